@@ -1,1 +1,125 @@
+//! Test support: a real control plane on loopback, a runner for the plugins, and folder examples.
+//!
+//! Everything is blocking, and panics with a full message unless its name starts with `try_`.
+//!
+//! # Examples that need no cluster
+//!
+//! ```ignore
+//! const BIN: &str = env!("CARGO_BIN_EXE_kubectl-csr-audit");
+//!
+//! #[test]
+//! fn examples() {
+//!     harness::examples::run(BIN, "csr-audit");
+//!     let shown: BTreeSet<String> = harness::examples::codes(BIN, "csr-audit");
+//! }
+//! ```
+//!
+//! A case is a folder `tests/examples/<plugin>/<case>/` with its files in `input/` and a file
+//! `commands`: `#` lines that say what the case is, then one line of arguments per run, such as
+//! `-f input -o json` or `-f - < input/csrs.json`. `INSTA_UPDATE=always` writes its `expected.snap`,
+//! and `EXAMPLE=word` runs only the cases whose name holds that word.
+//!
+//! # Running a plugin
+//!
+//! ```ignore
+//! // An empty HOME, PATH and environment, in a scratch folder that lives as long as `plugin`.
+//! let plugin = Plugin::new(BIN).kubeconfig(plane.kubeconfig());
+//! // Every setter gives a changed copy, so `plugin` can be used again.
+//! let output = plugin.args(["-o", "json"]).env("NO_COLOR", "1").stdin("…").run();
+//! output.assert_code(3).assert_stdout("csr-waiting").assert_stderr("…").assert_lacks("secret");
+//! output.assert_finding("csr-waiting").assert_no_finding("csr-invalid");
+//! let (report, codes, skipped) = (output.json(), output.codes(), output.skipped());
+//! let saved = plugin.dir().join("saved.tar.gz");
+//!
+//! let mut running = plugin.args(["approve", "--yes"]).spawn();
+//! running.wait_for("approved"); // or running.stdout(), .stderr(), .is_running(), .signal("INT")
+//! let output = running.kill(); // kill -9; or running.wait(), running.wait_within(limit)
+//! ```
+//!
+//! # A control plane
+//!
+//! ```ignore
+//! let Some(plane) = ControlPlane::start() else { return }; // None: skipped, loudly
+//! // ControlPlane::options().signer().without_openshift().api_flag("--x=y").start()
+//!
+//! let api = plane.api(); // cluster admin; Clone + Send + Sync
+//! let node = api.create(&json!({"apiVersion": "v1", "kind": "Node", …, "status": {…}}));
+//! api.create_from(path); // every object of a YAML or JSON file, lists included
+//! api.get("/api/v1/nodes/a");
+//! api.list("/api/v1/nodes");
+//! api.patch(&node, &json!({"spec": {…}})); // a merge patch; an object or a path names the target
+//! api.patch_status(&node, &json!({"status": {…}}));
+//! api.delete(&node);
+//! api.try_get(&node); // Result<Value, ApiError { code, message }>; likewise the others
+//! api.as_user("system:node:a", &["system:nodes"]).create(&csr);
+//! api.approve("csr-name");
+//! api.define("example.com", "v1", "Widget", "widgets", Scope::Cluster); // one more CRD
+//!
+//! plane.kubeconfig(); // the admin's
+//! plane.user("nobody").kubeconfig(); // a client certificate, no rights
+//! plane.user("reader").allow(&json!([{"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}]));
+//! plane.user("least").allow_manifests(root().join("docs/rbac/x.yaml")).kubeconfig();
+//! plane.token_user("robot").token(); // a service account with a bearer token
+//! plane.admin().kubeconfig_via("https://127.0.0.1:1234");
+//!
+//! let mark = plane.mark();
+//! plane.audit_since(mark); // Vec<AuditEntry>; also plane.audit()
+//! plane.requests_by("kubectl-csr-audit", mark); // by the start of the user agent
+//! plane.writes_by("kubectl-csr-audit", mark);
+//!
+//! plane.stop_api(); plane.start_api(); plane.stop_signer(); plane.start_signer();
+//! plane.kubectl(["get", "csr", "-o", "yaml"]).stdout;
+//! eventually("the certificate is issued", || api.get(&csr)["status"]["certificate"].is_string());
+//! ```
+//!
+//! As in a real cluster, the groups `system:nodes`, `system:bootstrappers` and
+//! `system:serviceaccounts:openshift-machine-config-operator` may file CSRs. At most
+//! two tests of a process have a control plane at once; the others wait in `start`.
+//!
+//! # Certificates, programs and servers of your own
+//!
+//! ```ignore
+//! let pki = Pki::new("etcd-signer"); // pki.ca().cert_pem
+//! let peer = pki.issue(&Leaf::new("peer").sans(["10.0.0.1", "a.example"]).server().client());
+//! let (cert_file, key_file) = peer.write(dir, "peer"); // or peer.cert_pem, peer.key_pem
+//! let pem = Leaf::new("system:node:a").organization("system:nodes").request(); // a new key each time
+//!
+//! let Some(etcd) = programs::require("etcd") else { return };
+//! if !programs::require_network_namespaces() { return }
+//! let port = Port::reserve(); // free, and no other test's until dropped
+//! let daemon = Daemon::start(Command::new(etcd).args(…), log_file); // dies with the test
+//! ```
 
+mod api;
+mod audit;
+mod control_plane;
+mod crds;
+mod daemon;
+pub mod examples;
+mod output;
+mod pki;
+mod plugin;
+pub mod programs;
+mod user;
+mod wait;
+
+use std::path::Path;
+
+pub use api::{Api, ApiError, Target};
+pub use audit::{AuditEntry, Mark};
+pub use control_plane::{ControlPlane, Options};
+pub use crds::Scope;
+pub use daemon::{Daemon, Port};
+pub use output::Output;
+pub use pki::{Identity, Leaf, Pki};
+pub use plugin::{Plugin, Running};
+pub use user::User;
+pub use wait::{PATIENCE, eventually, eventually_some};
+
+/// The root of the workspace.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .expect("the harness is in tests/harness")
+}

@@ -1,0 +1,62 @@
+use std::path::Path;
+
+use harness::{Daemon, Plugin, eventually, examples};
+
+fn shell(script: &str) -> Plugin {
+    Plugin::new("/bin/sh").args(["-c", script])
+}
+
+#[test]
+fn a_run_sees_nothing_of_the_developers_environment() {
+    let plugin = Plugin::new("/usr/bin/env").env("GIVEN", "1");
+    let output = plugin.run();
+    let names: Vec<_> = output
+        .stdout
+        .lines()
+        .flat_map(|l| l.split('=').next())
+        .collect();
+    assert_eq!(names, ["GIVEN", "HOME", "PATH"]);
+    assert_eq!(plugin.home().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_running_program_can_be_read_and_killed() {
+    let mut running = shell("read word; echo got $word; exec /bin/sleep 600")
+        .stdin("this\n")
+        .spawn();
+    running.wait_for("got this");
+    assert!(running.is_running());
+    running.kill().assert_code(137).assert_stdout("got this");
+}
+
+#[test]
+fn example_folders_match_their_snapshots() {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    examples::run_folder("/bin/sh", cases);
+}
+
+/// Runs itself in a second process, which starts a daemon and is then killed.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_daemon_dies_with_a_killed_test() {
+    if std::env::var_os("BE_THE_VICTIM").is_some() {
+        let mut command = std::process::Command::new("/bin/sh");
+        let _daemon = Daemon::start(command.args(["-c", "echo $$; exec /bin/sleep 600"]), "log");
+        std::fs::write("started", "").unwrap();
+        return std::thread::sleep(harness::PATIENCE);
+    }
+    let victim = Plugin::new(std::env::current_exe().unwrap())
+        .arg("a_daemon_dies_with_a_killed_test")
+        .env("BE_THE_VICTIM", "1");
+    let running = victim.spawn();
+    let id: u32 = harness::eventually_some("the daemon is tethered", || {
+        let log = std::fs::read_to_string(victim.dir().join("log")).ok()?;
+        victim.dir().join("started").exists().then_some(())?;
+        log.trim().parse().ok()
+    });
+    // Unlike the folder in /proc, the command line is gone as soon as the process is dead.
+    let is_alive = || std::fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|c| !c.is_empty());
+    eventually("the daemon runs", is_alive);
+    running.kill();
+    eventually("the daemon is dead", || !is_alive());
+}
