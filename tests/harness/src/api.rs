@@ -92,7 +92,7 @@ impl Api {
         let key = PrivateKey::from_pem(client.key_pem.as_bytes()).expect("a PEM key");
         let client = ClientCert::new_with_certs(&[certificate(client)], key);
         let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .unversioned_rustls_crypto_provider(crate::tls::provider())
             .root_certs(RootCerts::new_with_certs(&[certificate(ca)]))
             .client_cert(Some(client))
             .build();

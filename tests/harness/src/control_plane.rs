@@ -108,7 +108,8 @@ impl ControlPlane {
         let pki = Pki::new("test-ca");
         pki.ca().write(&dir, "ca");
         let serving = Leaf::new("kube-apiserver").sans(["127.0.0.1", "localhost"]);
-        pki.issue(&serving.server()).write(&dir, "server");
+        let serving = pki.issue(&serving.server());
+        serving.write(&dir, "server");
         fs::write(dir.path().join("audit.yaml"), audit::POLICY).expect("write the audit policy");
 
         let api_port = Port::reserve();
@@ -118,6 +119,7 @@ impl ControlPlane {
             admin: Api::new(&url, pki.ca(), &identity),
             url,
             ca: pki.ca().clone(),
+            serving,
             dir: dir.path().into(),
         };
         let admin = User::new("admin", Credential::Certificate(identity), server);

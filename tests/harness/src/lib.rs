@@ -76,6 +76,23 @@
 //! `system:serviceaccounts:openshift-machine-config-operator` may file CSRs. At most
 //! two tests of a process have a control plane at once; the others wait in `start`.
 //!
+//! # A faulty network
+//!
+//! ```ignore
+//! let proxy = FaultyProxy::start(&plane.admin()); // TLS; or start_plain. It acts as that user
+//! let plugin = Plugin::new(BIN).kubeconfig(proxy.kubeconfig());
+//! proxy.once(Fault::LostReply, |request| request.path().ends_with("/approval"));
+//! proxy.always(Fault::Stall, |_| true); // a stalled server
+//! proxy.before(Request::is_write, move || api.delete(&csr)); // a change between plan and write
+//! proxy.page_size(2); // so that a short list has continue tokens
+//! proxy.random(seed, 0.2, Fault::ALL); // watches pass untouched
+//! proxy.calm();
+//! proxy.injected(); // BTreeMap<Fault, usize>; also proxy.requests()
+//! ```
+//!
+//! The faults are `TooManyRequests`, `ServerError`, `ExpiredContinue`, `Stall`, `StallMidBody`,
+//! `ResetMidBody` and `LostReply`.
+//!
 //! # Certificates, programs and servers of your own
 //!
 //! ```ignore
@@ -100,6 +117,8 @@ mod output;
 mod pki;
 mod plugin;
 pub mod programs;
+mod proxy;
+mod tls;
 mod user;
 mod wait;
 
@@ -113,6 +132,7 @@ pub use daemon::{Daemon, Port};
 pub use output::Output;
 pub use pki::{Identity, Leaf, Pki};
 pub use plugin::{Plugin, Running};
+pub use proxy::{Fault, FaultyProxy, Request};
 pub use user::User;
 pub use wait::{PATIENCE, eventually, eventually_some};
 

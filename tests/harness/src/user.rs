@@ -29,6 +29,7 @@ pub(crate) enum Credential {
 pub(crate) struct Server {
     pub url: String,
     pub ca: Identity,
+    pub serving: Identity,
     pub dir: PathBuf,
     pub admin: Api,
 }
