@@ -1,1 +1,41 @@
-fn main() {}
+//! The project's tasks, run as `cargo xtask TASK`.
+#![allow(clippy::print_stdout, clippy::print_stderr)]
+
+mod demo;
+mod dist;
+mod install;
+mod krew;
+mod platform;
+mod test;
+mod tools;
+mod workspace;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "The project's tasks")]
+enum Task {
+    /// Run all four plugins on made-up dumps, with no cluster
+    Demo(demo::Args),
+    /// Run every test, after fetching the programs that the live tests need
+    Test(test::Args),
+    /// Install the programs that the live tests need into target/tools, from conda-forge
+    Tools,
+    /// Install the plugins, with every spelling and tab completion
+    Install(install::Args),
+    /// Pack one archive per plugin, and write the krew manifests
+    Dist(dist::Args),
+    /// Write the krew manifests and checksums for archives that are already packed
+    Manifests(krew::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Demo(args) => demo::run(&args),
+        Task::Test(args) => test::run(&args),
+        Task::Tools => tools::install_missing(),
+        Task::Install(args) => install::run(&args),
+        Task::Dist(args) => dist::run(&args),
+        Task::Manifests(args) => krew::run(&args),
+    }
+}

@@ -1,0 +1,14 @@
+//! The tasks, run as a user runs them.
+
+mod dist;
+mod install;
+mod workflows;
+
+use harness::Plugin;
+
+const XTASK: &str = env!("CARGO_BIN_EXE_xtask");
+const PLUGINS: [&str; 4] = ["csr-audit", "etcd-sans", "upgrade-history", "fallback"];
+
+fn xtask() -> Plugin {
+    Plugin::new(XTASK)
+}
