@@ -60,3 +60,45 @@ fn a_daemon_dies_with_a_killed_test() {
     running.kill();
     eventually("the daemon is dead", || !is_alive());
 }
+
+/// Runs itself in a second process, which needs a program that does not exist.
+#[test]
+fn a_skip_is_loud_and_can_be_forbidden() {
+    if std::env::var_os("LACK_A_PROGRAM").is_some() {
+        return assert_eq!(harness::programs::require("no-such-program"), None);
+    }
+    let test = Plugin::new(std::env::current_exe().unwrap())
+        .arg("a_skip_is_loud_and_can_be_forbidden")
+        .env("LACK_A_PROGRAM", "1");
+    let listed = test.env("CLUSTER_TRIAGE_SKIP_LIST", "skips").run();
+    let line = std::fs::read_to_string(test.dir().join("skips")).unwrap();
+    assert!(line.contains("no-such-program was not found; install"));
+    listed.assert_code(0).assert_stderr(&line);
+    let forbidden = test.env("CLUSTER_TRIAGE_NO_SKIP", "1").run();
+    forbidden.assert_code(101).assert_stdout("forbids");
+}
+
+/// Runs itself in a second process, where the failure is expected and insta writes nothing.
+#[test]
+fn every_failing_example_is_reported() {
+    if std::env::var_os("RUN_THE_CASES").is_some() {
+        return examples::run_folder("/bin/sh", std::env::current_dir().unwrap());
+    }
+    let test = Plugin::new(std::env::current_exe().unwrap())
+        .arg("every_failing_example_is_reported")
+        .env("RUN_THE_CASES", "1")
+        .env("INSTA_UPDATE", "no")
+        .env("INSTA_WORKSPACE_ROOT", harness::root());
+    for (case, code) in [("first", 1), ("right", 0), ("second", 1)] {
+        let folder = test.dir().join(case);
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::write(folder.join("commands"), "-c true\n").unwrap();
+        let snapshot = format!("---\nsource: x\n---\n$ sh -c true\nexit {code}\n");
+        std::fs::write(folder.join("expected.snap"), snapshot).unwrap();
+    }
+    test.run()
+        .assert_code(101)
+        .assert_stdout("first: differs")
+        .assert_stdout("second: differs")
+        .assert_lacks("right: differs");
+}
