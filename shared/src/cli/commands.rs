@@ -1,0 +1,103 @@
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::text::shell_word;
+
+/// Writes suggested commands: quoted, in a spelling that works here, and aimed at the same cluster.
+#[derive(Debug, Clone, Default)]
+pub struct Commands {
+    client: &'static str,
+    plugin: String,
+    /// The flags that chose the cluster and the identity, without credentials.
+    pub(super) connection: Vec<String>,
+    /// The `-f` flags.
+    pub(super) inputs: Vec<String>,
+}
+
+impl Commands {
+    /// `kubectl NAME`, with no flags.
+    pub fn plain(plugin: &str) -> Self {
+        Self { client: "kubectl", plugin: plugin.to_owned(), ..Self::default() }
+    }
+
+    /// kubectl reads a dash in the file's name as a space, and an underscore as a dash.
+    pub(super) fn as_invoked(plugin: &str, argv0: Option<&OsString>) -> Self {
+        let stem = |path: &OsString| Some(Path::new(path).file_stem()?.to_str()?.to_owned());
+        let file = argv0.and_then(stem).unwrap_or_default();
+        let is_two_words = file.ends_with(plugin);
+        // Shells put the program that they ran in `_`, and kubectl and oc pass it on.
+        let is_oc = file.starts_with("oc-")
+            || std::env::var_os("_").as_ref().and_then(stem).as_deref() == Some("oc")
+            || (which::which("kubectl").is_err() && which::which("oc").is_ok());
+        let mut commands = Self::plain(&plugin.replace('-', if is_two_words { " " } else { "-" }));
+        if is_oc {
+            commands.client = "oc";
+        }
+        commands
+    }
+
+    /// `kubectl csr-audit`.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.client, self.plugin)
+    }
+
+    /// This plugin against the cluster: `kubectl csr-audit approve NAME --context prod`.
+    pub fn plugin<A: AsRef<str>>(&self, args: impl IntoIterator<Item = A>) -> String {
+        join(self.name(), args, &self.connection)
+    }
+
+    /// This plugin on the same source, `-f` included. For hints on a page: findings use
+    /// [`Self::plugin`], so that they are the same from a cluster and from its dump.
+    pub fn again<A: AsRef<str>>(&self, args: impl IntoIterator<Item = A>) -> String {
+        join(
+            self.name(),
+            args,
+            if self.inputs.is_empty() { &self.connection } else { &self.inputs },
+        )
+    }
+
+    /// kubectl or oc itself: `kubectl --context prod get nodes`.
+    pub fn client<A: AsRef<str>>(&self, args: impl IntoIterator<Item = A>) -> String {
+        join(join(self.client.to_owned(), &self.connection, &[]), args, &[])
+    }
+}
+
+fn join<A: AsRef<str>>(
+    mut command: String,
+    args: impl IntoIterator<Item = A>,
+    flags: &[String],
+) -> String {
+    let args: Vec<A> = args.into_iter().collect();
+    let args: Vec<&str> = args.iter().map(AsRef::as_ref).collect();
+    let (options, operands) =
+        args.split_at(args.iter().position(|arg| *arg == "--").unwrap_or(args.len()));
+    let flags = flags.iter().map(String::as_str);
+    for word in options.iter().copied().chain(flags).chain(operands.iter().copied()) {
+        command.push(' ');
+        command += &shell_word(word);
+    }
+    command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_spelling_follows_the_file_name() {
+        let plugin = |file: &str| Commands::as_invoked("csr-audit", Some(&file.into())).plugin;
+        assert_eq!(plugin("/bin/kubectl-csr-audit"), "csr audit");
+        assert_eq!(plugin("/bin/kubectl-csr_audit"), "csr-audit");
+    }
+
+    #[test]
+    fn a_suggestion_aims_at_the_same_cluster() {
+        let commands =
+            Commands { connection: vec!["--context=a b".into()], ..Commands::plain("p") };
+        assert_eq!(
+            commands.plugin(["deny", "--", "$(x)"]),
+            "kubectl p deny '--context=a b' -- '$(x)'"
+        );
+        assert_eq!(commands.client(["get", "csr"]), "kubectl '--context=a b' get csr");
+    }
+}

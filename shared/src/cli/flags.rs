@@ -1,0 +1,120 @@
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use jiff::Timestamp;
+
+use crate::live::ConnectionFlags;
+use crate::{Finding, Severity, text};
+
+#[derive(Debug, Args)]
+pub(crate) struct Flags {
+    /// Read this instead of a cluster: a dump's folder or archive, a JSON or YAML file, a log, or -
+    /// for standard input. Repeatable
+    #[arg(
+        short = 'f',
+        long,
+        value_name = "PATH",
+        global = true,
+        help_heading = "Input and output"
+    )]
+    pub from: Vec<PathBuf>,
+
+    /// Output format
+    #[arg(
+        short,
+        long,
+        value_name = "FORMAT",
+        default_value = "table",
+        global = true,
+        help_heading = "Input and output"
+    )]
+    pub output: String,
+
+    /// The moment to judge at [default: the server's clock, or the dump's capture time]
+    #[arg(long, value_name = "TIME", value_parser = text::parse_time, global = true, help_heading = "Input and output")]
+    pub now: Option<Timestamp>,
+
+    /// Also write the evidence read, so that -f FILE gives the same report
+    #[arg(long, value_name = "FILE.tar.gz", global = true, help_heading = "Input and output")]
+    pub save: Option<PathBuf>,
+
+    /// When to use colour. NO_COLOR is honoured
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        global = true,
+        help_heading = "Input and output"
+    )]
+    pub color: clap::ColorChoice,
+
+    /// Exit 3 on a finding of this severity or worse
+    #[arg(
+        long,
+        value_name = "SEVERITY",
+        default_value = "error",
+        global = true,
+        help_heading = "Exit code"
+    )]
+    pub fail_on: FailOn,
+
+    /// Leave a finding out of the exit code. Repeatable
+    #[arg(long, value_name = "CODE[:OBJECT]", global = true, help_heading = "Exit code")]
+    pub ignore: Vec<Ignore>,
+
+    /// Exit 1 if this check, or with `all` any check, was skipped. Repeatable
+    #[arg(
+        long,
+        value_name = "CHECK",
+        value_delimiter = ',',
+        global = true,
+        help_heading = "Exit code"
+    )]
+    pub require: Vec<String>,
+
+    #[command(flatten)]
+    pub connection: ConnectionFlags,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub(crate) enum FailOn {
+    Error,
+    Warning,
+    Never,
+}
+
+impl FailOn {
+    pub fn is_met_by(self, severity: Severity) -> bool {
+        match self {
+            Self::Error => severity >= Severity::Error,
+            Self::Warning => severity >= Severity::Warning,
+            Self::Never => false,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Ignore {
+    pub code: String,
+    object: Option<String>,
+}
+
+impl From<&str> for Ignore {
+    fn from(text: &str) -> Self {
+        let (code, object) =
+            text.split_once(':').map_or((text, None), |(code, object)| (code, Some(object)));
+        Self { code: code.to_owned(), object: object.map(str::to_owned) }
+    }
+}
+
+impl Ignore {
+    /// `m0` also matches the object `node/m0`.
+    pub fn matches(&self, finding: &Finding) -> bool {
+        let name = finding.object.split_once('/').map(|(_, name)| name);
+        self.code == finding.code
+            && self
+                .object
+                .as_deref()
+                .is_none_or(|object| object == finding.object || Some(object) == name)
+    }
+}

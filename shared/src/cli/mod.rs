@@ -1,0 +1,133 @@
+//! The command line that every plugin has.
+
+mod commands;
+mod complete;
+mod explain;
+mod flags;
+mod parse;
+mod reference;
+mod session;
+mod setup;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+pub use commands::Commands;
+pub use complete::Slot;
+use parse::Invocation;
+pub use session::Session;
+
+use crate::{Code, Error, Progress};
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    /// The question was answered, with no finding at or above `--fail-on`.
+    Ok = 0,
+    /// The job could not be done.
+    Failed = 1,
+    Usage = 2,
+    /// A finding at or above `--fail-on`. Only inspections end so.
+    Findings = 3,
+}
+
+/// A part of an inspection that missing evidence can skip, as `--require` names it.
+#[derive(Debug)]
+pub struct Check {
+    pub name: &'static str,
+    /// One short line: what it checks.
+    pub summary: &'static str,
+}
+
+impl Check {
+    pub(crate) const INPUT: Self =
+        Self { name: "input", summary: "Every file that mattered could be read" };
+}
+
+/// What the shared command line must know of a plugin.
+#[derive(Debug)]
+pub struct Spec {
+    /// `csr-audit`.
+    pub name: &'static str,
+    /// The question that it answers.
+    pub about: &'static str,
+    /// For `--help`: what each example does, and its arguments.
+    pub examples: &'static [(&'static str, &'static str)],
+    /// Its own `-o` formats, which [`crate::Body::render_as`] writes.
+    pub formats: &'static [&'static str],
+    pub codes: &'static [&'static Code],
+    pub checks: &'static [&'static Check],
+}
+
+impl Spec {
+    fn all_checks(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().copied().chain([&Check::INPUT])
+    }
+}
+
+/// One of the plugins. It runs on a multi-threaded runtime, but its futures need not be `Send`.
+#[allow(async_fn_in_trait)]
+pub trait Plugin {
+    const SPEC: &'static Spec;
+
+    /// Its own flags, and its subcommands as an `Option`. Flags given before a subcommand are
+    /// parsed as that subcommand's, so one that it does not take is refused and never ignored.
+    type Args: clap::Args;
+
+    /// An [`Error::Usage`] exits 2, and any other error 1.
+    async fn run(args: Self::Args, session: &Session) -> anyhow::Result<Exit>;
+
+    /// [`crate::schema`] of each report that it prints.
+    fn schemas() -> Vec<(&'static str, schemars::Schema)>;
+
+    /// Live names for tab completion. This is cut off after two seconds.
+    async fn complete(_slot: Slot<'_>, _session: &Session) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The whole of a plugin's `main`.
+pub fn main<P: Plugin>() -> ExitCode {
+    let exit = run::<P>(std::env::args_os().collect()).unwrap_or_else(|error| {
+        Progress::say(&format!("error: {error:#}"));
+        match error.downcast_ref() {
+            Some(Error::Usage(_)) => Exit::Usage,
+            _ => Exit::Failed,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run<P: Plugin>(argv: Vec<OsString>) -> anyhow::Result<Exit> {
+    let commands = Commands::as_invoked(P::SPEC.name, argv.first());
+    let invoked_as = argv.first().cloned().unwrap_or_default();
+    match argv.get(1).and_then(|word| word.to_str()) {
+        Some("__complete") => return block_on(complete::run::<P>(&argv[2..], commands)),
+        Some("__reference") => return reference::print::<P>(),
+        Some("__schemas") => return reference::print_schemas::<P>(),
+        _ => {}
+    }
+    let (flags, invocation) = match parse::parse::<P>(argv, &commands) {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            // A closed pipe is no reason to fail `--help`.
+            let _ = error.print();
+            return Ok(if error.use_stderr() { Exit::Usage } else { Exit::Ok });
+        }
+    };
+    let session = Session::new(P::SPEC, flags, commands)?;
+    match invocation {
+        Invocation::Explain(code) => explain::run(&session, code.as_deref()),
+        Invocation::Setup => setup::run(&session, &invoked_as),
+        Invocation::Plugin(args) => block_on(P::run(args, &session)),
+    }
+}
+
+fn block_on(job: impl Future<Output = anyhow::Result<Exit>>) -> anyhow::Result<Exit> {
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let exit = runtime.block_on(job);
+    // A name lookup or credential helper that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    exit
+}

@@ -1,0 +1,63 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Commands, Skipped};
+
+/// What an analysis knows about its evidence as a whole.
+#[derive(Debug, Clone)]
+pub struct Context {
+    /// The server, or the inputs.
+    pub source: String,
+    /// The moment to judge at.
+    pub as_of: Timestamp,
+    pub clock: Clock,
+    /// When collecting a dump began: an object in it may have been read as early as this.
+    pub collected_from: Option<Timestamp>,
+    pub commands: Commands,
+    /// Files that could not be used.
+    pub(crate) skipped: Vec<Skipped>,
+    /// Caveats that belong in the first line.
+    pub(crate) notes: Vec<String>,
+    /// Why no answer from this evidence can count as whole, such as a truncated archive.
+    pub(crate) failures: Vec<String>,
+}
+
+/// Where [`Context::as_of`] comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Clock {
+    Flag,
+    Server,
+    Capture,
+    /// The newest time in loose files: they were written then or later, maybe much later.
+    NewestInFiles,
+    Wall,
+}
+
+impl Context {
+    /// A context with no source behind it, for tests of an analysis.
+    pub fn at(as_of: Timestamp, plugin: &str) -> Self {
+        Self {
+            source: String::new(),
+            as_of,
+            clock: Clock::Flag,
+            collected_from: None,
+            commands: Commands::plain(plugin),
+            skipped: Vec::new(),
+            notes: Vec::new(),
+            failures: Vec::new(),
+        }
+    }
+}
+
+impl Clock {
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Self::Flag => "--now",
+            Self::Server => "the server's clock",
+            Self::Capture => "capture time",
+            Self::NewestInFiles => "the newest time in the input",
+            Self::Wall => "this machine's clock",
+        }
+    }
+}

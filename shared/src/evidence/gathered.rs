@@ -1,0 +1,154 @@
+use std::any::Any;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use super::collected::{Collected, Entry};
+use super::text::Scanner;
+use super::{
+    Answer, Clock, Context, Fold, Missing, Needs, ObjectsKey, Origin, PodLog, Text, TextKey,
+};
+use crate::live::Cluster;
+use crate::saved::save::Archive;
+use crate::{Commands, Error};
+
+/// The answers to one [`Needs`]. Claim each, then call [`Self::finish`].
+pub struct Gathered {
+    needs: Needs,
+    collected: Collected,
+    cluster: Option<Cluster>,
+    save: Option<(PathBuf, Archive)>,
+    now: Option<Timestamp>,
+    commands: Commands,
+}
+
+impl Gathered {
+    pub(crate) fn new(
+        needs: Needs,
+        mut collected: Collected,
+        cluster: Option<Cluster>,
+        save: Option<PathBuf>,
+        now: Option<Timestamp>,
+        commands: Commands,
+    ) -> Self {
+        let save = save.map(|path| {
+            let mut archive = Archive::default();
+            for (need, answer) in needs.objects.iter().zip(&mut collected.objects) {
+                archive.add_objects(&need.query, answer);
+            }
+            (path, archive)
+        });
+        Self { needs, collected, cluster, save, now, commands }
+    }
+
+    /// The cluster, if one was read and it answered: for a second, dependent stage.
+    pub fn cluster(&self) -> Option<Cluster> {
+        self.cluster.clone()
+    }
+
+    pub fn objects<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
+        std::mem::take(&mut self.collected.objects[key.0]).map(Entry::into_value)
+    }
+
+    /// Whether the inputs, or the plugin so far, gave any text for this need.
+    pub fn has_texts<F>(&self, key: &TextKey<F>) -> bool {
+        !self.collected.texts[key.0].folded.is_empty()
+    }
+
+    /// Adds a text that the plugin fetched itself, or why it could not, so that `--save` keeps it.
+    pub fn supply<F>(&mut self, key: &TextKey<F>, origin: Origin, text: Result<&str, Missing>) {
+        let mut scanner = self.scanner(key, origin.clone());
+        let outcome = text.and_then(|text| {
+            let pushed = scanner.push(text.as_bytes());
+            pushed.map_err(|limit| Missing::Unreadable(format!("{}: {limit}", origin.name)))
+        });
+        self.record(key, scanner, outcome);
+    }
+
+    /// Reads the last `tail` lines of these container logs from the cluster, concurrently.
+    pub async fn read_pod_logs<F>(&mut self, key: &TextKey<F>, logs: Vec<PodLog>, tail: u32) {
+        let Some(cluster) = self.cluster() else { return };
+        let reads = logs.into_iter().map(|log| {
+            let mut scanner = self.scanner(key, log.clone().into());
+            let cluster = &cluster;
+            async move {
+                let outcome = cluster.scan_log(&log, tail, &mut scanner).await;
+                (scanner, outcome)
+            }
+        });
+        for (scanner, outcome) in futures::future::join_all(reads).await {
+            self.record(key, scanner, outcome);
+        }
+    }
+
+    fn scanner<F>(&self, key: &TextKey<F>, origin: Origin) -> Scanner {
+        Scanner::new(&self.needs.texts[key.0], origin, self.save.is_some())
+    }
+
+    fn record<F>(&mut self, key: &TextKey<F>, scanner: Scanner, outcome: Result<(), Missing>) {
+        let texts = &mut self.collected.texts[key.0];
+        match outcome {
+            Ok(()) => texts.folded.push(scanner.finish()),
+            Err(missing) => texts.failures.push(missing),
+        }
+    }
+
+    /// The texts, sorted by origin. The answer is complete when every one that was found was read.
+    pub fn texts<F: Fold>(&mut self, key: TextKey<F>) -> Answer<Text<F>> {
+        let kind = self.needs.texts[key.0].kind;
+        let mut texts = std::mem::take(&mut self.collected.texts[key.0]);
+        texts.folded.sort_by(|a, b| a.origin.cmp(&b.origin));
+        if let Some((_, archive)) = &mut self.save {
+            archive.add_texts(kind, &mut texts);
+        }
+        let found: Vec<Text<F>> = (texts.folded.into_iter())
+            .map(|folded| {
+                let fold: Box<dyn Any> = folded.fold;
+                let content = *fold.downcast().expect("a fold has the type that its need starts");
+                Text { origin: folded.origin, content }
+            })
+            .collect();
+        match (found.is_empty(), texts.failures.into_iter().next()) {
+            (false, None) => Answer::Complete(found),
+            (false, Some(failure)) => Answer::Partial(found, failure.to_string()),
+            (true, Some(failure)) => Answer::Missing(failure),
+            (true, None) => {
+                Answer::Missing(Missing::NotInInput(format!("no {} was given", kind.what)))
+            }
+        }
+    }
+
+    /// Judges by this machine's clock, unless `--now` is given: for evidence read just now from
+    /// certificate files or a direct connection.
+    pub fn use_wall_clock(&mut self) {
+        if !matches!(self.collected.time, Some((_, Clock::Server))) {
+            self.collected.time = None;
+        }
+    }
+
+    /// Names the source, when the plugin read its main evidence itself.
+    pub fn set_source(&mut self, source: String) {
+        self.collected.source = source;
+    }
+
+    /// Settles the moment to judge at, and writes the `--save` archive.
+    pub fn finish(self) -> Result<Context, Error> {
+        let Collected {
+            source, time, collected_from, cluster_id, skipped, notes, failures, ..
+        } = self.collected;
+        let (as_of, clock) = (self.now.map(|now| (now, Clock::Flag)))
+            .or(time)
+            .unwrap_or_else(|| (whole_seconds(Timestamp::now()), Clock::Wall));
+        let commands = self.commands;
+        let context =
+            Context { source, as_of, clock, collected_from, commands, skipped, notes, failures };
+        if let Some((path, archive)) = self.save {
+            archive.write(&path, &context, cluster_id).map_err(|error| Error::file(path, error))?;
+        }
+        Ok(context)
+    }
+}
+
+fn whole_seconds(at: Timestamp) -> Timestamp {
+    Timestamp::from_second(at.as_second()).unwrap_or(at)
+}

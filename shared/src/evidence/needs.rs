@@ -1,0 +1,138 @@
+use std::any::Any;
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+
+use super::text::{AnyFold, Fold, TextKind};
+use crate::kind::Kind;
+
+/// Which objects are wanted.
+#[derive(Debug, Clone)]
+pub struct Query {
+    pub(crate) kind: &'static Kind,
+    pub(crate) namespace: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) names: Option<fn(&str) -> bool>,
+    pub(crate) reasons: Option<fn(&str) -> bool>,
+    pub(crate) is_main: bool,
+    pub(crate) every_snapshot: bool,
+}
+
+impl Query {
+    /// Every object of a kind, in all namespaces. Needs the verb `list`.
+    pub fn list(kind: &'static Kind) -> Self {
+        Self {
+            kind,
+            namespace: None,
+            name: None,
+            names: None,
+            reasons: None,
+            is_main: false,
+            every_snapshot: false,
+        }
+    }
+
+    /// One object; a complete, empty answer means that it does not exist. Needs the verb `get`.
+    pub fn get(kind: &'static Kind, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..Self::list(kind) }
+    }
+
+    pub fn in_namespace(self, namespace: &str) -> Self {
+        Self { namespace: Some(namespace.to_owned()), ..self }
+    }
+
+    /// Only objects whose name passes. The others are not parsed, kept or saved.
+    pub fn names(self, wanted: fn(&str) -> bool) -> Self {
+        Self { names: Some(wanted), ..self }
+    }
+
+    /// Only events whose `reason` passes. The others are not parsed, kept or saved.
+    pub fn reasons(self, wanted: fn(&str) -> bool) -> Self {
+        Self { reasons: Some(wanted), ..self }
+    }
+
+    /// Marks main evidence. Damage to it fails the run, and an empty `kind: List` counts as an
+    /// empty list of the first main kind. If it is missing, the plugin says so with
+    /// [`crate::Report::unanswered`].
+    pub fn main(self) -> Self {
+        Self { is_main: true, ..self }
+    }
+
+    /// Keeps each version of an object that several inputs hold, oldest first, and not only the newest.
+    pub fn every_snapshot(self) -> Self {
+        Self { every_snapshot: true, ..self }
+    }
+
+    pub(crate) fn covers_namespace(&self, namespace: Option<&str>) -> bool {
+        self.namespace.is_none() || self.namespace.as_deref() == namespace
+    }
+
+    pub(crate) fn wants(&self, name: &str, reason: &str) -> bool {
+        self.name.as_ref().is_none_or(|wanted| wanted == name)
+            && self.names.is_none_or(|wanted| wanted(name))
+            && self.reasons.is_none_or(|wanted| wanted(reason))
+    }
+
+    pub(crate) fn verb(&self) -> &'static str {
+        if self.name.is_some() { "get" } else { "list" }
+    }
+}
+
+impl std::fmt::Display for Query {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.kind.resource())?;
+        if let Some(name) = &self.name {
+            write!(f, "/{name}")?;
+        }
+        self.namespace.as_ref().map_or(Ok(()), |namespace| write!(f, " in {namespace}"))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct ObjectNeed {
+    pub query: Query,
+    pub decode: fn(&str) -> serde_json::Result<Box<dyn Any + Send>>,
+}
+
+impl ObjectNeed {
+    pub fn new<T: DeserializeOwned + Send + 'static>(query: Query) -> Self {
+        Self { query, decode: |json| Ok(Box::new(serde_json::from_str::<T>(json)?)) }
+    }
+}
+
+pub(crate) struct TextNeed {
+    pub kind: &'static TextKind,
+    pub start: fn() -> Box<dyn AnyFold>,
+    pub byte_limit: u64,
+}
+
+/// Everything that one run reads, declared before anything is read.
+#[derive(Default)]
+pub struct Needs {
+    pub(crate) objects: Vec<ObjectNeed>,
+    pub(crate) texts: Vec<TextNeed>,
+}
+
+/// Claims the answer to one [`Needs::objects`] from [`crate::Gathered`].
+pub struct ObjectsKey<T>(pub(crate) usize, PhantomData<fn() -> T>);
+
+/// Claims the answer to one [`Needs::texts`] from [`crate::Gathered`].
+pub struct TextKey<F>(pub(crate) usize, PhantomData<fn() -> F>);
+
+impl Needs {
+    /// Asks for objects, each decoded into a slim `T`, sorted by namespace and name.
+    pub fn objects<T: DeserializeOwned + Send + 'static>(&mut self, query: Query) -> ObjectsKey<T> {
+        self.objects.push(ObjectNeed::new::<T>(query));
+        ObjectsKey(self.objects.len() - 1, PhantomData)
+    }
+
+    /// Asks for logs or tool outputs, each folded into its own `F`.
+    pub fn texts<F: Fold>(&mut self, kind: &'static TextKind) -> TextKey<F> {
+        self.texts.push(TextNeed {
+            kind,
+            start: || Box::<F>::default(),
+            byte_limit: F::BYTE_LIMIT,
+        });
+        TextKey(self.texts.len() - 1, PhantomData)
+    }
+}

@@ -1,0 +1,91 @@
+//! Go's rules for `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, so that we go where kubectl goes.
+
+use std::net::IpAddr;
+
+use http::Uri;
+use ipnet::IpNet;
+
+/// The error does not repeat the URL, which may hold a password.
+pub(super) fn parse(url: &str) -> Result<Uri, String> {
+    let with_scheme = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+    with_scheme.parse().map_err(|_| "the proxy's address is not a URL".to_owned())
+}
+
+pub(super) fn from_environment(
+    server: &Uri,
+    variable: impl Fn(&str) -> Option<String>,
+) -> Result<Option<Uri>, String> {
+    let setting = |name: &str| {
+        [name.to_owned(), name.to_lowercase()]
+            .iter()
+            .filter_map(|name| variable(name))
+            .find(|value| !value.is_empty())
+    };
+    let is_plain = server.scheme_str() == Some("http");
+    let host = server.host().unwrap_or_default().trim_matches(['[', ']']).to_lowercase();
+    let port = server.port_u16().unwrap_or(if is_plain { 80 } else { 443 });
+    let is_loopback = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+    let exceptions = setting("NO_PROXY").unwrap_or_default().to_lowercase();
+    if is_loopback || exceptions.split(',').any(|entry| covers(entry.trim(), &host, port)) {
+        return Ok(None);
+    }
+    setting(if is_plain { "HTTP_PROXY" } else { "HTTPS_PROXY" }).as_deref().map(parse).transpose()
+}
+
+fn covers(entry: &str, host: &str, port: u16) -> bool {
+    let ip = host.parse::<IpAddr>().ok();
+    if entry == "*" {
+        return true;
+    }
+    if let Ok(network) = entry.parse::<IpNet>() {
+        return ip.is_some_and(|ip| network.contains(&ip));
+    }
+    let name = match entry.rsplit_once(':') {
+        Some((name, only)) if entry.parse::<IpAddr>().is_err() => match only.parse() == Ok(port) {
+            true => name.trim_matches(['[', ']']),
+            false => return false,
+        },
+        _ => entry,
+    };
+    if let Ok(listed) = name.parse::<IpAddr>() {
+        return ip == Some(listed);
+    }
+    match name.strip_prefix("*.").or(name.strip_prefix('.')) {
+        _ if name.is_empty() || ip.is_some() => false,
+        Some(domain) => host.ends_with(&format!(".{domain}")),
+        None => host == name || host.ends_with(&format!(".{name}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn proxies_are_chosen_as_go_chooses_them() {
+        let cases = [
+            ("https://api.example.test:6443", "", Some("secure")),
+            ("http://api.example.test", "", Some("plain")),
+            ("https://127.0.0.9:6443", "", None),
+            ("https://localhost:6443", "", None),
+            ("https://api.example.test:6443", "example.test,", None),
+            ("https://example.test", ".example.test", Some("secure")),
+            ("https://badexample.test", "example.test", Some("secure")),
+            ("https://api.example.test:6443", "*.Example.test:6443", None),
+            ("https://api.example.test:6443", "example.test:443", Some("secure")),
+            ("https://192.0.2.7:6443", "a, 192.0.2.0/24", None),
+            ("https://[2001:db8::1]:6443", "2001:db8:0::1", None),
+            ("https://api.example.test", "*", None),
+        ];
+        for (server, no_proxy, expected) in cases {
+            let variable = |name: &str| match name {
+                "HTTPS_PROXY" => Some("secure:3128".to_owned()),
+                "http_proxy" => Some("http://plain".to_owned()),
+                "no_proxy" => Some(no_proxy.to_owned()),
+                _ => None,
+            };
+            let chosen = from_environment(&server.parse().unwrap(), variable).unwrap();
+            assert_eq!(chosen.as_ref().and_then(Uri::host), expected, "{server} with {no_proxy}");
+        }
+    }
+}

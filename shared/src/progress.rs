@@ -1,0 +1,52 @@
+use std::io::{IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crate::text;
+
+/// Says on standard error what is taking long, until dropped. Quick work shows nothing.
+pub struct Progress {
+    running: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    pub fn start(what: &str) -> Self {
+        let what = text::printable(&text::shorten(what, 70)).into_owned();
+        let (stop, stopped) = mpsc::channel();
+        let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
+            let mut stderr = std::io::stderr();
+            let is_terminal = stderr.is_terminal();
+            let pause = Duration::from_secs(if is_terminal { 1 } else { 15 });
+            let started = Instant::now();
+            let mut shown = false;
+            while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                let line = format!("{what} ({}s)", started.elapsed().as_secs());
+                let _ = if is_terminal {
+                    write!(stderr, "\r{line}")
+                } else {
+                    writeln!(stderr, "{line}")
+                };
+                shown = true;
+            }
+            if shown && is_terminal {
+                let _ = write!(stderr, "\r{}\r", " ".repeat(79));
+            }
+        });
+        Self { running: thread.ok().map(|thread| (stop, thread)) }
+    }
+
+    /// One lasting line on standard error, such as a step of a wait.
+    pub fn say(line: &str) {
+        let _ = writeln!(std::io::stderr(), "{}", text::printable(line));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}

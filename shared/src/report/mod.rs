@@ -1,0 +1,114 @@
+//! The report: one value that every output format shows.
+
+mod finding;
+mod page;
+mod render;
+mod table;
+
+pub use finding::{Code, Finding, Severity, Skipped};
+use jiff::Timestamp;
+pub use page::{Cell, Page, Tone};
+use schemars::JsonSchema;
+use serde::Serialize;
+pub use table::Table;
+
+use crate::{Clock, Commands, Context};
+
+const API_VERSION: &str = "cluster-triage/v1";
+
+/// A plugin's own part of a report. Its fields stand at the top level of the JSON.
+pub trait Body: Serialize + JsonSchema + Sized {
+    /// The JSON `kind`.
+    const KIND: &'static str;
+
+    /// The rows that matter. They go between the summary and the findings.
+    fn render(report: &Report<Self>, page: &mut Page);
+
+    /// One of the plugin's own `-o` formats, or `None` if this report has no such form. It is
+    /// printed as it is, so it must escape cluster text itself; secrets are masked afterwards.
+    fn render_as(_report: &Report<Self>, _format: &str) -> Option<String> {
+        None
+    }
+}
+
+/// The answer to one question, with its evidence.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report<B> {
+    api_version: &'static str,
+    kind: &'static str,
+    /// The server, or the inputs.
+    pub source: String,
+    /// The moment that was judged at.
+    pub as_of: Timestamp,
+    /// The answer, in one line.
+    pub summary: String,
+    /// Why the question could not be answered in full. If there is any, the exit code is 1.
+    pub errors: Vec<String>,
+    #[serde(flatten)]
+    pub body: B,
+    /// Worst first.
+    pub findings: Vec<Finding>,
+    /// The checks that did not run, or ran on part of their evidence.
+    pub skipped: Vec<Skipped>,
+    #[serde(skip)]
+    pub commands: Commands,
+    #[serde(skip)]
+    clock: Clock,
+}
+
+impl<B: Body> Report<B> {
+    /// `summary` is the answer in one line, as the person on call needs it.
+    pub fn new(
+        context: &Context,
+        summary: impl Into<String>,
+        body: B,
+        mut findings: Vec<Finding>,
+        mut skipped: Vec<Skipped>,
+    ) -> Self {
+        let mut summary = summary.into();
+        if !context.failures.is_empty() {
+            summary =
+                format!("Incomplete, as part of the input is damaged. From the rest: {summary}");
+        }
+        for note in &context.notes {
+            summary = format!("{summary} ({note})");
+        }
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        skipped.extend(context.skipped.iter().cloned());
+        Self {
+            api_version: API_VERSION,
+            kind: B::KIND,
+            source: context.source.clone(),
+            as_of: context.as_of,
+            summary,
+            errors: context.failures.clone(),
+            body,
+            findings,
+            skipped,
+            commands: context.commands.clone(),
+            clock: context.clock,
+        }
+    }
+
+    /// Marks the job as not done, as when the main evidence is missing: the report is still
+    /// printed, the reason goes to standard error, and the exit code is 1.
+    pub fn unanswered(mut self, reason: impl ToString) -> Self {
+        self.errors.push(reason.to_string());
+        self
+    }
+}
+
+/// The kind and JSON Schema of a report, for [`crate::Plugin::schemas`].
+pub fn schema<B: Body>() -> (&'static str, schemars::Schema) {
+    let generator =
+        schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let mut schema = generator.into_root_schema_for::<Report<B>>();
+    schema.insert("title".to_owned(), B::KIND.into());
+    for (field, value) in [("apiVersion", API_VERSION), ("kind", B::KIND)] {
+        if let Some(property) = schema.pointer_mut(&format!("/properties/{field}")) {
+            *property = serde_json::json!({"const": value});
+        }
+    }
+    (B::KIND, schema)
+}

@@ -1,0 +1,128 @@
+use owo_colors::Style;
+
+use super::Table;
+use crate::text::printable;
+
+/// Colour says nothing that the words do not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Warning,
+    Bad,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Strong => Style::new().bold(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Good => Style::new().green(),
+            Self::Warning => Style::new().yellow(),
+            Self::Bad => Style::new().red().bold(),
+        }
+    }
+}
+
+/// A piece of text in one tone. Whatever it was made from, it is safe for a terminal.
+#[derive(Debug, Clone, Default)]
+pub struct Cell {
+    pub(super) text: String,
+    pub(super) tone: Tone,
+}
+
+impl Cell {
+    pub fn new(text: impl AsRef<str>, tone: Tone) -> Self {
+        Self { text: printable(text.as_ref()).into_owned(), tone }
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self::new(text, Tone::Plain)
+    }
+}
+
+/// Text for a terminal. Everything put on it is escaped and masked.
+#[derive(Debug, Default)]
+pub struct Page {
+    out: String,
+    is_wide: bool,
+}
+
+impl Page {
+    /// The columns that a page fits in.
+    pub const WIDTH: usize = 120;
+
+    pub fn new(is_wide: bool) -> Self {
+        Self { out: String::new(), is_wide }
+    }
+
+    /// `-o wide`: show every row and column, and let tables grow past [`Self::WIDTH`].
+    pub fn is_wide(&self) -> bool {
+        self.is_wide
+    }
+
+    /// One blank line, unless there is one already.
+    pub fn gap(&mut self) {
+        if !self.out.is_empty() && !self.out.ends_with("\n\n") {
+            self.out.push('\n');
+        }
+    }
+
+    /// One line of pieces, never wrapped: for commands and pictures.
+    pub fn line<C: Into<Cell>>(&mut self, pieces: impl IntoIterator<Item = C>) {
+        for Cell { text, tone } in pieces.into_iter().map(Into::into) {
+            self.out += &tone.style().style(text).to_string();
+        }
+        self.out.truncate(self.out.trim_end_matches(' ').len());
+        self.out.push('\n');
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.gap();
+        self.line([Cell::new(text, Tone::Strong)]);
+    }
+
+    /// A wrapped paragraph. `lead` starts its first line, and the others are indented as far.
+    pub fn paragraph(&mut self, lead: impl Into<Cell>, text: impl Into<Cell>) {
+        let (mut lead, text) = (lead.into(), text.into());
+        let indent = textwrap::core::display_width(&lead.text);
+        for line in wrap(&text.text, Self::WIDTH.saturating_sub(indent).max(40), false) {
+            self.line([lead, Cell { text: line, tone: text.tone }]);
+            lead = " ".repeat(indent).into();
+        }
+    }
+
+    /// A sentence, which starts with a capital and is wrapped, or a command, which stays on one
+    /// line so that it can be pasted.
+    pub fn next_step(&mut self, lead: &str, step: &str) {
+        if step.starts_with(char::is_uppercase) {
+            self.paragraph(lead, step)
+        } else {
+            self.line([lead, step])
+        }
+    }
+
+    /// A table, after a blank line. One without rows shows nothing.
+    pub fn table(&mut self, table: Table) {
+        table.draw(self);
+    }
+
+    /// The page with its colours as escape sequences.
+    pub fn as_str(&self) -> &str {
+        &self.out
+    }
+}
+
+/// Breaks only at spaces, so that names can be copied, unless `break_words` and a word is too long.
+pub(super) fn wrap(text: &str, width: usize, break_words: bool) -> Vec<String> {
+    let options = textwrap::Options::new(width)
+        .break_words(break_words)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
+}

@@ -1,0 +1,107 @@
+//! A report as a page, as JSON and as YAML.
+
+use super::{Body, Cell, Finding, Page, Report, Severity, Tone};
+use crate::{redact, text};
+
+/// A table shows this many findings of one code; the others are counted.
+const FINDINGS_PER_CODE: usize = 5;
+
+impl<B: Body> Report<B> {
+    pub fn page(&self, is_wide: bool) -> Page {
+        let mut page = Page::new(is_wide);
+        let worst = self.findings.iter().map(|finding| finding.severity).max();
+        let is_bad = worst == Some(Severity::Error) || !self.errors.is_empty();
+        page.paragraph("", Cell::new(&self.summary, if is_bad { Tone::Bad } else { Tone::Strong }));
+        page.gap();
+        B::render(self, &mut page);
+        self.render_findings(&mut page);
+        self.render_skipped(&mut page);
+        page.gap();
+        let footer = format!(
+            "{}, as of {} ({})",
+            self.source,
+            text::time(self.as_of),
+            self.clock.describe()
+        );
+        page.paragraph(Cell::new("Source: ", Tone::Faint), Cell::new(footer, Tone::Faint));
+        page
+    }
+
+    fn render_findings(&self, page: &mut Page) {
+        let mut groups: Vec<Vec<&Finding>> = Vec::new();
+        for finding in &self.findings {
+            let key = (finding.code, finding.severity);
+            match groups.iter_mut().find(|group| (group[0].code, group[0].severity) == key) {
+                Some(group) => group.push(finding),
+                None => groups.push(vec![finding]),
+            }
+        }
+        for group in groups {
+            let folds = !page.is_wide() && group.len() > FINDINGS_PER_CODE + 1;
+            let (shown, folded) =
+                group.split_at(if folds { FINDINGS_PER_CODE } else { group.len() });
+            shown.iter().for_each(|finding| render_finding(finding, page));
+            if let Some(first) = folded.first() {
+                let objects: Vec<&str> = folded.iter().map(|finding| &*finding.object).collect();
+                let (count, objects) = (folded.len(), text::some_of(&objects, 8));
+                page.gap();
+                page.paragraph(label(first), format!("{count} more, shown by -o wide: {objects}"));
+            }
+        }
+    }
+
+    /// Checks that were skipped for one reason share a line.
+    fn render_skipped(&self, page: &mut Page) {
+        let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
+        for skipped in &self.skipped {
+            match by_reason.iter_mut().find(|(reason, _)| *reason == skipped.reason) {
+                Some((_, checks)) => checks.push(&skipped.check),
+                None => by_reason.push((&skipped.reason, vec![&skipped.check])),
+            }
+        }
+        page.gap();
+        for (reason, checks) in by_reason {
+            page.paragraph(
+                Cell::new("skipped ", Tone::Warning),
+                format!("{}: {reason}", checks.join(", ")),
+            );
+        }
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Result<String> {
+        let mut json = serde_json::to_string_pretty(self)?;
+        json.push('\n');
+        if let std::borrow::Cow::Owned(masked) = redact::text(&json) {
+            json = masked;
+        }
+        if let std::borrow::Cow::Owned(escaped) = text::printable_json(&json) {
+            json = escaped;
+        }
+        Ok(json)
+    }
+
+    pub(crate) fn yaml(&self) -> anyhow::Result<String> {
+        let masked: serde_json::Value = serde_json::from_str(&self.json()?)?;
+        Ok(serde_saphyr::to_string(&masked)?)
+    }
+}
+
+fn label(finding: &Finding) -> Cell {
+    let ignored = if finding.ignored { " (ignored)" } else { "" };
+    Cell::new(
+        format!("{} {}{ignored}: ", finding.severity.name(), finding.code),
+        finding.severity.tone(),
+    )
+}
+
+fn render_finding(finding: &Finding, page: &mut Page) {
+    page.gap();
+    page.line([label(finding), Cell::new(&finding.object, Tone::Strong)]);
+    page.paragraph("  ", &finding.message);
+    for line in &finding.evidence {
+        page.paragraph("  - ", line);
+    }
+    if let Some(next) = &finding.next {
+        page.next_step("  next: ", next);
+    }
+}

@@ -1,0 +1,91 @@
+use textwrap::core::display_width;
+
+use super::page::wrap;
+use super::{Cell, Page, Tone};
+
+const SPACING: usize = 2;
+
+/// Borderless columns. Cells wrap so that the table fits the page.
+#[derive(Debug)]
+pub struct Table {
+    rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new<H: AsRef<str>>(headers: impl IntoIterator<Item = H>) -> Self {
+        Self {
+            rows: vec![headers.into_iter().map(|header| Cell::new(header, Tone::Strong)).collect()],
+        }
+    }
+
+    pub fn row<C: Into<Cell>>(&mut self, cells: impl IntoIterator<Item = C>) {
+        let mut cells: Vec<Cell> = cells.into_iter().map(Into::into).collect();
+        cells.resize(self.rows[0].len(), Cell::default());
+        self.rows.push(cells);
+    }
+
+    fn widest(&self, measure: fn(&str) -> usize) -> Vec<usize> {
+        let widest = |column: usize| self.rows.iter().map(|row| measure(&row[column].text)).max();
+        (0..self.rows[0].len()).map(|column| widest(column).unwrap_or(0).max(1)).collect()
+    }
+
+    /// Narrows columns of prose first, and splits words only if that is not enough.
+    fn fitted_widths(&self) -> Vec<usize> {
+        let mut widths = self.widest(|text| display_width(text).min(Page::WIDTH));
+        let longest_words =
+            self.widest(|text| text.split(' ').map(display_width).max().unwrap_or(0));
+        let room = Page::WIDTH.saturating_sub(SPACING * widths.len().saturating_sub(1));
+        for floors in [longest_words, vec![1; widths.len()]] {
+            while widths.iter().sum::<usize>() > room {
+                let can_shrink =
+                    (0..widths.len()).filter(|&column| widths[column] > floors[column]);
+                let Some(column) = can_shrink.max_by_key(|&column| widths[column]) else { break };
+                widths[column] -= 1;
+            }
+        }
+        widths
+    }
+
+    pub(super) fn draw(self, page: &mut Page) {
+        if self.rows.len() == 1 {
+            return;
+        }
+        page.gap();
+        let widths = if page.is_wide() { self.widest(display_width) } else { self.fitted_widths() };
+        for row in &self.rows {
+            let wrapped: Vec<Vec<String>> = row
+                .iter()
+                .zip(&widths)
+                .map(|(cell, &width)| wrap(&cell.text, width, true))
+                .collect();
+            for line in 0..wrapped.iter().map(Vec::len).max().unwrap_or(0) {
+                page.line(row.iter().zip(&wrapped).zip(&widths).flat_map(
+                    |((cell, lines), width)| {
+                        let text = lines.get(line).cloned().unwrap_or_default();
+                        let padding =
+                            " ".repeat(width.saturating_sub(display_width(&text)) + SPACING);
+                        let tone = if text.is_empty() { Tone::Plain } else { cell.tone };
+                        [Cell { text, tone }, Cell { text: padding, tone: Tone::Plain }]
+                    },
+                ));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_wraps_to_fit_and_names_stay_whole() {
+        let name = "n".repeat(70);
+        let mut table = Table::new(["NAME", "WHY"]);
+        table.row([&name, &"some words \x1b[2J ".repeat(20)]);
+        let mut page = Page::new(false);
+        page.table(table);
+        let rows: Vec<&str> = page.as_str().lines().skip(1).collect();
+        assert!(rows.len() > 1 && rows[0].starts_with(&name));
+        assert!(rows.iter().all(|row| row.len() <= Page::WIDTH && !row.contains('\x1b')));
+    }
+}

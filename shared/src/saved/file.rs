@@ -1,0 +1,47 @@
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::Error;
+use crate::limits::{self, Limit};
+
+/// UTF-8 from UTF-8 or, by its byte order mark, UTF-16.
+pub(super) fn decoded(reader: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader)
+}
+
+/// Reads to the end, or to one byte past the limit.
+pub(super) fn read_all(
+    reader: impl Read,
+    size: Option<u64>,
+    most: u64,
+    limit: Limit,
+) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if size.is_none_or(|size| size <= most) {
+        bytes.try_reserve_exact(size.unwrap_or(0) as usize + 1)?;
+        if reader.take(most + 1).read_to_end(&mut bytes)? as u64 <= most {
+            return Ok(bytes);
+        }
+    }
+    Err(limit.into())
+}
+
+/// A small text file that a flag names, without a shell prompt above it.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    let read =
+        || read_all(decoded(File::open(path)?), None, limits::DOCUMENT_BYTES, Limit::Document);
+    let bytes = read().map_err(|error| Error::file(path, error))?;
+    Ok(String::from_utf8_lossy(&bytes[super::sniff::preamble_length(&bytes)..]).into_owned())
+}
+
+/// Opens a file for appending, creating it so that only its owner can read it.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).append(true).create(true).open(path)
+}
