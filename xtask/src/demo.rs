@@ -8,31 +8,11 @@ use crate::workspace::{Binaries, Build, binary_name, root};
 
 /// The plugin, its subcommand, and the question that it answers.
 const RUNS: [(&str, Option<&str>, &str); 5] = [
-    (
-        "csr-audit",
-        None,
-        "Which certificate requests are waiting, and are they safe to approve?",
-    ),
-    (
-        "etcd-sans",
-        None,
-        "Do etcd's certificates cover the names that its members use?",
-    ),
-    (
-        "upgrade-history",
-        None,
-        "How was this cluster updated, and what blocks the next update?",
-    ),
-    (
-        "upgrade-history",
-        Some("timeline"),
-        "What did each operator do during the update?",
-    ),
-    (
-        "fallback",
-        None,
-        "Did a control-plane node fall back to an older revision, and why?",
-    ),
+    ("csr-audit", None, "Which certificate requests are waiting, and are they safe to approve?"),
+    ("etcd-sans", None, "Do etcd's certificates cover the names that its members use?"),
+    ("upgrade-history", None, "How was this cluster updated, and what blocks the next update?"),
+    ("upgrade-history", Some("timeline"), "What did each operator do during the update?"),
+    ("fallback", None, "Did a control-plane node fall back to an older revision, and why?"),
 ];
 
 /// The exit code of a plugin that found something, which the demo's dumps are made for.
@@ -56,10 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
             .current_dir(root())
             .status()
             .with_context(|| format!("cannot run {}", binary.display()))?;
-        ensure!(
-            matches!(status.code(), Some(0 | FINDINGS)),
-            "{plugin} failed ({status})"
-        );
+        ensure!(matches!(status.code(), Some(0 | FINDINGS)), "{plugin} failed ({status})");
         println!();
     }
     Ok(())

@@ -37,10 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     println!("Installed {} in {}", PLUGINS.join(", "), bin.display());
     if !env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder == bin) {
-        eprintln!(
-            "warning: add {} to PATH, where kubectl and oc look for plugins",
-            bin.display()
-        );
+        eprintln!("warning: add {} to PATH, where kubectl and oc look for plugins", bin.display());
     }
     Ok(())
 }

@@ -91,9 +91,7 @@ pub fn run(args: &Args) -> Result<()> {
             let sha256 = checksum(&folder.join(&archive))?;
             sums += &format!("{sha256}  {archive}\n");
             manifest.spec.platforms.push(Download {
-                selector: Selector {
-                    match_labels: platform,
-                },
+                selector: Selector { match_labels: platform },
                 uri: format!("{base_url}/{archive}"),
                 sha256,
                 bin: platform.binary(plugin),

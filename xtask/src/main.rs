@@ -1,6 +1,7 @@
 //! The project's tasks, run as `cargo xtask TASK`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod bench;
 mod demo;
 mod dist;
 mod install;
@@ -27,15 +28,18 @@ enum Task {
     Dist(dist::Args),
     /// Write the krew manifests and checksums for archives that are already packed
     Manifests(krew::Args),
+    /// Measure the plugins beside the pipelines that they replace
+    Bench(bench::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo(args) => demo::run(&args),
         Task::Test(args) => test::run(&args),
-        Task::Tools => tools::install_missing(),
+        Task::Tools => tools::install_missing(tools::FOR_TESTS),
         Task::Install(args) => install::run(&args),
         Task::Dist(args) => dist::run(&args),
+        Task::Bench(args) => bench::run(&args),
         Task::Manifests(args) => krew::run(&args),
     }
 }

@@ -14,18 +14,13 @@ pub struct Platform {
 }
 
 /// A word of the Rust target, and Go's name for it.
-const SYSTEMS: [(&str, &str); 3] = [
-    ("linux", "linux"),
-    ("darwin", "darwin"),
-    ("windows", "windows"),
-];
+const SYSTEMS: [(&str, &str); 3] =
+    [("linux", "linux"), ("darwin", "darwin"), ("windows", "windows")];
 const ARCHITECTURES: [(&str, &str); 2] = [("x86_64", "amd64"), ("aarch64", "arm64")];
 
 impl Platform {
     pub fn all() -> impl Iterator<Item = Self> {
-        SYSTEMS
-            .into_iter()
-            .flat_map(|(_, os)| ARCHITECTURES.map(|(_, arch)| Self { os, arch }))
+        SYSTEMS.into_iter().flat_map(|(_, os)| ARCHITECTURES.map(|(_, arch)| Self { os, arch }))
     }
 
     pub fn of_target(target: &str) -> Result<Self> {
@@ -46,10 +41,7 @@ impl Platform {
     }
 
     pub fn archive(self, plugin: &str) -> String {
-        format!(
-            "kubectl-{plugin}_{VERSION}_{}_{}.tar.gz",
-            self.os, self.arch
-        )
+        format!("kubectl-{plugin}_{VERSION}_{}_{}.tar.gz", self.os, self.arch)
     }
 }
 
@@ -59,18 +51,11 @@ pub fn default_target() -> Result<String> {
     let host = rustc(&["--print", "host-tuple"])?;
     let musl = host.replace("linux-gnu", "linux-musl");
     let libraries = rustc(&["--print", "target-libdir", "--target", &musl])?;
-    Ok(if Path::new(&libraries).is_dir() {
-        musl
-    } else {
-        host
-    })
+    Ok(if Path::new(&libraries).is_dir() { musl } else { host })
 }
 
 fn rustc(args: &[&str]) -> Result<String> {
-    let output = Command::new("rustc")
-        .args(args)
-        .current_dir(root())
-        .output();
+    let output = Command::new("rustc").args(args).current_dir(root()).output();
     let output = output.context("cannot run rustc")?;
     ensure!(output.status.success(), "rustc {} failed", args.join(" "));
     Ok(String::from_utf8(output.stdout)?.trim().into())

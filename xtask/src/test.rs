@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    match tools::install_missing() {
+    match tools::install_missing(tools::FOR_TESTS) {
         Err(error) if !args.no_skip => eprintln!("warning: {error:#}"),
         outcome => outcome?,
     }
@@ -33,10 +33,7 @@ pub fn run(args: &Args) -> Result<()> {
     cargo
         .args(&args.filter)
         .env("CLUSTER_TRIAGE_SKIP_LIST", skip_list.path())
-        .env(
-            "CLUSTER_TRIAGE_NO_SKIP",
-            if args.no_skip { "1" } else { "0" },
-        );
+        .env("CLUSTER_TRIAGE_NO_SKIP", if args.no_skip { "1" } else { "0" });
     let outcome = workspace::run(&mut cargo);
     let skipped = fs::read_to_string(&skip_list)?;
     if !skipped.is_empty() {

@@ -9,12 +9,13 @@ use anyhow::{Context, Result, ensure};
 use crate::workspace::{self, root};
 
 /// conda-forge packages that are installed together, if any of their programs is missing.
-struct Set {
+#[derive(Clone, Copy)]
+pub struct Set {
     packages: &'static [&'static str],
     programs: &'static [&'static str],
 }
 
-const SETS: [Set; 3] = [
+pub const FOR_TESTS: &[Set] = &[
     Set {
         packages: &["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"],
         programs: &[
@@ -26,18 +27,18 @@ const SETS: [Set; 3] = [
             "kubectl",
         ],
     },
-    Set {
-        packages: &["openshift-cli"],
-        programs: &["oc"],
-    },
-    Set {
-        packages: &["actionlint"],
-        programs: &["actionlint"],
-    },
+    Set { packages: &["openshift-cli"], programs: &["oc"] },
+    Set { packages: &["actionlint"], programs: &["actionlint"] },
 ];
 
-pub fn install_missing() -> Result<()> {
-    let packages = missing_packages();
+pub const FOR_BENCHMARK: &[Set] = &[
+    Set { packages: &["go-yq"], programs: &["yq"] },
+    Set { packages: &["jq"], programs: &["jq"] },
+    Set { packages: &["time"], programs: &["time"] },
+];
+
+pub fn install_missing(sets: &[Set]) -> Result<()> {
+    let packages = missing_packages(sets);
     if packages.is_empty() {
         return Ok(());
     }
@@ -51,23 +52,18 @@ pub fn install_missing() -> Result<()> {
     workspace::run(
         Command::new(installer)
             .arg(if exists { "install" } else { "create" })
-            .args([
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "--channel=conda-forge",
-            ])
+            .args(["--yes", "--quiet", "--override-channels", "--channel=conda-forge"])
             .arg("--prefix")
             .arg(prefix())
             .args(packages),
     )?;
-    let left = missing_packages().join(" ");
+    let left = missing_packages(sets).join(" ");
     ensure!(left.is_empty(), "programs of {left} are still missing");
     Ok(())
 }
 
-fn missing_packages() -> Vec<&'static str> {
-    SETS.iter()
+fn missing_packages(sets: &[Set]) -> Vec<&'static str> {
+    sets.iter()
         .filter(|set| set.programs.iter().any(|name| find(name).is_none()))
         .flat_map(|set| set.packages.iter().copied())
         .collect()

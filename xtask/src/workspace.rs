@@ -38,9 +38,7 @@ pub fn cargo() -> Command {
 /// Runs a command on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
-    let status = command
-        .status()
-        .with_context(|| format!("cannot run {program}"))?;
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
     ensure!(status.success(), "{program} failed ({status})");
     Ok(())
 }
@@ -69,9 +67,7 @@ impl Binaries {
         }
         let target_dir = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
         let mut cargo = cargo();
-        cargo
-            .args(["build", "--locked", "--target-dir"])
-            .arg(&target_dir);
+        cargo.args(["build", "--locked", "--target-dir"]).arg(&target_dir);
         cargo.args(PLUGINS.map(|plugin| format!("--package=kubectl-{plugin}")));
         let folder = match build {
             Build::Debug => target_dir.join("debug"),

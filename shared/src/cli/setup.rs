@@ -1,7 +1,11 @@
 //! `setup`: the links and completion shims that krew and `cargo install` do not make.
 
 use std::ffi::OsStr;
-use std::io;
+use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 
 use super::{Exit, Session};
@@ -9,14 +13,14 @@ use crate::{Error, Page};
 
 enum Wanted {
     Link,
-    Shim(String),
+    Script(String),
 }
 
 pub(super) fn run(session: &Session, argv0: &OsStr) -> anyhow::Result<Exit> {
     let invoked = invoked_path(argv0)?;
     let mut page = Page::default();
     let mut exit = Exit::Ok;
-    for (name, wanted) in files(session.spec.name) {
+    for (name, wanted) in files(session.spec.name, &invoked) {
         let path = invoked.with_file_name(name);
         let outcome = match (path.symlink_metadata().is_ok(), &wanted) {
             (true, _) if is_ours(&path, &wanted, &invoked) => Ok("in place"),
@@ -48,19 +52,24 @@ fn invoked_path(argv0: &OsStr) -> Result<PathBuf, Error> {
     found.map_err(|cause| Error::file(path, cause))
 }
 
-fn files(plugin: &str) -> Vec<(String, Wanted)> {
+fn files(plugin: &str, invoked: &Path) -> Vec<(String, Wanted)> {
     let one_word = plugin.replace('-', "_");
     let mut spellings = vec![one_word.as_str(), plugin];
     spellings.dedup();
     let mut files = Vec::new();
     for spelling in spellings {
-        files.push((format!("kubectl-{spelling}{}", std::env::consts::EXE_SUFFIX), Wanted::Link));
-        for client in ["kubectl", "oc"] {
-            let (extension, script) = match cfg!(windows) {
-                true => (".cmd", format!("@kubectl-{one_word} __complete %*\r\n")),
-                false => ("", format!("#!/bin/sh\nexec kubectl-{one_word} __complete \"$@\"\n")),
-            };
-            files.push((format!("{client}_complete-{spelling}{extension}"), Wanted::Shim(script)));
+        let name = format!("kubectl-{spelling}");
+        let shims = ["kubectl", "oc"].map(|client| format!("{client}_complete-{spelling}"));
+        if cfg!(windows) {
+            // A symbolic link needs a privilege there, and a hard link would outlive an upgrade.
+            let binary = invoked.file_stem().unwrap_or_default().to_string_lossy();
+            let script = |args: &str| Wanted::Script(format!("@\"%~dp0{binary}.exe\" {args}\r\n"));
+            files.extend((binary != name).then(|| (format!("{name}.cmd"), script("%*"))));
+            files.extend(shims.map(|shim| (format!("{shim}.cmd"), script("__complete %*"))));
+        } else {
+            let script = format!("#!/bin/sh\nexec kubectl-{one_word} __complete \"$@\"\n");
+            files.push((name, Wanted::Link));
+            files.extend(shims.map(|shim| (shim, Wanted::Script(script.clone()))));
         }
     }
     files
@@ -69,33 +78,17 @@ fn files(plugin: &str) -> Vec<(String, Wanted)> {
 fn is_ours(path: &Path, wanted: &Wanted, invoked: &Path) -> bool {
     let expected = match wanted {
         Wanted::Link => std::fs::read(invoked).ok(),
-        Wanted::Shim(script) => Some(script.clone().into_bytes()),
+        Wanted::Script(script) => Some(script.clone().into_bytes()),
     };
     expected.is_some() && std::fs::read(path).ok() == expected
 }
 
-#[cfg(unix)]
 fn make(path: &Path, wanted: &Wanted, invoked: &Path) -> io::Result<()> {
-    use std::io::Write;
-    use std::os::unix::fs::OpenOptionsExt;
-    match wanted {
-        Wanted::Link => std::os::unix::fs::symlink(invoked.file_name().unwrap_or_default(), path),
-        Wanted::Shim(script) => std::fs::File::options()
-            .write(true)
-            .create_new(true)
-            .mode(0o755)
-            .open(path)?
-            .write_all(script.as_bytes()),
-    }
-}
-
-/// Symbolic links need a privilege on Windows, and hard links do not.
-#[cfg(not(unix))]
-fn make(path: &Path, wanted: &Wanted, invoked: &Path) -> io::Result<()> {
-    match wanted {
-        Wanted::Link => std::fs::hard_link(invoked.canonicalize()?, path),
-        Wanted::Shim(script) => {
-            io::Write::write_all(&mut std::fs::File::create_new(path)?, script.as_bytes())
-        }
-    }
+    let Wanted::Script(script) = wanted else {
+        return symlink(invoked.file_name().unwrap_or_default(), path);
+    };
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+    options.write(true).create_new(true).open(path)?.write_all(script.as_bytes())
 }

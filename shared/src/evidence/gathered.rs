@@ -118,6 +118,11 @@ impl Gathered {
         }
     }
 
+    /// Where the source's own time comes from, if it has one.
+    pub fn clock(&self) -> Option<Clock> {
+        self.collected.time.map(|(_, clock)| clock)
+    }
+
     /// Judges by this machine's clock, unless `--now` is given: for evidence read just now from
     /// certificate files or a direct connection.
     pub fn use_wall_clock(&mut self) {

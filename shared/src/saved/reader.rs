@@ -51,6 +51,7 @@ pub(crate) fn read(inputs: &[PathBuf], needs: &Needs, keep: bool) -> Result<Coll
             tally: &mut tally,
             spares: &mut spares,
             input: String::new(),
+            has_several_inputs: inputs.len() > 1,
             files: 0,
             manifest: None,
         };
@@ -85,6 +86,7 @@ struct Reader<'a, 'scope> {
     spares: &'a mut Vec<(Source, Vec<u8>)>,
     /// The input being read, as the user named it.
     input: String,
+    has_several_inputs: bool,
     files: usize,
     /// If that input is a `--save` archive: its folder, and its manifest.
     manifest: Option<(String, Manifest)>,
@@ -314,7 +316,9 @@ impl Reader<'_, '_> {
             if let Some(need) =
                 self.needs.texts.iter().position(|need| (need.kind.recognises)(&sample))
             {
-                self.text(need, &source, Origin::named(item.path), content);
+                // Several folders may each hold a file of this name.
+                let name = if self.has_several_inputs { &source.name } else { item.path };
+                self.text(need, &source, Origin::named(name), content);
                 return Ok(());
             }
             if !sniff::mentions_objects(&head) {

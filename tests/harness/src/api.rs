@@ -103,25 +103,15 @@ impl Api {
             .http_status_as_error(false)
             .timeout_global(Some(PATIENCE))
             .build();
-        let server = Server {
-            url: url.into(),
-            agent: config.into(),
-            resources: Mutex::default(),
-        };
-        Self {
-            server: Arc::new(server),
-            impersonation: Vec::new(),
-        }
+        let server = Server { url: url.into(), agent: config.into(), resources: Mutex::default() };
+        Self { server: Arc::new(server), impersonation: Vec::new() }
     }
 
     /// The same server, acting as this user with these groups.
     pub fn as_user(&self, name: &str, groups: &[&str]) -> Self {
         let mut impersonation = vec![("Impersonate-User", name.to_owned())];
         impersonation.extend(groups.iter().map(|&g| ("Impersonate-Group", g.to_owned())));
-        Self {
-            server: self.server.clone(),
-            impersonation,
-        }
+        Self { server: self.server.clone(), impersonation }
     }
 
     /// Any request. A `PATCH` is a merge patch. A reply that is not JSON comes back as a string.
@@ -165,10 +155,7 @@ impl Api {
     pub fn try_list(&self, path: &str) -> Result<Vec<Value>> {
         let mut list = self.try_get(path)?;
         let Some(Value::Array(mut items)) = list.get_mut("items").map(Value::take) else {
-            return Err(ApiError {
-                code: 0,
-                message: format!("{path} is not a list"),
-            });
+            return Err(ApiError { code: 0, message: format!("{path} is not a list") });
         };
         for item in &mut items {
             item["apiVersion"] = list["apiVersion"].clone();
@@ -181,10 +168,7 @@ impl Api {
     ///
     /// The namespace and the status are written as the admin, whoever creates the object.
     pub fn try_create(&self, object: &Value) -> Result<Value> {
-        let admin = Self {
-            server: self.server.clone(),
-            impersonation: Vec::new(),
-        };
+        let admin = Self { server: self.server.clone(), impersonation: Vec::new() };
         let collection = self.collection(object)?;
         let mut object = object.clone();
         if let Some(metadata) = object["metadata"].as_object_mut() {

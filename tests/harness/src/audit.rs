@@ -44,10 +44,7 @@ impl AuditEntry {
     /// Whether it asked to change something, whatever the answer. Reviews such as "who am I" and
     /// "may I" are posted but store nothing, so they do not count.
     pub fn is_write(&self) -> bool {
-        let is_review = matches!(
-            &*self.group,
-            "authentication.k8s.io" | "authorization.k8s.io"
-        );
+        let is_review = matches!(&*self.group, "authentication.k8s.io" | "authorization.k8s.io");
         !is_review && !matches!(&*self.verb, "get" | "list" | "watch" | "head")
     }
 }

@@ -45,12 +45,7 @@ impl Options {
 
     /// `None` means that a program is missing and the skip was announced: return from the test.
     pub fn start(self) -> Option<ControlPlane> {
-        for program in [
-            "etcd",
-            "kube-apiserver",
-            "kube-controller-manager",
-            "kubectl",
-        ] {
+        for program in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"] {
             programs::require(program)?;
         }
         let mut attempts = 1;
@@ -141,11 +136,7 @@ impl ControlPlane {
 
     fn launch(&self, program: &str, flags: &[&str], more: &[String]) -> Daemon {
         let mut command = Command::new(programs::find(program).expect("found at the start"));
-        command
-            .env_clear()
-            .current_dir(self.dir())
-            .args(flags)
-            .args(more);
+        command.env_clear().current_dir(self.dir()).args(flags).args(more);
         Daemon::start(&mut command, self.dir().join(format!("{program}.log")))
     }
 

@@ -139,11 +139,7 @@ impl Case {
             .collect();
         assert!(!lines.is_empty(), "{file} has no command");
         let name = folder.file_name().unwrap_or_default().display().to_string();
-        Self {
-            name,
-            folder,
-            lines,
-        }
+        Self { name, folder, lines }
     }
 
     fn run(&self, binary: &Path, line: &Line, args: &[String]) -> Output {

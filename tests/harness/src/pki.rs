@@ -51,16 +51,10 @@ impl Pki {
     pub fn new(common_name: &str) -> Self {
         let mut params = Leaf::new(common_name).params;
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        params.key_usages = vec![
-            KeyUsagePurpose::KeyCertSign,
-            KeyUsagePurpose::DigitalSignature,
-        ];
+        params.key_usages = vec![KeyUsagePurpose::KeyCertSign, KeyUsagePurpose::DigitalSignature];
         let key = new_key();
         let certificate = params.self_signed(&key).expect("sign the CA");
-        Self {
-            ca: Identity::new(&certificate, &key),
-            issuer: Issuer::new(params, key),
-        }
+        Self { ca: Identity::new(&certificate, &key), issuer: Issuer::new(params, key) }
     }
 
     /// The authority's own certificate and key.
@@ -73,9 +67,7 @@ impl Pki {
     pub fn issue(&self, leaf: &Leaf) -> Identity {
         let now = Timestamp::now();
         let hours = SignedDuration::from_hours;
-        let (from, until) = leaf
-            .validity
-            .unwrap_or((now - hours(1), now + hours(3 * 365 * 24)));
+        let (from, until) = leaf.validity.unwrap_or((now - hours(1), now + hours(3 * 365 * 24)));
         let date = |time: Timestamp| {
             let seconds = u64::try_from(time.as_second()).expect("a time after 1970");
             rcgen::date_time_ymd(1970, 1, 1) + Duration::from_secs(seconds)
@@ -100,13 +92,8 @@ impl Leaf {
     pub fn new(common_name: &str) -> Self {
         let mut params = CertificateParams::default();
         params.distinguished_name = DistinguishedName::new();
-        params
-            .distinguished_name
-            .push(DnType::CommonName, common_name);
-        Self {
-            params,
-            validity: None,
-        }
+        params.distinguished_name.push(DnType::CommonName, common_name);
+        Self { params, validity: None }
     }
 
     /// Sets the subject's one organization, which Kubernetes reads as a group.
@@ -155,9 +142,7 @@ impl Leaf {
     /// A PEM certificate request, signed by a new key that is then forgotten.
     pub fn request(&self) -> String {
         let request = self.params.serialize_request(&new_key());
-        request
-            .and_then(|request| request.pem())
-            .expect("sign a request")
+        request.and_then(|request| request.pem()).expect("sign a request")
     }
 }
 

@@ -159,11 +159,7 @@ impl Running {
             let seen = self.stdout().contains(text) || self.stderr().contains(text);
             (seen || ended).then_some(seen)
         });
-        assert!(
-            seen == Some(true),
-            "{text:?} was never printed:\n{}",
-            self.finish()
-        );
+        assert!(seen == Some(true), "{text:?} was never printed:\n{}", self.finish());
     }
 
     /// Sends a signal such as `INT` or `TERM`.

@@ -13,18 +13,13 @@ pub fn find(name: &str) -> Option<PathBuf> {
     folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     // The kubectl beside the server has the server's version; one elsewhere may be a wrapper.
     folders.sort_by_key(|folder| !folder.join("kube-apiserver").is_file());
-    folders
-        .into_iter()
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
+    folders.into_iter().map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 
 /// Like [`find`], but a missing program is a [`skip`]: return from the test on `None`.
 pub fn require(name: &str) -> Option<PathBuf> {
     let found = match name {
-        "chromium" => ["chromium", "chromium-browser", "google-chrome"]
-            .into_iter()
-            .find_map(find),
+        "chromium" => ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(find),
         _ => find(name),
     };
     if found.is_none() {
@@ -45,10 +40,7 @@ pub fn require_network_namespaces() -> bool {
     };
     let works = netns("add") && netns("delete");
     if !works {
-        skip(
-            "network namespaces cannot be made",
-            "run the tests as root on Linux",
-        );
+        skip("network namespaces cannot be made", "run the tests as root on Linux");
     }
     works
 }
@@ -57,19 +49,13 @@ pub fn require_network_namespaces() -> bool {
 /// `CLUSTER_TRIAGE_NO_SKIP=1`. `cargo xtask test` repeats these lines at its end.
 pub fn skip(why: &str, remedy: &str) {
     let thread = std::thread::current();
-    let line = format!(
-        "SKIPPED {}: {why}; {remedy}\n",
-        thread.name().unwrap_or("a test")
-    );
+    let line = format!("SKIPPED {}: {why}; {remedy}\n", thread.name().unwrap_or("a test"));
     let forbidden = env::var_os("CLUSTER_TRIAGE_NO_SKIP").is_some_and(|value| value == "1");
     assert!(!forbidden, "CLUSTER_TRIAGE_NO_SKIP=1 forbids this: {line}");
     // The test runner captures `eprintln!`, but not writes to the handle.
     let _ = write!(stderr(), "\n{line}");
     if let Some(list) = env::var_os("CLUSTER_TRIAGE_SKIP_LIST") {
-        let file = std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(list);
+        let file = std::fs::File::options().create(true).append(true).open(list);
         file.and_then(|mut file| file.write_all(line.as_bytes()))
             .expect("append to the list of skipped tests");
     }

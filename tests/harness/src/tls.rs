@@ -8,10 +8,7 @@ use rustls::{ClientConfig, RootCertStore, ServerConfig};
 
 use crate::Identity;
 
-#[allow(
-    deprecated,
-    reason = "kube uses ring, and a second provider would make it panic"
-)]
+#[allow(deprecated, reason = "kube uses ring, and a second provider would make it panic")]
 pub(crate) fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }

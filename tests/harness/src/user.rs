@@ -64,11 +64,7 @@ impl ControlPlane {
 
 impl User {
     pub(crate) fn new(name: &str, credential: Credential, server: Server) -> Self {
-        Self {
-            name: name.into(),
-            credential,
-            server,
-        }
+        Self { name: name.into(), credential, server }
     }
 
     /// The name that the server and its audit log know.
@@ -184,7 +180,5 @@ pub(crate) fn grant(admin: &Api, subject_kind: &str, subject: &str, role: &Value
                 {"group": "harness.test", "resource": name, "verb": "get", "namespace": namespace},
         },
     });
-    eventually("the role is in force", || {
-        admin.create(&review)["status"]["allowed"] == true
-    });
+    eventually("the role is in force", || admin.create(&review)["status"]["allowed"] == true);
 }

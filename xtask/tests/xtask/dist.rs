@@ -23,11 +23,7 @@ const TARGETS: [(&str, &str, &str); 6] = [
 
 /// Packs files that hold their own plugin's name and target.
 fn dist(xtask: &Plugin, target: &str) -> Output {
-    let suffix = if target.contains("windows") {
-        ".exe"
-    } else {
-        ""
-    };
+    let suffix = if target.contains("windows") { ".exe" } else { "" };
     for plugin in PLUGINS {
         let binary = xtask.dir().join(format!("kubectl-{plugin}{suffix}"));
         fs::write(binary, format!("{plugin} {target}")).unwrap();
@@ -75,10 +71,7 @@ fn manifests_of_all_platforms_pass_krews_rules() {
     for plugin in PLUGINS {
         let yaml = fs::read_to_string(out.join(format!("{plugin}.yaml"))).unwrap();
         let manifest: Value = serde_saphyr::from_str(&yaml).unwrap();
-        assert_eq!(
-            manifest["apiVersion"],
-            "krew.googlecontainertools.github.com/v1alpha2"
-        );
+        assert_eq!(manifest["apiVersion"], "krew.googlecontainertools.github.com/v1alpha2");
         assert_eq!(manifest["kind"], "Plugin");
         assert_eq!(manifest["metadata"]["name"], plugin);
         let spec = &manifest["spec"];
@@ -97,9 +90,7 @@ fn manifests_of_all_platforms_pass_krews_rules() {
                 download.as_object().unwrap().keys().map(|k| &**k).collect();
             assert_eq!(fields, ["bin", "selector", "sha256", "uri"].into());
 
-            let file = text(&download["uri"])
-                .strip_prefix(&format!("{BASE}/"))
-                .unwrap();
+            let file = text(&download["uri"]).strip_prefix(&format!("{BASE}/")).unwrap();
             let sha256 = text(&download["sha256"]);
             assert!(sums.lines().any(|line| line == format!("{sha256}  {file}")));
             assert_eq!(sha256, sha256.to_lowercase());
@@ -132,19 +123,10 @@ fn mistakes_are_named() {
         .assert_code(1)
         .assert_stderr("s390x-unknown-linux-gnu is not");
     let manifests = xtask.args(["manifests", "--out=."]);
-    manifests
-        .run()
-        .assert_code(1)
-        .assert_stderr("no archive of csr-audit");
+    manifests.run().assert_code(1).assert_stderr("no archive of csr-audit");
     let without_scheme = manifests.arg("--base-url=downloads.example");
-    without_scheme
-        .run()
-        .assert_code(1)
-        .assert_stderr("https://");
+    without_scheme.run().assert_code(1).assert_stderr("https://");
     let install = xtask.args(["install", "--root=root", "--from=nowhere"]);
-    install
-        .run()
-        .assert_code(1)
-        .assert_stderr("nowhere/kubectl-csr-audit");
+    install.run().assert_code(1).assert_stderr("nowhere/kubectl-csr-audit");
     assert!(!xtask.dir().join("root").exists());
 }

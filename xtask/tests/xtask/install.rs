@@ -32,8 +32,7 @@ fn shims(folder: &Path) -> BTreeMap<String, String> {
 fn the_demo_runs_every_plugin() {
     let Some(built) = built() else { return };
     let demo = xtask().args(["demo", "--from"]).arg(built).run();
-    demo.assert_code(0)
-        .assert_stdout("upgrade-history timeline");
+    demo.assert_code(0).assert_stdout("upgrade-history timeline");
     for plugin in PLUGINS {
         demo.assert_stdout(&format!("$ kubectl {plugin} -f"));
     }

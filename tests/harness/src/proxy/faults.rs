@@ -101,12 +101,7 @@ pub(super) struct Chaos {
 
 impl Chaos {
     pub fn new(seed: u64, rate: f64, faults: &[Fault]) -> Self {
-        Self {
-            seed,
-            rate,
-            faults: faults.into(),
-            seen: HashMap::new(),
-        }
+        Self { seed, rate, faults: faults.into(), seen: HashMap::new() }
     }
 
     fn draw(&mut self, request: &Request) -> Option<Fault> {

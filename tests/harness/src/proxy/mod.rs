@@ -55,12 +55,7 @@ impl FaultyProxy {
                 thread::spawn(move || drop(relay.serve(socket)));
             }
         });
-        Self {
-            relay,
-            address,
-            kubeconfig: user.kubeconfig_via(&url),
-            url,
-        }
+        Self { relay, address, kubeconfig: user.kubeconfig_via(&url), url }
     }
 
     pub fn url(&self) -> &str {

@@ -55,10 +55,9 @@ impl Relay {
     pub fn serve(&self, socket: TcpStream) -> io::Result<()> {
         let mut client = Side::new(socket, |socket| {
             Ok(match &self.front {
-                Some(config) => Box::new(StreamOwned::new(
-                    ServerConnection::new(config.clone())?,
-                    socket,
-                )),
+                Some(config) => {
+                    Box::new(StreamOwned::new(ServerConnection::new(config.clone())?, socket))
+                }
                 None => Box::new(socket),
             })
         })?;

@@ -33,12 +33,9 @@ impl Request {
 
     /// Whether it asks to change something. Reviews such as "who am I" store nothing.
     pub fn is_write(&self) -> bool {
-        let is_review = [
-            "/apis/authentication.k8s.io/",
-            "/apis/authorization.k8s.io/",
-        ]
-        .iter()
-        .any(|group| self.target.starts_with(group));
+        let is_review = ["/apis/authentication.k8s.io/", "/apis/authorization.k8s.io/"]
+            .iter()
+            .any(|group| self.target.starts_with(group));
         !is_review && !matches!(&*self.method, "GET" | "HEAD")
     }
 

@@ -41,18 +41,14 @@ fn objects_are_stored_signed_audited_and_survive_a_restart() {
     assert_eq!(request["spec"]["username"], "system:node:a");
     api.approve("first");
     let writes = plane.writes_by("harness", mark);
-    let writes: Vec<_> = writes
-        .iter()
-        .map(|w| (&*w.user, &*w.verb, &*w.subresource, &*w.name, w.code))
-        .collect();
+    let writes: Vec<_> =
+        writes.iter().map(|w| (&*w.user, &*w.verb, &*w.subresource, &*w.name, w.code)).collect();
     let expected = [
         ("system:node:a", "create", "", "first", 201),
         ("admin", "patch", "approval", "first", 200),
     ];
     assert_eq!(writes, expected);
-    eventually("the request is signed", || {
-        api.get(&request)["status"]["certificate"].is_string()
-    });
+    eventually("the request is signed", || api.get(&request)["status"]["certificate"].is_string());
 
     let mut denied = serving_request("second");
     denied["status"] = json!({"conditions": [{"type": "Denied", "status": "True"}]});

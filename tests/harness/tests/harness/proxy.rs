@@ -64,9 +64,7 @@ fn each_fault_is_seen_by_a_real_client() {
     assert_eq!(Vec::from_iter(proxy.injected()), once_each);
 
     proxy.random(1, 1.0, Fault::ALL);
-    let mut watch = kubectl
-        .args(["get", "--raw", &format!("{MAPS}?watch=true")])
-        .spawn();
+    let mut watch = kubectl.args(["get", "--raw", &format!("{MAPS}?watch=true")]).spawn();
     watch.wait_for(r#""name":"c""#);
     api.create(&map("later"));
     watch.wait_for(r#""name":"later""#);

@@ -10,20 +10,15 @@ fn shell(script: &str) -> Plugin {
 fn a_run_sees_nothing_of_the_developers_environment() {
     let plugin = Plugin::new("/usr/bin/env").env("GIVEN", "1");
     let output = plugin.run();
-    let names: Vec<_> = output
-        .stdout
-        .lines()
-        .flat_map(|l| l.split('=').next())
-        .collect();
+    let names: Vec<_> = output.stdout.lines().flat_map(|l| l.split('=').next()).collect();
     assert_eq!(names, ["GIVEN", "HOME", "PATH"]);
     assert_eq!(plugin.home().read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn a_running_program_can_be_read_and_killed() {
-    let mut running = shell("read word; echo got $word; exec /bin/sleep 600")
-        .stdin("this\n")
-        .spawn();
+    let mut running =
+        shell("read word; echo got $word; exec /bin/sleep 600").stdin("this\n").spawn();
     running.wait_for("got this");
     assert!(running.is_running());
     running.kill().assert_code(137).assert_stdout("got this");
