@@ -78,7 +78,7 @@ impl Session {
     /// missing answers, not an error. It may be called again for a cluster, to judge again;
     /// `--save` keeps the first reading.
     pub async fn gather(&self, needs: Needs) -> Result<Gathered, Error> {
-        let save = self.save_path();
+        let (needs, save) = (Needs { plugin: self.spec.name, ..needs }, self.save_path());
         if !self.is_live() {
             let _progress = Progress::start("Reading the input");
             let collected = saved::read(&self.flags.from, &needs, save.is_some())?;
@@ -136,6 +136,7 @@ impl Session {
         cluster: Option<Cluster>,
         save: Option<std::path::PathBuf>,
     ) -> Gathered {
+        let needs = Needs { plugin: self.spec.name, ..needs };
         Gathered::new(needs, collected, cluster, save, self.flags.now, self.commands.clone())
     }
 

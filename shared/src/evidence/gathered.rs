@@ -32,7 +32,7 @@ impl Gathered {
         commands: Commands,
     ) -> Self {
         let save = save.map(|path| {
-            let mut archive = Archive::default();
+            let mut archive = Archive::new(needs.plugin);
             for (need, answer) in needs.objects.iter().zip(&mut collected.objects) {
                 archive.add_objects(&need.query, answer);
             }

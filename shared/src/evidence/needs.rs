@@ -109,6 +109,7 @@ pub(crate) struct TextNeed {
 /// Everything that one run reads, declared before anything is read.
 #[derive(Default)]
 pub struct Needs {
+    pub(crate) plugin: &'static str,
     pub(crate) objects: Vec<ObjectNeed>,
     pub(crate) texts: Vec<TextNeed>,
 }

@@ -47,6 +47,19 @@ struct Timeouts {
 struct Heard {
     date: Option<Timestamp>,
     anything: bool,
+    warnings: std::collections::BTreeSet<String>,
+}
+
+impl Heard {
+    /// Each of the server's warnings is shown once, as kubectl shows it.
+    fn note<'a>(&mut self, date: Option<Timestamp>, warnings: impl Iterator<Item = &'a str>) {
+        (self.date, self.anything) = (date.or(self.date), true);
+        for warning in warnings.filter_map(|warning| warning.strip_prefix("299 - ")) {
+            if self.warnings.insert(warning.to_owned()) {
+                crate::Progress::say(&format!("Warning: {}", warning.trim_matches('"')));
+            }
+        }
+    }
 }
 
 type SharedHeard = Arc<Mutex<Heard>>;

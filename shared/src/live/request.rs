@@ -271,8 +271,9 @@ impl Http {
         let value = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
         let date = value(header::DATE)
             .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok());
-        let earlier = self.heard().date;
-        *self.heard() = Heard { date: date.or(earlier), anything: true };
+        let warnings =
+            head.headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok());
+        self.heard().note(date, warnings);
 
         let reply = Reply { body, timer };
         if head.status.is_success() {

@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use crate::limits::{self, Limit};
 
 pub(super) enum Piece<'a> {
+    /// A document up to the bracket that opens its items.
+    Opening(&'a str),
     /// One object of a document's `items`, or of a top-level array.
     Item(&'a str),
     /// A document, after its items, each of which is `0` here.
@@ -62,7 +64,9 @@ impl Splitter {
                     if !self.in_item {
                         self.document.extend_from_slice(&chunk[start..at]);
                         start = at;
-                        self.open_outside_item(byte);
+                        if self.open_outside_item(byte) {
+                            take(Piece::Opening(&String::from_utf8_lossy(&self.document)))?;
+                        }
                     }
                     self.depth += 1;
                     if self.depth > limits::NESTING {
@@ -106,7 +110,8 @@ impl Splitter {
         Ok(())
     }
 
-    fn open_outside_item(&mut self, byte: u8) {
+    /// Tells whether the bracket opens a list's items.
+    fn open_outside_item(&mut self, byte: u8) -> bool {
         let follows_items_key = || {
             let key = self.document.trim_ascii_end().strip_suffix(b":");
             key.is_some_and(|key| key.trim_ascii_end().ends_with(b"\"items\""))
@@ -115,7 +120,9 @@ impl Splitter {
             self.in_item = self.items_depth == Some(self.depth);
         } else if self.depth == 0 || (self.depth == 1 && follows_items_key()) {
             self.items_depth = Some(self.depth + 1);
+            return true;
         }
+        false
     }
 
     /// Moves past the next quote or escape, and gives the bytes passed.
@@ -146,8 +153,10 @@ mod tests {
             let given = format!("{:#}\n{}", json!({"a": texts, "items": items, "kind": "List"}), json!(items));
 
             let mut pieces: Vec<Value> = Vec::new();
-            let mut take = |(Piece::Item(json) | Piece::Document(json)): Piece| {
-                pieces.push(serde_json::from_str(json)?);
+            let mut take = |piece: Piece| {
+                if let Piece::Item(json) | Piece::Document(json) = piece {
+                    pieces.push(serde_json::from_str(json)?);
+                }
                 Ok(())
             };
             let mut splitter = Splitter::default();

@@ -57,6 +57,12 @@ struct Shell {
     message: Option<Value>,
 }
 
+impl Shell {
+    fn item_kind(&self) -> &str {
+        self.kind.strip_suffix("List").unwrap_or_default()
+    }
+}
+
 #[derive(Default, Deserialize)]
 struct ShellMeta {
     r#continue: Option<String>,
@@ -76,7 +82,9 @@ pub(super) struct ObjectFile<'a> {
     /// The needs that the open document's items belong to.
     met: BTreeSet<usize>,
     items_taken: usize,
-    /// A server's own list gives its items' kind only once.
+    /// A server's own list gives its items' kind only once: here if it comes before them.
+    opening: Shell,
+    /// Otherwise they wait for it.
     kindless: Vec<String>,
 }
 
@@ -88,6 +96,7 @@ impl<'a> ObjectFile<'a> {
             contents: Contents::default(),
             met: BTreeSet::new(),
             items_taken: 0,
+            opening: Shell::default(),
             kindless: Vec::new(),
         }
     }
@@ -113,6 +122,10 @@ impl<'a> ObjectFile<'a> {
     pub fn read_json(mut self, reader: impl Read) -> Contents {
         let outcome = json::split(reader, &mut |piece| {
             match piece {
+                Piece::Opening(json) => {
+                    self.opening = serde_json::from_str(&format!("{json}[]}}")).unwrap_or_default();
+                    Ok(())
+                }
                 Piece::Item(json) => self.take_item(json),
                 Piece::Document(json) => self.take_document(json),
             }
@@ -169,9 +182,13 @@ impl<'a> ObjectFile<'a> {
 
     fn take_item(&mut self, json: &str) -> Result<(), String> {
         self.items_taken += 1;
-        let header: Header = serde_json::from_str(json).map_err(|error| {
+        let mut header: Header = serde_json::from_str(json).map_err(|error| {
             format!("item {} is not an object: {}", self.items_taken, redact::decode_error(&error))
         })?;
+        if header.kind.is_empty() && !self.opening.api_version.is_empty() {
+            header.kind = self.opening.item_kind().to_owned().into();
+            header.api_version = self.opening.api_version.clone().into();
+        }
         match header.kind.is_empty() && self.implied.is_none() {
             true => self.kindless.push(json.to_owned()),
             false => self.take_object(header, json),
@@ -202,7 +219,7 @@ impl<'a> ObjectFile<'a> {
         if count != std::mem::take(&mut self.items_taken) {
             return Err("some of its items are not objects".to_owned());
         }
-        let item_kind = shell.kind.strip_suffix("List").unwrap_or_default();
+        let item_kind = shell.item_kind();
         let of_list = || Header {
             api_version: Cow::from(&shell.api_version),
             kind: Cow::from(item_kind),

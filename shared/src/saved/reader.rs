@@ -217,8 +217,11 @@ impl Reader<'_, '_> {
             manifest.objects.iter().find(|saved| saved.file.as_deref() == Some(file))
         {
             let needs = self.needs_where(|query| saved.covers(query));
-            let source =
-                Source { role: Role::Saved(saved.outcome.clone()), needs, ..source.clone() };
+            let source = Source {
+                role: Role::Saved(manifest.outcome_for(saved, self.needs.plugin)),
+                needs,
+                ..source.clone()
+            };
             let contents = ObjectFile::new(self.rules, None).read_json(content);
             let _ = self.sender.send((source, contents));
             return true;

@@ -20,6 +20,8 @@ pub(super) const MANIFEST: &str = "cluster-triage-manifest.json";
 #[serde(rename_all = "camelCase")]
 pub(super) struct Manifest {
     format_version: u32,
+    plugin: String,
+    release: String,
     pub as_of: Timestamp,
     pub clock: Clock,
     pub source: String,
@@ -37,6 +39,8 @@ pub(super) struct SavedObjects {
     resource: String,
     namespace: Option<String>,
     name: Option<String>,
+    /// Only the objects that the plugin cares about were kept.
+    filtered: bool,
     pub outcome: Outcome,
     pub file: Option<String>,
 }
@@ -63,6 +67,16 @@ pub(super) struct SavedText {
 }
 
 impl Manifest {
+    /// What one plugin picked from a list is not the whole list to another.
+    pub fn outcome_for(&self, saved: &SavedObjects, plugin: &str) -> Outcome {
+        match &saved.outcome {
+            Outcome::Complete if saved.filtered && self.plugin != plugin => {
+                Outcome::Partial(format!("{} saved only some {}", self.plugin, saved.resource))
+            }
+            outcome => outcome.clone(),
+        }
+    }
+
     pub fn parse(json: &[u8]) -> Result<Self, String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -90,12 +104,17 @@ impl SavedObjects {
 
 #[derive(Default)]
 pub(crate) struct Archive {
+    plugin: &'static str,
     objects: Vec<SavedObjects>,
     texts: Vec<SavedTexts>,
     files: Vec<(String, String)>,
 }
 
 impl Archive {
+    pub fn new(plugin: &'static str) -> Self {
+        Self { plugin, ..Self::default() }
+    }
+
     fn add_file(&mut self, folder: &str, name: &str, content: &str) -> String {
         let path = format!("{folder}/{:03}-{name}", self.files.len());
         self.files.push((path.clone(), redact::stored(content)));
@@ -122,6 +141,7 @@ impl Archive {
             resource: query.kind.resource(),
             namespace,
             name,
+            filtered: query.names.is_some() || query.reasons.is_some(),
             outcome,
             file,
         });
@@ -154,6 +174,8 @@ impl Archive {
     ) -> io::Result<()> {
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
+            plugin: self.plugin.to_owned(),
+            release: env!("CARGO_PKG_VERSION").to_owned(),
             as_of: context.as_of,
             clock: context.clock,
             source: context.source.clone(),
