@@ -1,1 +1,25 @@
+//! `kubectl fallback`: which static-pod revision runs on each control-plane node, why a new one
+//! failed, and how to take the cause back.
 
+mod cli;
+mod codes;
+mod compare;
+mod diagnosis;
+mod diff;
+mod gather;
+pub mod message;
+mod objects;
+mod operand;
+mod remedy;
+mod revision;
+mod revisions;
+mod wait;
+
+pub use cli::Fallback;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

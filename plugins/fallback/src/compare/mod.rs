@@ -1,0 +1,182 @@
+//! What differs between two revisions of an operand.
+
+mod describe;
+pub mod path;
+pub mod secret;
+mod tree;
+
+use std::collections::BTreeSet;
+
+pub use describe::describe;
+use path::Path;
+use serde_json::Value;
+pub use tree::Difference;
+use tree::Shape;
+use triage::text::count;
+
+use crate::message::changed_objects;
+use crate::operand::Operand;
+use crate::revision::{Revision, Revisions, STATUS};
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    /// `configmap/config` or `secret/serving-cert`, without a revision.
+    pub object: String,
+    /// The ConfigMap's key, if the change is within one.
+    pub key: Option<String>,
+    pub detail: Detail,
+}
+
+#[derive(Debug, Clone)]
+pub enum Detail {
+    Value(Difference),
+    /// Content that is not shown, or not known: what can be said of it.
+    Unseen(String),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Comparison {
+    pub changes: Vec<Change>,
+    /// What could not be compared.
+    pub gaps: Vec<String>,
+    /// Why the operand's settings are among them, so that "nothing changed" cannot be said.
+    pub blind: Option<String>,
+}
+
+/// A value's strings, numbers and booleans as text: flags are written in any of these forms.
+pub fn scalars(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(scalars).collect(),
+        Value::Object(map) => map.values().flat_map(scalars).collect(),
+        other => vec![other.to_string()],
+    }
+}
+
+/// Compares two revisions. The error says which is not at hand, and why.
+pub fn compare(
+    operand: Operand,
+    revisions: &Revisions,
+    latest: Option<u32>,
+    (from, to): (u32, u32),
+) -> Result<Comparison, String> {
+    let (old, new) = (revisions.get(from, latest)?, revisions.get(to, latest)?);
+    let mut comparison = Comparison::default();
+    let mut compared = BTreeSet::new();
+    let (settings, manifest) = (operand.settings(), operand.manifest());
+    let required = [&settings, &manifest];
+    let names: BTreeSet<&String> = old.maps.keys().chain(new.maps.keys()).chain(required).collect();
+    for name in names.into_iter().filter(|name| *name != STATUS) {
+        let object = format!("configmap/{name}");
+        let (in_old, in_new) = (old.maps.contains_key(name), new.maps.contains_key(name));
+        let outcome = if in_old && in_new {
+            compare_map(name, (from, old), (to, new))
+        } else if required.contains(&name) || revisions.gap.is_some() {
+            Err(format!("{object}-{} was not found", if in_old { to } else { from }))
+        } else {
+            let detail = Detail::Unseen(if in_new { "added" } else { "removed" }.to_owned());
+            Ok(vec![Change { object: object.clone(), key: None, detail }])
+        };
+        match outcome {
+            Ok(changes) => {
+                comparison.changes.extend(changes);
+                compared.insert(object);
+            }
+            Err(gap) if *name == settings => comparison.blind = Some(gap),
+            Err(gap) => comparison.gaps.push(gap),
+        }
+    }
+    comparison.add_reasons(revisions, (from.min(to), from.max(to)), compared);
+    Ok(comparison)
+}
+
+impl Comparison {
+    /// Secrets are never read. Each revision's reason names those that differ from the one before.
+    fn add_reasons(
+        &mut self,
+        revisions: &Revisions,
+        (older, newer): (u32, u32),
+        mut listed: BTreeSet<String>,
+    ) {
+        let mut unexplained = newer - older;
+        for (number, revision) in revisions.kept.range(older..=newer).skip(1) {
+            let Some(reason) = revision.reason() else { continue };
+            unexplained -= 1;
+            for object in changed_objects(reason) {
+                if listed.insert(object.clone()) {
+                    let detail =
+                        Detail::Unseen(format!("changed, says revision {number}'s reason"));
+                    self.changes.push(Change { object, key: None, detail });
+                }
+            }
+        }
+        if unexplained > 0 {
+            let revisions = count(unexplained as usize, "revision");
+            self.gaps.push(format!("no reason is at hand for {revisions}, so Secrets may differ"));
+        }
+    }
+}
+
+fn compare_map(
+    name: &str,
+    (from, old): (u32, &Revision),
+    (to, new): (u32, &Revision),
+) -> Result<Vec<Change>, String> {
+    let sides = [old, new].into_iter().filter_map(|revision| revision.maps.get(name));
+    let keys: BTreeSet<&String> = sides.flat_map(|map| map.data.keys()).collect();
+    if keys.is_empty() && name == "config" {
+        return Err(format!("configmap/{name}-{to} is empty"));
+    }
+    let mut changes = Vec::new();
+    for key in keys {
+        let unreadable = |number| format!("{key} of configmap/{name}-{number} is not a YAML map");
+        let details = match (old.value(name, key), new.value(name, key)) {
+            (before, after) if before == after => continue,
+            (Some(before), Some(after)) if key.ends_with(".yaml") => {
+                let before = document(before).ok_or_else(|| unreadable(from))?;
+                let after = document(after).ok_or_else(|| unreadable(to))?;
+                let shape = if key.ends_with("pod.yaml") { Shape::Manifest } else { Shape::Config };
+                tree::differences(&before, &after, shape).into_iter().map(Detail::Value).collect()
+            }
+            (before, after) => vec![compare_text(before, after)],
+        };
+        changes.extend(details.into_iter().map(|detail| Change {
+            object: format!("configmap/{name}"),
+            key: Some(key.clone()),
+            detail,
+        }));
+    }
+    Ok(changes)
+}
+
+/// Operators write JSON under names that end in `.yaml`, and YAML for audit policies.
+fn document(text: &str) -> Option<Value> {
+    let parsed = serde_json::from_str(text).ok().or_else(|| triage::parse_yaml(text).ok()?.pop());
+    parsed.filter(Value::is_object)
+}
+
+/// One-line values are shown. Others are counted or named: they are keys, certificates and
+/// kubeconfigs.
+fn compare_text(before: Option<&str>, after: Option<&str>) -> Detail {
+    let is_plain = |side: Option<&str>| side.is_none_or(|text| !text.contains(['\n', '{']));
+    if is_plain(before) && is_plain(after) {
+        let (from, to) = (before.map(Value::from), after.map(Value::from));
+        return Detail::Value(Difference { path: Path::default(), from, to });
+    }
+    let (old, new) = (certificates(before), certificates(after));
+    Detail::Unseen(match (before, after) {
+        _ if old != new => {
+            let (added, removed) = (new.difference(&old).count(), old.difference(&new).count());
+            format!("{} added, {removed} removed", count(added, "certificate"))
+        }
+        (None, _) => "added".to_owned(),
+        (_, None) => "removed".to_owned(),
+        _ => "changed".to_owned(),
+    })
+}
+
+fn certificates(pem: Option<&str>) -> BTreeSet<&str> {
+    let blocks = pem.unwrap_or_default().split("-----BEGIN CERTIFICATE-----").skip(1);
+    blocks.filter_map(|block| block.split('-').next()).collect()
+}

@@ -1,0 +1,79 @@
+//! Masks config values by the name of their key, which the text around them no longer shows.
+
+use serde_json::Value;
+use triage::redact::{self, MASK};
+
+use super::path::{Path, leaves};
+
+/// Judged by the last word, so that `token-auth-file` and `secretName` stay readable.
+fn sounds_secret(key: &str) -> bool {
+    const ENDINGS: [&str; 11] = [
+        "password",
+        "passwd",
+        "passphrase",
+        "secret",
+        "token",
+        "credential",
+        "credentials",
+        "apikey",
+        "accesskey",
+        "secretkey",
+        "privatekey",
+    ];
+    let letters: String = key.chars().filter(char::is_ascii_alphabetic).collect();
+    let letters = letters.to_ascii_lowercase();
+    ENDINGS.iter().any(|ending| letters.ends_with(ending))
+}
+
+fn mask(value: &Value, is_secret: bool) -> Value {
+    match value {
+        Value::String(_) | Value::Number(_) if is_secret => MASK.into(),
+        Value::String(text) => redact::text(text).into(),
+        Value::Array(items) => items.iter().map(|item| mask(item, is_secret)).collect(),
+        Value::Object(map) => {
+            // An environment variable names its value in a field beside it.
+            let is_named = map.get("name").and_then(Value::as_str).is_some_and(sounds_secret);
+            let entry = |(key, value): (&String, &Value)| {
+                let is_secret = is_secret || sounds_secret(key) || (is_named && key == "value");
+                (key.clone(), mask(value, is_secret))
+            };
+            Value::Object(map.iter().map(entry).collect())
+        }
+        _ => value.clone(),
+    }
+}
+
+/// The value at `path`, fit to be printed.
+pub fn masked(path: &Path, value: &Value) -> Value {
+    mask(value, path.names().any(sounds_secret))
+}
+
+/// Whether the value cannot be printed whole, or was masked before it was saved.
+pub fn is_hidden(path: &Path, value: &Value) -> bool {
+    redact::text(&masked(path, value).to_string()).contains(MASK)
+}
+
+/// Masks the secret values of `config` where a message repeats them.
+pub fn scrub(message: &str, config: &Value) -> String {
+    let secrets = leaves(config).into_iter().filter(|(path, _)| path.names().any(sounds_secret));
+    (secrets.flat_map(|(_, value)| super::scalars(value)))
+        .filter(|secret| secret.len() >= 4 && secret.parse::<bool>().is_err())
+        .fold(message.to_owned(), |message, secret| message.replace(&secret, MASK))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_value_is_masked_by_any_key_above_it() {
+        let shown = |key: &str, value| masked(&Path::of(["args", key]), &value);
+        assert_eq!(shown("vault-api-key", json!(["k"])), json!([MASK]));
+        assert_eq!(shown("a", json!([{"bindPassword": "p"}])), json!([{"bindPassword": MASK}]));
+        assert_eq!(shown("token-auth-file", json!(["/etc/t"])), json!(["/etc/t"]));
+        let config = json!({"args": {"my-secret": ["hunter2"]}});
+        assert_eq!(scrub("bad value hunter2", &config), format!("bad value {MASK}"));
+    }
+}

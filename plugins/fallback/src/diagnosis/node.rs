@@ -1,0 +1,307 @@
+//! One node's state, from its status entry and its pods.
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::compare::secret::scrub;
+use crate::message::{self, fallback_error, lines_that_matter};
+use crate::objects::{NodeStatus, Operator, Phase, Pod};
+use crate::operand::Operand;
+
+/// Where a node stands with the latest revision.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// The latest revision became ready here.
+    Settled,
+    /// A revision is being installed or is starting.
+    RollingOut,
+    /// Its turn has not come.
+    Queued,
+    /// The latest revision failed, and the startup monitor started an older one.
+    FellBack,
+    /// The latest revision's installer, or its pod, failed.
+    InstallFailed,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Settled => "settled",
+            Self::RollingOut => "rolling-out",
+            Self::Queued => "queued",
+            Self::FellBack => "fell-back",
+            Self::InstallFailed => "install-failed",
+        }
+    }
+}
+
+/// One control-plane node.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    pub name: String,
+    pub state: State,
+    /// The revision that really runs: the pod's label, if there is a pod.
+    pub running_revision: Option<u32>,
+    /// The last revision that became ready here.
+    pub current_revision: Option<u32>,
+    /// The revision that it is moving to, if any.
+    pub target_revision: Option<u32>,
+    /// The last revision that failed here, which may be history: see `failure.over`.
+    pub failed_revision: Option<u32>,
+    /// How often `failedRevision` fell back.
+    pub fallback_count: u32,
+    /// Why `failedRevision` failed.
+    pub failure: Option<Failure>,
+    /// When the operator installs the failed revision again. A time just past means that it is doing so.
+    pub next_retry: Option<Timestamp>,
+    /// The static pod, if it was seen.
+    pub pod: Option<StaticPod>,
+    /// The operator reports the node as not ready, so its pod may be stale.
+    pub node_down: bool,
+    #[serde(skip)]
+    pub installers: Installers,
+}
+
+/// A revision's failure on a node.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Failure {
+    /// The startup monitor's reason for a fallback, such as `NetworkError`; else the operator's.
+    pub reason: Option<String>,
+    /// The lines of the message that matter.
+    pub lines: Vec<String>,
+    pub at: Option<Timestamp>,
+    /// How often the installer or the pod failed, fallbacks apart.
+    pub count: u32,
+    /// The revision has since been installed, or a newer one has taken its place.
+    pub over: bool,
+    #[serde(skip)]
+    pub is_fallback: bool,
+    #[serde(skip)]
+    pub is_installer: bool,
+}
+
+/// The mirror of a static pod.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StaticPod {
+    pub name: String,
+    pub ready: Option<bool>,
+    pub created: Option<Timestamp>,
+    /// A container that does not stay up.
+    pub crash: Option<Crash>,
+}
+
+/// A container that keeps failing.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Crash {
+    pub container: String,
+    pub reason: String,
+    pub restarts: u32,
+    /// The lines of its last message that matter.
+    pub lines: Vec<String>,
+}
+
+/// The installer pods of the revision that a node is moving to.
+#[derive(Debug, Clone, Default)]
+pub struct Installers {
+    pub failed: usize,
+    /// The name and phase of the last attempt.
+    pub newest: Option<(String, Phase)>,
+    pub started: Option<Timestamp>,
+}
+
+impl Installers {
+    fn of(pods: &[Pod], node: &str, revision: Option<u32>) -> Self {
+        let attempts: Vec<(u32, &Pod)> = (pods.iter())
+            .filter_map(|pod| Some((message::installer(&pod.metadata.name)?, pod)))
+            .filter(|(name, _)| name.node == node && Some(name.revision) == revision)
+            .map(|(name, pod)| (name.retry, pod))
+            .collect();
+        let newest = attempts.iter().max_by_key(|(retry, _)| *retry).map(|(_, pod)| *pod);
+        Self {
+            failed: attempts.iter().filter(|(_, pod)| pod.status.phase == Phase::Failed).count(),
+            newest: newest.map(|pod| (pod.metadata.name.clone(), pod.status.phase)),
+            started: newest.and_then(|pod| pod.metadata.creation_timestamp),
+        }
+    }
+}
+
+impl Node {
+    pub fn judge(operand: Operand, operator: &Operator, status: &NodeStatus, pods: &[Pod]) -> Self {
+        let (name, latest) = (&status.node_name, operator.status.latest);
+        let pod_name = format!("{}-{name}", operand.pod_prefix());
+        let pod = pods.iter().find(|pod| pod.metadata.name == pod_name);
+        let installers = Installers::of(pods, name, status.target.or(status.failed));
+        let state = state(status, latest, pod, &installers);
+        let lines = |message: &str| lines_that_matter(&scrub(message, &operator.spec.overrides));
+
+        // The pod tells of a fallback before the status does.
+        let unrecorded = pod.filter(|pod| {
+            state == State::FellBack
+                && pod.fallback_for() >= latest
+                && !(status.fell_back() && status.failed == pod.fallback_for())
+        });
+        let failure = match unrecorded {
+            Some(pod) => Some(Failure::of_pod(pod, lines)),
+            None => status.failed.map(|_| Failure::of_status(status, state, latest, lines)),
+        };
+        let awaits_retry = matches!(state, State::FellBack | State::InstallFailed)
+            && unrecorded.is_none()
+            && status.target == status.failed
+            && !operator.is_unmanaged();
+        Self {
+            name: name.clone(),
+            state,
+            running_revision: pod.and_then(Pod::revision).or(running_by_status(status, state)),
+            current_revision: status.current,
+            target_revision: status.target,
+            failed_revision: unrecorded.map_or(status.failed, Pod::fallback_for),
+            fallback_count: if unrecorded.is_some() { 1 } else { status.last_fallback_count },
+            failure,
+            next_retry: (status.last_failed_time.filter(|_| awaits_retry))
+                .and_then(|at| at.checked_add(retry_delay(status)).ok()),
+            pod: pod.map(|pod| StaticPod {
+                name: pod_name,
+                ready: pod.is_ready(),
+                created: pod.metadata.creation_timestamp,
+                crash: pod.failing_container(operand.name()).map(|container| Crash {
+                    container: container.name.clone(),
+                    reason: container.fault().unwrap_or_default().to_owned(),
+                    restarts: container.restart_count,
+                    lines: lines(container.last_message()),
+                }),
+            }),
+            node_down: (operator.raised("NodeControllerDegraded"))
+                .is_some_and(|condition| message::mentions(&condition.message, name)),
+            installers,
+        }
+    }
+
+    pub fn crash(&self) -> Option<&Crash> {
+        self.pod.as_ref()?.crash.as_ref()
+    }
+
+    /// The failure, unless it is history.
+    pub fn open_failure(&self) -> Option<&Failure> {
+        self.failure.as_ref().filter(|failure| !failure.over)
+    }
+}
+
+fn state(
+    status: &NodeStatus,
+    latest: Option<u32>,
+    pod: Option<&Pod>,
+    installers: &Installers,
+) -> State {
+    let NodeStatus { current, target, failed, .. } = *status;
+    let fallback_for = pod.and_then(Pod::fallback_for);
+    let runs_target =
+        pod.is_some_and(|pod| pod.revision() == target && pod.status.phase != Phase::Failed);
+    // The old pod takes minutes to end after a retried installer has done its work.
+    let is_installed =
+        status.installer_failed() && matches!(installers.newest, Some((_, Phase::Succeeded)));
+    if fallback_for > current && fallback_for >= latest {
+        State::FellBack
+    } else if latest.is_some() && current >= latest {
+        State::Settled
+    } else if target > current
+        && (target != failed || target < latest || runs_target || is_installed)
+    {
+        State::RollingOut
+    } else if failed.is_none() || failed != latest {
+        State::Queued
+    } else if status.fell_back() {
+        State::FellBack
+    } else {
+        State::InstallFailed
+    }
+}
+
+/// Without a pod, a node that is moving may run either revision, or none.
+fn running_by_status(status: &NodeStatus, state: State) -> Option<u32> {
+    let mut errors = status.last_failed_revision_errors.iter();
+    match state {
+        State::FellBack => errors.find_map(|error| Some(fallback_error(error)?.running)),
+        // A failed installer has not replaced the manifest.
+        State::InstallFailed => status.current.filter(|_| status.installer_failed()),
+        _ => status.current.filter(|_| status.target <= status.current),
+    }
+}
+
+/// The back-off of library-go's installer controller.
+fn retry_delay(status: &NodeStatus) -> SignedDuration {
+    let (base, factor, count, longest) = match status.fell_back() {
+        true => (600.0, 2.0_f64, status.last_fallback_count, 7200.0),
+        false => (10.0, 1.5, status.last_failed_count, 600.0),
+    };
+    SignedDuration::from_secs_f64((base * factor.powf(count.into())).min(longest))
+}
+
+impl Failure {
+    fn of_pod(pod: &Pod, lines: impl Fn(&str) -> Vec<String>) -> Self {
+        Self {
+            reason: pod.fallback("reason").map(str::to_owned),
+            lines: lines(pod.fallback("message").unwrap_or_default()),
+            at: pod.metadata.creation_timestamp,
+            count: 0,
+            over: false,
+            is_fallback: true,
+            is_installer: false,
+        }
+    }
+
+    fn of_status(
+        status: &NodeStatus,
+        state: State,
+        latest: Option<u32>,
+        lines: impl Fn(&str) -> Vec<String>,
+    ) -> Self {
+        let mut reason = Some(&*status.last_failed_reason).filter(|reason| !reason.is_empty());
+        let mut messages = Vec::new();
+        for error in &status.last_failed_revision_errors {
+            let fallback = fallback_error(error);
+            reason = fallback.as_ref().and_then(|fallback| fallback.reason).or(reason);
+            let plain = error.strip_prefix("installer: ").unwrap_or(error);
+            messages.push(fallback.map_or(plain, |fallback| fallback.message));
+        }
+        Self {
+            reason: reason.map(str::to_owned),
+            lines: lines(&messages.join("\n")),
+            at: status.last_failed_time,
+            count: status.last_failed_count,
+            over: match state {
+                State::FellBack | State::InstallFailed => false,
+                State::RollingOut => !(status.fell_back() && status.failed == latest),
+                State::Settled | State::Queued => true,
+            },
+            is_fallback: status.fell_back(),
+            is_installer: status.installer_failed(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retries_back_off_to_a_cap_at_any_count() {
+        let delay = |reason: &str, count| {
+            let status = NodeStatus {
+                last_failed_reason: reason.to_owned(),
+                last_failed_count: count,
+                last_fallback_count: count,
+                ..NodeStatus::default()
+            };
+            retry_delay(&status).as_secs_f64()
+        };
+        let fallbacks = [1, 2, 3, 4, u32::MAX].map(|count| delay("OperandFailedFallback", count));
+        assert_eq!(fallbacks, [1200.0, 2400.0, 4800.0, 7200.0, 7200.0]);
+        let installers = [1, 2, 11, 5000].map(|count| delay("InstallerFailed", count));
+        assert_eq!(installers, [15.0, 22.5, 600.0, 600.0]);
+    }
+}

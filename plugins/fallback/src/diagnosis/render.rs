@@ -1,0 +1,96 @@
+//! The inspection as tables.
+
+use jiff::Timestamp;
+use triage::{Body, Cell, Page, Report, Table, Tone, text};
+
+use super::node::{Node, State};
+use super::{Inspection, OperandReport};
+
+/// Suspects, and lines of one suspect's change, that a table shows unless it is wide.
+const SUSPECTS_SHOWN: usize = 8;
+const LINES_SHOWN: usize = 4;
+
+impl Body for Inspection {
+    const KIND: &'static str = "Fallback";
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        nodes(&report.body.operands, report.as_of, page);
+        report.body.operands.iter().for_each(|operand| suspects(operand, page));
+    }
+}
+
+fn number(revision: Option<u32>) -> Cell {
+    revision.map_or("-".into(), |number| number.to_string().into())
+}
+
+fn state(state: State) -> Cell {
+    let tone = match state {
+        State::Settled => Tone::Good,
+        State::RollingOut | State::Queued => Tone::Warning,
+        State::FellBack | State::InstallFailed => Tone::Bad,
+    };
+    Cell::new(state.name(), tone)
+}
+
+fn remark(node: &Node, now: Timestamp) -> Option<String> {
+    let retry = node.next_retry.map(|at| match at.duration_since(now) {
+        wait if wait.is_positive() => format!("retry in {}", text::duration(wait)),
+        wait => format!("retry due for {}", text::duration(-wait)),
+    });
+    let is_unready = node.pod.as_ref().is_some_and(|pod| pod.ready == Some(false));
+    (node.node_down.then(|| "node not ready".to_owned()))
+        .or(retry)
+        .or(node.crash().map(|crash| crash.reason.clone()))
+        .or(is_unready.then(|| "pod not ready".to_owned()))
+}
+
+/// A row for each node. An operand that is well on all of them gets one row.
+pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
+    let mut table =
+        Table::new(["OPERAND", "LATEST", "NODE", "STATE", "RUNS", "TARGET", "FAILED", ""]);
+    for operand in operands {
+        let mut lead = [operand.name.name().into(), number(operand.latest_revision)];
+        let is_well = |node: &Node| {
+            node.state == State::Settled
+                && node.running_revision == operand.latest_revision
+                && remark(node, now).is_none()
+        };
+        if !page.is_wide() && operand.nodes.len() > 1 && operand.nodes.iter().all(is_well) {
+            let all = format!("all {}", operand.nodes.len()).into();
+            let revisions = [operand.latest_revision, None, None].map(number);
+            table.row(lead.into_iter().chain([all, state(State::Settled)]).chain(revisions));
+            continue;
+        }
+        for node in &operand.nodes {
+            let failed = match (node.failed_revision, node.open_failure()) {
+                (Some(past), None) if page.is_wide() => {
+                    Cell::new(format!("{past} (over)"), Tone::Faint)
+                }
+                (failed, open) => number(open.and(failed)),
+            };
+            table.row(std::mem::take(&mut lead).into_iter().chain([
+                (&node.name).into(),
+                state(node.state),
+                node.running_revision.map_or("?".into(), |running| number(Some(running))),
+                number(node.target_revision),
+                failed,
+                remark(node, now).unwrap_or_default().into(),
+            ]));
+        }
+    }
+    page.table(table);
+}
+
+fn suspects(operand: &OperandReport, page: &mut Page) {
+    let limit = |most: usize| if page.is_wide() { usize::MAX } else { most };
+    let mut table = Table::new([&format!("SUSPECT IN {}", operand.name), "CHANGE", "BECAUSE"]);
+    for suspect in operand.suspects.iter().take(limit(SUSPECTS_SHOWN)) {
+        let change = text::some_of(&suspect.change, limit(LINES_SHOWN));
+        table.row([&suspect.path, &change, &suspect.because]);
+    }
+    let folded = operand.suspects.len().saturating_sub(limit(SUSPECTS_SHOWN));
+    page.table(table);
+    if folded > 0 {
+        page.line([format!("and {folded} more, shown by -o wide")]);
+    }
+}

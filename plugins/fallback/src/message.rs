@@ -1,0 +1,215 @@
+//! Parsers of the names and messages that static-pod operators write.
+
+use triage::text::shorten;
+
+/// Lines of a failure that a report quotes.
+const LINES_SHOWN: usize = 3;
+const LINE_LENGTH: usize = 320;
+
+fn number(digits: &str) -> Option<u32> {
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+}
+
+/// A revision's copy of a ConfigMap: `config-9` gives `("config", 9)`.
+pub fn numbered(name: &str) -> Option<(&str, u32)> {
+    let (base, digits) = name.rsplit_once('-')?;
+    Some((base, number(digits).filter(|_| !digits.starts_with('0'))?))
+}
+
+/// What an installer pod's name says.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Installer<'a> {
+    pub revision: u32,
+    /// 0 for the first attempt.
+    pub retry: u32,
+    pub node: &'a str,
+}
+
+/// Reads `installer-N[-retry-K]-NODE`.
+pub fn installer(name: &str) -> Option<Installer<'_>> {
+    let (revision, rest) = name.strip_prefix("installer-")?.split_once('-')?;
+    let retried = rest.strip_prefix("retry-").and_then(|rest| {
+        let (retry, node) = rest.split_once('-')?;
+        Some((number(retry)?, node))
+    });
+    let (retry, node) = retried.unwrap_or((0, rest));
+    Some(Installer { revision: number(revision)?, retry, node })
+}
+
+/// What a node's status says of a fallback.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FallbackError<'a> {
+    /// The revision that was started in place of the failed one.
+    pub running: u32,
+    /// The startup monitor's last probe.
+    pub message: &'a str,
+    pub reason: Option<&'a str>,
+}
+
+/// Reads `fallback to last-known-good revision N took place after: MESSAGE (REASON)`.
+pub fn fallback_error(error: &str) -> Option<FallbackError<'_>> {
+    let rest = error.strip_prefix("fallback to last-known-good revision ")?;
+    let (running, rest) = rest.split_once(" took place after: ")?;
+    let split = (rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")))
+        .filter(|(_, reason)| reason.chars().all(|c| c.is_ascii_alphabetic()));
+    Some(FallbackError {
+        running: number(running)?,
+        message: split.map_or(rest, |(message, _)| message),
+        reason: split.map(|(_, reason)| reason),
+    })
+}
+
+/// The revision and the node of each pod that `MissingStaticPodControllerDegraded` misses.
+pub fn missing_pods(message: &str) -> Vec<(u32, &str)> {
+    let parts = message.split("for revision: ").skip(1);
+    parts
+        .filter_map(|part| {
+            let (revision, rest) = part.split_once(" on node: \"")?;
+            Some((number(revision)?, rest.split_once('"')?.0))
+        })
+        .collect()
+}
+
+/// The objects that a revision's `reason` says have changed, such as `secret/serving-cert`.
+///
+/// `secret "x-6" not found` counts too: the copy to compare with was not there, so it may differ.
+pub fn changed_objects(reason: &str) -> Vec<String> {
+    let object = |clause: &str| {
+        let words: Vec<&str> = clause.split_whitespace().collect();
+        match words[..] {
+            [kind @ ("secret" | "configmap"), name, "not", "found"] => {
+                let name = name.trim_matches('"');
+                let copy = name.rsplit_once('-').filter(|(_, digits)| number(digits).is_some());
+                Some(format!("{kind}/{}", copy.map_or(name, |(base, _)| base)))
+            }
+            _ => (words.into_iter())
+                .find(|word| word.starts_with("secret/") || word.starts_with("configmap/"))
+                .map(str::to_owned),
+        }
+    };
+    reason.split(',').filter_map(object).collect()
+}
+
+/// Whether `text` holds `name` whole: `m1` is not in `m10`, nor `--v` in `--vmodule`.
+pub fn mentions(text: &str, name: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    !name.is_empty()
+        && text.match_indices(name).any(|(at, _)| {
+            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            !before.strip_suffix('.').unwrap_or(before).ends_with(is_part)
+                && !after.strip_prefix('.').unwrap_or(after).starts_with(is_part)
+        })
+}
+
+/// A klog line's level, and the line without its header of time, thread and source file.
+fn klog(line: &str) -> Option<(char, &str)> {
+    let (header, text) = line.split_once("] ")?;
+    let level = header.chars().next().filter(|level| "IWEF".contains(*level))?;
+    number(header.get(1..5)?).map(|_| (level, text))
+}
+
+/// The lines of a failure that say what went wrong, in their order and without repeats.
+///
+/// A termination message is the last 80 lines of a log: start-up chatter, a list of every flag or
+/// a stack trace surround the few that matter.
+pub fn lines_that_matter(message: &str) -> Vec<String> {
+    const SIGNS: [&str; 9] =
+        ["error", "fail", "fatal", "panic", "unknown", "invalid", "unable", "cannot", "no such"];
+    let is_noise = |line: &str| {
+        ["[+]", "--", "FLAG: ", "goroutine "].iter().any(|start| line.starts_with(start))
+    };
+    let (mut telling, mut others) = (Vec::new(), Vec::new());
+    for raw in message.lines() {
+        let (level, line) = klog(raw.trim()).unwrap_or((' ', raw.trim()));
+        if line.is_empty() || is_noise(line) {
+            continue;
+        }
+        let lower = line.to_lowercase();
+        let is_telling = match level {
+            'I' => false,
+            ' ' => {
+                !raw.starts_with(char::is_whitespace)
+                    && SIGNS.iter().any(|sign| lower.contains(sign))
+            }
+            _ => true,
+        };
+        if is_telling { telling.push(line) } else { others.push(line) }
+    }
+    let mut kept: Vec<&str> = Vec::new();
+    for line in if telling.is_empty() { others } else { telling }.into_iter().rev() {
+        if kept.len() < LINES_SHOWN && !kept.contains(&line) {
+            kept.push(line);
+        }
+    }
+    kept.into_iter().rev().map(|line| shorten(line, LINE_LENGTH)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn names_match_whole() {
+        assert!(mentions(r#"node "m1" not ready"#, "m1"));
+        assert!(mentions("not ready: m1.", "m1"));
+        for other in ["m10", "am1", "m1.example", "a.m1", "m1-b"] {
+            assert!(!mentions(other, "m1"), "{other}");
+        }
+        assert!(!mentions("bad --vmodule", "--v"));
+    }
+
+    #[test]
+    fn a_reason_names_its_objects_in_every_wording() {
+        let reason = r#"required configmap/config has changed,optional secret/a has been created,configmap/b has changed,secret "c-certs-0" not found"#;
+        let expected = ["configmap/config", "secret/a", "configmap/b", "secret/c-certs"];
+        assert_eq!(changed_objects(reason), expected);
+    }
+
+    #[test]
+    fn chatter_usage_and_repeats_are_left_out() {
+        let log = "I0101 10:00:00.1 1 flags.go:64] FLAG: --a=\"error\"\n\
+            W0101 10:00:01.1 1 cmd.go:1] no route\nW0101 10:00:02.1 1 cmd.go:1] no route\n\
+            Error: unknown flag: --b\nUsage:\n      --c   fails if unset\n\tpanic.go:12 +0x1\n";
+        assert_eq!(lines_that_matter(log), ["no route", "Error: unknown flag: --b"]);
+        assert_eq!(lines_that_matter("[+]ping ok\n[-]etcd failed\n"), ["[-]etcd failed"]);
+        assert_eq!(lines_that_matter("a\nb\nc\nd"), ["b", "c", "d"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_text_panics(
+            text in r#"(\PC|\n|-|\] |[IWEF]0|é|installer-|retry-|[0-9]|for revision: | on node: "|secret ){0,30}"#,
+            name in r"\PC{0,2}",
+        ) {
+            let _ = (numbered(&text), installer(&text), fallback_error(&text), missing_pods(&text));
+            let _ = (changed_objects(&text), mentions(&text, &name));
+            prop_assert!(lines_that_matter(&text).len() <= LINES_SHOWN);
+        }
+
+        #[test]
+        fn what_the_operator_writes_reads_back(
+            revision in 1..u32::MAX,
+            retry in 0..5000u32,
+            node in "[a-q][a-z0-9.-]{0,20}",
+            message in "(?s).{0,40}",
+        ) {
+            let attempt = if retry == 0 { String::new() } else { format!("-retry-{retry}") };
+            let name = format!("installer-{revision}{attempt}-{node}");
+            prop_assert_eq!(installer(&name), Some(Installer { revision, retry, node: &node }));
+
+            let copy = format!("{node}-{revision}");
+            prop_assert_eq!(numbered(&copy), Some((&*node, revision)));
+
+            let error = format!("fallback to last-known-good revision {revision} took place after: {message} (NotReady)");
+            let expected = FallbackError { running: revision, message: &message, reason: Some("NotReady") };
+            prop_assert_eq!(fallback_error(&error), Some(expected));
+
+            let missing = format!(r#"static pod: "etcd" for revision: {revision} on node: "{node}" didn't show up"#);
+            prop_assert_eq!(missing_pods(&missing), [(revision, &*node)]);
+        }
+    }
+}

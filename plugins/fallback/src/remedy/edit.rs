@@ -1,0 +1,170 @@
+//! Edits to an operator's spec, as a JSON Patch and its undo.
+
+use serde_json::{Map, Value, json};
+use triage::write::{PatchOp, pointer};
+
+use crate::compare::path::Path;
+use crate::compare::secret::{is_hidden, masked};
+use crate::objects::OperatorSpec;
+
+pub const OVERRIDES: &str = "unsupportedConfigOverrides";
+pub const REASON: &str = "forceRedeploymentReason";
+
+/// One value of the spec, before and after. `None` is a value that is not there.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edit {
+    /// From `spec` down.
+    pub path: Path,
+    pub from: Option<Value>,
+    pub to: Option<Value>,
+}
+
+impl Edit {
+    pub fn of_override(key: &Path, spec: &OperatorSpec, to: Option<Value>) -> Self {
+        let path = Path::of([OVERRIDES].into_iter().chain(key.names()));
+        Self { path, from: key.find(&spec.overrides).cloned(), to }
+    }
+
+    pub fn is_made(&self, spec: &OperatorSpec) -> bool {
+        self.path.find(&editable(spec)) == self.to.as_ref()
+    }
+}
+
+/// The fields that are ever edited.
+fn editable(spec: &OperatorSpec) -> Value {
+    let overrides = Some(spec.overrides.clone()).filter(|overrides| !overrides.is_null());
+    let reason = spec.force_redeployment_reason.clone().map(Value::from);
+    let fields = [(OVERRIDES, overrides), (REASON, reason)].into_iter();
+    Value::Object(fields.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect())
+}
+
+/// Sets or removes one value, and removes each map that this leaves empty: even `{}` as the
+/// overrides blocks minor updates.
+fn put(map: &mut Map<String, Value>, keys: &[&str], value: Option<&Value>) {
+    match (keys, value) {
+        ([], _) => {}
+        ([key], Some(value)) => drop(map.insert((*key).to_owned(), value.clone())),
+        ([key], None) => drop(map.shift_remove(*key)),
+        ([key, rest @ ..], _) => {
+            if let Value::Object(inner) = map.entry(*key).or_insert_with(|| json!({})) {
+                put(inner, rest, value);
+                if inner.is_empty() {
+                    map.shift_remove(*key);
+                }
+            }
+        }
+    }
+}
+
+/// The edits as they reach the resource: each widened to the highest map that comes or goes.
+pub struct Patch(Vec<Edit>);
+
+impl Patch {
+    pub fn new(spec: &OperatorSpec, edits: &[Edit]) -> Self {
+        let before = editable(spec);
+        let mut after = before.as_object().cloned().unwrap_or_default();
+        for edit in edits {
+            put(&mut after, &edit.path.names().collect::<Vec<_>>(), edit.to.as_ref());
+        }
+        let after = Value::Object(after);
+        let mut widened: Vec<Edit> = Vec::new();
+        for edit in edits {
+            let mut prefixes = (1..=edit.path.0.len()).map(|length| edit.path.prefix(length));
+            let path = (prefixes.find(|path| path.find(&before).and(path.find(&after)).is_none()))
+                .unwrap_or_else(|| edit.path.clone());
+            let (from, to) = (path.find(&before).cloned(), path.find(&after).cloned());
+            if from != to && widened.iter().all(|known| known.path != path) {
+                widened.push(Edit { path, from, to });
+            }
+        }
+        Self(widened)
+    }
+
+    pub fn reversed(&self) -> Self {
+        let reverse = |edit: &Edit| Edit {
+            path: edit.path.clone(),
+            from: edit.to.clone(),
+            to: edit.from.clone(),
+        };
+        Self(self.0.iter().map(reverse).collect())
+    }
+
+    /// For sending, where the resourceVersion guards every value.
+    pub fn operations(&self) -> Vec<PatchOp> {
+        self.0.iter().map(|edit| operation(edit, edit.to.clone())).collect()
+    }
+
+    /// For a printed command: masked, and with a test of each old value, as it may be pasted much
+    /// later. The server takes a test for null as a test for absence. A command that `is_pinned`
+    /// to a resourceVersion does without a test that masking would break.
+    pub fn printed(&self, is_pinned: bool) -> Printed {
+        let mut printed = Printed { operations: Vec::new(), lacks_a_value: false };
+        for edit in &self.0 {
+            let hides = |side: &Option<Value>| side.iter().any(|it| is_hidden(&edit.path, it));
+            let show = |side: &Option<Value>| side.as_ref().map(|it| masked(&edit.path, it));
+            if !(is_pinned && hides(&edit.from)) {
+                let value = show(&edit.from).unwrap_or_default();
+                printed.operations.push(PatchOp::Test { path: spec_pointer(edit), value });
+                printed.lacks_a_value |= hides(&edit.from);
+            }
+            printed.operations.push(operation(edit, show(&edit.to)));
+            printed.lacks_a_value |= hides(&edit.to);
+        }
+        printed
+    }
+}
+
+pub struct Printed {
+    pub operations: Vec<PatchOp>,
+    /// A secret is masked in it, which the user must put back.
+    pub lacks_a_value: bool,
+}
+
+fn spec_pointer(edit: &Edit) -> String {
+    pointer(["spec"].into_iter().chain(edit.path.names()))
+}
+
+fn operation(edit: &Edit, value: Option<Value>) -> PatchOp {
+    let path = spec_pointer(edit);
+    match value {
+        Some(value) => PatchOp::Add { path, value },
+        None => PatchOp::Remove { path },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn removing(overrides: Value, keys: &[[&str; 2]]) -> Patch {
+        let spec = OperatorSpec { overrides, ..OperatorSpec::default() };
+        let edits: Vec<Edit> =
+            keys.iter().map(|key| Edit::of_override(&Path::of(key), &spec, None)).collect();
+        Patch::new(&spec, &edits)
+    }
+
+    fn removal(path: &str) -> PatchOp {
+        PatchOp::Remove { path: format!("/spec/{OVERRIDES}{path}") }
+    }
+
+    #[test]
+    fn only_parents_left_empty_are_pruned() {
+        let both = [["a", "x"], ["a", "y/~"]];
+        let overrides = json!({"a": {"x": 1, "y/~": 2}});
+        assert_eq!(removing(overrides.clone(), &both[1..]).operations(), [removal("/a/y~1~0")]);
+        assert_eq!(removing(overrides, &both).operations(), [removal("")]);
+        let with_more = json!({"a": {"x": 1, "y/~": 2}, "b": {}});
+        assert_eq!(removing(with_more, &both).operations(), [removal("/a")]);
+    }
+
+    #[test]
+    fn the_undo_brings_back_the_parents_unless_they_were_made_anew() {
+        let undo = removing(json!({"a": {"x": 1}}), &[["a", "x"]]).reversed().printed(false);
+        let path = format!("/spec/{OVERRIDES}");
+        let expected = [
+            PatchOp::Test { path: path.clone(), value: Value::Null },
+            PatchOp::Add { path, value: json!({"a": {"x": 1}}) },
+        ];
+        assert_eq!(undo.operations, expected);
+    }
+}
