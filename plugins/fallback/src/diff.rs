@@ -100,7 +100,7 @@ fn pair(
     let Some(latest) = latest.or(evidence.revisions.kept.keys().next_back().copied()) else {
         return Err(match (evidence.resource(), &evidence.revisions.gap) {
             (Err(_), Some(gap)) => gap.clone(),
-            _ => format!("{operand} has no revisions"),
+            _ => format!("there are no revisions of {operand}"),
         });
     };
     match asked {

@@ -27,7 +27,10 @@ pub fn next_step(diagnosis: &Diagnosis, trouble: &Trouble, commands: &Commands) 
         // An installer only copies files, so what they say is seldom why it fails.
         _ if is_installers && !prime.iter().any(|suspect| suspect.named) => match installer {
             Some(pod) => commands.client(["logs", "-n", &operand.namespace(), "--", pod]),
-            None => "Mend what the installer reports; the operator tries again by itself.".into(),
+            None if node.is_some_and(|node| node.next_retry.is_some()) => {
+                "Mend what the installer reports; the operator tries again by itself.".into()
+            }
+            None => "Mend what the installer reports, then redeploy: no retry is due.".into(),
         },
         _ if !diagnosis.lineup.named_unchanged.is_empty() && !prime.iter().any(|it| it.named) => {
             format!(

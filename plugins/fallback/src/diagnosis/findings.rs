@@ -29,8 +29,8 @@ pub fn of(diagnosis: &Diagnosis, commands: &Commands) -> Vec<Finding> {
             State::InstallFailed if cause != Some(Cause::InstallFailed) => {
                 Some(install_failed(diagnosis, node))
             }
-            State::Settled | State::Queued if !is_holder => unwell(diagnosis, node, commands),
-            _ => None,
+            State::FellBack | State::InstallFailed => None,
+            _ => unwell(diagnosis, node, commands).filter(|_| !is_holder),
         });
     }
     findings.extend(blocked(diagnosis));
@@ -198,15 +198,15 @@ fn comparison(diagnosis: &Diagnosis, trouble: &Trouble) -> Vec<String> {
     std::iter::once(verdict).chain(named).chain(routine).collect()
 }
 
-/// The status of a node that is not moving says nothing of its pod's present health.
+/// A node's status says nothing of its pod's present health.
 fn unwell(diagnosis: &Diagnosis, node: &Node, commands: &Commands) -> Option<Finding> {
     let current = node.current_revision?;
     let others_have_pods = diagnosis.nodes.iter().any(|node| node.pod.is_some());
     let message = match &node.pod {
         _ if node.node_down => "The node is not ready, so its pod may be down too.".to_owned(),
         Some(pod) if pod.crash.is_some() => "The pod keeps crashing.".to_owned(),
-        // A dump reads the pods a while after the status, and the rollout may have moved on.
-        Some(_) if node.state == State::Queued => return None,
+        // Pods come and go in a rollout, and a dump reads them a while after the status.
+        _ if node.state != State::Settled => return None,
         Some(pod) if pod.ready == Some(false) => "The pod is not ready.".to_owned(),
         Some(_) if node.running_revision < Some(current) => format!(
             "The pod is of {}, but the operator counts revision {current} as done.",

@@ -8,6 +8,7 @@ mod origin;
 pub mod render;
 mod summary;
 pub mod suspects;
+mod trace;
 pub mod trouble;
 
 use node::{Node, State};

@@ -1,4 +1,4 @@
-//! The inspection as tables.
+//! The inspection as a page.
 
 use jiff::Timestamp;
 use triage::{Body, Cell, Page, Report, Table, Tone, text};
@@ -6,7 +6,7 @@ use triage::{Body, Cell, Page, Report, Table, Tone, text};
 use super::node::{Node, State};
 use super::{Inspection, OperandReport};
 
-/// Suspects, and lines of one suspect's change, that a table shows unless it is wide.
+/// Suspects, and lines of one suspect's change, that a page shows unless it is wide.
 const SUSPECTS_SHOWN: usize = 8;
 const LINES_SHOWN: usize = 4;
 
@@ -83,14 +83,15 @@ pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
 
 fn suspects(operand: &OperandReport, page: &mut Page) {
     let limit = |most: usize| if page.is_wide() { usize::MAX } else { most };
-    let mut table = Table::new([&format!("SUSPECT IN {}", operand.name), "CHANGE", "BECAUSE"]);
+    if !operand.suspects.is_empty() {
+        page.heading(&format!("Suspects in {}, likeliest first:", operand.name));
+    }
     for suspect in operand.suspects.iter().take(limit(SUSPECTS_SHOWN)) {
         let change = text::some_of(&suspect.change, limit(LINES_SHOWN));
-        table.row([&suspect.path, &change, &suspect.because]);
+        page.paragraph("  - ", format!("{}: {change} ({})", suspect.path, suspect.because));
     }
     let folded = operand.suspects.len().saturating_sub(limit(SUSPECTS_SHOWN));
-    page.table(table);
     if folded > 0 {
-        page.line([format!("and {folded} more, shown by -o wide")]);
+        page.line([format!("  - and {folded} more, shown by -o wide")]);
     }
 }

@@ -137,7 +137,7 @@ pub fn patient<'a>(survey: &'a Survey) -> Result<(&'a Diagnosis<'a>, &'a Trouble
             Err(Verdict::Nothing { why: why.collect::<Vec<_>>().join(" "), past: None }.into())
         }
         [(_, first), ..] if troubled.iter().all(|(_, it)| it.cause == Cause::NodeDown) => {
-            let hint = "To write anyway, name one operand with --operand.".to_owned();
+            let hint = "Bring the node back, or remove it from the cluster.".to_owned();
             Err(Verdict::refuse(node_down(first), [hint]).into())
         }
         _ => {

@@ -38,7 +38,7 @@ impl Redeploy {
         let summary = format!("set {REASON} to \"{reason}\"");
         let (from, to) = (current.map(Into::into), Some(reason.into()));
         let edits = vec![Edit { path: Path::of([REASON]), from, to }];
-        let title = format!("Redeploy {operand} with the config of revision {failed}");
+        let title = format!("Redeploy {operand} with its config as it is");
         let mut intent = Intent::new(diagnosis, title, summary, edits);
         intent.cautions.extend(objection.map(|why| format!("Forced, although {why}.")));
         intent

@@ -42,7 +42,7 @@ impl Revert {
         };
         match keys {
             Ok(keys) if keys.is_empty() => {
-                let why = "the suspect is no longer set, so a new revision should follow.";
+                let why = "the spec no longer sets the suspect. If it did before, a new revision follows.";
                 let past = trouble.failed.map(|failed| (diagnosis.operand, failed));
                 Verdict::Nothing { why: why.to_owned(), past }
             }
@@ -191,7 +191,7 @@ impl Revert {
         let mut intent = Intent::new(diagnosis, title, words.join("; "), edits);
         if keys.iter().all(|key| key.path.is_under(ERROR_INJECTION)) {
             // The installer's next retry succeeds, and no revision is made.
-            intent.past = None;
+            (intent.past, intent.cautions) = (None, Vec::new());
         }
         intent.cautions.extend(cautions);
         intent

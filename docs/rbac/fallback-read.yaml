@@ -1,0 +1,51 @@
+# What `kubectl fallback` needs to inspect, and for `diff`, `revisions`, `wait` and dry runs.
+# Bind the ClusterRole, and each Role in its namespace. No Secret is read.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fallback-read
+rules:
+  - apiGroups: [operator.openshift.io]
+    resources: [kubeapiservers, etcds, kubecontrollermanagers, kubeschedulers]
+    resourceNames: [cluster]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fallback-read
+  namespace: openshift-kube-apiserver
+rules:
+  - apiGroups: [""]
+    resources: [pods, configmaps]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fallback-read
+  namespace: openshift-etcd
+rules:
+  - apiGroups: [""]
+    resources: [pods, configmaps]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fallback-read
+  namespace: openshift-kube-controller-manager
+rules:
+  - apiGroups: [""]
+    resources: [pods, configmaps]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fallback-read
+  namespace: openshift-kube-scheduler
+rules:
+  - apiGroups: [""]
+    resources: [pods, configmaps]
+    verbs: [list]

@@ -1,0 +1,24 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: operator.openshift.io/v1
+  kind: KubeAPIServer
+  metadata: {name: cluster}
+  spec:
+    managementState: Managed
+    unsupportedConfigOverrides:
+      apiServerArguments:
+        event-ttl: [1h]
+        max-inflight: ['800']
+  status:
+    nodeStatuses:
+    - nodeName: sno
+      currentRevision: 12
+      targetRevision: 14
+      lastFailedRevision: 13
+      lastFailedReason: OperandFailedFallback
+      lastFallbackCount: 1
+      lastFailedTime: '2025-03-04T10:00:00Z'
+      lastFailedRevisionErrors: ['fallback to last-known-good revision 12 took place after: waiting for kube-apiserver static pod to listen on port 6443: Get "https://localhost:6443/healthz/etcd": connection
+          refused (NetworkError)']
+    latestAvailableRevision: 14

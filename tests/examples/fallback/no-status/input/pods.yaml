@@ -1,0 +1,45 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: kube-apiserver-m0
+    namespace: openshift-kube-apiserver
+    labels: {revision: '9'}
+    creationTimestamp: '2025-03-04T08:00:00Z'
+  spec:
+    containers:
+    - {name: kube-apiserver, image: registry.example/kube-apiserver}
+  status:
+    phase: Running
+    conditions:
+    - {type: Ready, status: 'True'}
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: kube-apiserver-m1
+    namespace: openshift-kube-apiserver
+    labels: {revision: '9'}
+    creationTimestamp: '2025-03-04T08:00:00Z'
+  spec:
+    containers:
+    - {name: kube-apiserver, image: registry.example/kube-apiserver}
+  status:
+    phase: Running
+    conditions:
+    - {type: Ready, status: 'True'}
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: kube-apiserver-m2
+    namespace: openshift-kube-apiserver
+    labels: {revision: '9'}
+    creationTimestamp: '2025-03-04T08:00:00Z'
+  spec:
+    containers:
+    - {name: kube-apiserver, image: registry.example/kube-apiserver}
+  status:
+    phase: Running
+    conditions:
+    - {type: Ready, status: 'True'}

@@ -1,0 +1,27 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: revision-status-6, namespace: openshift-kube-scheduler}
+  data: {reason: required configmap/config has changed, revision: '6'}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: kube-scheduler-pod-6, namespace: openshift-kube-scheduler}
+  data: {pod.yaml: '{"spec":{"containers":[{"name":"kube-scheduler","image":"registry.example/kube-scheduler:1","args":["--config=/c"]}]}}', forceRedeploymentReason: ''}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: config-6, namespace: openshift-kube-scheduler}
+  data: {config.yaml: '{}'}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: revision-status-7, namespace: openshift-kube-scheduler}
+  data: {reason: required configmap/kube-scheduler-pod has changed, revision: '7'}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: kube-scheduler-pod-7, namespace: openshift-kube-scheduler}
+  data: {pod.yaml: '{"spec":{"containers":[{"name":"kube-scheduler","image":"registry.example/kube-scheduler:1","args":["--config=/c","--burst=9","--profiling=false"]}]}}', forceRedeploymentReason: ''}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: config-7, namespace: openshift-kube-scheduler}
+  data: {config.yaml: '{}'}

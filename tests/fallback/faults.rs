@@ -1,0 +1,94 @@
+//! Every command through a network that fails, with the writes killed at random points.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+
+use harness::{ControlPlane, Fault, FaultyProxy, Output, Plugin, eventually};
+use serde_json::{Value, json};
+
+use crate::BIN;
+use crate::stand_in::{RESOURCE, StandIn, bad_flag, harmless};
+
+fn draw(seed: u64, what: &str, below: u64) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (seed, what).hash(&mut hasher);
+    hasher.finish() % below
+}
+
+/// A report is the true one, or it fails, or it lists one more skipped check. Tells if it is whole.
+fn is_whole(output: &Output, truth: &Output) -> bool {
+    let content = |output: &Output| {
+        let report = output.json();
+        json!([output.code, report["operands"], report["changes"], report["findings"]])
+    };
+    let is_true = content(output) == content(truth);
+    assert!(is_true || output.code == 1 || output.skipped() != truth.skipped(), "{output}");
+    assert!(truth.code == 0 || output.code != 0, "a wrong all clear: {output}");
+    is_true
+}
+
+#[test]
+fn faults_and_kills_change_no_outcome() {
+    let Some(plane) = ControlPlane::start() else { return };
+    let runs: u64 = std::env::var("FAULT_RUNS").map_or(4, |runs| runs.parse().unwrap());
+    let (operator, proxy) = (StandIn::new(plane.api()), FaultyProxy::start(&plane.admin()));
+    proxy.page_size(3);
+    let flags = ["-o", "json", "--operand", "kube-apiserver"];
+    let direct = Plugin::new(BIN).kubeconfig(plane.kubeconfig()).args(flags);
+    let faulty = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(flags);
+    let faulty = faulty.args(["--request-timeout", "2s"]);
+    let spec = || plane.api().get(RESOURCE)["spec"].take();
+    let (mut whole, mut killed) = (0, 0);
+
+    for seed in 0..runs {
+        let (write, reason) = if seed % 2 == 0 {
+            operator.fall_back(&harmless(), &bad_flag());
+            ("revert", Value::Null)
+        } else {
+            operator.fall_back_by_chance();
+            ("redeploy", "kubectl-fallback: retry of revision 2".into())
+        };
+        let before = spec();
+        let is_planned = |spec: &Value| {
+            spec["unsupportedConfigOverrides"] == harmless()
+                && spec["forceRedeploymentReason"] == reason
+        };
+        proxy.random(seed, 0.25, Fault::ALL);
+
+        let reads = [&[][..], &["diff"], &["revisions"], &["wait", "--for=fallback"]];
+        let read = reads[draw(seed, "read", 4) as usize];
+        whole += u64::from(is_whole(&faulty.args(read).run(), &direct.args(read).run()));
+
+        // The kill comes after a seeded number of requests, so that load does not move it.
+        let last_request = proxy.requests().len() + 3 + draw(seed, "kill", 12) as usize;
+        let mut writing = faulty.args([write, "--yes"]).spawn();
+        eventually("the write ends or is due to be killed", || {
+            !writing.is_running() || proxy.requests().len() >= last_request
+        });
+        let output = writing.kill();
+        killed += u64::from(output.code == 137);
+        let after = spec();
+        assert!(is_planned(&after) || (after == before && output.code != 0), "{after}\n{output}");
+
+        if draw(seed, "operator", 2) == 0 {
+            operator.catch_up();
+        }
+        let again = faulty.args([write, "--yes"]).run();
+        let after = spec();
+        assert!(is_planned(&after) || (after == before && again.code == 1), "{after}\n{again}");
+
+        proxy.calm();
+        direct.args([write, "--yes"]).run().assert_code(0);
+        operator.catch_up();
+        assert!(is_planned(&spec()), "seed {seed}");
+        assert_eq!(operator.revisions(), (3, 3), "seed {seed} started a second rollout");
+    }
+    let injected = proxy.injected();
+    assert!(runs == 0 || !injected.is_empty());
+    let _ = writeln!(
+        std::io::stderr(),
+        "fallback: {runs} seeds, {} faulty runs; {whole} of {runs} reads whole and the rest marked \
+         incomplete; {killed} writes killed; faults {injected:?}",
+        runs * 3,
+    );
+}

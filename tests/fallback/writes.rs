@@ -1,0 +1,158 @@
+//! `revert` and `redeploy` against a real API server.
+
+use harness::{ControlPlane, Fault, FaultyProxy, Plugin, Request};
+use serde_json::{Value, json};
+
+use crate::stand_in::{NAMESPACE, RESOURCE, StandIn, bad_flag, harmless};
+use crate::{AGENT, BIN, paste};
+
+struct Scene {
+    plane: ControlPlane,
+    operator: StandIn,
+    plugin: Plugin,
+}
+
+impl Scene {
+    fn start() -> Option<Self> {
+        let plane = ControlPlane::start()?;
+        let plugin = Plugin::new(BIN).kubeconfig(plane.kubeconfig());
+        Some(Self { operator: StandIn::new(plane.api()), plugin, plane })
+    }
+
+    /// Runs `revert --yes`, with `change` made just before its write reaches the server.
+    fn revert_despite(&self, change: impl FnOnce(StandIn) + Send + 'static) -> harness::Output {
+        self.operator.fall_back(&Value::Null, &bad_flag());
+        let (proxy, operator) = (FaultyProxy::start(&self.plane.admin()), self.operator.clone());
+        proxy.before(Request::is_write, move || change(operator));
+        Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(["revert", "--yes"]).run()
+    }
+
+    /// The undo and the command that a dry run prints from a dump of the cluster.
+    fn commands_from_dump(&self, is_pinned: bool) -> [String; 2] {
+        let kinds = "kubeapiservers,pods,configmaps";
+        let mut dump = self.plane.kubectl(["get", kinds, "-n", NAMESPACE, "-o", "json"]).json();
+        if !is_pinned {
+            dump["items"][0]["metadata"] = json!({"name": "cluster"});
+        }
+        let plugin = Plugin::new(BIN).stdin(dump.to_string());
+        let plan = plugin.args(["revert", "--dry-run", "-f", "-"]).run();
+        let lines = plan.assert_code(0).assert_lacks("CANARY").stdout.lines();
+        let commands = lines.filter(|line| line.starts_with("  kubectl patch")).map(String::from);
+        commands.collect::<Vec<_>>().try_into().unwrap()
+    }
+
+    fn paste(&self, command: &str) -> i32 {
+        paste(command, self.plane.kubeconfig()).code
+    }
+}
+
+#[test]
+fn a_change_between_plan_and_write_is_judged_again() {
+    let Some(scene) = Scene::start() else { return };
+    let (operator, api) = (&scene.operator, scene.plane.api());
+
+    // Only the status moved: the same change goes through, and takes its empty parents along.
+    let status = json!({"status": {"readyReplicas": 1}});
+    scene.revert_despite(move |_| drop(api.patch_status(RESOURCE, &status))).assert_code(0);
+    assert_eq!(scene.plane.api().get(RESOURCE)["spec"], json!({"managementState": "Managed"}));
+
+    // A sibling came: it stays, and so do the parents that the plan would have pruned.
+    let output = scene.revert_despite(|operator| operator.add_overrides(&harmless()));
+    output.assert_code(0).assert_stdout("use this instead");
+    assert_eq!(operator.overrides(), harmless());
+
+    // Somebody gave the suspect another value, which is not ours to remove.
+    let other = json!({"apiServerArguments": {"bad-flag": ["2"]}});
+    let added = other.clone();
+    let output = scene.revert_despite(move |operator| operator.add_overrides(&added));
+    output.assert_stdout("changed after the plan");
+    assert_eq!(operator.overrides(), other);
+
+    // That value failed as well: a different change, which --yes did not agree to.
+    let added = other.clone();
+    let output = scene.revert_despite(move |operator| {
+        operator.add_overrides(&added);
+        operator.catch_up();
+    });
+    output.assert_code(1).assert_stdout("not done");
+    assert_eq!(operator.overrides(), other);
+
+    // The write landed and its reply was lost: it is recognised, and not sent again.
+    operator.fall_back(&harmless(), &bad_flag());
+    let proxy = FaultyProxy::start(&scene.plane.admin());
+    proxy.once(Fault::LostReply, Request::is_write);
+    let plugin = Plugin::new(BIN).kubeconfig(proxy.kubeconfig());
+    plugin.args(["revert", "--yes"]).run().assert_code(0).assert_stdout("was changed");
+    assert_eq!(proxy.requests().iter().filter(|(request, _)| request.is_write()).count(), 1);
+}
+
+#[test]
+fn printed_commands_work_when_pasted() {
+    let Some(scene) = Scene::start() else { return };
+    let operator = &scene.operator;
+    let hostile = "bad/~0.'\"$(exit 1)`x` <&>\\ \n\u{1b}[2J\u{202e}é😀";
+    let bad = json!({"apiServerArguments": {hostile: [hostile]}});
+
+    for (others, is_pinned) in [(harmless(), true), (Value::Null, false)] {
+        operator.fall_back(&others, &bad);
+        let broken = operator.overrides();
+        let [undo, command] = scene.commands_from_dump(is_pinned);
+        assert_eq!((scene.paste(&command), operator.overrides()), (0, others.clone()), "{command}");
+        assert_eq!((scene.paste(&undo), operator.overrides()), (0, broken), "{undo}");
+        scene.plugin.args(["revert", "--yes"]).run().assert_code(0);
+        assert_eq!(operator.overrides(), others);
+    }
+
+    // Neither the command nor the undo overwrites what was set since, with or without a version.
+    for is_pinned in [true, false] {
+        operator.fall_back(&Value::Null, &bad_flag());
+        let commands = scene.commands_from_dump(is_pinned);
+        operator.add_overrides(&harmless());
+        let since = operator.overrides();
+        assert_eq!(commands.map(|command| scene.paste(&command)), [1, 1]);
+        assert_eq!(operator.overrides(), since);
+    }
+
+    // A pinned command does without the secret that it removes.
+    let secret = json!({"apiServerArguments": {"bad-api-key": ["CANARY"]}});
+    operator.fall_back(&harmless(), &secret);
+    let [_, command] = scene.commands_from_dump(true);
+    assert_eq!((scene.paste(&command), operator.overrides()), (0, harmless()));
+}
+
+#[test]
+fn a_write_needs_consent_and_a_reason() {
+    let Some(Scene { plane, operator, plugin }) = Scene::start() else { return };
+
+    let two = json!({"apiServerArguments": {"bad-flag": ["1"], "event-ttl": ["2h"]}});
+    operator.fall_back(&harmless(), &two);
+    let mark = plane.mark();
+    let choose = ["revert", "--path", "apiServerArguments.bad-flag"];
+    plugin.args(["revert", "--yes"]).run().assert_code(1).assert_stdout("--path");
+    plugin.args(["redeploy", "--yes"]).run().assert_code(1).assert_stdout("still in place");
+    plugin.args(choose).run().assert_code(2);
+    plugin.args(choose).arg("--dry-run").run().assert_code(0);
+    assert_eq!(plane.writes_by(AGENT, mark), []);
+
+    // Taking back one suspect does not put the blame on the other.
+    plugin.args(choose).arg("--yes").run().assert_code(0);
+    plugin.args(choose).arg("--yes").run().assert_code(0).assert_stdout("Nothing to write");
+    plugin.args(["revert", "--yes"]).run().assert_code(1);
+    assert_eq!(operator.overrides()["apiServerArguments"], json!({"event-ttl": ["2h"]}));
+    let restore = ["revert", "--yes", "--restore", "--path", "apiServerArguments.event-ttl"];
+    plugin.args(restore).run().assert_code(0);
+    assert_eq!(operator.overrides(), harmless());
+
+    // One redeploy makes one revision, at whatever point it is run again.
+    operator.fall_back_by_chance();
+    let (mark, redeploy) = (plane.mark(), plugin.args(["redeploy", "--yes"]));
+    redeploy.run().assert_code(0).assert_stdout("was changed");
+    redeploy.run().assert_code(0).assert_stdout("already asked for");
+    operator.hold(true);
+    operator.catch_up();
+    redeploy.run().assert_code(0).assert_stdout("rolling out revision 3");
+    operator.hold(false);
+    let _running = operator.run();
+    redeploy.arg("--wait").run().assert_code(0);
+    assert_eq!((plane.writes_by(AGENT, mark).len(), operator.revisions()), (1, (3, 3)));
+}
