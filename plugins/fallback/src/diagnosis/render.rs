@@ -82,7 +82,8 @@ pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
 }
 
 fn suspects(operand: &OperandReport, page: &mut Page) {
-    let limit = |most: usize| if page.is_wide() { usize::MAX } else { most };
+    let is_wide = page.is_wide();
+    let limit = |most: usize| if is_wide { usize::MAX } else { most };
     if !operand.suspects.is_empty() {
         page.heading(&format!("Suspects in {}, likeliest first:", operand.name));
     }
