@@ -1,0 +1,126 @@
+//! The member list from `etcdctl` in one of etcd's pods.
+
+use std::time::Duration;
+
+use k8s_openapi::api::core::v1 as core;
+use tokio::io::{AsyncRead, AsyncReadExt};
+use triage::live::kube::api::AttachParams;
+use triage::live::kube::client::UpgradeConnectionError;
+use triage::live::{Cluster, Failure, kube};
+use triage::object::Status;
+use triage::{Missing, Origin, text};
+
+use crate::member_list;
+use crate::objects::Pod;
+
+/// etcdctl gives up by itself after 5 seconds; the rest is for reaching the kubelet.
+const PATIENCE: Duration = Duration::from_secs(20);
+const LARGEST_OUTPUT: u64 = 1 << 20;
+
+/// Tries the pods in turn, the ready ones first.
+pub async fn member_list(
+    cluster: &Cluster,
+    mut pods: Vec<&Pod>,
+) -> Result<(Origin, String), Missing> {
+    pods.sort_by_key(|pod| pod.readiness() != Status::True);
+    let mut failures = Vec::new();
+    for pod in pods {
+        let name = &pod.metadata.name;
+        let mut outcome = run(cluster, pod, &[]).await;
+        // From 3.5 the call needs quorum, and from 3.6 it can be told to do without.
+        if matches!(&outcome, Err(Failure::Unusable(cause)) if cause.contains("deadline exceeded"))
+        {
+            outcome = run(cluster, pod, &["--consistency=s"]).await.or(outcome);
+        }
+        match outcome {
+            Ok(list) => return Ok((Origin::named(format!("etcdctl in pod {name}")), list)),
+            Err(failure) if failure.code() == Some(403) => {
+                let resource = format!("pods/exec in {}", pod.namespace());
+                return Err(cluster.missing("get and create", &resource, failure));
+            }
+            Err(failure) => failures.push(format!("{name}: {failure}")),
+        }
+    }
+    Err(Missing::Unreadable(format!("etcdctl failed in every etcd pod ({})", failures.join("; "))))
+}
+
+/// The container, and the command up to etcdctl's own arguments.
+fn etcdctl(pod: &Pod) -> (&str, Vec<String>) {
+    const LEGACY: &str = r#"cd /etc/ssl/etcd && ETCDCTL_API=3 exec etcdctl --endpoints https://localhost:2379 --cacert ca.crt --cert system:etcd-peer:*.crt --key system:etcd-peer:*.key "$@""#;
+    const RKE2: &str = "/var/lib/rancher/rke2/server/tls/etcd";
+    if pod.is_legacy() {
+        return (pod.container(), ["sh", "-c", LEGACY, "sh"].map(String::from).into());
+    }
+    if pod.is_openshift() {
+        // Its containers set the ETCDCTL_ variables, and a flag that repeats one is fatal.
+        let container = if pod.has_container("etcdctl") { "etcdctl" } else { pod.container() };
+        return (container, vec!["etcdctl".to_owned()]);
+    }
+    let is_rke2 = pod.flag("config-file").is_some_and(|path| path.contains("rke2"));
+    let listening = pod.urls("listen-client-urls");
+    let endpoint =
+        listening.first().map_or("https://127.0.0.1:2379".to_owned(), ToString::to_string);
+    let mut command = vec!["etcdctl".to_owned(), format!("--endpoints={endpoint}")];
+    for (own, etcds, rke2s) in [
+        ("cacert", "trusted-ca-file", "server-ca.crt"),
+        ("cert", "cert-file", "server-client.crt"),
+        ("key", "key-file", "server-client.key"),
+    ] {
+        let path = pod.flag(etcds).or_else(|| is_rke2.then(|| format!("{RKE2}/{rke2s}")));
+        command.extend(path.map(|path| format!("--{own}={path}")));
+    }
+    (pod.container(), command)
+}
+
+async fn run(cluster: &Cluster, pod: &Pod, more: &[&str]) -> Result<String, Failure> {
+    let (container, mut command) = etcdctl(pod);
+    command
+        .extend(["member", "list", "-w", "json"].iter().chain(more).map(|&word| word.to_owned()));
+    let pods = kube::Api::<core::Pod>::namespaced(cluster.client(), pod.namespace());
+    let exec = async {
+        let parameters = AttachParams::default().container(container);
+        let mut process =
+            pods.exec(&pod.metadata.name, command, &parameters).await.map_err(refusal)?;
+        // The pipes are small, so a stream that is not being read blocks the other.
+        let (stdout, stderr) = tokio::join!(drain(process.stdout()), drain(process.stderr()));
+        let status = match process.take_status() {
+            Some(status) => {
+                status.await.filter(|status| status.status.as_deref() != Some("Success"))
+            }
+            None => None,
+        };
+        let complaint = stderr.lines().rfind(|line| !line.trim().is_empty()).map(str::to_owned);
+        match (status, member_list::parse(&stdout)) {
+            (None, Ok(_)) => Ok(stdout),
+            (status, parsed) => {
+                let unfit = parsed.err().map(|cause| format!("its output is of no use: {cause}"));
+                let cause = complaint.or(status.and_then(|status| status.message)).or(unfit);
+                Err(Failure::Unusable(text::shorten(&cause.unwrap_or_default(), 200)))
+            }
+        }
+    };
+    tokio::time::timeout(PATIENCE, exec).await.unwrap_or(Err(Failure::Silent(PATIENCE)))
+}
+
+async fn drain(stream: Option<impl AsyncRead + Unpin>) -> String {
+    let mut bytes = Vec::new();
+    if let Some(stream) = stream {
+        // A stream that breaks leaves output that does not parse, which the caller reports.
+        let _ = stream.take(LARGEST_OUTPUT).read_to_end(&mut bytes).await;
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn refusal(error: kube::Error) -> Failure {
+    match error {
+        kube::Error::UpgradeConnection(UpgradeConnectionError::ProtocolSwitch(status)) => {
+            Failure::Status {
+                code: status.as_u16(),
+                message: "the exec was refused".to_owned(),
+                is_about_object: false,
+                retry_after: None,
+            }
+        }
+        error => error.into(),
+    }
+}

@@ -1,0 +1,74 @@
+//! `--pki-dir`: the certificate files of a node. Key files are never opened.
+
+use std::path::{Path, PathBuf};
+
+use triage::{Error, Origin, redact};
+
+use crate::evidence::has_certificate_extension;
+
+/// Where etcd's files are, below a folder that also holds other programs' or older ones.
+const ETCD_FOLDERS: [&str; 7] = [
+    "etcd-certs",
+    "static-pod-resources/etcd-certs",
+    "etcd-member",
+    "pki/etcd",
+    "server/tls/etcd",
+    "tls/etcd",
+    "etcd",
+];
+/// A folder below these is this machine's own, and not a copy of another's.
+const NODE_FOLDERS: [&str; 2] = ["/etc/kubernetes", "/var/lib/rancher"];
+const DEEPEST: usize = 4;
+
+/// Each file's certificates. An origin is `OWNER=PATH` where the owner is known.
+pub fn read_all(arguments: &[PathBuf]) -> Result<Vec<(Origin, String)>, Error> {
+    let mut files = Vec::new();
+    for argument in arguments {
+        let (owner, given) = match argument.to_str().and_then(|text| text.split_once('=')) {
+            Some((owner, folder)) if !argument.exists() => {
+                (Some(owner.to_owned()), Path::new(folder))
+            }
+            _ => (this_host(argument), argument.as_path()),
+        };
+        let lead = owner.map(|owner| owner + "=").unwrap_or_default();
+        for path in certificate_files(given)? {
+            files.push((Origin::named(format!("{lead}{}", path.display())), read(&path)?));
+        }
+    }
+    Ok(files)
+}
+
+fn this_host(folder: &Path) -> Option<String> {
+    let folder = std::path::absolute(folder).ok()?;
+    NODE_FOLDERS.iter().find(|own| folder.starts_with(own))?;
+    Some(std::fs::read_to_string("/proc/sys/kernel/hostname").ok()?.trim().to_owned())
+}
+
+fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
+    let below = ETCD_FOLDERS.iter().map(|folder| given.join(folder)).find(|path| path.is_dir());
+    let walk = walkdir::WalkDir::new(below.as_deref().unwrap_or(given));
+    let mut paths = Vec::new();
+    for entry in walk.max_depth(DEEPEST).sort_by_file_name() {
+        let entry = entry.map_err(|error| {
+            let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+            Error::file(error.path().unwrap_or(given), cause)
+        })?;
+        let name = entry.file_name().to_string_lossy();
+        // cfssl writes `peer-key.pem`, and others `privkey.pem`.
+        let may_be_key = name.ends_with(".pem") && name.contains("key");
+        if has_certificate_extension(&name) && !may_be_key && entry.path().is_file() {
+            paths.push(entry.into_path());
+        }
+    }
+    match paths.is_empty() {
+        true => Err(Error::file(given, "it holds no .crt or .pem file")),
+        false => Ok(paths),
+    }
+}
+
+/// The certificates of one file, and nothing else of it.
+pub fn read(path: &Path) -> Result<String, Error> {
+    let text = triage::read_text(path)?;
+    crate::certificate::parse(&text).map_err(|cause| Error::file(path, cause))?;
+    Ok(redact::certificates(&text))
+}

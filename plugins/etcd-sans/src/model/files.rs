@@ -1,0 +1,225 @@
+//! Certificate files: what each is for, and whose it is, by its path and else by its content.
+
+use super::holdings::role_and_node;
+use super::{Held, Member, Place, Role};
+use crate::certificate::{self, Certificate, Chain};
+use crate::evidence::Evidence;
+use crate::url::Host;
+
+#[derive(Default)]
+pub struct Files {
+    pub leaves: Vec<Held>,
+    pub authorities: Vec<AuthorityFile>,
+}
+
+pub struct AuthorityFile {
+    pub path: String,
+    pub roles: &'static [Role],
+    pub certificates: Vec<Certificate>,
+}
+
+pub(super) fn read(evidence: &Evidence, damage: &mut Vec<String>) -> Files {
+    let mut files = Files::default();
+    for file in evidence.certificate_files.known() {
+        let path = file.origin.name.clone();
+        let certificates = certificate::parse(&file.content.pem).unwrap_or_else(|cause| {
+            damage.push(format!("{path}: {cause}"));
+            Vec::new()
+        });
+        let Some(first) = certificates.first() else { continue };
+        let title = title(&path);
+        // A self-signed leaf may call itself a CA, and a CA may have a name of its own as a SAN.
+        let is_authority = first.is_ca
+            && (first.ip_addresses.is_empty() && first.dns_names.len() <= 1
+                || has_word(title, "ca"));
+        if is_authority {
+            if let Some(roles) = authority_roles(title) {
+                files.authorities.push(AuthorityFile { path, roles, certificates });
+            }
+        } else if let Some(role) = leaf_role(title, first) {
+            let node = role_and_node(title).map(|(_, node)| node.to_owned());
+            let node = node.filter(|_| is_openshifts(&path, first));
+            let held =
+                Chain::new(certificates).map(|chain| Held::new(role, Place::File, path, chain));
+            files.leaves.extend(held.map(|held| Held { node, ..held }));
+        }
+    }
+    files
+}
+
+fn is_openshifts(path: &str, leaf: &Certificate) -> bool {
+    path.contains("etcd-all-") || leaf.issuer_name.contains("-signer")
+}
+
+pub(super) fn folder(path: &str) -> &str {
+    path.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
+}
+
+/// The file's name without its extension, or for a key of a Secret or ConfigMap, its folder's.
+fn title(path: &str) -> &str {
+    let last = |path| str::rsplit(path, ['/', '\\']).next().unwrap_or_default();
+    let name = last(path);
+    match name.rsplit_once('.').map_or(name, |(stem, _)| stem) {
+        "tls" | "ca-bundle" if !folder(path).is_empty() => last(folder(path)),
+        stem => stem,
+    }
+}
+
+/// Where `word` last stands in `text` as a whole, so that `m1` is not found in `m10`.
+fn find_word(text: &str, word: &str) -> Option<usize> {
+    let is_apart = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric());
+    let mut places = text.rmatch_indices(word).map(|(at, _)| at).filter(|_| !word.is_empty());
+    places.find(|&at| {
+        is_apart(text[..at].chars().next_back()) && is_apart(text[at + word.len()..].chars().next())
+    })
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    find_word(text, word).is_some()
+}
+
+fn authority_roles(title: &str) -> Option<&'static [Role]> {
+    Some(match title {
+        _ if title.contains("metric") => &[Role::Metrics],
+        _ if has_word(title, "peer") => &[Role::Peer],
+        // k3s has a CA for each port; OpenShift's `server-ca-bundle` is for both.
+        "server-ca" | "etcd-serving-ca" => &[Role::Serving],
+        "front-proxy-ca" | "request-header-ca" | "client-ca" => return None,
+        _ => &[Role::Peer, Role::Serving],
+    })
+}
+
+/// `None` for a client's certificate, or another program's.
+fn leaf_role(title: &str, leaf: &Certificate) -> Option<Role> {
+    let named = |text: &str| {
+        let has = |words: &[&str]| words.iter().any(|word| has_word(text, word));
+        [
+            (Role::Metrics, ["metric", "metrics"]),
+            (Role::Peer, ["peer", "peers"]),
+            (Role::Serving, ["server", "serving"]),
+        ]
+        .into_iter()
+        .find_map(|(role, words)| has(&words).then_some(role))
+    };
+    let is_others = ["client", "apiserver", "kubelet"].iter().any(|word| has_word(title, word));
+    match role_and_node(title).map(|(role, _)| role).or_else(|| named(title)) {
+        Some(role) if leaf.may_serve || !is_others => Some(role),
+        _ if is_others || !leaf.may_serve => None,
+        _ => named(&leaf.common_name).or(Some(Role::Peer)),
+    }
+}
+
+/// The names that a person would give a member's file or folder.
+fn aliases(member: &Member) -> Vec<String> {
+    let hosts = member.peer_urls.iter().map(|url| url.host.to_string());
+    let mut names: Vec<String> = member.node.iter().cloned().chain(hosts).collect();
+    names.push(member.name.clone());
+    // k3s adds eight hexadecimal digits to the node's name.
+    let k3s_node = member.name.rsplit_once('-').filter(|(_, suffix)| suffix.len() == 8);
+    names.extend(k3s_node.map(|(node, _)| node.to_owned()));
+    let full_names = names.iter().filter(|name| Host::new(name).ip().is_none());
+    let short: Vec<String> =
+        full_names.filter_map(|name| Some(name.split_once('.')?.0.to_owned())).collect();
+    names.extend(short);
+    names.retain(|name| !matches!(name.as_str(), "etcd" | "localhost" | "127.0.0.1"));
+    names
+}
+
+/// The one member that the path names last, or that stands before its `=`.
+pub fn owner_by_path(path: &str, members: &[Member]) -> Option<usize> {
+    let best = |text: &str| {
+        let rank = |member| {
+            let found = |alias: String| Some((find_word(text, &alias)? + alias.len(), alias.len()));
+            aliases(member).into_iter().filter_map(found).max()
+        };
+        let ranks: Vec<_> = members.iter().map(rank).collect();
+        let top = ranks.iter().max()?.as_ref()?;
+        only((0..members.len()).filter(|&at| ranks[at].as_ref() == Some(top)))
+    };
+    path.split_once('=').and_then(|(owner, _)| best(owner)).or_else(|| best(path))
+}
+
+fn only(mut candidates: impl Iterator<Item = usize>) -> Option<usize> {
+    candidates.next().filter(|_| candidates.next().is_none())
+}
+
+/// The member of its common name, or else every member whose name or address it holds.
+fn owners_by_content(leaf: &Certificate, members: &[Member]) -> Vec<usize> {
+    let holds = |member: &Member| {
+        let addresses = member.addresses().into_iter().filter(|ip| !ip.is_loopback()).map(Host::Ip);
+        let names = aliases(member).into_iter().map(|alias| Host::new(&alias));
+        addresses.chain(names).any(|host| leaf.covers(&host))
+    };
+    let all = || 0..members.len();
+    let holders: Vec<usize> = all().filter(|&at| holds(&members[at])).collect();
+    match only(all().filter(|&at| aliases(&members[at]).contains(&leaf.common_name))) {
+        Some(named) => vec![named],
+        None => holders,
+    }
+}
+
+/// Gives out files that no node is named for, and returns those whose owner cannot be told.
+pub(super) fn hand_out(files: Vec<Held>, members: &mut [Member]) -> Vec<Held> {
+    let mut strays = Vec::new();
+    for role in Role::ALL {
+        let files: Vec<&Held> = files.iter().filter(|held| held.role == role).collect();
+        let mut left = Vec::new();
+        let mut shared = None;
+        for &held in &files {
+            let owners = match owner_by_path(&held.origin, members) {
+                Some(owner) => vec![owner],
+                None => owners_by_content(&held.chain.leaf, members),
+            };
+            owners.iter().for_each(|&at| members[at].held.push(held.clone()));
+            match owners.len() {
+                0 => left.push(held),
+                1 => {}
+                _ => shared = Some(held),
+            }
+        }
+        let lacking: Vec<usize> = (0..members.len())
+            .filter(|&at| {
+                let is_file = |held: &Held| held.role == role && held.place == Place::File;
+                !members[at].held.iter().any(is_file)
+            })
+            .collect();
+        match (&left[..], &lacking[..], shared) {
+            (&[held], &[at], _) => members[at].held.push(held.clone()),
+            ([], _, Some(held)) if files.len() == 1 => {
+                for at in lacking {
+                    if members[at].in_use(role).is_none() {
+                        members[at].held.push(Held { is_assumed: true, ..held.clone() });
+                    }
+                }
+            }
+            _ => strays.extend(left.into_iter().cloned()),
+        }
+    }
+    strays
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_layouts_files_get_their_role() {
+        let leaf = Certificate::forecast(Vec::new(), Vec::new());
+        let cases = [
+            ("pki/etcd/peer.crt", Some(Role::Peer)),
+            ("pki/etcd/server.crt", Some(Role::Serving)),
+            ("pki/etcd/healthcheck-client.crt", None),
+            ("pki/apiserver.crt", None),
+            ("tls/etcd/peer-server-client.crt", Some(Role::Peer)),
+            ("tls/etcd/server-client.crt", Some(Role::Serving)),
+            ("etcd-all-certs/etcd-serving-metrics-peer.example.crt", Some(Role::Metrics)),
+            ("etcd-all-certs/etcd-serving-peer.example.crt", Some(Role::Serving)),
+            ("etcd-member/system:etcd-metric:etcd-0.example.crt", Some(Role::Metrics)),
+            ("etcd-serving-m0/tls.crt", Some(Role::Serving)),
+            ("m0.pem", Some(Role::Peer)),
+        ];
+        for (path, role) in cases {
+            assert_eq!(leaf_role(title(path), &leaf), role, "{path}");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! An inspection as a page.
+
+use triage::{Body, Cell, Page, Report, Table, Tone};
+
+use crate::model::Role;
+use crate::model::links::LinkResult;
+use crate::report::{CertificateReport, Inspection, MemberReport};
+
+/// Longer names give the matrix numbers for its columns.
+const LONGEST_HEADING: usize = 12;
+
+impl Body for Inspection {
+    const KIND: &'static str = "EtcdSans";
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        let body = &report.body;
+        page.table(members(&body.members, page.is_wide()));
+        let is_telling = |result| !matches!(result, LinkResult::Ok | LinkResult::Unknown);
+        let has_known = body.members.iter().any(|member| member.peer_covered.is_some());
+        if body
+            .links
+            .iter()
+            .any(|link| is_telling(link.result) || (has_known && link.result != LinkResult::Ok))
+        {
+            page.table(matrix(body));
+        }
+        if page.is_wide() {
+            page.table(reasons(body));
+        }
+        if page.is_wide() || body.members.is_empty() {
+            page.table(certificates(body));
+        }
+    }
+}
+
+fn members(members: &[MemberReport], is_wide: bool) -> Table {
+    const HEADINGS: [&str; 7] =
+        ["MEMBER", "PEERS DIAL", "COVERED", "ID", "EXPIRES", "NODE", "CLIENT URLS"];
+    let rows: Vec<[(String, Tone); 7]> = members.iter().map(|it| member_row(it, is_wide)).collect();
+    // Names can be long, and one that is wrapped cannot be copied: the last columns give way.
+    let width = |column: usize| {
+        let cells = rows.iter().map(|row| row[column].0.len());
+        cells.fold(HEADINGS[column].len(), usize::max) + 2
+    };
+    let fits = |&columns: &usize| (0..columns).map(width).sum::<usize>() <= Page::WIDTH + 2;
+    let columns = if is_wide { HEADINGS.len() } else { [5, 4].into_iter().find(fits).unwrap_or(3) };
+    let mut table = Table::new(&HEADINGS[..columns]);
+    rows.into_iter().for_each(|row| table.row(row.map(|(text, tone)| Cell::new(text, tone))));
+    table
+}
+
+fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 7] {
+    let plain = |text: &str| (text.to_owned(), Tone::Plain);
+    let state = match (member.started, member.learner, &member.down_because) {
+        (false, ..) => " (unstarted)",
+        (_, true, _) => " (learner)",
+        (.., Some(_)) => " (down)",
+        _ => "",
+    };
+    let covered = match member.peer_covered {
+        Some(true) => ("yes".to_owned(), Tone::Good),
+        Some(false) => ("NO".to_owned(), Tone::Bad),
+        None if member.peer_urls.iter().any(|url| !url.starts_with("https")) => plain("no TLS"),
+        None => ("unknown".to_owned(), Tone::Warning),
+    };
+    let urls = member.peer_urls.iter().map(|url| {
+        let host = url.strip_prefix("https://").and_then(|rest| rest.strip_suffix(":2380"));
+        host.filter(|_| !is_wide).unwrap_or(url)
+    });
+    let peer = member.certificates.iter().find(|it| it.role == Role::Peer && it.in_use);
+    [
+        plain(&format!("{}{state}", member.name)),
+        plain(&urls.collect::<Vec<_>>().join(" ")),
+        covered,
+        plain(member.id.as_deref().unwrap_or("-")),
+        plain(&peer.map_or("-".to_owned(), expiry)),
+        plain(member.node.as_deref().unwrap_or("-")),
+        plain(&member.client_urls.join(" ")),
+    ]
+}
+
+fn expiry(certificate: &CertificateReport) -> String {
+    certificate.not_after.strftime("%Y-%m-%d").to_string()
+}
+
+fn result(result: LinkResult) -> Cell {
+    match result {
+        LinkResult::Ok => Cell::new("ok", Tone::Good),
+        LinkResult::Fails => Cell::new("FAILS", Tone::Bad),
+        LinkResult::DependsOnDns => Cell::new("by DNS", Tone::Warning),
+        LinkResult::Unknown => Cell::new("unknown", Tone::Warning),
+    }
+}
+
+fn matrix(body: &Inspection) -> Table {
+    let names: Vec<&str> = body.members.iter().map(|member| member.name.as_str()).collect();
+    let is_numbered = names.len() > 7 || names.iter().any(|name| name.len() > LONGEST_HEADING);
+    let heading = |at: usize| match is_numbered {
+        true => format!("TO {}", at + 1),
+        false => format!("TO {}", names[at]),
+    };
+    let mut table =
+        Table::new(["LINK FROM".to_owned()].into_iter().chain((0..names.len()).map(heading)));
+    for (at, from) in names.iter().enumerate() {
+        let lead = if is_numbered { format!("{} {from}", at + 1) } else { (*from).to_owned() };
+        let cells = names.iter().map(|to| {
+            let link = body.links.iter().find(|link| link.from == *from && link.to == *to);
+            link.map_or("-".into(), |link| result(link.result))
+        });
+        table.row([lead.into()].into_iter().chain(cells));
+    }
+    table
+}
+
+fn reasons(body: &Inspection) -> Table {
+    let mut table = Table::new(["FROM", "TO", "LINK", "REASON"]);
+    for link in body.links.iter().filter(|link| link.result != LinkResult::Ok) {
+        table.row([
+            (&link.from).into(),
+            (&link.to).into(),
+            result(link.result),
+            (&link.reason).into(),
+        ]);
+    }
+    table
+}
+
+fn certificates(body: &Inspection) -> Table {
+    let mut table = Table::new(["OWNER", "ROLE", "ORIGIN", "EXPIRES", "DNS NAMES", "IP ADDRESSES"]);
+    let owned = (body.members.iter())
+        .flat_map(|member| member.certificates.iter().map(|it| (member.name.as_str(), it)));
+    for (owner, certificate) in owned.chain(body.other_certificates.iter().map(|it| ("-", it))) {
+        let ips: Vec<String> = certificate.ip_addresses.iter().map(ToString::to_string).collect();
+        table.row([
+            owner,
+            certificate.role.name(),
+            &certificate.origin,
+            &expiry(certificate),
+            &certificate.dns_names.join(" "),
+            &ips.join(" "),
+        ]);
+    }
+    table
+}

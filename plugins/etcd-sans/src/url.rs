@@ -1,0 +1,151 @@
+//! The URLs of a member list, and their hosts as Go's TLS client tells them apart.
+
+use std::fmt;
+use std::net::IpAddr;
+use std::str::FromStr;
+
+/// What a dialler looks for in a certificate.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Host {
+    Ip(IpAddr),
+    /// In lower case, without a trailing dot.
+    Name(String),
+}
+
+impl Host {
+    pub(crate) fn new(text: &str) -> Self {
+        match parse_ip(text) {
+            Some(ip) => Self::Ip(ip),
+            None => Self::Name(text.strip_suffix('.').unwrap_or(text).to_ascii_lowercase()),
+        }
+    }
+
+    pub(crate) fn ip(&self) -> Option<IpAddr> {
+        match self {
+            Self::Ip(ip) => Some(*ip),
+            Self::Name(_) => None,
+        }
+    }
+}
+
+/// As in Go, `::ffff:10.0.0.1` is `10.0.0.1`.
+pub(crate) fn parse_ip(text: &str) -> Option<IpAddr> {
+    let bare = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
+    bare.parse().ok().map(|ip: IpAddr| ip.to_canonical())
+}
+
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ip(ip) => ip.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scheme {
+    Https,
+    Http,
+    /// A socket on the member's own host, which no other host dials.
+    Unix,
+}
+
+/// A peer or client URL.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Url {
+    text: String,
+    pub(crate) scheme: Scheme,
+    pub host: Host,
+    pub port: u16,
+}
+
+impl Url {
+    pub(crate) fn https(ip: IpAddr, port: u16) -> Self {
+        let text = format!("https://{}", std::net::SocketAddr::new(ip, port));
+        Self { text, scheme: Scheme::Https, host: Host::Ip(ip), port }
+    }
+
+    pub(crate) fn is_tls(&self) -> bool {
+        self.scheme == Scheme::Https
+    }
+
+    /// `host:port`, for a request's authority.
+    pub(crate) fn authority(&self) -> String {
+        match &self.host {
+            Host::Ip(ip) => std::net::SocketAddr::new(*ip, self.port).to_string(),
+            Host::Name(name) => format!("{name}:{}", self.port),
+        }
+    }
+}
+
+impl FromStr for Url {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bad = |why: &str| format!("the URL {} {why}", triage::text::shorten(text, 80));
+        let (scheme, rest) = text.split_once("://").ok_or_else(|| bad("has no scheme"))?;
+        let scheme = match scheme.to_ascii_lowercase().as_str() {
+            "https" => Scheme::Https,
+            "http" => Scheme::Http,
+            "unix" | "unixs" => {
+                let host = Host::Name(rest.to_owned());
+                return Ok(Self { text: text.to_owned(), scheme: Scheme::Unix, host, port: 0 });
+            }
+            _ => return Err(bad("is not http, https, unix or unixs")),
+        };
+        let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
+        let authority = authority.rsplit('@').next().unwrap_or(authority);
+        // etcd accepts no URL without a port, so one that lacks it was cut short.
+        let (host, port) = authority.rsplit_once(':').ok_or_else(|| bad("has no port"))?;
+        let port = port.parse().map_err(|_| bad("has no port"))?;
+        if host.is_empty() || host == "." || (host.contains(':') && !host.starts_with('[')) {
+            return Err(bad("has no valid host"));
+        }
+        Ok(Self { text: text.to_owned(), scheme, host: Host::new(host), port })
+    }
+}
+
+impl fmt::Display for Url {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn host(url: &str) -> String {
+        url.parse::<Url>().map_or_else(|error| error, |url| format!("{:?}", url.host))
+    }
+
+    #[test]
+    fn hosts_are_read_as_go_reads_them() {
+        assert_eq!(host("https://Etcd-0.Example.:2380/"), r#"Name("etcd-0.example")"#);
+        assert_eq!(host("https://[FD00:0::1]:2380"), "Ip(fd00::1)");
+        assert_eq!(host("https://[::ffff:10.0.0.1]:2380"), "Ip(10.0.0.1)");
+        assert_eq!(host("https://10.0.0.1"), "the URL https://10.0.0.1 has no port");
+        assert_eq!(host("https://fd00::1:2380"), "the URL https://fd00::1:2380 has no valid host");
+        assert!(!"unixs://10.0.0.1:0".parse::<Url>().unwrap().is_tls());
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_address_round_trips(ip: IpAddr, port: u16) {
+            let url = Url::https(ip.to_canonical(), port);
+            prop_assert_eq!(url.to_string().parse(), Ok(url));
+        }
+
+        #[test]
+        fn what_parses_prints_unchanged(text in "(https?|unix)://[\\[\\]:@/.é0-9a-f]{0,20}") {
+            if let Ok(url) = text.parse::<Url>() {
+                prop_assert_eq!(url.to_string(), text);
+            }
+        }
+    }
+}
