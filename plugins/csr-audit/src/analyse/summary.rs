@@ -1,0 +1,90 @@
+//! The answer, in one line.
+
+use std::collections::BTreeSet;
+
+use triage::text::count;
+use triage::{Code, Finding};
+
+use crate::catalogue::{CSR_ISSUED_SUSPICIOUS, NODE_SILENT, PENDING_METRIC_STALE};
+use crate::evidence::csr::State;
+use crate::judge::{Audit, Case, Verdict};
+use crate::report::CsrAudit;
+
+pub fn summary(audit: &Audit, shown: &[&Case], body: &CsrAudit, findings: &[Finding]) -> String {
+    let mut sentences = Vec::new();
+    if let (Some(true), Some(limit)) = (audit.backlog.is_halted, audit.backlog.limit) {
+        sentences.push(format!("Approver halted, {} > {limit}", audit.backlog.counted));
+    }
+    sentences.push(requests(shown, body));
+
+    let found = |code: &Code| findings.iter().filter(|finding| finding.code == code.name).count();
+    if found(&CSR_ISSUED_SUSPICIOUS) > 0 {
+        sentences.push(format!(
+            "{} granted for another's names",
+            count(found(&CSR_ISSUED_SUSPICIOUS), "certificate")
+        ));
+    }
+    if found(&NODE_SILENT) > 0 {
+        sentences.push(format!("{} silent, with no request", count(found(&NODE_SILENT), "node")));
+    }
+    if let (1.., Some(reported)) = (found(&PENDING_METRIC_STALE), body.pending_metric.reported) {
+        sentences.push(format!("The approver's gauge is stale at {reported}"));
+    }
+    sentences.join(". ") + "."
+}
+
+fn requests(shown: &[&Case], body: &CsrAudit) -> String {
+    let in_state = |state| shown.iter().filter(|case| case.csr.state == state).count();
+    let scope = match (body.is_filtered, body.pending_metric.pending) {
+        (true, _) => format!(" among {} selected", shown.len()),
+        (_, None) => format!(" among the {} given", shown.len()),
+        _ => String::new(),
+    };
+    let unsigned = match in_state(State::Approved) {
+        0 => None,
+        approved => Some(format!("{approved} approved but not signed")),
+    };
+    let pending: Vec<&&Case> = shown.iter().filter(|case| case.csr.is_pending()).collect();
+    if pending.is_empty() {
+        let others = [State::Issued, State::Denied, State::Failed]
+            .into_iter()
+            .filter(|state| in_state(*state) > 0);
+        let others = others.map(|state| format!("{} {}", in_state(state), state.name()));
+        return match unsigned.into_iter().chain(others).collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() && scope.is_empty() => {
+                "No request is pending: there are none".to_owned()
+            }
+            none if none.is_empty() => "No request is selected".to_owned(),
+            others => format!("No request is pending{scope}: {others}"),
+        };
+    }
+
+    let nodes: BTreeSet<&str> = pending
+        .iter()
+        .filter(|case| case.csr.round().is_some())
+        .filter_map(|case| case.csr.node())
+        .collect();
+    let of_nodes = if nodes.is_empty() {
+        String::new()
+    } else {
+        format!(" for {}", count(nodes.len(), "node"))
+    };
+    let current = || pending.iter().filter(|case| case.superseded_by.is_none());
+    let by_verdict = Verdict::ALL.map(|verdict| {
+        let word = if verdict == Verdict::Other { "not from a kubelet" } else { verdict.name() };
+        (current().filter(|case| case.verdict() == verdict).count(), word)
+    });
+    let parts = by_verdict.into_iter().chain([(pending.len() - current().count(), "superseded")]);
+    let mut parts: Vec<String> =
+        parts.filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
+    let contested = current().filter(|case| case.contest.is_some()).count();
+    if let (1.., Some(last)) = (contested, parts.last_mut()) {
+        *last += &format!(" ({contested} contested)");
+    }
+    let unsigned = unsigned.map(|unsigned| format!("; {unsigned}")).unwrap_or_default();
+    format!(
+        "{} pending{of_nodes}{scope}: {}{unsigned}",
+        count(pending.len(), "request"),
+        parts.join(", ")
+    )
+}

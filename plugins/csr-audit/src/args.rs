@@ -1,0 +1,178 @@
+//! The plugin's own flags and subcommands.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Subcommand, ValueEnum};
+use triage::text;
+use triage::write::WriteFlags;
+
+use crate::evidence::csr::{CLIENT_SIGNER, SERVING_SIGNER, State};
+use crate::judge::Verdict;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) filter: Filter,
+    #[command(flatten)]
+    pub(crate) inventory: InventoryFlags,
+    #[command(flatten)]
+    pub(crate) metrics: MetricsFlags,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Approve the kubelets' requests that the evidence backs
+    Approve(ApproveArgs),
+    /// Deny requests by name. This is no clean-up: a kubelet files again
+    Deny(DenyArgs),
+    /// Delete the kubelets' superseded and abandoned requests
+    Prune(PruneArgs),
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub struct Filter {
+    /// Show these requests in full, beside their evidence
+    #[arg(value_name = "NAME", value_parser = request_name)]
+    pub names: Vec<String>,
+    /// Only this node's requests. Repeatable
+    #[arg(long = "node", value_name = "NODE", value_delimiter = ',', value_parser = node_name)]
+    pub nodes: Vec<String>,
+    /// Only requests to this signer: client, serving, or a signer's full name. Repeatable
+    #[arg(long = "signer", value_name = "SIGNER", value_delimiter = ',', value_parser = signer)]
+    pub signers: Vec<String>,
+    /// Only requests in this state. Repeatable
+    #[arg(long = "state", value_name = "STATE", value_delimiter = ',', ignore_case = true)]
+    pub states: Vec<State>,
+    /// Only pending requests with this verdict. Repeatable
+    #[arg(long = "verdict", value_name = "VERDICT", value_delimiter = ',')]
+    pub verdicts: Vec<Verdict>,
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub struct InventoryFlags {
+    /// An inventory of node names and addresses, as YAML, JSON or CSV, that counts as proof. Repeatable
+    #[arg(long, value_name = "FILE")]
+    pub expect: Vec<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct MetricsFlags {
+    /// Read the approver's gauge from this metrics page or Prometheus query result
+    #[arg(long, value_name = "FILE", conflicts_with = "metrics_url")]
+    pub metrics_file: Option<PathBuf>,
+    /// Read the gauge from this metrics page or Prometheus server [default: the cluster's monitoring]
+    #[arg(long, value_name = "URL")]
+    pub metrics_url: Option<String>,
+    /// The certificate authority of --metrics-url [default: the system's]
+    #[arg(long, value_name = "FILE", requires = "metrics_url")]
+    pub metrics_ca: Option<PathBuf>,
+    /// Send your cluster token to --metrics-url, which must be https
+    #[arg(long, requires = "metrics_url")]
+    pub metrics_send_token: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ApproveArgs {
+    /// Only these requests. Naming one settles a contest, and lowers no other bar
+    #[arg(value_name = "NAME", value_parser = request_name)]
+    pub names: Vec<String>,
+    /// Only this node's requests. Repeatable
+    #[arg(long = "node", value_name = "NODE", value_delimiter = ',', value_parser = node_name)]
+    pub nodes: Vec<String>,
+    /// The weakest verdict to approve
+    #[arg(long, value_name = "VERDICT", default_value = "proven")]
+    pub allow: Level,
+    #[command(flatten)]
+    pub inventory: InventoryFlags,
+    /// Keep approving until each node has its client and its serving certificate
+    #[arg(long)]
+    pub watch: bool,
+    /// How long to wait [default: 30m with --watch, else 1m for the certificates]
+    #[arg(long, value_name = "DURATION", value_parser = text::parse_duration)]
+    pub timeout: Option<Duration>,
+    /// Do not wait for the certificates to be issued
+    #[arg(long, conflicts_with_all = ["watch", "timeout"])]
+    pub no_wait: bool,
+    #[command(flatten)]
+    pub write: WriteFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct DenyArgs {
+    /// The requests to deny
+    #[arg(value_name = "NAME", required = true, value_parser = request_name)]
+    pub names: Vec<String>,
+    /// Why, for the request's Denied condition [default: its verdict and reasons]
+    #[arg(long, value_name = "TEXT")]
+    pub message: Option<String>,
+    #[command(flatten)]
+    pub inventory: InventoryFlags,
+    #[command(flatten)]
+    pub write: WriteFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct PruneArgs {
+    /// Only this node's requests. Repeatable
+    #[arg(long = "node", value_name = "NODE", value_delimiter = ',', value_parser = node_name)]
+    pub nodes: Vec<String>,
+    #[command(flatten)]
+    pub inventory: InventoryFlags,
+    #[command(flatten)]
+    pub write: WriteFlags,
+}
+
+/// The verdicts that can be approved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Level {
+    /// A Machine or the inventory backs every name
+    Proven,
+    /// Also trust what a Node says of itself, and that a silent node asks for itself
+    Plausible,
+    /// Also trust a well-formed request that nothing backs
+    Unproven,
+}
+
+impl Level {
+    pub fn admits(self, verdict: Verdict) -> bool {
+        verdict <= self.verdict()
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Proven => Verdict::Proven,
+            Self::Plausible => Verdict::Plausible,
+            Self::Unproven => Verdict::Unproven,
+        }
+    }
+}
+
+/// Takes what `-o name` prints too. No object's name holds a slash.
+fn request_name(word: &str) -> Result<String, String> {
+    match word.split_once('/') {
+        None => Ok(word.to_owned()),
+        Some((kind, name)) if kind == "csr" || kind.starts_with("certificatesigningrequest") => {
+            Ok(name.to_owned())
+        }
+        Some(_) => Err("expected a request's name, or csr/NAME".to_owned()),
+    }
+}
+
+fn node_name(word: &str) -> Result<String, String> {
+    match word.strip_prefix("node/").unwrap_or(word) {
+        "" => Err("expected a node's name".to_owned()),
+        name => Ok(name.to_owned()),
+    }
+}
+
+fn signer(word: &str) -> Result<String, String> {
+    match word {
+        "client" | "kube-apiserver-client-kubelet" => Ok(CLIENT_SIGNER.to_owned()),
+        "serving" | "kubelet-serving" => Ok(SERVING_SIGNER.to_owned()),
+        full if full.contains('/') => Ok(full.to_owned()),
+        _ => Err(format!("expected client, serving, or a full name such as {SERVING_SIGNER}")),
+    }
+}

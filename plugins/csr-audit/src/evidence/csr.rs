@@ -1,0 +1,284 @@
+//! A CertificateSigningRequest object, decoded.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use triage::object::{Condition, Meta, Status, or_default};
+
+use super::pkcs10::{Pkcs10, Signature, parse_request};
+
+pub const CLIENT_SIGNER: &str = "kubernetes.io/kube-apiserver-client-kubelet";
+pub const SERVING_SIGNER: &str = "kubernetes.io/kubelet-serving";
+pub const NODE_PREFIX: &str = "system:node:";
+pub const NODES_GROUP: &str = "system:nodes";
+pub const BOOTSTRAPPER: &str =
+    "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper";
+const BOOTSTRAPPER_GROUPS: [&str; 3] = [
+    "system:serviceaccounts:openshift-machine-config-operator",
+    "system:serviceaccounts",
+    "system:authenticated",
+];
+
+#[derive(Debug, Deserialize)]
+#[serde(from = "Wire")]
+pub struct Csr {
+    pub meta: Meta,
+    pub signer: String,
+    pub requester: String,
+    pub groups: Vec<String>,
+    pub usages: Vec<String>,
+    pub expiration_seconds: Option<i64>,
+    /// What it asks for, or why that cannot be decoded.
+    pub request: Result<Pkcs10, String>,
+    pub signature: Signature,
+    pub conditions: Vec<Condition>,
+    pub state: State,
+    /// The whole object, which only a write keeps.
+    pub json: Option<Box<RawValue>>,
+}
+
+/// How far a request has come.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// Neither approved nor denied
+    Pending,
+    /// Approved, and not yet signed
+    Approved,
+    /// Signed
+    Issued,
+    /// Denied by an approver
+    Denied,
+    /// Refused by the signer
+    Failed,
+}
+
+/// Which of a kubelet's two certificates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Round {
+    Client,
+    Serving,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Approved => "approved",
+            Self::Issued => "issued",
+            Self::Denied => "denied",
+            Self::Failed => "failed",
+        }
+    }
+
+    /// It has a certificate, or will get one.
+    pub fn is_granted(self) -> bool {
+        matches!(self, Self::Approved | Self::Issued)
+    }
+}
+
+impl Round {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Client => "client",
+            Self::Serving => "serving",
+        }
+    }
+
+    pub fn signer(self) -> &'static str {
+        match self {
+            Self::Client => CLIENT_SIGNER,
+            Self::Serving => SERVING_SIGNER,
+        }
+    }
+}
+
+impl Csr {
+    pub fn name(&self) -> &str {
+        &self.meta.name
+    }
+
+    /// As findings and outcomes name it.
+    pub fn object(&self) -> String {
+        format!("csr/{}", self.meta.name)
+    }
+
+    pub fn created(&self) -> Option<Timestamp> {
+        self.meta.creation_timestamp
+    }
+
+    pub fn age(&self, now: Timestamp) -> Option<SignedDuration> {
+        Some(now.duration_since(self.created()?))
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.state == State::Pending
+    }
+
+    /// `None` unless it goes to one of the kubelets' signers.
+    pub fn round(&self) -> Option<Round> {
+        match self.signer.as_str() {
+            CLIENT_SIGNER => Some(Round::Client),
+            SERVING_SIGNER => Some(Round::Serving),
+            _ => None,
+        }
+    }
+
+    pub fn common_name(&self) -> &str {
+        self.request.as_ref().map_or("", |request| &request.common_name)
+    }
+
+    /// The node that it is about: the one that its subject names, or else the one that filed it.
+    pub fn node(&self) -> Option<&str> {
+        let prefixes = [NODE_PREFIX, "system:ovn-node:", "system:multus:"];
+        [self.common_name(), &self.requester]
+            .into_iter()
+            .find_map(|identity| prefixes.iter().find_map(|prefix| identity.strip_prefix(prefix)))
+    }
+
+    pub fn public_key(&self) -> Option<&[u8]> {
+        self.request.as_ref().ok().map(|request| &*request.public_key)
+    }
+
+    pub fn has_group(&self, group: &str) -> bool {
+        self.groups.iter().any(|own| own == group)
+    }
+
+    pub fn has_usage(&self, usage: &str) -> bool {
+        self.usages.iter().any(|own| own == usage)
+    }
+
+    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+        Condition::find(&self.conditions, kind)
+    }
+
+    /// Before Kubernetes 1.19 a condition has only an update time.
+    pub fn approved_at(&self) -> Option<Timestamp> {
+        let approved = self.condition("Approved")?;
+        approved.last_transition_time.or(approved.last_update_time).or(self.created())
+    }
+
+    /// OpenShift's bootstrap account, with exactly the groups that its token gives.
+    pub fn is_from_openshift_bootstrapper(&self) -> bool {
+        self.requester == BOOTSTRAPPER
+            && BOOTSTRAPPER_GROUPS.iter().all(|group| self.has_group(group))
+            && self.groups.iter().all(|group| BOOTSTRAPPER_GROUPS.contains(&group.as_str()))
+    }
+
+    /// The same name, by the certificate that the installer gives the first control-plane hosts.
+    /// A certificate puts its holder in one group fewer than a token does.
+    pub fn is_from_installer(&self) -> bool {
+        let [namespace, _, authenticated] = BOOTSTRAPPER_GROUPS;
+        self.requester == BOOTSTRAPPER
+            && self.groups.len() == 2
+            && self.has_group(namespace)
+            && self.has_group(authenticated)
+    }
+
+    /// A client request from the identity that every host has before it has its own.
+    pub fn is_bootstrap(&self) -> bool {
+        let has_bootstrap_token = self.requester != BOOTSTRAPPER
+            && !self.requester.starts_with(NODE_PREFIX)
+            && self.groups.iter().any(|group| {
+                group == "system:bootstrappers" || group.starts_with("system:bootstrappers:")
+            });
+        self.round() == Some(Round::Client)
+            && (self.is_from_openshift_bootstrapper()
+                || self.is_from_installer()
+                || has_bootstrap_token)
+    }
+
+    pub fn check_signature(&mut self) {
+        self.signature = self.request.as_ref().map_or(Signature::Unchecked, Pkcs10::verify);
+    }
+}
+
+#[derive(Deserialize)]
+struct Wire {
+    metadata: Meta,
+    spec: Spec,
+    #[serde(default, deserialize_with = "or_default")]
+    status: WireStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec {
+    #[serde(deserialize_with = "or_default")]
+    request: String,
+    signer_name: Option<String>,
+    #[serde(deserialize_with = "or_default")]
+    username: String,
+    #[serde(deserialize_with = "or_default")]
+    groups: Vec<String>,
+    #[serde(deserialize_with = "or_default")]
+    usages: Vec<String>,
+    expiration_seconds: Option<i64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WireStatus {
+    #[serde(deserialize_with = "or_default")]
+    conditions: Vec<Condition>,
+    #[serde(deserialize_with = "or_default")]
+    certificate: String,
+}
+
+impl From<Wire> for Csr {
+    fn from(Wire { mut metadata, spec, mut status }: Wire) -> Self {
+        // These can be a copy of the whole object, and nothing here reads them.
+        metadata.annotations.clear();
+        // Before Kubernetes 1.19 a condition has no status, and holds by being there.
+        status.conditions.retain(|condition| condition.status != Status::False);
+        let has = |kind| Condition::find(&status.conditions, kind).is_some();
+        let state = if !status.certificate.is_empty() {
+            State::Issued
+        } else if has("Denied") {
+            State::Denied
+        } else if has("Failed") {
+            State::Failed
+        } else if has("Approved") {
+            State::Approved
+        } else {
+            State::Pending
+        };
+        let request = (BASE64_STANDARD.decode(spec.request.trim()))
+            .map_err(|_| "spec.request is not base64".to_owned())
+            .and_then(|pem| parse_request(&String::from_utf8_lossy(&pem)));
+        let signer =
+            spec.signer_name.unwrap_or_else(|| implied_signer(&request, &spec.usages).to_owned());
+        Self {
+            meta: metadata,
+            signer,
+            requester: spec.username,
+            groups: spec.groups,
+            usages: spec.usages,
+            expiration_seconds: spec.expiration_seconds,
+            request,
+            signature: Signature::Unchecked,
+            conditions: status.conditions,
+            state,
+            json: None,
+        }
+    }
+}
+
+/// Before Kubernetes 1.18 a request names no signer, and its content tells what it is for.
+fn implied_signer(request: &Result<Pkcs10, String>, usages: &[String]) -> &'static str {
+    match request {
+        Ok(request) if request.common_name.starts_with(NODE_PREFIX) => {
+            if usages.iter().any(|usage| usage == "server auth") {
+                SERVING_SIGNER
+            } else {
+                CLIENT_SIGNER
+            }
+        }
+        _ => "kubernetes.io/legacy-unknown",
+    }
+}

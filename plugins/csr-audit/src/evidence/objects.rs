@@ -1,0 +1,222 @@
+//! Slim shapes of the objects beside the requests.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use triage::kind::Kind;
+use triage::object::{Address, Meta, or_default};
+
+pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
+pub const SERVICE_CIDR: Kind = Kind::new("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs");
+pub const ROUTE: Kind = Kind::new("route.openshift.io", "v1", "Route", "routes");
+
+/// Of the Machine API or of Cluster API.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Machine {
+    pub metadata: Meta,
+    #[serde(deserialize_with = "or_default")]
+    pub spec: MachineSpec,
+    #[serde(deserialize_with = "or_default")]
+    pub status: MachineStatus,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MachineSpec {
+    pub cluster_name: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MachineStatus {
+    #[serde(deserialize_with = "or_default")]
+    pub addresses: Vec<Address>,
+    pub node_ref: Option<NodeRef>,
+    pub phase: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct NodeRef {
+    pub name: String,
+}
+
+impl Machine {
+    pub fn name(&self) -> &str {
+        &self.metadata.name
+    }
+
+    /// The node that it is linked to.
+    pub fn node(&self) -> Option<&str> {
+        self.status.node_ref.as_ref().map(|node| node.name.as_str())
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Lease {
+    pub metadata: Meta,
+    #[serde(deserialize_with = "or_default")]
+    pub spec: LeaseSpec,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LeaseSpec {
+    pub renew_time: Option<Timestamp>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ClusterVersion {
+    #[serde(deserialize_with = "or_default")]
+    status: VersionStatus,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct VersionStatus {
+    #[serde(deserialize_with = "or_default")]
+    desired: Release,
+    #[serde(deserialize_with = "or_default")]
+    history: Vec<Release>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Release {
+    #[serde(deserialize_with = "or_default")]
+    version: String,
+}
+
+impl ClusterVersion {
+    /// The N of release 4.N. A later major release is past every N.
+    pub fn minor(&self) -> Option<u32> {
+        self.status.history.iter().chain([&self.status.desired]).find_map(|release| {
+            let mut numbers = release.version.split(['.', '-']).map(str::parse::<u32>);
+            match (numbers.next()?.ok()?, numbers.next()?.ok()?) {
+                (4, minor) => Some(minor),
+                (5.., _) => Some(u32::MAX),
+                _ => None,
+            }
+        })
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Infrastructure {
+    #[serde(deserialize_with = "or_default")]
+    pub status: InfrastructureStatus,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct InfrastructureStatus {
+    #[serde(rename = "apiServerURL")]
+    pub api_url: Option<String>,
+    #[serde(rename = "apiServerInternalURI")]
+    pub internal_api_url: Option<String>,
+    pub control_plane_topology: Option<String>,
+    /// Each platform keeps its virtual IPs under its own key, beside the plain text `type`.
+    #[serde(deserialize_with = "or_default")]
+    pub platform_status: BTreeMap<String, PlatformEntry>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum PlatformEntry {
+    Platform(VirtualIps),
+    Other(serde::de::IgnoredAny),
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct VirtualIps {
+    #[serde(rename = "apiServerInternalIP")]
+    pub api: Option<String>,
+    #[serde(rename = "apiServerInternalIPs", deserialize_with = "or_default")]
+    pub apis: Vec<String>,
+    #[serde(rename = "ingressIP")]
+    pub ingress: Option<String>,
+    #[serde(rename = "ingressIPs", deserialize_with = "or_default")]
+    pub ingresses: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Network {
+    #[serde(deserialize_with = "or_default")]
+    pub spec: NetworkRanges,
+    #[serde(deserialize_with = "or_default")]
+    pub status: NetworkRanges,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct NetworkRanges {
+    #[serde(deserialize_with = "or_default")]
+    pub service_network: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Ingress {
+    #[serde(deserialize_with = "or_default")]
+    pub spec: IngressSpec,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct IngressSpec {
+    pub domain: Option<String>,
+    pub apps_domain: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Service {
+    pub spec: ServiceSpec,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ServiceSpec {
+    #[serde(rename = "clusterIP")]
+    pub cluster_ip: Option<String>,
+    #[serde(rename = "clusterIPs", deserialize_with = "or_default")]
+    pub cluster_ips: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ServiceCidr {
+    pub spec: ServiceCidrSpec,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ServiceCidrSpec {
+    #[serde(deserialize_with = "or_default")]
+    pub cidrs: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Route {
+    pub spec: RouteSpec,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct RouteSpec {
+    pub host: String,
+}
+
+/// Any object, of which only the metadata matters.
+#[derive(Debug, Deserialize)]
+pub struct Named {
+    pub metadata: Meta,
+}

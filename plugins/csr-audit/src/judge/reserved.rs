@@ -1,0 +1,100 @@
+//! Names and addresses that no node may hold, whatever it says of itself.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use ipnet::IpNet;
+
+use crate::evidence::Evidence;
+use crate::evidence::host::Host;
+use crate::evidence::objects::PlatformEntry;
+
+const API_SERVICE: &str = "the API server's name";
+
+#[derive(Default)]
+pub struct Reserved {
+    hosts: HashMap<Host, &'static str>,
+    ingress_domains: Vec<String>,
+    service_networks: Vec<IpNet>,
+}
+
+impl Reserved {
+    pub fn new(evidence: &Evidence) -> Self {
+        let mut reserved = Self::default();
+        reserved.add(
+            ["kubernetes", "kubernetes.default", "openshift", "openshift.default"],
+            API_SERVICE,
+        );
+        for status in evidence.infrastructure.known().iter().map(|it| &it.status) {
+            let urls = status.api_url.iter().chain(&status.internal_api_url);
+            for url in urls.filter_map(|url| url.parse::<http::Uri>().ok()) {
+                reserved.add(url.host().map(|host| host.trim_matches(['[', ']'])), API_SERVICE);
+            }
+            for entry in status.platform_status.values() {
+                if let PlatformEntry::Platform(ips) = entry {
+                    reserved.add(ips.api.iter().chain(&ips.apis), "the API's virtual IP");
+                    reserved
+                        .add(ips.ingress.iter().chain(&ips.ingresses), "the ingress's virtual IP");
+                }
+            }
+        }
+        for spec in evidence.api_service.known().iter().map(|it| &it.spec) {
+            reserved.add(spec.cluster_ip.iter().chain(&spec.cluster_ips), "in the service network");
+        }
+        let domains = evidence
+            .ingress
+            .known()
+            .iter()
+            .flat_map(|it| it.spec.domain.iter().chain(&it.spec.apps_domain));
+        reserved.ingress_domains = domains.map(|domain| Host::new(domain).to_string()).collect();
+        let ranges = (evidence.network.known().iter())
+            .flat_map(|it| it.spec.service_network.iter().chain(&it.status.service_network))
+            .chain(evidence.service_cidrs.known().iter().flat_map(|it| &it.spec.cidrs));
+        reserved.service_networks = ranges.filter_map(|range| range.parse().ok()).collect();
+        reserved
+    }
+
+    fn add(&mut self, hosts: impl IntoIterator<Item = impl AsRef<str>>, what: &'static str) {
+        self.hosts.extend(hosts.into_iter().map(|host| (Host::new(host.as_ref()), what)));
+    }
+
+    /// What makes it reserved, if it is.
+    pub fn describe(&self, host: &Host) -> Option<&'static str> {
+        match host {
+            _ if is_localhost(host) => Some("the name of every host for itself"),
+            Host::Name(name) if name.contains('*') => Some("a wildcard"),
+            Host::Name(name) if is_in(name, "svc") || is_in(name, "svc.cluster.local") => {
+                Some("a service's name")
+            }
+            Host::Name(name) if self.ingress_domains.iter().any(|domain| is_in(name, domain)) => {
+                Some("a name of the ingress")
+            }
+            Host::Ip(address)
+                if self.service_networks.iter().any(|range| range.contains(address)) =>
+            {
+                Some("in the service network")
+            }
+            _ => self.hosts.get(host).copied(),
+        }
+    }
+}
+
+/// The rest of 127.0.0.0/8 is not reserved: nodes that share a host are told apart by it.
+pub fn is_localhost(host: &Host) -> bool {
+    match host {
+        Host::Name(name) => {
+            let first = name.split('.').next().unwrap_or_default();
+            ["localhost", "localhost4", "localhost6"].contains(&first) || is_in(name, "localhost")
+        }
+        Host::Ip(address) => {
+            address.is_unspecified()
+                || [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)]
+                    .contains(address)
+        }
+    }
+}
+
+fn is_in(name: &str, domain: &str) -> bool {
+    !domain.is_empty()
+        && name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}

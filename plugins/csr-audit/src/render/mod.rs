@@ -1,0 +1,69 @@
+//! The report as a page, as names, and as Prometheus metrics.
+
+mod detail;
+mod prometheus;
+mod tables;
+
+pub use prometheus::prometheus;
+use triage::text::shell_word;
+use triage::{Cell, Page, Report, Tone};
+
+use crate::judge::Verdict;
+use crate::report::{CsrAudit, Request};
+
+pub fn page(report: &Report<CsrAudit>, page: &mut Page) {
+    let requests = report.body.requests.as_deref().unwrap_or_default();
+    if requests.iter().any(|request| request.detail.is_some()) {
+        return requests.iter().for_each(|request| detail::draw(request, report.as_of, page));
+    }
+    tables::pending(report, requests, page);
+    tables::settled(report, requests, page);
+
+    let metric = &report.body.pending_metric;
+    if let Some(reported) = metric.reported {
+        let number =
+            |count: Option<usize>| count.map_or("unknown".to_owned(), |count| count.to_string());
+        let (expected, pending) = (number(metric.expected), number(metric.pending));
+        page.gap();
+        page.paragraph(
+            "Gauge: ",
+            format!("reported {reported}, expected {expected}, truly pending {pending}"),
+        );
+    }
+}
+
+/// As `kubectl get -o name`. A requester picks its request's name, so an odd one is quoted: `xargs`
+/// must not read it as several.
+pub fn names(audit: &CsrAudit) -> String {
+    let line = |request: &Request| {
+        format!(
+            "{}\n",
+            shell_word(&format!("certificatesigningrequest.certificates.k8s.io/{}", request.name))
+        )
+    };
+    audit.requests.iter().flatten().map(line).collect()
+}
+
+fn verdict_cell(verdict: Verdict) -> Cell {
+    let tone = match verdict {
+        Verdict::Proven => Tone::Good,
+        Verdict::Plausible | Verdict::Unproven => Tone::Warning,
+        Verdict::Suspicious | Verdict::Invalid => Tone::Bad,
+        Verdict::Other => Tone::Faint,
+    };
+    Cell::new(verdict.name(), tone)
+}
+
+fn alternative_names(request: &Request) -> Vec<String> {
+    let ips = request.ip_addresses.iter().flatten().map(ToString::to_string);
+    request.dns_names.iter().flatten().cloned().chain(ips).collect()
+}
+
+fn age(request: &Request, now: jiff::Timestamp) -> String {
+    let seconds = request.created_at.map(|at| now.duration_since(at).as_secs().max(0));
+    let rounded =
+        seconds.map(|seconds| if seconds < 60 { seconds } else { seconds - seconds % 60 });
+    rounded.map_or("?".to_owned(), |seconds| {
+        triage::text::duration(jiff::SignedDuration::from_secs(seconds))
+    })
+}

@@ -1,0 +1,110 @@
+//! True gauges, for node_exporter's textfile collector. What is unknown is left out, never 0.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use triage::{Report, text};
+
+use crate::catalogue::CODES;
+use crate::judge::Verdict;
+use crate::report::CsrAudit;
+
+pub fn prometheus(report: &Report<CsrAudit>) -> String {
+    let metric = &report.body.pending_metric;
+    let is_complete = report.errors.is_empty() && metric.pending.is_some();
+    let mut out = Exposition::default();
+    out.single("complete", "1 if every request was read.", Some(u8::from(is_complete)));
+    out.single(
+        "as_of_timestamp_seconds",
+        "The moment that was judged at.",
+        Some(report.as_of.as_second()),
+    );
+    out.single("approver_gauge_reported", "What mapi_current_pending_csr reads.", metric.reported);
+    let Some(requests) = report.body.requests.as_ref().filter(|_| is_complete) else {
+        return out.0;
+    };
+
+    out.single(
+        "approver_gauge_expected",
+        "What mapi_current_pending_csr should read.",
+        metric.expected,
+    );
+    out.single("approver_limit", "The count past which the machine approver halts.", metric.limit);
+    out.single(
+        "approver_halted",
+        "1 if the machine approver has halted.",
+        metric.halted.map(u8::from),
+    );
+    out.single("pending", "Pending requests.", metric.pending);
+
+    let pending =
+        || requests.iter().filter_map(|request| Some((request, request.pending.as_ref()?)));
+    let oldest = pending().filter_map(|(request, _)| request.created_at).min();
+    let age = oldest.map_or(0, |at| report.as_of.duration_since(at).as_secs().max(0));
+    out.single("oldest_pending_seconds", "The age of the oldest pending request.", Some(age));
+    let with_verdict = |verdict: Verdict| {
+        let current =
+            pending().filter(|(_, it)| it.verdict == verdict && it.superseded_by.is_none());
+        (labels(&[("verdict", verdict.name())]), current.count())
+    };
+    out.family(
+        "current",
+        "Pending requests that are not superseded, by verdict.",
+        Verdict::ALL.map(with_verdict),
+    );
+
+    let mut by_state: BTreeMap<_, usize> = BTreeMap::new();
+    for request in requests {
+        *by_state.entry((request.signer.as_str(), request.state.name())).or_default() += 1;
+    }
+    let by_state = by_state
+        .into_iter()
+        .map(|((signer, state), n)| (labels(&[("signer", signer), ("state", state)]), n));
+    out.family("requests", "Requests, by signer and state.", by_state);
+
+    let findings = CODES.iter().map(|code| {
+        let found =
+            report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
+        (labels(&[("code", code.name)]), found.count())
+    });
+    out.family("findings", "Findings, by code.", findings);
+    let mut skipped: Vec<_> =
+        report.skipped.iter().map(|it| (labels(&[("check", &it.check)]), 1)).collect();
+    skipped.sort();
+    skipped.dedup();
+    out.family("skipped", "1 for each check that lacked evidence.", skipped);
+    out.0
+}
+
+#[derive(Default)]
+struct Exposition(String);
+
+impl Exposition {
+    fn single(&mut self, name: &str, help: &str, value: Option<impl std::fmt::Display>) {
+        self.family(name, help, value.map(|value| (String::new(), value)));
+    }
+
+    fn family<V: std::fmt::Display>(
+        &mut self,
+        name: &str,
+        help: &str,
+        series: impl IntoIterator<Item = (String, V)>,
+    ) {
+        for (at, (labels, value)) in series.into_iter().enumerate() {
+            if at == 0 {
+                let _ = writeln!(
+                    self.0,
+                    "# HELP csr_audit_{name} {help}\n# TYPE csr_audit_{name} gauge"
+                );
+            }
+            let _ = writeln!(self.0, "csr_audit_{name}{labels} {value}");
+        }
+    }
+}
+
+fn labels(pairs: &[(&str, &str)]) -> String {
+    let label = |(name, value): &(&str, &str)| {
+        format!("{name}=\"{}\"", text::printable(value).replace('\\', r"\\").replace('"', "\\\""))
+    };
+    format!("{{{}}}", pairs.iter().map(label).collect::<Vec<_>>().join(","))
+}
