@@ -1,1 +1,3 @@
-fn main() {}
+fn main() -> std::process::ExitCode {
+    triage::main::<upgrade_history::UpgradeHistory>()
+}

@@ -1,0 +1,84 @@
+//! The plugin's own flags and subcommands.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use triage::text;
+
+use crate::release::Target;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Be a gate for an update to this version, such as 4.18.5 or 4.18
+    #[arg(long, value_name = "VERSION", value_parser = Target::parse)]
+    pub(crate) to: Option<Target>,
+
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// Show what each operator did: its version, Progressing, Available and Degraded over time
+    Timeline(TimelineArgs),
+    /// Append each change of the cluster's update state to a ledger that -f reads
+    Record(RecordArgs),
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct TimelineArgs {
+    /// Only the time of the newest update to this version
+    #[arg(long, value_name = "VERSION")]
+    pub update: Option<String>,
+
+    /// Only this operator, with each of its changes. Repeatable
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub operator: Vec<String>,
+
+    /// Only from this time on: 2024-10-24T14:00:00Z, or 90m for that long ago
+    #[arg(long, value_name = "TIME", value_parser = Bound::parse)]
+    pub since: Option<Bound>,
+
+    /// Only up to this time, written as for --since
+    #[arg(long, value_name = "TIME", value_parser = Bound::parse)]
+    pub until: Option<Bound>,
+
+    /// How long after reporting its version an operator may take to level
+    #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = text::parse_duration)]
+    pub grace: Duration,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct RecordArgs {
+    /// The ledger. It is created, or resumed if it exists
+    #[arg(value_name = "FILE.jsonl")]
+    pub file: PathBuf,
+
+    /// Record what has changed since the last run, and end: for cron
+    #[arg(long)]
+    pub once: bool,
+}
+
+/// One end of a window.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Bound {
+    At(Timestamp),
+    Ago(Duration),
+}
+
+impl Bound {
+    fn parse(word: &str) -> Result<Self, String> {
+        text::parse_time(word).map(Self::At).or_else(|expected| {
+            let ago = text::parse_duration(word).map(Self::Ago);
+            ago.map_err(|_| format!("{expected}, or a duration such as 90m"))
+        })
+    }
+
+    pub fn resolve(self, now: Timestamp) -> Timestamp {
+        match self {
+            Self::At(at) => at,
+            Self::Ago(ago) => now.checked_sub(ago).unwrap_or(Timestamp::MIN),
+        }
+    }
+}
