@@ -81,8 +81,10 @@ impl<B: Body> Report<B> {
     }
 
     pub(crate) fn yaml(&self) -> anyhow::Result<String> {
-        let masked: serde_json::Value = serde_json::from_str(&self.json()?)?;
-        Ok(serde_saphyr::to_string(&masked)?)
+        let json = self.json()?;
+        let yaml = serde_saphyr::to_string(&serde_json::from_str::<serde_json::Value>(&json)?)?;
+        // The YAML writer leaves invisible characters raw. JSON, which is YAML too, escapes them.
+        Ok(if text::printable_json(&yaml) == yaml { yaml } else { json })
     }
 }
 
