@@ -91,7 +91,6 @@ pub fn analyse(evidence: &[Evidence], context: &Context) -> Report<RevisionList>
     };
     let mut skipped = survey.skipped();
     for Diagnosis { evidence, .. } in &survey.diagnoses {
-        skipped.extend(evidence.pods.gap().map(|gap| Skipped::new(&codes::PODS, gap)));
         let gap = evidence.revisions.gap.as_ref();
         skipped.extend(gap.map(|gap| Skipped::new(&codes::REVISIONS, gap)));
     }

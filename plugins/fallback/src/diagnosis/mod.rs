@@ -106,11 +106,9 @@ impl<'a> Diagnosis<'a> {
         }
     }
 
-    fn skipped(&self) -> impl Iterator<Item = Skipped> {
-        let pods = self.evidence.pods.gap().map(|gap| Skipped::new(&codes::PODS, gap));
-        let revisions = (self.lineup.blind.as_ref())
-            .map(|reason| Skipped::new(&codes::REVISIONS, format!("{}: {reason}", self.operand)));
-        pods.into_iter().chain(revisions)
+    fn skipped_comparison(&self) -> Option<Skipped> {
+        let reason = self.lineup.blind.as_ref()?;
+        Some(Skipped::new(&codes::REVISIONS, format!("{}: {reason}", self.operand)))
     }
 }
 
@@ -140,7 +138,7 @@ impl<'a> Survey<'a> {
         Some(&gap.reason)
     }
 
-    /// One entry for all the absent operators, and one for each other reason.
+    /// The operators and pods that were not read. The absent operators share one entry.
     pub fn skipped(&self) -> Vec<Skipped> {
         let (absent, unknown): (Vec<_>, Vec<_>) =
             self.gaps.iter().partition(|(_, gap)| gap.is_absent);
@@ -148,7 +146,9 @@ impl<'a> Survey<'a> {
         let mut reasons: Vec<String> = unknown.iter().map(|(_, gap)| gap.reason.clone()).collect();
         reasons.dedup();
         reasons.extend((!absent.is_empty()).then(|| format!("not found: {}", absent.join(", "))));
-        reasons.iter().map(|reason| Skipped::new(&codes::OPERATORS, reason)).collect()
+        let operators = reasons.iter().map(|reason| Skipped::new(&codes::OPERATORS, reason));
+        let pods = self.diagnoses.iter().filter_map(|diagnosis| diagnosis.evidence.pods.gap());
+        operators.chain(pods.map(|gap| Skipped::new(&codes::PODS, gap))).collect()
     }
 }
 
@@ -169,7 +169,7 @@ pub struct OperandReport {
     pub nodes: Vec<Node>,
     /// The node on which the rollout failed or stalled.
     pub held_up_by: Option<String>,
-    /// How the suspects were found. Null if no revision has failed.
+    /// How the suspects were found. Null if no revision has failed, and in a wait.
     pub comparison: Option<ComparisonReport>,
     /// Likeliest first.
     pub suspects: Vec<Suspect>,
@@ -195,7 +195,7 @@ pub fn analyse(evidence: &[Evidence], context: &Context) -> Report<Inspection> {
         .flat_map(|diagnosis| findings::of(diagnosis, &context.commands))
         .collect();
     let mut skipped = survey.skipped();
-    skipped.extend(survey.diagnoses.iter().flat_map(Diagnosis::skipped));
+    skipped.extend(survey.diagnoses.iter().filter_map(Diagnosis::skipped_comparison));
     let body = Inspection { operands: survey.diagnoses.iter().map(Diagnosis::report).collect() };
     let report = Report::new(context, summary::of(&survey, &findings), body, findings, skipped);
     match survey.unanswered() {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use triage::Missing;
+
 use crate::diagnosis::node::{Node, State};
 use crate::diagnosis::trouble::revision_blockers;
 use crate::diagnosis::{Diagnosis, Survey, headline};
@@ -86,6 +88,8 @@ impl Watch {
                 pending.push(why);
             } else if !diagnosis.is_settled() {
                 pending.push(headline(diagnosis));
+            } else if let Some(Missing::Unreadable(why)) = diagnosis.evidence.pods.missing() {
+                pending.push(format!("The pods of {} are unknown: {why}.", diagnosis.operand));
             } else if let Some(node) = diagnosis.nodes.iter().find(|node| is_unready(node)) {
                 pending.push(format!("{} is not ready on {}.", diagnosis.operand, node.name));
             }

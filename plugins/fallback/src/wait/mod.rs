@@ -87,7 +87,7 @@ impl Wait {
         let end = until(goal, operands, &self.timeout, session).await?;
         let body = WaitResult { goal: self.until, reached: end.is_reached, operands: end.operands };
         let report = Report::new(&end.context, end.summary, body, Vec::new(), end.skipped);
-        session.show(&match end.is_reached {
+        session.finish(match end.is_reached {
             true => report,
             false => report.unanswered("the wait did not reach its goal"),
         })
@@ -123,7 +123,12 @@ pub async fn until(
         let standing = watch.judge(&survey);
         narrator.tell(&survey, &standing);
         if !survey.diagnoses.is_empty() {
-            end.operands = survey.diagnoses.iter().map(Diagnosis::report).collect();
+            let state = |it: &Diagnosis| OperandReport {
+                comparison: None,
+                suspects: Vec::new(),
+                ..it.report()
+            };
+            end.operands = survey.diagnoses.iter().map(state).collect();
         }
         (end.context, end.skipped) = (context.clone(), survey.skipped());
         match standing {
