@@ -55,19 +55,30 @@ pub fn text(text: &str) -> Cow<'_, str> {
     if !may_hold_secret(text) {
         return Cow::Borrowed(text);
     }
-    SECRET.replace_all(text, |found: &Captures| {
+    mask(&SECRET, text)
+}
+
+fn mask<'a>(pattern: &Regex, text: &'a str) -> Cow<'a, str> {
+    pattern.replace_all(text, |found: &Captures| {
         let whole = found.get_match();
         let secret = found.iter().skip(1).flatten().next().unwrap_or(whole);
-        format!(
-            "{}{MASK}{}",
-            &text[whole.start()..secret.start()],
-            &text[secret.end()..whole.end()]
-        )
+        let (before, after) =
+            (&text[whole.start()..secret.start()], &text[secret.end()..whole.end()]);
+        format!("{before}{MASK}{after}")
     })
 }
 
+/// Whole objects are stored, settings that no report shows included, so there any value whose key
+/// sounds secret is masked. By its last word, so that `token-auth-file` and `secretName` stay.
+const SETTING: &str = concat!(
+    r"(?i-u:token|passw(?:or)?d|passphrase|secret|credentials?|(?:api|access|secret|private)[-_]?key)",
+    r#"(?:\\*"[ ]*:[\s\[]*\\*"([^"\\]+)|=([^\s"'\\&]+))"#,
+);
+
 /// [`text`], for what goes to disk: also masks private keys inside base64, as a kubeconfig has them.
 pub fn stored(json: &str) -> String {
+    static LABELLED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(SETTING).expect("the pattern is valid"));
     static ENCODED_PEM: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new("LS0tLS1CRUdJTi[A-Za-z0-9+/=]+").expect("the pattern is valid")
     });
@@ -76,7 +87,7 @@ pub fn stored(json: &str) -> String {
         Some(_) => found[0].to_owned(),
         None => MASK.to_owned(),
     });
-    text(&masked).into_owned()
+    mask(&LABELLED, &text(&masked)).into_owned()
 }
 
 fn decode(base64: &str) -> Option<String> {
@@ -160,6 +171,8 @@ mod tests {
             "eyJCANARYCANARY.eyJCANARYCANARY.CANARY",
             r#"{"bindPassword": "CANARY"}"#,
             r#"{"name":"API_TOKEN","value":"CANARY"}"#,
+            r#"{"vault-api-key":["CANARY"]}"#,
+            "--kms-secret=CANARY",
             "user:\n  token: CANARY",
             KEY,
             &BASE64_STANDARD.encode(KEY),
