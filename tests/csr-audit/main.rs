@@ -1,1 +1,15 @@
+//! End-to-end tests of `kubectl-csr-audit`.
 
+mod approve;
+mod examples;
+mod faults;
+mod gauge;
+mod inspect;
+mod readers;
+mod runbooks;
+mod scene;
+mod watch;
+
+const BIN: &str = env!("CARGO_BIN_EXE_kubectl-csr-audit");
+/// How its user agent starts.
+const AGENT: &str = "kubectl-csr-audit";

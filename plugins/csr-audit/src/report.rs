@@ -21,12 +21,21 @@ pub struct CsrAudit {
     pub requests: Option<Vec<Request>>,
     /// About the whole cluster, whatever the filters.
     pub pending_metric: PendingMetric,
+    #[serde(skip)]
+    pub approvals: Vec<Approval>,
     /// A filter was given, so each request is of interest.
     #[serde(skip)]
     pub is_filtered: bool,
     /// OpenShift's approver is known to exist.
     #[serde(skip)]
     pub has_approver: bool,
+}
+
+/// The command that approves the requests of this verdict or better.
+#[derive(Debug)]
+pub struct Approval {
+    pub verdict: Verdict,
+    pub command: String,
 }
 
 /// One CertificateSigningRequest.

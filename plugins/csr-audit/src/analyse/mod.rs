@@ -44,6 +44,10 @@ pub fn analyse(evidence: &Evidence, context: &Context, filter: &Filter) -> Repor
             limit: audit.backlog.limit,
             halted: audit.backlog.is_halted,
         },
+        approvals: match filter.picks_requests() {
+            true => Vec::new(),
+            false => waiting::approvals(&shown, &findings, &filter.nodes, &suggest),
+        },
         is_filtered: !filter.is_empty(),
         has_approver: audit.platform.is_openshift(),
     };

@@ -36,7 +36,7 @@ pub fn summary(audit: &Audit, shown: &[&Case], body: &CsrAudit, findings: &[Find
 fn requests(shown: &[&Case], body: &CsrAudit) -> String {
     let in_state = |state| shown.iter().filter(|case| case.csr.state == state).count();
     let scope = match (body.is_filtered, body.pending_metric.pending) {
-        (true, _) => format!(" among {} selected", shown.len()),
+        (true, _) => " in this selection".to_owned(),
         (_, None) => format!(" among the {} given", shown.len()),
         _ => String::new(),
     };
@@ -75,16 +75,11 @@ fn requests(shown: &[&Case], body: &CsrAudit) -> String {
         (current().filter(|case| case.verdict() == verdict).count(), word)
     });
     let parts = by_verdict.into_iter().chain([(pending.len() - current().count(), "superseded")]);
-    let mut parts: Vec<String> =
+    let parts: Vec<String> =
         parts.filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
     let contested = current().filter(|case| case.contest.is_some()).count();
-    if let (1.., Some(last)) = (contested, parts.last_mut()) {
-        *last += &format!(" ({contested} contested)");
-    }
-    let unsigned = unsigned.map(|unsigned| format!("; {unsigned}")).unwrap_or_default();
-    format!(
-        "{} pending{of_nodes}{scope}: {}{unsigned}",
-        count(pending.len(), "request"),
-        parts.join(", ")
-    )
+    let contested = (contested > 0).then(|| format!("{contested} of them contested"));
+    let clauses: Vec<String> =
+        [parts.join(", ")].into_iter().chain(contested).chain(unsigned).collect();
+    format!("{} pending{of_nodes}{scope}: {}", count(pending.len(), "request"), clauses.join("; "))
 }

@@ -105,13 +105,11 @@ pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<F
              host wants its identity.",
             rivals.len()
         );
-        let next = format!(
-            "Find out on the host which is its own, then run `{}` and deny the rest.",
-            suggest.plugin(["approve", "NAME"])
-        );
+        let advice = "find out on the host which is its own; approve that one, and deny the rest";
         (Finding::new(&CSR_CONTESTED, format!("node/{node}"), message))
             .evidence(rivals.iter().take(NAMED).map(line).chain(more))
-            .next(next)
+            .evidence([advice])
+            .next(suggest.plugin(["approve", "NAME"]))
     };
     open.into_iter().map(|at| finding(&audit.contests[at])).collect()
 }
@@ -157,7 +155,8 @@ pub fn granted(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Fin
         let is_entitled = approval.is_some_and(|approval| approval.reason == "AutoApproved");
         let was_anothers = || {
             csr.request.iter().flat_map(|request| request.hosts()).any(|host| {
-                matches!(audit.fleet.backing(case.node(), &host), Backing::Another(owner) if owner.since <= csr.created())
+                let backing = audit.fleet.backing(case.node(), &host);
+                matches!(backing, Backing::Another(owner) if owner.since <= csr.created())
             })
         };
         let holds = |cause| match cause {

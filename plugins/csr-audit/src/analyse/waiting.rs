@@ -7,8 +7,9 @@ use triage::{Context, Finding, text};
 
 use crate::catalogue::{CSR_UNISSUED, CSR_WAITING};
 use crate::evidence::csr::{Round, State};
-use crate::judge::{Audit, Case, Verdict};
+use crate::judge::{Audit, Case, Cause, Verdict};
 use crate::plan::Suggestions;
+use crate::report::Approval;
 
 /// Approvers and the signer act within seconds.
 pub const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -27,15 +28,15 @@ pub fn unissued(audit: &Audit, shown: &[&Case], context: &Context) -> Vec<Findin
     };
     let finding = |case: &&Case| {
         let (round, approved) = (case.csr.round()?, case.csr.approved_at()?);
-        (case.csr.state == State::Approved && audit.seen.duration_since(approved) >= PATIENCE).then(|| {
-            let message = format!(
-                "The {} request of {} was approved at {} and is not signed: kube-controller-manager is not signing.",
-                round.name(),
-                case.node(),
-                text::time(approved),
-            );
-            Finding::new(&CSR_UNISSUED, case.csr.object(), message).next(&next)
-        })
+        if case.csr.state != State::Approved || audit.seen.duration_since(approved) < PATIENCE {
+            return None;
+        }
+        let (round, node, at) = (round.name(), case.node(), text::time(approved));
+        let message = format!(
+            "The {round} request of {node} was approved at {at}, and kube-controller-manager has \
+             not signed it."
+        );
+        Some(Finding::new(&CSR_UNISSUED, case.csr.object(), message).next(&next))
     };
     shown.iter().filter_map(finding).collect()
 }
@@ -81,7 +82,7 @@ fn node_waiting(
             "Until then it cannot report. A serving request may follow."
         }
         Round::Client => "It stops reporting when its present one expires.",
-        Round::Serving => "Without one, logs and exec fail with `tls: internal error`.",
+        Round::Serving => "Without one, logs and exec fail (tls: internal error).",
     };
     let message = format!(
         "The node has asked for a {} certificate since {}. {effect}",
@@ -98,8 +99,9 @@ fn node_waiting(
             text::count(superseded, "older request")
         ));
     }
-    let finding = Finding::new(&CSR_WAITING, format!("node/{node}"), message).evidence(evidence);
-    Some(finding.next(next_step(case, node, suggest)))
+    let (next, advice) = next_step(case, node, suggest);
+    let finding = Finding::new(&CSR_WAITING, format!("node/{node}"), message);
+    Some(finding.evidence(evidence).evidence(advice).next(next))
 }
 
 fn why_pending(audit: &Audit, case: &Case, round: Round) -> String {
@@ -118,22 +120,54 @@ fn why_pending(audit: &Audit, case: &Case, round: Round) -> String {
     }
 }
 
-fn next_step(case: &Case, node: &str, suggest: &Suggestions) -> String {
+/// The next step, and what to know before taking it.
+fn next_step(case: &Case, node: &str, suggest: &Suggestions) -> (String, Option<&'static str>) {
+    const ABANDONED: &str =
+        "if the node is down, check its kubelet; if it works, this is only litter";
+    const UNPROVEN: &str =
+        "if the host is yours, list it in an inventory, or accept it with --allow=unproven";
     let only = format!("--node={node}");
     let watch = case.csr.is_bootstrap().then_some("--watch");
     let approve =
         |flags: &[&str]| suggest.plugin([&["approve", &only], flags, watch.as_slice()].concat());
     match case.verdict() {
-        _ if case.is_abandoned => format!(
-            "If the node is down, check its kubelet. If it works, run `{}`.",
-            suggest.plugin(["prune", &only])
-        ),
-        _ if case.contest.is_some() => "Settle the contest for its name first.".to_owned(),
-        Verdict::Proven => approve(&[]),
-        Verdict::Plausible => approve(&["--allow=plausible"]),
-        _ => format!(
-            "If the host is yours, list it in a file and run `{}`, or accept it with --allow=unproven.",
-            approve(&["--expect=FILE"])
-        ),
+        _ if case.is_abandoned => (suggest.plugin(["prune", &only]), Some(ABANDONED)),
+        _ if case.contest.is_some() => ("Settle the contest for its name first.".to_owned(), None),
+        _ if case.judgement.cause() == Cause::NodeUnknown => {
+            (format!("Find out whether {node} is a working node before approving anything."), None)
+        }
+        Verdict::Proven => (approve(&[]), None),
+        Verdict::Plausible => (approve(&["--allow=plausible"]), None),
+        _ => (approve(&["--expect=FILE"]), Some(UNPROVEN)),
     }
+}
+
+/// The commands that approve for every node at once, unless one finding says it all.
+pub fn approvals(
+    shown: &[&Case],
+    findings: &[Finding],
+    nodes: &[String],
+    suggest: &Suggestions,
+) -> Vec<Approval> {
+    let is_ready = |case: &&&Case| {
+        case.csr.is_pending()
+            && case.superseded_by.is_none()
+            && case.contest.is_none()
+            && !case.is_abandoned
+    };
+    let ready: Vec<&&Case> =
+        shown.iter().filter(is_ready).filter(|case| case.verdict() <= Verdict::Plausible).collect();
+    if ready.len() == 1 && findings.iter().any(|finding| finding.code == CSR_WAITING.name) {
+        return Vec::new();
+    }
+    let nodes: Vec<String> = nodes.iter().map(|node| format!("--node={node}")).collect();
+    let approval = |(verdict, flag): (Verdict, Option<&str>)| {
+        let words = ["approve"].into_iter().chain(flag).chain(nodes.iter().map(String::as_str));
+        let is_any = ready.iter().any(|case| case.verdict() == verdict);
+        is_any.then(|| Approval { verdict, command: suggest.plugin(words) })
+    };
+    [(Verdict::Proven, None), (Verdict::Plausible, Some("--allow=plausible"))]
+        .into_iter()
+        .filter_map(approval)
+        .collect()
 }

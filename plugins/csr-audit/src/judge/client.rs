@@ -1,5 +1,6 @@
 //! A request for a client certificate, which is the node's identity.
 
+use super::backlog::CLOCK_SKEW;
 use super::fleet::{Fleet, Presence};
 use super::liveness::Liveness;
 use super::{Cause, Judgement};
@@ -8,7 +9,7 @@ use crate::evidence::host::Host;
 
 pub fn judge(judgement: &mut Judgement, csr: &Csr, node: &str, fleet: &Fleet) {
     let (cause, text) = if csr.is_bootstrap() {
-        bootstrap(node, fleet)
+        bootstrap(csr, node, fleet)
     } else if csr.requester == csr.common_name() {
         renewal(node, fleet)
     } else {
@@ -34,12 +35,21 @@ fn renewal(node: &str, fleet: &Fleet) -> (Cause, String) {
     }
 }
 
-fn bootstrap(node: &str, fleet: &Fleet) -> (Cause, String) {
+fn bootstrap(csr: &Csr, node: &str, fleet: &Fleet) -> (Cause, String) {
+    let was_reporting = (csr.created().zip(fleet.lease_renewed(node)))
+        .is_some_and(|(filed, renewed)| renewed.duration_since(filed) > CLOCK_SKEW);
     let presence = fleet.node(node);
     match fleet.liveness(node) {
         Some(Liveness::Reporting) => {
             let text = format!(
                 "Node {node} is reporting, so its kubelet has a certificate and would not bootstrap"
+            );
+            return (Cause::NodeReporting, text);
+        }
+        // Falling silent later, as in an outage, does not explain the request.
+        Some(Liveness::Silent(_)) if was_reporting => {
+            let text = format!(
+                "Node {node} renewed its Lease after this was filed, so it had a certificate then"
             );
             return (Cause::NodeReporting, text);
         }

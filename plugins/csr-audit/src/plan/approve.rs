@@ -14,6 +14,12 @@ use crate::evidence::pkcs10::Signature;
 use crate::judge::approver::Rule;
 use crate::judge::{Audit, Case, Verdict};
 
+const UNPROVEN_HINT: &str = "If the unproven ones are yours, accept them with --allow=unproven, or \
+    list their names and addresses in a file:";
+const CONTESTED_HINT: &str =
+    "Of contested requests, find out which is the host's, and approve that one by name.";
+const OTHER_HINT: &str = "What is not a kubelet's is approved with `kubectl certificate approve`.";
+
 /// What the user asked to have approved.
 #[derive(Debug, Clone)]
 pub struct Policy {
@@ -107,40 +113,16 @@ impl<'c, 'a> Selection<'c, 'a> {
     }
 
     pub fn plan(&self, evidence: &Evidence, policy: &Policy) -> Plan {
-        let nodes_where = |test: fn(&Case) -> bool| {
-            let nodes: BTreeSet<&str> = self
-                .taken
-                .iter()
-                .filter(|(case, _)| test(case))
-                .map(|(case, _)| case.node())
-                .collect();
-            (!nodes.is_empty()).then(|| text::some_of(&Vec::from_iter(nodes), 5))
-        };
-        let mut cautions = vec![
-            "Proven trusts the Machines and any inventory. They vouch for a name, not for the host that asks.".to_owned(),
-        ];
-        cautions.extend((policy.allow >= Level::Plausible).then(|| {
-            "Plausible trusts the addresses that a kubelet writes into its own Node, and that whoever bootstraps \
-             as a silent node is that node."
-                .to_owned()
-        }));
-        cautions.extend((policy.allow >= Level::Unproven).then(|| {
-            "Unproven trusts whoever holds the bootstrap credential, or a node's, with any name that nothing else \
-             claims."
-                .to_owned()
-        }));
-        cautions.extend(nodes_where(|case| case.contest.is_some()).map(|nodes| {
-            format!("Another key also asks to be {nodes}. Go on only if you know that the named request is the host's.")
-        }));
-        let is_late = |case: &Case| {
-            case.ruling.as_ref().is_some_and(|ruling| ruling.rule == Rule::WindowClosed)
-        };
-        cautions.extend(nodes_where(is_late).map(|nodes| {
-            format!("The Machine of {nodes} is over 2 hours old, so the approver would not accept it. Be sure that its host is only now starting.")
-        }));
-        cautions.extend(nodes_where(|case| case.is_abandoned).map(|nodes| {
-            format!("The request of {nodes} is over 15 minutes old, so a kubelet has probably dropped its key.")
-        }));
+        let levels = [Level::Proven, Level::Plausible, Level::Unproven].into_iter();
+        let levels = levels.filter(|level| *level <= policy.allow);
+        let mut cautions: Vec<String> = levels.map(|level| trusts(level).to_owned()).collect();
+        let mut doubted: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (case, _) in &self.taken {
+            doubts(case).for_each(|doubt| doubted.entry(doubt).or_default().push(case.csr.name()));
+        }
+        let caution =
+            |(doubt, names): (_, Vec<_>)| format!("{}: {doubt}", text::some_of(&names, 5));
+        cautions.extend(doubted.into_iter().map(caution));
         cautions.extend(blind_spots(evidence));
         cautions.extend(self.left().map(|left| format!("Left pending: {left}.")));
         Plan {
@@ -175,25 +157,46 @@ impl<'c, 'a> Selection<'c, 'a> {
             suggest
                 .plugin(["approve", flag].into_iter().chain(narrowing.iter().map(String::as_str)))
         };
-        let hint = |hold| {
-            match hold {
-            Hold::Below(Verdict::Plausible) => Some(format!(
-                "To trust the plausible ones, run `{}`.",
-                again("--allow=plausible")
-            )),
-            Hold::Below(_) => Some(format!(
-                "If the unproven ones are yours, list their names and addresses in a file and run `{}`, or accept \
-                 them with --allow=unproven.",
-                again("--expect=FILE")
-            )),
-            Hold::Contested => Some("Of contested requests, find out which is the host's, and approve that one by name.".to_owned()),
-            Hold::Never(Verdict::Other) => Some("Only `kubectl certificate approve` approves what is not a kubelet's.".to_owned()),
-            Hold::Never(_) | Hold::Superseded => None,
-        }
+        let hint = |hold| match hold {
+            Hold::Below(Verdict::Plausible) => vec![again("--allow=plausible")],
+            Hold::Below(_) => vec![UNPROVEN_HINT.to_owned(), again("--expect=FILE")],
+            Hold::Contested => vec![CONTESTED_HINT.to_owned()],
+            Hold::Never(Verdict::Other) => vec![OTHER_HINT.to_owned()],
+            Hold::Never(_) | Hold::Superseded => Vec::new(),
         };
         let holds: BTreeSet<Hold> = self.held.iter().map(|(_, hold)| *hold).collect();
-        holds.into_iter().filter_map(hint).collect()
+        holds.into_iter().flat_map(hint).collect()
     }
+}
+
+fn trusts(level: Level) -> &'static str {
+    match level {
+        Level::Proven => {
+            "Proven trusts the Machines and any inventory. They vouch for a name, not for the host \
+             that asks."
+        }
+        Level::Plausible => {
+            "Plausible trusts the addresses that a kubelet writes into its own Node, and that \
+             whoever bootstraps as a silent node is that node."
+        }
+        Level::Unproven => {
+            "Unproven trusts whoever holds the bootstrap credential, or a node's, with any name \
+             that nothing else claims."
+        }
+    }
+}
+
+/// What the user should weigh about a request that may be approved.
+fn doubts(case: &Case) -> impl Iterator<Item = &'static str> {
+    const CONTESTED: &str =
+        "another key asks for the same node. Go on only if you know that this is the host's.";
+    const LATE: &str = "its Machine was over 2 hours old, which the approver would not accept. \
+        Be sure that the host is only now starting.";
+    const ABANDONED: &str = "over 15 minutes old, so a kubelet has probably dropped its key.";
+    let is_late = case.ruling.as_ref().is_some_and(|ruling| ruling.rule == Rule::WindowClosed);
+    let doubts =
+        [(case.contest.is_some(), CONTESTED), (is_late, LATE), (case.is_abandoned, ABANDONED)];
+    doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt))
 }
 
 /// The approval, unless the request's signature is wrong.

@@ -287,6 +287,8 @@ impl Escort {
             Some(_) if journey.spent.contains_key(&Round::Serving) => Standing::Done,
             Some(_) if serving >= client && (is_reporting || has_client) => Standing::Done,
             _ if journey.standing == Standing::Done => Standing::Done,
+            // It needed nothing, and an outage that makes it look silent does not change that.
+            _ if journey.standing == Standing::Quiet && !has_client => Standing::Quiet,
             _ if !is_reporting && !has_client => Standing::default(),
             _ if !is_reporting => {
                 waiting("it has its client certificate, and is not reporting yet".to_owned())
@@ -294,10 +296,8 @@ impl Escort {
             _ if journey.needs_serving => {
                 waiting("it has filed no serving request that could be approved".to_owned())
             }
-            // It was asked for by name, so its request may be about to come.
-            _ if has_client || is_recent(audit.fleet.changed_at(node)) || self.scope.is_some() => {
-                Standing::Quiet
-            }
+            // If it was asked for by name, its request may be about to come.
+            _ if has_client || self.scope.is_some() => Standing::Quiet,
             _ => Standing::Done,
         }
     }

@@ -52,7 +52,8 @@ pub fn plan(audit: &Audit, evidence: &Evidence, nodes: &[String]) -> Plan {
         steps: taken.into_iter().map(|(_, step)| step).collect(),
         cautions,
         undo: Undo::Impossible(
-            "each is saved to the backup first, but a request filed from there would bear your identity.".to_owned(),
+            "each is backed up first, but one filed from there would bear your identity."
+                .to_owned(),
         ),
     }
 }

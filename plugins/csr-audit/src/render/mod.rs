@@ -17,6 +17,15 @@ pub fn page(report: &Report<CsrAudit>, page: &mut Page) {
         return requests.iter().for_each(|request| detail::draw(request, report.as_of, page));
     }
     tables::pending(report, requests, page);
+    page.gap();
+    for (at, approval) in report.body.approvals.iter().enumerate() {
+        let lead = format!(
+            "To approve the {} ones{}: ",
+            approval.verdict.name(),
+            if at > 0 { " too" } else { "" }
+        );
+        page.line([&lead, &approval.command]);
+    }
     tables::settled(report, requests, page);
 
     let metric = &report.body.pending_metric;

@@ -21,6 +21,8 @@ use crate::plan::{self, Suggestions};
 
 const WATCH_LIMIT: Duration = Duration::from_secs(30 * 60);
 const SIGNER_LIMIT: Duration = Duration::from_secs(60);
+const SECOND_ROUND: &str = "A serving request may follow from each node that got its client \
+    certificate: run this again, or use --watch.";
 
 pub async fn approve(args: &ApproveArgs, session: &Session) -> anyhow::Result<Exit> {
     let writer = session.writer(&args.write)?;
@@ -101,8 +103,8 @@ pub async fn approve(args: &ApproveArgs, session: &Session) -> anyhow::Result<Ex
     let summary = summary(approved, waits.then(|| count_done(&outcomes).min(approved)), &selection);
     let has_bootstrapped =
         approved > 0 && selection.taken.iter().any(|(case, _)| case.csr.is_bootstrap());
-    let follow_up = "A serving request may follow from each node that got its client certificate: run this again, or use --watch.";
-    let hints = has_bootstrapped.then(|| follow_up.to_owned()).into_iter().chain(hints).collect();
+    let hints =
+        has_bootstrapped.then(|| SECOND_ROUND.to_owned()).into_iter().chain(hints).collect();
     outcomes.extend(left.into_iter().take(left_shown(session)));
     writer.finish_with_hints(&context, &summary, outcomes, failure, hints)
 }

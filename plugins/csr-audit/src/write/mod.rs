@@ -26,10 +26,7 @@ fn count_done(outcomes: &[Outcome]) -> usize {
 /// Why the run failed, if any of these was not done.
 fn shortfall(outcomes: &[Outcome], done: &str) -> Option<String> {
     let failed = outcomes.len() - count_done(outcomes);
-    (failed > 0).then(|| {
-        format!(
-            "{failed} of {} not known to be {done}",
-            triage::text::count(outcomes.len(), "request")
-        )
-    })
+    let is_certain = outcomes.iter().all(|outcome| outcome.state != State::Unknown);
+    let not = if is_certain { "not" } else { "not known to be" };
+    (failed > 0).then(|| format!("{} {not} {done}", triage::text::count(failed, "request")))
 }

@@ -52,7 +52,8 @@ fn collect(document: &Value, entries: &mut Vec<Entry>) -> Result<(), String> {
             }
         }
         Value::Object(keys) if keys.contains_key("apiVersion") => {
-            return Err("it holds Kubernetes objects, which go to -f. An inventory lists names and addresses".to_owned());
+            let why = "it holds Kubernetes objects, which go to -f, and no names and addresses";
+            return Err(why.to_owned());
         }
         Value::Object(keys) => {
             if let Some(nodes) = keys.get("nodes").or(keys.get("hosts")) {

@@ -38,6 +38,14 @@ impl Inventory {
         if text.contains('\0') {
             return Err("it is not text: save a workbook as CSV".to_owned());
         }
+        if text.trim_start().starts_with("```") {
+            return Err(
+                "it is wrapped in a Markdown fence: remove the lines of backticks".to_owned()
+            );
+        }
+        if text.trim_start().starts_with("//") {
+            return Err("it starts with a // comment, which JSON does not allow".to_owned());
+        }
         let entries =
             if document::is_one(text) { document::entries(text)? } else { sheet::entries(text)? };
         if entries.is_empty() {

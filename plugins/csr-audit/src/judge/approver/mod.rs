@@ -124,8 +124,13 @@ impl<'a> Approver<'a> {
             return Err(self.no_machine(node, Rule::NoMachine, Rule::NoInternalDns));
         };
         if let Some(linked) = machine.node() {
-            return Err(Rule::MachineLinked
-                .with(format!("Machine {} is linked to {linked}", machine.name())));
+            let detail = format!("Machine {} is linked to {linked}", machine.name());
+            // It refuses either way, and most likely at the rule before.
+            let may_exist = linked == node && matches!(presence, Presence::Unknown);
+            return Err(match may_exist {
+                true => Rule::NodeExists.with(format!("{detail}, so that Node probably does")),
+                false => Rule::MachineLinked.with(detail),
+            });
         }
         let (Some(made), Some(filed)) = (machine.metadata.creation_timestamp, csr.created()) else {
             return Err(Rule::EvidenceMissing.with("a creation time is missing".to_owned()));

@@ -79,7 +79,7 @@ impl Rule {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Passes => {
-                "approves this. If it stays pending, the approver is down, or passed it over and will take the next"
+                "finds nothing wrong. If this stays pending, the approver is down, or skipped it earlier"
             }
             Self::Down => "would approve this, but seems to be down: see its pod",
             Self::Halted => "would approve this, but has halted: prune",
@@ -102,8 +102,7 @@ impl Rule {
                 "never approves a bootstrap request for a Node that exists: that takes an admin"
             }
             Self::NoMachine => {
-                "finds no Machine with this name as its InternalDNS. For a user-provisioned node that is expected, \
-                 and approval is manual"
+                "finds no Machine with this InternalDNS name. That is normal on user-provisioned hosts"
             }
             Self::NoInternalDns => {
                 "needs the node's name as an InternalDNS address of its Machine, spelled the same"

@@ -1,0 +1,18 @@
+# What `approve`, `deny` and `prune` need beside csr-audit-read. Whoever may approve these signers
+# can give out any node's identity, with or without this plugin.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: csr-audit-write
+rules:
+  # Only prune needs delete, and only approve --watch needs watch.
+  - apiGroups: [certificates.k8s.io]
+    resources: [certificatesigningrequests]
+    verbs: [get, watch, delete]
+  - apiGroups: [certificates.k8s.io]
+    resources: [certificatesigningrequests/approval]
+    verbs: [update]
+  - apiGroups: [certificates.k8s.io]
+    resources: [signers]
+    resourceNames: [kubernetes.io/kube-apiserver-client-kubelet, kubernetes.io/kubelet-serving]
+    verbs: [approve]

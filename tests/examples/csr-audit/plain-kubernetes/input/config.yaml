@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: kubernetes
+  namespace: default
+spec:
+  clusterIP: 10.96.0.1
