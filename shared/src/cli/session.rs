@@ -140,6 +140,19 @@ impl Session {
         Gathered::new(needs, collected, cluster, save, self.flags.now, self.commands.clone())
     }
 
+    /// For a command that judges no evidence: these flags would be ignored.
+    pub fn refuse_evidence_flags(&self) -> Result<(), Error> {
+        match self.flags.save.is_some()
+            || self.flags.now.is_some()
+            || !self.flags.require.is_empty()
+        {
+            true => {
+                Err(Error::Usage("this command takes no --save, --now or --require".to_owned()))
+            }
+            false => Ok(()),
+        }
+    }
+
     /// Starts a writing subcommand. Call it before gathering: it refuses flags that cannot go
     /// with a write.
     pub fn writer(&self, flags: &WriteFlags) -> Result<Writer<'_>, Error> {

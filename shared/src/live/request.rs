@@ -106,7 +106,12 @@ impl From<kube::Error> for Failure {
                     }
                     cause = deeper;
                 }
-                Self::Broken(crate::redact::text(&cause.to_string()).into_owned())
+                Self::Broken(match cause.downcast_ref().map(std::io::Error::kind) {
+                    Some(std::io::ErrorKind::UnexpectedEof) => {
+                        "the connection was closed".to_owned()
+                    }
+                    _ => crate::redact::text(&cause.to_string()).into_owned(),
+                })
             }
         }
     }
