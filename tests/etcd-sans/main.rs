@@ -1,1 +1,13 @@
+mod direct;
+mod examples;
+mod faults;
+mod kubeadm;
+mod live;
+mod model;
+mod reissue;
+mod runbook;
+mod support;
 
+const BIN: &str = env!("CARGO_BIN_EXE_kubectl-etcd-sans");
+/// The start of the plugin's user agent.
+const AGENT: &str = "kubectl-etcd-sans";

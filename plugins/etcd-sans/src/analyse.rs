@@ -106,7 +106,9 @@ fn no_peer_certificate(case: &Case, members: &[&Member]) -> String {
     } else if let Some(failure) = failure_of(&evidence.probes) {
         failure
     } else if model.strays.iter().any(|held| held.role == Role::Peer && held.node.is_none()) {
-        "some files could not be tied to a member: put its name in their path, or give --pki-dir MEMBER=DIR".to_owned()
+        "some files could not be tied to a member: put its name in their path, or \
+         give --pki-dir MEMBER=DIR"
+            .to_owned()
     } else {
         let hint = "give --pki-dir, --probe, or PEM files with -f";
         match (model.layout, evidence.secrets.gap()) {
@@ -168,7 +170,7 @@ fn skipped(case: &Case) -> Vec<Skipped> {
     let mut skip = |check, reason: Option<String>| {
         skipped.extend(reason.map(|reason| Skipped::new(check, reason)));
     };
-    skip(&catalogue::MEMBER_LIST, model.roster.gap.clone());
+    skip(&catalogue::MEMBER_LIST, model.roster.gap.clone().or(failure_of(&evidence.fetched_lists)));
 
     let (peer, mut serving) = (lacking(case, Role::Peer), lacking(case, Role::Serving));
     serving.retain(|member| peer.iter().all(|other| other.name != member.name));
@@ -259,7 +261,8 @@ fn coverage(case: &Case) -> String {
         }
         (_, 0, 0) => format!("All {covered} peer certificates hold the host that peers dial"),
         (_, 0, _) => format!(
-            "Unknown for {unknown} of {all} members, whose peer certificate was not found; the rest are covered"
+            "Unknown for {unknown} of {all} members, whose peer certificate was not \
+             found; the rest are covered"
         ),
         (_, 1, _) => format!("1 of {all} peer certificates lacks the host that peers dial"),
         _ => format!("{uncovered} of {all} peer certificates lack the host that peers dial"),

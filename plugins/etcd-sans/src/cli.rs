@@ -87,14 +87,16 @@ pub struct ReissueArgs {
 impl Plugin for EtcdSans {
     const SPEC: &'static Spec = &Spec {
         name: "etcd-sans",
-        about: "Do etcd's certificates hold the names that its members dial, and does quorum survive a restart?",
+        about: "Do etcd's certificates hold the names that its members dial, and does \
+                quorum survive a restart?",
         examples: &[
             ("Check an OpenShift cluster", ""),
             ("Check a must-gather", "-f must-gather.tar.gz"),
             ("Check this kubeadm node's certificates", "--pki-dir /etc/kubernetes/pki/etcd"),
             (
                 "Ask etcd itself, as when the API server is down",
-                "--endpoints https://127.0.0.1:2379 --cacert ca.crt --cert peer.crt --key peer.key --probe",
+                "--endpoints https://127.0.0.1:2379 --cacert ca.crt --cert peer.crt \
+                 --key peer.key --probe",
             ),
             ("See what a reissue would do", "reissue master-1 --dry-run"),
         ],

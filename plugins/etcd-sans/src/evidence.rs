@@ -99,7 +99,7 @@ pub static CACERT: TextKind = supplied("etcd-cacert", "CA file");
 pub static PROBE: TextKind = supplied("etcd-probe", "probe result");
 
 pub static LIST_FILE: TextKind = TextKind {
-    recognises: |file| file.path.ends_with("member_list.json") || member_list::is_one(file.head),
+    recognises: |file| file.path.ends_with("member_list.json") || member_list::is_one(file),
     ..supplied("etcd-member-list", "etcd member list")
 };
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use triage::Sample;
 use triage::object::or_default;
 
 use crate::url::Url;
@@ -89,15 +90,20 @@ fn form(text: &str) -> Option<Form> {
     }
 }
 
-/// Whether a file that starts so is a member list.
-pub(crate) fn is_one(head: &str) -> bool {
-    form(head).is_some()
+/// Any binary file of a dump could pass for protobuf, so that form counts only where it was named.
+pub(crate) fn is_one(file: &Sample) -> bool {
+    form(&plain(file.head)).is_some_and(|form| form != Form::Protobuf || file.is_explicit)
 }
 
-/// `2>&1` puts the client's warnings above its output.
+/// A list that was copied from a web page has no-break spaces.
+fn plain(text: &str) -> String {
+    text.replace('\u{a0}', " ")
+}
+
+/// `2>&1` puts the client's warnings above its output, and a ticket a code fence or a comment.
 fn without_log_lines(text: &str) -> &str {
     let mut rest = text.trim_start();
-    while rest.starts_with("{\"level\"") {
+    while ["{\"level\"", "```", "#", "//"].iter().any(|start| rest.starts_with(start)) {
         rest = rest.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
     }
     rest
@@ -109,6 +115,7 @@ fn starts_with_id(line: &str, ends: &[char]) -> bool {
 
 /// The members, sorted by name and ID.
 pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
+    let text = &plain(text);
     let (rows, base) = match form(text) {
         Some(Form::Json) => json(without_log_lines(text))?,
         Some(Form::Fields) => fields(text)?,
@@ -268,8 +275,9 @@ fn table(text: &str) -> Result<Vec<Row>, String> {
 
 fn simple(text: &str) -> Result<Vec<Row>, String> {
     let (mut rows, mut width) = (Vec::new(), None);
-    for (number, line) in text.lines().enumerate().filter(|(_, line)| starts_with_id(line, &[',']))
-    {
+    // A damaged row must fail the list, as a member that is left out would change the quorum.
+    let is_row = |line: &str| starts_with_id(line, &[',']) || line.contains("started, ");
+    for (number, line) in text.lines().enumerate().filter(|(_, line)| is_row(line)) {
         // A comma and a space part the cells, and a bare comma the URLs of one cell.
         let line = format!("{} ", line.trim());
         let cells: Vec<&str> = line.split(", ").map(str::trim).collect();

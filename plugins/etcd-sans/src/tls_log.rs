@@ -12,7 +12,7 @@ use crate::member_list::MemberId;
 use crate::url::parse_ip;
 
 /// One of these is in every line that [`parse_line`] takes.
-pub(crate) const NEEDLES: &[&str] = &["x509: ", "tls: "];
+pub(crate) const NEEDLES: &[&str] = &["x509:", "tls:"];
 
 /// Of one log. Later kinds are dropped, so that a scan from many addresses cannot fill the memory.
 const MOST_KINDS: usize = 500;
@@ -57,6 +57,8 @@ impl TlsError {
 
 /// The error of one log line and its time, if it is about a member's certificate.
 pub fn parse_line(line: &str) -> Option<(TlsError, Option<Timestamp>)> {
+    // A line that was copied from a web page has no-break spaces.
+    let line = &line.replace('\u{a0}', " ");
     let mut error = None;
     let mut at = line.split(' ').next().and_then(|word| word.parse().ok());
     if let Some(start) = line.find("{\"") {
@@ -175,13 +177,14 @@ pub(crate) struct TlsLog(pub BTreeMap<TlsError, Repeats>);
 
 impl Fold for TlsLog {
     fn line(&mut self, line: &str) -> Line {
-        match parse_line(line) {
-            Some((error, last)) if self.0.len() < MOST_KINDS || self.0.contains_key(&error) => {
+        let mut outcome = Line::Dropped;
+        for (error, last) in line.split('\r').filter_map(parse_line) {
+            if self.0.len() < MOST_KINDS || self.0.contains_key(&error) {
                 self.0.entry(error).or_default().add(Repeats { count: 1, last });
-                Line::Kept
+                outcome = Line::Kept;
             }
-            _ => Line::Dropped,
         }
+        outcome
     }
 
     fn newest(&self) -> Option<Timestamp> {
@@ -223,6 +226,14 @@ mod tests {
         assert!(listened.is_about_source());
         assert_eq!((dials.count, listens.count), (6, 2));
         assert_eq!(log.newest(), "2024-01-01T10:00:00Z".parse().ok());
+    }
+
+    #[test]
+    fn a_pasted_log_counts_the_same() {
+        let line = DIALLED[0].replace("CAUSE", CAUSE).replace(' ', "\u{a0}");
+        let mut log = TlsLog::default();
+        log.line(&format!("{line}\r{line}"));
+        assert_eq!(log.0.values().map(|repeats| repeats.count).collect::<Vec<_>>(), [2]);
     }
 
     #[test]

@@ -136,8 +136,13 @@ fn finding(case: &Case, object: String, entries: &[&Logged]) -> Finding {
     if !strangers.is_empty() && !case.members().is_empty() {
         let strangers = text::some_of(&Vec::from_iter(strangers), 4);
         return finding
-            .evidence([format!("The connections came from {strangers}, which is no member's address")])
-            .next("Look for routing or NAT that changes the source address between the members. A new certificate with the same names does not help.");
+            .evidence([format!(
+                "The connections came from {strangers}, which is no member's address"
+            )])
+            .next(
+                "Look for routing or NAT that changes the source address between the \
+                   members. A new certificate with the same names does not help.",
+            );
     }
     match member.is_some_and(|member| member.peer_covered() == Some(false)) {
         true => finding,

@@ -100,7 +100,8 @@ fn stale_flags(member: &Member) -> Option<String> {
     let is_listed = |url: &Url| member.peer_urls.iter().any(|listed| listed.host == url.host);
     let other = advertised.iter().find(|url| !is_listed(url))?;
     Some(format!(
-        "Its flags advertise {other}, but etcd ignores them after a member's first start: peers dial the member list"
+        "Its flags advertise {other}, but etcd ignores them after a member's first \
+         start: peers dial the member list"
     ))
 }
 
@@ -122,7 +123,8 @@ fn hidden_by_flag(case: &Case, at: usize) -> Option<String> {
         _ => "",
     };
     Some(format!(
-        "--peer-skip-client-san-verification hides half of the fault: without that flag {effect}{quorum}"
+        "--peer-skip-client-san-verification hides half of the fault: without that \
+         flag {effect}{quorum}"
     ))
 }
 

@@ -70,9 +70,22 @@ pub fn legacy_pods(case: &Case) -> Vec<Finding> {
         || pods.iter().any(|pod| !pod.is_legacy());
     let leftovers = pods.iter().filter(|pod| has_operator && pod.is_legacy());
     let findings = leftovers.map(|pod| {
-        let message = format!("Node {} still runs the etcd pod of OpenShift 4.3: the update to 4.4 has not got past it.", pod.node());
+        let message = format!(
+            "Node {} still runs the etcd pod of OpenShift 4.3: the update to 4.4 has not \
+             got past it.",
+            pod.node()
+        );
         Finding::new(&catalogue::LEGACY_MEMBER_POD, format!("pod/{}", pod.metadata.name), message)
-            .next(case.commands.client(["-n", OPENSHIFT_NAMESPACE, "get", "pods", "-l", "k8s-app=etcd", "-o", "wide"]))
+            .next(case.commands.client([
+                "-n",
+                OPENSHIFT_NAMESPACE,
+                "get",
+                "pods",
+                "-l",
+                "k8s-app=etcd",
+                "-o",
+                "wide",
+            ]))
     });
     findings.collect()
 }

@@ -17,25 +17,28 @@ fn reverse<'a>(case: &'a Case, link: &Link) -> Option<&'a Link> {
 pub fn at_risk(case: &Case) -> Option<Finding> {
     let (quorum, members) = (case.quorum.as_ref()?, case.members());
     let has_failure = case.links.iter().any(|link| link.result() == LinkResult::Fails);
-    let (needed, voters, fatal) =
-        (quorum.needed, quorum.voters, case.names(quorum.fatal.iter().copied()));
+    let (needed, voters, fatal) = (
+        quorum.needed,
+        quorum.voters,
+        quorum.fatal.iter().map(|&at| &*members[at].name).collect::<Vec<_>>().join(" or "),
+    );
     let (message, severity) = match quorum.survives_restart {
         Some(true) => return None,
         None if !has_failure => return None,
         Some(false) if quorum.can_form && !quorum.has_spare_voter() => return None,
         None => (
             format!(
-                "Restarting one of {fatal} loses quorum ({needed} of {voters} voters), unless the doubtful links work."
+                "Restarting {fatal} loses quorum ({needed} of {voters} voters), \
+                 unless the doubtful links work."
             ),
             Severity::Warning,
         ),
         Some(false) => {
             let message = match quorum.can_form {
-                true => format!(
-                    "Restarting any one of {fatal} loses quorum ({needed} of {voters} voters)."
-                ),
+                true => format!("Restarting {fatal} loses quorum ({needed} of {voters} voters)."),
                 false if has_failure => format!(
-                    "New connections cannot form a quorum ({needed} of {voters} voters). If etcd still works, it is on old ones."
+                    "New connections cannot form a quorum ({needed} of {voters} \
+                     voters). If etcd still works, it is on old ones."
                 ),
                 false => format!("Fewer than {needed} of the {voters} voters are up."),
             };

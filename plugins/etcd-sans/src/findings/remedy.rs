@@ -63,10 +63,17 @@ pub fn missing_names(case: &Case, member: &Member, held: &Held, urls: &[&Url]) -
         Layout::OpenShift => missing_on_openshift(case, member, held, urls),
         _ if member.has_moved && held.role == Role::Peer => moved(case, member),
         _ => {
-            let remedy = replace(case, member, held.role, &format!("that holds {hosts}"));
+            let mut remedy = replace(case, member, held.role, &format!("that holds {hosts}"));
+            if case.model.layout == Layout::Kubeadm {
+                remedy = remedy.note("`kubeadm certs renew` does not help: it keeps the old names");
+            }
             let is_lost = case.quorum.as_ref().is_some_and(|quorum| !quorum.can_form);
             match held.role == Role::Peer && is_lost {
-                true => remedy.note("`etcdctl member update` needs quorum, so it cannot work yet: first issue certificates with both the old and the new hosts. The data is sound: keep it"),
+                true => remedy.note(
+                    "`etcdctl member update` needs quorum, so it cannot work yet: first \
+                     issue certificates with both the old and the new hosts. The data is \
+                     sound: keep it",
+                ),
                 false => remedy,
             }
         }
@@ -84,10 +91,13 @@ fn missing_on_openshift(case: &Case, member: &Member, held: &Held, urls: &[&Url]
     // Without the Node, the address in the URL may well be the node's.
     let is_issued = |ip| member.node_ips.is_empty() || member.node_ips.contains(&ip);
     if urls.iter().all(|url| url.host.ip().is_some_and(is_issued)) {
-        return Remedy::new(reissue(case, member, &[]))
-            .note("The operator overwrites a certificate that is edited by hand. A reissue restarts every member in turn");
+        return Remedy::new(reissue(case, member, &[])).note(
+            "The operator overwrites a certificate that is edited by hand. A reissue \
+                   restarts every member in turn",
+        );
     }
-    let futile = "Deleting the Secret does not help: the operator issues certificates for the node's addresses only";
+    let futile = "Deleting the Secret does not help: the operator issues certificates for the \
+         node's addresses only";
     match (held.role, member.addresses().first()) {
         (Role::Peer, Some(&ip)) => Remedy::new(member_update(case, member, ip))
             .note(format!("{futile}. Updating the peer URL needs quorum, and no restart")),
@@ -110,7 +120,8 @@ pub fn rollout(case: &Case) -> String {
 pub fn moved(case: &Case, member: &Member) -> Remedy {
     match (case.model.layout, member.node_ips.first()) {
         (Layout::K3s | Layout::Rke2, _) | (_, None) => Remedy::new(
-            "Give the node its old address back, or delete the Node and join it again. With no quorum left, start one server with --cluster-reset.",
+            "Give the node its old address back, or delete the Node and join it \
+             again. With no quorum left, start one server with --cluster-reset.",
         ),
         (_, Some(&ip)) => {
             let remedy = Remedy::new(member_update(case, member, ip));
@@ -130,14 +141,25 @@ pub fn replace(case: &Case, member: &Member, role: Role, quality: &str) -> Remed
         Layout::OpenShift => Remedy::new(reissue(case, member, &["--renew"])),
         Layout::Kubeadm => {
             let file = if role == Role::Peer { "peer" } else { "server" };
-            Remedy::new(format!("kubeadm init phase certs etcd-{file} --config kubeadm.yaml"))
-                .note(format!("Make a certificate {quality} on {node} itself. First move {file}.crt and {file}.key out of /etc/kubernetes/pki/etcd, or kubeadm keeps them. kubeadm.yaml must give that node's name and advertise address, and any other host under etcd.local.{file}CertSANs"))
-                .note("`kubeadm certs renew` does not help: it keeps the old names")
+            Remedy::new(format!("kubeadm init phase certs etcd-{file} --config kubeadm.yaml")).note(
+                format!(
+                    "Make a certificate {quality} on {node} itself. First move \
+                     {file}.crt and {file}.key out of /etc/kubernetes/pki/etcd, or \
+                     kubeadm keeps them. kubeadm.yaml must give that node's name and \
+                     advertise address, and any other host under \
+                     etcd.local.{file}CertSANs"
+                ),
+            )
         }
         Layout::K3s | Layout::Rke2 => Remedy::new(format!("systemctl restart {}", service(case)))
-            .note(format!("On {node}, the service issues a certificate {quality} when it starts, if its node-ip or tls-san asks for that. If quorum is at risk, restart this member first")),
+            .note(format!(
+                "On {node}, the service issues a certificate {quality} when it starts, \
+                 if its node-ip or tls-san asks for that. If quorum is at risk, restart \
+                 this member first"
+            )),
         Layout::Other => Remedy::new(format!(
-            "Issue {node} a {} certificate {quality} from the cluster's etcd CA, and replace the file and its key. etcd needs no restart.",
+            "Issue {node} a {} certificate {quality} from the cluster's etcd CA, and \
+             replace the file and its key. etcd needs no restart.",
             role.name()
         )),
     }

@@ -63,7 +63,10 @@ pub fn dates(case: &Case, member: &Member) -> Vec<Finding> {
             .evidence(faults.iter().map(|(held, fault)| format!("{} {fault}", held.origin)));
         let leaf = &held.chain.leaf;
         Some(if end(held, member.roots.of(held.role)) < leaf.not_after {
-            finding.next("Replace the CA: a new certificate from the same one does not help. etcd reads CA files only when it starts.")
+            finding.next(
+                "Replace the CA: a new certificate from the same one does not help. etcd \
+                 reads CA files only when it starts.",
+            )
         } else if leaf.not_before > case.moment.now && leaf.not_after > case.moment.now {
             finding.next("Check the clocks of the node and of the host that issued it.")
         } else {
@@ -136,7 +139,10 @@ pub fn trust(case: &Case, at: usize) -> Option<Finding> {
         Finding::new(&catalogue::CERTIFICATE_UNTRUSTED, member.object(), message).evidence(issuers);
     let trusts_own = matches!(first.chain.trust(member.roots.of(first.role)), Trust::Until(_));
     Some(match trusts_own {
-        true => finding.next("Give every member the same CA file, and issue the odd certificates again from that CA. etcd reads CA files only when it starts."),
+        true => finding.next(
+            "Give every member the same CA file, and issue the odd certificates again \
+             from that CA. etcd reads CA files only when it starts.",
+        ),
         false => remedy::replace(case, member, first.role, "with the same names").on(finding),
     })
 }
@@ -184,8 +190,12 @@ pub fn differences(case: &Case, member: &Member) -> Option<Finding> {
     };
     let finding = Finding::new(&catalogue::CERTIFICATE_DIFFERS, member.object(), message)
         .evidence(pairs.iter().flat_map(|(used, stored)| [dated(used), dated(stored)]));
-    Some(finding.next(match case.model.layout {
-        Layout::OpenShift => remedy::rollout(case),
-        _ => "Check that this is the file that etcd's flags name, and that no proxy answers on the port.".to_owned(),
-    }))
+    Some(
+        finding.next(match case.model.layout {
+            Layout::OpenShift => remedy::rollout(case),
+            _ => "Check that this is the file that etcd's flags name, and that no proxy \
+              answers on the port."
+                .to_owned(),
+        }),
+    )
 }

@@ -87,7 +87,8 @@ impl Direct {
         }
         failures.sort();
         Err(Missing::Unreadable(format!(
-            "no endpoint gave the member list ({}). A member that started without quorum answers only at its peer URL, to a peer certificate",
+            "no endpoint gave the member list ({}). A member that started without \
+             quorum answers only at its peer URL, to a peer certificate",
             failures.join("; ")
         )))
     }

@@ -93,7 +93,9 @@ fn absence(fetched: &Answer<Text<Document>>, files: &Answer<Text<Document>>) -> 
     match (failures.find(|missing| !matches!(missing, Missing::NotInInput(_))), files.known()) {
         (Some(failure), _) => failure.to_string(),
         (None, [empty, ..]) => format!("{} is empty", empty.origin.name),
-        (None, []) => "there is no member list; give --endpoints, or with -f the output of `etcdctl member list -w json`".to_owned(),
+        (None, []) => "there is no member list; give --endpoints, or with -f the output of \
+             `etcdctl member list -w json`"
+            .to_owned(),
     }
 }
 

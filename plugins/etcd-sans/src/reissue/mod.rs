@@ -186,7 +186,8 @@ async fn conclude(
                 outcomes.push(Outcome::new(object, State::Done, format!("reissued with {names}")));
             }
             let summary = format!(
-                "{node} has new certificates with the right names, and every member runs revision {}.",
+                "{node} has new certificates with the right names, and every member \
+                 runs revision {}.",
                 done.revision
             );
             writer.finish(context, &summary, outcomes, None)

@@ -213,11 +213,15 @@ fn issues_only_whole_sets(operations: &Operations) -> bool {
 
 fn plan(case: &Case, member: &Member, node: &str, steps: Vec<Step>) -> Plan {
     let mut cautions = vec![
-        "Every etcd member restarts in turn, which takes several minutes each. The API may pause for seconds when the leader does.".to_owned(),
+        "Every etcd member restarts in turn, which takes several minutes each. The \
+         API may pause for seconds when the leader does."
+            .to_owned(),
     ];
     if case.quorum.as_ref().is_some_and(|quorum| quorum.survives_restart != Some(true)) {
         cautions.push(format!(
-            "Quorum was judged with the new certificate. The operator picks the order, and until {node} has that certificate, restarting another member can lose quorum."
+            "Quorum was judged with the new certificate. The operator picks the \
+             order, and until {node} has that certificate, restarting another member \
+             can lose quorum."
         ));
     }
     let names = forecast(Role::Peer, &member.node_ips).names();

@@ -1,0 +1,126 @@
+//! Inspections of a real API server.
+
+use std::fs;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use harness::{Plugin, root};
+use serde_json::json;
+
+use crate::support::kubelet::output;
+use crate::support::openshift::{FIRST_ID, OpenShift, SECRETS};
+use crate::support::{address, column, unpacked};
+use crate::{AGENT, BIN};
+
+#[test]
+fn inspection() {
+    let Some(cluster) = OpenShift::start() else { return };
+    the_read_role_is_enough_and_nothing_is_written(&cluster);
+    live_piped_and_saved_agree(&cluster);
+    the_next_pod_is_tried_and_then_a_weaker_source(&cluster);
+    the_revision_that_a_node_runs_outranks_its_secret(&cluster);
+    let complete = cluster.plugin().args(["__complete", "reissue", "m"]);
+    // Completion gives up after two seconds, which a busy machine can take.
+    harness::eventually("nodes are offered", || complete.run().stdout.starts_with("m0\nm1\nm2\n"));
+}
+
+fn the_read_role_is_enough_and_nothing_is_written(cluster: &OpenShift) {
+    let reader =
+        cluster.plane.user("reader").allow_manifests(root().join("docs/rbac/etcd-sans-read.yaml"));
+    let mark = cluster.plane.mark();
+    let plugin = Plugin::new(BIN).args(["-o", "json"]);
+    let report =
+        plugin.kubeconfig(reader.kubeconfig()).arg("--require=all").run().assert_code(0).json();
+    assert_eq!((&report["findings"], &report["allPeersAreIps"]), (&json!([]), &json!(true)));
+    assert_eq!(report["members"][0]["id"], "f1e2d3c4b5a69781");
+    assert_eq!(cluster.plane.writes_by(AGENT, mark), []);
+    let execs = cluster.kubelet.take_execs();
+    assert_eq!((execs.len(), &*execs[0].container), (1, "etcdctl"));
+    assert_eq!(execs[0].command.join(" "), "etcdctl member list -w json");
+
+    let nobody = plugin.kubeconfig(cluster.plane.user("nobody").kubeconfig()).run();
+    nobody.assert_code(1).assert_stdout("Unknown").assert_stderr("may not list");
+
+    let rules = json!([{"apiGroups": [""], "resources": ["pods", "secrets", "configmaps"], "verbs": ["list"]}]);
+    let no_exec = plugin.kubeconfig(cluster.plane.user("no-exec").allow(&rules).kubeconfig());
+    let report =
+        no_exec.run().assert_code(0).assert_stdout("may not get and create pods/exec").json();
+    assert_eq!(
+        (&report["memberSource"], &report["allPeersAreIps"]),
+        (&json!("endpoints-config-map"), &json!(null))
+    );
+    no_exec.arg("--require=member-list").run().assert_code(1);
+}
+
+fn live_piped_and_saved_agree(cluster: &OpenShift) {
+    cluster.break_m1(&["etcd-serving"]);
+    let list = cluster.set_peer_hosts(&[address(0), "m1.etcd.test".to_owned(), address(2)]);
+    let line = format!(
+        "2025-01-01T00:00:00Z W | rafthttp: health check for peer {:x} could not connect: x509: certificate is valid for localhost, not m1.etcd.test\n",
+        FIRST_ID + 1
+    );
+    cluster.kubelet.set_log(&line);
+    let plugin = cluster.plugin().args(["-o", "json"]);
+    let live = plugin.arg("--save=saved.tar.gz").run();
+    live.assert_code(3).assert_finding("peer-san-missing").assert_finding("serving-san-missing");
+    live.assert_stdout("etcd logged 3 TLS errors");
+    cluster
+        .signer
+        .assert_no_key(&format!("{live}{}", unpacked(&plugin.dir().join("saved.tar.gz"))));
+
+    fs::write(plugin.dir().join("members.json"), list).unwrap();
+    fs::write(plugin.dir().join("etcd.log"), line.repeat(3)).unwrap();
+    let mut others = vec![plugin.args(["-f", "saved.tar.gz"]).run()];
+    for format in ["json", "yaml"] {
+        let kinds = "secrets,configmaps,pods,nodes,etcds";
+        let objects = cluster.plane.kubectl(["get", kinds, "-n", "openshift-etcd", "-o", format]);
+        let piped = plugin.stdin(&objects.assert_code(0).stdout);
+        others.push(piped.args(["-f", "-", "-f", "members.json", "-f", "etcd.log"]).run());
+    }
+    for other in others {
+        for field in ["summary", "members", "links", "quorum", "findings", "skipped"] {
+            assert_eq!(other.json()[field], live.json()[field], "{other}");
+        }
+    }
+    cluster.kubelet.set_log("");
+    cluster.reset();
+}
+
+fn the_next_pod_is_tried_and_then_a_weaker_source(cluster: &OpenShift) {
+    let list = cluster.set_peer_hosts(&[0, 1, 2].map(address));
+    cluster.kubelet.take_execs();
+    cluster.kubelet.on_exec(move |exec| match &*exec.pod {
+        "etcd-m0" => output(1, "", &"Error: no connection\n".repeat(1000)),
+        "etcd-m1" => output(0, &list[..40], ""),
+        _ => output(0, &list, ""),
+    });
+    let plugin = cluster.plugin().args(["-o", "json"]);
+    assert_eq!(plugin.run().assert_code(0).json()["memberSource"], "member-list");
+    assert_eq!(cluster.kubelet.take_execs().len(), 3);
+
+    cluster.kubelet.on_exec(|_| output(1, "", "Error: context deadline exceeded\n"));
+    let weak = plugin.run();
+    weak.assert_stdout("What peers dial is unknown")
+        .assert_stdout("etcd-m2: Error: context deadline exceeded");
+    assert_eq!(weak.skipped(), ["member-list"]);
+    cluster.reset();
+}
+
+fn the_revision_that_a_node_runs_outranks_its_secret(cluster: &OpenShift) {
+    let old = cluster.signer.pki.issue(&harness::Leaf::new("old").sans(["192.0.2.99"]));
+    let copy = |revision: u32| {
+        cluster.api.create(&json!({
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"name": format!("etcd-all-certs-{revision}"), "namespace": "openshift-etcd"},
+            "data": {"etcd-peer-m1.crt": BASE64_STANDARD.encode(&old.cert_pem)},
+        }))
+    };
+    let plugin = cluster.plugin().args(["-o", "json"]);
+    copy(2);
+    plugin.run().assert_code(0);
+    copy(3);
+    let output = plugin.run();
+    output.assert_code(3).assert_finding("certificate-differs").assert_stdout("is already right");
+    assert_eq!(column(&output.json(), "members", "peerCovered"), json!([true, false, true]));
+    cluster.api.delete(format!("{SECRETS}/etcd-all-certs-3"));
+}

@@ -1,0 +1,170 @@
+//! The plugin's predictions, beside what real etcd does once its members restart.
+
+use harness::{Identity, Leaf, Pki, eventually_some, root};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
+use crate::BIN;
+use crate::support::lab::{Dial, Lab, client_url, host_name, peer};
+use crate::support::{NAMES, address, column};
+
+/// Elections that each remaining member loses before the cluster counts as having no quorum.
+const LOST_ELECTIONS: usize = 6;
+/// Failed dials of a running member before the link counts as failing.
+const FAILED_DIALS: usize = 6;
+
+#[derive(Debug, PartialEq)]
+struct Behaviour {
+    failing: Vec<String>,
+    survives_restart: bool,
+}
+
+#[test]
+fn members_that_are_dialled_by_name() {
+    let Some(mut lab) = Lab::start(Dial::Names) else { return };
+    let nameless =
+        |lab: &Lab, member| (member, lab.pki.issue(&peer(&["localhost", &address(member)])));
+    let lab = &mut lab;
+    check(lab, "All good, dialled by name", |_| vec![]);
+    check(lab, "m2 lacks its name", |lab| vec![nameless(lab, 2)]);
+    check(lab, "m1 and m2 lack their names", |lab| vec![nameless(lab, 1), nameless(lab, 2)]);
+    check(lab, "All lack their names", |lab| (0..3).map(|member| nameless(lab, member)).collect());
+    check(lab, "m1 has `*.etcd.test`; m2 has `*.test`, one label short", |lab| {
+        let wildcard = |member, name| (member, lab.pki.issue(&peer(&[name, &address(member)])));
+        vec![wildcard(1, "*.etcd.test"), wildcard(2, "*.test")]
+    });
+    check(lab, "m2 has its name, and no client usage", |lab| {
+        vec![(2, lab.pki.issue(&Leaf::new("peer").sans([host_name(2), address(2)]).server()))]
+    });
+}
+
+#[test]
+fn members_that_are_dialled_by_address() {
+    let Some(mut lab) = Lab::start(Dial::Addresses) else { return };
+    let wrong_ip = |lab: &Lab| vec![(2, lab.pki.issue(&peer(&["localhost", "192.0.2.99"])))];
+    let lab = &mut lab;
+    check(lab, "All good, dialled by IP", |_| vec![]);
+    check(lab, "m2 has the wrong IP", wrong_ip);
+    check(lab, "m2 has its IP as a DNS SAN", |lab| {
+        vec![(2, lab.pki.issue(&peer(&[]).dns_san(&address(2))))]
+    });
+    check(lab, "m2's is from another CA of the same name", |_| {
+        vec![(2, Pki::new("lab-ca").issue(&peer(&[&address(2)])))]
+    });
+    check(lab, "m2's has expired", |lab| {
+        let ago = |hours| Timestamp::now() - SignedDuration::from_hours(hours);
+        vec![(2, lab.pki.issue(&peer(&[&address(2)]).valid(ago(48), ago(24))))]
+    });
+    lab.flags = vec!["--experimental-peer-skip-client-san-verification".to_owned()];
+    check(lab, "m2 has the wrong IP; all skip the source check", wrong_ip);
+}
+
+/// Swaps the certificates under a healthy cluster, asks the plugin, and then restarts members.
+fn check(lab: &mut Lab, case: &str, certificates: impl Fn(&Lab) -> Vec<(usize, Identity)>) {
+    lab.heal();
+    for (member, certificate) in certificates(lab) {
+        lab.install(member, &certificate);
+    }
+    let report = ask(lab);
+    let predicted = prediction(&report);
+    let observed = observe(lab, &column(&report, "members", "id"));
+    assert_eq!(predicted, observed, "{case}");
+
+    let links = |it: &Behaviour| match it.failing.len() {
+        0 => "none".to_owned(),
+        6 => "all".to_owned(),
+        _ => it.failing.join(", "),
+    };
+    let survives = |it: &Behaviour| if it.survives_restart { "yes" } else { "no" };
+    let cells =
+        [case, &links(&predicted), &links(&observed), survives(&predicted), survives(&observed)];
+    let row = format!("| {} |", cells.join(" | "));
+    let docs = std::fs::read_to_string(root().join("docs/etcd-sans.md")).unwrap();
+    assert!(docs.contains(&row), "docs/etcd-sans.md lacks the row:\n{row}");
+}
+
+/// From the members' ports, which must agree with their files.
+fn ask(lab: &Lab) -> Value {
+    let pods = NAMES.map(|name| {
+        let container = json!({"name": "etcd", "args": lab.flags});
+        json!({
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": {"name": format!("etcd-{name}"), "namespace": "kube-system"},
+            "spec": {"nodeName": name, "containers": [container]},
+        })
+    });
+    let plugin =
+        (lab.with_variables(BIN, "").stdin(json!({"kind": "List", "items": pods}).to_string()))
+            .args(["-f", "-", "-o", "json", "--dial-timeout=2m", "--endpoints", &client_url(0)]);
+    let probed = plugin.arg("--probe").run().json();
+    let from_files = plugin.args(NAMES.map(|name| format!("--pki-dir={name}"))).run().json();
+    assert_eq!(probed["links"], from_files["links"]);
+    assert_eq!(probed["quorum"], from_files["quorum"]);
+    probed
+}
+
+fn prediction(report: &Value) -> Behaviour {
+    let mut failing = Vec::new();
+    for link in report["links"].as_array().unwrap() {
+        let text = |field: &str| link[field].as_str().unwrap();
+        match text("result") {
+            "ok" => {}
+            "fails" => failing.push(format!("{}→{}", text("from"), text("to"))),
+            _ => panic!("no prediction: {link}"),
+        }
+    }
+    Behaviour { failing, survives_restart: report["quorum"]["survivesRestart"].as_bool().unwrap() }
+}
+
+fn observe(lab: &mut Lab, ids: &Value) -> Behaviour {
+    lab.restart_all();
+    let pairs = (0..3).flat_map(|from| (0..3).map(move |to| (from, to))).filter(|(a, b)| a != b);
+    let failing = pairs
+        .filter(|&(from, to)| !connects(lab, from, ids[to].as_str().unwrap()))
+        .map(|(from, to)| format!("{}→{}", NAMES[from], NAMES[to]))
+        .collect();
+    let survives_restart = (0..3).all(|member| {
+        lab.stop(member);
+        let holds = has_quorum_without(lab, member);
+        lab.run(member);
+        holds
+    });
+    Behaviour { failing, survives_restart }
+}
+
+/// A member reads from the streams that it dialled itself, and logs each dial's outcome.
+fn connects(lab: &Lab, from: usize, to_id: &str) -> bool {
+    eventually_some("the dial has an outcome", || {
+        let log = lab.log(from);
+        let about_peer =
+            || log.lines().filter(|line| line.contains(&format!("peer-id\":\"{to_id}")));
+        let is_open =
+            |line: &str| line.contains("established TCP") && line.contains("stream-reader-type");
+        let is_refusal = |line: &&str| {
+            let causes = ["x509", "tls:", "EOF", "connection reset", "broken pipe"];
+            line.contains("failed to dial") && causes.iter().any(|cause| line.contains(cause))
+        };
+        match about_peer().any(is_open) {
+            true => Some(true),
+            false => (about_peer().filter(is_refusal).count() >= FAILED_DIALS).then_some(false),
+        }
+    })
+}
+
+/// Neither outcome hangs on the machine's speed: a write lands, or elections keep failing.
+fn has_quorum_without(lab: &Lab, stopped: usize) -> bool {
+    let others: Vec<usize> = (0..3).filter(|&member| member != stopped).collect();
+    let starts: Vec<usize> = others.iter().map(|&member| lab.log(member).len()).collect();
+    eventually_some("a write lands, or elections fail", || {
+        if others.iter().any(|&member| lab.takes_writes(member)) {
+            return Some(true);
+        }
+        let keeps_losing = |(&member, &start): (&usize, &usize)| {
+            let log = lab.log(member);
+            let since_leader = log[start..].rsplit("elected leader").next().unwrap();
+            since_leader.matches("is starting a new election").count() >= LOST_ELECTIONS
+        };
+        others.iter().zip(&starts).all(keeps_losing).then_some(false)
+    })
+}

@@ -1,0 +1,161 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-peer-m0
+    namespace: openshift-etcd
+    uid: uid-etcd-peer-m0
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCSHM2czUrd2Iwc3BTdTlKCnQvSXk0VWVUT09VVHhBeGtPZFI5MmE5b3E2cDFkRk9xUmk5UWRJMiswRkE0ZVVjN0lzVEtDOXY3ell2aW9CSjgKcEgvVXFjT2pTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXdod1FLQUFBSwpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpRUFpcC9pai81KzBYMEs4di94OUtZcTk3VHlVN1NMekVlcFJUb3kvKzdGdy9ZQ0lBL2ltSGMycnVZa25vTXEKdytqUGZjNlFDcFFEUGtCbnFwbG1zVjQ5Z3FXTwotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-peer-m1
+    namespace: openshift-etcd
+    uid: uid-etcd-peer-m1
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCTEJmWFVmYVM1b3FqdndKCmJMVCtnNm9tcGVxbUhSbUg1eEV6VU9GTUF0OFliN0RnQkdYeS84elJEZlJmbUlSb1RNMURhWTd0NUUvV3U4NU0KL0UyNmEveWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXhod1FLQUFBTApNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpQmQ3dTFibDZtNWNyZ2xGT08vYTU0SWJwT0duSHNiK1VueGV1NFVySTVod0FJaEFOY21HNWt3UkRhSjZBVTIKQVM5SzdObjl1QTRoeE1VK0RxUGZRa0JWaUh1dgotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-peer-m2
+    namespace: openshift-etcd
+    uid: uid-etcd-peer-m2
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCSzEyODhKMWFhdHNKWUFZClNTRkU2VVY1NTVqUmNZZXc0WVpnSVcrMkN0c0JtZm9EZmo1QlIvQ1JTUElZZXNjeUZBMmJhQ2ExY0FYTEdyVFYKS3dmNUhhbWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXlod1FLQUFBTQpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpRUFqcmhTOHRHb2F6aDAyL1ZHcXE0aFJTcy9Oc2NJcHYzV1QyMnNVcjBYQy9nQ0lDWXE2eWJDQmlHaC9HUnIKUmp6RHNIYU4xQjV1dk9ISEh6T05MZWNXY0NFagotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-serving-m0
+    namespace: openshift-etcd
+    uid: uid-etcd-serving-m0
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCQk1NZDhVRzlia0lWVS9IClhoMzBteTQ0bmc1T1FxTVJVR0kzK2l1ZGlhdFFyVCtDRDhJRVdJR2FIVTVadUhsbWt3MXZGelFDd1Bia3NhTFAKSDRhVURHQ2pTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXdod1FLQUFBSwpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpQk5kbDRKOGMxWENxSEJrSGc1NjlWTXJ2cU40OW9kYllyV1kxd2VFcDFiNlFJaEFLamppcitiWmZBQU9JNFAKRmtRYVRJYTd2OEZuOFBXdVU3Z3dselRxOHJNYQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-serving-m1
+    namespace: openshift-etcd
+    uid: uid-etcd-serving-m1
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCSDM1MXlzUzUwU2NlbE52CkNENmk0MU9LVTMwMFJiaUUyd3BvRWkzMUZkSTdmeityK2diWE5Xa0FUblVFeVNuSktmeWN2ZlJjSXZsSXovNXcKSDZxMlVxZWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXhod1FLQUFBTApNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpRUE5MW0xUzB0Uk5WV3dESlIrOEcvTGtLd2FxRjRsMFBVNEl4WE4wN0VnQ2pBQ0lIbUdNc0k1TDJGaEpjQzYKRTZETkhrL28wZE9qZkhsR3pyN21zSEVPaFZxTQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-serving-m2
+    namespace: openshift-etcd
+    uid: uid-etcd-serving-m2
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZakNDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCTlJNWjZOUUZYSVVnVVkvCjlDM0xZSHM4U0FZVURUTlVoUlVnWk8zazRWV0FmVDNBVzJDbjY0N3JYWmZiOTFlaFkzM3czLzkvNW5JQ2FSTXUKOWM1MnJWU2pTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXlod1FLQUFBTQpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTkpBREJHCkFpRUE2TTlkMVJ2NUxFaWlNQWY2VGZqWW9vSjhraEVFeFp4OWFIOTloUE85WWcwQ0lRRFJpRFhGa1NNOHowbUcKK3QzWVNyeFRhejNpOE5LbGU5SVhZODNTMW1vcHNBPT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUtLS0tLQo=
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: etcd-all-bundles
+    namespace: openshift-etcd
+  data:
+    server-ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBLzCB1qADAgECAgEBMAoGCCqGSM49BAMCMBYxFDASBgNVBAMMC2V0Y2Qtc2ln
+      bmVyMCAXDTIwMDEwMTAwMDAwMFoYDzIwNzUwMTAxMDAwMDAwWjAWMRQwEgYDVQQD
+      DAtldGNkLXNpZ25lcjBZMBMGByqGSM49AgEGCCqGSM49AwEHA0IABDBCwF/+RRrw
+      SEnuF2iyp+5IdULe5jWkeupCuM9ubYsSHp7mSQQrL4e9eRW8hGEHRQZgF6f8oflZ
+      CCOvuJrDD26jEzARMA8GA1UdEwEB/wQFMAMBAf8wCgYIKoZIzj0EAwIDSAAwRQIg
+      J051JC39onb5ABNKMYHvhLzHMQ4oYsJH3mQCMVCkBXoCIQCfDQ0WMppZVA5/79uS
+      0l8f3F9+NhTwOg3h2FDZBgyYxg==
+      -----END CERTIFICATE-----
+    metrics-ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBLzCB1qADAgECAgEBMAoGCCqGSM49BAMCMBYxFDASBgNVBAMMC2V0Y2Qtc2ln
+      bmVyMCAXDTIwMDEwMTAwMDAwMFoYDzIwNzUwMTAxMDAwMDAwWjAWMRQwEgYDVQQD
+      DAtldGNkLXNpZ25lcjBZMBMGByqGSM49AgEGCCqGSM49AwEHA0IABDBCwF/+RRrw
+      SEnuF2iyp+5IdULe5jWkeupCuM9ubYsSHp7mSQQrL4e9eRW8hGEHRQZgF6f8oflZ
+      CCOvuJrDD26jEzARMA8GA1UdEwEB/wQFMAMBAf8wCgYIKoZIzj0EAwIDSAAwRQIg
+      J051JC39onb5ABNKMYHvhLzHMQ4oYsJH3mQCMVCkBXoCIQCfDQ0WMppZVA5/79uS
+      0l8f3F9+NhTwOg3h2FDZBgyYxg==
+      -----END CERTIFICATE-----
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: m0
+  status:
+    addresses:
+    - type: InternalIP
+      address: 10.0.0.10
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: m1
+  status:
+    addresses:
+    - type: InternalIP
+      address: 10.0.0.11
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: m2
+  status:
+    addresses:
+    - type: InternalIP
+      address: 10.0.0.12
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: etcd-m0
+    namespace: openshift-etcd
+  spec:
+    nodeName: m0
+    containers:
+    - name: etcdctl
+    - name: etcd
+  status:
+    hostIP: 10.0.0.10
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: etcd-m1
+    namespace: openshift-etcd
+  spec:
+    nodeName: m1
+    containers:
+    - name: etcdctl
+    - name: etcd
+  status:
+    hostIP: 10.0.0.11
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: etcd-m2
+    namespace: openshift-etcd
+  spec:
+    nodeName: m2
+    containers:
+    - name: etcdctl
+    - name: etcd
+  status:
+    hostIP: 10.0.0.12
+    conditions:
+    - type: Ready
+      status: 'False'

@@ -1,0 +1,184 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-peer-m0
+    namespace: openshift-etcd
+    uid: uid-etcd-peer-m0
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZRENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCS2htanIva2k4VEp3d3JTCmFnWjgxR1JzY2E1Z0VLSG8weW9LVDJIT1dpVzd4THFpYzFYdzJzUmhZa2oya2RETVR3eE16LzRPcy8ybjVGRFQKai9LYndieWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXdod1FLQUFBSwpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTkhBREJFCkFpQjdHUkZGTFhWckRRWEVPcHllalArZW00YlpHTWRxWmVMNjlSRG5tMUVTdndJZ0pMV1pKM0NXVzBmcmhsRG4KbmxpMnVBd2NRb1hXa2l5d0ZnOHl3R1hTNEJ3PQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-peer-m1
+    namespace: openshift-etcd
+    uid: uid-etcd-peer-m1
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCRnhhTFAxdEsrU2hONFhJCm1zWmRUSmR4dW9KNnkxUGd6eEZmZUtBNXEzMGlrN2V5NS9vdHNOVkF1TGtodnBqWmxJYlgxSUJMckVnR2Q5KzkKRkVndVEwZWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXhod1FLQUFBTApNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpRUEwSjNLMlJIaU5DZFE0MlBHbEFvUFJUcXBjRzFtbjJ4NlA2OUR6Znp5RGtrQ0lEeFF2NVdhTVJrbWVDMUoKNU1oU1FqSHZ5RjhDS2ttbGJFZTNLMWlFWjR1aAotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-peer-m2
+    namespace: openshift-etcd
+    uid: uid-etcd-peer-m2
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZakNDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCTWN0WFdqSGVtSkFBK2xFCkZ1VkVxMGIvNmhuMWNwbU5GWE05bHplYVdwb1RaV3JiNytzRlpJVHdjRTNrKzA4TUcwL3RycHRTL3plajhUbG8KbFlBNENVaWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXlod1FLQUFBTQpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTkpBREJHCkFpRUEycHZ4dkkvYnh5YlFHNWc4am9KSlAvN0cvOElscWNEdzRySzRSdlVoT0VjQ0lRQzRFRU92YzdPQXFXYTIKMmlDeGVIcCticGJhWDBHOUZ1d0FaMWJneHVMY2pnPT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUtLS0tLQo=
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-serving-m0
+    namespace: openshift-etcd
+    uid: uid-etcd-serving-m0
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZRENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCSGppSlQyZDlnYXNNV1AwCmtZYUxIRkRIUUZicGV5Ni8xMmNMY1ZCZFBYVjdnM0dZNlVxdmxrVE92dW42SDMxNjVLcjREZW9ZVDBVUlhpQ0IKVWpXL2dQNmpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXdod1FLQUFBSwpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTkhBREJFCkFpQmNQTkMwTU5mUURwTEViM3pTZGpRWkZEMGtXQ0IwcEZuTzB4MGlmdXgrYXdJZ1YwL3dFTVQzZFdmcXZ0YXcKam15ZVdZUVpTNlhpRlFnR2w5a204bWVJUVpzPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-serving-m1
+    namespace: openshift-etcd
+    uid: uid-etcd-serving-m1
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZVENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCTW9veUtuUGx3b3RrVmVICnhlRDdZczlabHV1Q2NhV0NnMmEvQVVtelUyLzFaaytqY08vVXJIQXFScGVoOVRvQ0tQNlZsNTNrYzcwRXhBUGkKS0N6NDFMR2pTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXhod1FLQUFBTApNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTklBREJGCkFpRUE2SVc3TTZ5dEVHSVBlR3U5RC9VRGM5Wkw3QWRVd0N1V3o5MlMxQ2lZZUVVQ0lIeWc1YUtwUHN1V2RkVlYKanV1UXVwR1FxRVd3Wk8wWExqNVE3bUQzVW0xcQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-serving-m2
+    namespace: openshift-etcd
+    uid: uid-etcd-serving-m2
+    resourceVersion: '7'
+  data:
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZRENDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCR1Zwd3pYVTBKWHBBdnBMCnI1Q0JxRTV3SFNnWmtjdzZUOTZrRmhaczh0UGw5empOQXhselcrcDJqZFQ1QWNSVVN3WCtneXdWU05vcnEwaHYKWS91Uk0yYWpTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqRXlod1FLQUFBTQpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTkhBREJFCkFpQjY1UWRaSEs2SlBRbThNOHJqMUpJajZ6SWV4L2J5N1NxS1dNWmI5ZjhCd2dJZ1pmZnZLSEFHYndVWk02OFgKMmxSaXB2UG1nRXNvWmVVZ2tNZk93MGprUk5RPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: etcd-all-certs-3
+    namespace: openshift-etcd
+  data:
+    etcd-peer-m1.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJZakNDQVFlZ0F3SUJBZ0lCQWpBS0JnZ3Foa2pPUFFRREFqQVdNUlF3RWdZRFZRUUREQXRsZEdOa0xYTnAKWjI1bGNqQWVGdzB5TlRBeE1ERXdNREF3TURCYUZ3MHlPREF4TURFd01EQXdNREJhTUJReEVqQVFCZ05WQkFNTQpDV1YwWTJRdGNHVmxjakJaTUJNR0J5cUdTTTQ5QWdFR0NDcUdTTTQ5QXdFSEEwSUFCQVg0aVRLUDVpQ0pKWUo0Ck9qNE1rVjlUYkxrM0tFOHdYVWlzVng2N3FYeXR2QkhoWnlXUGVPUHhQZG9CZm1sR0R4dGNNN005NFNwaTdnYXUKTDJ4N1VtT2pTREJHTUNVR0ExVWRFUVFlTUJ5Q0NXeHZZMkZzYUc5emRJSUpNVEF1TUM0d0xqazVod1FLQUFCagpNQjBHQTFVZEpRUVdNQlFHQ0NzR0FRVUZCd01CQmdnckJnRUZCUWNEQWpBS0JnZ3Foa2pPUFFRREFnTkpBREJHCkFpRUFpOVR0Q2lVZzNCb3VhTDBpNjR1NU5KMElXVFphcEZWMzNlZXErdk1OOUI4Q0lRRDlKLyt4QnNaMWNOU2QKeXR1NEQxRVYxVDEzTFhVbnQ4VHF6dCtSOEhsSkt3PT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUtLS0tLQo=
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: etcd-all-bundles
+    namespace: openshift-etcd
+  data:
+    server-ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBLzCB1qADAgECAgEBMAoGCCqGSM49BAMCMBYxFDASBgNVBAMMC2V0Y2Qtc2ln
+      bmVyMCAXDTIwMDEwMTAwMDAwMFoYDzIwNzUwMTAxMDAwMDAwWjAWMRQwEgYDVQQD
+      DAtldGNkLXNpZ25lcjBZMBMGByqGSM49AgEGCCqGSM49AwEHA0IABDBCwF/+RRrw
+      SEnuF2iyp+5IdULe5jWkeupCuM9ubYsSHp7mSQQrL4e9eRW8hGEHRQZgF6f8oflZ
+      CCOvuJrDD26jEzARMA8GA1UdEwEB/wQFMAMBAf8wCgYIKoZIzj0EAwIDSAAwRQIg
+      J051JC39onb5ABNKMYHvhLzHMQ4oYsJH3mQCMVCkBXoCIQCfDQ0WMppZVA5/79uS
+      0l8f3F9+NhTwOg3h2FDZBgyYxg==
+      -----END CERTIFICATE-----
+    metrics-ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBLzCB1qADAgECAgEBMAoGCCqGSM49BAMCMBYxFDASBgNVBAMMC2V0Y2Qtc2ln
+      bmVyMCAXDTIwMDEwMTAwMDAwMFoYDzIwNzUwMTAxMDAwMDAwWjAWMRQwEgYDVQQD
+      DAtldGNkLXNpZ25lcjBZMBMGByqGSM49AgEGCCqGSM49AwEHA0IABDBCwF/+RRrw
+      SEnuF2iyp+5IdULe5jWkeupCuM9ubYsSHp7mSQQrL4e9eRW8hGEHRQZgF6f8oflZ
+      CCOvuJrDD26jEzARMA8GA1UdEwEB/wQFMAMBAf8wCgYIKoZIzj0EAwIDSAAwRQIg
+      J051JC39onb5ABNKMYHvhLzHMQ4oYsJH3mQCMVCkBXoCIQCfDQ0WMppZVA5/79uS
+      0l8f3F9+NhTwOg3h2FDZBgyYxg==
+      -----END CERTIFICATE-----
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: m0
+  status:
+    addresses:
+    - type: InternalIP
+      address: 10.0.0.10
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: m1
+  status:
+    addresses:
+    - type: InternalIP
+      address: 10.0.0.11
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Node
+  metadata:
+    name: m2
+  status:
+    addresses:
+    - type: InternalIP
+      address: 10.0.0.12
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: etcd-m0
+    namespace: openshift-etcd
+  spec:
+    nodeName: m0
+    containers:
+    - name: etcdctl
+    - name: etcd
+  status:
+    hostIP: 10.0.0.10
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: etcd-m1
+    namespace: openshift-etcd
+  spec:
+    nodeName: m1
+    containers:
+    - name: etcdctl
+    - name: etcd
+  status:
+    hostIP: 10.0.0.11
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    name: etcd-m2
+    namespace: openshift-etcd
+  spec:
+    nodeName: m2
+    containers:
+    - name: etcdctl
+    - name: etcd
+  status:
+    hostIP: 10.0.0.12
+    conditions:
+    - type: Ready
+      status: 'True'
+- apiVersion: operator.openshift.io/v1
+  kind: Etcd
+  metadata:
+    name: cluster
+  spec:
+    managementState: Managed
+  status:
+    latestAvailableRevision: 3
+    nodeStatuses:
+    - nodeName: m0
+      currentRevision: 3
+    - nodeName: m1
+      currentRevision: 3
+    - nodeName: m2
+      currentRevision: 3
+    conditions: []
