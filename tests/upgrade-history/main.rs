@@ -1,1 +1,50 @@
+//! End-to-end tests of kubectl-upgrade-history.
 
+mod browser;
+mod cluster;
+mod examples;
+mod faults;
+mod live;
+mod merging;
+mod parsers;
+mod record;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+const BIN: &str = env!("CARGO_BIN_EXE_kubectl-upgrade-history");
+
+fn example(case: &str) -> PathBuf {
+    harness::root().join("tests/examples/upgrade-history").join(case).join("input")
+}
+
+/// One operator of a timeline.
+#[track_caller]
+fn operator<'a>(report: &'a Value, name: &str) -> &'a Value {
+    let found = items(&report["operators"]).iter().find(|operator| operator["name"] == name);
+    found.unwrap_or_else(|| panic!("no operator {name} in {report:#}"))
+}
+
+#[track_caller]
+fn items(list: &Value) -> &[Value] {
+    list.as_array().expect("a list")
+}
+
+/// `CODE OBJECT` of each finding.
+fn findings(report: &Value) -> Vec<String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let describe = |finding: &Value| text(&finding["code"]) + " " + &text(&finding["object"]);
+    items(&report["findings"]).iter().map(describe).collect()
+}
+
+/// Property tests draw the same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(5);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -74,7 +74,8 @@ fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Finding
     let (name, since) = (refusal.label(), when::since(refusal.at));
     if refusal.stage != Stage::Preconditions {
         let why = render::stage_words(refusal.stage);
-        let message = format!("{name} was requested and never started: {why}{since}.");
+        let message =
+            format!("The request for {name} stands refused{since}, and never started: {why}.");
         return Finding::new(&UPDATE_REFUSED, object(name), message)
             .evidence([one_line(&refusal.message, MESSAGE)])
             .next(inspect(OWN, commands));
@@ -178,7 +179,9 @@ fn unfinished(history: &History, commands: &Commands) -> Option<Finding> {
     };
     let what = if update.install { "install of" } else { "update to" };
     let message = format!("The {what} {} {state}.", update.label());
-    let operator = running.waiting_on.first().map_or(OWN, |wait| &wait.operator);
+    let worst =
+        running.waiting_on.iter().min_by_key(|it| matches!(it.state, None | Some("Progressing")));
+    let operator = worst.map_or(OWN, |wait| &wait.operator);
     let finding = Finding::new(&UPDATE_UNFINISHED, object(update.label()), message);
     let evidence = running.failing.iter().map(|failing| one_line(failing, MESSAGE));
     Some(finding.evidence(evidence).next(inspect(operator, commands)))

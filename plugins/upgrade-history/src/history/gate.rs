@@ -9,6 +9,7 @@ use super::{blockers, updates};
 use crate::objects::{AVAILABLE, ClusterOperator, ClusterVersion, Condition, DEGRADED, Pool};
 use crate::parse::Precondition;
 use crate::release::{self, Target};
+use crate::remembered::standing_refusal;
 
 /// The preconditions that judge only the two versions.
 pub fn failed_by_hop(
@@ -71,7 +72,7 @@ pub fn judge(
         None => Hop::Unknown,
     };
     let previous = status.history.get(1).and_then(|entry| release::parse(&entry.version));
-    let preconditions = (from.as_ref().filter(|from| !is_own_series(from)))
+    let mut preconditions = (from.as_ref().filter(|from| !is_own_series(from)))
         .map(|from| failed_by_hop(from, to, previous.as_ref()))
         .unwrap_or_default();
     let those = |verdict: Option<bool>| -> Vec<Blocker> {
@@ -79,6 +80,13 @@ pub fn judge(
         blockers.iter().filter(|_| hop != Hop::SameRelease).filter(applies).cloned().collect()
     };
     let (certain, possible) = (those(Some(true)), those(None));
+    if certain.is_empty() && preconditions.is_empty() {
+        // The cluster may have refused this very target for a cause that nothing else shows.
+        let refused =
+            standing_refusal(version).filter(|(news, _)| news.release.version == target.name);
+        let failed = refused.into_iter().flat_map(|(news, _)| news.risks.preconditions);
+        preconditions.extend(failed.filter(Precondition::can_block));
+    }
     let is_blocked = !certain.is_empty() || !preconditions.is_empty();
     let is_sure = possible.is_empty() && from.is_some() && operators.all().is_some();
 

@@ -188,7 +188,7 @@ fn notes(history: &History, is_wide: bool) -> Vec<String> {
             let most = if is_wide { usize::MAX } else { 6 };
             let total = text::count(done.len() + rest.len(), "operator");
             let mut line = format!("Done: {} of {total}", done.len());
-            if !done.is_empty() {
+            if !done.is_empty() && (is_wide || done.len() <= rest.len()) {
                 line += &format!(" ({})", text::some_of(done, most));
             }
             if !rest.is_empty() {

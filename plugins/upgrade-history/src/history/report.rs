@@ -228,7 +228,7 @@ pub struct Gate {
     pub blockers: Vec<Blocker>,
     /// The blockers that may stop it.
     pub possible_blockers: Vec<Blocker>,
-    /// The preconditions that the hop itself fails.
+    /// The other preconditions that it fails.
     pub preconditions: Vec<Precondition>,
     /// Whether the update service lists it for this cluster. Null if the cluster has no list.
     pub offered: Option<bool>,

@@ -79,6 +79,7 @@ pub async fn record(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit
     if session.format() != "table" {
         return Err(Error::Usage("record writes only its ledger, and takes no -o".into()).into());
     }
+    session.refuse_evidence_flags()?;
     let cluster = session.cluster().await?;
     let failed = |error: io::Error| Error::file(&args.file, error);
     let open = || LedgerFile::open(&args.file).map_err(failed);

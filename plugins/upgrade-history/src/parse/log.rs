@@ -81,7 +81,7 @@ impl Unfinished {
         match split_status(&self.message) {
             Some((_, body)) => {
                 body.starts_with('{')
-                    && !body.contains("\nB: ")
+                    && !body.contains("\nB:")
                     && body.matches('\n').count() < DIFF_LINES
             }
             None => self.reason.starts_with("Precondition") && self.message.len() < 64 << 10,
@@ -149,6 +149,7 @@ impl Log {
 
 impl Fold for Log {
     fn line(&mut self, line: &str) -> Line {
+        let line = line.trim_end();
         let Some((stamp, text)) = klog::header(line) else {
             if let Some(mut unfinished) = self.unfinished.take() {
                 unfinished.message.push('\n');
@@ -182,7 +183,7 @@ fn logged_event(text: &str) -> Option<(String, String)> {
     if cursor.eat("Event(") {
         cursor.until("): type: '")?;
         cursor.until("' reason: '")?;
-        return Some((cursor.until("' ")?.to_owned(), cursor.0.to_owned()));
+        return Some((cursor.until("'")?.to_owned(), cursor.0.trim_start().to_owned()));
     }
     cursor.expect("\"Event occurred\" ")?;
     cursor.until(" reason=")?;

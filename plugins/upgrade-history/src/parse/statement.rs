@@ -1,6 +1,6 @@
 //! What operators say of their own status, in events and in their logs.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use triage::object::Status;
 use triage::{redact, text};
@@ -142,7 +142,7 @@ fn clause(cursor: &mut Cursor, clauses: &mut Vec<Clause>) -> Option<()> {
         version_changes(&old, &quoted_versions(cursor)?, clauses);
         return Some(());
     }
-    let condition: Arc<str> = cursor.word()?.into();
+    let condition = shared_name(cursor.word()?);
     if cursor.eat(" was removed") {
         clauses.push(Clause::Status { condition, from: None, to: None, message: Arc::default() });
         return Some(());
@@ -167,6 +167,13 @@ fn clause(cursor: &mut Cursor, clauses: &mut Vec<Clause>) -> Option<()> {
     let message = without_mark(&message.unwrap_or_default());
     clauses.push(Clause::Status { condition, from, to, message });
     (is_whole && cursor.eat(")")).then_some(())
+}
+
+/// Nearly every clause names one of these, so one copy of each saves an allocation per clause.
+fn shared_name(condition: &str) -> Arc<str> {
+    static USUAL: LazyLock<[Arc<str>; 3]> =
+        LazyLock::new(|| [DEGRADED, PROGRESSING, AVAILABLE].map(Arc::from));
+    USUAL.iter().find(|name| ***name == *condition).cloned().unwrap_or_else(|| condition.into())
 }
 
 fn without_mark(message: &str) -> Arc<str> {
@@ -229,10 +236,12 @@ pub(crate) fn version_changes(
 /// The JSON that both statuses begin with, then the rest of each. Before 4.5 a new version shows
 /// nowhere else.
 fn json_diff(body: &str, clauses: &mut Vec<Clause>) -> Option<()> {
-    let (common, rests) = body.split_once("\n\nA: ")?;
-    let (old, new) = rests.split_once("\n\nB:")?;
-    let status = |rest: &str| serde_json::from_str::<OperatorStatus>(&[common, rest].concat()).ok();
-    match status(old).zip(status(new.strip_prefix(' ').unwrap_or(new))) {
+    let (common, rests) = body.split_once("\nA:")?;
+    let (old, new) = rests.split_once("\nB:")?;
+    let status = |rest: &str| {
+        serde_json::from_str::<OperatorStatus>(&[common.trim_end(), rest.trim()].concat()).ok()
+    };
+    match status(old).zip(status(new)) {
         Some((old, new)) => version_changes(&old.versions, &new.versions, clauses),
         None if rests.contains("version") => return None,
         None => {}

@@ -56,7 +56,7 @@ fn early(operator: &Operator, report: &VersionReport) -> Finding {
     if let Some((at, available)) = report.reported_at.zip(report.available_at) {
         let lead = when::length(when::seconds(at, available).round());
         message += &format!(", {lead} before it was Available and");
-    } else {
+    } else if report.time().is_some() {
         message += ",";
     }
     let at_least = if report.reported_at.is_some() { "" } else { "at least " };
@@ -85,10 +85,7 @@ fn spells(operator: &Operator, kind: SpanKind) -> Option<Finding> {
     let is_fault = |span: &&Span| span.kind == kind && !span.during.is_excused();
     let spans: Vec<&Span> = operator.spans.iter().filter(is_fault).collect();
     let starts: Vec<String> = spans.iter().filter_map(|span| span.from.map(text::time)).collect();
-    let mut message = match count {
-        1 => format!("{verb} once"),
-        _ => format!("{verb} {count} times"),
-    };
+    let mut message = format!("{verb} {}", operator.times(count));
     match &starts[..] {
         [only] if count == 1 => message += &format!(", at {only}"),
         [first, .., last] => message += &format!(", {first} to {last}"),

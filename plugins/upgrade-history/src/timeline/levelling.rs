@@ -35,7 +35,9 @@ fn distinct(marks: &[VersionMark]) -> Vec<VersionMark> {
                 let earliest = when::plus(last.at, -SAME_WRITE_SECONDS);
                 announced.find(|mark| (earliest..=last.at).contains(&mark.at))
             });
-            changes.extend(own.or(last).or(same.first()).map(|mark| (*mark).clone()));
+            let available = landed.and_then(|mark| mark.available);
+            let best = own.or(last).or(same.first());
+            changes.extend(best.map(|mark| VersionMark { available, ..(*mark).clone() }));
         }
     }
     changes.sort_by_key(|change| change.at);
@@ -140,7 +142,8 @@ pub fn reports(trace: &Trace, is_covered: bool, frame: &Frame) -> Vec<VersionRep
             _ if is_late => Some(true),
             _ => levelled.filter(|_| knows_rollout).map(|_| false),
         };
-        let is_available = available.status(at).map(|status| status == Status::True);
+        let is_available =
+            change.available.or(available.status(at)).map(|status| status == Status::True);
         let (during, update) = frame.place(Some(at), Some(at));
         let operand_message = late_operand.map(|it| {
             Arc::from(format!(

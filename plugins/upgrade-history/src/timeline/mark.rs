@@ -76,6 +76,8 @@ pub struct VersionMark {
     pub to: Arc<str>,
     pub at: Timestamp,
     pub sign: Sign,
+    /// What the same message made of Available. Within one second, times cannot tell.
+    pub available: Option<Status>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

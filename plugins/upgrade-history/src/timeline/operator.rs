@@ -45,6 +45,8 @@ pub fn describe(name: &str, trace: Trace, reach: &Reach, frame: &Frame) -> Opera
         let total = spells.faults.saturating_add(spells.at_install);
         (total > 0 || covered.is_some() || has_stood).then_some(total)
     };
+    let told = trace.marks.iter().filter(|mark| mark.source == Source::Event).map(Mark::first);
+    let history_begins = covered.map(|(from, _)| from).or(told.min());
     let versions = levelling::reports(&trace, covered.is_some(), frame);
     let latest = trace.latest.as_ref().and_then(|it| it.status.version_of(OPERATOR_VERSION));
     Operator {
@@ -59,7 +61,7 @@ pub fn describe(name: &str, trace: Trace, reach: &Reach, frame: &Frame) -> Opera
         available_losses: count(SpanKind::Unavailable, losses),
         went_degraded: count(SpanKind::Degraded, degradations).map(|count| count > 0),
         unexplained: unexplained(&trace, frame),
-        changes: changes(trace.marks, covered.is_some(), frame),
+        changes: changes(trace.marks, history_begins, frame),
         versions,
         spans,
         losses,
@@ -154,12 +156,13 @@ fn unexplained(trace: &Trace, frame: &Frame) -> Vec<Unexplained> {
     [SpanKind::Unavailable, SpanKind::Degraded].into_iter().filter_map(of_kind).collect()
 }
 
-fn changes(mut marks: Vec<Mark>, has_data: bool, frame: &Frame) -> Vec<Change> {
+/// A condition that came to rest before the operator's history begins is its baseline, not a change.
+fn changes(mut marks: Vec<Mark>, history_begins: Option<Timestamp>, frame: &Frame) -> Vec<Change> {
     let is_at_rest = |mark: &Mark| {
         let rests = |kind: &SpanKind| {
             kind.condition() == &*mark.condition && mark.what == What::Became(kind.normal())
         };
-        mark.source != Source::Event && SpanKind::ALL.iter().any(rests)
+        SpanKind::ALL.iter().any(rests)
     };
     marks.retain_mut(|mark| {
         // Untimed occurrences may lie on either side of the window's edge, so their event stays whole.
@@ -168,7 +171,7 @@ fn changes(mut marks: Vec<Mark>, has_data: bool, frame: &Frame) -> Vec<Change> {
         }
         !mark.times.is_empty()
             && frame.touches(Some(mark.first()), Some(mark.last()))
-            && (has_data || !is_at_rest(mark))
+            && (history_begins.is_some_and(|begins| begins <= mark.first()) || !is_at_rest(mark))
     });
     marks.sort_by_key(Mark::first);
     let change = |mark: Mark| {

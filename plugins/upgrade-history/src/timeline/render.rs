@@ -101,12 +101,14 @@ fn clock(timeline: &Timeline, at: Timestamp) -> String {
 fn table(timeline: &Timeline, operators: &[&Operator]) -> Grid {
     let no_data = || ("no data".to_owned(), Tone::Faint);
     let plain = |text: String| (text, Tone::Plain);
-    let spells = |spells: Spells, is_known: bool| match (spells.faults, spells.at_install) {
+    let spells = |operator: &Operator, spells: Spells, is_known: bool| match (
+        spells.faults,
+        spells.at_install,
+    ) {
         _ if !is_known => no_data(),
         (0, 0) => plain("never".to_owned()),
         (0, _) => plain("at install".to_owned()),
-        (1, _) => ("once".to_owned(), Tone::Warning),
-        (count, _) => (format!("{count} times"), Tone::Warning),
+        (count, _) => (operator.times(count), Tone::Warning),
     };
     let row = |operator: &&Operator| {
         let report = operator.versions.last();
@@ -133,8 +135,8 @@ fn table(timeline: &Timeline, operators: &[&Operator]) -> Grid {
             plain(operator.name.clone()),
             reported,
             levelled,
-            spells(operator.losses, operator.available_losses.is_some()),
-            spells(operator.degradations, operator.went_degraded.is_some()),
+            spells(operator, operator.losses, operator.available_losses.is_some()),
+            spells(operator, operator.degradations, operator.went_degraded.is_some()),
             (if sources.is_empty() { "none".to_owned() } else { sources.join(", ") }, Tone::Faint),
         ]
     };

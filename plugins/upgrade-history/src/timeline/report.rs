@@ -91,6 +91,17 @@ pub struct Operator {
     pub degradations: Spells,
 }
 
+impl Operator {
+    /// A count of spells in words. Without data, others may have come before.
+    pub fn times(&self, count: u32) -> String {
+        let at_least = if self.has_data { "" } else { "at least " };
+        match count {
+            1 => format!("{at_least}once"),
+            _ => format!("{at_least}{count} times"),
+        }
+    }
+}
+
 /// The number of spells of one kind, with those that a repeated event leaves without a time.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Spells {

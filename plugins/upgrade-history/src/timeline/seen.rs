@@ -38,10 +38,10 @@ impl State {
         let last_gap = gaps[..gaps.partition_point(|gap| gap.from <= at)].last();
         let follows_gap = last_gap
             .is_some_and(|gap| gap.to.is_none_or(|end| at <= when::plus(end, PROMPT_SECONDS)));
-        let is_prompt = match stored {
-            Some(stored) => at <= when::plus(stored, PROMPT_SECONDS),
-            None => !follows_gap,
-        };
+        // It was written no earlier than the newest time in it.
+        let is_fresh =
+            operator.newest_time().is_some_and(|it| at <= when::plus(it, PROMPT_SECONDS));
+        let is_prompt = is_fresh || (stored.is_none() && !follows_gap);
         let written = match is_watched && is_prompt {
             true => Some(Moment::exact(at)),
             false => stored.map(|stored| Moment::rough(stored.min(at))),
@@ -149,7 +149,13 @@ fn versions(before: &State, state: &State) -> Vec<VersionMark> {
     let spell =
         |state: &State| state.operator.when(PROGRESSING, Status::True)?.last_transition_time;
     let is_dated = state.bound().is_some();
-    let sign = match (state.is_watched, state.written) {
+    // A replayed write is dated by a transition that it made.
+    let transition = state.operator.status.conditions.iter().find_map(|new| {
+        let old = before.operator.status.condition(&new.kind)?;
+        new.last_transition_time.filter(|_| state.is_watched && old.status != new.status)
+    });
+    let written = state.written.map(|written| written.at).or(transition);
+    let sign = match (state.is_watched, written) {
         (true, Some(_)) => Sign::Landed,
         (false, _) if spell(state).is_some() && spell(state) == spell(before) => {
             Sign::Caught { is_dated }
@@ -164,9 +170,14 @@ fn versions(before: &State, state: &State) -> Vec<VersionMark> {
         &mut clauses,
     );
     let as_mark = |clause| match clause {
-        Clause::Version { name, from, to, .. } => {
-            Some(VersionMark { name, from, to, at: state.time()?, sign })
-        }
+        Clause::Version { name, from, to, .. } => Some(VersionMark {
+            name,
+            from,
+            to,
+            at: written.or(state.time())?,
+            sign,
+            available: None,
+        }),
         _ => None,
     };
     clauses.into_iter().filter_map(as_mark).collect()

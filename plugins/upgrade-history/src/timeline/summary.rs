@@ -30,7 +30,7 @@ pub fn of(timeline: &Timeline, skipped: &[Skipped]) -> String {
     match operators.len() - with_data {
         0 => {}
         _ if with_data == 0 && faulty.is_empty() => {}
-        _ if with_data == 0 => parts.push("No data on what is over.".to_owned()),
+        _ if with_data == 0 => parts.push("What came before is unknown.".to_owned()),
         silent => parts.push(format!("No data for {silent} more.")),
     }
     if !timeline.gaps.is_empty() {
@@ -53,11 +53,11 @@ fn clean(timeline: &Timeline, with_data: usize) -> String {
         Some(period) if period.install => " after the install",
         _ => "",
     };
-    format!("No early version, loss of Available or Degraded spell{when} for {who}.")
+    format!("No early version, loss of Available or Degraded spell seen{when} in {who}.")
 }
 
 fn faults(operator: &Operator) -> Vec<String> {
-    let times = |count: u32| if count == 1 { "once".to_owned() } else { format!("{count} times") };
+    let times = |count: u32| operator.times(count);
     let mut faults = Vec::new();
     if let Some(report) = operator.versions.iter().rfind(|report| report.is_fault()) {
         let lead =

@@ -9,6 +9,7 @@ use super::mark::{Mark, Sign, Trace, VersionMark, What};
 use super::report::{Source, Tally};
 use crate::event::{Event, Says, Times};
 use crate::gather::DatedLog;
+use crate::objects::AVAILABLE;
 use crate::parse::{Clause, Form, Statement};
 use crate::when::{self, Moment};
 
@@ -122,6 +123,10 @@ impl Told {
         if matches!(statement.form, Form::Clauses | Form::Diff) {
             trace.spoke.push((first.at, last.at));
         }
+        let available = statement.clauses.iter().find_map(|clause| match clause {
+            Clause::Status { condition, to, .. } if &**condition == AVAILABLE => *to,
+            _ => None,
+        });
         for clause in &statement.clauses {
             let (condition, what, message) = match clause {
                 Clause::Version { name, from, to, landed } => {
@@ -131,6 +136,7 @@ impl Told {
                         to: to.clone(),
                         at: time.at,
                         sign: if *landed { Sign::Landed } else { Sign::Announced },
+                        available,
                     }));
                     continue;
                 }

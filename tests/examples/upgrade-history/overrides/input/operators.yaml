@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: config.openshift.io/v1
+  kind: ClusterOperator
+  metadata: {name: dns}
+  status:
+    conditions:
+    - {type: Available, status: 'True', lastTransitionTime: '2025-01-10T08:20:00Z'}
+    - {type: Progressing, status: 'False', lastTransitionTime: '2025-01-10T08:20:00Z'}
+    - {type: Degraded, status: 'False', lastTransitionTime: '2025-01-10T08:20:00Z'}
+    versions:
+    - {name: operator, version: 4.19.1}
