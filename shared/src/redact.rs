@@ -14,23 +14,35 @@ use crate::object::or_default;
 /// What stands in place of a secret.
 pub const MASK: &str = "xxxxx";
 
-/// Each pattern's only group is the secret. None can match across a JSON string's end or split an
+/// Each pattern's group is the secret. None can match across a JSON string's end or split an
 /// escape, so masking works on JSON text, however often it was nested in other strings.
-const SECRETS: &[&str] = &[
+const SHAPES: [&str; 6] = [
     r#"://[^\s/:@"\\]*:((?:[^\s/"\\]|\\+u00[0-9a-f]{2})+)@"#,
     r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----(?:[A-Za-z0-9+/=:, \t\r\n]|\\+[nrt]|-[A-Z0-9])*(?:-----END [A-Z0-9 ]*-----)?)",
     r"Bearer ([A-Za-z0-9._~+/=-]{6,})",
-    r"(sha256~[A-Za-z0-9_-]{16,})",
-    r"(eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)",
-    r#"(?i-u:token|password|client-?secret)\\*"[ ]*:[\s\[]*\\*"([^"\\]+)"#,
-    r#"(?i-u:token|password|client-?secret)=([^\s"'\\&]+)"#,
-    r#"(?:TOKEN|PASSWORD|SECRET|ACCESS_KEY)\\*",\s*\\*"value\\*":[ ]*\\*"([^"\\]+)"#,
+    r"sha256~([A-Za-z0-9_-]{16,})",
+    r"eyJ([A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)",
     r"(?:  |\\n|\n)(?:token|password): ([A-Za-z0-9._~+/=-]{6,})",
 ];
 
+/// A pattern for the value of any key, flag or environment variable that ends in one of `labels`.
+fn labelled(labels: &str) -> String {
+    // Both quotes are bare, or both are escaped: else the second one ends the string around them.
+    let json = |quote: &str, value: &str| {
+        format!(r"{quote}(?:,\s*{quote}value{quote})? *:(?:[\s\[]|\\+n)*{quote}({value}+)")
+    };
+    let bare = json("\"", r#"(?:[^"\\]|\\.)"#);
+    let nested = json(r#"(?:\\\\)*\\""#, r#"(?:[^"\\]|\\+[^"\\])"#);
+    format!(r#"(?i-u:{labels})(?:{bare}|{nested}|=([^\s"'\\&]+))"#)
+}
+
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
 /// Every pattern holds one of these, so most text is passed without compiling any.
 fn may_hold_secret(text: &str) -> bool {
-    const SIGNS: [&str; 13] = [
+    const SIGNS: [&str; 12] = [
         "@",
         "PRIVATE KEY",
         "Bearer ",
@@ -43,15 +55,15 @@ fn may_hold_secret(text: &str) -> bool {
         "lientSecret",
         "lient-secret",
         "SECRET",
-        "ACCESS_KEY",
     ];
     SIGNS.iter().any(|sign| text.contains(sign))
 }
 
 /// Masks URL passwords, tokens and PEM private keys, in plain text or in JSON text.
 pub fn text(text: &str) -> Cow<'_, str> {
-    static SECRET: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&SECRETS.join("|")).expect("the patterns are valid"));
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        compile(&format!("{}|{}", SHAPES.join("|"), labelled("token|password|client-?secret")))
+    });
     if !may_hold_secret(text) {
         return Cow::Borrowed(text);
     }
@@ -70,18 +82,14 @@ fn mask<'a>(pattern: &Regex, text: &'a str) -> Cow<'a, str> {
 
 /// Whole objects are stored, settings that no report shows included, so there any value whose key
 /// sounds secret is masked. By its last word, so that `token-auth-file` and `secretName` stay.
-const SETTING: &str = concat!(
-    r"(?i-u:token|passw(?:or)?d|passphrase|secret|credentials?|(?:api|access|secret|private)[-_]?key)",
-    r#"(?:\\*"[ ]*:[\s\[]*\\*"([^"\\]+)|=([^\s"'\\&]+))"#,
-);
+const SETTINGS: &str =
+    "token|passw(?:or)?d|passphrase|secret|credentials?|(?:api|access|secret|private)[-_]?key";
 
 /// [`text`], for what goes to disk: also masks private keys inside base64, as a kubeconfig has them.
 pub fn stored(json: &str) -> String {
-    static LABELLED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(SETTING).expect("the pattern is valid"));
-    static ENCODED_PEM: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("LS0tLS1CRUdJTi[A-Za-z0-9+/=]+").expect("the pattern is valid")
-    });
+    static LABELLED: LazyLock<Regex> = LazyLock::new(|| compile(&labelled(SETTINGS)));
+    static ENCODED_PEM: LazyLock<Regex> =
+        LazyLock::new(|| compile("LS0tLS1CRUdJTi[A-Za-z0-9+/=]+"));
     let masked = ENCODED_PEM.replace_all(json, |found: &Captures| match decode(&found[0]) {
         Some(pem) if pem.contains("PRIVATE KEY") => BASE64_STANDARD.encode(&*text(&pem)),
         Some(_) => found[0].to_owned(),
@@ -173,6 +181,7 @@ mod tests {
             r#"{"name":"API_TOKEN","value":"CANARY"}"#,
             r#"{"vault-api-key":["CANARY"]}"#,
             "--kms-secret=CANARY",
+            r#"{"password": "a\tCANARY"}"#,
             "user:\n  token: CANARY",
             KEY,
             &BASE64_STANDARD.encode(KEY),
@@ -186,6 +195,20 @@ mod tests {
                 assert!(!masked.contains("CANARY"), "{masked}");
                 assert_eq!(serde_json::from_str::<Value>(&masked).unwrap()["b"], "kept");
             }
+        }
+    }
+
+    #[test]
+    fn a_text_that_ends_like_a_secrets_key_leaves_json_valid() {
+        for text in [
+            r#"A_TOKEN","value":"#,
+            r#"password":"#,
+            r#"password":\"#,
+            "\u{1e}yJaaaaaaaa.aaaaaaaa.a",
+        ] {
+            let masked: Value =
+                serde_json::from_str(&stored(&json!([text, "kept"]).to_string())).unwrap();
+            assert_eq!(masked[1], "kept");
         }
     }
 
