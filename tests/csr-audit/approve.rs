@@ -121,6 +121,17 @@ fn what_changes_between_plan_and_write_is_judged_again() {
     approve.run().assert_code(0).assert_stdout("Approved 1 request");
     assert_eq!(plane.writes_by(AGENT, mark).len(), 1);
 
+    // Machines that cannot be read are not "no Machines".
+    scene.clear_requests();
+    scene.serving("csr-c", "w1", &["w1"]);
+    proxy.always(Fault::ResetMidBody, |request| request.path().contains("cluster.x-k8s.io"));
+    scene.bootstrap("csr-stranger", "stranger");
+    approve.run().assert_code(1).assert_stderr("Cluster API's Machines may prove what was left");
+    proxy.always(Fault::ResetMidBody, |request| request.path().ends_with("/machines"));
+    approve.arg("--allow=unproven").run().assert_code(1).assert_stdout("Nothing was written");
+    assert_eq!(scene.approved(), ["csr-c"]);
+    proxy.calm();
+
     // A rival who files while the user reads the plan changes no planned object.
     if cfg!(target_os = "linux") {
         scene.clear_requests();

@@ -1,6 +1,7 @@
 //! The audit's report.
 
 use std::net::IpAddr;
+use std::rc::Rc;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -16,9 +17,9 @@ use crate::render;
 /// Every certificate signing request, and why each pending one is pending.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct CsrAudit {
+pub struct CsrAudit<'a> {
     /// The requests that pass the filters, by name. Null if none could be read.
-    pub requests: Option<Vec<Request>>,
+    pub requests: Option<Vec<Request<'a>>>,
     /// About the whole cluster, whatever the filters.
     pub pending_metric: PendingMetric,
     #[serde(skip)]
@@ -41,21 +42,21 @@ pub struct Approval {
 /// One CertificateSigningRequest.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Request {
-    pub name: String,
+pub struct Request<'a> {
+    pub name: &'a str,
     pub state: State,
-    pub signer: String,
+    pub signer: &'a str,
     /// The user that filed it, as the server recorded it.
-    pub requester: String,
+    pub requester: &'a str,
     /// The node that it is about, if any.
-    pub node: Option<String>,
+    pub node: Option<&'a str>,
     /// Null if the request cannot be decoded.
-    pub dns_names: Option<Vec<String>>,
+    pub dns_names: Option<&'a [String]>,
     /// Null if the request cannot be decoded.
-    pub ip_addresses: Option<Vec<IpAddr>>,
+    pub ip_addresses: Option<&'a [IpAddr]>,
     pub created_at: Option<Timestamp>,
     #[serde(flatten)]
-    pub pending: Option<Pending>,
+    pub pending: Option<Pending<'a>>,
     /// Only for a request that was given by name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
@@ -66,12 +67,12 @@ pub struct Request {
 /// What only a pending request has.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Pending {
+pub struct Pending<'a> {
     pub verdict: Verdict,
     /// Why it has that verdict, worst first, and then why the machine approver leaves it.
-    pub reasons: Vec<String>,
+    pub reasons: Rc<[String]>,
     /// The newer request that its kubelet waits on, or was granted.
-    pub superseded_by: Option<String>,
+    pub superseded_by: Option<&'a str>,
     /// Another key asks for the same node's identity.
     pub contested: bool,
     /// It is over 15 minutes old, so its kubelet has dropped the key.
@@ -117,7 +118,7 @@ pub struct PendingMetric {
     pub halted: Option<bool>,
 }
 
-impl Body for CsrAudit {
+impl Body for CsrAudit<'_> {
     const KIND: &'static str = "CsrAudit";
 
     fn render(report: &Report<Self>, page: &mut Page) {

@@ -12,11 +12,11 @@ use crate::report::Detail;
 pub fn detail(csr: &Csr, fleet: &Fleet) -> Detail {
     let request = csr.request.as_ref().ok();
     Detail {
-        groups: csr.groups.clone(),
+        groups: csr.groups.to_vec(),
         subject: request.and_then(|request| request.subject()),
         email_addresses: request.map(|request| request.emails.clone()).unwrap_or_default(),
         uris: request.map(|request| request.uris.clone()).unwrap_or_default(),
-        usages: csr.usages.clone(),
+        usages: csr.usages.to_vec(),
         expiration_seconds: csr.expiration_seconds,
         key: request.and_then(|request| request.describe_key()),
         signature: csr.signature,

@@ -73,6 +73,7 @@ pub fn skipped(evidence: &Evidence, audit: &Audit) -> Vec<Skipped> {
         skipped.push(Skipped::new(&APPROVER, "it runs in the management cluster"));
     }
     skipped.extend(gauge_gap(evidence, audit.platform).map(|why| Skipped::new(&GAUGE, why)));
+    skipped.dedup();
     skipped
 }
 

@@ -7,16 +7,24 @@ mod summary;
 mod trust;
 mod waiting;
 
+use std::collections::HashSet;
+use std::rc::Rc;
+
 use triage::{Context, Missing, Report, text};
 
 use crate::args::Filter;
 use crate::evidence::Evidence;
+use crate::evidence::csr::Csr;
 use crate::judge::approver::Action;
 use crate::judge::{Audit, Case};
 use crate::plan::Suggestions;
 use crate::report::{CsrAudit, Pending, PendingMetric, Request};
 
-pub fn analyse(evidence: &Evidence, context: &Context, filter: &Filter) -> Report<CsrAudit> {
+pub fn analyse<'a>(
+    evidence: &'a Evidence,
+    context: &Context,
+    filter: &Filter,
+) -> Report<CsrAudit<'a>> {
     let audit = Audit::new(evidence, context);
     let shown: Vec<&Case> = audit.cases.iter().filter(|case| filter.takes(case)).collect();
     let suggest = Suggestions::new(context, evidence);
@@ -34,7 +42,10 @@ pub fn analyse(evidence: &Evidence, context: &Context, filter: &Filter) -> Repor
 
     let missing = evidence.csrs.missing();
     let pending = audit.cases.iter().filter(|case| case.csr.is_pending()).count();
-    let request = |case: &&Case| request(case, &audit, filter.names.contains(&case.csr.meta.name));
+    let mut told = HashSet::new();
+    let request = |case: &&Case<'a>| {
+        request(case, &audit, filter.names.contains(&case.csr.meta.name), &mut told)
+    };
     let body = CsrAudit {
         requests: missing.is_none().then(|| shown.iter().map(request).collect()),
         pending_metric: PendingMetric {
@@ -95,17 +106,26 @@ impl Filter {
     }
 }
 
-fn request(case: &Case, audit: &Audit, is_named: bool) -> Request {
+/// `told` holds each list of reasons once, as a node's hundred requests all have the same.
+fn request<'a>(
+    case: &Case<'a>,
+    audit: &Audit,
+    is_named: bool,
+    told: &mut HashSet<Rc<[String]>>,
+) -> Request<'a> {
     let (csr, decoded) = (case.csr, case.csr.request.as_ref().ok());
     let pending = case.ruling.as_ref().map(|ruling| {
         let action = ruling.rule.action();
         let own = case.judgement.reasons.iter().map(|reason| reason.text.clone());
         let is_told =
             audit.platform.is_openshift() && csr.round().is_some() || action == Action::Approves;
+        let reasons: Rc<[String]> = own.chain(is_told.then(|| ruling.to_string())).collect();
+        let reasons = told.get(&reasons).cloned().unwrap_or(reasons);
+        told.insert(reasons.clone());
         Pending {
             verdict: case.verdict(),
-            reasons: own.chain(is_told.then(|| ruling.to_string())).collect(),
-            superseded_by: case.superseded_by.map(|newer| newer.name().to_owned()),
+            reasons,
+            superseded_by: case.superseded_by.map(Csr::name),
             contested: case.contest.is_some(),
             abandoned: case.is_abandoned,
             machine_approver: action,
@@ -114,13 +134,13 @@ fn request(case: &Case, audit: &Audit, is_named: bool) -> Request {
         }
     });
     Request {
-        name: csr.name().to_owned(),
+        name: csr.name(),
         state: csr.state,
-        signer: csr.signer.clone(),
-        requester: csr.requester.clone(),
-        node: csr.node().map(str::to_owned),
-        dns_names: decoded.map(|request| request.dns_names.clone()),
-        ip_addresses: decoded.map(|request| request.ip_addresses.clone()),
+        signer: &csr.signer,
+        requester: &csr.requester,
+        node: csr.node(),
+        dns_names: decoded.map(|request| request.dns_names.as_slice()),
+        ip_addresses: decoded.map(|request| request.ip_addresses.as_slice()),
         created_at: csr.created(),
         pending,
         detail: is_named.then(|| Box::new(detail::detail(csr, &audit.fleet))),

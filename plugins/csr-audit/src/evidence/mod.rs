@@ -77,20 +77,20 @@ impl Coverage {
 }
 
 impl Evidence {
-    /// The answers that can change a verdict, always in the same order.
+    /// The answers that can change a verdict, always in the same order: Cluster API's is last.
     pub fn coverage(&self) -> [Coverage; 11] {
         [
             Coverage::of(&self.csrs),
             Coverage::of(&self.nodes),
             Coverage::of(&self.node_leases),
             Coverage::of(&self.machines),
-            Coverage::of(&self.cluster_api_machines),
             Coverage::of(&self.version),
             Coverage::of(&self.infrastructure),
             Coverage::of(&self.network),
             Coverage::of(&self.ingress),
             Coverage::of(&self.api_service),
             Coverage::of(&self.service_cidrs),
+            Coverage::of(&self.cluster_api_machines),
         ]
     }
 

@@ -78,6 +78,10 @@ pub fn parse_request(pem: &str) -> Result<Pkcs10, String> {
             names.general_names.iter().try_for_each(|name| request.add(name))?;
         }
     }
+    // Tens of thousands are held at once, and each list has room for four.
+    request.organizations.shrink_to_fit();
+    request.dns_names.shrink_to_fit();
+    request.ip_addresses.shrink_to_fit();
     request.der = der.into();
     Ok(request)
 }

@@ -53,9 +53,9 @@ pub fn unfit(evidence: &Evidence) -> Option<String> {
         return Some(missing.to_string());
     }
     // Cluster API needs its webhooks even to be read, and they are down when the nodes are.
-    let excused = Coverage::of(&evidence.cluster_api_machines);
-    evidence.coverage().into_iter().find_map(|coverage| match &coverage {
-        Coverage::Failed(why) if coverage != excused => Some(why.clone()),
+    let [needed @ .., _cluster_api] = evidence.coverage();
+    needed.into_iter().find_map(|coverage| match coverage {
+        Coverage::Failed(why) => Some(why),
         _ => None,
     })
 }
@@ -71,7 +71,7 @@ pub fn weaker(now: &Evidence, confirmed: &[Coverage]) -> Option<String> {
 }
 
 /// Evidence that a verdict would have used, and that was not to be had.
-fn blind_spots(evidence: &Evidence) -> Vec<String> {
+pub fn blind_spots(evidence: &Evidence) -> Vec<String> {
     let lists = [Coverage::of(&evidence.csrs), Coverage::of(&evidence.nodes)];
     let mut gaps: Vec<String> = lists.iter().filter_map(Coverage::gap).map(str::to_owned).collect();
     gaps.extend(evidence.coverage().iter().filter_map(Coverage::fault).map(str::to_owned));

@@ -29,8 +29,8 @@ pub fn draw(request: &Request, now: Timestamp, page: &mut Page) {
             .map(|at| format!("{}, {} ago", text::time(at), age(request, now)))
             .unwrap_or_default()),
     );
-    field("Signer", one(request.signer.clone()));
-    field("Requester", one(request.requester.clone()));
+    field("Signer", one(request.signer.to_owned()));
+    field("Requester", one(request.requester.to_owned()));
     field("Groups", one(detail.groups.join(", ")));
     field("Subject", each(detail.subject.as_slice()));
     field(
@@ -56,7 +56,7 @@ pub fn draw(request: &Request, now: Timestamp, page: &mut Page) {
         field("Verdict", vec![verdict_cell(pending.verdict)]);
         field("Reasons", each(&pending.reasons));
         let standing = [
-            pending.superseded_by.as_ref().map(|newer| format!("superseded by {newer}")),
+            pending.superseded_by.map(|newer| format!("superseded by {newer}")),
             pending.contested.then(|| "contested".to_owned()),
             pending.abandoned.then(|| "abandoned: a kubelet waits only 15 minutes".to_owned()),
         ];

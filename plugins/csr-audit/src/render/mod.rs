@@ -64,8 +64,8 @@ fn verdict_cell(verdict: Verdict) -> Cell {
 }
 
 fn alternative_names(request: &Request) -> Vec<String> {
-    let ips = request.ip_addresses.iter().flatten().map(ToString::to_string);
-    request.dns_names.iter().flatten().cloned().chain(ips).collect()
+    let ips = request.ip_addresses.into_iter().flatten().map(ToString::to_string);
+    request.dns_names.into_iter().flatten().cloned().chain(ips).collect()
 }
 
 fn age(request: &Request, now: jiff::Timestamp) -> String {

@@ -55,7 +55,7 @@ pub fn prometheus(report: &Report<CsrAudit>) -> String {
 
     let mut by_state: BTreeMap<_, usize> = BTreeMap::new();
     for request in requests {
-        *by_state.entry((request.signer.as_str(), request.state.name())).or_default() += 1;
+        *by_state.entry((request.signer, request.state.name())).or_default() += 1;
     }
     let by_state = by_state
         .into_iter()

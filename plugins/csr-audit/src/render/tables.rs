@@ -15,32 +15,31 @@ use crate::report::{CsrAudit, Pending, Request};
 const ROWS_SHOWN: usize = 60;
 
 struct Row<'a> {
-    request: &'a Request,
-    pending: &'a Pending,
+    request: &'a Request<'a>,
+    pending: &'a Pending<'a>,
     /// How many more requests the row stands for.
     folded: usize,
 }
 
-fn purpose(request: &Request) -> &str {
+fn purpose(request: &Request) -> &'static str {
     request.round.map_or("other", |round| round.name())
 }
 
-fn node(request: &Request) -> &str {
-    request.node.as_deref().unwrap_or("-")
+fn node<'a>(request: &Request<'a>) -> &'a str {
+    request.node.unwrap_or("-")
 }
 
 /// Folds each request into the one that superseded it, and alike ones into the newest.
 fn fold<'a>(all: Vec<Row<'a>>) -> Vec<Row<'a>> {
-    let by_name: HashMap<&str, &Row> =
-        all.iter().map(|row| (row.request.name.as_str(), row)).collect();
+    let by_name: HashMap<&str, &Row> = all.iter().map(|row| (row.request.name, row)).collect();
     let mut rows: BTreeMap<_, Row> = BTreeMap::new();
     for row in &all {
-        let newer = row.pending.superseded_by.as_deref().and_then(|name| by_name.get(name));
+        let newer = row.pending.superseded_by.and_then(|name| by_name.get(name));
         let &Row { request, pending, .. } = newer.copied().unwrap_or(row);
         let key = (
-            &request.node,
-            &request.signer,
-            &request.requester,
+            request.node,
+            request.signer,
+            request.requester,
             pending.verdict,
             pending.basis,
             pending.contested,
@@ -86,7 +85,7 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
             Some(_) if !page.is_wide() => Cell::new("superseded", Tone::Faint),
             _ => pending.basis.into(),
         };
-        let mut cells = vec![node(request).into(), (&request.name).into(), purpose(request).into()];
+        let mut cells = vec![node(request).into(), request.name.into(), purpose(request).into()];
         cells.extend([age(request, report.as_of).into(), verdict_cell(pending.verdict), basis]);
         if has_approver {
             let rule = pending.machine_approver_rule;
@@ -98,10 +97,10 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
             folds.then(|| if *folded > 0 { format!("+{folded}").into() } else { Cell::default() }),
         );
         if page.is_wide() {
-            let newer = pending.superseded_by.as_deref().unwrap_or("-");
+            let newer = pending.superseded_by.unwrap_or("-");
             cells.extend([
                 newer.into(),
-                (&request.requester).into(),
+                request.requester.into(),
                 alternative_names(request).join(",").into(),
             ]);
         }
@@ -141,14 +140,13 @@ pub fn settled(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
     for request in rows.iter().take(shown) {
         let mut names = alternative_names(request);
         // The node's own name is long, and in the row already.
-        let own = names
-            .iter_mut()
-            .filter(|name| !page.is_wide() && Some(&**name) == request.node.as_ref());
+        let own =
+            names.iter_mut().filter(|name| !page.is_wide() && Some(name.as_str()) == request.node);
         own.for_each(|name| *name = "its name".to_owned());
         let (age, names) = (age(request, report.as_of), names.join(", "));
         table.row([
             node(request),
-            &request.name,
+            request.name,
             purpose(request),
             &age,
             request.state.name(),

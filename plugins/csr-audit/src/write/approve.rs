@@ -38,7 +38,11 @@ pub async fn approve(args: &ApproveArgs, session: &Session) -> anyhow::Result<Ex
         nodes: args.nodes.clone(),
     };
     let mut selection = Selection::new(&audit, &policy);
-    let hints = selection.hints(&policy, &Suggestions::new(&context, &evidence));
+    let mut hints = selection.hints(&policy, &Suggestions::new(&context, &evidence));
+    if selection.taken.is_empty() && !selection.held.is_empty() {
+        // No plan will be shown to say so.
+        hints.splice(..0, plan::blind_spots(&evidence));
+    }
 
     let obstacle = obstacle(session, &evidence, signers(&selection, args.watch)).await;
     if let Some(why) = obstacle.as_ref().filter(|_| !writer.is_dry_run()) {
@@ -100,6 +104,13 @@ pub async fn approve(args: &ApproveArgs, session: &Session) -> anyhow::Result<Ex
     let is_node_refused = !policy.nodes.is_empty() && outcomes.is_empty() && !left.is_empty();
     let failure = shortfall(&outcomes, if waits { "issued" } else { "approved" })
         .or(is_node_refused.then(|| "no request of those nodes could be approved".to_owned()));
+    let is_any_below = selection.held.iter().any(|(_, hold)| matches!(hold, Hold::Below(_)));
+    let failure = match Coverage::of(&evidence.cluster_api_machines) {
+        Coverage::Failed(why) if is_any_below => failure.or(Some(format!(
+            "Cluster API's Machines may prove what was left, and are unknown: {why}"
+        ))),
+        _ => failure,
+    };
     let summary = summary(approved, waits.then(|| count_done(&outcomes).min(approved)), &selection);
     let has_bootstrapped =
         approved > 0 && selection.taken.iter().any(|(case, _)| case.csr.is_bootstrap());
