@@ -151,7 +151,11 @@ pub fn certificates(pem: &str) -> String {
 
 /// A decoding error without the value that it quotes, which may be a secret.
 pub(crate) fn decode_error(error: &serde_json::Error) -> String {
-    let message = error.to_string();
+    let mut message = error.to_string();
+    // The position is in one object's JSON, which is not the file that the user has.
+    if let Some(position) = message.rfind(" at line ").filter(|_| error.is_data()) {
+        message.truncate(position);
+    }
     match (message.find('"'), message.rfind('"')) {
         (Some(first), Some(last)) if first < last => {
             format!("{}{}", message[..first].trim_end(), &message[last + 1..])

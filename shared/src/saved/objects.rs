@@ -183,7 +183,11 @@ impl<'a> ObjectFile<'a> {
     fn take_item(&mut self, json: &str) -> Result<(), String> {
         self.items_taken += 1;
         let mut header: Header = serde_json::from_str(json).map_err(|error| {
-            format!("item {} is not an object: {}", self.items_taken, redact::decode_error(&error))
+            format!(
+                "item {} is not a valid object: {}",
+                self.items_taken,
+                redact::decode_error(&error)
+            )
         })?;
         if header.kind.is_empty() && !self.opening.api_version.is_empty() {
             header.kind = self.opening.item_kind().to_owned().into();

@@ -24,16 +24,14 @@ const PAST_FIELDS: [&str; 16] = [
 
 /// The newest time that an object's JSON records, up to `wall_clock`.
 pub(super) fn newest_in(json: &str, wall_clock: Timestamp) -> Option<Timestamp> {
-    let time_ending_at = |end: usize| {
-        let (before, value) = json[..=end].rsplit_once('"')?;
-        let (_, key) =
-            before.trim_end().strip_suffix(':')?.trim_end().strip_suffix('"')?.rsplit_once('"')?;
+    let time_at = |quote: usize| {
+        let before = json[..quote].trim_end().strip_suffix(':')?.trim_end();
+        let (_, key) = before.strip_suffix('"')?.rsplit_once('"')?;
+        let (value, _) = json[quote + 1..].split_once('"')?;
         PAST_FIELDS.contains(&key).then(|| value.parse::<Timestamp>().ok())?
     };
-    memchr::memmem::find_iter(json.as_bytes(), b"Z\"")
-        .filter_map(time_ending_at)
-        .filter(|time| *time <= wall_clock)
-        .max()
+    let times = memchr::memmem::find_iter(json.as_bytes(), b"\"2").filter_map(time_at);
+    times.filter(|time| *time <= wall_clock).max()
 }
 
 /// The lines of a must-gather's `timestamp`: `2021-08-03 10:13:47.364 +0000 UTC m=+1.35`.
@@ -73,7 +71,7 @@ mod tests {
     #[test]
     fn only_past_events_date_a_file() {
         let json = r#"{"creationTimestamp": "2020-01-01T00:00:00Z", "not-after": "2022-01-01T00:00:00Z",
-            "lastTransitionTime":"2021-01-01T00:00:00Z", "renewTime": "2031-01-01T00:00:00Z"}"#;
+            "lastTransitionTime":"2021-01-01T05:30:00+05:30", "renewTime": "2031-01-01T00:00:00Z"}"#;
         let newest = newest_in(json, "2030-01-01T00:00:00Z".parse().unwrap());
         assert_eq!(newest, "2021-01-01T00:00:00Z".parse().ok());
     }
