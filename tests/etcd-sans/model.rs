@@ -1,5 +1,7 @@
 //! The plugin's predictions, beside what real etcd does once its members restart.
 
+use std::time::Instant;
+
 use harness::{Identity, Leaf, Pki, eventually_some, root};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -10,8 +12,6 @@ use crate::support::{NAMES, address, column};
 
 /// Elections that each remaining member loses before the cluster counts as having no quorum.
 const LOST_ELECTIONS: usize = 6;
-/// Failed dials of a running member before the link counts as failing.
-const FAILED_DIALS: usize = 6;
 
 #[derive(Debug, PartialEq)]
 struct Behaviour {
@@ -121,7 +121,7 @@ fn observe(lab: &mut Lab, ids: &Value) -> Behaviour {
     lab.restart_all();
     let pairs = (0..3).flat_map(|from| (0..3).map(move |to| (from, to))).filter(|(a, b)| a != b);
     let failing = pairs
-        .filter(|&(from, to)| !connects(lab, from, ids[to].as_str().unwrap()))
+        .filter(|&(from, to)| !connects(lab, from, to, ids[to].as_str().unwrap()))
         .map(|(from, to)| format!("{}→{}", NAMES[from], NAMES[to]))
         .collect();
     let survives_restart = (0..3).all(|member| {
@@ -133,22 +133,21 @@ fn observe(lab: &mut Lab, ids: &Value) -> Behaviour {
     Behaviour { failing, survives_restart }
 }
 
-/// A member reads from the streams that it dialled itself, and logs each dial's outcome.
-fn connects(lab: &Lab, from: usize, to_id: &str) -> bool {
+/// A member reads from the streams that it dialled itself. A dial counts as refused only if one end
+/// blames a certificate, since on a busy machine a good one can time out too.
+fn connects(lab: &Lab, from: usize, to: usize, to_id: &str) -> bool {
+    let has_line = |log: &str, parts: &[&str]| {
+        log.lines().any(|line| parts.iter().all(|part| line.contains(part)))
+    };
+    let (peer, source) =
+        (format!("peer-id\":\"{to_id}"), format!("remote-addr\":\"{}:", address(from)));
     eventually_some("the dial has an outcome", || {
-        let log = lab.log(from);
-        let about_peer =
-            || log.lines().filter(|line| line.contains(&format!("peer-id\":\"{to_id}")));
-        let is_open =
-            |line: &str| line.contains("established TCP") && line.contains("stream-reader-type");
-        let is_refusal = |line: &&str| {
-            let causes = ["x509", "tls:", "EOF", "connection reset", "broken pipe"];
-            line.contains("failed to dial") && causes.iter().any(|cause| line.contains(cause))
-        };
-        match about_peer().any(is_open) {
-            true => Some(true),
-            false => (about_peer().filter(is_refusal).count() >= FAILED_DIALS).then_some(false),
-        }
+        let (dialler, listener) = (lab.log(from), lab.log(to));
+        let is_open = has_line(&dialler, &[&peer, "established TCP", "stream-reader-type"]);
+        let is_refused = has_line(&dialler, &[&peer, "failed to dial", "x509: "])
+            || has_line(&listener, &[&source, "x509: "])
+            || has_line(&listener, &[&source, "does not match any of DNSNames"]);
+        (is_open || is_refused).then_some(is_open)
     })
 }
 
@@ -156,9 +155,19 @@ fn connects(lab: &Lab, from: usize, to_id: &str) -> bool {
 fn has_quorum_without(lab: &Lab, stopped: usize) -> bool {
     let others: Vec<usize> = (0..3).filter(|&member| member != stopped).collect();
     let starts: Vec<usize> = others.iter().map(|&member| lab.log(member).len()).collect();
+    let mut writes: Vec<_> =
+        others.iter().map(|&member| (lab.write(member), Instant::now(), 2)).collect();
     eventually_some("a write lands, or elections fail", || {
-        if others.iter().any(|&member| lab.takes_writes(member)) {
-            return Some(true);
+        for ((write, started, seconds), &member) in writes.iter_mut().zip(&others) {
+            if write.stdout().starts_with("OK") {
+                return Some(true);
+            }
+            // A write that went to the stopped leader is lost, so each is given up in time, and
+            // the next gets longer.
+            if started.elapsed().as_secs() >= *seconds {
+                (*write, *started, *seconds) =
+                    (lab.write(member), Instant::now(), (*seconds * 2).min(20));
+            }
         }
         let keeps_losing = |(&member, &start): (&usize, &usize)| {
             let log = lab.log(member);

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use harness::{Daemon, Identity, Leaf, Pki, Plugin, eventually, programs};
+use harness::{Daemon, Identity, Leaf, Pki, Plugin, Running, eventually, programs};
 use tempfile::TempDir;
 
 use super::{NAMES, address};
@@ -100,6 +100,8 @@ impl Lab {
     /// Gives every member a good certificate, and waits until each takes writes.
     pub fn heal(&mut self) {
         for member in 0..3 {
+            // One that is starting would end if it read a new certificate with the old key.
+            self.stop(member);
             self.install(member, &self.pki.issue(&peer(&[&host_name(member), &address(member)])));
         }
         for member in 0..3 {
@@ -135,8 +137,6 @@ impl Lab {
             "--peer-key-file=peer.key",
             "--peer-trusted-ca-file=ca.crt",
             "--peer-client-cert-auth",
-            "--heartbeat-interval=50",
-            "--election-timeout=500",
             "--unsafe-no-fsync",
             "--logger=zap",
             // Only this level logs every failed dial.
@@ -207,9 +207,16 @@ impl Lab {
         self.client(&self.etcdctl)
     }
 
-    pub fn takes_writes(&self, member: usize) -> bool {
-        let put = ["put", "key", "value", "--command-timeout=1s", "--dial-timeout=1s"];
-        self.etcdctl(member).args(put).run().code == 0
+    /// Starts a write. Its limits are long, as a busy machine takes seconds to start etcdctl.
+    pub fn write(&self, member: usize) -> Running {
+        let put = ["put", "key", "value", "--command-timeout=20s", "--dial-timeout=20s"];
+        self.etcdctl(member).args(put).spawn()
+    }
+
+    pub fn takes_writes(&mut self, member: usize) -> bool {
+        let server = self.members[member].as_mut().unwrap();
+        assert!(server.is_running(), "{} ended:\n{}", NAMES[member], server.log_tail());
+        self.write(member).wait().code == 0
     }
 }
 
