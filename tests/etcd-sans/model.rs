@@ -12,6 +12,15 @@ use crate::support::{NAMES, address, column};
 
 /// Elections that each remaining member loses before the cluster counts as having no quorum.
 const LOST_ELECTIONS: usize = 6;
+/// Raft's words for hearing from another member. Two that hear each other may split many votes on a
+/// busy machine, and still elect a leader in the end.
+const CONTACT: [&str; 5] = [
+    "elected leader",
+    "cast MsgVote",
+    "MsgVote from",
+    "a MsgVote message",
+    "MsgVoteResp rejection",
+];
 
 #[derive(Debug, PartialEq)]
 struct Behaviour {
@@ -171,8 +180,10 @@ fn has_quorum_without(lab: &Lab, stopped: usize) -> bool {
         }
         let keeps_losing = |(&member, &start): (&usize, &usize)| {
             let log = lab.log(member);
-            let since_leader = log[start..].rsplit("elected leader").next().unwrap();
-            since_leader.matches("is starting a new election").count() >= LOST_ELECTIONS
+            let is_contact = |line: &str| CONTACT.iter().any(|sign| line.contains(sign));
+            let alone = log[start..].lines().rev().take_while(|line| !is_contact(line));
+            alone.filter(|line| line.contains("is starting a new election")).count()
+                >= LOST_ELECTIONS
         };
         others.iter().zip(&starts).all(keeps_losing).then_some(false)
     })
