@@ -37,10 +37,3 @@ pub use evidence::{
 pub use progress::Progress;
 pub use report::{Body, Cell, Code, Finding, Page, Report, Severity, Skipped, Table, Tone, schema};
 pub use saved::{create_private, parse_yaml, read_text};
-
-/// Property tests draw the same cases on every run.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
-}

@@ -7,7 +7,6 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use csr_audit::parse::{parse_exposition, parse_inventory, parse_query_result, parse_request};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use crate::scene::request;
@@ -137,7 +136,7 @@ fn nodes() -> impl Strategy<Value = BTreeMap<String, IpAddr>> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 128, ..Config::default() })]
+    #![proptest_config(harness::seeded(128))]
 
     #[test]
     fn no_text_makes_a_reader_panic(

@@ -15,11 +15,7 @@ pub fn shell(plane: &ControlPlane) -> Plugin {
 }
 
 fn commands<const N: usize>(runbook: &str) -> [String; N] {
-    let page =
-        std::fs::read_to_string(harness::root().join("docs/runbooks").join(runbook)).unwrap();
-    let blocks =
-        page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned());
-    blocks.collect::<Vec<_>>().try_into().expect("the test knows each command of the runbook")
+    harness::runbook(runbook).try_into().expect("the test knows each command of the runbook")
 }
 
 #[test]

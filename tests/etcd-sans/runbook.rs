@@ -30,9 +30,9 @@ fn the_runbook_mends_a_real_cluster() {
         _ => output(127, "", "not found"),
     });
 
-    let runbook = fs::read_to_string(root().join("docs/runbooks/peer-san-missing.md")).unwrap();
-    let blocks = runbook.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let [inspect, update, reissue, confirm] = blocks.collect::<Vec<_>>()[..] else {
+    let blocks = harness::runbook("peer-san-missing.md");
+    let [inspect, update, reissue, confirm] = Vec::from_iter(blocks.iter().map(String::as_str))[..]
+    else {
         panic!("the runbook has other steps than this test knows");
     };
     let folders = [BIN.into(), programs::find("kubectl").unwrap()];

@@ -12,11 +12,8 @@ fn the_runbook_cures_a_single_node_fallback() {
     operator.fall_back(&harmless(), &bad_flag());
     let _running = operator.run();
 
-    let runbook = root().join("docs/runbooks/single-node-fallback.md");
-    let runbook = std::fs::read_to_string(runbook).unwrap();
-    let blocks = runbook.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
-    let outputs: Vec<_> =
-        blocks.flat_map(str::lines).map(|line| paste(line, plane.kubeconfig())).collect();
+    let blocks = harness::runbook("single-node-fallback.md").concat();
+    let outputs: Vec<_> = blocks.lines().map(|line| paste(line, plane.kubeconfig())).collect();
 
     let codes: Vec<i32> = outputs.iter().map(|output| output.code).collect();
     assert_eq!(codes, [3, 0, 0, 0, 0], "{outputs:?}");

@@ -98,10 +98,9 @@ fn the_runbooks_work(kubeconfig: &std::path::Path) {
         let shell = Plugin::new("/bin/sh").kubeconfig(kubeconfig);
         std::os::unix::fs::symlink(BIN, shell.dir().join("kubectl-upgrade_history")).unwrap();
         std::os::unix::fs::symlink(&kubectl, shell.dir().join("kubectl")).unwrap();
-        let page = fs::read_to_string(root().join(format!("docs/runbooks/{name}.md"))).unwrap();
-        let blocks = page.split("```sh\n").skip(1).map(|block| block.split_once("```").unwrap().0);
+        let blocks = harness::runbook(&format!("{name}.md")).concat();
         let run = |command| shell.env("PATH", shell.dir()).args(["-c", command]).run();
-        let outputs: Vec<_> = blocks.flat_map(str::lines).map(run).collect();
+        let outputs: Vec<_> = blocks.lines().map(run).collect();
         assert_eq!(Vec::from_iter(outputs.iter().map(|it| it.code)), expected, "{outputs:?}");
         assert!(fs::read_to_string(shell.dir().join(file)).unwrap().contains(text));
     }

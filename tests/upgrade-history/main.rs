@@ -9,6 +9,7 @@ mod merging;
 mod parsers;
 mod record;
 
+use harness::seeded;
 use std::path::PathBuf;
 
 use serde_json::Value;
@@ -36,15 +37,4 @@ fn findings(report: &Value) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let describe = |finding: &Value| text(&finding["code"]) + " " + &text(&finding["object"]);
     items(&report["findings"]).iter().map(describe).collect()
-}
-
-/// Property tests draw the same cases on every run.
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(5);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
 }

@@ -255,7 +255,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(harness::seeded(256))]
 
         #[test]
         fn a_cut_file_is_refused_and_a_changed_byte_never_panics(at in 0..300usize, byte: u8) {

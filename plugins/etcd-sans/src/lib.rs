@@ -20,10 +20,3 @@ pub mod tls_log;
 pub mod url;
 
 pub use cli::EtcdSans;
-
-/// Property tests draw the same cases on every run.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
-}

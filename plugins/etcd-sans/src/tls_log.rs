@@ -247,7 +247,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(harness::seeded(256))]
 
         #[test]
         fn a_line_that_parses_has_a_needle(which in 0..8usize, at in 0..250usize, junk in ".{0,4}") {

@@ -178,7 +178,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(harness::seeded(256))]
 
         #[test]
         fn no_text_panics(

@@ -241,7 +241,7 @@ mod tests {
     };
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(harness::seeded(256))]
 
         #[test]
         fn skipping_by_needle_equals_reading_every_line(log in "[abc+\n]{0,80}", size in 1..20usize) {

@@ -145,7 +145,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(harness::seeded(256))]
 
         #[test]
         fn the_pieces_equal_a_whole_parse(texts in prop::collection::vec(r#"[\]\[{}"\\:,aé ]{0,12}"#, 0..5), size in 1..30usize) {

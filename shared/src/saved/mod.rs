@@ -2,12 +2,14 @@
 
 mod coverage;
 mod file;
+mod folders;
 mod json;
 mod layout;
 mod objects;
 mod reader;
 pub(crate) mod save;
 mod sniff;
+mod source;
 mod tally;
 mod times;
 mod walk;

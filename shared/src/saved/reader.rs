@@ -12,8 +12,9 @@ use super::file::{decoded, read_all};
 use super::layout::{self, Place};
 use super::objects::{Contents, ObjectFile, Rules};
 use super::save::{self, Manifest};
-use super::sniff::{self, Syntax};
-use super::tally::{Role, Source, Tally};
+use super::sniff::{self, Syntax, mentions};
+use super::source::{Role, Source};
+use super::tally::Tally;
 use super::times;
 use super::walk::{self, Item, Stop, Visitor};
 use crate::evidence::collected::Collected;
@@ -110,7 +111,7 @@ impl Visitor for Reader<'_, '_> {
         let located = layout::locate(item.path);
         let source =
             Source { root: located.root.map(|root| format!("{}/{root}", self.input)), ..source };
-        self.tally.saw(&source, &located.place, item.modified);
+        self.tally.folders.saw(&source, &located.place, item.modified);
         match located.place {
             Place::Resource { group, plural, namespace, is_list } => {
                 let is_meant = |kind: &Kind| kind.plural == plural && kind.is_in(group);
@@ -141,10 +142,10 @@ impl Visitor for Reader<'_, '_> {
                 }
             }
             Place::Timestamp => {
-                self.tally.timestamps(&source, times::timestamp_lines(&head(item.content)))
+                self.tally.folders.timestamps(&source, times::timestamp_lines(&head(item.content)))
             }
             Place::InsightsMetrics => {
-                self.tally.insights_sample = times::first_sample(&head(item.content))
+                self.tally.folders.insights_sample = times::first_sample(&head(item.content))
             }
             Place::Unread => {}
             Place::Loose => self.loose(source, item),
@@ -360,17 +361,4 @@ impl Reader<'_, '_> {
         }
         self.tally.texts[need].folded.push(scanner.finish());
     }
-}
-
-/// Whether the text may hold objects of this kind.
-fn mentions(text: &[u8], kind: &Kind) -> bool {
-    memchr::memmem::find_iter(text, kind.name).any(|at| {
-        let key = text[..at]
-            .iter()
-            .rposition(|byte| !b"\"': \t".contains(byte))
-            .map_or(&[][..], |end| &text[..=end]);
-        let rest = &text[at + kind.name.len()..];
-        key.ends_with(b"kind")
-            && (rest.starts_with(b"List") || !rest.first().is_some_and(u8::is_ascii_alphanumeric))
-    })
 }

@@ -1,4 +1,6 @@
-//! What the start of a loose file says about its content.
+//! What a loose file holds, told without parsing it.
+
+use crate::kind::Kind;
 
 /// The length of the lines that a terminal adds above a command's output: the prompt with the
 /// command, and kubectl's notices.
@@ -66,6 +68,19 @@ pub(super) fn mentions_objects(head: &str) -> bool {
         }
     };
     has_key("apiVersion") && (has_key("kind") || has_key("items")) && !is_other_api(head)
+}
+
+/// Whether the text may hold objects of this kind.
+pub(super) fn mentions(text: &[u8], kind: &Kind) -> bool {
+    memchr::memmem::find_iter(text, kind.name).any(|at| {
+        let key = text[..at]
+            .iter()
+            .rposition(|byte| !b"\"': \t".contains(byte))
+            .map_or(&[][..], |end| &text[..=end]);
+        let rest = &text[at + kind.name.len()..];
+        key.ends_with(b"kind")
+            && (rest.starts_with(b"List") || !rest.first().is_some_and(u8::is_ascii_alphanumeric))
+    })
 }
 
 fn is_other_api(text: &str) -> bool {

@@ -6,81 +6,16 @@ use std::io;
 use jiff::Timestamp;
 
 use super::coverage::Coverage;
-use super::layout::Place;
+use super::folders::Folders;
 use super::objects::Contents;
 use super::save::{Manifest, Outcome};
-use super::times;
+use super::source::{ListName, Role, Source};
 use crate::evidence::collected::{Collected, Texts};
-use crate::kind::{self, Kind};
+use crate::kind;
 use crate::{Check, Clock, Error, Missing, Needs, Skipped, text};
 
 /// A damaged dump can have thousands of bad files. This many are named.
 const DAMAGED_NAMED: usize = 20;
-
-/// One file, and what its place says about it.
-#[derive(Clone)]
-pub(super) struct Source {
-    /// Its turn among the files.
-    pub number: usize,
-    pub name: String,
-    pub is_explicit: bool,
-    /// The folder of the dump that it is in.
-    pub root: Option<String>,
-    pub role: Role,
-    pub implied: Option<&'static Kind>,
-    pub namespace: Option<String>,
-    /// The needs that it may answer, and that are in doubt if it is damaged.
-    pub needs: BTreeSet<usize>,
-}
-
-#[derive(Clone)]
-pub(super) enum Role {
-    Loose,
-    Dump { is_list: bool, is_spare: bool },
-    Insights { caveat: Option<&'static str> },
-    Saved(Outcome),
-}
-
-impl Source {
-    pub fn new(number: usize, name: String, is_explicit: bool) -> Self {
-        Self {
-            number,
-            name,
-            is_explicit,
-            root: None,
-            role: Role::Loose,
-            implied: None,
-            namespace: None,
-            needs: BTreeSet::new(),
-        }
-    }
-
-    fn folder_and_file(&self) -> (&str, &str) {
-        self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1))
-    }
-
-    /// Which list of which dump it is, or belongs to.
-    fn list(&self) -> (Option<String>, Option<String>, Option<&'static str>) {
-        (self.root.clone(), self.namespace.clone(), self.implied.map(|kind| kind.plural))
-    }
-}
-
-#[derive(Default)]
-struct Folder {
-    is_dump: bool,
-    has_version: bool,
-    has_event_filter: bool,
-    has_machine_api: bool,
-    timestamps: Vec<Timestamp>,
-}
-
-impl Folder {
-    /// `oc adm inspect` takes only the objects that it was asked for, so its folders prove no
-    /// absence. It writes `event-filter.html` as must-gather does, but no `version`.
-    fn is_selection(&self) -> bool {
-        self.has_event_filter && !self.has_version
-    }
-}
 
 pub(super) struct Tally<'a> {
     needs: &'a Needs,
@@ -89,15 +24,13 @@ pub(super) struct Tally<'a> {
     pub texts: Vec<Texts>,
     /// Ends the run once the current input has been walked.
     pub refusal: Option<Error>,
-    pub insights_sample: Option<Timestamp>,
     coverage: Vec<Coverage>,
-    folders: BTreeMap<String, Folder>,
-    lists_read: BTreeSet<(Option<String>, Option<String>, Option<&'static str>)>,
+    pub folders: Folders,
+    lists_read: BTreeSet<ListName>,
     cluster_ids: BTreeMap<String, String>,
     empty_list: Option<String>,
     unused: Vec<(String, String)>,
     damaged: Vec<String>,
-    newest_file: Option<Timestamp>,
     newest_object: Option<Timestamp>,
     collected: Collected,
 }
@@ -110,44 +43,16 @@ impl<'a> Tally<'a> {
             inputs: Vec::new(),
             texts: needs.texts.iter().map(|_| Texts::default()).collect(),
             refusal: None,
-            insights_sample: None,
             coverage: needs.objects.iter().map(|_| Coverage::default()).collect(),
-            folders: BTreeMap::new(),
+            folders: Folders::default(),
             lists_read: BTreeSet::new(),
             cluster_ids: BTreeMap::new(),
             empty_list: None,
             unused: Vec::new(),
             damaged: Vec::new(),
-            newest_file: None,
             newest_object: None,
             collected: Collected::default(),
         }
-    }
-
-    fn folder(&mut self, name: &str) -> &mut Folder {
-        self.folders.entry(name.to_owned()).or_default()
-    }
-
-    /// Notes what a file's mere presence says.
-    pub fn saw(&mut self, source: &Source, place: &Place, modified: Option<Timestamp>) {
-        self.newest_file = self.newest_file.max(modified);
-        match (&source.root, source.folder_and_file()) {
-            (Some(root), _) => {
-                let folder = self.folder(root);
-                folder.is_dump = true;
-                folder.has_machine_api |= matches!(
-                    place,
-                    Place::Resource { namespace: Some("openshift-machine-api"), .. }
-                );
-            }
-            (None, (folder, "version")) => self.folder(folder).has_version = true,
-            (None, (folder, "event-filter.html")) => self.folder(folder).has_event_filter = true,
-            _ => {}
-        }
-    }
-
-    pub fn timestamps(&mut self, source: &Source, times: Vec<Timestamp>) {
-        self.folder(source.folder_and_file().0).timestamps = times;
     }
 
     /// A file that nothing could read is an error only if the user named it.
@@ -256,11 +161,7 @@ impl<'a> Tally<'a> {
     }
 
     fn cover_by_place(&mut self, source: &Source) {
-        let is_selection = source
-            .root
-            .as_ref()
-            .and_then(|root| self.folders.get(root))
-            .is_some_and(Folder::is_selection);
+        let is_selection = source.root.as_ref().is_some_and(|root| self.folders.is_selection(root));
         let caveat = match &source.role {
             Role::Dump { is_list: true, .. } => {
                 self.lists_read.insert(source.list());
@@ -302,10 +203,8 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// A must-gather makes no folder for a kind without objects. Machines are always gathered with
-    /// their namespace, so there its absence means none.
     fn apply_absent_machines(&mut self) {
-        if self.folders.values().any(|folder| folder.has_machine_api && folder.has_version) {
+        if self.folders.gathered_machines() {
             let machines = self
                 .needs
                 .objects
@@ -324,30 +223,17 @@ impl<'a> Tally<'a> {
             .max();
         let newest = self.newest_object.max(newest_line).map(|time| (time, Clock::NewestInFiles));
 
-        let has_own =
-            self.folders.values().any(|folder| folder.is_dump && !folder.timestamps.is_empty());
-        let dated = self.folders.values().filter(|folder| folder.is_dump || !has_own);
-        // A gather that was cut short wrote only its start.
-        let ended = dated.filter_map(|folder| match folder.timestamps[..] {
-            [started] => Some(started).max(newest.map(|(time, _)| time)),
-            ref times => times.last().copied(),
-        });
-        let captured =
-            ended.chain(times::insights_capture(self.newest_file, self.insights_sample)).max();
-        let started = self.folders.values().filter_map(|folder| folder.timestamps.first()).min();
-
+        let captured = self.folders.captured(newest.map(|(time, _)| time));
         let collected = &mut self.collected;
         let stated = captured.map(|time| (time, Clock::Capture)).into_iter().chain(collected.time);
         collected.time = stated.max_by_key(|(time, _)| *time).or(newest);
-        collected.collected_from = collected.collected_from.or(started.copied());
+        collected.collected_from = collected.collected_from.or(self.folders.started());
     }
 
     /// Names the first file outside any dump that nothing could read.
     fn unused_note(&self) -> String {
-        let is_in_dump = |name: &str| {
-            self.folders.iter().any(|(root, folder)| folder.is_dump && name.starts_with(root))
-        };
-        let unused: Vec<_> = self.unused.iter().filter(|(name, _)| !is_in_dump(name)).collect();
+        let unused: Vec<_> =
+            self.unused.iter().filter(|(name, _)| !self.folders.is_in_dump(name)).collect();
         match unused[..] {
             [] => String::new(),
             [(name, cause)] => format!("; {name} was not used: {cause}"),

@@ -143,3 +143,24 @@ pub fn root() -> &'static Path {
         .nth(2)
         .expect("the harness is in tests/harness")
 }
+
+/// Makes a property test draw the same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// The `sh` blocks of a page in `docs/runbooks`.
+pub fn runbook(file: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(root().join("docs/runbooks").join(file)).expect(file);
+    page.split("```sh\n")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .map(str::to_owned)
+        .collect()
+}

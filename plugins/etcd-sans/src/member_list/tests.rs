@@ -29,7 +29,7 @@ fn forms(id: u64, name: &str) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(harness::seeded(256))]
 
     #[test]
     fn every_form_gives_the_same_member(id: u64, name in "[a-z][a-z0-9.-]{0,20}") {

@@ -139,7 +139,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(harness::seeded(256))]
 
         #[test]
         fn differences_are_true_and_none_is_missed(from in document(), to in document()) {

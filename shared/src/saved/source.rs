@@ -1,0 +1,55 @@
+use std::collections::BTreeSet;
+
+use super::save::Outcome;
+use crate::kind::Kind;
+
+/// A dump's folder, a namespace and a kind.
+pub(super) type ListName = (Option<String>, Option<String>, Option<&'static str>);
+
+/// One file, and what its place says about it.
+#[derive(Clone)]
+pub(super) struct Source {
+    /// Its turn among the files.
+    pub number: usize,
+    pub name: String,
+    pub is_explicit: bool,
+    /// The folder of the dump that it is in.
+    pub root: Option<String>,
+    pub role: Role,
+    pub implied: Option<&'static Kind>,
+    pub namespace: Option<String>,
+    /// The needs that it may answer, and that are in doubt if it is damaged.
+    pub needs: BTreeSet<usize>,
+}
+
+#[derive(Clone)]
+pub(super) enum Role {
+    Loose,
+    Dump { is_list: bool, is_spare: bool },
+    Insights { caveat: Option<&'static str> },
+    Saved(Outcome),
+}
+
+impl Source {
+    pub fn new(number: usize, name: String, is_explicit: bool) -> Self {
+        Self {
+            number,
+            name,
+            is_explicit,
+            root: None,
+            role: Role::Loose,
+            implied: None,
+            namespace: None,
+            needs: BTreeSet::new(),
+        }
+    }
+
+    pub fn folder_and_file(&self) -> (&str, &str) {
+        self.name.split_at(self.name.rfind('/').map_or(0, |at| at + 1))
+    }
+
+    /// Which list of which dump it is, or belongs to.
+    pub fn list(&self) -> ListName {
+        (self.root.clone(), self.namespace.clone(), self.implied.map(|kind| kind.plural))
+    }
+}

@@ -1,0 +1,156 @@
+//! The same evidence gives the same report, however it is packed or saved.
+
+use std::io::Write;
+
+use harness::Output;
+use serde_json::{Value, json};
+
+use crate::{PLUGINS, csr, demo, files, gzip, list, plugin, request_names, tar, write};
+
+const CSR_FOLDER: &str = "cluster-scoped-resources/certificates.k8s.io/certificatesigningrequests";
+
+/// The exit code and the report, without what names the input.
+fn answer(output: &Output) -> (i32, Value) {
+    let mut report = output.json();
+    report["source"].take();
+    (output.code, report)
+}
+
+fn zip(files: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (path, content) in files {
+        archive.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_packing_of_the_demo_gives_its_report() {
+    for name in PLUGINS {
+        let run = plugin(name).args(["-o", "json"]);
+        let unpacked = run.arg("-f").arg(demo(name)).args(["--save", "saved.tar.gz"]).run();
+        assert!(matches!(unpacked.code, 0 | 3), "{unpacked}");
+
+        let mut files = files(&demo(name));
+        write(&run, "a.zip", zip(&files));
+        write(&run, "a.tar", tar(&files));
+        files.reverse();
+        write(&run, "reversed.tgz", gzip(&tar(&files)));
+        for input in ["a.zip", "a.tar", "reversed.tgz", "saved.tar.gz"] {
+            assert_eq!(
+                answer(&run.args(["-f", input]).run()),
+                answer(&unpacked),
+                "{name} -f {input}"
+            );
+        }
+        let piped = run.args(["-f", "-"]).stdin(gzip(&tar(&files))).run();
+        assert_eq!(answer(&piped), answer(&unpacked), "{name} -f -");
+    }
+}
+
+#[test]
+fn archives_of_format_version_1_still_open() {
+    for name in PLUGINS {
+        let archive = harness::root().join(format!("tests/suite/saved-v1/{name}.tar.gz"));
+        let output = plugin(name).args(["-o", "json", "-f"]).arg(&archive).run();
+        let codes =
+            std::fs::read_to_string(archive.with_file_name(format!("{name}.codes"))).unwrap();
+        assert!(!codes.is_empty());
+        for code in codes.lines() {
+            output.assert_finding(code);
+        }
+        assert_eq!(output.json()["errors"], json!([]));
+    }
+}
+
+#[test]
+fn a_file_reads_the_same_as_users_save_it() {
+    let items = [csr("a"), csr("b")];
+    let json = format!("{:#}\n", list(items.clone()));
+    let yaml = format!("apiVersion: v1\nitems:\n- {}\n- {}\nkind: List\n", items[0], items[1]);
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let kindless =
+        items.clone().map(|item| json!({"metadata": item["metadata"], "spec": item["spec"]}));
+
+    let mut forms: Vec<Vec<u8>> = vec![
+        format!("{}\n{}", items[0], items[1]).into(),
+        format!("# saved\n---\n{}\n---\n{}\n---\n", items[0], items[1]).into(),
+        json!(items).to_string().into(),
+        json!({"kind": "CertificateSigningRequestList", "apiVersion": "certificates.k8s.io/v1", "items": kindless}).to_string().into(),
+        json!({"items": kindless, "apiVersion": "certificates.k8s.io/v1", "kind": "CertificateSigningRequestList"}).to_string().into(),
+    ];
+    for text in [json, yaml] {
+        forms.extend([
+            text.replace('\n', "\r\n").into(),
+            format!("\u{feff}{text}").into(),
+            utf16(&text.replace('\n', "\r\n")),
+            format!("[me@bastion ~]$ oc get csr -o json\nWarning: an old client\n{text}").into(),
+            gzip(text.as_bytes()),
+        ]);
+    }
+    let run = plugin("csr-audit").args(["-o", "json"]);
+    for form in forms {
+        write(&run, "folder/input", &form);
+        for output in [
+            run.args(["-f", "folder/input"]),
+            run.args(["-f", "folder"]),
+            run.args(["-f", "-"]).stdin(&form),
+        ]
+        .map(|run| run.run())
+        {
+            assert_eq!(request_names(&output), ["csr-a", "csr-b"], "{output}");
+            assert_eq!(output.json()["asOf"], "2025-03-01T10:00:00Z");
+        }
+    }
+}
+
+#[test]
+fn a_dump_is_judged_at_its_own_capture_time() {
+    let run = plugin("csr-audit").args(["-o", "json", "-f", "."]);
+    write(&run, &format!("case/gather/image/{CSR_FOLDER}/csr-a.yaml"), csr("a").to_string());
+    write(
+        &run,
+        "case/gather/image/timestamp",
+        "2025-03-01 10:01:00.5 +0000 UTC m=+0.4\n2025-03-01 10:02:00.5 +0000 UTC m=+1\n",
+    );
+    write(
+        &run,
+        "case/gather/timestamp",
+        "2025-03-01 11:00:00.5 +0100 CET m=+0.4\n2025-03-01 11:30:00.5 +0100 CET m=+9\n",
+    );
+    assert_eq!(run.run().assert_code(0).json()["asOf"], "2025-03-01T10:02:00Z");
+    run.args(["--now", "2025-03-01T11:30:00+01:00"])
+        .run()
+        .assert_code(3)
+        .assert_finding("csr-waiting");
+}
+
+#[test]
+fn a_damaged_file_fails_the_run_only_if_it_is_main_evidence() {
+    let run = plugin("csr-audit").args(["-o", "json", "-f", "."]);
+    write(&run, &format!("{CSR_FOLDER}/csr-a.yaml"), csr("a").to_string());
+    write(&run, "cluster-scoped-resources/core/nodes/a.yaml", "kind: Node\n  metadata: [\n");
+    let output = run.run();
+    assert!(
+        output.assert_code(0).assert_stdout("nodes/a.yaml").skipped().contains(&"input".to_owned())
+    );
+    run.args(["--require", "input"]).run().assert_code(1);
+
+    write(&run, &format!("{CSR_FOLDER}/csr-b.yaml"), "");
+    let output = run.run();
+    assert_eq!(
+        request_names(
+            output.assert_code(1).assert_stderr("csr-b.yaml").assert_stdout("Incomplete")
+        ),
+        ["csr-a"]
+    );
+}
+
+#[test]
+fn an_empty_list_is_taken_for_the_main_kind_and_says_so() {
+    let run = plugin("csr-audit").args(["-f", "-", "-o", "json"]).stdin(list([]).to_string());
+    assert!(run.run().assert_code(0).json()["summary"].as_str().unwrap().contains("empty List"));
+}

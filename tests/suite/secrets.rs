@@ -1,0 +1,129 @@
+//! Planted secrets reach no output and no archive.
+
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+
+use harness::{ControlPlane, Leaf, Pki};
+use serde_json::{Value, json};
+
+use crate::{PLUGINS, encode, list, plugin, write};
+
+const PROXY: &str = "http://joe:CANARY-PROXY@proxy.example.test:3128";
+
+fn object(api_version: &str, kind: &str, namespace: &str, name: &str, mut rest: Value) -> Value {
+    rest["apiVersion"] = json!(api_version);
+    rest["kind"] = json!(kind);
+    rest["metadata"]["name"] = json!(name);
+    if !namespace.is_empty() {
+        rest["metadata"]["namespace"] = json!(namespace);
+    }
+    rest
+}
+
+fn planted(certificate: &str, key: &str) -> Vec<Value> {
+    let condition = |kind: &str, status: &str| json!({"type": kind, "status": status, "reason": "Proxy", "message": format!("cannot reach {PROXY}"), "lastTransitionTime": "2025-03-01T10:00:00Z"});
+    let config = |revision: u32, proxy: &str| {
+        let config = json!({"targetconfigcontroller": {"proxy": {"HTTPS_PROXY": proxy}}});
+        object(
+            "v1",
+            "ConfigMap",
+            "openshift-kube-apiserver",
+            &format!("config-{revision}"),
+            json!({"data": {"config.yaml": config.to_string()}}),
+        )
+    };
+    let secret = json!({
+        "metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": "CANARY-APPLIED"}},
+        "data": {"tls.crt": encode(format!("{certificate}{key}")), "tls.key": encode(key)},
+    });
+    let operator = json!({
+        "spec": {"unsupportedConfigOverrides": {"targetconfigcontroller": {"proxy": {"HTTPS_PROXY": PROXY}}}},
+        "status": {"latestAvailableRevision": 2, "conditions": [condition("StaticPodFallbackRevisionDegraded", "True")], "nodeStatuses": [{
+            "nodeName": "m0", "currentRevision": 1, "targetRevision": 2, "lastFailedRevision": 2, "lastFallbackCount": 1,
+            "lastFailedReason": "OperandFailedFallback", "lastFailedRevisionErrors": [PROXY], "lastFailedTime": "2025-03-01T10:00:00Z",
+        }]},
+    });
+    let version = json!({"status": {
+        "history": [{"state": "Completed", "version": "4.18.1", "image": "r@sha256:aa", "verified": false, "startedTime": "2025-03-01T09:00:00Z"}],
+        "conditions": [condition("Upgradeable", "False")],
+    }});
+    vec![
+        object("v1", "Secret", "openshift-etcd", "etcd-peer-m0", secret),
+        object(
+            "v1",
+            "ConfigMap",
+            "openshift-etcd",
+            "etcd-endpoints",
+            json!({"data": {"a1": "192.0.2.10"}}),
+        ),
+        config(1, "http://old:CANARY-OLD@proxy.example.test"),
+        config(2, PROXY),
+        object("operator.openshift.io/v1", "KubeAPIServer", "", "cluster", operator),
+        object("config.openshift.io/v1", "ClusterVersion", "", "version", version),
+        object(
+            "config.openshift.io/v1",
+            "ClusterOperator",
+            "",
+            "dns",
+            json!({"status": {"conditions": [condition("Upgradeable", "False"), condition("Degraded", "True")]}}),
+        ),
+        object(
+            "v1",
+            "Node",
+            "",
+            "m0",
+            json!({"metadata": {"annotations": {"proxy": PROXY}}, "status": {"addresses": [{"type": "InternalIP", "address": "192.0.2.10"}]}}),
+        ),
+    ]
+}
+
+#[test]
+fn canaries_reach_no_output_or_archive() {
+    let Some(plane) = ControlPlane::start() else { return };
+    let peer = Pki::new("signer").issue(&Leaf::new("peer").sans(["192.0.2.10"]).server().client());
+    let objects = planted(&peer.cert_pem, &peer.key_pem);
+    objects.iter().for_each(|object| drop(plane.api().create(object)));
+    let key_line = peer.key_pem.lines().nth(1).unwrap();
+    // The key could start at any offset of a longer base64 text.
+    let mut canaries: Vec<String> =
+        (0..3).map(|skip| encode(&key_line[skip..])[..40].to_owned()).collect();
+    canaries.extend(["CANARY".to_owned(), key_line.to_owned()]);
+
+    let mark = plane.mark();
+    let mut everything = String::new();
+    for name in PLUGINS {
+        let extra: &[&[&str]] = match name {
+            "upgrade-history" => {
+                &[&["timeline"], &["timeline", "-o", "html"], &["timeline", "-o", "markdown"]]
+            }
+            "fallback" => &[
+                &["diff"],
+                &["diff", "-o", "json"],
+                &["revert", "--dry-run"],
+                &["revert", "--restore", "--dry-run"],
+            ],
+            _ => &[],
+        };
+        let formats: &[&[&str]] = &[&["-o", "wide"], &["-o", "json"], &["-o", "yaml"]];
+        let live = plugin(name).kubeconfig(plane.kubeconfig()).args(["--save", "saved.tar.gz"]);
+        write(&live, "objects.json", list(objects.clone()).to_string());
+        for source in [live.clone(), live.args(["-f", "objects.json"])] {
+            for args in formats.iter().chain(extra) {
+                let output = source.args(*args).run();
+                assert_ne!(output.code, 2, "{output}");
+                let archive = std::fs::File::open(source.dir().join("saved.tar.gz")).unwrap();
+                assert_eq!(archive.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+                let mut seen = output.to_string();
+                flate2::read::GzDecoder::new(archive).read_to_string(&mut seen).unwrap();
+                for canary in &canaries {
+                    assert!(!seen.contains(canary), "{name} {args:?} shows {canary}:\n{seen}");
+                }
+                everything += &seen;
+            }
+        }
+        assert_eq!(plane.writes_by(&format!("kubectl-{name}"), mark).len(), 0);
+    }
+    // The objects that hold them were read.
+    assert!(everything.contains("http://joe:xxxxx@proxy.example.test"));
+    assert!(everything.contains(&encode(&peer.cert_pem)));
+}
