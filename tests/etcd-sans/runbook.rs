@@ -1,9 +1,7 @@
 //! The runbook's own commands, through real kubectl, a real API server and real etcdctl, against
 //! a real etcd whose certificates lack the names that its members dial.
 
-use std::fs;
-
-use harness::{Output, Plugin, eventually, eventually_some, programs, root};
+use harness::{Output, Plugin, eventually, eventually_some, programs};
 use serde_json::json;
 
 use crate::BIN;

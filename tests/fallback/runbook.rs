@@ -1,6 +1,6 @@
 //! The runbook's commands, run through kubectl against the incident that it describes.
 
-use harness::{ControlPlane, root};
+use harness::ControlPlane;
 
 use crate::paste;
 use crate::stand_in::{StandIn, bad_flag, harmless};

@@ -55,9 +55,9 @@ pub fn event(number: usize) -> Value {
     };
     json!({
         "apiVersion": "v1", "count": 1, "eventTime": null, "firstTimestamp": time(number),
-        "involvedObject": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "operator", "namespace": "n", "uid": format!("{:036x}", noise(number / 50))},
+        "involvedObject": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "operator", "namespace": "operators", "uid": format!("{:036x}", noise(number / 50))},
         "kind": "Event", "lastTimestamp": time(number), "message": message,
-        "metadata": {"creationTimestamp": time(number), "name": format!("operator.{:x}", time(number).as_nanosecond()), "namespace": "n", "resourceVersion": number.to_string(), "uid": format!("{:036x}", noise(number))},
+        "metadata": {"creationTimestamp": time(number), "name": format!("operator.{:x}", time(number).as_nanosecond()), "namespace": "operators", "resourceVersion": number.to_string(), "uid": format!("{:036x}", noise(number))},
         "reason": reason, "reportingComponent": "", "reportingInstance": "", "source": {"component": "operator"}, "type": "Normal",
     })
 }
