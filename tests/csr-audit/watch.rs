@@ -117,7 +117,9 @@ fn a_node_that_needs_no_serving_certificate_is_done_once_it_reports() {
     let scene = Scene::plain(&plane);
     let token = scene.api.as_user("system:bootstrap:abcdef", &["system:bootstrappers"]);
     token.create(&csr("csr-n0", &request("n0", &[]), true));
-    let running = plugin(&plane).args(WATCH).arg("--allow=unproven").spawn();
+    let watch = plugin(&plane).args(WATCH).arg("--allow=unproven");
+    // In place of the minute that the watch gives a node to ask for a serving certificate.
+    let running = watch.env("CLUSTER_TRIAGE_TEST_QUIET", "1s").spawn();
     scene.await_certificate("csr-n0");
     scene.node("n0", "10.0.0.5");
     running.wait().assert_code(0).assert_stdout("1 of 1 node done");

@@ -311,9 +311,16 @@ impl Journey {
 
     fn enter(&mut self, standing: Standing, now: Timestamp) {
         self.quiet_since = (standing == Standing::Quiet).then(|| self.quiet_since.unwrap_or(now));
-        let has_settled = self.quiet_since.is_some_and(|since| now.duration_since(since) >= QUIET);
+        let has_settled =
+            self.quiet_since.is_some_and(|since| now.duration_since(since) >= quiet_period());
         self.standing = if has_settled { Standing::Done } else { standing };
     }
+}
+
+/// [`QUIET`], unless a test shortens it. Release builds ignore the variable.
+fn quiet_period() -> SignedDuration {
+    let given = std::env::var("CLUSTER_TRIAGE_TEST_QUIET").ok().filter(|_| cfg!(debug_assertions));
+    given.and_then(|text| text.parse().ok()).unwrap_or(QUIET)
 }
 
 /// Once granted, a node's own bootstrap request is one for a node that reports.
