@@ -1,39 +1,42 @@
-//! What the cluster-triage plugins share.
+//! What the cluster-triage plugins share. `docs/architecture.md` shows the flow.
 //!
-//! A plugin implements [`Plugin`] and calls [`main`]. An inspection then flows one way:
+//! A plugin implements [`Plugin`] and calls [`main`]. Each of its subcommands is one of two things:
 //!
-//! ```ignore
-//! let mut needs = Needs::default();
-//! let nodes = needs.objects::<Node>(Query::list(&kind::NODE).main());
-//! let mut gathered = session.gather(needs).await?;       // a cluster or a dump
-//! let evidence = Evidence { nodes: gathered.objects(nodes) };
-//! let context = gathered.finish()?;                      // writes --save
-//! let report = analyse(&evidence, &context);             // pure
-//! session.finish(report)                                 // prints, and gives the exit code
-//! ```
+//! - an [`Inspection`], which turns evidence into a [`Report`]. [`Session::inspect`] runs it.
+//! - a [`write::Remedy`], which turns evidence into a plan. [`Session::remedy`] runs it.
 //!
-//! A write goes through [`Session::writer`] and the [`write`] module.
+//! Both get their evidence from a [`Gather`], which does not know if a cluster or a dump is read.
 
+mod catalogue;
 mod cli;
+mod commands;
+mod compat;
 mod error;
 mod evidence;
 pub mod kind;
+pub mod klog;
 pub mod limits;
 pub mod live;
 pub mod object;
+mod output;
 mod progress;
 pub mod redact;
 mod report;
 mod saved;
+mod source;
 pub mod text;
 pub mod write;
 
-pub use cli::{Check, Commands, Exit, Plugin, Session, Slot, Spec, main};
+pub use catalogue::{Check, Code, Severity, Skipped, Spec};
+pub use cli::{Plugin, Session, Slot, main};
+pub use commands::{Commands, Next, NextKind};
 pub use error::Error;
 pub use evidence::{
-    Answer, Clock, Context, Document, Fold, Gathered, Line, Missing, Needs, ObjectsKey, Origin,
-    PodLog, Query, Sample, Text, TextKey, TextKind,
+    Answer, Clock, Context, Document, Fold, Line, Missing, Needs, ObjectsKey, Origin, PodLog,
+    Query, Sample, Text, TextKey, TextKind,
 };
+pub use output::{Exit, Output};
 pub use progress::Progress;
-pub use report::{Body, Cell, Code, Finding, Page, Report, Severity, Skipped, Table, Tone, schema};
+pub use report::{Body, Cell, Finding, Page, Report, Table, Tone, schema};
 pub use saved::{create_private, parse_yaml, read_text};
+pub use source::{Batch, Gather, Gathered, Inspection, Reading, Source, Ticket};

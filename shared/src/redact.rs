@@ -80,14 +80,33 @@ fn mask<'a>(pattern: &Regex, text: &'a str) -> Cow<'a, str> {
     })
 }
 
-/// Whole objects are stored, settings that no report shows included, so there any value whose key
-/// sounds secret is masked. By its last word, so that `token-auth-file` and `secretName` stay.
-const SETTINGS: &str =
-    "token|passw(?:or)?d|passphrase|secret|credentials?|(?:api|access|secret|private)[-_]?key";
+/// The last words of a key whose value is secret. So `token-auth-file` and `secretName` are not.
+const SECRET_KEYS: [&str; 11] = [
+    "token",
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "credential",
+    "credentials",
+    "api key",
+    "access key",
+    "secret key",
+    "private key",
+];
 
-/// [`text`], for what goes to disk: also masks private keys inside base64, as a kubeconfig has them.
+/// Whether a config key, a flag or a variable of this name holds a secret.
+pub fn sounds_secret(key: &str) -> bool {
+    let letters: String = key.chars().filter(char::is_ascii_alphabetic).collect();
+    let letters = letters.to_ascii_lowercase();
+    SECRET_KEYS.iter().any(|ending| letters.ends_with(&ending.replace(' ', "")))
+}
+
+/// [`text`], for what goes to disk. Whole objects are stored, so this also masks the value of each
+/// key that [`sounds_secret`], and private keys inside base64, as a kubeconfig has them.
 pub fn stored(json: &str) -> String {
-    static LABELLED: LazyLock<Regex> = LazyLock::new(|| compile(&labelled(SETTINGS)));
+    static LABELLED: LazyLock<Regex> =
+        LazyLock::new(|| compile(&labelled(&SECRET_KEYS.join("|").replace(' ', "[-_]?"))));
     static ENCODED_PEM: LazyLock<Regex> =
         LazyLock::new(|| compile("LS0tLS1CRUdJTi[A-Za-z0-9+/=]+"));
     let masked = ENCODED_PEM.replace_all(json, |found: &Captures| match decode(&found[0]) {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::{Arg, Command, FromArgMatches, ValueHint};
 
 use super::flags::Flags;
-use super::session::print_plain;
 use super::{Commands, Exit, Plugin, Session, parse};
+use crate::output::print_plain;
 use crate::text::{printable, shell_word};
 
 const LIVE_TIMEOUT: Duration = Duration::from_secs(2);

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
-use super::session::print_plain;
 use super::{Exit, Session};
+use crate::output::print_plain;
 use crate::{Cell, Code, Page, Severity, Table, Tone};
 
 #[derive(Serialize)]
@@ -26,11 +26,11 @@ pub(super) fn run(session: &Session, wanted: Option<&str>) -> anyhow::Result<Exi
         };
         codes.iter().map(explain).collect()
     };
-    match (session.format(), wanted) {
+    match (session.output().format(), wanted) {
         ("json", _) => print_plain(&(serde_json::to_string_pretty(&explanations())? + "\n"))?,
         ("yaml", _) => print_plain(&serde_saphyr::to_string(&explanations())?)?,
-        (_, Some(_)) => session.print(&in_full(&codes))?,
-        (_, None) => session.print(&overview(session))?,
+        (_, Some(_)) => session.output().print(&in_full(&codes))?,
+        (_, None) => session.output().print(&overview(session))?,
     }
     Ok(Exit::Ok)
 }
@@ -63,6 +63,6 @@ fn overview(session: &Session) -> Page {
     session.spec.all_checks().for_each(|check| checks.row([check.name, check.summary]));
     page.table(checks);
     page.gap();
-    page.line([format!("In full: {} explain CODE", session.commands().name())]);
+    page.line([format!("In full: {} explain CODE", session.source().commands().name())]);
     page
 }

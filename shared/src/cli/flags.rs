@@ -4,7 +4,8 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
 use crate::live::ConnectionFlags;
-use crate::{Finding, Severity, text};
+use crate::output::Ignore;
+use crate::{Severity, text};
 
 #[derive(Debug, Args)]
 pub(crate) struct Flags {
@@ -84,37 +85,11 @@ pub(crate) enum FailOn {
 }
 
 impl FailOn {
-    pub fn is_met_by(self, severity: Severity) -> bool {
+    pub fn severity(self) -> Option<Severity> {
         match self {
-            Self::Error => severity >= Severity::Error,
-            Self::Warning => severity >= Severity::Warning,
-            Self::Never => false,
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Never => None,
         }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Ignore {
-    pub code: String,
-    object: Option<String>,
-}
-
-impl From<&str> for Ignore {
-    fn from(text: &str) -> Self {
-        let (code, object) =
-            text.split_once(':').map_or((text, None), |(code, object)| (code, Some(object)));
-        Self { code: code.to_owned(), object: object.map(str::to_owned) }
-    }
-}
-
-impl Ignore {
-    /// `m0` also matches the object `node/m0`.
-    pub fn matches(&self, finding: &Finding) -> bool {
-        let name = finding.object.split_once('/').map(|(_, name)| name);
-        self.code == finding.code
-            && self
-                .object
-                .as_deref()
-                .is_none_or(|object| object == finding.object || Some(object) == name)
     }
 }

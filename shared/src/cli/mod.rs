@@ -1,6 +1,5 @@
 //! The command line that every plugin has.
 
-mod commands;
 mod complete;
 mod explain;
 mod flags;
@@ -12,58 +11,11 @@ mod setup;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub use commands::Commands;
 pub use complete::Slot;
 use parse::Invocation;
 pub use session::Session;
 
-use crate::{Code, Error, Progress};
-
-/// How a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    /// The question was answered, with no finding at or above `--fail-on`.
-    Ok = 0,
-    /// The job could not be done.
-    Failed = 1,
-    Usage = 2,
-    /// A finding at or above `--fail-on`. Only inspections end so.
-    Findings = 3,
-}
-
-/// A part of an inspection that missing evidence can skip, as `--require` names it.
-#[derive(Debug)]
-pub struct Check {
-    pub name: &'static str,
-    /// One short line: what it checks.
-    pub summary: &'static str,
-}
-
-impl Check {
-    pub(crate) const INPUT: Self =
-        Self { name: "input", summary: "Every file that mattered could be read" };
-}
-
-/// What the shared command line must know of a plugin.
-#[derive(Debug)]
-pub struct Spec {
-    /// `csr-audit`.
-    pub name: &'static str,
-    /// The question that it answers.
-    pub about: &'static str,
-    /// For `--help`: what each example does, and its arguments.
-    pub examples: &'static [(&'static str, &'static str)],
-    /// Its own `-o` formats, which [`crate::Body::render_as`] writes.
-    pub formats: &'static [&'static str],
-    pub codes: &'static [&'static Code],
-    pub checks: &'static [&'static Check],
-}
-
-impl Spec {
-    fn all_checks(&self) -> impl Iterator<Item = &Check> {
-        self.checks.iter().copied().chain([&Check::INPUT])
-    }
-}
+use crate::{Commands, Error, Exit, Progress, Spec};
 
 /// One of the plugins. It runs on a multi-threaded runtime, but its futures need not be `Send`.
 #[allow(async_fn_in_trait)]

@@ -3,9 +3,9 @@
 use clap::{Arg, Args, Command};
 
 use super::flags::Flags;
-use super::session::print_plain;
 use super::{Commands, Exit, Plugin, parse};
 use crate::limits::Limit;
+use crate::output::print_plain;
 use crate::write::WriteResult;
 
 /// Prints one JSON object of file name to Markdown.

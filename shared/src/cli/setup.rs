@@ -38,7 +38,7 @@ pub(super) fn run(session: &Session, argv0: &OsStr) -> anyhow::Result<Exit> {
             outcome.map_or_else(|why| why, str::to_owned)
         )]);
     }
-    session.print(&page)?;
+    session.output().print(&page)?;
     Ok(exit)
 }
 

@@ -27,6 +27,22 @@ pub enum Missing {
     Unreadable(String),
 }
 
+impl Missing {
+    /// Whether the evidence may well exist, and a read of it failed.
+    pub fn is_failed_read(&self) -> bool {
+        matches!(self, Self::Forbidden(_) | Self::Unreadable(_))
+    }
+
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::Forbidden(reason)
+            | Self::NotServed(reason)
+            | Self::NotInInput(reason)
+            | Self::Unreadable(reason) => reason,
+        }
+    }
+}
+
 impl<T> Answer<T> {
     /// The items that are known, which proves nothing about the others.
     pub fn known(&self) -> &[T] {
@@ -34,6 +50,15 @@ impl<T> Answer<T> {
             Self::Complete(items) | Self::Partial(items, _) => items,
             Self::Missing(_) => &[],
         }
+    }
+
+    /// The object of a query that names one.
+    pub fn first(&self) -> Option<&T> {
+        self.known().first()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        matches!(self, Self::Complete(_))
     }
 
     pub fn into_known(self) -> Vec<T> {
@@ -65,6 +90,29 @@ impl<T> Answer<T> {
             Self::Complete(_) => None,
             Self::Partial(_, reason) => Some(reason.clone()),
             Self::Missing(missing) => Some(missing.to_string()),
+        }
+    }
+
+    /// Why [`Self::all`] is `None`.
+    pub fn unknown(&self) -> Option<&str> {
+        match self {
+            Self::Complete(_) | Self::Missing(Missing::NotServed(_)) => None,
+            Self::Partial(_, reason) => Some(reason),
+            Self::Missing(missing) => Some(missing.reason()),
+        }
+    }
+
+    /// Why the read failed, if it was forbidden or broke.
+    pub fn failed_read(&self) -> Option<&Missing> {
+        self.missing().filter(|missing| missing.is_failed_read())
+    }
+
+    /// How much is known, without the items. Answers of different types can so stand in one list.
+    pub fn extent(&self) -> Answer<()> {
+        match self {
+            Self::Complete(_) => Answer::Complete(Vec::new()),
+            Self::Partial(_, reason) => Answer::Partial(Vec::new(), reason.clone()),
+            Self::Missing(missing) => Answer::Missing(missing.clone()),
         }
     }
 

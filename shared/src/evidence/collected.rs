@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::text::Folded;
-use super::{Answer, Clock, Missing, ObjectNeed};
+use super::{Answer, Clock, Missing, Needs, ObjectNeed};
 use crate::object::or_default;
 use crate::{Skipped, kind, redact};
 
@@ -132,4 +132,16 @@ pub(crate) struct Collected {
     pub skipped: Vec<Skipped>,
     pub notes: Vec<String>,
     pub failures: Vec<String>,
+}
+
+impl Collected {
+    /// Every need is missing for one reason.
+    pub fn nothing(needs: &Needs, missing: &Missing) -> Self {
+        Self {
+            source: "no cluster".to_owned(),
+            objects: needs.objects.iter().map(|_| Answer::Missing(missing.clone())).collect(),
+            texts: needs.texts.iter().map(|_| Texts::default()).collect(),
+            ..Self::default()
+        }
+    }
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,8 @@ pub struct Context {
     pub(crate) notes: Vec<String>,
     /// Why no answer from this evidence can count as whole, such as a truncated archive.
     pub(crate) failures: Vec<String>,
+    /// For each need that was claimed, why its answer is not complete.
+    pub(crate) gaps: BTreeMap<String, Option<String>>,
 }
 
 /// Where [`Context::as_of`] comes from.
@@ -46,7 +50,14 @@ impl Context {
             skipped: Vec::new(),
             notes: Vec::new(),
             failures: Vec::new(),
+            gaps: BTreeMap::new(),
         }
+    }
+
+    /// Why an answer that was complete in an earlier reading is not complete in this one.
+    pub(crate) fn lost_since(&self, earlier: &Self) -> Option<&str> {
+        let was_complete = |need: &String| earlier.gaps.get(need).is_some_and(Option::is_none);
+        self.gaps.iter().filter(|(need, _)| was_complete(need)).find_map(|(_, gap)| gap.as_deref())
     }
 }
 

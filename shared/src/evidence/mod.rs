@@ -3,13 +3,11 @@
 mod answer;
 pub(crate) mod collected;
 mod context;
-mod gathered;
 mod needs;
 pub(crate) mod text;
 
 pub use answer::{Answer, Missing};
 pub use context::{Clock, Context};
-pub use gathered::Gathered;
 pub use needs::{Needs, ObjectsKey, Query, TextKey};
 pub(crate) use needs::{ObjectNeed, TextNeed};
 pub use text::{Document, Fold, Line, Origin, PodLog, Sample, Text, TextKind};

@@ -73,6 +73,11 @@ impl Query {
             && self.reasons.is_none_or(|wanted| wanted(reason))
     }
 
+    /// Whether one request to a server answers both.
+    pub(crate) fn has_same_url(&self, other: &Self) -> bool {
+        (self.kind, &self.namespace, &self.name) == (other.kind, &other.namespace, &other.name)
+    }
+
     pub(crate) fn verb(&self) -> &'static str {
         if self.name.is_some() { "get" } else { "list" }
     }
@@ -110,6 +115,8 @@ pub(crate) struct TextNeed {
 #[derive(Default)]
 pub struct Needs {
     pub(crate) plugin: &'static str,
+    /// Why a cluster is not to be asked.
+    pub(crate) no_cluster: Option<String>,
     pub(crate) objects: Vec<ObjectNeed>,
     pub(crate) texts: Vec<TextNeed>,
 }

@@ -1,7 +1,6 @@
 //! Logs and tool outputs: how a plugin recognises them, and the scan that feeds it their lines.
 
 use std::any::Any;
-use std::io::{self, Read};
 
 use jiff::Timestamp;
 use memchr::memmem::Finder;
@@ -20,8 +19,8 @@ pub struct TextKind {
     pub needles: &'static [&'static str],
     /// Which of a dump's container logs are of this kind.
     pub pod_logs: fn(&PodLog) -> bool,
-    /// Whether any other file is of this kind. Kubernetes objects are never offered. A file goes
-    /// to the first kind that takes it.
+    /// Whether any other file is of this kind. Kubernetes objects are never offered. Each plugin
+    /// gets a file as the first of its kinds that takes it.
     pub recognises: fn(&Sample) -> bool,
 }
 
@@ -148,16 +147,6 @@ impl Scanner {
             unfinished_line: Vec::new(),
             wants_next: false,
             bytes_left: need.byte_limit,
-        }
-    }
-
-    pub fn read(&mut self, mut reader: impl Read) -> io::Result<()> {
-        let mut buffer = vec![0; 128 << 10];
-        loop {
-            match reader.read(&mut buffer)? {
-                0 => return Ok(()),
-                read => self.push(&buffer[..read])?,
-            }
         }
     }
 

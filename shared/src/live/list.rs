@@ -1,6 +1,7 @@
 //! Queries, answered by a cluster.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use futures::future::join_all;
 use http::Method;
@@ -43,6 +44,10 @@ pub(super) struct Listing {
 }
 
 impl Listing {
+    fn for_each(needs: &[&ObjectNeed]) -> Vec<Self> {
+        needs.iter().map(|_| Self::default()).collect()
+    }
+
     fn add(&mut self, need: &ObjectNeed, json: &str, keep_json: bool) {
         match need.served_entry(json, keep_json) {
             Ok(entry) => self.entries.extend(entry),
@@ -52,8 +57,29 @@ impl Listing {
 }
 
 impl Cluster {
-    pub(crate) async fn collect(&self, needs: &Needs, keep_json: bool) -> Collected {
-        let objects = join_all(needs.objects.iter().map(|need| self.answer(need, keep_json))).await;
+    /// Answers the needs of several plugins, in their order. Each URL is asked for once.
+    pub(crate) async fn collect(&self, plugins: &[&Needs], keep_json: bool) -> Vec<Collected> {
+        let all: Vec<&ObjectNeed> = plugins.iter().flat_map(|needs| &needs.objects).collect();
+        let mut by_url: Vec<Vec<usize>> = Vec::new();
+        for (at, need) in all.iter().enumerate() {
+            match by_url.iter_mut().find(|group| all[group[0]].query.has_same_url(&need.query)) {
+                Some(group) => group.push(at),
+                None => by_url.push(vec![at]),
+            }
+        }
+        let reads = by_url.iter().map(async |group| {
+            let needs: Vec<&ObjectNeed> = group.iter().map(|&at| all[at]).collect();
+            group.iter().zip(self.answer(&needs, keep_json).await)
+        });
+        let answers: BTreeMap<_, _> = join_all(reads).await.into_iter().flatten().collect();
+        let mut answers = answers.into_values();
+        let own = |needs: &&Needs| {
+            self.collected(needs, answers.by_ref().take(needs.objects.len()).collect())
+        };
+        plugins.iter().map(own).collect()
+    }
+
+    fn collected(&self, needs: &Needs, objects: Vec<Answer<Entry>>) -> Collected {
         let damaged_main = (needs.objects.iter().zip(&objects))
             .filter(|(need, answer)| need.query.is_main && matches!(answer, Answer::Partial(..)));
         Collected {
@@ -68,19 +94,25 @@ impl Cluster {
 
     /// Answers one query now, as when waiting or checking a write. `--save` does not keep it.
     pub async fn read<T: DeserializeOwned + Send + 'static>(&self, query: Query) -> Answer<T> {
-        self.answer(&ObjectNeed::new::<T>(query), false).await.map(Entry::into_value)
+        self.answer(&[&ObjectNeed::new::<T>(query)], false).await.remove(0).map(Entry::into_value)
     }
 
-    async fn answer(&self, need: &ObjectNeed, keep_json: bool) -> Answer<Entry> {
-        let listing = match need.query.name {
-            Some(_) => self.get(need, keep_json).await,
-            None => self.list(need, keep_json).await,
+    /// One answer for each of these needs, which have the same URL.
+    async fn answer(&self, needs: &[&ObjectNeed], keep_json: bool) -> Vec<Answer<Entry>> {
+        let query = &needs[0].query;
+        let listings = match query.name {
+            Some(_) => self.get(needs, keep_json).await,
+            None => self.list(needs, keep_json).await,
         };
-        match listing {
-            Ok(Listing { entries, malformed: None, .. }) => Answer::Complete(entries),
-            Ok(Listing { entries, malformed: Some(cause), .. }) => Answer::Partial(entries, cause),
+        let answer = |Listing { entries, malformed, .. }| match malformed {
+            None => Answer::Complete(entries),
+            Some(cause) => Answer::Partial(entries, cause),
+        };
+        match listings {
+            Ok(listings) => listings.into_iter().map(answer).collect(),
             Err(failure) => {
-                Answer::Missing(self.missing(need.query.verb(), &need.query.to_string(), failure))
+                let missing = self.missing(query.verb(), &query.to_string(), failure);
+                needs.iter().map(|_| Answer::Missing(missing.clone())).collect()
             }
         }
     }
@@ -130,14 +162,17 @@ impl Cluster {
         Ok(query.kind.path_at(&version, query.namespace.as_deref(), name))
     }
 
-    async fn get(&self, need: &ObjectNeed, keep_json: bool) -> Result<Listing, Failure> {
-        let mut listing = Listing::default();
-        match self.http().get(&self.path(&need.query, need.query.name.as_deref()).await?).await {
-            Ok(body) => listing.add(need, parse::<&RawValue>(&body)?.get(), keep_json),
+    async fn get(&self, needs: &[&ObjectNeed], keep_json: bool) -> Result<Vec<Listing>, Failure> {
+        let (query, mut listings) = (&needs[0].query, Listing::for_each(needs));
+        match self.http().get(&self.path(query, query.name.as_deref()).await?).await {
+            Ok(body) => {
+                let json = parse::<&RawValue>(&body)?.get();
+                listings.iter_mut().zip(needs).for_each(|(it, need)| it.add(need, json, keep_json));
+            }
             Err(Failure::Status { code: 404, is_about_object: true, .. }) => {}
             Err(failure) => return Err(failure),
         }
-        Ok(listing)
+        Ok(listings)
     }
 
     /// The collection's URL, ready for more `&` parameters.
@@ -155,10 +190,10 @@ impl Cluster {
 
     pub(super) async fn list(
         &self,
-        need: &ObjectNeed,
+        needs: &[&ObjectNeed],
         keep_json: bool,
-    ) -> Result<Listing, Failure> {
-        let url = self.collection_url(&need.query, &format!("limit={PAGE_SIZE}")).await?;
+    ) -> Result<Vec<Listing>, Failure> {
+        let url = self.collection_url(&needs[0].query, &format!("limit={PAGE_SIZE}")).await?;
         let fetch = |token: &str| {
             let http = self.http().clone();
             let url = if token.is_empty() {
@@ -168,11 +203,12 @@ impl Cluster {
             };
             tokio::spawn(async move { http.get(&url).await })
         };
-        let (mut listing, mut restarts, mut next) = (Listing::default(), 0, Some(fetch("")));
+        let (mut listings, mut restarts, mut next) = (Listing::for_each(needs), 0, Some(fetch("")));
         while let Some(fetching) = next.take() {
             let body = match fetching.await.map_err(|error| Failure::Unusable(error.to_string()))? {
                 Err(failure) if failure.code() == Some(410) && restarts < RESTARTS => {
-                    (listing, restarts, next) = (Listing::default(), restarts + 1, Some(fetch("")));
+                    (listings, restarts, next) =
+                        (Listing::for_each(needs), restarts + 1, Some(fetch("")));
                     continue;
                 }
                 body => body?,
@@ -182,11 +218,16 @@ impl Cluster {
             next = Some(&page.metadata.r#continue)
                 .filter(|token| !token.is_empty())
                 .map(|token| fetch(token));
-            listing.resource_version = page.metadata.resource_version;
-            page.items.iter().flatten().for_each(|item| listing.add(need, item.get(), keep_json));
+            for (listing, need) in listings.iter_mut().zip(needs) {
+                listing.resource_version.clone_from(&page.metadata.resource_version);
+                page.items
+                    .iter()
+                    .flatten()
+                    .for_each(|item| listing.add(need, item.get(), keep_json));
+            }
         }
-        Entry::merge(&mut listing.entries, false);
-        Ok(listing)
+        listings.iter_mut().for_each(|listing| Entry::merge(&mut listing.entries, false));
+        Ok(listings)
     }
 
     pub(crate) async fn scan_log(

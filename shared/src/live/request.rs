@@ -190,7 +190,7 @@ impl Reply {
 
 impl Http {
     /// A client that sends no credentials to `origin` (`https://host:port`), and trusts `ca_pem`
-    /// or else the system's roots. `patience` is [`crate::Session::request_timeout`].
+    /// or else the system's roots. `patience` is [`crate::Source::request_timeout`].
     pub async fn anonymous(
         origin: &str,
         ca_pem: Option<&str>,

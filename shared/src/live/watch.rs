@@ -124,7 +124,7 @@ impl<T: Send + 'static> Watch<T> {
     }
 
     async fn list(&mut self) -> Result<(), Failure> {
-        let listing = self.cluster.list(&self.need, false).await?;
+        let listing = self.cluster.list(&[&self.need], false).await?.remove(0);
         if let Some(cause) = listing.malformed {
             return Err(Failure::Unusable(cause));
         }

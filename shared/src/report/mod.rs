@@ -5,14 +5,14 @@ mod page;
 mod render;
 mod table;
 
-pub use finding::{Code, Finding, Severity, Skipped};
+pub use finding::Finding;
 use jiff::Timestamp;
 pub use page::{Cell, Page, Tone};
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use table::Table;
 
-use crate::{Clock, Commands, Context};
+use crate::{Clock, Commands, Context, Skipped};
 
 const API_VERSION: &str = "cluster-triage/v1";
 

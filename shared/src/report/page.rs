@@ -2,6 +2,7 @@ use owo_colors::Style;
 
 use super::Table;
 use crate::text::printable;
+use crate::{Next, NextKind, Severity};
 
 /// Colour says nothing that the words do not.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -24,6 +25,16 @@ impl Tone {
             Self::Good => Style::new().green(),
             Self::Warning => Style::new().yellow(),
             Self::Bad => Style::new().red().bold(),
+        }
+    }
+}
+
+impl Severity {
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Info => Tone::Plain,
+            Self::Warning => Tone::Warning,
+            Self::Error => Tone::Bad,
         }
     }
 }
@@ -98,14 +109,29 @@ impl Page {
         }
     }
 
-    /// A sentence, which starts with a capital and is wrapped, or a command, which stays on one
-    /// line so that it can be pasted.
-    pub fn next_step(&mut self, lead: &str, step: &str) {
-        if step.starts_with(char::is_uppercase) {
-            self.paragraph(lead, step)
-        } else {
-            self.line([lead, step])
+    /// Advice is wrapped. A command stays on one line, so that it can be pasted.
+    pub fn next(&mut self, lead: &str, next: &Next) {
+        match next.kind {
+            NextKind::Advice => self.paragraph(lead, &next.text),
+            NextKind::Command | NextKind::Template => self.line([lead, &next.text]),
         }
+    }
+
+    /// Splits a list into what is shown and what is folded away. A wide page shows all.
+    pub fn fold<'a, T>(&self, items: &'a [T], most: usize) -> (&'a [T], &'a [T]) {
+        items.split_at(if self.is_wide { items.len() } else { most.min(items.len()) })
+    }
+
+    /// Says how many items [`Self::fold`] left out, if any.
+    pub fn more(&mut self, lead: &str, folded: usize) {
+        if folded > 0 {
+            self.paragraph(lead, Self::folded(&format!("and {folded} more")));
+        }
+    }
+
+    /// The words for anything that only a wide page shows.
+    pub fn folded(what: &str) -> String {
+        format!("{what}, shown by -o wide")
     }
 
     /// A table, after a blank line. One without rows shows nothing.

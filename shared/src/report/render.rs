@@ -1,7 +1,7 @@
 //! A report as a page, as JSON and as YAML.
 
-use super::{Body, Cell, Finding, Page, Report, Severity, Tone};
-use crate::{redact, text};
+use super::{Body, Cell, Finding, Page, Report, Tone};
+use crate::{Severity, redact, text};
 
 /// A table shows this many findings of one code; the others are counted.
 const FINDINGS_PER_CODE: usize = 5;
@@ -43,9 +43,9 @@ impl<B: Body> Report<B> {
             shown.iter().for_each(|finding| render_finding(finding, page));
             if let Some(first) = folded.first() {
                 let objects: Vec<&str> = folded.iter().map(|finding| &*finding.object).collect();
-                let (count, objects) = (folded.len(), text::some_of(&objects, 8));
+                let more = Page::folded(&format!("{} more", folded.len()));
                 page.gap();
-                page.paragraph(label(first), format!("{count} more, shown by -o wide: {objects}"));
+                page.paragraph(label(first), format!("{more}: {}", text::some_of(&objects, 8)));
             }
         }
     }
@@ -103,7 +103,7 @@ fn render_finding(finding: &Finding, page: &mut Page) {
     for line in &finding.evidence {
         page.paragraph("  - ", line);
     }
-    if let Some(next) = &finding.next {
-        page.next_step("  next: ", next);
+    if let Some(next) = finding.suggestion() {
+        page.next("  next: ", &next);
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
+use super::input_file::InputFile;
 use super::layout::Place;
-use super::source::Source;
 use super::times;
 
 #[derive(Default)]
@@ -30,9 +30,9 @@ impl Folders {
     }
 
     /// Notes what a file's mere presence says.
-    pub fn saw(&mut self, source: &Source, place: &Place, modified: Option<Timestamp>) {
+    pub fn saw(&mut self, file: &InputFile, place: &Place, modified: Option<Timestamp>) {
         self.newest_file = self.newest_file.max(modified);
-        match (&source.root, source.folder_and_file()) {
+        match (&file.root, file.folder_and_file()) {
             (Some(root), _) => {
                 let folder = self.folder(root);
                 folder.is_dump = true;
@@ -47,8 +47,8 @@ impl Folders {
         }
     }
 
-    pub fn timestamps(&mut self, source: &Source, times: Vec<Timestamp>) {
-        self.folder(source.folder_and_file().0).timestamps = times;
+    pub fn timestamps(&mut self, file: &InputFile, times: Vec<Timestamp>) {
+        self.folder(file.folder_and_file().0).timestamps = times;
     }
 
     /// `oc adm inspect` takes only the objects that it was asked for, so its folders prove no

@@ -1,16 +1,17 @@
 //! Dumps, archives and files as a source. Each is read once, forwards, and never unpacked.
 
-mod coverage;
+mod answers;
 mod file;
 mod folders;
+mod found;
+mod input_file;
+mod inputs;
 mod json;
 mod layout;
 mod objects;
 mod reader;
 pub(crate) mod save;
 mod sniff;
-mod source;
-mod tally;
 mod times;
 mod walk;
 mod yaml;

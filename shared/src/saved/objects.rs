@@ -1,8 +1,9 @@
 //! One file of Kubernetes objects, turned into the entries that the queries want.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
+use std::ops::Range;
 
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -37,10 +38,38 @@ pub(super) struct Contents {
     pub malformed: Vec<(usize, String)>,
     pub has_empty_list: bool,
     pub has_objects: bool,
-    pub newest: Option<Timestamp>,
+    /// The newest time in the objects of each need.
+    pub newest: BTreeMap<usize, Timestamp>,
     pub cluster_ids: BTreeSet<String>,
     /// Why reading stopped early.
     pub damage: Option<String>,
+}
+
+impl Contents {
+    /// Takes out what belongs to one plugin's needs, numbered from 0.
+    pub fn take_share(&mut self, range: &Range<usize>) -> Self {
+        fn take<T>(all: &mut Vec<(usize, T)>, range: &Range<usize>) -> Vec<(usize, T)> {
+            let share = all.extract_if(.., |(at, _)| range.contains(at));
+            share.map(|(at, item)| (at - range.start, item)).collect()
+        }
+        let own =
+            |all: &BTreeSet<usize>| all.range(range.clone()).map(|at| at - range.start).collect();
+        let newest = self.newest.range(range.clone());
+        Self {
+            entries: take(&mut self.entries, range),
+            malformed: take(&mut self.malformed, range),
+            listed: own(&self.listed),
+            sampled: own(&self.sampled),
+            newest: newest.map(|(at, time)| (at - range.start, *time)).collect(),
+            cluster_ids: BTreeSet::new(),
+            damage: self.damage.clone(),
+            ..*self
+        }
+    }
+
+    pub fn meets_a_need(&self) -> bool {
+        self.has_empty_list || !self.listed.is_empty() || !self.sampled.is_empty()
+    }
 }
 
 /// A document without its items.
@@ -292,11 +321,12 @@ impl<'a> ObjectFile<'a> {
             self.contents.cluster_ids.extend(cluster_id(json));
         }
         let wanting = self.meet(&header);
-        if !wanting.is_empty() {
-            self.contents.newest =
-                self.contents.newest.max(times::newest_in(json, self.rules.wall_clock));
-        }
+        let newest = wanting.first().and_then(|_| times::newest_in(json, self.rules.wall_clock));
         for at in wanting {
+            if let Some(time) = newest {
+                let known = self.contents.newest.entry(at).or_insert(time);
+                *known = time.max(*known);
+            }
             match self.rules.needs[at].entry(&header, json, self.rules.keep_json) {
                 Ok(entry) => self.contents.entries.push((at, entry)),
                 Err(cause) => self.contents.malformed.push((at, cause)),

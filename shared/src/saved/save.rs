@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::evidence::collected::{Entry, Texts};
 use crate::kind::Kind;
 use crate::{
-    Answer, Clock, Context, Missing, Origin, Query, Skipped, TextKind, create_private, redact,
+    Answer, Clock, Context, Error, Missing, Origin, Query, Skipped, TextKind, create_private,
+    redact,
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -21,6 +22,9 @@ pub(super) const MANIFEST: &str = "cluster-triage-manifest.json";
 pub(super) struct Manifest {
     format_version: u32,
     plugin: String,
+    /// The archive has a folder for each of several plugins, and this one is for `plugin` alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    exclusive: bool,
     release: String,
     pub as_of: Timestamp,
     pub clock: Clock,
@@ -67,13 +71,15 @@ pub(super) struct SavedText {
 }
 
 impl Manifest {
-    /// What one plugin picked from a list is not the whole list to another.
-    pub fn outcome_for(&self, saved: &SavedObjects, plugin: &str) -> Outcome {
-        match &saved.outcome {
-            Outcome::Complete if saved.filtered && self.plugin != plugin => {
-                Outcome::Partial(format!("{} saved only some {}", self.plugin, saved.resource))
-            }
-            outcome => outcome.clone(),
+    pub fn is_for(&self, plugin: &str) -> bool {
+        !self.exclusive || self.plugin == plugin
+    }
+
+    pub fn list(&self, saved: &SavedObjects) -> SavedList {
+        SavedList {
+            resource: saved.resource.clone(),
+            outcome: saved.outcome.clone(),
+            picked_by: saved.filtered.then(|| self.plugin.clone()),
         }
     }
 
@@ -93,6 +99,27 @@ impl Manifest {
     }
 }
 
+/// What the manifest says of one file of objects.
+#[derive(Clone)]
+pub(super) struct SavedList {
+    resource: String,
+    outcome: Outcome,
+    picked_by: Option<String>,
+}
+
+impl SavedList {
+    /// Why it may not hold all. What one plugin picked from a list is not the whole list to another.
+    pub fn caveat(&self, plugin: &str) -> Option<String> {
+        match (&self.outcome, &self.picked_by) {
+            (Outcome::Partial(reason), _) => Some(reason.clone()),
+            (Outcome::Complete, Some(picker)) if picker != plugin => {
+                Some(format!("{picker} saved only some {}", self.resource))
+            }
+            _ => None,
+        }
+    }
+}
+
 impl SavedObjects {
     /// Whether what was asked for then includes all that this query asks for.
     pub fn covers(&self, query: &Query) -> bool {
@@ -102,15 +129,16 @@ impl SavedObjects {
     }
 }
 
+/// One plugin's evidence, while it is being gathered.
 #[derive(Default)]
-pub(crate) struct Archive {
+pub(crate) struct Draft {
     plugin: &'static str,
     objects: Vec<SavedObjects>,
     texts: Vec<SavedTexts>,
     files: Vec<(String, String)>,
 }
 
-impl Archive {
+impl Draft {
     pub fn new(plugin: &'static str) -> Self {
         Self { plugin, ..Self::default() }
     }
@@ -165,16 +193,11 @@ impl Archive {
         });
     }
 
-    /// Writes beside the path and renames, so that a failure costs no earlier archive.
-    pub fn write(
-        self,
-        path: &Path,
-        context: &Context,
-        cluster_id: Option<String>,
-    ) -> io::Result<()> {
+    pub fn finish(self, context: &Context, cluster_id: Option<String>) -> Archive {
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             plugin: self.plugin.to_owned(),
+            exclusive: false,
             release: env!("CARGO_PKG_VERSION").to_owned(),
             as_of: context.as_of,
             clock: context.clock,
@@ -187,30 +210,46 @@ impl Archive {
             objects: self.objects,
             texts: self.texts,
         };
-        let manifest =
-            (MANIFEST.to_owned(), redact::stored(&serde_json::to_string_pretty(&manifest)?));
-        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it exists, and is not a file"));
-        }
-        let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-        let write = || {
-            let compressed = flate2::write::GzEncoder::new(
-                create_private(&draft)?,
-                flate2::Compression::default(),
-            );
-            let mut archive = tar::Builder::new(compressed);
-            for (name, content) in std::iter::once(&manifest).chain(&self.files) {
-                let mut header = tar::Header::new_ustar();
-                header.set_size(content.len() as u64);
-                header.set_mode(0o600);
-                header.set_mtime(context.as_of.as_second().try_into().unwrap_or(0));
-                archive.append_data(&mut header, name, content.as_bytes())?;
-            }
-            archive.into_inner()?.finish()?.sync_all()?;
-            std::fs::rename(&draft, path)
-        };
-        write().inspect_err(|_| drop(std::fs::remove_file(&draft)))
+        Archive { manifest, files: self.files }
     }
+}
+
+/// One plugin's evidence, ready to be written.
+pub(crate) struct Archive {
+    manifest: Manifest,
+    files: Vec<(String, String)>,
+}
+
+/// Writes beside the path and renames, so that a failure costs no earlier archive.
+pub(crate) fn write(path: &Path, archives: Vec<Archive>) -> Result<(), Error> {
+    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+        return Err(Error::file(path, "it exists, and is not a file"));
+    }
+    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
+    let written = write_tar(&draft, archives).and_then(|()| std::fs::rename(&draft, path));
+    written
+        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
+        .map_err(|error| Error::file(path, error))
+}
+
+fn write_tar(path: &Path, archives: Vec<Archive>) -> io::Result<()> {
+    let compressed =
+        flate2::write::GzEncoder::new(create_private(path)?, flate2::Compression::default());
+    let mut tar = tar::Builder::new(compressed);
+    let exclusive = archives.len() > 1;
+    for Archive { manifest, files } in archives {
+        let manifest = Manifest { exclusive, ..manifest };
+        let folder = if exclusive { format!("{}/", manifest.plugin) } else { String::new() };
+        let json = redact::stored(&serde_json::to_string_pretty(&manifest)?);
+        for (name, content) in std::iter::once((MANIFEST.to_owned(), json)).chain(files) {
+            let mut header = tar::Header::new_ustar();
+            header.set_size(content.len() as u64);
+            header.set_mode(0o600);
+            header.set_mtime(manifest.as_of.as_second().try_into().unwrap_or(0));
+            tar.append_data(&mut header, format!("{folder}{name}"), content.as_bytes())?;
+        }
+    }
+    tar.into_inner()?.finish()?.sync_all()
 }
 
 fn list(kind: &Kind, items: &[String]) -> String {

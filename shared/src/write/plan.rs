@@ -172,13 +172,12 @@ impl Plan {
         let mut page = Page::new(is_wide);
         page.paragraph("", Cell::new(heading, Tone::Strong));
         page.paragraph("", format!("{}:", self.title));
-        let shown = if is_wide || commands.is_some() { self.steps.len() } else { STEPS_SHOWN };
-        for step in self.steps.iter().take(shown) {
+        let most = if commands.is_some() { usize::MAX } else { STEPS_SHOWN };
+        let (shown, folded) = page.fold(&self.steps, most);
+        for step in shown {
             page.paragraph("  - ", format!("{}: {}", step.target, step.summary));
         }
-        if self.steps.len() > shown {
-            page.line([format!("  - and {} more, shown by -o wide", self.steps.len() - shown)]);
-        }
+        page.more("  - ", folded.len());
         page.gap();
         for caution in &self.cautions {
             page.paragraph(Cell::new("Caution: ", Tone::Warning), caution);

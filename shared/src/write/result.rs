@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Body, Cell, Page, Report, Table, Tone};
+use crate::{Body, Cell, Next, Page, Report, Table, Tone};
 
 /// A table shows this many objects that went well; the others are counted.
 const DONE_SHOWN: usize = 30;
@@ -44,31 +44,53 @@ impl Outcome {
     }
 }
 
+/// A [`WriteResult`] that still knows which of its next steps are commands.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct TypedResult {
+    #[serde(flatten)]
+    pub result: WriteResult,
+    #[serde(skip)]
+    pub next: Vec<Next>,
+}
+
+impl Body for TypedResult {
+    const KIND: &'static str = WriteResult::KIND;
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        render(&report.body.result.outcomes, &report.body.next, page);
+    }
+}
+
 impl Body for WriteResult {
     const KIND: &'static str = "WriteResult";
 
     fn render(report: &Report<Self>, page: &mut Page) {
-        let mut table = Table::new(["OBJECT", "STATE", "DETAIL"]);
-        let (mut done, mut folded) = (0, 0);
-        for outcome in &report.body.outcomes {
-            done += usize::from(outcome.state == State::Done);
-            let state = match outcome.state {
-                State::Done if done > DONE_SHOWN && !page.is_wide() => {
-                    folded += 1;
-                    continue;
-                }
-                State::Done => Cell::new("done", Tone::Good),
-                State::Planned => "planned".into(),
-                State::NotDone => Cell::new("not done", Tone::Warning),
-                State::Unknown => Cell::new("unknown", Tone::Bad),
-            };
-            table.row([(&outcome.object).into(), state, (&outcome.detail).into()]);
-        }
-        page.table(table);
-        if folded > 0 {
-            page.line([format!("and {folded} more done, shown by -o wide")]);
-        }
-        page.gap();
-        report.body.next.iter().for_each(|next| page.next_step("next: ", next));
+        let next: Vec<Next> = report.body.next.iter().cloned().map(Next::guessed).collect();
+        render(&report.body.outcomes, &next, page);
     }
+}
+
+fn render(outcomes: &[Outcome], next: &[Next], page: &mut Page) {
+    let mut table = Table::new(["OBJECT", "STATE", "DETAIL"]);
+    let (mut done, mut folded) = (0, 0);
+    for outcome in outcomes {
+        done += usize::from(outcome.state == State::Done);
+        let state = match outcome.state {
+            State::Done if done > DONE_SHOWN && !page.is_wide() => {
+                folded += 1;
+                continue;
+            }
+            State::Done => Cell::new("done", Tone::Good),
+            State::Planned => "planned".into(),
+            State::NotDone => Cell::new("not done", Tone::Warning),
+            State::Unknown => Cell::new("unknown", Tone::Bad),
+        };
+        table.row([(&outcome.object).into(), state, (&outcome.detail).into()]);
+    }
+    page.table(table);
+    if folded > 0 {
+        page.line([Page::folded(&format!("and {folded} more done"))]);
+    }
+    page.gap();
+    next.iter().for_each(|next| page.next("next: ", next));
 }

@@ -1,11 +1,21 @@
 //! Slim shapes of the objects, and parts of objects, that several plugins read.
 
+mod infrastructure;
+mod pod;
+mod static_pod;
+mod version;
+
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
+
+pub use self::infrastructure::{Infrastructure, InfrastructureStatus, Topology, VirtualIps};
+pub use self::pod::{Container, ContainerStatus, Phase, Pod, PodSpec, PodStatus};
+pub use self::static_pod::{NodeRevision, StaticPodOperator, StaticPodSpec, StaticPodStatus};
+pub use self::version::*;
 
 /// For `#[serde(deserialize_with)]`: Go writes an empty list or map as `null`.
 pub fn or_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
@@ -53,7 +63,7 @@ impl Meta {
     PartialOrd,
     Ord,
     Deserialize,
-    serde::Serialize,
+    Serialize,
     schemars::JsonSchema,
 )]
 pub enum Status {
@@ -64,24 +74,31 @@ pub enum Status {
     Unknown,
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Condition {
     #[serde(rename = "type")]
     pub kind: String,
     pub status: Status,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
     pub reason: String,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
     pub message: String,
     pub last_transition_time: Option<Timestamp>,
+    #[serde(skip_serializing)]
     pub last_heartbeat_time: Option<Timestamp>,
+    #[serde(skip_serializing)]
     pub last_update_time: Option<Timestamp>,
 }
 
 impl Condition {
     pub fn find<'a>(conditions: &'a [Self], kind: &str) -> Option<&'a Self> {
         conditions.iter().find(|condition| condition.kind == kind)
+    }
+
+    /// The condition of this type, if it has this status.
+    pub fn when<'a>(conditions: &'a [Self], kind: &str, status: Status) -> Option<&'a Self> {
+        Self::find(conditions, kind).filter(|condition| condition.status == status)
     }
 
     pub fn is_true(&self) -> bool {

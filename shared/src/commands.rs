@@ -1,7 +1,47 @@
+//! Suggested commands and next steps.
+
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::text::shell_word;
+
+/// What the reader should do next.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Next {
+    pub kind: NextKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum NextKind {
+    /// It can be run as it stands. It is never wrapped, so that it can be pasted.
+    Command,
+    /// A command that the reader must fill in, or run on another host. It is never wrapped.
+    Template,
+    /// A sentence.
+    #[default]
+    Advice,
+}
+
+impl Next {
+    /// `text` comes from [`Commands`].
+    pub fn command(text: impl Into<String>) -> Self {
+        Self { kind: NextKind::Command, text: text.into() }
+    }
+
+    pub fn template(text: impl Into<String>) -> Self {
+        Self { kind: NextKind::Template, text: text.into() }
+    }
+
+    pub fn advice(text: impl Into<String>) -> Self {
+        Self { kind: NextKind::Advice, text: text.into() }
+    }
+
+    /// Only for released functions that take plain text: there a sentence starts with a capital.
+    pub(crate) fn guessed(text: String) -> Self {
+        if text.starts_with(char::is_uppercase) { Self::advice(text) } else { Self::template(text) }
+    }
+}
 
 /// Writes suggested commands: quoted, in a spelling that works here, and aimed at the same cluster.
 #[derive(Debug, Clone, Default)]
@@ -9,9 +49,9 @@ pub struct Commands {
     client: &'static str,
     plugin: String,
     /// The flags that chose the cluster and the identity, without credentials.
-    pub(super) connection: Vec<String>,
+    connection: Vec<String>,
     /// The `-f` flags.
-    pub(super) inputs: Vec<String>,
+    inputs: Vec<String>,
 }
 
 impl Commands {
@@ -21,7 +61,7 @@ impl Commands {
     }
 
     /// kubectl reads a dash in the file's name as a space, and an underscore as a dash.
-    pub(super) fn as_invoked(plugin: &str, argv0: Option<&OsString>) -> Self {
+    pub(crate) fn as_invoked(plugin: &str, argv0: Option<&OsString>) -> Self {
         let stem = |path: &OsString| Some(Path::new(path).file_stem()?.to_str()?.to_owned());
         let file = argv0.and_then(stem).unwrap_or_default();
         let is_two_words = file.ends_with(plugin);
@@ -34,6 +74,21 @@ impl Commands {
             commands.client = "oc";
         }
         commands
+    }
+
+    /// Makes the commands repeat the flags that chose the source.
+    pub(crate) fn aimed_at(self, connection: Vec<String>, inputs: &[PathBuf]) -> Self {
+        let inputs = inputs.iter().flat_map(|path| ["-f".into(), path.display().to_string()]);
+        Self { connection, inputs: inputs.collect(), ..self }
+    }
+
+    /// The same for another of the plugins.
+    pub fn of_plugin(&self, plugin: &str) -> Self {
+        let is_same = self.plugin.replace(' ', "-") == plugin;
+        Self {
+            plugin: if is_same { self.plugin.clone() } else { plugin.to_owned() },
+            ..self.clone()
+        }
     }
 
     /// `kubectl csr-audit`.

@@ -1,23 +1,27 @@
+//! The answers that one plugin got from a source.
+
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use super::collected::{Collected, Entry};
-use super::text::Scanner;
-use super::{
-    Answer, Clock, Context, Fold, Missing, Needs, ObjectsKey, Origin, PodLog, Text, TextKey,
-};
+use crate::evidence::collected::{Collected, Entry};
+use crate::evidence::text::Scanner;
 use crate::live::Cluster;
-use crate::saved::save::Archive;
-use crate::{Commands, Error};
+use crate::saved::save::{Archive, Draft};
+use crate::{
+    Answer, Clock, Commands, Context, Fold, Missing, Needs, ObjectsKey, Origin, PodLog, Text,
+    TextKey,
+};
 
-/// The answers to one [`Needs`]. Claim each, then call [`Self::finish`].
+/// The answers to one [`Needs`].
 pub struct Gathered {
     needs: Needs,
     collected: Collected,
     cluster: Option<Cluster>,
-    save: Option<(PathBuf, Archive)>,
+    save: Option<(PathBuf, Draft)>,
+    gaps: BTreeMap<String, Option<String>>,
     now: Option<Timestamp>,
     commands: Commands,
 }
@@ -32,13 +36,13 @@ impl Gathered {
         commands: Commands,
     ) -> Self {
         let save = save.map(|path| {
-            let mut archive = Archive::new(needs.plugin);
+            let mut archive = Draft::new(needs.plugin);
             for (need, answer) in needs.objects.iter().zip(&mut collected.objects) {
                 archive.add_objects(&need.query, answer);
             }
             (path, archive)
         });
-        Self { needs, collected, cluster, save, now, commands }
+        Self { needs, collected, cluster, save, gaps: BTreeMap::new(), now, commands }
     }
 
     /// The cluster, if one was read and it answered: for a second, dependent stage.
@@ -47,7 +51,9 @@ impl Gathered {
     }
 
     pub fn objects<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
-        std::mem::take(&mut self.collected.objects[key.0]).map(Entry::into_value)
+        let answer = std::mem::take(&mut self.collected.objects[key.0]);
+        self.gaps.insert(self.needs.objects[key.0].query.to_string(), answer.gap());
+        answer.map(Entry::into_value)
     }
 
     /// Whether the inputs, or the plugin so far, gave any text for this need.
@@ -108,14 +114,16 @@ impl Gathered {
                 Text { origin: folded.origin, content }
             })
             .collect();
-        match (found.is_empty(), texts.failures.into_iter().next()) {
+        let answer = match (found.is_empty(), texts.failures.into_iter().next()) {
             (false, None) => Answer::Complete(found),
             (false, Some(failure)) => Answer::Partial(found, failure.to_string()),
             (true, Some(failure)) => Answer::Missing(failure),
             (true, None) => {
                 Answer::Missing(Missing::NotInInput(format!("no {} was given", kind.what)))
             }
-        }
+        };
+        self.gaps.insert(kind.name.to_owned(), answer.gap());
+        answer
     }
 
     /// Where the source's own time comes from, if it has one.
@@ -136,21 +144,28 @@ impl Gathered {
         self.collected.source = source;
     }
 
-    /// Settles the moment to judge at, and writes the `--save` archive.
-    pub fn finish(self) -> Result<Context, Error> {
+    /// Fixes the moment to judge at. Also gives what `--save` is to write, and where.
+    pub(crate) fn close(self) -> (Context, Option<(PathBuf, Archive)>) {
         let Collected {
             source, time, collected_from, cluster_id, skipped, notes, failures, ..
         } = self.collected;
         let (as_of, clock) = (self.now.map(|now| (now, Clock::Flag)))
             .or(time)
             .unwrap_or_else(|| (whole_seconds(Timestamp::now()), Clock::Wall));
-        let commands = self.commands;
-        let context =
-            Context { source, as_of, clock, collected_from, commands, skipped, notes, failures };
-        if let Some((path, archive)) = self.save {
-            archive.write(&path, &context, cluster_id).map_err(|error| Error::file(path, error))?;
-        }
-        Ok(context)
+        let (commands, gaps) = (self.commands, self.gaps);
+        let context = Context {
+            source,
+            as_of,
+            clock,
+            collected_from,
+            commands,
+            skipped,
+            notes,
+            failures,
+            gaps,
+        };
+        let archive = self.save.map(|(path, draft)| (path, draft.finish(&context, cluster_id)));
+        (context, archive)
     }
 }
 

@@ -1,14 +1,14 @@
 use std::collections::BTreeSet;
 
-use super::save::Outcome;
-use crate::kind::Kind;
+use super::save::SavedList;
+use crate::kind::{self, Kind};
 
 /// A dump's folder, a namespace and a kind.
 pub(super) type ListName = (Option<String>, Option<String>, Option<&'static str>);
 
 /// One file, and what its place says about it.
 #[derive(Clone)]
-pub(super) struct Source {
+pub(super) struct InputFile {
     /// Its turn among the files.
     pub number: usize,
     pub name: String,
@@ -27,10 +27,10 @@ pub(super) enum Role {
     Loose,
     Dump { is_list: bool, is_spare: bool },
     Insights { caveat: Option<&'static str> },
-    Saved(Outcome),
+    Saved(SavedList),
 }
 
-impl Source {
+impl InputFile {
     pub fn new(number: usize, name: String, is_explicit: bool) -> Self {
         Self {
             number,
@@ -42,6 +42,11 @@ impl Source {
             namespace: None,
             needs: BTreeSet::new(),
         }
+    }
+
+    /// Whether a plugin reads it even if none of its needs can be in it.
+    pub fn is_read_by_all(&self) -> bool {
+        self.is_explicit || self.needs.is_empty() || self.implied == Some(&kind::CLUSTER_VERSION)
     }
 
     pub fn folder_and_file(&self) -> (&str, &str) {

@@ -1,0 +1,152 @@
+//! Shows a plan, asks for consent, and prints the result.
+
+use std::io::{BufRead, IsTerminal, Write};
+use std::path::PathBuf;
+
+use super::result::TypedResult;
+use super::{Conclusion, Confirmed, Outcome, Plan, Refusal, State, Step, WriteResult};
+use crate::{Context, Error, Exit, Output, Report, Source};
+
+/// The flags of every writing subcommand.
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct WriteFlags {
+    /// Print the plan and write nothing. With -f, also print kubectl commands that carry it out
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Do not ask before writing
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Where to save what is overwritten or deleted [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    pub backup_dir: Option<PathBuf>,
+}
+
+pub struct Writer<'a> {
+    pub(super) source: &'a Source,
+    pub(super) output: &'a Output,
+    flags: WriteFlags,
+}
+
+pub enum Decision {
+    Go(Confirmed),
+    /// Nothing is to be written, and everything has been printed.
+    Stop(Exit),
+}
+
+impl<'a> Writer<'a> {
+    /// Refuses flags that cannot go with a write.
+    pub(crate) fn new(
+        source: &'a Source,
+        output: &'a Output,
+        flags: &WriteFlags,
+    ) -> Result<Self, Error> {
+        let refusal = if !source.is_live() && !flags.dry_run {
+            "files cannot be written to: add --dry-run to get the kubectl commands, or leave out -f"
+        } else if source.flags().now.is_some() && !flags.dry_run {
+            "--now cannot go with a write, which is judged by the server's clock"
+        } else if !matches!(output.format(), "table" | "wide" | "json" | "yaml") {
+            "a write prints as table, wide, json or yaml"
+        } else {
+            return Ok(Self { source, output, flags: flags.clone() });
+        };
+        Err(Error::Usage(refusal.to_owned()))
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.flags.dry_run
+    }
+
+    /// Whether the user confirms on a terminal.
+    pub(super) fn asks(&self) -> bool {
+        !self.flags.yes
+    }
+
+    fn prints_data(&self) -> bool {
+        matches!(self.output.format(), "json" | "yaml")
+    }
+
+    /// Prints the plan, and asks. Without a terminal and without `--yes` this is a usage error.
+    pub async fn confirm(&self, plan: &Plan, context: &Context) -> anyhow::Result<Decision> {
+        let cluster = match self.source.is_live() {
+            true => Some(self.source.cluster().await?),
+            false => None,
+        };
+        let heading = match &cluster {
+            Some(cluster) => {
+                format!("Plan for {}, as {}", cluster.server(), cluster.whoami().await)
+            }
+            None => format!("Plan from {}", context.source),
+        };
+        let commands = cluster.is_none().then_some(&context.commands);
+        let page = plan.page(&heading, commands, self.output.format() == "wide");
+        if self.prints_data() {
+            self.output.print_aside(&page)?
+        } else {
+            self.output.print(&page)?
+        }
+
+        let stop = |summary: &str, state: State, failure: Option<String>| {
+            let outcome = |step: &Step| Outcome {
+                command: Some(step.command(&context.commands)).filter(|_| state == State::Planned),
+                ..Outcome::new(step.target.to_string(), state, &step.summary)
+            };
+            let outcomes = if self.prints_data() {
+                plan.steps.iter().map(outcome).collect()
+            } else {
+                Vec::new()
+            };
+            let conclusion = Conclusion { outcomes, failure, ..Conclusion::new(summary) };
+            self.print_conclusion(context, conclusion).map(Decision::Stop)
+        };
+        match cluster.filter(|_| !self.flags.dry_run) {
+            None => stop("Dry run: nothing was written.", State::Planned, None),
+            Some(_) if !self.flags.yes && !ask()? => stop(
+                "Nothing was written.",
+                State::NotDone,
+                Some("the plan was not confirmed".to_owned()),
+            ),
+            Some(cluster) => {
+                let folder = self.flags.backup_dir.clone().unwrap_or_default();
+                Ok(Decision::Go(Confirmed::new(cluster, folder, self.source.plugin())))
+            }
+        }
+    }
+
+    pub(crate) fn print_refusal(
+        &self,
+        context: &Context,
+        refusal: Refusal,
+    ) -> anyhow::Result<Exit> {
+        self.print_conclusion(context, Conclusion::refused(refusal))
+    }
+
+    pub(crate) fn print_conclusion(
+        &self,
+        context: &Context,
+        conclusion: Conclusion,
+    ) -> anyhow::Result<Exit> {
+        let Conclusion { summary, outcomes, failure, next, as_of } = conclusion;
+        let texts = next.iter().map(|next| next.text.clone()).collect();
+        let result = WriteResult { dry_run: self.flags.dry_run, outcomes, next: texts };
+        let body = TypedResult { result, next };
+        let mut report = Report::new(context, summary, body, Vec::new(), Vec::new());
+        report.as_of = as_of.unwrap_or(report.as_of);
+        report.errors.extend(failure);
+        self.output.show(&report)
+    }
+}
+
+fn ask() -> Result<bool, Error> {
+    if !std::io::stdin().is_terminal() {
+        return Err(Error::Usage(
+            "nothing was written: without a terminal to ask on, a write needs --yes".to_owned(),
+        ));
+    }
+    let _ = write!(std::io::stderr(), "Go ahead? [y/N] ");
+    let mut answer = String::new();
+    std::io::stdin()
+        .lock()
+        .read_line(&mut answer)
+        .map_err(|error| Error::file("the terminal", error))?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
