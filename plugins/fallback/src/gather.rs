@@ -1,21 +1,21 @@
 //! The only reader: each operator's resource, its pods and its revisions' ConfigMaps.
 
 use triage::live::Cluster;
-use triage::object::ConfigMap;
-use triage::{Answer, Context, Missing, Needs, Query, Session, kind};
+use triage::object::{ConfigMap, Pod, StaticPodOperator};
+use triage::{Answer, Error, Gathered, Needs, ObjectsKey, Query, Source, kind};
 
-use crate::message::numbered;
-use crate::objects::{Operator, Pod};
-use crate::operand::Operand;
-use crate::revision::Revisions;
+use crate::catalogue::Operand;
+use crate::evidence::Evidence;
+use crate::evidence::message::numbered;
+use crate::evidence::revision::Revisions;
 
-/// What is known of one operand.
 #[derive(Debug, Clone)]
-pub struct Evidence {
-    pub operand: Operand,
-    pub operator: Answer<Operator>,
-    pub pods: Answer<Pod>,
-    pub revisions: Revisions,
+pub struct Gather {
+    pub operands: Vec<Operand>,
+    pub depth: Depth,
+    /// Reads the operator's resource once more at the end. Then the least time passes between
+    /// that version and a write that is pinned to it.
+    pub operator_last: bool,
 }
 
 /// Which of the revisions' ConfigMaps to read.
@@ -28,44 +28,61 @@ pub enum Depth {
     All,
 }
 
-/// Why an operator's resource gives no answer.
-#[derive(Debug, Clone)]
-pub struct Gap {
-    pub reason: String,
-    /// It does not exist, or was not given. Otherwise it exists, or may, and its state is unknown.
-    pub is_absent: bool,
+pub struct Keys {
+    operand: Operand,
+    operator: ObjectsKey<StaticPodOperator>,
+    pods: ObjectsKey<Pod>,
+    maps: Option<ObjectsKey<ConfigMap>>,
 }
 
-impl Evidence {
-    /// The operator's resource, if it tells the state of any node.
-    pub fn resource(&self) -> Result<&Operator, Gap> {
-        let resource = self.operand.resource();
-        let (reason, is_absent) = match (self.operator.known().first(), &self.operator) {
-            (Some(operator), _) if !operator.status.node_statuses.is_empty() => {
-                return Ok(operator);
-            }
-            (_, Answer::Partial(_, caveat)) => (caveat.clone(), false),
-            (Some(_), _) => (format!("{resource} has no node in its status"), false),
-            (None, Answer::Complete(_)) => (format!("{resource} does not exist"), true),
-            (None, Answer::Missing(missing)) => (missing.to_string(), !is_failed_read(missing)),
+impl Gather {
+    /// `None` is all four operands.
+    pub fn new(operand: Option<Operand>, depth: Depth) -> Self {
+        let operands = operand.map_or(Operand::ALL.to_vec(), |operand| vec![operand]);
+        Self { operands, depth, operator_last: false }
+    }
+}
+
+impl triage::Gather for Gather {
+    type Keys = Vec<Keys>;
+    type Evidence = Vec<Evidence>;
+
+    fn needs(&self, needs: &mut Needs) -> Vec<Keys> {
+        let wanted: Option<fn(&str) -> bool> = match self.depth {
+            Depth::None => None,
+            Depth::Settings => Some(is_setting),
+            Depth::All => Some(is_revision_copy),
         };
-        Err(Gap { reason, is_absent })
+        let keys = |&operand: &Operand| {
+            let list = |kind| Query::list(kind).in_namespace(&operand.namespace());
+            Keys {
+                operand,
+                operator: needs.objects(operator_query(operand)),
+                pods: needs.objects(list(&kind::POD).names(is_relevant_pod)),
+                maps: wanted.map(|wanted| needs.objects(list(&kind::CONFIG_MAP).names(wanted))),
+            }
+        };
+        self.operands.iter().map(keys).collect()
     }
 
-    /// Why a part of it could not be read.
-    pub fn failed_read(&self) -> Option<String> {
-        let mut missing = [self.operator.missing(), self.pods.missing()].into_iter().flatten();
-        (missing.find(|missing| is_failed_read(missing)).map(Missing::to_string)).or(self
-            .revisions
-            .gap
-            .clone()
-            .filter(|_| self.revisions.is_unread))
+    async fn take(
+        &self,
+        keys: Vec<Keys>,
+        gathered: &mut Gathered,
+        _: &Source,
+    ) -> Result<Vec<Evidence>, Error> {
+        let mut all = Vec::new();
+        for Keys { operand, operator, pods, maps } in keys {
+            let mut operator = gathered.objects(operator);
+            if let Some(cluster) = gathered.cluster().filter(|_| self.operator_last) {
+                operator = read_operator(&cluster, operand).await;
+            }
+            let revisions =
+                Revisions::new(maps.map(|key| gathered.objects(key)).unwrap_or_default());
+            all.push(Evidence { operand, operator, pods: gathered.objects(pods), revisions });
+        }
+        Ok(all)
     }
-}
-
-/// Whether the evidence may well exist, and a read of it failed.
-pub fn is_failed_read(missing: &Missing) -> bool {
-    matches!(missing, Missing::Forbidden(_) | Missing::Unreadable(_))
 }
 
 fn operator_query(operand: Operand) -> Query {
@@ -89,40 +106,7 @@ fn is_setting(name: &str) -> bool {
     is_revision_copy(name) && !numbered(name).is_some_and(is_bulk)
 }
 
-pub async fn gather(
-    session: &Session,
-    operands: &[Operand],
-    depth: Depth,
-) -> anyhow::Result<(Vec<Evidence>, Context)> {
-    let wanted: Option<fn(&str) -> bool> = match depth {
-        Depth::None => None,
-        Depth::Settings => Some(is_setting),
-        Depth::All => Some(is_revision_copy),
-    };
-    let mut needs = Needs::default();
-    let mut keys = Vec::new();
-    for &operand in operands {
-        let list = |kind| Query::list(kind).in_namespace(&operand.namespace());
-        keys.push((
-            operand,
-            needs.objects::<Operator>(operator_query(operand)),
-            needs.objects::<Pod>(list(&kind::POD).names(is_relevant_pod)),
-            wanted.map(|wanted| needs.objects::<ConfigMap>(list(&kind::CONFIG_MAP).names(wanted))),
-        ));
-    }
-    let mut gathered = session.gather(needs).await?;
-    let evidence = (keys.into_iter())
-        .map(|(operand, operator, pods, maps)| Evidence {
-            operand,
-            operator: gathered.objects(operator),
-            pods: gathered.objects(pods),
-            revisions: Revisions::new(maps.map(|maps| gathered.objects(maps)).unwrap_or_default()),
-        })
-        .collect();
-    Ok((evidence, gathered.finish()?))
-}
-
 /// The operator's resource alone, as it is now.
-pub async fn read_operator(cluster: &Cluster, operand: Operand) -> Answer<Operator> {
+pub async fn read_operator(cluster: &Cluster, operand: Operand) -> Answer<StaticPodOperator> {
     cluster.read(operator_query(operand)).await
 }

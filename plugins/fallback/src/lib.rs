@@ -1,18 +1,17 @@
 //! `kubectl fallback`: which static-pod revision runs on each control-plane node, why a new one
-//! failed, and how to take the cause back.
+//! failed, and how to undo the cause. `docs/architecture.md` says what each module holds.
 
-mod cli;
-mod codes;
-mod compare;
-mod diagnosis;
-mod diff;
+mod args;
+mod catalogue;
+mod checks;
+mod commands;
+mod evidence;
 mod gather;
-pub mod message;
-mod objects;
-mod operand;
-mod remedy;
-mod revision;
-mod revisions;
-mod wait;
+mod model;
+mod plan;
+mod render;
+mod report;
 
-pub use cli::Fallback;
+pub use commands::{Fallback, Inspect};
+pub use evidence::message;
+pub use report::Inspection;

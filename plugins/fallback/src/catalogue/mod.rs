@@ -1,6 +1,25 @@
-//! The catalogue of findings and checks.
+//! The plugin's name, its finding codes and checks, and the operands that it knows.
 
-use triage::{Check, Code, Severity};
+mod operand;
+
+pub use operand::Operand;
+use triage::{Check, Code, Severity, Spec};
+
+pub static SPEC: Spec = Spec {
+    name: "fallback",
+    about: "Did a control-plane node fall back to an older revision, and why?",
+    examples: &[
+        ("Which revision runs on each node, and what broke the latest", ""),
+        ("The same from a must-gather", "-f must-gather.tar.gz"),
+        ("What differs between two revisions of etcd", "diff 7 8 --operand etcd"),
+        ("Remove the override that broke it, and wait until all is well", "revert --wait"),
+        ("Get that as a kubectl command, from a dump", "revert --dry-run -f must-gather/"),
+        ("Wait for a rollout to finish", "wait --timeout 20m"),
+    ],
+    formats: &[],
+    codes: CODES,
+    checks: CHECKS,
+};
 
 pub static REVISION_FELL_BACK: Code = Code {
     name: "revision-fell-back",
@@ -79,7 +98,7 @@ pub static STALE_CONDITION: Code = Code {
     action: "Delete the removed node's leftover installer pods.",
 };
 
-pub static ALL: &[&Code] = &[
+static CODES: &[&Code] = &[
     &REVISION_FELL_BACK,
     &INSTALLER_FAILED,
     &ROLLOUT_STALLED,
@@ -96,4 +115,4 @@ pub static PODS: Check =
 pub static REVISIONS: Check =
     Check { name: "revisions", summary: "The revisions that matter could be compared" };
 
-pub static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS];
+static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS];

@@ -1,63 +1,53 @@
-//! The next step for an operand in trouble.
+//! The next step for a blocked rollout.
 
-use triage::Commands;
+use triage::{Commands, Next};
 
-use super::Diagnosis;
-use super::suspects::Source;
-use super::trouble::{Cause, Trouble};
+use crate::model::Rollout;
+use crate::model::blocker::Blocker;
+use crate::model::fix::Fix;
 
-pub fn next_step(diagnosis: &Diagnosis, trouble: &Trouble, commands: &Commands) -> String {
-    let operand = diagnosis.operand;
+pub fn next_step(rollout: &Rollout, blocker: &Blocker, commands: &Commands) -> Next {
+    let operand = rollout.operand;
+    let (namespace, resource) = (operand.namespace(), operand.resource());
     let plugin = |args: &[&str]| commands.plugin(args.iter().chain(&["--operand", operand.name()]));
-    let node = trouble.node.as_ref();
-    let installer = node.and_then(|node| node.installers.newest.as_ref()).map(|(name, _)| name);
-    let is_installers = node.and_then(|node| node.open_failure()).is_some_and(|f| f.is_installer);
-    let prime = diagnosis.lineup.prime();
-    let all_are = |source| prime.iter().all(|suspect| suspect.source == source);
-
-    match (trouble.cause, prime) {
-        (Cause::NodeDown, _) => format!(
+    match Fix::of(rollout, blocker) {
+        Fix::RestoreNode(node) => Next::advice(format!(
             "Bring {} back, or remove it from the cluster. A new revision would wait for it too.",
-            node.map_or("the node", |node| &node.name)
-        ),
-        (Cause::Blocked | Cause::Silent, _) => {
-            let namespace = format!("{}-operator", operand.namespace());
-            commands.client(["logs", "-n", &namespace, &format!("deployment/{operand}-operator")])
+            node.unwrap_or("the node")
+        )),
+        Fix::ReadOperatorLog => {
+            let deployment = format!("deployment/{operand}-operator");
+            Next::command(commands.client([
+                "logs",
+                "-n",
+                &format!("{namespace}-operator"),
+                &deployment,
+            ]))
         }
-        // An installer only copies files, so what they say is seldom why it fails.
-        _ if is_installers && !prime.iter().any(|suspect| suspect.named) => match installer {
-            Some(pod) => commands.client(["logs", "-n", &operand.namespace(), "--", pod]),
-            None if node.is_some_and(|node| node.next_retry.is_some()) => {
-                "Mend what the installer reports; the operator tries again by itself.".into()
-            }
-            None => "Mend what the installer reports, then redeploy: no retry is due.".into(),
-        },
-        _ if !diagnosis.lineup.named_unchanged.is_empty() && !prime.iter().any(|it| it.named) => {
-            format!(
-                "Check {} in spec.unsupportedConfigOverrides of {}.",
-                diagnosis.lineup.named_unchanged.join(", "),
-                operand.resource()
-            )
+        Fix::ReadInstallerLog(pod) => {
+            Next::command(commands.client(["logs", "-n", &namespace, "--", pod]))
         }
-        (Cause::EarlyCrash, []) => plugin(&["wait"]),
-        (_, []) if diagnosis.lineup.blind.is_some() && diagnosis.has_overrides() => format!(
-            "Look at spec.unsupportedConfigOverrides of {}: a redeploy would keep a bad override.",
-            operand.resource()
-        ),
-        (_, []) => plugin(&["redeploy", "--wait"]),
-        _ if all_are(Source::Withdrawn) => plugin(&["wait"]),
-        (_, [first, rest @ ..])
-            if all_are(Source::Override) && (first.named || rest.is_empty()) =>
-        {
-            plugin(&["revert", "--wait"])
+        Fix::RepairInstaller { is_retry_due: true } => {
+            Next::advice("Mend what the installer reports; the operator tries again by itself.")
         }
-        (_, [only]) if only.resource.is_some() => {
-            format!("Take back the change to {}.", only.resource.as_deref().unwrap_or_default())
+        Fix::RepairInstaller { is_retry_due: false } => {
+            Next::advice("Mend what the installer reports, then redeploy: no retry is due.")
         }
-        _ if prime.iter().any(|suspect| suspect.source == Source::Override) => format!(
+        Fix::CheckOverrides(paths) => Next::advice(format!(
+            "Check {} in spec.unsupportedConfigOverrides of {resource}.",
+            paths.join(", ")
+        )),
+        Fix::ReviewOverrides => Next::advice(format!(
+            "Look at spec.unsupportedConfigOverrides of {resource}: a redeploy would keep a bad override."
+        )),
+        Fix::Wait => Next::command(plugin(&["wait"])),
+        Fix::Redeploy => Next::command(plugin(&["redeploy", "--wait"])),
+        Fix::Revert => Next::command(plugin(&["revert", "--wait"])),
+        Fix::ChooseOverride => Next::advice(format!(
             "Choose among the suspects, and take an override back with `{} --path PATH`.",
             plugin(&["revert"])
-        ),
-        _ => plugin(&["diff"]),
+        )),
+        Fix::UndoChangeTo(resource) => Next::advice(format!("Take back the change to {resource}.")),
+        Fix::Diff => Next::command(plugin(&["diff"])),
     }
 }

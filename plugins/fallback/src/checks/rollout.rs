@@ -1,63 +1,47 @@
-//! A diagnosis as findings. They hold no time relative to now, so that they read the same from a
-//! cluster and from its dump.
+//! Findings about a rollout that has failed or stalled.
 
 use triage::text::{count, some_of, time};
 use triage::{Commands, Finding, Severity};
 
-use super::Diagnosis;
 use super::advice::next_step;
-use super::node::{Node, State};
-use super::summary::revision;
-use super::trouble::{Cause, Trouble, quote, revision_blockers};
-use crate::codes;
-use crate::compare::path::leaves;
-use crate::message::{self, missing_pods};
-use crate::revision::MONITOR_KEY;
+use super::words::{self, crash_lines, object, revision};
+use crate::catalogue;
+use crate::evidence::revision::MONITOR_KEY;
+use crate::model::Rollout;
+use crate::model::blocker::{Blocker, Cause};
+use crate::model::node::{Node, NodeState};
 
-pub fn of(diagnosis: &Diagnosis, commands: &Commands) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if let Some(trouble) = &diagnosis.trouble {
-        let finding = troubled(diagnosis, trouble).evidence(comparison(diagnosis, trouble));
-        findings.push(finding.next(next_step(diagnosis, trouble, commands)));
-    }
-    let holder = diagnosis.trouble.as_ref().and_then(|trouble| trouble.node.as_ref());
-    for node in &diagnosis.nodes {
-        let is_holder = holder.is_some_and(|holder| holder.name == node.name);
-        let cause = diagnosis.trouble.as_ref().map(|trouble| trouble.cause).filter(|_| is_holder);
-        findings.extend(match node.state {
-            State::FellBack if cause != Some(Cause::FellBack) => Some(fell_back(diagnosis, node)),
-            State::InstallFailed if cause != Some(Cause::InstallFailed) => {
-                Some(install_failed(diagnosis, node))
-            }
-            State::FellBack | State::InstallFailed => None,
-            _ => unwell(diagnosis, node, commands).filter(|_| !is_holder),
-        });
-    }
-    findings.extend(blocked(diagnosis));
-    findings.extend(overrides(diagnosis));
-    findings.extend(stale_conditions(diagnosis, commands));
-    findings
+pub fn blocked(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
+    let blocker = rollout.blocker.as_ref()?;
+    let finding = of_cause(rollout, blocker).evidence(comparison(rollout, blocker));
+    Some(finding.suggest(next_step(rollout, blocker, commands)))
 }
 
-fn object(diagnosis: &Diagnosis, node: Option<&Node>) -> String {
-    node.map_or(diagnosis.operand.to_string(), |node| {
-        format!("{}/{}", diagnosis.operand, node.name)
-    })
+/// A failure on this node, unless it is the blocker, which has its own finding.
+pub fn other_failure(rollout: &Rollout, node: &Node) -> Option<Finding> {
+    let cause = rollout.blocker_on(node).map(|blocker| blocker.cause);
+    match node.state {
+        NodeState::FellBack if cause != Some(Cause::FellBack) => Some(fell_back(rollout, node)),
+        NodeState::InstallFailed if cause != Some(Cause::InstallFailed) => {
+            Some(install_failed(rollout, node))
+        }
+        _ => None,
+    }
 }
 
-fn troubled(diagnosis: &Diagnosis, trouble: &Trouble) -> Finding {
-    let node = trouble.node.as_ref();
-    match (trouble.cause, node) {
-        (Cause::FellBack, Some(node)) => fell_back(diagnosis, node),
-        (Cause::InstallFailed, Some(node)) => install_failed(diagnosis, node),
+fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
+    let node = blocker.node.as_ref();
+    match (blocker.cause, node) {
+        (Cause::FellBack, Some(node)) => fell_back(rollout, node),
+        (Cause::InstallFailed, Some(node)) => install_failed(rollout, node),
         (Cause::TryingAgain, Some(node)) => {
             let message = format!(
                 "The same config is being tried again, as {}. Unless the cause has passed, it will \
                  fall back as {} did.",
-                revision(diagnosis.latest()),
-                revision(trouble.failed)
+                revision(rollout.latest()),
+                revision(blocker.failed)
             );
-            Finding::new(&codes::REVISION_FELL_BACK, object(diagnosis, Some(node)), message)
+            Finding::new(&catalogue::REVISION_FELL_BACK, object(rollout, Some(node)), message)
                 .at_most(Severity::Warning)
                 .evidence(failure_lines(node))
                 .evidence(crash_lines(node))
@@ -65,12 +49,12 @@ fn troubled(diagnosis: &Diagnosis, trouble: &Trouble) -> Finding {
         (Cause::EarlyCrash, Some(node)) => {
             let message = format!(
                 "The pod of {} has crashed. It is too early to call that a stall: many recover.",
-                revision(trouble.failed)
+                revision(blocker.failed)
             );
-            Finding::new(&codes::POD_UNHEALTHY, object(diagnosis, Some(node)), message)
+            Finding::new(&catalogue::POD_UNHEALTHY, object(rollout, Some(node)), message)
                 .evidence(crash_lines(node))
         }
-        _ => stalled(diagnosis, trouble),
+        _ => stalled(rollout, blocker),
     }
 }
 
@@ -83,13 +67,6 @@ fn failure_lines(node: &Node) -> Vec<String> {
         *first = format!("last probe ({reason}): {first}");
     }
     lines
-}
-
-fn crash_lines(node: &Node) -> Vec<String> {
-    let Some(crash) = node.crash() else { return Vec::new() };
-    let restarts = count(crash.restarts as usize, "restart");
-    let state = format!("container {}: {}, {restarts}", crash.container, crash.reason);
-    std::iter::once(state).chain(crash.lines.iter().cloned()).collect()
 }
 
 fn attempts(node: &Node, times: u32) -> String {
@@ -107,7 +84,7 @@ fn retry(node: &Node) -> String {
     node.next_retry.map(due).unwrap_or_default()
 }
 
-fn fell_back(diagnosis: &Diagnosis, node: &Node) -> Finding {
+fn fell_back(rollout: &Rollout, node: &Node) -> Finding {
     let failed = revision(node.failed_revision);
     let message = format!(
         "The new pod of {failed} failed{}, and the node runs {}.{}",
@@ -115,15 +92,15 @@ fn fell_back(diagnosis: &Diagnosis, node: &Node) -> Finding {
         revision(node.running_revision),
         retry(node)
     );
-    let misleading = (diagnosis.operator.raised("StaticPodFallbackRevisionDegraded"))
+    let misleading = (rollout.operator.raised("StaticPodFallbackRevisionDegraded"))
         .map(|_| format!("the operator's \"rolled back to {failed}\" names the one that failed"));
-    Finding::new(&codes::REVISION_FELL_BACK, object(diagnosis, Some(node)), message)
+    Finding::new(&catalogue::REVISION_FELL_BACK, object(rollout, Some(node)), message)
         .evidence(failure_lines(node))
         .evidence(misleading)
         .evidence(crash_lines(node).into_iter().map(|line| format!("the fallback pod: {line}")))
 }
 
-fn install_failed(diagnosis: &Diagnosis, node: &Node) -> Finding {
+fn install_failed(rollout: &Rollout, node: &Node) -> Finding {
     let failure = node.failure.as_ref();
     let what =
         if failure.is_some_and(|failure| failure.is_installer) { "installer" } else { "pod" };
@@ -139,17 +116,17 @@ fn install_failed(diagnosis: &Diagnosis, node: &Node) -> Finding {
         let failed = count(node.installers.failed, "failed installer pod");
         format!("{failed}; the newest attempt is {name} ({phase:?})")
     });
-    Finding::new(&codes::INSTALLER_FAILED, object(diagnosis, Some(node)), message)
+    Finding::new(&catalogue::INSTALLER_FAILED, object(rollout, Some(node)), message)
         .evidence(failure_lines(node))
         .evidence(pods)
 }
 
-fn stalled(diagnosis: &Diagnosis, trouble: &Trouble) -> Finding {
-    let node = trouble.node.as_ref();
-    let manifest = diagnosis.operand.manifest();
-    let failed = trouble.failed.and_then(|number| diagnosis.evidence.revisions.kept.get(&number));
+fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
+    let node = blocker.node.as_ref();
+    let manifest = rollout.operand.manifest();
+    let failed = blocker.failed.and_then(|number| rollout.evidence.revisions.kept.get(&number));
     let is_monitored = failed.is_some_and(|failed| failed.value(&manifest, MONITOR_KEY).is_some());
-    let why = match trouble.cause {
+    let why = match blocker.cause {
         Cause::NodeDown => "The node is not ready, so its pod as shown here may be stale.",
         Cause::CrashLoop if is_monitored => {
             "The pod keeps crashing, and the startup monitor has not fallen back."
@@ -158,118 +135,43 @@ fn stalled(diagnosis: &Diagnosis, trouble: &Trouble) -> Finding {
             "The pod keeps crashing, which the operator neither records nor retries."
         }
         Cause::PodNotUp => "The pod is missing or does not become ready.",
-        _ if diagnosis.latest().is_none() => "The operator cannot make its first revision.",
+        _ if rollout.latest().is_none() => "The operator cannot make its first revision.",
         Cause::Blocked => "The operator cannot go on.",
         _ => "Nothing has moved for longer than a rollout takes. The operator may be down.",
     };
-    let queued = diagnosis.nodes.iter().filter(|other| {
-        other.state == State::Queued && node.is_none_or(|node| node.name != other.name)
+    let queued = rollout.nodes.iter().filter(|other| {
+        other.state == NodeState::Queued && node.is_none_or(|node| node.name != other.name)
     });
     let queued: Vec<&str> = queued.map(|node| &*node.name).collect();
     let message = match queued[..] {
         [] => why.to_owned(),
         _ => format!("{why} Waiting: {}.", some_of(&queued, 4)),
     };
-    let crash = node.filter(|_| trouble.cause != Cause::NodeDown).map(crash_lines);
-    Finding::new(&codes::ROLLOUT_STALLED, object(diagnosis, node), message)
+    let crash = node.filter(|_| blocker.cause != Cause::NodeDown).map(crash_lines);
+    Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout, node), message)
         .evidence(crash.unwrap_or_default())
-        .evidence(&trouble.quotes)
+        .evidence(blocker.quotes.iter().map(words::quote))
 }
 
 /// What comparing the failed revision with the last good one showed.
-fn comparison(diagnosis: &Diagnosis, trouble: &Trouble) -> Vec<String> {
-    let lineup = &diagnosis.lineup;
-    if !trouble.cause.may_be_config() {
+fn comparison(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
+    let suspects = &rollout.suspects;
+    if !blocker.cause.may_be_config() {
         return Vec::new();
     }
-    let since = revision(trouble.last_good);
-    let paths: Vec<&str> = lineup.suspects.iter().map(|suspect| &*suspect.path).collect();
-    let verdict = match (&lineup.blind, &paths[..]) {
+    let since = revision(blocker.last_good);
+    let paths: Vec<&str> = suspects.all.iter().map(|suspect| &*suspect.path).collect();
+    let verdict = match (&suspects.unknown, &paths[..]) {
         (Some(_), _) => "whether the config changed is unknown".to_owned(),
         (None, []) => format!("nothing in the config changed since {since}"),
         (None, _) => format!("changed since {since}: {}", some_of(&paths, 5)),
     };
-    let routine = (!lineup.routine.is_empty())
-        .then(|| format!("routine changes, not blamed: {}", some_of(&lineup.routine, 5)));
-    let named = lineup
+    let routine = (!suspects.routine.is_empty()).then(|| {
+        format!("routine changes, not blamed: {}", some_of(&words::routine(&suspects.routine), 5))
+    });
+    let named = suspects
         .named_unchanged
         .iter()
         .map(|path| format!("the failure also names the override {path}"));
     std::iter::once(verdict).chain(named).chain(routine).collect()
-}
-
-/// A node's status says nothing of its pod's present health.
-fn unwell(diagnosis: &Diagnosis, node: &Node, commands: &Commands) -> Option<Finding> {
-    let current = node.current_revision?;
-    let others_have_pods = diagnosis.nodes.iter().any(|node| node.pod.is_some());
-    let message = match &node.pod {
-        _ if node.node_down => "The node is not ready, so its pod may be down too.".to_owned(),
-        Some(pod) if pod.crash.is_some() => "The pod keeps crashing.".to_owned(),
-        // Pods come and go in a rollout, and a dump reads them a while after the status.
-        _ if node.state != State::Settled => return None,
-        Some(pod) if pod.ready == Some(false) => "The pod is not ready.".to_owned(),
-        Some(_) if node.running_revision < Some(current) => format!(
-            "The pod is of {}, but the operator counts revision {current} as done.",
-            revision(node.running_revision)
-        ),
-        None if others_have_pods && diagnosis.evidence.pods.all().is_some() => {
-            "The node has no pod.".to_owned()
-        }
-        _ => return None,
-    };
-    let next = match node.pod.as_ref().filter(|_| !node.node_down) {
-        Some(pod) => {
-            let namespace = diagnosis.operand.namespace();
-            commands.client(["describe", "-n", &namespace, &format!("pod/{}", pod.name)])
-        }
-        None => commands.client(["describe", &format!("node/{}", node.name)]),
-    };
-    let finding = Finding::new(&codes::POD_UNHEALTHY, object(diagnosis, Some(node)), message);
-    Some(finding.evidence(crash_lines(node)).next(next))
-}
-
-fn blocked(diagnosis: &Diagnosis) -> Option<Finding> {
-    let blockers = revision_blockers(diagnosis.operator);
-    let is_told = diagnosis.trouble.as_ref().is_some_and(|trouble| trouble.cause == Cause::Blocked);
-    (!blockers.is_empty() && !is_told).then(|| {
-        let message = "The operator makes no new revision, so no change reaches the nodes.";
-        Finding::new(&codes::REVISION_BLOCKED, object(diagnosis, None), message).evidence(blockers)
-    })
-}
-
-fn overrides(diagnosis: &Diagnosis) -> Option<Finding> {
-    let overrides = &diagnosis.operator.spec.overrides;
-    let paths: Vec<String> = leaves(overrides).iter().map(|(path, _)| path.to_string()).collect();
-    let message = match paths[..] {
-        _ if overrides.is_null() => return None,
-        [] => "The overrides are empty, which still blocks minor updates: remove the field.".into(),
-        _ => format!("Overrides block minor updates: {}.", some_of(&paths, 8)),
-    };
-    Some(Finding::new(&codes::UNSUPPORTED_OVERRIDE, object(diagnosis, None), message))
-}
-
-fn stale_conditions(diagnosis: &Diagnosis, commands: &Commands) -> Vec<Finding> {
-    let operator = diagnosis.operator;
-    let Some(condition) = operator.raised("MissingStaticPodControllerDegraded") else {
-        return Vec::new();
-    };
-    let finding = |gone: &str| {
-        let pods = diagnosis.evidence.pods.known().iter().map(|pod| &*pod.metadata.name);
-        let leftovers: Vec<&str> =
-            pods.filter(|pod| message::installer(pod).is_some_and(|it| it.node == gone)).collect();
-        let message = format!(
-            "The operator misses a pod on {gone}, which is not one of its nodes. That stems from a \
-             leftover installer pod, and holds nothing up."
-        );
-        let object = format!("{}/{gone}", diagnosis.operand);
-        let finding = Finding::new(&codes::STALE_CONDITION, object, message)
-            .evidence([quote(operator, condition)]);
-        let namespace = diagnosis.operand.namespace();
-        let delete = ["delete", "pod", "-n", &namespace].into_iter().chain(leftovers.clone());
-        if leftovers.is_empty() { finding } else { finding.next(commands.client(delete)) }
-    };
-    (missing_pods(&condition.message).into_iter())
-        .filter(|(_, name)| diagnosis.nodes.iter().all(|node| node.name != *name))
-        .map(|(_, name)| finding(name))
-        .collect()
 }

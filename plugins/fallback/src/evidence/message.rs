@@ -1,5 +1,6 @@
 //! Parsers of the names and messages that static-pod operators write.
 
+use triage::klog::{self, Level};
 use triage::text::shorten;
 
 /// Lines of a failure that a report quotes.
@@ -101,13 +102,6 @@ pub fn mentions(text: &str, name: &str) -> bool {
         })
 }
 
-/// A klog line's level, and the line without its header of time, thread and source file.
-fn klog(line: &str) -> Option<(char, &str)> {
-    let (header, text) = line.split_once("] ")?;
-    let level = header.chars().next().filter(|level| "IWEF".contains(*level))?;
-    number(header.get(1..5)?).map(|_| (level, text))
-}
-
 /// The lines of a failure that say what went wrong, in their order and without repeats.
 ///
 /// A termination message is the last 80 lines of a log: start-up chatter, a list of every flag or
@@ -120,18 +114,18 @@ pub fn lines_that_matter(message: &str) -> Vec<String> {
     };
     let (mut telling, mut others) = (Vec::new(), Vec::new());
     for raw in message.lines() {
-        let (level, line) = klog(raw.trim()).unwrap_or((' ', raw.trim()));
+        let record = klog::parse(raw.trim()).filter(|record| record.prefix.is_empty());
+        let line = record.map_or(raw.trim(), |record| record.text);
         if line.is_empty() || is_noise(line) {
             continue;
         }
         let lower = line.to_lowercase();
-        let is_telling = match level {
-            'I' => false,
-            ' ' => {
+        let is_telling = match record {
+            Some(record) => record.level != Level::Info,
+            None => {
                 !raw.starts_with(char::is_whitespace)
                     && SIGNS.iter().any(|sign| lower.contains(sign))
             }
-            _ => true,
         };
         if is_telling { telling.push(line) } else { others.push(line) }
     }
@@ -169,8 +163,8 @@ mod tests {
 
     #[test]
     fn chatter_usage_and_repeats_are_left_out() {
-        let log = "I0101 10:00:00.1 1 flags.go:64] FLAG: --a=\"error\"\n\
-            W0101 10:00:01.1 1 cmd.go:1] no route\nW0101 10:00:02.1 1 cmd.go:1] no route\n\
+        let log = "I0101 10:00:00.100000 1 flags.go:64] FLAG: --a=\"error\"\n\
+            W0101 10:00:01.100000 1 cmd.go:1] no route\nW0101 10:00:02.100000 1 cmd.go:1] no route\n\
             Error: unknown flag: --b\nUsage:\n      --c   fails if unset\n\tpanic.go:12 +0x1\n";
         assert_eq!(lines_that_matter(log), ["no route", "Error: unknown flag: --b"]);
         assert_eq!(lines_that_matter("[+]ping ok\n[-]etcd failed\n"), ["[-]etcd failed"]);

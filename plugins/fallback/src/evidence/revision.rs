@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use triage::Answer;
 use triage::object::ConfigMap;
-use triage::{Answer, Missing};
 
-use crate::gather::is_failed_read;
-use crate::message::numbered;
+use super::message::numbered;
 
 pub const STATUS: &str = "revision-status";
 /// The key of the pod ConfigMap that is there when a startup monitor guards the revision.
@@ -44,16 +43,23 @@ impl Revision {
 #[derive(Debug, Clone)]
 pub struct Revisions {
     pub kept: BTreeMap<u32, Revision>,
-    /// Why there may be more.
-    pub gap: Option<String>,
-    /// They are on the cluster, and reading them failed.
-    pub is_unread: bool,
+    /// Whether these are all.
+    pub extent: Answer<()>,
+}
+
+/// Why a revision is not at hand.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Absence {
+    /// The list of ConfigMaps is not complete, for this reason.
+    Unknown(String),
+    NewerThan(u32),
+    Pruned,
+    NotFound,
 }
 
 impl Revisions {
     pub fn new(maps: Answer<ConfigMap>) -> Self {
-        let gap = maps.gap().filter(|_| !matches!(maps.missing(), Some(Missing::NotServed(_))));
-        let is_unread = maps.missing().is_some_and(is_failed_read);
+        let extent = maps.extent();
         let mut kept: BTreeMap<u32, Revision> = BTreeMap::new();
         for map in maps.into_known() {
             if let Some((base, number)) = numbered(&map.metadata.name) {
@@ -61,21 +67,22 @@ impl Revisions {
                 kept.entry(number).or_default().maps.insert(base, map);
             }
         }
-        Self { kept, gap, is_unread }
+        Self { kept, extent }
     }
 
-    /// A revision, or why it is not at hand. Only a whole list shows that it was pruned.
-    pub fn get(&self, number: u32, latest: Option<u32>) -> Result<&Revision, String> {
+    /// They are on the cluster, and reading them failed.
+    pub fn are_unread(&self) -> bool {
+        self.extent.failed_read().is_some()
+    }
+
+    /// Only a complete list shows that a revision was pruned.
+    pub fn get(&self, number: u32, latest: Option<u32>) -> Result<&Revision, Absence> {
         let latest = latest.max(self.kept.keys().next_back().copied());
-        self.kept.get(&number).ok_or_else(|| match (&self.gap, latest) {
-            (Some(gap), _) => format!("revision {number} is unknown: {gap}"),
-            (None, Some(latest)) if number > latest => {
-                format!("revision {number} does not exist: the latest is {latest}")
-            }
-            (None, Some(latest)) if number < latest && !self.kept.is_empty() => {
-                format!("revision {number} was pruned")
-            }
-            (None, _) => format!("no ConfigMap of revision {number} was found"),
+        self.kept.get(&number).ok_or_else(|| match (self.extent.unknown(), latest) {
+            (Some(why), _) => Absence::Unknown(why.to_owned()),
+            (None, Some(latest)) if number > latest => Absence::NewerThan(latest),
+            (None, Some(latest)) if number < latest && !self.kept.is_empty() => Absence::Pruned,
+            (None, _) => Absence::NotFound,
         })
     }
 }

@@ -2,13 +2,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 use triage::object::Condition;
-use triage::{Clock, Context, text};
+use triage::{Clock, Context};
 
-use super::node::{Node, State};
-use crate::compare::secret::scrub;
-use crate::gather::Evidence;
-use crate::message::{lines_that_matter, mentions, missing_pods};
-use crate::objects::Operator;
+use super::node::{Node, NodeState};
+use crate::evidence::Evidence;
+use crate::evidence::message::{lines_that_matter, mentions, missing_pods};
+use crate::model::compare::secret::scrub;
+use triage::object::StaticPodOperator;
 
 /// Healthy pods crash a few times while their predecessor still holds the port.
 const CRASH_GRACE: SignedDuration = SignedDuration::from_mins(5);
@@ -17,7 +17,7 @@ const CRASH_RESTARTS: u32 = 5;
 /// How long the ClusterOperator ignores a Degraded condition.
 const CONDITION_GRACE: SignedDuration = SignedDuration::from_mins(2);
 /// Upstream's tests allow one node 10 minutes to settle, and 18 to fall back.
-const NODE_PATIENCE: SignedDuration = SignedDuration::from_mins(30);
+const NODE_LIMIT: SignedDuration = SignedDuration::from_mins(30);
 
 /// Conditions that stop a rollout, whichever node it is on.
 const BLOCKING: [&str; 6] = [
@@ -56,19 +56,33 @@ impl Cause {
     }
 }
 
+/// What the operator's resource says about a blocker.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Quote {
+    /// A condition that is True, with the lines of its message that matter.
+    Condition {
+        kind: String,
+        since: Option<Timestamp>,
+        lines: Vec<String>,
+    },
+    ManagementState(String),
+    /// No revision, installer or pod is newer than this.
+    IdleSince(Timestamp),
+}
+
+/// What keeps an operand from its latest revision.
 #[derive(Debug, Clone)]
-pub struct Trouble {
+pub struct Blocker {
     pub cause: Cause,
     /// The node that holds up the others.
     pub node: Option<Node>,
     /// The revision that failed, or does not get through.
     pub failed: Option<u32>,
     pub last_good: Option<u32>,
-    /// The operator's conditions that bear on it.
-    pub quotes: Vec<String>,
+    pub quotes: Vec<Quote>,
 }
 
-impl Trouble {
+impl Blocker {
     pub fn on(node: &Node, cause: Cause, failed: Option<u32>) -> Self {
         // The monitor falls back to the newest revision on disk if none is marked as good.
         let fallback = node.running_revision.filter(|_| cause == Cause::FellBack);
@@ -76,34 +90,34 @@ impl Trouble {
         Self { cause, node: Some(node.clone()), failed, last_good, quotes: Vec::new() }
     }
 
-    fn quoting(self, quotes: impl IntoIterator<Item = String>) -> Self {
+    fn quoting(self, quotes: impl IntoIterator<Item = Quote>) -> Self {
         Self { quotes: quotes.into_iter().collect(), ..self }
     }
 }
 
-pub fn quote(operator: &Operator, condition: &Condition) -> String {
-    let since = condition.last_transition_time.map(|at| format!(" since {}", text::time(at)));
+pub fn quote(operator: &StaticPodOperator, condition: &Condition) -> Quote {
     let lines = lines_that_matter(&scrub(&condition.message, &operator.spec.overrides));
-    format!("{}{}: {}", condition.kind, since.unwrap_or_default(), lines.join("; "))
+    Quote::Condition { kind: condition.kind.clone(), since: condition.last_transition_time, lines }
 }
 
 /// Why the operator would make no new revision.
-pub fn revision_blockers(operator: &Operator) -> Vec<String> {
+pub fn revision_blockers(operator: &StaticPodOperator) -> Vec<Quote> {
     let unmanaged = (operator.is_unmanaged())
-        .then(|| format!("spec.managementState is {}", operator.spec.management_state));
+        .then(|| Quote::ManagementState(operator.spec.management_state.clone()));
     let raised = NO_REVISION.iter().filter_map(|kind| operator.raised(kind));
     unmanaged.into_iter().chain(raised.map(|condition| quote(operator, condition))).collect()
 }
 
-pub struct Rollout<'a> {
+/// The search for one operand's blocker.
+pub struct Search<'a> {
     pub evidence: &'a Evidence,
-    pub operator: &'a Operator,
+    pub operator: &'a StaticPodOperator,
     pub nodes: &'a [Node],
     pub context: &'a Context,
 }
 
-impl Rollout<'_> {
-    pub fn trouble(&self) -> Option<Trouble> {
+impl Search<'_> {
+    pub fn blocker(&self) -> Option<Blocker> {
         self.behind().next()?;
         (self.node_down())
             .or_else(|| self.recorded_failure())
@@ -113,11 +127,11 @@ impl Rollout<'_> {
     }
 
     fn behind(&self) -> impl Iterator<Item = &Node> {
-        self.nodes.iter().filter(|node| node.state != State::Settled)
+        self.nodes.iter().filter(|node| node.state != NodeState::Settled)
     }
 
     fn moving(&self) -> Option<&Node> {
-        self.behind().find(|node| node.state == State::RollingOut)
+        self.behind().find(|node| node.state == NodeState::RollingOut)
     }
 
     fn age(&self, since: Timestamp) -> SignedDuration {
@@ -126,7 +140,7 @@ impl Rollout<'_> {
 
     /// The condition, unless it is known to be fresh. Loose files do not tell when they were
     /// written, so their newest condition is not fresh for being the newest.
-    fn standing(&self, kind: &str) -> Option<&Condition> {
+    fn lasting(&self, kind: &str) -> Option<&Condition> {
         self.operator.raised(kind).filter(|condition| {
             self.context.clock == Clock::NewestInFiles
                 || condition.last_transition_time.is_none_or(|at| self.age(at) >= CONDITION_GRACE)
@@ -134,27 +148,27 @@ impl Rollout<'_> {
     }
 
     /// The operator takes unready nodes first, so one that is behind blocks all the others.
-    fn node_down(&self) -> Option<Trouble> {
-        let condition = self.standing("NodeControllerDegraded")?;
+    fn node_down(&self) -> Option<Blocker> {
+        let condition = self.lasting("NodeControllerDegraded")?;
         let down = self.behind().filter(|node| node.node_down);
-        let node = down.min_by_key(|node| node.state == State::Queued)?;
-        let trouble = Trouble::on(node, Cause::NodeDown, self.operator.status.latest);
-        Some(trouble.quoting([quote(self.operator, condition)]))
+        let node = down.min_by_key(|node| node.state == NodeState::Queued)?;
+        let blocker = Blocker::on(node, Cause::NodeDown, self.operator.status.latest);
+        Some(blocker.quoting([quote(self.operator, condition)]))
     }
 
-    fn recorded_failure(&self) -> Option<Trouble> {
+    fn recorded_failure(&self) -> Option<Blocker> {
         let node = self.behind().find(|node| node.open_failure().is_some())?;
         let cause = match node.state {
-            State::FellBack => Cause::FellBack,
-            State::InstallFailed => Cause::InstallFailed,
+            NodeState::FellBack => Cause::FellBack,
+            NodeState::InstallFailed => Cause::InstallFailed,
             // A retry that neither settles nor falls back has lost its monitor.
             _ if self.blocked().or_else(|| self.silent()).is_some() => return None,
             _ => Cause::TryingAgain,
         };
-        Some(Trouble::on(node, cause, node.failed_revision))
+        Some(Blocker::on(node, cause, node.failed_revision))
     }
 
-    fn pod_fault(&self) -> Option<Trouble> {
+    fn pod_fault(&self) -> Option<Blocker> {
         let node = self.moving()?;
         let pod_name = format!("{}-{}", self.evidence.operand.pod_prefix(), node.name);
         let degraded = self.operator.raised("StaticPodsDegraded").filter(|condition| {
@@ -175,16 +189,16 @@ impl Rollout<'_> {
                     || crash.restarts >= CRASH_RESTARTS
                     || created.is_some_and(|at| self.age(at) >= CRASH_GRACE);
                 let cause = if is_loop { Cause::CrashLoop } else { Cause::EarlyCrash };
-                return Some(Trouble::on(node, cause, failed).quoting(quoted));
+                return Some(Blocker::on(node, cause, failed).quoting(quoted));
             }
             if has_lasted {
-                return Some(Trouble::on(node, Cause::PodNotUp, failed).quoting(quoted));
+                return Some(Blocker::on(node, Cause::PodNotUp, failed).quoting(quoted));
             }
         }
         let missing = self.operator.raised("MissingStaticPodControllerDegraded")?;
         let awaited = (node.target_revision?, &*node.name);
         (missing_pods(&missing.message).contains(&awaited) && failed == node.target_revision).then(
-            || Trouble::on(node, Cause::PodNotUp, failed).quoting([quote(self.operator, missing)]),
+            || Blocker::on(node, Cause::PodNotUp, failed).quoting([quote(self.operator, missing)]),
         )
     }
 
@@ -207,13 +221,13 @@ impl Rollout<'_> {
             && new.created().is_some_and(|at| fresh.contains(&self.age(at)))
     }
 
-    fn blocked(&self) -> Option<Trouble> {
+    fn blocked(&self) -> Option<Blocker> {
         // With no node moving, whatever is wrong with any node or pod may be the reason.
         let idle = ["NodeControllerDegraded"].into_iter().filter(|_| self.moving().is_none());
-        let raised = BLOCKING.into_iter().chain(idle).filter_map(|kind| self.standing(kind));
-        let mut quotes: Vec<String> = raised.map(|raised| quote(self.operator, raised)).collect();
+        let raised = BLOCKING.into_iter().chain(idle).filter_map(|kind| self.lasting(kind));
+        let mut quotes: Vec<Quote> = raised.map(|raised| quote(self.operator, raised)).collect();
         let has_no_revision = self.operator.status.latest.is_none()
-            && NO_REVISION.iter().any(|kind| self.standing(kind).is_some());
+            && NO_REVISION.iter().any(|kind| self.lasting(kind).is_some());
         if quotes.is_empty() && !has_no_revision && !self.operator.is_unmanaged() {
             return None;
         }
@@ -221,7 +235,7 @@ impl Rollout<'_> {
         Some(self.held_up(Cause::Blocked).quoting(quotes))
     }
 
-    fn silent(&self) -> Option<Trouble> {
+    fn silent(&self) -> Option<Blocker> {
         let pods = self.nodes.iter().flat_map(|node| {
             [node.installers.started, node.pod.as_ref().and_then(|pod| pod.created)]
         });
@@ -240,17 +254,15 @@ impl Rollout<'_> {
         // Without pods only the start of the whole rollout is known, not the last node's turn.
         let has_pods = self.nodes.iter().any(|node| node.pod.is_some());
         let turns = if has_pods { 1 } else { i32::try_from(self.nodes.len()).ok()? };
-        (self.age(last) >= NODE_PATIENCE.checked_mul(turns)?).then(|| {
-            let quiet = format!("no revision, installer or pod is newer than {}", text::time(last));
-            self.held_up(Cause::Silent).quoting([quiet])
-        })
+        (self.age(last) >= NODE_LIMIT.checked_mul(turns)?)
+            .then(|| self.held_up(Cause::Silent).quoting([Quote::IdleSince(last)]))
     }
 
-    fn held_up(&self, cause: Cause) -> Trouble {
+    fn held_up(&self, cause: Cause) -> Blocker {
         let failed = self.operator.status.latest;
         match self.moving() {
-            Some(node) => Trouble::on(node, cause, failed),
-            None => Trouble { cause, node: None, failed, last_good: None, quotes: Vec::new() },
+            Some(node) => Blocker::on(node, cause, failed),
+            None => Blocker { cause, node: None, failed, last_good: None, quotes: Vec::new() },
         }
     }
 }

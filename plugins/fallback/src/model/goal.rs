@@ -1,13 +1,12 @@
-//! Whether a reading of the cluster ends a wait. Nothing here does I/O.
+//! Whether a reading of the cluster ends a wait.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use triage::Missing;
 
-use crate::diagnosis::node::{Node, State};
-use crate::diagnosis::trouble::revision_blockers;
-use crate::diagnosis::{Diagnosis, Survey, headline};
-use crate::operand::Operand;
+use super::node::{Node, NodeState};
+use super::{Rollout, Rollouts};
+use crate::catalogue::Operand;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -17,89 +16,104 @@ pub enum Goal {
     Fallback { past: Option<u32> },
 }
 
-/// Where a wait stands, with a sentence that says so.
-#[derive(Debug, PartialEq)]
-pub enum Standing {
-    Reached(String),
-    Failed(String),
-    Pending(String),
+/// How far a wait has come.
+pub enum Stage<'a> {
+    /// These rollouts show the goal.
+    Reached(Vec<&'a Rollout<'a>>),
+    /// This one can no longer reach it.
+    Failed(&'a Rollout<'a>, Shortfall<'a>),
+    Pending(Vec<(&'a Rollout<'a>, Shortfall<'a>)>),
+    NoFallbackYet,
     /// The cluster, or a part of it that matters, cannot be read.
-    Blind(String),
+    Unreadable(&'a str),
 }
+
+/// Why a rollout has not settled.
+pub enum Shortfall<'a> {
+    NodesBehind,
+    NoRevisionAfter(u32),
+    PodsUnknown(&'a str),
+    NotReadyOn(&'a str),
+}
+
+/// A node, the revision that fell back on it, and how often.
+type Fallback = (String, Option<u32>, u32);
 
 /// What a wait remembers between readings.
-pub struct Watch {
+pub struct Tracker {
     goal: Goal,
-    /// For each operand seen so far, the fallbacks that it showed at first: node, revision, count.
-    known: BTreeMap<Operand, BTreeSet<(String, Option<u32>, u32)>>,
+    /// The fallbacks that each operand showed when it was first read.
+    at_first: BTreeMap<Operand, BTreeSet<Fallback>>,
 }
 
-fn fallbacks<'a>(diagnosis: &'a Diagnosis) -> impl Iterator<Item = &'a Node> {
-    diagnosis.nodes.iter().filter(|node| node.state == State::FellBack)
+fn fallbacks(rollout: &Rollout) -> impl Iterator<Item = Fallback> {
+    let nodes = rollout.nodes.iter().filter(|node| node.state == NodeState::FellBack);
+    nodes.map(|node| (node.name.clone(), node.failed_revision, node.fallback_count))
 }
 
-fn identity(node: &Node) -> (String, Option<u32>, u32) {
-    (node.name.clone(), node.failed_revision, node.fallback_count)
-}
-
-impl Watch {
+impl Tracker {
     pub fn new(goal: Goal) -> Self {
-        Self { goal, known: BTreeMap::new() }
+        Self { goal, at_first: BTreeMap::new() }
     }
 
-    pub fn judge(&mut self, survey: &Survey) -> Standing {
-        for diagnosis in &survey.diagnoses {
-            let at_first = || fallbacks(diagnosis).map(identity).collect();
-            self.known.entry(diagnosis.operand).or_insert_with(at_first);
+    pub fn judge<'a>(&mut self, rollouts: &'a Rollouts) -> Stage<'a> {
+        for rollout in &rollouts.known {
+            self.at_first.entry(rollout.operand).or_insert_with(|| fallbacks(rollout).collect());
         }
-        let standing = match self.goal {
-            Goal::Fallback { past } => fallback(survey, past),
-            Goal::Settled { past } => self.settled(survey, past),
-        };
         // A starting server says for a moment that it serves no such type.
-        let vanished = survey.gaps.iter().find(|(operand, _)| self.known.contains_key(operand));
-        let blind = survey.unanswered().or(vanished.map(|(_, gap)| &*gap.reason));
-        match (standing, blind) {
-            (standing @ Standing::Failed(_), _) | (standing, None) => standing,
-            (standing @ Standing::Reached(_), _) if matches!(self.goal, Goal::Fallback { .. }) => {
-                standing
+        let vanished = rollouts.missing.iter().find(|(it, _)| self.at_first.contains_key(it));
+        let unreadable = rollouts.unanswered().or(vanished.map(|(_, why)| why.reason()));
+        let unless_unreadable = |stage| unreadable.map_or(stage, Stage::Unreadable);
+        match self.goal {
+            Goal::Fallback { past } => {
+                let has_fallen = |it: &&Rollout| fallbacks(it).any(|(_, failed, _)| failed > past);
+                match rollouts.known.iter().find(has_fallen) {
+                    Some(rollout) => Stage::Reached(vec![rollout]),
+                    None => unless_unreadable(Stage::NoFallbackYet),
+                }
             }
-            (_, Some(reason)) => Standing::Blind(reason.to_owned()),
+            Goal::Settled { past } => match self.toward_settled(rollouts, past) {
+                failed @ Stage::Failed(..) => failed,
+                stage => unless_unreadable(stage),
+            },
         }
     }
 
-    fn settled(&self, survey: &Survey, past: Option<u32>) -> Standing {
+    fn toward_settled<'a>(&self, rollouts: &'a Rollouts, past: Option<u32>) -> Stage<'a> {
         let mut pending = Vec::new();
-        for diagnosis in &survey.diagnoses {
-            // A fallback that was there at the start may be about to be mended.
-            let is_new = |node: &Node| match past {
-                Some(_) => node.failed_revision > past,
-                None => (self.known.get(&diagnosis.operand))
-                    .is_none_or(|known| !known.contains(&identity(node))),
+        for rollout in &rollouts.known {
+            // A fallback that was there at the start may be about to be fixed.
+            let is_new = |fallback: Fallback| match past {
+                Some(_) => fallback.1 > past,
+                None => !self.at_first[&rollout.operand].contains(&fallback),
             };
-            if fallbacks(diagnosis).any(is_new) {
-                return Standing::Failed(headline(diagnosis));
+            if fallbacks(rollout).any(is_new) {
+                return Stage::Failed(rollout, Shortfall::NodesBehind);
             }
-            if let Some(past) = past.filter(|past| diagnosis.latest().unwrap_or(0) <= *past) {
-                let why = no_revision(diagnosis, past);
-                if diagnosis.operator.is_unmanaged() {
-                    return Standing::Failed(why);
+            match shortfall(rollout, past) {
+                Some(none @ Shortfall::NoRevisionAfter(_)) if rollout.operator.is_unmanaged() => {
+                    return Stage::Failed(rollout, none);
                 }
-                pending.push(why);
-            } else if !diagnosis.is_settled() {
-                pending.push(headline(diagnosis));
-            } else if let Some(Missing::Unreadable(why)) = diagnosis.evidence.pods.missing() {
-                pending.push(format!("The pods of {} are unknown: {why}.", diagnosis.operand));
-            } else if let Some(node) = diagnosis.nodes.iter().find(|node| is_unready(node)) {
-                pending.push(format!("{} is not ready on {}.", diagnosis.operand, node.name));
+                shortfall => pending.extend(shortfall.map(|shortfall| (rollout, shortfall))),
             }
         }
         match pending.is_empty() {
-            true => Standing::Reached(
-                survey.diagnoses.iter().map(headline).collect::<Vec<_>>().join(" "),
-            ),
-            false => Standing::Pending(pending.join(" ")),
+            true => Stage::Reached(rollouts.known.iter().collect()),
+            false => Stage::Pending(pending),
         }
+    }
+}
+
+fn shortfall<'a>(rollout: &'a Rollout, past: Option<u32>) -> Option<Shortfall<'a>> {
+    if let Some(past) = past.filter(|past| rollout.latest().unwrap_or(0) <= *past) {
+        Some(Shortfall::NoRevisionAfter(past))
+    } else if !rollout.is_settled() {
+        Some(Shortfall::NodesBehind)
+    } else if let Some(Missing::Unreadable(why)) = rollout.evidence.pods.missing() {
+        Some(Shortfall::PodsUnknown(why))
+    } else {
+        let unready = rollout.nodes.iter().find(|node| is_unready(node));
+        unready.map(|node| Shortfall::NotReadyOn(&node.name))
     }
 }
 
@@ -107,25 +121,4 @@ impl Watch {
 fn is_unready(node: &Node) -> bool {
     node.running_revision == node.current_revision
         && node.pod.as_ref().is_some_and(|pod| pod.ready == Some(false))
-}
-
-fn fallback(survey: &Survey, past: Option<u32>) -> Standing {
-    let has_fallen = |it: &&Diagnosis| fallbacks(it).any(|node| node.failed_revision > past);
-    match survey.diagnoses.iter().find(has_fallen) {
-        Some(diagnosis) => Standing::Reached(headline(diagnosis)),
-        None => Standing::Pending("No node has fallen back.".to_owned()),
-    }
-}
-
-fn no_revision(diagnosis: &Diagnosis, past: u32) -> String {
-    let why = match (&revision_blockers(diagnosis.operator)[..], diagnosis.operand) {
-        ([], Operand::Etcd) => {
-            "its operator may be down, or holding back until quorum can spare a member".to_owned()
-        }
-        ([], _) => {
-            "its operator may be down, or the change left the merged config as it was".into()
-        }
-        (blockers, _) => blockers.join("; "),
-    };
-    format!("{} has no revision newer than {past}: {why}.", diagnosis.operand)
 }

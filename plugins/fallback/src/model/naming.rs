@@ -1,8 +1,8 @@
 //! Whether a failure's message names a change. A match lets `revert` choose without being told,
 //! so a word that the message may hold by chance does not count.
 
-use crate::compare::{Difference, scalars};
-use crate::message::mentions;
+use crate::evidence::message::mentions;
+use crate::model::compare::{Difference, scalars};
 
 /// Words of the startup monitor's own messages, which say nothing about a setting.
 const BOILERPLATE: [&str; 6] = [
@@ -56,7 +56,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::compare::path::Path;
+    use crate::model::compare::path::Path;
 
     fn named(message: &str, key: &str, value: &str) -> bool {
         let path = Path::of(["apiServerArguments", key]);

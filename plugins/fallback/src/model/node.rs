@@ -4,15 +4,17 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::compare::secret::scrub;
-use crate::message::{self, fallback_error, lines_that_matter};
-use crate::objects::{NodeStatus, Operator, Phase, Pod};
-use crate::operand::Operand;
+use crate::catalogue::Operand;
+use crate::evidence::message::{self, fallback_error, lines_that_matter};
+use crate::evidence::{fallback_for, fallback_note};
+use crate::model::compare::secret::scrub;
+use triage::object::{NodeRevision, Phase, Pod, StaticPodOperator};
 
 /// Where a node stands with the latest revision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum State {
+#[schemars(rename = "State")]
+pub enum NodeState {
     /// The latest revision became ready here.
     Settled,
     /// A revision is being installed or is starting.
@@ -25,7 +27,7 @@ pub enum State {
     InstallFailed,
 }
 
-impl State {
+impl NodeState {
     pub fn name(self) -> &'static str {
         match self {
             Self::Settled => "settled",
@@ -42,7 +44,7 @@ impl State {
 #[serde(rename_all = "camelCase")]
 pub struct Node {
     pub name: String,
-    pub state: State,
+    pub state: NodeState,
     /// The revision that really runs: the pod's label, if there is a pod.
     pub running_revision: Option<u32>,
     /// The last revision that became ready here.
@@ -131,7 +133,12 @@ impl Installers {
 }
 
 impl Node {
-    pub fn judge(operand: Operand, operator: &Operator, status: &NodeStatus, pods: &[Pod]) -> Self {
+    pub fn judge(
+        operand: Operand,
+        operator: &StaticPodOperator,
+        status: &NodeRevision,
+        pods: &[Pod],
+    ) -> Self {
         let (name, latest) = (&status.node_name, operator.status.latest);
         let pod_name = format!("{}-{name}", operand.pod_prefix());
         let pod = pods.iter().find(|pod| pod.metadata.name == pod_name);
@@ -141,15 +148,15 @@ impl Node {
 
         // The pod tells of a fallback before the status does.
         let unrecorded = pod.filter(|pod| {
-            state == State::FellBack
-                && pod.fallback_for() >= latest
-                && !(status.fell_back() && status.failed == pod.fallback_for())
+            state == NodeState::FellBack
+                && fallback_for(pod) >= latest
+                && !(status.fell_back() && status.failed == fallback_for(pod))
         });
         let failure = match unrecorded {
             Some(pod) => Some(Failure::of_pod(pod, lines)),
             None => status.failed.map(|_| Failure::of_status(status, state, latest, lines)),
         };
-        let awaits_retry = matches!(state, State::FellBack | State::InstallFailed)
+        let awaits_retry = matches!(state, NodeState::FellBack | NodeState::InstallFailed)
             && unrecorded.is_none()
             && status.target == status.failed
             && !operator.is_unmanaged();
@@ -159,7 +166,7 @@ impl Node {
             running_revision: pod.and_then(Pod::revision).or(running_by_status(status, state)),
             current_revision: status.current,
             target_revision: status.target,
-            failed_revision: unrecorded.map_or(status.failed, Pod::fallback_for),
+            failed_revision: unrecorded.map_or(status.failed, fallback_for),
             fallback_count: if unrecorded.is_some() { 1 } else { status.last_fallback_count },
             failure,
             next_retry: (status.last_failed_time.filter(|_| awaits_retry))
@@ -192,48 +199,48 @@ impl Node {
 }
 
 fn state(
-    status: &NodeStatus,
+    status: &NodeRevision,
     latest: Option<u32>,
     pod: Option<&Pod>,
     installers: &Installers,
-) -> State {
-    let NodeStatus { current, target, failed, .. } = *status;
-    let fallback_for = pod.and_then(Pod::fallback_for);
+) -> NodeState {
+    let NodeRevision { current, target, failed, .. } = *status;
+    let replaced = pod.and_then(fallback_for);
     let runs_target =
         pod.is_some_and(|pod| pod.revision() == target && pod.status.phase != Phase::Failed);
     // The old pod takes minutes to end after a retried installer has done its work.
     let is_installed =
         status.installer_failed() && matches!(installers.newest, Some((_, Phase::Succeeded)));
-    if fallback_for > current && fallback_for >= latest {
-        State::FellBack
+    if replaced > current && replaced >= latest {
+        NodeState::FellBack
     } else if latest.is_some() && current >= latest {
-        State::Settled
+        NodeState::Settled
     } else if target > current
         && (target != failed || target < latest || runs_target || is_installed)
     {
-        State::RollingOut
+        NodeState::RollingOut
     } else if failed.is_none() || failed != latest {
-        State::Queued
+        NodeState::Queued
     } else if status.fell_back() {
-        State::FellBack
+        NodeState::FellBack
     } else {
-        State::InstallFailed
+        NodeState::InstallFailed
     }
 }
 
 /// Without a pod, a node that is moving may run either revision, or none.
-fn running_by_status(status: &NodeStatus, state: State) -> Option<u32> {
+fn running_by_status(status: &NodeRevision, state: NodeState) -> Option<u32> {
     let mut errors = status.last_failed_revision_errors.iter();
     match state {
-        State::FellBack => errors.find_map(|error| Some(fallback_error(error)?.running)),
+        NodeState::FellBack => errors.find_map(|error| Some(fallback_error(error)?.running)),
         // A failed installer has not replaced the manifest.
-        State::InstallFailed => status.current.filter(|_| status.installer_failed()),
+        NodeState::InstallFailed => status.current.filter(|_| status.installer_failed()),
         _ => status.current.filter(|_| status.target <= status.current),
     }
 }
 
 /// The back-off of library-go's installer controller.
-fn retry_delay(status: &NodeStatus) -> SignedDuration {
+fn retry_delay(status: &NodeRevision) -> SignedDuration {
     let (base, factor, count, longest) = match status.fell_back() {
         true => (600.0, 2.0_f64, status.last_fallback_count, 7200.0),
         false => (10.0, 1.5, status.last_failed_count, 600.0),
@@ -244,8 +251,8 @@ fn retry_delay(status: &NodeStatus) -> SignedDuration {
 impl Failure {
     fn of_pod(pod: &Pod, lines: impl Fn(&str) -> Vec<String>) -> Self {
         Self {
-            reason: pod.fallback("reason").map(str::to_owned),
-            lines: lines(pod.fallback("message").unwrap_or_default()),
+            reason: fallback_note(pod, "reason").map(str::to_owned),
+            lines: lines(fallback_note(pod, "message").unwrap_or_default()),
             at: pod.metadata.creation_timestamp,
             count: 0,
             over: false,
@@ -255,8 +262,8 @@ impl Failure {
     }
 
     fn of_status(
-        status: &NodeStatus,
-        state: State,
+        status: &NodeRevision,
+        state: NodeState,
         latest: Option<u32>,
         lines: impl Fn(&str) -> Vec<String>,
     ) -> Self {
@@ -274,9 +281,9 @@ impl Failure {
             at: status.last_failed_time,
             count: status.last_failed_count,
             over: match state {
-                State::FellBack | State::InstallFailed => false,
-                State::RollingOut => !(status.fell_back() && status.failed == latest),
-                State::Settled | State::Queued => true,
+                NodeState::FellBack | NodeState::InstallFailed => false,
+                NodeState::RollingOut => !(status.fell_back() && status.failed == latest),
+                NodeState::Settled | NodeState::Queued => true,
             },
             is_fallback: status.fell_back(),
             is_installer: status.installer_failed(),
@@ -291,11 +298,11 @@ mod tests {
     #[test]
     fn retries_back_off_to_a_cap_at_any_count() {
         let delay = |reason: &str, count| {
-            let status = NodeStatus {
+            let status = NodeRevision {
                 last_failed_reason: reason.to_owned(),
                 last_failed_count: count,
                 last_fallback_count: count,
-                ..NodeStatus::default()
+                ..NodeRevision::default()
             };
             retry_delay(&status).as_secs_f64()
         };

@@ -1,6 +1,6 @@
 //! Where a user sets what an operator writes into its revisions.
 
-use crate::compare::path::Path;
+use crate::model::compare::path::Path;
 
 const API_SERVER: &str = "apiserver.config.openshift.io/cluster";
 const AUTHENTICATION: &str = "authentication.config.openshift.io/cluster";

@@ -2,15 +2,14 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Value;
 
+use super::blocker::{Blocker, Quote};
 use super::naming::names_change;
 use super::trace::Tracer;
-use super::trouble::Trouble;
-use crate::compare::path::leaves;
-use crate::compare::{Difference, compare};
-use crate::gather::Evidence;
-use crate::objects::Operator;
+use crate::evidence::Evidence;
+use crate::model::compare::path::leaves;
+use crate::model::compare::{Difference, NotCompared, compare};
+use triage::object::StaticPodOperator;
 
 /// The override that makes installers fail on purpose. It reaches no revision.
 pub const ERROR_INJECTION: &str = "installerErrorInjection";
@@ -18,7 +17,8 @@ pub const ERROR_INJECTION: &str = "installerErrorInjection";
 /// Where a suspect comes from, likeliest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Source {
+#[schemars(rename = "Source")]
+pub enum SetBy {
     /// `spec.unsupportedConfigOverrides` sets it.
     Override,
     /// The operator takes it from a cluster-wide config resource.
@@ -36,78 +36,89 @@ pub enum Source {
 }
 
 /// A change that may have broken the failed revision.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone)]
 pub struct Suspect {
     /// The config key as `revert --path` takes it, a place in the pod manifest, or an object.
     pub path: String,
-    /// In the failed revision. Null if it is not there, or is a Secret's or a certificate's content.
-    pub value: Value,
-    /// In the last good revision.
-    pub previous: Value,
-    /// Why it is a suspect, and where it is set.
-    pub because: String,
-    pub source: Source,
+    pub set_by: SetBy,
     /// The resource to change, if that is known.
     pub resource: Option<String>,
     /// The failure's message names it.
     pub named: bool,
-    /// What changed, in words.
-    #[serde(skip)]
-    pub change: Vec<String>,
-    /// The true values, for a config key.
-    #[serde(skip)]
-    pub setting: Option<Difference>,
+    /// The true values. A Secret or a certificate has none.
+    pub values: Option<Difference>,
+    /// It is a config key, which an override can set.
+    pub is_setting: bool,
+}
+
+impl Suspect {
+    pub fn setting(&self) -> Option<&Difference> {
+        self.values.as_ref().filter(|_| self.is_setting)
+    }
+
+    pub fn is_withdrawn(&self) -> bool {
+        self.set_by == SetBy::Withdrawn
+    }
+}
+
+/// A change that the operator makes by itself.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Routine {
+    StartupMonitor,
+    ReleaseManifest,
+    /// An object, or a key of the pod's ConfigMap.
+    Named(String),
 }
 
 /// The outcome of comparing the failed revision with the last good one.
 #[derive(Debug, Clone, Default)]
-pub struct Lineup {
+pub struct Suspects {
     /// Those that the failure names come first.
-    pub suspects: Vec<Suspect>,
+    pub all: Vec<Suspect>,
     /// Changes that the operator makes by itself, which nothing points to.
-    pub routine: Vec<String>,
+    pub routine: Vec<Routine>,
     /// Overrides that the failure names though they did not change, as when a release drops a flag.
     pub named_unchanged: Vec<String>,
     /// Why the config could not be compared.
-    pub blind: Option<String>,
+    pub unknown: Option<NotCompared>,
     /// What else could not be compared.
-    pub gaps: Vec<String>,
+    pub gaps: Vec<NotCompared>,
 }
 
-impl Lineup {
+impl Suspects {
     /// Those that the failure names, or else all. This does not depend on which are still set, so
     /// taking one back never puts the blame on the next.
     pub fn prime(&self) -> &[Suspect] {
-        match self.suspects.iter().take_while(|suspect| suspect.named).count() {
-            0 => &self.suspects,
-            named => &self.suspects[..named],
+        match self.all.iter().take_while(|suspect| suspect.named).count() {
+            0 => &self.all,
+            named => &self.all[..named],
         }
     }
 
-    pub fn of(evidence: &Evidence, operator: &Operator, trouble: &Trouble) -> Self {
+    pub fn of(evidence: &Evidence, operator: &StaticPodOperator, blocker: &Blocker) -> Self {
         let operand = evidence.operand;
-        let comparison = match (trouble.last_good, trouble.failed) {
+        let comparison = match (blocker.last_good, blocker.failed) {
             (Some(good), Some(failed)) => {
                 compare(operand, &evidence.revisions, operator.status.latest, (good, failed))
             }
-            _ => Err("no revision has been ready on this node".to_owned()),
+            _ => Err(NotCompared::NoGoodRevision),
         };
-        let (mut lineup, changes) = match comparison {
-            Ok(found) => {
-                (Self { blind: found.blind, gaps: found.gaps, ..Self::default() }, found.changes)
-            }
-            Err(reason) => (Self { blind: Some(reason), ..Self::default() }, Vec::new()),
+        let (mut suspects, changes) = match comparison {
+            Ok(found) => (
+                Self { unknown: found.unknown, gaps: found.gaps, ..Self::default() },
+                found.changes,
+            ),
+            Err(reason) => (Self { unknown: Some(reason), ..Self::default() }, Vec::new()),
         };
-        let message = failure_lines(trouble).join("\n");
+        let message = failure_lines(blocker).join("\n");
         let tracer = Tracer::new(operand, operator, &message, &changes);
-        changes.iter().for_each(|change| tracer.sort(change, &mut lineup));
+        changes.iter().for_each(|change| tracer.sort(change, &mut suspects));
 
-        let failure = trouble.node.as_ref().and_then(|node| node.open_failure());
+        let failure = blocker.node.as_ref().and_then(|node| node.open_failure());
         if failure.is_some_and(|failure| failure.is_installer) {
             let overrides = leaves(&operator.spec.overrides).into_iter();
             for (path, value) in overrides.filter(|(path, _)| path.is_under(ERROR_INJECTION)) {
-                lineup.add(tracer.setting(Difference {
+                suspects.add(tracer.setting(Difference {
                     path,
                     from: None,
                     to: Some(value.clone()),
@@ -116,41 +127,45 @@ impl Lineup {
         }
         for (path, value) in leaves(&operator.spec.overrides) {
             let name = path.to_string();
-            let standing = Difference { path, from: None, to: Some(value.clone()) };
-            if lineup.suspects.iter().all(|suspect| suspect.path != name)
-                && names_change(&message, &standing)
+            let unchanged = Difference { path, from: None, to: Some(value.clone()) };
+            if suspects.all.iter().all(|suspect| suspect.path != name)
+                && names_change(&message, &unchanged)
             {
-                lineup.named_unchanged.push(name);
+                suspects.named_unchanged.push(name);
             }
         }
-        lineup.suspects.sort_by_key(|suspect| (!suspect.named, suspect.source));
-        lineup
+        suspects.all.sort_by_key(|suspect| (!suspect.named, suspect.set_by));
+        suspects
     }
 
     /// One change often shows in several places: in the config and as a flag, or in each container.
     pub(super) fn add(&mut self, suspect: Suspect) {
-        match self.suspects.iter_mut().find(|known| known.path == suspect.path) {
+        match self.all.iter_mut().find(|known| known.path == suspect.path) {
             Some(known) if suspect.named && !known.named => *known = suspect,
             Some(_) => {}
-            None => self.suspects.push(suspect),
+            None => self.all.push(suspect),
         }
     }
 
-    pub(super) fn add_routine(&mut self, what: &str) {
-        if !self.routine.iter().any(|known| known == what) {
-            self.routine.push(what.to_owned());
+    pub(super) fn add_routine(&mut self, routine: Routine) {
+        if !self.routine.contains(&routine) {
+            self.routine.push(routine);
         }
     }
 }
 
 /// What the failed revision itself said. A failure that is history speaks of another revision.
-fn failure_lines(trouble: &Trouble) -> Vec<String> {
-    let Some(node) = &trouble.node else { return Vec::new() };
-    let failure = node.failure.as_ref().filter(|_| node.failed_revision == trouble.failed);
-    let crash = node.crash().filter(|_| node.running_revision == trouble.failed);
+fn failure_lines(blocker: &Blocker) -> Vec<String> {
+    let Some(node) = &blocker.node else { return Vec::new() };
+    let failure = node.failure.as_ref().filter(|_| node.failed_revision == blocker.failed);
+    let crash = node.crash().filter(|_| node.running_revision == blocker.failed);
+    let quoted = blocker.quotes.iter().flat_map(|quote| match quote {
+        Quote::Condition { lines, .. } => &lines[..],
+        Quote::ManagementState(_) | Quote::IdleSince(_) => &[],
+    });
     (failure.into_iter().flat_map(|failure| &failure.lines))
         .chain(crash.into_iter().flat_map(|crash| &crash.lines))
-        .chain(&trouble.quotes)
+        .chain(quoted)
         .cloned()
         .collect()
 }

@@ -4,13 +4,12 @@ use serde_json::Value;
 
 use super::naming::{names_change, names_object};
 use super::origin;
-use super::suspects::{Lineup, Source, Suspect};
-use crate::compare::path::Path;
-use crate::compare::secret::masked;
-use crate::compare::{Change, Detail, Difference, describe, scalars};
-use crate::objects::Operator;
-use crate::operand::Operand;
-use crate::revision::MONITOR_KEY;
+use super::suspects::{Routine, SetBy, Suspect, Suspects};
+use crate::catalogue::Operand;
+use crate::evidence::revision::MONITOR_KEY;
+use crate::model::compare::path::Path;
+use crate::model::compare::{Change, Detail, Difference, scalars};
+use triage::object::StaticPodOperator;
 
 const GRACEFUL_TERMINATION: &str = "gracefulTerminationDuration";
 
@@ -25,7 +24,7 @@ fn is_release(operand: Operand, change: &Change) -> bool {
 
 pub struct Tracer<'a> {
     operand: Operand,
-    operator: &'a Operator,
+    operator: &'a StaticPodOperator,
     message: &'a str,
     is_new_release: bool,
 }
@@ -33,7 +32,7 @@ pub struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     pub fn new(
         operand: Operand,
-        operator: &'a Operator,
+        operator: &'a StaticPodOperator,
         message: &'a str,
         changes: &[Change],
     ) -> Self {
@@ -42,26 +41,26 @@ impl<'a> Tracer<'a> {
     }
 
     /// Adds the change to the suspects, or to the routine changes.
-    pub fn sort(&self, change: &Change, lineup: &mut Lineup) {
+    pub fn sort(&self, change: &Change, suspects: &mut Suspects) {
         let in_manifest = is_in_manifest(self.operand, change);
         match (&change.detail, change.key.as_deref()) {
             // The monitor only watches, and blaming it would take away the fallback.
-            (_, Some(MONITOR_KEY)) => lineup.add_routine("the startup monitor"),
+            (_, Some(MONITOR_KEY)) => suspects.add_routine(Routine::StartupMonitor),
             (_, Some(key @ ("forceRedeploymentReason" | "version"))) if in_manifest => {
-                lineup.add_routine(key);
+                suspects.add_routine(Routine::Named(key.to_owned()));
             }
             (Detail::Value(value), Some("config.yaml")) if change.object == "configmap/config" => {
-                lineup.add(self.setting(value.clone()));
+                suspects.add(self.setting(value.clone()));
             }
             (Detail::Value(value), Some("pod.yaml")) if in_manifest => match self.manifest(value) {
-                Some(suspect) => lineup.add(suspect),
-                None => lineup.add_routine("the release's pod manifest"),
+                Some(suspect) => suspects.add(suspect),
+                None => suspects.add_routine(Routine::ReleaseManifest),
             },
             // Known only from a reason: the comparison lists it among its gaps.
             (_, None) if in_manifest || change.object == "configmap/config" => {}
             _ => match self.object(change) {
-                Some(suspect) => lineup.add(suspect),
-                None => lineup.add_routine(&change.object),
+                Some(suspect) => suspects.add(suspect),
+                None => suspects.add_routine(Routine::Named(change.object.clone())),
             },
         }
     }
@@ -72,23 +71,23 @@ impl<'a> Tracer<'a> {
         let overridden = change.path.find(&spec.overrides);
         let observed = change.path.find(&spec.observed_config);
         let explains = |set: &Value| explains(set, &change);
-        let source = match (overridden, observed) {
-            (Some(set), _) if explains(set) => Source::Override,
-            (_, Some(set)) if explains(set) => Source::ObservedConfig,
-            (Some(_), _) | (_, Some(_)) => Source::Withdrawn,
-            _ if self.is_new_release => Source::Release,
-            _ if change.to.is_none() => Source::Removed,
-            _ => Source::Withdrawn,
+        let set_by = match (overridden, observed) {
+            (Some(set), _) if explains(set) => SetBy::Override,
+            (_, Some(set)) if explains(set) => SetBy::ObservedConfig,
+            (Some(_), _) | (_, Some(_)) => SetBy::Withdrawn,
+            _ if self.is_new_release => SetBy::Release,
+            _ if change.to.is_none() => SetBy::Removed,
+            _ => SetBy::Withdrawn,
         };
-        let resource = match source {
-            Source::Override => Some(self.operand.resource()),
-            Source::Release => Some(origin::CLUSTER_VERSION.to_owned()),
-            Source::Withdrawn => None,
+        let resource = match set_by {
+            SetBy::Override => Some(self.operand.resource()),
+            SetBy::Release => Some(origin::CLUSTER_VERSION.to_owned()),
+            SetBy::Withdrawn => None,
             _ => origin::of_path(&change.path).map(str::to_owned),
         };
         Suspect {
-            setting: Some(change.clone()),
-            ..self.suspect(change.path.to_string(), &change, source, resource)
+            is_setting: true,
+            ..self.suspect(change.path.to_string(), &change, set_by, resource)
         }
     }
 
@@ -118,21 +117,20 @@ impl<'a> Tracer<'a> {
         };
         match setting.map(|setting| self.setting(setting)) {
             // The operator adds some flags from sources that its spec does not show.
-            Some(traced) if traced.source == Source::Withdrawn && resource.is_some() => {
-                let because = because(Source::Manifest, resource.as_deref(), traced.named);
-                return Some(Suspect { source: Source::Manifest, resource, because, ..traced });
+            Some(traced) if traced.set_by == SetBy::Withdrawn && resource.is_some() => {
+                return Some(Suspect { set_by: SetBy::Manifest, resource, ..traced });
             }
             Some(traced) => return Some(traced),
             None => {}
         }
         if change.path.last() == "image" {
             let release = Some(origin::CLUSTER_VERSION.to_owned());
-            return Some(self.suspect("image".to_owned(), change, Source::Release, release));
+            return Some(self.suspect("image".to_owned(), change, SetBy::Release, release));
         }
         // Every container of etcd gets the same variables.
         let within = names.iter().position(|name| *name == "env").unwrap_or(0);
         let path = Path(change.path.0[within..].to_vec()).to_string();
-        let suspect = self.suspect(path, change, Source::Manifest, resource);
+        let suspect = self.suspect(path, change, SetBy::Manifest, resource);
         (!self.is_new_release || suspect.named || suspect.resource.is_some()).then_some(suspect)
     }
 
@@ -144,14 +142,11 @@ impl<'a> Tracer<'a> {
         let (resource, named) = (origin::of_object(object), names_object(self.message, object));
         (resource.is_some() || named || is_sidecars_config).then(|| Suspect {
             path: object.to_owned(),
-            value: Value::Null,
-            previous: Value::Null,
-            because: because(Source::Object, resource, named),
-            source: Source::Object,
+            set_by: SetBy::Object,
             resource: resource.map(str::to_owned),
             named,
-            change: vec!["changed".to_owned()],
-            setting: None,
+            values: None,
+            is_setting: false,
         })
     }
 
@@ -159,24 +154,11 @@ impl<'a> Tracer<'a> {
         &self,
         path: String,
         change: &Difference,
-        source: Source,
+        set_by: SetBy,
         resource: Option<String>,
     ) -> Suspect {
-        let shown = |side: &Option<Value>| {
-            side.as_ref().map_or(Value::Null, |value| masked(&change.path, value))
-        };
         let named = names_change(self.message, change);
-        Suspect {
-            path,
-            value: shown(&change.to),
-            previous: shown(&change.from),
-            because: because(source, resource.as_deref(), named),
-            source,
-            resource,
-            named,
-            change: describe(&change.path, change.from.as_ref(), change.to.as_ref()),
-            setting: None,
-        }
+        Suspect { path, set_by, resource, named, values: Some(change.clone()), is_setting: false }
     }
 }
 
@@ -203,22 +185,4 @@ fn explains(set: &Value, change: &Difference) -> bool {
         }
     }
     set == to || (!set_items.is_empty() && set_items.join(",") == new_items.join(","))
-}
-
-fn because(source: Source, resource: Option<&str>, named: bool) -> String {
-    let place = match (source, resource) {
-        (Source::Override, _) => "set in unsupportedConfigOverrides".to_owned(),
-        (Source::ObservedConfig, Some(resource)) => format!("in observedConfig, from {resource}"),
-        (Source::ObservedConfig, None) => "in observedConfig, which the operator writes".to_owned(),
-        (Source::Removed, Some(resource)) => format!("taken out of the overrides or of {resource}"),
-        (Source::Removed, None) => "taken out of the overrides or observedConfig".to_owned(),
-        (Source::Withdrawn, _) => {
-            "the spec does not set this value now: taken back already, or a default".to_owned()
-        }
-        (Source::Release, _) => "came with a new release".to_owned(),
-        (Source::Manifest | Source::Object, Some(resource)) => format!("follows {resource}"),
-        (Source::Manifest, None) => "the operator wrote it into the pod manifest".to_owned(),
-        (Source::Object, None) => "the operator manages it".to_owned(),
-    };
-    if named { format!("the failure points to it; {place}") } else { place }
 }

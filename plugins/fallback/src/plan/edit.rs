@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 use triage::write::{PatchOp, pointer};
 
-use crate::compare::path::Path;
-use crate::compare::secret::{is_hidden, masked};
-use crate::objects::OperatorSpec;
+use crate::model::compare::path::Path;
+use crate::model::compare::secret::{is_hidden, masked};
+use crate::model::revert::OVERRIDES;
+use triage::object::StaticPodSpec;
 
-pub const OVERRIDES: &str = "unsupportedConfigOverrides";
 pub const REASON: &str = "forceRedeploymentReason";
 
 /// One value of the spec, before and after. `None` is a value that is not there.
@@ -20,18 +20,18 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub fn of_override(key: &Path, spec: &OperatorSpec, to: Option<Value>) -> Self {
+    pub fn of_override(key: &Path, spec: &StaticPodSpec, to: Option<Value>) -> Self {
         let path = Path::of([OVERRIDES].into_iter().chain(key.names()));
         Self { path, from: key.find(&spec.overrides).cloned(), to }
     }
 
-    pub fn is_made(&self, spec: &OperatorSpec) -> bool {
+    pub fn is_made(&self, spec: &StaticPodSpec) -> bool {
         self.path.find(&editable(spec)) == self.to.as_ref()
     }
 }
 
 /// The fields that are ever edited.
-fn editable(spec: &OperatorSpec) -> Value {
+fn editable(spec: &StaticPodSpec) -> Value {
     let overrides = Some(spec.overrides.clone()).filter(|overrides| !overrides.is_null());
     let reason = spec.force_redeployment_reason.clone().map(Value::from);
     let fields = [(OVERRIDES, overrides), (REASON, reason)].into_iter();
@@ -60,7 +60,7 @@ fn put(map: &mut Map<String, Value>, keys: &[&str], value: Option<&Value>) {
 pub struct Patch(Vec<Edit>);
 
 impl Patch {
-    pub fn new(spec: &OperatorSpec, edits: &[Edit]) -> Self {
+    pub fn new(spec: &StaticPodSpec, edits: &[Edit]) -> Self {
         let before = editable(spec);
         let mut after = before.as_object().cloned().unwrap_or_default();
         for edit in edits {
@@ -137,7 +137,7 @@ mod tests {
     use super::*;
 
     fn removing(overrides: Value, keys: &[[&str; 2]]) -> Patch {
-        let spec = OperatorSpec { overrides, ..OperatorSpec::default() };
+        let spec = StaticPodSpec { overrides, ..StaticPodSpec::default() };
         let edits: Vec<Edit> =
             keys.iter().map(|key| Edit::of_override(&Path::of(key), &spec, None)).collect();
         Patch::new(&spec, &edits)

@@ -1,154 +1,159 @@
-//! What `revert` and `redeploy` share in deciding: which operand, and the plan for its edits.
+//! What a run means to do, and what becomes of that when the resource changes under it.
 
-use triage::write::{Change, Plan, Step, Target, Undo};
-use triage::{Commands, redact};
+use triage::Context;
+use triage::write::{Proposal, Recheck, Refusal};
 
-use super::edit::{Edit, Patch};
-use crate::diagnosis::trouble::{Cause, Trouble, revision_blockers};
-use crate::diagnosis::{Diagnosis, Survey, headline};
-use crate::gather::is_failed_read;
-use crate::operand::Operand;
+use super::{Action, Request, decide};
+use crate::catalogue::Operand;
+use crate::evidence::Evidence;
 
-/// What a writing subcommand decides.
-pub enum Verdict {
-    Write(Intent),
-    /// Nothing is left to write. If a failure still shows, `past` is the revision to get beyond.
-    Nothing {
-        why: String,
-        past: Option<(Operand, u32)>,
-    },
-    Refuse {
-        why: String,
-        hints: Vec<String>,
-    },
-}
-
-impl Verdict {
-    pub fn refuse(why: impl Into<String>, hints: impl IntoIterator<Item = String>) -> Self {
-        Self::Refuse { why: why.into(), hints: hints.into_iter().collect() }
-    }
-}
-
-/// A change to one operator's spec.
 pub struct Intent {
-    pub operand: Operand,
-    pub title: String,
-    /// The edits in words.
-    pub summary: String,
-    pub edits: Vec<Edit>,
-    pub cautions: Vec<String>,
-    /// The revision that its effect must be newer than, if it makes one.
-    pub past: Option<u32>,
-    pub target: Target,
-    patch: Patch,
+    /// As last judged.
+    pub action: Result<Action, Refusal>,
+    /// The operand of the plan that was shown.
+    pub operand: Option<Operand>,
+    /// The undo of the plan that was shown.
+    pub printed_undo: Option<String>,
+}
+
+pub fn propose(
+    request: &Request,
+    evidence: &[Evidence],
+    context: &Context,
+) -> Result<Proposal<Intent>, Refusal> {
+    let action = decide(request, evidence, context)?;
+    let Action::Write(change) = &action else {
+        return Ok(Proposal::new(
+            Intent { action: Ok(action), operand: None, printed_undo: None },
+            None,
+        ));
+    };
+    let (plan, step) = (change.plan(&context.commands), change.step());
+    let (operand, printed_undo) = (Some(change.operand), Some(change.undo(&context.commands)));
+    let intent = Intent { action: Ok(action), operand, printed_undo };
+    Ok(Proposal { unmasked: Some(vec![step]), ..Proposal::new(intent, Some(plan)) })
 }
 
 impl Intent {
-    pub fn new(diagnosis: &Diagnosis, title: String, summary: String, edits: Vec<Edit>) -> Self {
-        let operand = diagnosis.operand;
-        let blockers = revision_blockers(diagnosis.operator).into_iter();
-        let blockers = blockers.map(|blocker| format!("No new revision may come: {blocker}"));
-        Self {
-            operand,
-            title,
-            summary,
-            cautions: [outage(diagnosis)].into_iter().chain(blockers).collect(),
-            past: Some(diagnosis.latest().unwrap_or(0)),
-            target: Target::new(operand.kind(), &diagnosis.operator.metadata),
-            patch: Patch::new(&diagnosis.operator.spec, &edits),
-            edits,
+    /// Goes on only with the very change that was confirmed. `evidence` is of that one operand.
+    pub fn recheck(
+        &mut self,
+        request: &Request,
+        may_have_landed: bool,
+        evidence: &[Evidence],
+        context: &Context,
+    ) -> Recheck {
+        let (Ok(Action::Write(change)), [fresh]) = (&self.action, evidence) else {
+            return Recheck::Drop("there is nothing to write".to_owned());
+        };
+        let changed = format!("{} changed after the plan was made", change.target);
+        let is_made = fresh.operator.first().is_some_and(|operator| change.is_made(operator));
+        if is_made && may_have_landed {
+            return Recheck::Done(String::new());
         }
-    }
-
-    /// Whether consent to this covers the other. Which parents go with an edit may differ.
-    pub fn is_same_change(&self, other: &Self) -> bool {
-        (self.operand, &self.target.uid, &self.edits)
-            == (other.operand, &other.target.uid, &other.edits)
-    }
-
-    /// The step that is sent.
-    pub fn step(&self) -> Step {
-        let change = Change::Patch(self.patch.operations());
-        Step { summary: self.summary.clone(), target: self.target.clone(), change }
-    }
-
-    pub fn undo(&self, commands: &Commands) -> String {
-        self.target.patch_command(commands, &self.patch.reversed().printed(false).operations)
-    }
-
-    /// The plan that is shown.
-    pub fn plan(&self, commands: &Commands) -> Plan {
-        let printed = self.patch.printed(self.target.resource_version.is_some());
-        let mut cautions = self.cautions.clone();
-        if printed.lacks_a_value || self.patch.reversed().printed(false).lacks_a_value {
-            cautions.push(format!(
-                "A secret is masked as {} in the commands here: they need the real value from you.",
-                redact::MASK
-            ));
+        if is_made {
+            let why = "somebody else made the same change.".to_owned();
+            let past = change.past.map(|past| (change.operand, past));
+            self.action = Ok(Action::Nothing { why, past });
+            return Recheck::Drop(changed);
         }
-        Plan {
-            title: self.title.clone(),
-            steps: vec![Step { change: Change::Patch(printed.operations), ..self.step() }],
-            cautions,
-            undo: Undo::Commands(vec![self.undo(commands)]),
+        if let Some(why) = fresh.failed_read() {
+            return Recheck::Later(why.to_string());
+        }
+        match decide(request, evidence, context) {
+            Ok(Action::Write(again)) if change.is_same_change(&again) => {
+                let step = again.step();
+                self.action = Ok(Action::Write(again));
+                Recheck::Send(step)
+            }
+            Ok(Action::Write(other)) => {
+                Recheck::Replan(format!("{changed}. Run this again to {}", other.summary))
+            }
+            other => {
+                self.action = other
+                    .map_err(|it| Refusal { reason: format!("{changed}: {}", it.reason), ..it });
+                Recheck::Drop(changed)
+            }
         }
     }
 }
 
-fn outage(diagnosis: &Diagnosis) -> String {
-    let operand = diagnosis.operand;
-    match (diagnosis.nodes.len(), operand) {
-        (1, Operand::KubeApiserver | Operand::Etcd) => format!(
-            "The new revision restarts the only {operand}: the API will be down for a few minutes."
-        ),
-        (1, _) => format!("The new revision restarts the only {operand}."),
-        (2, Operand::Etcd) => {
-            "The new revision restarts both etcd members in turn, and each restart loses quorum."
-                .to_owned()
-        }
-        (nodes, _) => {
-            format!("The new revision restarts {operand} on {nodes} nodes, one at a time.")
-        }
-    }
-}
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, from_value, json};
+    use triage::{Answer, Missing};
 
-/// The one operand that is in trouble, or the verdict if there is no such.
-pub fn patient<'a>(survey: &'a Survey) -> Result<(&'a Diagnosis<'a>, &'a Trouble), Box<Verdict>> {
-    if let Some(reason) = survey.unanswered() {
-        let hint = (!survey.diagnoses.is_empty())
-            .then(|| "To leave the other operands aside, name one with --operand.".to_owned());
-        return Err(Verdict::refuse(reason, hint).into());
-    }
-    // The pods show a crash loop, and which revision a fallback started.
-    for diagnosis in survey.diagnoses.iter().filter(|diagnosis| !diagnosis.is_settled()) {
-        if let Some(missing) = diagnosis.evidence.pods.missing().filter(|it| is_failed_read(it)) {
-            return Err(Verdict::refuse(missing.to_string(), None).into());
-        }
-    }
-    let troubled: Vec<_> = (survey.diagnoses.iter())
-        .filter_map(|diagnosis| Some((diagnosis, diagnosis.trouble.as_ref()?)))
-        .collect();
-    match troubled[..] {
-        [only] => Ok(only),
-        [] => {
-            let moving = survey.diagnoses.iter().filter(|diagnosis| !diagnosis.is_settled());
-            let why =
-                ["no revision is failing.".to_owned()].into_iter().chain(moving.map(headline));
-            Err(Verdict::Nothing { why: why.collect::<Vec<_>>().join(" "), past: None }.into())
-        }
-        [(_, first), ..] if troubled.iter().all(|(_, it)| it.cause == Cause::NodeDown) => {
-            let hint = "Bring the node back, or remove it from the cluster.".to_owned();
-            Err(Verdict::refuse(node_down(first), [hint]).into())
-        }
-        _ => {
-            let names: Vec<&str> = troubled.iter().map(|(it, _)| it.operand.name()).collect();
-            let why = format!("several operands are failing: {}", names.join(", "));
-            Err(Verdict::refuse(why, ["Name one with --operand.".to_owned()]).into())
-        }
-    }
-}
+    use super::*;
+    use crate::args::RevertArgs;
+    use crate::evidence::revision::Revisions;
 
-pub fn node_down(trouble: &Trouble) -> String {
-    let name = trouble.node.as_ref().map_or("", |node| &node.name);
-    format!("node {name} is not ready, and a new revision would wait for it too")
+    /// A single node that fell back from revision 2, which has the flag `bad-flag=deployed`.
+    fn fell_back(overrides: Value, deployed: &str) -> Evidence {
+        let config = |revision: u32, config: Value| {
+            let map = json!({"metadata": {"name": format!("config-{revision}")}, "data": {"config.yaml": config.to_string()}});
+            from_value(map).unwrap()
+        };
+        let operator = json!({
+            "metadata": {"name": "cluster", "uid": "u", "resourceVersion": "1"},
+            "spec": {"unsupportedConfigOverrides": overrides},
+            "status": {"latestAvailableRevision": 2, "nodeStatuses": [{
+                "nodeName": "m0", "currentRevision": 1, "targetRevision": 2, "lastFailedRevision": 2,
+                "lastFailedReason": "OperandFailedFallback",
+            }]},
+        });
+        Evidence {
+            operand: Operand::KubeApiserver,
+            operator: Answer::Complete(vec![from_value(operator).unwrap()]),
+            pods: Answer::Complete(Vec::new()),
+            revisions: Revisions::new(Answer::Complete(vec![
+                config(1, json!({})),
+                config(2, flag(deployed)),
+            ])),
+        }
+    }
+
+    fn flag(value: &str) -> Value {
+        json!({"apiServerArguments": {"bad-flag": [value]}})
+    }
+
+    #[test]
+    fn only_the_confirmed_change_is_sent_again() {
+        let request = Request::Revert(RevertArgs { path: Vec::new(), restore: false });
+        let context = Context::at(jiff::Timestamp::UNIX_EPOCH, "fallback");
+        let unread = Answer::Missing(Missing::Unreadable("down".to_owned()));
+        let with_sibling = json!({"apiServerArguments": {"bad-flag": ["1"], "other": ["x"]}});
+        // The new reading, and whether a reply was lost; then the verdict, and what is left to do.
+        let cases = [
+            (fell_back(flag("1"), "1"), false, ("send", "write")),
+            (fell_back(flag("1"), "1"), true, ("send", "write")),
+            (fell_back(with_sibling, "1"), false, ("send", "write")),
+            (fell_back(Value::Null, "1"), true, ("done", "write")),
+            (fell_back(Value::Null, "1"), false, ("drop", "nothing")),
+            (fell_back(flag("2"), "1"), false, ("drop", "nothing")),
+            (fell_back(flag("2"), "2"), false, ("replan", "write")),
+            (Evidence { pods: unread, ..fell_back(flag("1"), "1") }, false, ("later", "write")),
+            (
+                Evidence { operator: Answer::Complete(Vec::new()), ..fell_back(flag("1"), "1") },
+                false,
+                ("drop", "refuse"),
+            ),
+        ];
+        for (row, (fresh, may_have_landed, expected)) in cases.into_iter().enumerate() {
+            let mut intent =
+                propose(&request, &[fell_back(flag("1"), "1")], &context).unwrap().intent;
+            let verdict = match intent.recheck(&request, may_have_landed, &[fresh], &context) {
+                Recheck::Send(_) => "send",
+                Recheck::Done(_) => "done",
+                Recheck::Drop(_) => "drop",
+                Recheck::Later(_) => "later",
+                Recheck::Replan(_) => "replan",
+            };
+            let left = match intent.action {
+                Ok(Action::Write(_)) => "write",
+                Ok(Action::Nothing { .. }) => "nothing",
+                Err(_) => "refuse",
+            };
+            assert_eq!((verdict, left), expected, "row {row}");
+        }
+    }
 }

@@ -1,205 +1,145 @@
-//! `revert`: which overrides to take back.
+//! `revert`: removes the overrides that broke a revision.
 
 use serde_json::Value;
-use triage::{Commands, text};
+use triage::write::Refusal;
+use triage::{Commands, Next, text};
 
-use super::edit::{Edit, OVERRIDES};
-use super::plan::{Intent, Verdict, node_down};
-use crate::compare::path::{Path, leaves};
-use crate::compare::secret::masked;
-use crate::diagnosis::Diagnosis;
-use crate::diagnosis::suspects::{ERROR_INJECTION, Source, Suspect};
-use crate::diagnosis::trouble::{Cause, Trouble};
+use super::edit::Edit;
+use super::{Action, SpecChange, node_down};
+use crate::args::RevertArgs;
+use crate::checks::words;
+use crate::model::Rollout;
+use crate::model::blocker::Blocker;
+use crate::model::compare::path::leaves;
+use crate::model::compare::secret::masked;
+use crate::model::revert::{Key, NoRevert, keys};
+use crate::model::suspects::{ERROR_INJECTION, SetBy, Suspect};
 
-#[derive(Debug, Clone, clap::Args)]
-#[group(skip)]
-pub struct Revert {
-    /// Take back this suspect, as the report names it, or every suspect under it. Repeatable
-    #[arg(long, value_name = "PATH")]
-    pub path: Vec<String>,
-    /// Pin the last good revision's value as an override. Without this, the default returns
-    #[arg(long)]
-    pub restore: bool,
+pub fn decide(
+    args: &RevertArgs,
+    rollout: &Rollout,
+    blocker: &Blocker,
+    commands: &Commands,
+) -> Result<Action, Refusal> {
+    match keys(args, rollout, blocker) {
+        Ok(keys) if keys.is_empty() => {
+            let why =
+                "the spec no longer sets the suspect. If it did before, a new revision follows.";
+            let past = blocker.failed.map(|failed| (rollout.operand, failed));
+            Ok(Action::Nothing { why: why.to_owned(), past })
+        }
+        Ok(keys) => Ok(Action::Write(change(args, rollout, blocker, &keys).into())),
+        Err(why) => {
+            Err(Refusal::new(reason(&why, blocker))
+                .suggest(next_steps(&why, args, rollout, commands)))
+        }
+    }
 }
 
-type Chosen<T> = Result<Vec<T>, Box<Verdict>>;
-
-impl Revert {
-    pub fn decide(&self, diagnosis: &Diagnosis, trouble: &Trouble, commands: &Commands) -> Verdict {
-        let inspect = || commands.again(["--operand", diagnosis.operand.name()]);
-        let keys = match (trouble.cause, &diagnosis.lineup.blind) {
-            (Cause::NodeDown, _) => return Verdict::refuse(node_down(trouble), None),
-            (cause, _) if !cause.may_be_config() => {
-                return Verdict::refuse(
-                    "the rollout is stalled, but not by its config",
-                    [inspect()],
-                );
-            }
-            (_, Some(reason)) if diagnosis.lineup.suspects.is_empty() || !self.path.is_empty() => {
-                self.unjudged(diagnosis, reason)
-            }
-            _ => self.judged(diagnosis, commands),
-        };
-        match keys {
-            Ok(keys) if keys.is_empty() => {
-                let why = "the spec no longer sets the suspect. If it did before, a new revision follows.";
-                let past = trouble.failed.map(|failed| (diagnosis.operand, failed));
-                Verdict::Nothing { why: why.to_owned(), past }
-            }
-            Ok(keys) => Verdict::Write(self.intent(diagnosis, trouble, &keys)),
-            Err(refusal) => *refusal,
+fn reason(why: &NoRevert, blocker: &Blocker) -> String {
+    match why {
+        NoRevert::NodeDown => node_down(blocker),
+        NoRevert::NotTheConfig => "the rollout is stalled, but not by its config".to_owned(),
+        NoRevert::ConfigUnknown(why) => {
+            format!("what changed is unknown: {}", words::not_compared(why))
         }
-    }
-
-    /// The items that the `--path` flags name. The error is the first flag that names none.
-    fn select<'a, T>(
-        &self,
-        items: &'a [T],
-        path: impl Fn(&T) -> Option<&Path>,
-    ) -> Result<Vec<&'a T>, &str> {
-        let mut chosen = std::collections::BTreeSet::new();
-        for given in &self.path {
-            let within = given.strip_prefix("spec.").unwrap_or(given).strip_prefix(OVERRIDES);
-            let typed = within.map_or(&**given, |rest| rest.trim_start_matches('.'));
-            let matching = |fits: fn(&Path, &str) -> bool| -> Vec<usize> {
-                let fits = |at: &usize| path(&items[*at]).is_some_and(|path| fits(path, typed));
-                (0..items.len()).filter(fits).collect()
-            };
-            // Unquoted, `a.b` could be two different keys, and then it names neither.
-            chosen.extend(match (matching(Path::is_under), matching(Path::is_spelt)) {
-                (exact, _) if !exact.is_empty() => exact,
-                (_, loose) if loose.len() == 1 => loose,
-                _ => return Err(given),
-            });
+        NoRevert::NoSuchOverride(path) => format!("{path} is not an override"),
+        NoRevert::Unchanged(path) => format!("{path} does not differ from the last good revision"),
+        NoRevert::NoSuspect => {
+            "nothing in the config changed, so there is nothing to take back".to_owned()
         }
-        Ok(chosen.into_iter().map(|at| &items[at]).collect())
+        NoRevert::SeveralSuspects(prime) => {
+            let suspects = text::count(prime.len(), "suspect");
+            let why = format!("there are {suspects}, and the failure names none");
+            match prime.iter().any(|suspect| suspect.set_by == SetBy::Override) {
+                true => format!("{why}: choose with --path"),
+                false => format!("{why}; none is an override"),
+            }
+        }
+        NoRevert::NamesOthers(paths) => {
+            format!("the failure names {}, which did not change", paths.join(", "))
+        }
+        NoRevert::NotAnOverride(path) => format!("the suspect {path} is not an override"),
     }
+}
 
-    /// With nothing to compare, only the user can say which override to remove.
-    fn unjudged(&self, diagnosis: &Diagnosis, reason: &str) -> Chosen<Key> {
-        let overrides = leaves(&diagnosis.operator.spec.overrides);
-        let refuse = |why: String| {
+fn next_steps(
+    why: &NoRevert,
+    args: &RevertArgs,
+    rollout: &Rollout,
+    commands: &Commands,
+) -> Vec<Next> {
+    let operand = rollout.operand.name();
+    match why {
+        NoRevert::NodeDown => Vec::new(),
+        NoRevert::NotTheConfig => vec![Next::command(commands.again(["--operand", operand]))],
+        NoRevert::NoSuspect => {
+            vec![Next::command(commands.plugin(["redeploy", "--operand", operand]))]
+        }
+        NoRevert::ConfigUnknown(_) | NoRevert::NoSuchOverride(_) => {
+            let overrides = leaves(&rollout.operator.spec.overrides);
             let paths: Vec<String> = overrides.iter().map(|(path, _)| path.to_string()).collect();
-            let hint = format!("To remove an override anyway, give --path: {}.", paths.join(", "));
-            Box::new(Verdict::refuse(why, (!paths.is_empty()).then_some(hint)))
-        };
-        if self.path.is_empty() || self.restore || diagnosis.evidence.revisions.is_unread {
-            let why = format!("what changed is unknown: {reason}");
-            return Err(match diagnosis.evidence.revisions.is_unread {
-                true => Verdict::refuse(why, None).into(),
-                false => refuse(why),
-            });
+            let advice =
+                format!("To remove an override anyway, give --path: {}.", paths.join(", "));
+            let would_work = !paths.is_empty() && !rollout.evidence.revisions.are_unread();
+            Vec::from_iter(would_work.then(|| Next::advice(advice)))
         }
-        let chosen = (self.select(&overrides, |(path, _)| Some(path)))
-            .map_err(|typed| refuse(format!("{typed} is not an override")))?;
-        Ok(chosen.into_iter().map(|(path, _)| Key { path: path.clone(), good: None }).collect())
-    }
-
-    fn judged(&self, diagnosis: &Diagnosis, commands: &Commands) -> Chosen<Key> {
-        let (lineup, operand) = (&diagnosis.lineup, diagnosis.operand.name());
-        let choices = || {
-            let open = lineup.suspects.iter().filter(|suspect| suspect.source != Source::Withdrawn);
-            open.map(|suspect| self.how_to_take_back(suspect, operand, commands))
-                .collect::<Vec<_>>()
-        };
-        let refuse = |why: String| Box::new(Verdict::refuse(why, choices()));
-        let is_withdrawn = |suspect: &Suspect| suspect.source == Source::Withdrawn;
-
-        let chosen: Vec<&Suspect> = match lineup.prime() {
-            _ if !self.path.is_empty() => {
-                let other = lineup.suspects.iter().filter(|it| self.path.contains(&it.path));
-                let other = other.filter(|suspect| suspect.setting.is_none()).collect::<Vec<_>>();
-                match self.select(&lineup.suspects, |it| it.setting.as_ref().map(|it| &it.path)) {
-                    Ok(chosen) => chosen,
-                    Err(_) if !other.is_empty() => other,
-                    Err(typed) => {
-                        let why = format!("{typed} does not differ from the last good revision");
-                        return Err(refuse(why));
-                    }
-                }
-            }
-            [] => {
-                let redeploy = commands.plugin(["redeploy", "--operand", operand]);
-                let why = "nothing in the config changed, so there is nothing to take back";
-                return Err(Verdict::refuse(why, [redeploy]).into());
-            }
-            prime @ [first, _, ..] if !first.named && !prime.iter().all(is_withdrawn) => {
-                let suspects = text::count(prime.len(), "suspect");
-                let why = format!("there are {suspects}, and the failure names none");
-                return Err(refuse(match prime.iter().any(|it| it.source == Source::Override) {
-                    true => format!("{why}: choose with --path"),
-                    false => format!("{why}; none is an override"),
-                }));
-            }
-            [only] if !only.named && !is_withdrawn(only) && !lineup.named_unchanged.is_empty() => {
-                let named = lineup.named_unchanged.join(", ");
-                return Err(refuse(format!("the failure names {named}, which did not change")));
-            }
-            prime => prime.iter().collect(),
-        };
-        let key = |suspect: &Suspect| match &suspect.setting {
-            Some(setting) if self.can_take_back(suspect) => {
-                Ok(Key { path: setting.path.clone(), good: setting.from.clone() })
-            }
-            _ => Err(refuse(format!("the suspect {} is not an override", suspect.path))),
-        };
-        chosen.into_iter().filter(|suspect| !is_withdrawn(suspect)).map(key).collect()
-    }
-
-    fn can_take_back(&self, suspect: &Suspect) -> bool {
-        suspect.source == Source::Override || (suspect.source == Source::Removed && self.restore)
-    }
-
-    fn how_to_take_back(&self, suspect: &Suspect, operand: &str, commands: &Commands) -> String {
-        let path = format!("--path={}", suspect.path);
-        let restore = (self.restore || suspect.source == Source::Removed).then_some("--restore");
-        match (suspect.source, &suspect.resource) {
-            (Source::Override, _) | (Source::Removed, None) => {
-                commands.plugin(["revert", "--operand", operand, &path].into_iter().chain(restore))
-            }
-            (_, Some(resource)) => format!("For {}, change {resource}.", suspect.path),
-            (_, None) => format!("For {}, look for its cause: {}.", suspect.path, suspect.because),
+        NoRevert::Unchanged(_)
+        | NoRevert::SeveralSuspects(_)
+        | NoRevert::NamesOthers(_)
+        | NoRevert::NotAnOverride(_) => {
+            let in_place = rollout.suspects.all.iter().filter(|suspect| !suspect.is_withdrawn());
+            in_place.map(|suspect| how_to_undo(suspect, args, operand, commands)).collect()
         }
-    }
-
-    fn intent(&self, diagnosis: &Diagnosis, trouble: &Trouble, keys: &[Key]) -> Intent {
-        let spec = &diagnosis.operator.spec;
-        let (mut edits, mut words, mut cautions) = (Vec::new(), Vec::new(), Vec::new());
-        for Key { path, good } in keys {
-            let show = |value: &Value| text::shorten(&masked(path, value).to_string(), 100);
-            let edit = Edit::of_override(path, spec, good.clone().filter(|_| self.restore));
-            let now = edit.from.as_ref().map_or("unset".to_owned(), show);
-            words.push(match &edit.to {
-                Some(to) => format!("set the override {path} to {} (from {now})", show(to)),
-                None => format!("remove the override {path} ({now})"),
-            });
-            let is_observed = good.as_ref() == path.find(&spec.observed_config);
-            cautions.extend(good.as_ref().filter(|_| !self.restore && !is_observed).map(|good| {
-                format!(
-                    "The last good revision had {path} = {}. Removing the override brings back the \
-                     default; if that value was an earlier override, use --restore.",
-                    show(good)
-                )
-            }));
-            edits.push(edit);
-        }
-        if diagnosis.lineup.blind.is_some() {
-            cautions.push("The revisions could not be compared: --path is taken on trust.".into());
-        }
-        let failed = trouble.failed.map(|number| format!(" revision {number}")).unwrap_or_default();
-        let title = format!("Take back the suspect in {}{failed}", diagnosis.operand);
-        let mut intent = Intent::new(diagnosis, title, words.join("; "), edits);
-        if keys.iter().all(|key| key.path.is_under(ERROR_INJECTION)) {
-            // The installer's next retry succeeds, and no revision is made.
-            (intent.past, intent.cautions) = (None, Vec::new());
-        }
-        intent.cautions.extend(cautions);
-        intent
     }
 }
 
-/// An override to take back, and what the last good revision had there.
-struct Key {
-    path: Path,
-    good: Option<Value>,
+fn how_to_undo(suspect: &Suspect, args: &RevertArgs, operand: &str, commands: &Commands) -> Next {
+    let path = &suspect.path;
+    let restore = (args.restore || suspect.set_by == SetBy::Removed).then_some("--restore");
+    match (suspect.set_by, &suspect.resource) {
+        (SetBy::Override, _) | (SetBy::Removed, None) => {
+            let words = ["revert", "--operand", operand, &format!("--path={path}")];
+            Next::command(commands.plugin(words.into_iter().chain(restore)))
+        }
+        (_, Some(resource)) => Next::advice(format!("For {path}, change {resource}.")),
+        (_, None) => {
+            Next::advice(format!("For {path}, look for its cause: {}.", words::because(suspect)))
+        }
+    }
+}
+
+fn change(args: &RevertArgs, rollout: &Rollout, blocker: &Blocker, keys: &[Key]) -> SpecChange {
+    let spec = &rollout.operator.spec;
+    let (mut edits, mut summary, mut cautions) = (Vec::new(), Vec::new(), Vec::new());
+    for Key { path, good } in keys {
+        let show = |value: &Value| text::shorten(&masked(path, value).to_string(), 100);
+        let edit = Edit::of_override(path, spec, good.clone().filter(|_| args.restore));
+        let now = edit.from.as_ref().map_or("unset".to_owned(), show);
+        summary.push(match &edit.to {
+            Some(to) => format!("set the override {path} to {} (from {now})", show(to)),
+            None => format!("remove the override {path} ({now})"),
+        });
+        let is_observed = good.as_ref() == path.find(&spec.observed_config);
+        cautions.extend(good.as_ref().filter(|_| !args.restore && !is_observed).map(|good| {
+            format!(
+                "The last good revision had {path} = {}. Removing the override brings back the \
+                     default; if that value was an earlier override, use --restore.",
+                show(good)
+            )
+        }));
+        edits.push(edit);
+    }
+    if rollout.suspects.unknown.is_some() {
+        cautions.push("The revisions could not be compared: --path is taken on trust.".into());
+    }
+    let failed = blocker.failed.map(|number| format!(" revision {number}")).unwrap_or_default();
+    let title = format!("Take back the suspect in {}{failed}", rollout.operand);
+    let mut change = SpecChange::new(rollout, title, summary.join("; "), edits);
+    if keys.iter().all(|key| key.path.is_under(ERROR_INJECTION)) {
+        // The installer's next retry succeeds, and no revision is made.
+        (change.past, change.cautions) = (None, Vec::new());
+    }
+    change.cautions.extend(cautions);
+    change
 }

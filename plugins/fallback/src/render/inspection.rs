@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use triage::{Body, Cell, Page, Report, Table, Tone, text};
 
-use super::node::{Node, State};
-use super::{Inspection, OperandReport};
+use crate::model::node::{Node, NodeState};
+use crate::report::{Inspection, OperandReport};
 
 /// Suspects, and lines of one suspect's change, that a page shows unless it is wide.
 const SUSPECTS_SHOWN: usize = 8;
@@ -23,11 +23,11 @@ fn number(revision: Option<u32>) -> Cell {
     revision.map_or("-".into(), |number| number.to_string().into())
 }
 
-fn state(state: State) -> Cell {
+fn state(state: NodeState) -> Cell {
     let tone = match state {
-        State::Settled => Tone::Good,
-        State::RollingOut | State::Queued => Tone::Warning,
-        State::FellBack | State::InstallFailed => Tone::Bad,
+        NodeState::Settled => Tone::Good,
+        NodeState::RollingOut | NodeState::Queued => Tone::Warning,
+        NodeState::FellBack | NodeState::InstallFailed => Tone::Bad,
     };
     Cell::new(state.name(), tone)
 }
@@ -51,14 +51,14 @@ pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
     for operand in operands {
         let mut lead = [operand.name.name().into(), number(operand.latest_revision)];
         let is_well = |node: &Node| {
-            node.state == State::Settled
+            node.state == NodeState::Settled
                 && node.running_revision == operand.latest_revision
                 && remark(node, now).is_none()
         };
         if !page.is_wide() && operand.nodes.len() > 1 && operand.nodes.iter().all(is_well) {
             let all = format!("all {}", operand.nodes.len()).into();
             let revisions = [operand.latest_revision, None, None].map(number);
-            table.row(lead.into_iter().chain([all, state(State::Settled)]).chain(revisions));
+            table.row(lead.into_iter().chain([all, state(NodeState::Settled)]).chain(revisions));
             continue;
         }
         for node in &operand.nodes {
@@ -82,17 +82,14 @@ pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
 }
 
 fn suspects(operand: &OperandReport, page: &mut Page) {
-    let is_wide = page.is_wide();
-    let limit = |most: usize| if is_wide { usize::MAX } else { most };
     if !operand.suspects.is_empty() {
         page.heading(&format!("Suspects in {}, likeliest first:", operand.name));
     }
-    for suspect in operand.suspects.iter().take(limit(SUSPECTS_SHOWN)) {
-        let change = text::some_of(&suspect.change, limit(LINES_SHOWN));
+    let (shown, folded) = page.fold(&operand.suspects, SUSPECTS_SHOWN);
+    for suspect in shown {
+        let change =
+            text::some_of(&suspect.change, page.fold(&suspect.change, LINES_SHOWN).0.len());
         page.paragraph("  - ", format!("{}: {change} ({})", suspect.path, suspect.because));
     }
-    let folded = operand.suspects.len().saturating_sub(limit(SUSPECTS_SHOWN));
-    if folded > 0 {
-        page.line([format!("  - and {folded} more, shown by -o wide")]);
-    }
+    page.more("  - ", folded.len());
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Body, Cell, Context, Page, Report, Skipped, Table, Tone, text};
+use triage::{Context, Report, Skipped};
 
-use crate::codes;
-use crate::diagnosis::node::Node;
-use crate::diagnosis::{Diagnosis, Survey};
-use crate::gather::Evidence;
-use crate::operand::Operand;
+use crate::catalogue::{self, Operand};
+use crate::checks;
+use crate::evidence::Evidence;
+use crate::model::node::Node;
+use crate::model::{Rollout, Rollouts};
 
 /// The revisions of each operand.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -47,11 +47,11 @@ pub struct RevisionReport {
     pub failed_on: Vec<String>,
 }
 
-fn list(diagnosis: &Diagnosis) -> OperandRevisions {
-    let (revisions, nodes) = (&diagnosis.evidence.revisions, &diagnosis.nodes);
+fn list(rollout: &Rollout) -> OperandRevisions {
+    let (revisions, nodes) = (&rollout.evidence.revisions, &rollout.nodes);
     let named = (nodes.iter())
         .flat_map(|node| [node.running_revision, node.target_revision, node.failed_revision])
-        .chain([diagnosis.latest()]);
+        .chain([rollout.latest()]);
     let numbers: BTreeSet<u32> = revisions.kept.keys().copied().chain(named.flatten()).collect();
     let report = |number: u32| {
         let kept = revisions.kept.get(&number);
@@ -59,7 +59,7 @@ fn list(diagnosis: &Diagnosis) -> OperandRevisions {
             let matching = nodes.iter().filter(|node| field(node) == Some(number));
             matching.map(|node| node.name.clone()).collect()
         };
-        let is_whole = revisions.gap.is_none() && !revisions.kept.is_empty();
+        let is_whole = revisions.extent.all().is_some() && !revisions.kept.is_empty();
         RevisionReport {
             revision: number,
             created: kept.and_then(|kept| kept.created()),
@@ -72,82 +72,28 @@ fn list(diagnosis: &Diagnosis) -> OperandRevisions {
         }
     };
     OperandRevisions {
-        name: diagnosis.operand,
-        latest_revision: diagnosis.latest(),
+        name: rollout.operand,
+        latest_revision: rollout.latest(),
         revisions: numbers.into_iter().rev().map(report).collect(),
     }
 }
 
-pub fn analyse(evidence: &[Evidence], context: &Context) -> Report<RevisionList> {
-    let survey = Survey::of(evidence, context);
-    let operands: Vec<OperandRevisions> = survey.diagnoses.iter().map(list).collect();
+pub fn build(evidence: &[Evidence], context: &Context) -> Report<RevisionList> {
+    let rollouts = Rollouts::of(evidence, context);
+    let operands: Vec<OperandRevisions> = rollouts.known.iter().map(list).collect();
     let latest = operands.iter().map(|operand| match operand.latest_revision {
         Some(latest) => format!("{} {latest}", operand.name),
         None => format!("{} none", operand.name),
     });
-    let summary = match survey.unanswered() {
+    let summary = match rollouts.unanswered() {
         Some(reason) if operands.is_empty() => format!("The revisions are unknown: {reason}."),
         _ => format!("Latest revisions: {}.", latest.collect::<Vec<_>>().join(", ")),
     };
-    let mut skipped = survey.skipped();
-    for Diagnosis { evidence, .. } in &survey.diagnoses {
-        let gap = evidence.revisions.gap.as_ref();
-        skipped.extend(gap.map(|gap| Skipped::new(&codes::REVISIONS, gap)));
+    let mut skipped = checks::skipped(&rollouts);
+    for Rollout { evidence, .. } in &rollouts.known {
+        let gap = evidence.revisions.extent.unknown();
+        skipped.extend(gap.map(|gap| Skipped::new(&catalogue::REVISIONS, gap)));
     }
     let report = Report::new(context, summary, RevisionList { operands }, Vec::new(), skipped);
-    survey.unanswered().into_iter().fold(report, Report::unanswered)
-}
-
-impl Body for RevisionList {
-    const KIND: &'static str = "RevisionList";
-
-    fn render(report: &Report<Self>, page: &mut Page) {
-        for operand in report.body.operands.iter().filter(|it| !it.revisions.is_empty()) {
-            let mut table = Table::new([operand.name.name(), "CREATED", "NODES", "REASON"]);
-            let mut newer: Option<u32> = None;
-            for revision in &operand.revisions {
-                let number = revision.revision;
-                if let Some(newer) = newer.replace(number).filter(|newer| newer - number > 1) {
-                    table.row(between(number, newer, revision.pruned.is_some()));
-                }
-                table.row(row(revision, page.is_wide()));
-            }
-            page.table(table);
-        }
-    }
-}
-
-fn between(older: u32, newer: u32, is_known: bool) -> [Cell; 4] {
-    let range = match newer - older {
-        2 => (older + 1).to_string(),
-        _ => format!("{}-{}", older + 1, newer - 1),
-    };
-    [&*range, "", "", if is_known { "pruned" } else { "unknown" }]
-        .map(|it| Cell::new(it, Tone::Faint))
-}
-
-fn row(revision: &RevisionReport, is_wide: bool) -> [String; 4] {
-    let roles = [
-        ("runs on", &revision.running_on),
-        ("target of", &revision.target_of),
-        ("failed on", &revision.failed_on),
-    ];
-    let nodes =
-        roles.iter().filter(|(_, nodes)| !nodes.is_empty()).map(|(role, nodes)| {
-            match nodes.len() > 1 && !is_wide {
-                true => format!("{role} {} nodes", nodes.len()),
-                false => format!("{role} {}", nodes.join(", ")),
-            }
-        });
-    let reason = match (&revision.reason, revision.pruned) {
-        (Some(reason), _) => reason.replace(',', ", "),
-        (None, Some(true)) => "pruned".to_owned(),
-        (None, _) => "unknown".to_owned(),
-    };
-    [
-        revision.revision.to_string(),
-        revision.created.map(text::time).unwrap_or_default(),
-        nodes.collect::<Vec<_>>().join("; "),
-        if revision.incomplete { format!("incomplete; {reason}") } else { reason },
-    ]
+    rollouts.unanswered().into_iter().fold(report, Report::unanswered)
 }

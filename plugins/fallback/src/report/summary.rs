@@ -1,55 +1,51 @@
-//! The answer in words.
+//! The first line.
 
 use triage::{Finding, text};
 
-use super::node::State;
-use super::suspects::Source;
-use super::trouble::{Cause, Trouble};
-use super::{Diagnosis, Survey};
-use crate::codes;
-
-/// `revision 9`, or words for one that is not known.
-pub fn revision(number: Option<u32>) -> String {
-    number.map_or("an unknown revision".to_owned(), |number| format!("revision {number}"))
-}
+use crate::catalogue;
+use crate::checks::words::revision;
+use crate::model::blocker::{Blocker, Cause};
+use crate::model::node::NodeState;
+use crate::model::suspects::SetBy;
+use crate::model::{Rollout, Rollouts};
 
 /// One sentence on where an operand stands.
-pub fn headline(diagnosis: &Diagnosis) -> String {
-    let (operand, nodes) = (diagnosis.operand, &diagnosis.nodes);
-    let latest = revision(diagnosis.latest());
-    if let Some(trouble) = &diagnosis.trouble {
-        return troubled(diagnosis, trouble);
+pub fn headline(rollout: &Rollout) -> String {
+    let (operand, nodes) = (rollout.operand, &rollout.nodes);
+    let latest = revision(rollout.latest());
+    if let Some(blocker) = &rollout.blocker {
+        return blocked(rollout, blocker);
     }
-    if diagnosis.latest().is_none() {
+    if rollout.latest().is_none() {
         return format!("{operand} has no revision yet.");
     }
-    if diagnosis.is_settled() {
+    if rollout.is_settled() {
         return format!("{operand} is settled at {latest}.");
     }
-    let done = nodes.iter().filter(|node| node.state == State::Settled).count();
-    let moving = nodes.iter().find(|node| node.state == State::RollingOut);
+    let done = nodes.iter().filter(|node| node.state == NodeState::Settled).count();
+    let moving = nodes.iter().find(|node| node.state == NodeState::RollingOut);
     let turn = moving.map(|node| format!(", now on {}", node.name)).unwrap_or_default();
     let all = text::count(nodes.len(), "node");
     format!("{operand} is rolling out {latest}: {done} of {all} done{turn}.")
 }
 
-fn troubled(diagnosis: &Diagnosis, trouble: &Trouble) -> String {
-    let (operand, failed) = (diagnosis.operand, revision(trouble.failed));
-    let latest = revision(diagnosis.latest());
+fn blocked(rollout: &Rollout, blocker: &Blocker) -> String {
+    let (operand, failed) = (rollout.operand, revision(blocker.failed));
+    let latest = revision(rollout.latest());
     let stalled = format!("{operand}'s rollout of {latest} is stalled");
-    let Some(node) = &trouble.node else {
-        return match diagnosis.latest() {
+    let Some(node) = &blocker.node else {
+        return match rollout.latest() {
             Some(_) => format!("{stalled}: the operator is moving no node."),
             None => format!("{operand} is stalled: no revision was ever made, so nothing runs."),
         };
     };
     let name = &node.name;
-    match trouble.cause {
+    match blocker.cause {
         Cause::FellBack => {
             let running = revision(node.running_revision);
             format!("{operand} {failed} failed on {name}, which fell back to {running}.")
         }
-        Cause::TryingAgain if trouble.failed == diagnosis.latest() => {
+        Cause::TryingAgain if blocker.failed == rollout.latest() => {
             format!("{operand} {failed} fell back on {name}, and is being tried again.")
         }
         Cause::TryingAgain => {
@@ -66,14 +62,14 @@ fn troubled(diagnosis: &Diagnosis, trouble: &Trouble) -> String {
     }
 }
 
-fn blame(diagnosis: &Diagnosis) -> Option<String> {
-    diagnosis.trouble.as_ref().filter(|trouble| trouble.cause.may_be_config())?;
-    Some(match diagnosis.lineup.prime() {
-        [] if diagnosis.lineup.blind.is_some() => return None,
+fn blame(rollout: &Rollout) -> Option<String> {
+    rollout.blocker.as_ref().filter(|blocker| blocker.cause.may_be_config())?;
+    Some(match rollout.suspects.prime() {
+        [] if rollout.suspects.unknown.is_some() => return None,
         [] => "Nothing in its config changed.".to_owned(),
-        [only] => match only.source {
-            Source::Override => format!("Suspect: the override {}.", only.path),
-            Source::Withdrawn => format!("Suspect: {}, which is no longer set.", only.path),
+        [only] => match only.set_by {
+            SetBy::Override => format!("Suspect: the override {}.", only.path),
+            SetBy::Withdrawn => format!("Suspect: {}, which is no longer set.", only.path),
             _ => format!("Suspect: {}.", only.path),
         },
         several => {
@@ -83,20 +79,20 @@ fn blame(diagnosis: &Diagnosis) -> Option<String> {
     })
 }
 
-pub fn of(survey: &Survey, findings: &[Finding]) -> String {
-    if survey.diagnoses.is_empty() {
-        let reason = survey.unanswered().unwrap_or_default();
+pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
+    if rollouts.known.is_empty() {
+        let reason = rollouts.unanswered().unwrap_or_default();
         return format!("The state of the static pods is unknown: {reason}.");
     }
     let (settled, mut others): (Vec<_>, Vec<_>) =
-        survey.diagnoses.iter().partition(|diagnosis| diagnosis.is_settled());
-    others.sort_by_key(|diagnosis| diagnosis.trouble.is_none());
+        rollouts.known.iter().partition(|rollout| rollout.is_settled());
+    others.sort_by_key(|rollout| rollout.blocker.is_none());
     let mut sentences: Vec<String> = (others.iter())
-        .flat_map(|diagnosis| [Some(headline(diagnosis)), blame(diagnosis)])
+        .flat_map(|rollout| [Some(headline(rollout)), blame(rollout)])
         .flatten()
         .collect();
 
-    let unknown = survey.gaps.iter().filter(|(_, gap)| !gap.is_absent);
+    let unknown = rollouts.missing.iter().filter(|(_, why)| why.is_failed_read());
     let unknown: Vec<&str> = unknown.map(|(operand, _)| operand.name()).collect();
     if !unknown.is_empty() {
         sentences.push(format!("The state of {} is unknown.", unknown.join(", ")));
@@ -106,15 +102,16 @@ pub fn of(survey: &Survey, findings: &[Finding]) -> String {
         [_, _, _, _] => {
             sentences.push("All 4 operands are settled at their latest revision.".into())
         }
-        _ => sentences.extend(settled.iter().map(|diagnosis| headline(diagnosis))),
+        _ => sentences.extend(settled.iter().map(|rollout| headline(rollout))),
     }
     let count =
         |code: &triage::Code| findings.iter().filter(|found| found.code == code.name).count();
-    if others.is_empty() && count(&codes::POD_UNHEALTHY) > 0 {
-        sentences.push(format!("Unwell: {}.", text::count(count(&codes::POD_UNHEALTHY), "pod")));
+    if others.is_empty() && count(&catalogue::POD_UNHEALTHY) > 0 {
+        sentences
+            .push(format!("Unwell: {}.", text::count(count(&catalogue::POD_UNHEALTHY), "pod")));
     }
-    if others.is_empty() && count(&codes::REVISION_BLOCKED) > 0 {
-        let operators = text::count(count(&codes::REVISION_BLOCKED), "operator");
+    if others.is_empty() && count(&catalogue::REVISION_BLOCKED) > 0 {
+        let operators = text::count(count(&catalogue::REVISION_BLOCKED), "operator");
         sentences.push(format!("{operators} cannot make a new revision."));
     }
     sentences.join(" ")

@@ -1,22 +1,19 @@
 //! What differs between two revisions of an operand.
 
-mod describe;
 pub mod path;
 pub mod secret;
 mod tree;
 
 use std::collections::BTreeSet;
 
-pub use describe::describe;
 use path::Path;
 use serde_json::Value;
 pub use tree::Difference;
 use tree::Shape;
-use triage::text::count;
 
-use crate::message::changed_objects;
-use crate::operand::Operand;
-use crate::revision::{Revision, Revisions, STATUS};
+use crate::catalogue::Operand;
+use crate::evidence::message::changed_objects;
+use crate::evidence::revision::{Absence, Revision, Revisions, STATUS};
 
 #[derive(Debug, Clone)]
 pub struct Change {
@@ -30,17 +27,52 @@ pub struct Change {
 #[derive(Debug, Clone)]
 pub enum Detail {
     Value(Difference),
-    /// Content that is not shown, or not known: what can be said of it.
-    Unseen(String),
+    Unseen(Unseen),
+}
+
+/// A change to content that is not shown, or not known.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unseen {
+    Added,
+    Removed,
+    Changed,
+    Certificates {
+        added: usize,
+        removed: usize,
+    },
+    /// Only the reason of this revision tells of it.
+    InReasonOf(u32),
+}
+
+/// Why something could not be compared.
+#[derive(Debug, Clone, PartialEq)]
+pub enum NotCompared {
+    NoGoodRevision,
+    Revision(u32, Absence),
+    MapNotFound {
+        name: String,
+        revision: u32,
+    },
+    MapEmpty {
+        name: String,
+        revision: u32,
+    },
+    NotYaml {
+        name: String,
+        revision: u32,
+        key: String,
+    },
+    /// This many revisions in between have no reason, so Secrets may differ.
+    NoReason(usize),
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Comparison {
     pub changes: Vec<Change>,
-    /// What could not be compared.
-    pub gaps: Vec<String>,
-    /// Why the operand's settings are among them, so that "nothing changed" cannot be said.
-    pub blind: Option<String>,
+    /// Why the operand's settings were not compared. Then "nothing changed" cannot be said.
+    pub unknown: Option<NotCompared>,
+    /// What else was not compared.
+    pub gaps: Vec<NotCompared>,
 }
 
 /// A value's strings, numbers and booleans as text: flags are written in any of these forms.
@@ -60,8 +92,10 @@ pub fn compare(
     revisions: &Revisions,
     latest: Option<u32>,
     (from, to): (u32, u32),
-) -> Result<Comparison, String> {
-    let (old, new) = (revisions.get(from, latest)?, revisions.get(to, latest)?);
+) -> Result<Comparison, NotCompared> {
+    let get =
+        |number| revisions.get(number, latest).map_err(|why| NotCompared::Revision(number, why));
+    let (old, new) = (get(from)?, get(to)?);
     let mut comparison = Comparison::default();
     let mut compared = BTreeSet::new();
     let (settings, manifest) = (operand.settings(), operand.manifest());
@@ -72,10 +106,13 @@ pub fn compare(
         let (in_old, in_new) = (old.maps.contains_key(name), new.maps.contains_key(name));
         let outcome = if in_old && in_new {
             compare_map(name, (from, old), (to, new))
-        } else if required.contains(&name) || revisions.gap.is_some() {
-            Err(format!("{object}-{} was not found", if in_old { to } else { from }))
+        } else if required.contains(&name) || revisions.extent.all().is_none() {
+            Err(NotCompared::MapNotFound {
+                name: name.clone(),
+                revision: if in_old { to } else { from },
+            })
         } else {
-            let detail = Detail::Unseen(if in_new { "added" } else { "removed" }.to_owned());
+            let detail = Detail::Unseen(if in_new { Unseen::Added } else { Unseen::Removed });
             Ok(vec![Change { object: object.clone(), key: None, detail }])
         };
         match outcome {
@@ -83,7 +120,7 @@ pub fn compare(
                 comparison.changes.extend(changes);
                 compared.insert(object);
             }
-            Err(gap) if *name == settings => comparison.blind = Some(gap),
+            Err(gap) if *name == settings => comparison.unknown = Some(gap),
             Err(gap) => comparison.gaps.push(gap),
         }
     }
@@ -105,15 +142,13 @@ impl Comparison {
             unexplained -= 1;
             for object in changed_objects(reason) {
                 if listed.insert(object.clone()) {
-                    let detail =
-                        Detail::Unseen(format!("changed, says revision {number}'s reason"));
+                    let detail = Detail::Unseen(Unseen::InReasonOf(*number));
                     self.changes.push(Change { object, key: None, detail });
                 }
             }
         }
         if unexplained > 0 {
-            let revisions = count(unexplained as usize, "revision");
-            self.gaps.push(format!("no reason is at hand for {revisions}, so Secrets may differ"));
+            self.gaps.push(NotCompared::NoReason(unexplained as usize));
         }
     }
 }
@@ -122,15 +157,16 @@ fn compare_map(
     name: &str,
     (from, old): (u32, &Revision),
     (to, new): (u32, &Revision),
-) -> Result<Vec<Change>, String> {
+) -> Result<Vec<Change>, NotCompared> {
     let sides = [old, new].into_iter().filter_map(|revision| revision.maps.get(name));
     let keys: BTreeSet<&String> = sides.flat_map(|map| map.data.keys()).collect();
     if keys.is_empty() && name == "config" {
-        return Err(format!("configmap/{name}-{to} is empty"));
+        return Err(NotCompared::MapEmpty { name: name.to_owned(), revision: to });
     }
     let mut changes = Vec::new();
     for key in keys {
-        let unreadable = |number| format!("{key} of configmap/{name}-{number} is not a YAML map");
+        let unreadable =
+            |revision| NotCompared::NotYaml { name: name.to_owned(), revision, key: key.clone() };
         let details = match (old.value(name, key), new.value(name, key)) {
             (before, after) if before == after => continue,
             (Some(before), Some(after)) if key.ends_with(".yaml") => {
@@ -168,11 +204,11 @@ fn compare_text(before: Option<&str>, after: Option<&str>) -> Detail {
     Detail::Unseen(match (before, after) {
         _ if old != new => {
             let (added, removed) = (new.difference(&old).count(), old.difference(&new).count());
-            format!("{} added, {removed} removed", count(added, "certificate"))
+            Unseen::Certificates { added, removed }
         }
-        (None, _) => "added".to_owned(),
-        (_, None) => "removed".to_owned(),
-        _ => "changed".to_owned(),
+        (None, _) => Unseen::Added,
+        (_, None) => Unseen::Removed,
+        _ => Unseen::Changed,
     })
 }
 

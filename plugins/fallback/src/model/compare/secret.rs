@@ -1,29 +1,9 @@
 //! Masks config values by the name of their key, which the text around them no longer shows.
 
 use serde_json::Value;
-use triage::redact::{self, MASK};
+use triage::redact::{self, MASK, sounds_secret};
 
 use super::path::{Path, leaves};
-
-/// Judged by the last word, so that `token-auth-file` and `secretName` stay readable.
-fn sounds_secret(key: &str) -> bool {
-    const ENDINGS: [&str; 11] = [
-        "password",
-        "passwd",
-        "passphrase",
-        "secret",
-        "token",
-        "credential",
-        "credentials",
-        "apikey",
-        "accesskey",
-        "secretkey",
-        "privatekey",
-    ];
-    let letters: String = key.chars().filter(char::is_ascii_alphabetic).collect();
-    let letters = letters.to_ascii_lowercase();
-    ENDINGS.iter().any(|ending| letters.ends_with(ending))
-}
 
 fn mask(value: &Value, is_secret: bool) -> Value {
     match value {

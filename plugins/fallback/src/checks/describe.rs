@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use triage::text::shorten;
 
-use super::path::Path;
-use super::secret::masked;
+use crate::model::compare::path::Path;
+use crate::model::compare::secret::masked;
 
 /// Values up to this long are shown whole, side by side.
 const SHORT: usize = 60;

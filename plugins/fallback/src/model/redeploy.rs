@@ -1,0 +1,43 @@
+//! Whether a new revision of the same config can help.
+
+use super::Rollout;
+use super::blocker::{Blocker, Cause};
+use super::compare::NotCompared;
+
+/// `forceRedeploymentReason` is this and the failed revision.
+pub const REASON_PREFIX: &str = "kubectl-fallback: retry of revision ";
+
+/// Why the same config would fail again.
+pub enum Objection<'a> {
+    NodeDown,
+    SuspectsInPlace(Vec<&'a String>),
+    ConfigUnknown(&'a NotCompared),
+}
+
+pub fn objection<'a>(rollout: &'a Rollout, blocker: &Blocker) -> Option<Objection<'a>> {
+    if blocker.cause == Cause::NodeDown {
+        return Some(Objection::NodeDown);
+    }
+    let suspects = &rollout.suspects;
+    let in_place = suspects.prime().iter().filter(|suspect| !suspect.is_withdrawn());
+    let in_place: Vec<&String> =
+        in_place.map(|it| &it.path).chain(&suspects.named_unchanged).collect();
+    if !in_place.is_empty() {
+        return Some(Objection::SuspectsInPlace(in_place));
+    }
+    let may_hide_one = rollout.has_overrides() || rollout.evidence.revisions.are_unread();
+    suspects.unknown.as_ref().filter(|_| may_hide_one).map(Objection::ConfigUnknown)
+}
+
+/// The revision whose redeploy covers this failure. Behind a node that is down, or a stuck
+/// operator, the redeploy's own revision is never tried: that is the same failure, not a new one.
+pub fn already_redeployed(rollout: &Rollout, blocker: &Blocker, failed: u32) -> Option<u32> {
+    let reason = rollout.operator.spec.force_redeployment_reason.as_deref();
+    let retried = reason.and_then(|reason| reason.strip_prefix(REASON_PREFIX)?.parse::<u32>().ok());
+    let was_tried = blocker
+        .node
+        .as_ref()
+        .is_some_and(|node| [node.running_revision, node.failed_revision].contains(&Some(failed)));
+    let oldest = rollout.nodes.iter().map(|node| node.current_revision).min().flatten();
+    retried.filter(|_| retried == Some(failed) || (!was_tried && retried > oldest))
+}

@@ -1,0 +1,99 @@
+//! A change to an operator's spec, and its plan.
+
+use triage::object::StaticPodOperator;
+use triage::write::{Change, Plan, Step, Target, Undo};
+use triage::{Commands, redact};
+
+use super::edit::{Edit, Patch};
+use crate::catalogue::Operand;
+use crate::checks::words;
+use crate::model::Rollout;
+use crate::model::blocker::revision_blockers;
+
+/// A change to one operator's spec.
+pub struct SpecChange {
+    pub operand: Operand,
+    pub title: String,
+    /// The edits in words.
+    pub summary: String,
+    pub edits: Vec<Edit>,
+    pub cautions: Vec<String>,
+    /// The revision that its effect must be newer than, if it makes one.
+    pub past: Option<u32>,
+    pub target: Target,
+    patch: Patch,
+}
+
+impl SpecChange {
+    pub fn new(rollout: &Rollout, title: String, summary: String, edits: Vec<Edit>) -> Self {
+        let operand = rollout.operand;
+        let blockers = revision_blockers(rollout.operator).into_iter();
+        let blockers =
+            blockers.map(|blocker| format!("No new revision may come: {}", words::quote(&blocker)));
+        Self {
+            operand,
+            title,
+            summary,
+            cautions: [outage(rollout)].into_iter().chain(blockers).collect(),
+            past: Some(rollout.latest().unwrap_or(0)),
+            target: Target::new(operand.kind(), &rollout.operator.metadata),
+            patch: Patch::new(&rollout.operator.spec, &edits),
+            edits,
+        }
+    }
+
+    /// Whether consent to this covers the other. Which parents go with an edit may differ.
+    pub fn is_same_change(&self, other: &Self) -> bool {
+        (self.operand, &self.target.uid, &self.edits)
+            == (other.operand, &other.target.uid, &other.edits)
+    }
+
+    pub fn is_made(&self, operator: &StaticPodOperator) -> bool {
+        self.edits.iter().all(|edit| edit.is_made(&operator.spec))
+    }
+
+    /// The step that is sent.
+    pub fn step(&self) -> Step {
+        let change = Change::Patch(self.patch.operations());
+        Step { summary: self.summary.clone(), target: self.target.clone(), change }
+    }
+
+    pub fn undo(&self, commands: &Commands) -> String {
+        self.target.patch_command(commands, &self.patch.reversed().printed(false).operations)
+    }
+
+    /// The plan that is shown.
+    pub fn plan(&self, commands: &Commands) -> Plan {
+        let printed = self.patch.printed(self.target.resource_version.is_some());
+        let mut cautions = self.cautions.clone();
+        if printed.lacks_a_value || self.patch.reversed().printed(false).lacks_a_value {
+            cautions.push(format!(
+                "A secret is masked as {} in the commands here: they need the real value from you.",
+                redact::MASK
+            ));
+        }
+        Plan {
+            title: self.title.clone(),
+            steps: vec![Step { change: Change::Patch(printed.operations), ..self.step() }],
+            cautions,
+            undo: Undo::Commands(vec![self.undo(commands)]),
+        }
+    }
+}
+
+fn outage(rollout: &Rollout) -> String {
+    let operand = rollout.operand;
+    match (rollout.nodes.len(), operand) {
+        (1, Operand::KubeApiserver | Operand::Etcd) => format!(
+            "The new revision restarts the only {operand}: the API will be down for a few minutes."
+        ),
+        (1, _) => format!("The new revision restarts the only {operand}."),
+        (2, Operand::Etcd) => {
+            "The new revision restarts both etcd members in turn, and each restart loses quorum."
+                .to_owned()
+        }
+        (nodes, _) => {
+            format!("The new revision restarts {operand} on {nodes} nodes, one at a time.")
+        }
+    }
+}

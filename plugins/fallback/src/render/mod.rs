@@ -1,0 +1,6 @@
+//! Each report as a page.
+
+mod diff;
+mod inspection;
+mod revisions;
+mod wait;

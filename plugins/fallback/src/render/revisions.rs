@@ -1,0 +1,59 @@
+//! `revisions` as a page.
+
+use triage::{Body, Cell, Page, Report, Table, Tone, text};
+
+use crate::report::revisions::{RevisionList, RevisionReport};
+
+impl Body for RevisionList {
+    const KIND: &'static str = "RevisionList";
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        for operand in report.body.operands.iter().filter(|it| !it.revisions.is_empty()) {
+            let mut table = Table::new([operand.name.name(), "CREATED", "NODES", "REASON"]);
+            let mut newer: Option<u32> = None;
+            for revision in &operand.revisions {
+                let number = revision.revision;
+                if let Some(newer) = newer.replace(number).filter(|newer| newer - number > 1) {
+                    table.row(between(number, newer, revision.pruned.is_some()));
+                }
+                table.row(row(revision, page.is_wide()));
+            }
+            page.table(table);
+        }
+    }
+}
+
+fn between(older: u32, newer: u32, is_known: bool) -> [Cell; 4] {
+    let range = match newer - older {
+        2 => (older + 1).to_string(),
+        _ => format!("{}-{}", older + 1, newer - 1),
+    };
+    [&*range, "", "", if is_known { "pruned" } else { "unknown" }]
+        .map(|it| Cell::new(it, Tone::Faint))
+}
+
+fn row(revision: &RevisionReport, is_wide: bool) -> [String; 4] {
+    let roles = [
+        ("runs on", &revision.running_on),
+        ("target of", &revision.target_of),
+        ("failed on", &revision.failed_on),
+    ];
+    let nodes =
+        roles.iter().filter(|(_, nodes)| !nodes.is_empty()).map(|(role, nodes)| {
+            match nodes.len() > 1 && !is_wide {
+                true => format!("{role} {} nodes", nodes.len()),
+                false => format!("{role} {}", nodes.join(", ")),
+            }
+        });
+    let reason = match (&revision.reason, revision.pruned) {
+        (Some(reason), _) => reason.replace(',', ", "),
+        (None, Some(true)) => "pruned".to_owned(),
+        (None, _) => "unknown".to_owned(),
+    };
+    [
+        revision.revision.to_string(),
+        revision.created.map(text::time).unwrap_or_default(),
+        nodes.collect::<Vec<_>>().join("; "),
+        if revision.incomplete { format!("incomplete; {reason}") } else { reason },
+    ]
+}

@@ -1,0 +1,18 @@
+//! `wait` as a page.
+
+use triage::{Body, Next, Page, Report};
+
+use super::inspection::nodes;
+use crate::report::wait::WaitResult;
+
+impl Body for WaitResult {
+    const KIND: &'static str = "FallbackWait";
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        nodes(&report.body.operands, report.as_of, page);
+        if report.body.operands.iter().any(|operand| operand.held_up_by.is_some()) {
+            page.gap();
+            page.next("next: ", &Next::command(report.commands.plugin([""; 0])));
+        }
+    }
+}
