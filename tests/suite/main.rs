@@ -1,6 +1,7 @@
 //! What all four plugins have in common, tested on the real binaries. Cargo builds those for the
 //! plugins' own tests, so run this with `--workspace`, or after `cargo build`.
 
+mod architecture;
 mod command_line;
 mod connection;
 mod generated;
