@@ -4,7 +4,7 @@ use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp, civil};
 
 /// `0` stands for any digit. The severity's letter comes before it.
-const SHAPE: &[u8] = b"0000 00:00:00.000000 ";
+const SHAPE: &[u8] = b"0000 00:00:00.";
 /// A runtime's time and a pod's name may stand before the header.
 const PREFIX_BYTES: usize = 300;
 
@@ -76,7 +76,12 @@ pub fn parse(line: &str) -> Option<Record<'_>> {
     let at = (0..bytes.len().min(PREFIX_BYTES)).find(|&at| fits(at))?;
     let (prefix, rest) = (&line[..at], &line[at + 1..]);
     let two = |at: usize| rest[at..at + 2].parse::<i8>().ok();
-    let nanos = rest[14..20].parse::<i32>().ok()? * 1000;
+    let (fraction, _) = rest[SHAPE.len()..].split_once(' ')?;
+    let nanos = fraction
+        .parse::<u32>()
+        .ok()?
+        .checked_mul(10_u32.pow(9_u32.checked_sub(fraction.len().try_into().ok()?)?))?;
+    let nanos = nanos.try_into().ok()?;
     let time = civil::DateTime::new(2000, two(0)?, two(2)?, two(5)?, two(8)?, two(11)?, nanos);
     let own = Stamp::Yearless(time.ok()?);
     let (_, text) = rest.split_once("] ")?;
