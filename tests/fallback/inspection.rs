@@ -55,7 +55,7 @@ fn every_source_gives_the_same_answer_and_the_documented_roles_suffice() {
     assert_eq!(waited.assert_code(0).skipped(), ["operators", "pods"]);
     half_blind.args(["redeploy", "--yes"]).run().assert_code(1).assert_stdout("may not list pods");
 
-    live.args(["revert", "--yes"]).run().assert_code(1).assert_stdout("cannot patch");
+    live.args(["revert", "--yes"]).run().assert_code(1).assert_stdout("may not patch");
     assert_ne!(operator.overrides(), harmless());
     let _ = reader.allow_manifests(roles.join("fallback-write.yaml"));
     let _running = operator.run();
