@@ -38,7 +38,7 @@ fn a_bad_flag_is_found_and_taken_back_through_an_outage() {
     let reverted = reverting.wait();
     reverted
         .assert_code(0)
-        .assert_stdout("settled at revision 3")
+        .assert_stdout("has rolled out revision 3")
         .assert_stdout("API will be down");
     assert_eq!((operator.overrides(), operator.revisions()), (harmless(), (3, 3)));
     let backup = std::fs::read_dir(plugin.dir()).unwrap().next().unwrap().unwrap();

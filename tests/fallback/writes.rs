@@ -129,7 +129,7 @@ fn a_write_needs_consent_and_a_reason() {
     let mark = plane.mark();
     let choose = ["revert", "--path", "apiServerArguments.bad-flag"];
     plugin.args(["revert", "--yes"]).run().assert_code(1).assert_stdout("--path");
-    plugin.args(["redeploy", "--yes"]).run().assert_code(1).assert_stdout("still in place");
+    plugin.args(["redeploy", "--yes"]).run().assert_code(1).assert_stdout("is still set");
     plugin.args(choose).run().assert_code(2);
     plugin.args(choose).arg("--dry-run").run().assert_code(0);
     assert_eq!(plane.writes_by(AGENT, mark), []);
@@ -147,7 +147,7 @@ fn a_write_needs_consent_and_a_reason() {
     operator.fall_back_by_chance();
     let (mark, redeploy) = (plane.mark(), plugin.args(["redeploy", "--yes"]));
     redeploy.run().assert_code(0).assert_stdout("was changed");
-    redeploy.run().assert_code(0).assert_stdout("already asked for");
+    redeploy.run().assert_code(0).assert_stdout("already requested");
     operator.hold(true);
     operator.catch_up();
     redeploy.run().assert_code(0).assert_stdout("rolling out revision 3");

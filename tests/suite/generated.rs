@@ -1,4 +1,4 @@
-//! The reference, the schemas and the README's output equal what the binaries give.
+//! The reference, the schemas and the output in the docs equal what the binaries give.
 //! `INSTA_UPDATE=always` rewrites them.
 
 use std::collections::BTreeMap;
@@ -41,18 +41,18 @@ fn the_schemas_are_current() {
     }
 }
 
-/// Each `console` block of the README is one command, run on the demo's files, and its output.
-#[test]
-fn the_readme_shows_real_output() {
-    let readme = std::fs::read_to_string(harness::root().join("README.md")).unwrap();
-    let mut blocks = readme.split("```console\n");
+/// Each `console` block of a page is one command, run on the demo's files, and its output. Gives the
+/// plugins that the page shows.
+fn assert_real_output(path: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(harness::root().join(path)).unwrap();
+    let mut blocks = page.split("```console\n");
     let mut expected = blocks.next().unwrap().to_owned();
     let mut shown = Vec::new();
     for block in blocks {
         let (command, after) = (block.lines().next().unwrap(), block.split_once("```").unwrap().1);
         let words: Vec<&str> = command.split(' ').collect();
-        let ["$", "kubectl", name, args @ ..] = &words[..] else { panic!("{command}") };
-        // Run by this name, it suggests commands in the README's spelling.
+        let ["$", "kubectl", name, args @ ..] = &words[..] else { panic!("{path}: {command}") };
+        // Run by this name, it suggests commands in the docs' spelling.
         let scratch = plugin(name);
         let link = scratch.dir().join(format!("kubectl-{}", name.replace('-', "_")));
         std::os::unix::fs::symlink(crate::binary(name), &link).unwrap();
@@ -61,8 +61,16 @@ fn the_readme_shows_real_output() {
             .args(args)
             .run();
         expected += &format!("```console\n{command}\n{}```{after}", output.stdout);
-        shown.push(*name);
+        shown.push((*name).to_owned());
     }
-    assert!(PLUGINS.iter().all(|name| shown.contains(name)));
-    assert_current("README.md", &expected);
+    assert_current(path, &expected);
+    shown
+}
+
+#[test]
+fn the_docs_show_real_output() {
+    assert!(!assert_real_output("README.md").is_empty());
+    for name in PLUGINS {
+        assert!(assert_real_output(&format!("docs/{name}.md")).iter().any(|shown| shown == name));
+    }
 }

@@ -34,28 +34,28 @@ pub enum Command {
     },
     /// List the revisions, each with its reason and where it runs
     Revisions,
-    /// Take back the override that broke the failed revision, and keep the others
+    /// Remove the override that broke the new revision, and keep the others
     Revert {
         #[command(flatten)]
         args: RevertArgs,
         #[command(flatten)]
         flags: RemedyFlags,
     },
-    /// Force a new revision of the same config, after a failure that was not the config's
+    /// Force a new revision with the same config. Use it when the config did not cause the failure
     Redeploy {
         #[command(flatten)]
         args: RedeployArgs,
         #[command(flatten)]
         flags: RemedyFlags,
     },
-    /// Wait until the rollout has settled or has fallen back, through restarts of the API server
+    /// Wait until the rollout finishes or falls back. The API server may restart meanwhile
     Wait(WaitArgs),
 }
 
 /// The flags that both writes have.
 #[derive(Debug, clap::Args)]
 pub struct RemedyFlags {
-    /// Then wait until a newer revision has settled on every node
+    /// Then wait until every node runs a newer revision
     #[arg(long, conflicts_with = "dry_run")]
     pub wait: bool,
     #[command(flatten)]
@@ -67,10 +67,10 @@ pub struct RemedyFlags {
 #[derive(Debug, Clone, clap::Args)]
 #[group(skip)]
 pub struct RevertArgs {
-    /// Take back this suspect, as the report names it, or every suspect under it. Repeatable
+    /// Remove this override, or every suspect under this path. Repeatable
     #[arg(long, value_name = "PATH")]
     pub path: Vec<String>,
-    /// Pin the last good revision's value as an override. Without this, the default returns
+    /// Set the override to the last good revision's value. Without this flag, the default value applies
     #[arg(long)]
     pub restore: bool,
 }
@@ -78,14 +78,14 @@ pub struct RevertArgs {
 #[derive(Debug, Clone, clap::Args)]
 #[group(skip)]
 pub struct RedeployArgs {
-    /// Redeploy even though a suspect is still in place, or a node that is down holds up the rollout
+    /// Redeploy even if a suspect is still set, or a node that is not ready blocks the rollout
     #[arg(long)]
     pub force: bool,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct Timeout {
-    /// Give up waiting after this long. 0 looks once
+    /// Stop waiting after this long. 0 checks once
     #[arg(long, value_name = "DURATION", default_value = "30m", value_parser = text::parse_duration)]
     pub timeout: Duration,
 }
@@ -105,7 +105,7 @@ pub struct WaitArgs {
     /// The state to wait for
     #[arg(long = "for", value_name = "STATE", default_value = "settled")]
     pub until: Until,
-    /// Count only a revision newer than this one, as after a change of your own
+    /// Wait for a revision newer than this one, such as after your own change
     #[arg(long, value_name = "REVISION", requires = "operand")]
     pub after_revision: Option<u32>,
     #[command(flatten)]

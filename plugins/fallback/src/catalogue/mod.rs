@@ -7,13 +7,13 @@ use triage::{Check, Code, Severity, Spec};
 
 pub static SPEC: Spec = Spec {
     name: "fallback",
-    about: "Did a control-plane node fall back to an older revision, and why?",
+    about: "Which static-pod revision runs, why did the new one fail, and how do we get out?",
     examples: &[
         ("Which revision runs on each node, and what broke the latest", ""),
         ("The same from a must-gather", "-f must-gather.tar.gz"),
         ("What differs between two revisions of etcd", "diff 7 8 --operand etcd"),
-        ("Remove the override that broke it, and wait until all is well", "revert --wait"),
-        ("Get that as a kubectl command, from a dump", "revert --dry-run -f must-gather/"),
+        ("Remove the override that broke it, and wait for the rollout", "revert --wait"),
+        ("Print that fix as a kubectl command, from a dump", "revert --dry-run -f must-gather/"),
         ("Wait for a rollout to finish", "wait --timeout 20m"),
     ],
     formats: &[],
@@ -25,77 +25,79 @@ pub static REVISION_FELL_BACK: Code = Code {
     name: "revision-fell-back",
     severity: Severity::Error,
     summary: "A new kube-apiserver revision did not become ready, and an older one runs",
-    meaning: "The startup monitor gave the new revision five minutes, then started the last good \
-        one. The operator installs the failed revision again after 20, 40, 80 and then every 120 \
-        minutes, and on a single node each attempt is an API outage. Its message \"rolled back to \
-        revision N\" names the revision that failed, not the one that runs. This is a warning \
-        while the same config is being tried again.",
-    action: "Take back the change that broke it: `revert` removes an override, and the report \
-        names the resource for any other suspect. Forcing a redeployment installs the same fault, \
-        so use `redeploy` only if the config was not the cause.",
+    meaning: "The new revision was not ready after five minutes, so the startup monitor started \
+        the last good one. The operator retries after 20, 40, 80 and then every 120 minutes. \
+        On a single node, each retry is an API outage. The operator says \"rolled back to \
+        revision N\", but N is the revision that failed. This is a warning while the \
+        operator retries the same config.",
+    action: "Undo the change that broke it. `revert` removes an override. For any other suspect, \
+        the report names the resource to change. Use `redeploy` only if the config was not \
+        the cause: it installs the same config.",
 };
 
 pub static INSTALLER_FAILED: Code = Code {
     name: "installer-failed",
     severity: Severity::Error,
     summary: "The latest revision could not be installed on a node",
-    meaning: "The pod that copies a revision to the node failed, or the static pod that it wrote \
-        did. The other nodes wait behind this one. From 4.8 the operator tries again, after 15 \
-        seconds at first and at most 10 minutes, and never gives up.",
-    action: "Read the installer's last lines: the cause is usually the node's disk or its route \
-        to the API. Once that is mended the next retry succeeds, and `redeploy` skips the wait.",
+    meaning: "The installer pod failed, or the static pod that it wrote failed. The other nodes \
+        wait for this one. From 4.8 the operator keeps retrying, first after 15 seconds and \
+        then at most every 10 minutes.",
+    action: "Read the end of the installer pod's log. The usual causes are the node's disk and \
+        its network path to the API server. After you fix that, the next retry succeeds. \
+        `redeploy` skips the wait.",
 };
 
 pub static ROLLOUT_STALLED: Code = Code {
     name: "rollout-stalled",
     severity: Severity::Error,
-    summary: "A rollout is not moving",
-    meaning: "Nodes take a revision one at a time, so one that is down, or whose new pod keeps \
-        crashing, holds up the others. Without a startup monitor nothing falls back and no failure \
-        is recorded. No later change reaches the nodes, certificate rotations included.",
-    action: "If a node is down, bring it back or remove it: a new revision would wait for it too. \
-        If the pod crashes, take back the suspect with `revert`; with no suspect, `redeploy` \
-        writes the revision's files again.",
+    summary: "A rollout makes no progress",
+    meaning: "The operator updates one node at a time. A node that is not ready, or whose new pod \
+        keeps crashing, blocks the others. Without a startup monitor, nothing falls back and \
+        no failure is recorded. No later change reaches the nodes, not even a certificate \
+        rotation.",
+    action: "If a node is not ready, bring it back or remove it. If the pod crashes, remove the \
+        suspect with `revert`. If there is no suspect, `redeploy` writes the revision's \
+        files again.",
 };
 
 pub static UNSUPPORTED_OVERRIDE: Code = Code {
     name: "unsupported-override",
     severity: Severity::Warning,
     summary: "spec.unsupportedConfigOverrides is set",
-    meaning: "Overrides are merged over the operator's config without validation. Any value, \
-        even an empty map, blocks updates to the next minor version.",
-    action: "Remove each override that is no longer needed, and then the field itself.",
+    meaning: "Overrides are merged over the operator's config, and nothing validates them. Any \
+        value blocks updates to the next minor version, even an empty map.",
+    action: "Remove each override that you no longer need. Then remove the field itself.",
 };
 
 pub static POD_UNHEALTHY: Code = Code {
     name: "pod-unhealthy",
     severity: Severity::Warning,
-    summary: "A static pod is unwell, though no rollout has failed or stalled",
-    meaning: "The operator counts a node as done once its pod has been ready, whatever happens \
-        later. This pod is crashing, not ready, missing, on a node that is down, or of another \
-        revision than the status says. A pod that has only just begun to crash in a rollout is \
-        reported so too, as many recover.",
-    action: "Look at the pod and its node. The API holds only a mirror of a static pod, which is \
-        stale while the node is down, and deleting it restarts nothing.",
+    summary: "A static pod is unhealthy, but no rollout has failed or stalled",
+    meaning: "The operator counts a node as done once its pod has been ready, and does not look \
+        again. This pod is crashing, not ready, missing, on a node that is not ready, or at \
+        another revision than the status says. A new pod that has only just started to crash \
+        also gets this warning, because many recover.",
+    action: "Check the pod and its node. The API has only a mirror of a static pod. The mirror is \
+        out of date while the node is down, and deleting it restarts nothing.",
 };
 
 pub static REVISION_BLOCKED: Code = Code {
     name: "revision-blocked",
     severity: Severity::Warning,
-    summary: "The operator cannot make a new revision",
-    meaning: "The operator is unmanaged, or fails to render or copy its config, as when a flag's \
-        value in an override is not a list. The nodes keep their revision, and no change reaches \
-        them.",
-    action: "Mend what the condition names, or set spec.managementState to Managed.",
+    summary: "The operator cannot create a new revision",
+    meaning: "The operator is Unmanaged, or it cannot render or copy its config. One cause is an \
+        override in which a flag's value is not a list. The nodes keep their revision, and \
+        no change reaches them.",
+    action: "Fix the error in the condition, or set spec.managementState to Managed.",
 };
 
 pub static STALE_CONDITION: Code = Code {
     name: "stale-condition",
     severity: Severity::Info,
-    summary: "The operator is Degraded about a node that it no longer manages",
+    summary: "The operator is Degraded because of a node that was removed",
     meaning: "The operator expects a static pod on each node that has a finished installer pod, \
-        even after the node was removed. No rollout waits for that node.",
-    action: "Delete the removed node's leftover installer pods.",
+        even after the node is removed. No rollout waits for that node.",
+    action: "Delete the leftover installer pods of the removed node.",
 };
 
 static CODES: &[&Code] = &[
@@ -113,6 +115,6 @@ pub static OPERATORS: Check =
 pub static PODS: Check =
     Check { name: "pods", summary: "The static pods confirm what runs on each node" };
 pub static REVISIONS: Check =
-    Check { name: "revisions", summary: "The revisions that matter could be compared" };
+    Check { name: "revisions", summary: "The failed revision was compared with the last good one" };
 
 static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS];

@@ -15,7 +15,7 @@ pub fn no_new_revision(rollout: &Rollout) -> Option<Finding> {
     let is_reported =
         rollout.blocker.as_ref().is_some_and(|blocker| blocker.cause == Cause::Blocked);
     (!blockers.is_empty() && !is_reported).then(|| {
-        let message = "The operator makes no new revision, so no change reaches the nodes.";
+        let message = "The operator cannot create a new revision, so no change reaches the nodes.";
         Finding::new(&catalogue::REVISION_BLOCKED, object(rollout, None), message)
             .evidence(blockers.iter().map(words::quote))
     })
@@ -26,7 +26,9 @@ pub fn overrides(rollout: &Rollout) -> Option<Finding> {
     let paths: Vec<String> = leaves(overrides).iter().map(|(path, _)| path.to_string()).collect();
     let message = match paths[..] {
         _ if overrides.is_null() => return None,
-        [] => "The overrides are empty, which still blocks minor updates: remove the field.".into(),
+        [] => {
+            "The overrides are empty, but they still block minor updates. Remove the field.".into()
+        }
         _ => format!("Overrides block minor updates: {}.", some_of(&paths, 8)),
     };
     Some(Finding::new(&catalogue::UNSUPPORTED_OVERRIDE, object(rollout, None), message))
@@ -42,8 +44,8 @@ pub fn stale_conditions(rollout: &Rollout, commands: &Commands) -> Vec<Finding> 
         let leftovers: Vec<&str> =
             pods.filter(|pod| message::installer(pod).is_some_and(|it| it.node == gone)).collect();
         let message = format!(
-            "The operator misses a pod on {gone}, which is not one of its nodes. That stems from a \
-             leftover installer pod, and holds nothing up."
+            "The operator reports a missing pod on {gone}, which is no longer one of its nodes. A \
+             leftover installer pod causes this. It blocks nothing."
         );
         let object = format!("{}/{gone}", rollout.operand);
         let finding = Finding::new(&catalogue::STALE_CONDITION, object, message)

@@ -22,7 +22,7 @@ pub fn unhealthy(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<
         _ if node.state != NodeState::Settled => return None,
         Some(pod) if pod.ready == Some(false) => "The pod is not ready.".to_owned(),
         Some(_) if node.running_revision < Some(current) => format!(
-            "The pod is of {}, but the operator counts revision {current} as done.",
+            "The pod runs {}, but the operator reports revision {current}.",
             revision(node.running_revision)
         ),
         None if others_have_pods && rollout.evidence.pods.all().is_some() => {

@@ -36,8 +36,8 @@ fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
         (Cause::InstallFailed, Some(node)) => install_failed(rollout, node),
         (Cause::TryingAgain, Some(node)) => {
             let message = format!(
-                "The same config is being tried again, as {}. Unless the cause has passed, it will \
-                 fall back as {} did.",
+                "The operator is trying the same config again, as {}. If the cause is still there, it will \
+                 fall back like {}.",
                 revision(rollout.latest()),
                 revision(blocker.failed)
             );
@@ -48,7 +48,7 @@ fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
         }
         (Cause::EarlyCrash, Some(node)) => {
             let message = format!(
-                "The pod of {} has crashed. It is too early to call that a stall: many recover.",
+                "The pod of {} has crashed. It may still recover, so the rollout does not count as stalled yet.",
                 revision(blocker.failed)
             );
             Finding::new(&catalogue::POD_UNHEALTHY, object(rollout, Some(node)), message)
@@ -80,7 +80,7 @@ fn attempts(node: &Node, times: u32) -> String {
 }
 
 fn retry(node: &Node) -> String {
-    let due = |at| format!(" The operator tries it again at {}.", time(at));
+    let due = |at| format!(" The operator retries at {}.", time(at));
     node.next_retry.map(due).unwrap_or_default()
 }
 
@@ -92,8 +92,11 @@ fn fell_back(rollout: &Rollout, node: &Node) -> Finding {
         revision(node.running_revision),
         retry(node)
     );
-    let misleading = (rollout.operator.raised("StaticPodFallbackRevisionDegraded"))
-        .map(|_| format!("the operator's \"rolled back to {failed}\" names the one that failed"));
+    let misleading = (rollout.operator.raised("StaticPodFallbackRevisionDegraded")).map(|_| {
+        format!(
+            "the operator says \"rolled back to {failed}\", but that is the revision that failed"
+        )
+    });
     Finding::new(&catalogue::REVISION_FELL_BACK, object(rollout, Some(node)), message)
         .evidence(failure_lines(node))
         .evidence(misleading)
@@ -127,17 +130,17 @@ fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
     let failed = blocker.failed.and_then(|number| rollout.evidence.revisions.kept.get(&number));
     let is_monitored = failed.is_some_and(|failed| failed.value(&manifest, MONITOR_KEY).is_some());
     let why = match blocker.cause {
-        Cause::NodeDown => "The node is not ready, so its pod as shown here may be stale.",
+        Cause::NodeDown => "The node is not ready. The pod status shown here may be out of date.",
         Cause::CrashLoop if is_monitored => {
             "The pod keeps crashing, and the startup monitor has not fallen back."
         }
         Cause::CrashLoop => {
-            "The pod keeps crashing, which the operator neither records nor retries."
+            "The pod keeps crashing. The operator does not record this, and does not retry."
         }
         Cause::PodNotUp => "The pod is missing or does not become ready.",
-        _ if rollout.latest().is_none() => "The operator cannot make its first revision.",
-        Cause::Blocked => "The operator cannot go on.",
-        _ => "Nothing has moved for longer than a rollout takes. The operator may be down.",
+        _ if rollout.latest().is_none() => "The operator cannot create its first revision.",
+        Cause::Blocked => "The operator cannot continue the rollout.",
+        _ => "The rollout has made no progress for too long. The operator may be down.",
     };
     let queued = rollout.nodes.iter().filter(|other| {
         other.state == NodeState::Queued && node.is_none_or(|node| node.name != other.name)
@@ -145,7 +148,7 @@ fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
     let queued: Vec<&str> = queued.map(|node| &*node.name).collect();
     let message = match queued[..] {
         [] => why.to_owned(),
-        _ => format!("{why} Waiting: {}.", some_of(&queued, 4)),
+        _ => format!("{why} Nodes that wait: {}.", some_of(&queued, 4)),
     };
     let crash = node.filter(|_| blocker.cause != Cause::NodeDown).map(crash_lines);
     Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout, node), message)
@@ -162,12 +165,12 @@ fn comparison(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
     let since = revision(blocker.last_good);
     let paths: Vec<&str> = suspects.all.iter().map(|suspect| &*suspect.path).collect();
     let verdict = match (&suspects.unknown, &paths[..]) {
-        (Some(_), _) => "whether the config changed is unknown".to_owned(),
+        (Some(_), _) => "cannot tell if the config changed".to_owned(),
         (None, []) => format!("nothing in the config changed since {since}"),
         (None, _) => format!("changed since {since}: {}", some_of(&paths, 5)),
     };
     let routine = (!suspects.routine.is_empty()).then(|| {
-        format!("routine changes, not blamed: {}", some_of(&words::routine(&suspects.routine), 5))
+        format!("routine changes, not suspects: {}", some_of(&words::routine(&suspects.routine), 5))
     });
     let named = suspects
         .named_unchanged

@@ -34,7 +34,7 @@ pub fn quote(quote: &Quote) -> String {
         }
         Quote::ManagementState(state) => format!("spec.managementState is {state}"),
         Quote::IdleSince(at) => {
-            format!("no revision, installer or pod is newer than {}", time(*at))
+            format!("no revision, installer or pod was created after {}", time(*at))
         }
     }
 }
@@ -59,7 +59,7 @@ pub fn not_compared(why: &NotCompared) -> String {
         }
         NotCompared::NoReason(revisions) => {
             format!(
-                "no reason is at hand for {}, so Secrets may differ",
+                "the reason for {} is missing, so Secrets may also differ",
                 count(*revisions, "revision")
             )
         }
@@ -74,7 +74,9 @@ pub fn unseen(change: Unseen) -> String {
         Unseen::Certificates { added, removed } => {
             format!("{} added, {removed} removed", count(added, "certificate"))
         }
-        Unseen::InReasonOf(number) => format!("changed, says revision {number}'s reason"),
+        Unseen::InReasonOf(number) => {
+            format!("changed, according to the reason of revision {number}")
+        }
     }
 }
 
@@ -93,15 +95,17 @@ pub fn because(suspect: &Suspect) -> String {
         (SetBy::Override, _) => "set in unsupportedConfigOverrides".to_owned(),
         (SetBy::ObservedConfig, Some(resource)) => format!("in observedConfig, from {resource}"),
         (SetBy::ObservedConfig, None) => "in observedConfig, which the operator writes".to_owned(),
-        (SetBy::Removed, Some(resource)) => format!("taken out of the overrides or of {resource}"),
-        (SetBy::Removed, None) => "taken out of the overrides or observedConfig".to_owned(),
+        (SetBy::Removed, Some(resource)) => {
+            format!("removed from the overrides or from {resource}")
+        }
+        (SetBy::Removed, None) => "removed from the overrides or from observedConfig".to_owned(),
         (SetBy::Withdrawn, _) => {
-            "the spec does not set this value now: taken back already, or a default".to_owned()
+            "the spec does not set this value now: it was removed, or it is a default".to_owned()
         }
         (SetBy::Release, _) => "came with a new release".to_owned(),
-        (SetBy::Manifest | SetBy::Object, Some(resource)) => format!("follows {resource}"),
+        (SetBy::Manifest | SetBy::Object, Some(resource)) => format!("comes from {resource}"),
         (SetBy::Manifest, None) => "the operator wrote it into the pod manifest".to_owned(),
         (SetBy::Object, None) => "the operator manages it".to_owned(),
     };
-    if suspect.named { format!("the failure points to it; {place}") } else { place }
+    if suspect.named { format!("named in the failure; {place}") } else { place }
 }

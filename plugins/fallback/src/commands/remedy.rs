@@ -144,7 +144,7 @@ fn made(outcome: Outcome, undo: String, printed_undo: Option<String>) -> Conclus
 
 fn not_made(outcome: Outcome) -> Conclusion {
     let summary = match outcome.state {
-        State::Unknown => "Whether the write landed is unknown. It is safe to run this again.",
+        State::Unknown => "Cannot tell if the change was made. It is safe to run this again.",
         _ => "The change was not made.",
     };
     Conclusion {

@@ -47,7 +47,7 @@ pub struct Revisions {
     pub extent: Answer<()>,
 }
 
-/// Why a revision is not at hand.
+/// Why a revision cannot be read.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Absence {
     /// The list of ConfigMaps is not complete, for this reason.

@@ -39,7 +39,7 @@ pub enum Cause {
     InstallFailed,
     NodeDown,
     CrashLoop,
-    /// A crash loop that may still be the stumble of a healthy start.
+    /// A crash loop that may still be part of a healthy start.
     EarlyCrash,
     /// The installer finished, and the pod did not appear or become ready.
     PodNotUp,
@@ -74,7 +74,7 @@ pub enum Quote {
 #[derive(Debug, Clone)]
 pub struct Blocker {
     pub cause: Cause,
-    /// The node that holds up the others.
+    /// The node that blocks the others.
     pub node: Option<Node>,
     /// The revision that failed, or does not get through.
     pub failed: Option<u32>,

@@ -55,7 +55,7 @@ impl<'a> Rollout<'a> {
     }
 
     /// Any certificate rotation makes a new revision, which makes a fallback history. If nothing
-    /// was taken back, the new revision will fail as well.
+    /// was reverted, the new revision will fail as well.
     fn look_for_inherited_fault(&mut self) {
         let Some(node) = self.nodes.iter().find(|node| {
             node.state != NodeState::Settled

@@ -87,7 +87,7 @@ pub struct Suspects {
 
 impl Suspects {
     /// Those that the failure names, or else all. This does not depend on which are still set, so
-    /// taking one back never puts the blame on the next.
+    /// reverting one never makes the next one the prime suspect.
     pub fn prime(&self) -> &[Suspect] {
         match self.all.iter().take_while(|suspect| suspect.named).count() {
             0 => &self.all,

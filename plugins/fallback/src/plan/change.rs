@@ -28,8 +28,9 @@ impl SpecChange {
     pub fn new(rollout: &Rollout, title: String, summary: String, edits: Vec<Edit>) -> Self {
         let operand = rollout.operand;
         let blockers = revision_blockers(rollout.operator).into_iter();
-        let blockers =
-            blockers.map(|blocker| format!("No new revision may come: {}", words::quote(&blocker)));
+        let blockers = blockers.map(|blocker| {
+            format!("The operator may not create a new revision: {}", words::quote(&blocker))
+        });
         Self {
             operand,
             title,
@@ -68,7 +69,7 @@ impl SpecChange {
         let mut cautions = self.cautions.clone();
         if printed.lacks_a_value || self.patch.reversed().printed(false).lacks_a_value {
             cautions.push(format!(
-                "A secret is masked as {} in the commands here: they need the real value from you.",
+                "A secret is masked as {} in these commands. Put in the real value before you run them.",
                 redact::MASK
             ));
         }

@@ -66,7 +66,7 @@ fn decide(request: &Request, evidence: &[Evidence], context: &Context) -> Result
 fn refuse_if_unread(rollouts: &Rollouts) -> Result<(), Refusal> {
     if let Some(reason) = rollouts.unanswered() {
         let next = (!rollouts.known.is_empty())
-            .then(|| Next::advice("To leave the other operands aside, name one with --operand."));
+            .then(|| Next::advice("To check only one operand, name it with --operand."));
         return Err(Refusal::new(reason).suggest(next));
     }
     // The pods show a crash loop, and which revision a fallback started.
@@ -78,5 +78,5 @@ fn refuse_if_unread(rollouts: &Rollouts) -> Result<(), Refusal> {
 
 fn node_down(blocker: &Blocker) -> String {
     let name = blocker.node.as_ref().map_or("", |node| &node.name);
-    format!("node {name} is not ready, and a new revision would wait for it too")
+    format!("node {name} is not ready, and a new revision would also wait for it")
 }

@@ -27,17 +27,17 @@ pub fn decide(
     };
     let current = rollout.operator.spec.force_redeployment_reason.as_deref();
     if let Some(retried) = already_redeployed(rollout, blocker, failed) {
-        let why = format!("a redeploy was already asked for: {}.", current.unwrap_or_default());
+        let why = format!("a redeploy was already requested: {}.", current.unwrap_or_default());
         return Ok(Action::Nothing { why, past: Some((operand, retried)) });
     }
     let objection = objection(rollout, blocker).map(|objection| match objection {
         Objection::NodeDown => node_down(blocker),
         Objection::SuspectsInPlace(paths) => format!(
-            "a suspect is still in place, and would be deployed again: {}",
+            "a suspect is still set, and would be deployed again: {}",
             text::some_of(&paths, 5)
         ),
         Objection::ConfigUnknown(why) => {
-            format!("whether the config is at fault is unknown: {}", words::not_compared(why))
+            format!("cannot tell if the config is the cause: {}", words::not_compared(why))
         }
     });
     if let Some(why) = objection.as_ref().filter(|_| !args.force) {

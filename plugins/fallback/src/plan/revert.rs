@@ -39,14 +39,16 @@ pub fn decide(
 fn reason(why: &NoRevert, blocker: &Blocker) -> String {
     match why {
         NoRevert::NodeDown => node_down(blocker),
-        NoRevert::NotTheConfig => "the rollout is stalled, but not by its config".to_owned(),
+        NoRevert::NotTheConfig => {
+            "the rollout is stalled, but its config is not the cause".to_owned()
+        }
         NoRevert::ConfigUnknown(why) => {
-            format!("what changed is unknown: {}", words::not_compared(why))
+            format!("cannot tell what changed: {}", words::not_compared(why))
         }
         NoRevert::NoSuchOverride(path) => format!("{path} is not an override"),
         NoRevert::Unchanged(path) => format!("{path} does not differ from the last good revision"),
         NoRevert::NoSuspect => {
-            "nothing in the config changed, so there is nothing to take back".to_owned()
+            "nothing in the config changed, so there is nothing to revert".to_owned()
         }
         NoRevert::SeveralSuspects(prime) => {
             let suspects = text::count(prime.len(), "suspect");
@@ -124,17 +126,17 @@ fn change(args: &RevertArgs, rollout: &Rollout, blocker: &Blocker, keys: &[Key])
         cautions.extend(good.as_ref().filter(|_| !args.restore && !is_observed).map(|good| {
             format!(
                 "The last good revision had {path} = {}. Removing the override brings back the \
-                     default; if that value was an earlier override, use --restore.",
+                     default. If that value was an earlier override, use --restore.",
                 show(good)
             )
         }));
         edits.push(edit);
     }
     if rollout.suspects.unknown.is_some() {
-        cautions.push("The revisions could not be compared: --path is taken on trust.".into());
+        cautions.push("The revisions could not be compared. Check yourself that --path is the right override.".into());
     }
     let failed = blocker.failed.map(|number| format!(" revision {number}")).unwrap_or_default();
-    let title = format!("Take back the suspect in {}{failed}", rollout.operand);
+    let title = format!("Revert the suspect in {}{failed}", rollout.operand);
     let mut change = SpecChange::new(rollout, title, summary.join("; "), edits);
     if keys.iter().all(|key| key.path.is_under(ERROR_INJECTION)) {
         // The installer's next retry succeeds, and no revision is made.

@@ -35,7 +35,7 @@ fn state(state: NodeState) -> Cell {
 fn remark(node: &Node, now: Timestamp) -> Option<String> {
     let retry = node.next_retry.map(|at| match at.duration_since(now) {
         wait if wait.is_positive() => format!("retry in {}", text::duration(wait)),
-        wait => format!("retry due for {}", text::duration(-wait)),
+        wait => format!("retry overdue by {}", text::duration(-wait)),
     });
     let is_unready = node.pod.as_ref().is_some_and(|pod| pod.ready == Some(false));
     (node.node_down.then(|| "node not ready".to_owned()))
@@ -44,7 +44,7 @@ fn remark(node: &Node, now: Timestamp) -> Option<String> {
         .or(is_unready.then(|| "pod not ready".to_owned()))
 }
 
-/// A row for each node. An operand that is well on all of them gets one row.
+/// A row for each node. An operand that is healthy on all of them gets one row.
 pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
     let mut table =
         Table::new(["OPERAND", "LATEST", "NODE", "STATE", "RUNS", "TARGET", "FAILED", ""]);
@@ -83,7 +83,7 @@ pub fn nodes(operands: &[OperandReport], now: Timestamp, page: &mut Page) {
 
 fn suspects(operand: &OperandReport, page: &mut Page) {
     if !operand.suspects.is_empty() {
-        page.heading(&format!("Suspects in {}, likeliest first:", operand.name));
+        page.heading(&format!("Suspects in {}, most likely first:", operand.name));
     }
     let (shown, folded) = page.fold(&operand.suspects, SUSPECTS_SHOWN);
     for suspect in shown {

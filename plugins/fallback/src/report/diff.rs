@@ -70,7 +70,7 @@ pub fn build(
     context: &Context,
 ) -> Report<RevisionDiff> {
     let unknown = |body, reason: String| {
-        let summary = format!("The difference is unknown: {reason}.");
+        let summary = format!("Cannot compare the revisions: {reason}.");
         Report::new(context, summary, body, Vec::new(), Vec::new()).unanswered(reason)
     };
     let Some(evidence) = choose(evidence, context) else {
@@ -98,7 +98,7 @@ pub fn build(
         Err(why) => return unknown(body, format!("{operand} {}", not_compared(&why))),
     };
     let found = match (comparison.changes.len(), &comparison.unknown) {
-        (_, Some(_)) => "whether the config changed is unknown".to_owned(),
+        (_, Some(_)) => "cannot tell if the config changed".to_owned(),
         (0, None) if comparison.gaps.is_empty() => "no change".to_owned(),
         (0, None) => "no change in what could be compared".to_owned(),
         (changes, None) => text::count(changes, "change"),

@@ -86,7 +86,7 @@ pub fn build(evidence: &[Evidence], context: &Context) -> Report<RevisionList> {
         None => format!("{} none", operand.name),
     });
     let summary = match rollouts.unanswered() {
-        Some(reason) if operands.is_empty() => format!("The revisions are unknown: {reason}."),
+        Some(reason) if operands.is_empty() => format!("Cannot read the revisions: {reason}."),
         _ => format!("Latest revisions: {}.", latest.collect::<Vec<_>>().join(", ")),
     };
     let mut skipped = checks::skipped(&rollouts);

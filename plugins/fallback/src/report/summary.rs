@@ -20,7 +20,7 @@ pub fn headline(rollout: &Rollout) -> String {
         return format!("{operand} has no revision yet.");
     }
     if rollout.is_settled() {
-        return format!("{operand} is settled at {latest}.");
+        return format!("{operand} has rolled out {latest}.");
     }
     let done = nodes.iter().filter(|node| node.state == NodeState::Settled).count();
     let moving = nodes.iter().find(|node| node.state == NodeState::RollingOut);
@@ -35,8 +35,8 @@ fn blocked(rollout: &Rollout, blocker: &Blocker) -> String {
     let stalled = format!("{operand}'s rollout of {latest} is stalled");
     let Some(node) = &blocker.node else {
         return match rollout.latest() {
-            Some(_) => format!("{stalled}: the operator is moving no node."),
-            None => format!("{operand} is stalled: no revision was ever made, so nothing runs."),
+            Some(_) => format!("{stalled}: the operator is not updating any node."),
+            None => format!("{operand} is stalled: it has no revision, so no pod runs."),
         };
     };
     let name = &node.name;
@@ -46,10 +46,12 @@ fn blocked(rollout: &Rollout, blocker: &Blocker) -> String {
             format!("{operand} {failed} failed on {name}, which fell back to {running}.")
         }
         Cause::TryingAgain if blocker.failed == rollout.latest() => {
-            format!("{operand} {failed} fell back on {name}, and is being tried again.")
+            format!("{operand} {failed} fell back on {name}, and the operator is retrying it.")
         }
         Cause::TryingAgain => {
-            format!("{operand} {failed} fell back on {name}, and {latest} keeps its suspects.")
+            format!(
+                "{operand} {failed} fell back on {name}, and {latest} has the same suspect changes."
+            )
         }
         Cause::InstallFailed => format!("{operand} {failed} fails to install on {name}."),
         Cause::NodeDown => format!("{stalled}: node {name} is not ready."),
@@ -57,7 +59,7 @@ fn blocked(rollout: &Rollout, blocker: &Blocker) -> String {
         Cause::EarlyCrash => {
             format!("{operand} is rolling out {latest}, and {failed} has crashed on {name}.")
         }
-        Cause::PodNotUp => format!("{stalled}: its pod does not come up on {name}."),
+        Cause::PodNotUp => format!("{stalled}: its pod does not start on {name}."),
         Cause::Blocked | Cause::Silent => format!("{stalled} on {name}."),
     }
 }
@@ -82,7 +84,7 @@ fn blame(rollout: &Rollout) -> Option<String> {
 pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
     if rollouts.known.is_empty() {
         let reason = rollouts.unanswered().unwrap_or_default();
-        return format!("The state of the static pods is unknown: {reason}.");
+        return format!("Cannot read the state of the static pods: {reason}.");
     }
     let (settled, mut others): (Vec<_>, Vec<_>) =
         rollouts.known.iter().partition(|rollout| rollout.is_settled());
@@ -100,7 +102,7 @@ pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
     match settled[..] {
         _ if !others.is_empty() => {}
         [_, _, _, _] => {
-            sentences.push("All 4 operands are settled at their latest revision.".into())
+            sentences.push("All 4 operands have rolled out their latest revision.".into())
         }
         _ => sentences.extend(settled.iter().map(|rollout| headline(rollout))),
     }
@@ -108,11 +110,11 @@ pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
         |code: &triage::Code| findings.iter().filter(|found| found.code == code.name).count();
     if others.is_empty() && count(&catalogue::POD_UNHEALTHY) > 0 {
         sentences
-            .push(format!("Unwell: {}.", text::count(count(&catalogue::POD_UNHEALTHY), "pod")));
+            .push(format!("Unhealthy: {}.", text::count(count(&catalogue::POD_UNHEALTHY), "pod")));
     }
     if others.is_empty() && count(&catalogue::REVISION_BLOCKED) > 0 {
         let operators = text::count(count(&catalogue::REVISION_BLOCKED), "operator");
-        sentences.push(format!("{operators} cannot make a new revision."));
+        sentences.push(format!("{operators} cannot create a new revision."));
     }
     sentences.join(" ")
 }

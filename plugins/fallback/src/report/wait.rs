@@ -61,11 +61,9 @@ fn shortfall((rollout, why): (&Rollout, Shortfall)) -> String {
 fn no_revision(rollout: &Rollout, past: u32) -> String {
     let why = match (&revision_blockers(rollout.operator)[..], rollout.operand) {
         ([], Operand::Etcd) => {
-            "its operator may be down, or holding back until quorum can spare a member".to_owned()
+            "its operator may be down, or waiting until etcd can lose a member safely".to_owned()
         }
-        ([], _) => {
-            "its operator may be down, or the change left the merged config as it was".into()
-        }
+        ([], _) => "its operator may be down, or the change did not alter the merged config".into(),
         (blockers, _) => blockers.iter().map(words::quote).collect::<Vec<_>>().join("; "),
     };
     format!("{} has no revision newer than {past}: {why}.", rollout.operand)

@@ -86,7 +86,7 @@ pub fn scalars(value: &Value) -> Vec<String> {
     }
 }
 
-/// Compares two revisions. The error says which is not at hand, and why.
+/// Compares two revisions. The error says which cannot be read, and why.
 pub fn compare(
     operand: Operand,
     revisions: &Revisions,
