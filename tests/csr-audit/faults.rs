@@ -27,6 +27,32 @@ fn is_change(request: &Request) -> bool {
     request.is_write() && request.path().starts_with(CSRS)
 }
 
+/// The requests that a report would have you approve.
+fn proven(report: &Output) -> Vec<String> {
+    let report = report.json();
+    let requests = report["requests"].as_array().into_iter().flatten();
+    let mut names: Vec<String> = requests
+        .filter(|request| request["verdict"] == "proven" && request["supersededBy"].is_null())
+        .map(|request| request["name"].as_str().unwrap().to_owned())
+        .collect();
+    names.sort();
+    names
+}
+
+/// Panics unless the report is the true one, or says what it lacks and invents nothing.
+fn is_whole(report: &Output, truth: &Output) -> bool {
+    report.assert_no_false_alarm(truth);
+    assert!(proven(report).iter().all(|name| PROVEN.contains(&name.as_str())), "{report}");
+    if report.admits_gaps(truth) {
+        return false;
+    }
+    for field in ["requests", "findings"] {
+        assert_eq!(report.json()[field], truth.json()[field], "{report}");
+    }
+    report.assert_code(truth.code);
+    true
+}
+
 /// Kills it at a point that the dice pick, among its writes or anywhere, unless it ends first.
 fn run_and_kill(command: &Plugin, proxy: &FaultyProxy, dice: u64) -> Output {
     let (among_writes, dice) = (dice.is_multiple_of(2), dice as usize / 2);
@@ -61,14 +87,13 @@ fn faults_and_kills_cause_no_wrong_report_and_no_unplanned_write() {
         NODES.into_iter().for_each(|node| scene.heard_from(node, "True", 0));
         file_requests(&scene);
         let (truth, mark) = (calm.run(), plane.mark());
-        proxy.random(seed, 0.1, Fault::ALL);
-
-        let report = faulty.run();
-        let is_whole = report.code != 1 && report.skipped() == ["gauge"];
-        incomplete += usize::from(!is_whole);
-        for field in ["requests", "findings"].into_iter().filter(|_| is_whole) {
-            assert_eq!(report.json()[field], truth.json()[field], "seed {seed}:\n{report}");
+        if seed == 0 {
+            assert_eq!(truth.skipped(), ["gauge"]);
+            assert_eq!(proven(&truth), PROVEN);
+            proxy.assert_whole_and_incomplete(&calm, "nodes", |report| is_whole(report, &truth));
         }
+        proxy.random(seed, 0.1, Fault::ALL);
+        incomplete += usize::from(!is_whole(&faulty.run(), &truth));
 
         let approve: &[&str] = if seed % 4 == 3 {
             &["approve", "--watch", "--timeout=3s"]

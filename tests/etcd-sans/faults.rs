@@ -22,10 +22,15 @@ fn reports_are_right_or_incomplete_and_a_rerun_ends_in_the_same_state() {
     for seed in 0..runs {
         cluster.break_m1(&["etcd-peer", "etcd-serving"]);
         let before = uids(&cluster);
-        let truth = cluster.plugin().args(["-o", "json"]).run();
+        let inspection = cluster.plugin().args(["-o", "json"]);
+        let truth = inspection.run();
+        assert!(truth.assert_code(3).skipped().is_empty(), "{truth}");
 
         let proxy = FaultyProxy::start(&cluster.plane.admin());
         proxy.page_size(4);
+        if seed == 0 {
+            proxy.assert_whole_and_incomplete(&inspection, "secrets", |it| is_whole(it, &truth));
+        }
         proxy.random(seed, [0.1, 0.25][seed as usize % 2], Fault::ALL);
         let plugin = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args([
             "-o",
@@ -89,12 +94,15 @@ fn uids(cluster: &OpenShift) -> BTreeMap<String, Value> {
     cluster.api.list(SECRETS).into_iter().map(entry).collect()
 }
 
-/// A report that claims to be whole must be the true one, and none may give the all-clear.
+/// Panics unless the report is the true one, or says what it lacks and invents nothing.
 fn is_whole(output: &Output, truth: &Output) -> bool {
-    assert!([1, 3].contains(&output.code), "{output}");
-    let is_whole = output.code == 3 && output.skipped().is_empty();
-    if is_whole {
-        assert_eq!(output.json()["findings"], truth.json()["findings"]);
+    if output.assert_no_false_alarm(truth).admits_gaps(truth) {
+        assert!([1, 3].contains(&output.code), "{output}");
+        return false;
     }
-    is_whole
+    for field in ["findings", "links", "quorum"] {
+        assert_eq!(output.json()[field], truth.json()[field], "{output}");
+    }
+    output.assert_code(3);
+    true
 }

@@ -15,16 +15,18 @@ fn draw(seed: u64, what: &str, below: u64) -> u64 {
     hasher.finish() % below
 }
 
-/// A report is the true one, or it fails, or it lists one more skipped check. Tells if it is whole.
+/// Panics unless the report is the true one, or says what it lacks and invents nothing.
 fn is_whole(output: &Output, truth: &Output) -> bool {
+    if output.assert_no_false_alarm(truth).admits_gaps(truth) {
+        return false;
+    }
     let content = |output: &Output| {
         let report = output.json();
-        json!([output.code, report["operands"], report["changes"], report["findings"]])
+        let fields = ["operands", "changes", "findings"].map(|field| &report[field]);
+        json!([output.code, fields])
     };
-    let is_true = content(output) == content(truth);
-    assert!(is_true || output.code == 1 || output.skipped() != truth.skipped(), "{output}");
-    assert!(truth.code == 0 || output.code != 0, "a wrong all clear: {output}");
-    is_true
+    assert_eq!(content(output), content(truth), "{output}");
+    true
 }
 
 #[test]
@@ -53,6 +55,11 @@ fn faults_and_kills_change_no_outcome() {
             spec["unsupportedConfigOverrides"] == harmless()
                 && spec["forceRedeploymentReason"] == reason
         };
+        if seed == 0 {
+            let truth = direct.run();
+            truth.assert_finding("revision-fell-back");
+            proxy.assert_whole_and_incomplete(&direct, "configmaps", |it| is_whole(it, &truth));
+        }
         proxy.random(seed, 0.25, Fault::ALL);
 
         let reads = [&[][..], &["diff"], &["revisions"], &["wait", "--for=fallback"]];

@@ -40,10 +40,13 @@ fn fallback_codes() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn no_secret_or_escape_of_the_hostile_example_is_printed() {
-    let expected = harness::root().join("tests/examples/fallback/hostile-text/expected.snap");
-    let expected = std::fs::read_to_string(expected).unwrap();
-    assert!(expected.contains("vault-api-key"));
-    assert!(!expected.contains("CANARY") && !expected.contains('\x1b'));
+    let input = harness::root().join("tests/examples/fallback/hostile-text/input/operators.yaml");
+    assert!(std::fs::read_to_string(input).unwrap().contains("CANARY"));
+    let outputs = harness::examples::outputs(BIN, "fallback", "hostile-text");
+    assert!(outputs.iter().any(|output| output.stdout.contains("vault-api-key")), "{outputs:?}");
+    for output in outputs {
+        output.assert_lacks("CANARY").assert_lacks("\x1b");
+    }
 }
 
 #[test]

@@ -30,6 +30,12 @@ fn every_report_is_right_or_says_that_it_is_incomplete() {
         objects
     };
 
+    for (args, truth) in reports.iter().zip(&truths) {
+        assert!(!truth.codes().is_empty(), "{truth}");
+        let command = calm.args(args);
+        proxy.assert_whole_and_incomplete(&command, "clusteroperators", |it| is_whole(it, truth));
+    }
+
     let (mut incomplete, mut killed) = (0, 0);
     for seed in 0..seeds {
         proxy.random(seed, 0.3, Fault::ALL);

@@ -11,7 +11,7 @@ use crate::{Output, Plugin};
 
 /// Runs every case of `plugin`, and panics at the end with all those that failed.
 ///
-/// A JSON report must also match `docs/schemas/<kind>.json`, if there is such a file.
+/// A JSON report must also match `docs/schemas/<kind>.json`, which must exist.
 #[track_caller]
 pub fn run(binary: impl AsRef<Path>, plugin: &str) {
     run_folder(binary, folder_of(plugin));
@@ -63,6 +63,12 @@ pub fn codes(binary: impl AsRef<Path>, plugin: &str) -> BTreeSet<String> {
         }
     }
     codes
+}
+
+/// The output of each command of one case.
+pub fn outputs(binary: impl AsRef<Path>, plugin: &str, case: &str) -> Vec<Output> {
+    let case = Case::read(folder_of(plugin).join(case));
+    case.lines.iter().map(|line| case.run(binary.as_ref(), line, &line.args)).collect()
 }
 
 fn folder_of(plugin: &str) -> PathBuf {
@@ -180,7 +186,7 @@ impl Schemas {
         let kind = report["kind"].as_str().ok_or("the report has no kind")?;
         let path = crate::root().join(format!("docs/schemas/{kind}.json"));
         if !path.exists() {
-            return Ok(());
+            return Err(format!("docs/schemas/{kind}.json is missing"));
         }
         if !self.by_kind.contains_key(kind) {
             let index = boon::Compiler::new()

@@ -16,7 +16,7 @@ use faults::{Action, Chaos, Rule, Script};
 use relay::Relay;
 pub use request::Request;
 
-use crate::User;
+use crate::{Output, Plugin, User};
 
 /// Forwards HTTP/1.1 on loopback to the API server as one user, whoever connects.
 ///
@@ -105,6 +105,35 @@ impl FaultyProxy {
         let mut script = self.script();
         script.chaos = None;
         script.rules.clear();
+    }
+
+    /// Requires both kinds of report, which random faults alone may never give.
+    ///
+    /// The report of `command` must be whole after one fault of each kind that a retry gets past.
+    /// It must be incomplete when every read of `resource` fails. `is_whole` tells which it is,
+    /// and panics if it is wrong. Some list must be longer than the page size.
+    #[track_caller]
+    pub fn assert_whole_and_incomplete(
+        &self,
+        command: &Plugin,
+        resource: &str,
+        is_whole: impl Fn(&Output) -> bool,
+    ) {
+        use Fault::{ExpiredContinue, ResetMidBody, ServerError, TooManyRequests};
+        let command = command.kubeconfig(self.kubeconfig());
+        for fault in [TooManyRequests, ServerError, ExpiredContinue, ResetMidBody] {
+            self.calm();
+            let before = self.injected().remove(&fault);
+            self.once(fault, |request| request.query("limit").is_some());
+            let output = command.run();
+            assert!(self.injected().remove(&fault) > before, "no list got {fault:?}:\n{output}");
+            assert!(is_whole(&output), "one {fault:?} made the report incomplete:\n{output}");
+        }
+        let name = resource.to_owned();
+        self.always(ServerError, move |request| request.path().split('/').any(|part| part == name));
+        let output = command.run();
+        assert!(!is_whole(&output), "the report is whole without {resource}:\n{output}");
+        self.calm();
     }
 
     /// How often each fault was injected.

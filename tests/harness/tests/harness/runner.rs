@@ -91,8 +91,17 @@ fn every_failing_example_is_reported() {
         let snapshot = format!("---\nsource: x\n---\n$ sh -c true\nexit {code}\n");
         std::fs::write(folder.join("expected.snap"), snapshot).unwrap();
     }
+    for kind in ["Unheard", "Fallback"] {
+        let folder = test.dir().join(kind);
+        std::fs::create_dir(&folder).unwrap();
+        let report = serde_json::json!({"apiVersion": "cluster-triage/v1", "kind": kind});
+        std::fs::write(folder.join("report"), format!("{report}\n")).unwrap();
+        std::fs::write(folder.join("commands"), "-c /bin/cat < report\n").unwrap();
+    }
     test.run()
         .assert_code(101)
+        .assert_stdout("docs/schemas/Unheard.json is missing")
+        .assert_stdout("missing properties")
         .assert_stdout("first: differs")
         .assert_stdout("second: differs")
         .assert_lacks("right: differs");
