@@ -62,7 +62,8 @@ fn in_parallel(count: usize, job: impl Fn(usize) + Sync) {
 }
 
 fn cluster(bench: &Bench, nodes: usize) -> Result<ControlPlane> {
-    let plane = ControlPlane::start().context("the benchmark needs a control plane")?;
+    let plane =
+        ControlPlane::options().untuned().start().context("the benchmark needs a control plane")?;
     std::fs::copy(plane.kubeconfig(), bench.dir().join("kubeconfig"))?;
     let api = plane.api();
     in_parallel(nodes, |number| {

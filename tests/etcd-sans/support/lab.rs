@@ -121,7 +121,8 @@ impl Lab {
         let mut words = self.enter(&self.network.member(member));
         words.push(self.etcd.display().to_string());
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).env_clear().current_dir(self.folder(member)).args([
+        command.env_clear().envs(harness::FRUGAL_GO);
+        command.args(&words[1..]).current_dir(self.folder(member)).args([
             &format!("--name={}", NAMES[member]),
             &format!("--data-dir=../{}.data", NAMES[member]),
             &format!("--initial-cluster={cluster}"),

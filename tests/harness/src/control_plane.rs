@@ -11,9 +11,10 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::audit::{self, AuditEntry, Mark};
+use crate::prepared::{Etcd, Prepared};
 use crate::user::{self, Credential, User};
 use crate::wait::{PATIENCE, poll};
-use crate::{Api, Daemon, Leaf, Output, Pki, Plugin, Port, programs};
+use crate::{Api, Daemon, FRUGAL_GO, Leaf, Output, Pki, Plugin, Port, programs};
 
 /// How a control plane differs from the default: OpenShift's types, and no signer.
 #[derive(Default, Clone)]
@@ -21,6 +22,7 @@ use crate::{Api, Daemon, Leaf, Output, Pki, Plugin, Port, programs};
 pub struct Options {
     signer: bool,
     plain: bool,
+    untuned: bool,
     api_flags: Vec<String>,
 }
 
@@ -37,6 +39,12 @@ impl Options {
         self
     }
 
+    /// The servers use every core and Go's usual garbage collection, as a benchmark needs.
+    pub fn untuned(mut self) -> Self {
+        self.untuned = true;
+        self
+    }
+
     /// One more kube-apiserver flag, as `--name=value`.
     pub fn api_flag(mut self, flag: impl Into<String>) -> Self {
         self.api_flags.push(flag.into());
@@ -48,11 +56,11 @@ impl Options {
         for program in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"] {
             programs::require(program)?;
         }
+        let prepared = Prepared::of((self.plain, &self.api_flags));
         let mut attempts = 1;
         let plane = loop {
             let plane = ControlPlane::prepare(self.clone());
-            plane.start_etcd();
-            match plane.try_start_api() {
+            match plane.try_start(&prepared) {
                 Ok(()) => break plane,
                 // A program other than these tests took a port after it was reserved.
                 Err(log) if attempts < 3 && log.contains("address already in use") => attempts += 1,
@@ -62,10 +70,6 @@ impl Options {
         if self.signer {
             plane.start_signer();
         }
-        if !self.plain {
-            plane.api().define_openshift();
-        }
-        plane.let_kubelets_file_requests();
         Some(plane)
     }
 }
@@ -137,22 +141,53 @@ impl ControlPlane {
     fn launch(&self, program: &str, flags: &[&str], more: &[String]) -> Daemon {
         let mut command = Command::new(programs::find(program).expect("found at the start"));
         command.env_clear().current_dir(self.dir()).args(flags).args(more);
+        if !self.options.untuned {
+            command.envs(FRUGAL_GO);
+        }
         Daemon::start(&mut command, self.dir().join(format!("{program}.log")))
     }
 
-    fn start_etcd(&self) {
+    fn try_start(&self, prepared: &Prepared) -> Result<(), String> {
+        let etcd = self.try_start_etcd()?;
+        let is_restored = prepared.restore(&etcd);
+        self.try_start_api()?;
+        if !is_restored {
+            if !self.options.plain {
+                self.api().define_openshift();
+            }
+            self.let_kubelets_file_requests();
+            prepared.save(&etcd);
+        } else if !self.options.plain {
+            self.api().await_openshift();
+        }
+        Ok(())
+    }
+
+    fn try_start_etcd(&self) -> Result<Etcd, String> {
         let client = loopback("http", &self.etcd_port);
         let peer = loopback("http", &self.peer_port);
         let flags = [
             "--data-dir=etcd",
             "--unsafe-no-fsync",
+            // A lone member only waits this out at its start. It cannot lose an election.
+            "--heartbeat-interval=40",
+            "--election-timeout=200",
             &format!("--listen-client-urls={client}"),
             &format!("--advertise-client-urls={client}"),
             &format!("--listen-peer-urls={peer}"),
             &format!("--initial-advertise-peer-urls={peer}"),
             &format!("--initial-cluster=default={peer}"),
         ];
-        *self.etcd.lock().unwrap() = Some(self.launch("etcd", &flags, &[]));
+        let (mut server, etcd) = (self.launch("etcd", &flags, &[]), Etcd::new(client));
+        let is_up = poll(PATIENCE, || match server.is_running() {
+            true => etcd.answers().then_some(true),
+            false => Some(false),
+        });
+        if is_up != Some(true) {
+            return Err(format!("etcd did not start\n{}", server.log_tail()));
+        }
+        *self.etcd.lock().unwrap() = Some(server);
+        Ok(etcd)
     }
 
     fn try_start_api(&self) -> Result<(), String> {
@@ -328,7 +363,7 @@ fn loopback(scheme: &str, port: &Port) -> String {
     format!("{scheme}://127.0.0.1:{}", port.number())
 }
 
-/// The right to run a control plane, which at most two tests have at once.
+/// The right to run a control plane, which at most four tests have at once.
 struct Turn(ThreadId);
 
 static HOLDERS: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
@@ -337,8 +372,8 @@ static RELEASED: Condvar = Condvar::new();
 impl Turn {
     fn take() -> Self {
         let me = thread::current().id();
-        // A test's second control plane does not wait: two such tests would wait for each other.
-        let must_wait = |holders: &mut Vec<ThreadId>| holders.len() >= 2 && !holders.contains(&me);
+        // A test's second control plane does not wait: such tests could wait for each other.
+        let must_wait = |holders: &mut Vec<ThreadId>| holders.len() >= 4 && !holders.contains(&me);
         let holders = RELEASED.wait_while(HOLDERS.lock().unwrap(), must_wait);
         holders.unwrap().push(me);
         Self(me)

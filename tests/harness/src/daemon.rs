@@ -5,6 +5,9 @@ use std::net::{Ipv4Addr, TcpListener, UdpSocket};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
+/// Variables with which a Go server spends less CPU: one thread, and fewer garbage collections.
+pub const FRUGAL_GO: [(&str, &str); 2] = [("GOMAXPROCS", "1"), ("GOGC", "400")];
+
 /// A loopback TCP port that was free, and that no other test reserves until this is dropped.
 #[derive(Debug)]
 pub struct Port {

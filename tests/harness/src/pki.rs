@@ -146,6 +146,7 @@ impl Leaf {
     }
 }
 
+/// P-256, because a TLS handshake with a larger curve costs etcd many times as much.
 fn new_key() -> KeyPair {
-    KeyPair::generate().expect("generate a key")
+    KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).expect("generate a key")
 }
