@@ -4,22 +4,23 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use semver::Version;
 use triage::text;
 
-use crate::release::Target;
+const GRACE: &str = "5s";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// Be a gate for an update to this version, such as 4.18.5 or 4.18
     #[arg(long, value_name = "VERSION", value_parser = Target::parse)]
-    pub(crate) to: Option<Target>,
+    pub to: Option<Target>,
 
     #[command(subcommand)]
-    pub(crate) command: Option<Command>,
+    pub command: Option<Command>,
 }
 
 #[derive(Debug, clap::Subcommand)]
-pub(crate) enum Command {
+pub enum Command {
     /// Show what each operator did: its version, Progressing, Available and Degraded over time
     Timeline(TimelineArgs),
     /// Append each change of the cluster's update state to a ledger that -f reads
@@ -27,7 +28,7 @@ pub(crate) enum Command {
 }
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct TimelineArgs {
+pub struct TimelineArgs {
     /// Only the time of the newest update to this version
     #[arg(long, value_name = "VERSION")]
     pub update: Option<String>,
@@ -45,12 +46,20 @@ pub(crate) struct TimelineArgs {
     pub until: Option<Bound>,
 
     /// How long after reporting its version an operator may take to level
-    #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = text::parse_duration)]
+    #[arg(long, value_name = "DURATION", default_value = GRACE, value_parser = text::parse_duration)]
     pub grace: Duration,
 }
 
+/// As with no flags.
+impl Default for TimelineArgs {
+    fn default() -> Self {
+        let grace = text::parse_duration(GRACE).expect("the default is a duration");
+        Self { update: None, operator: Vec::new(), since: None, until: None, grace }
+    }
+}
+
 #[derive(Debug, clap::Args)]
-pub(crate) struct RecordArgs {
+pub struct RecordArgs {
     /// The ledger. It is created, or resumed if it exists
     #[arg(value_name = "FILE.jsonl")]
     pub file: PathBuf,
@@ -62,7 +71,7 @@ pub(crate) struct RecordArgs {
 
 /// One end of a window.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Bound {
+pub enum Bound {
     At(Timestamp),
     Ago(Duration),
 }
@@ -80,5 +89,25 @@ impl Bound {
             Self::At(at) => at,
             Self::Ago(ago) => now.checked_sub(ago).unwrap_or(Timestamp::MIN),
         }
+    }
+}
+
+/// The version given with `--to`.
+#[derive(Debug, Clone)]
+pub struct Target {
+    pub name: String,
+    pub version: Version,
+    /// Only a minor was named, as in `4.18`.
+    pub is_series: bool,
+}
+
+impl Target {
+    pub fn parse(word: &str) -> Result<Self, String> {
+        let name = word.strip_prefix('v').unwrap_or(word).to_owned();
+        let exact = Version::parse(&name).ok();
+        let is_series = exact.is_none();
+        let version = exact.or_else(|| Version::parse(&format!("{name}.0")).ok());
+        let version = version.ok_or("expected a version such as 4.18.5 or 4.18")?;
+        Ok(Self { name, version, is_series })
     }
 }

@@ -1,0 +1,51 @@
+//! Findings about a requested update that has not started.
+
+use triage::{Commands, Finding};
+
+use super::advice;
+use super::words::{self, MESSAGE, object, one_line};
+use crate::catalogue;
+use crate::evidence::parse::{Precondition, Stage};
+use crate::evidence::release;
+use crate::model::blockers::{Blocker, CVO, PRECONDITION};
+use crate::model::requests::Refusal;
+use crate::model::{History, gate};
+
+pub fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Finding {
+    let (name, since) = (refusal.label(), words::since(refusal.at));
+    if refusal.stage != Stage::Preconditions {
+        let why = words::stage(refusal.stage);
+        let message =
+            format!("The request for {name} stands refused{since}, and never started: {why}.");
+        return Finding::new(&catalogue::UPDATE_REFUSED, object(name), message)
+            .evidence([one_line(&refusal.message, MESSAGE)])
+            .suggest(advice::describe(CVO, commands));
+    }
+    let failed: Vec<&Precondition> =
+        refusal.preconditions.iter().filter(|failed| failed.can_block()).collect();
+    let is_blocked = failed.iter().any(|failed| failed.name == PRECONDITION);
+    let blockers = if is_blocked { &history.blockers[..] } else { &[] };
+    let message = format!("The requested update to {name} is held back{since}. Nothing is waived.");
+    Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message)
+        .evidence(failed.iter().map(|failed| words::precondition_line(failed)))
+        .evidence(failed.is_empty().then(|| one_line(&refusal.message, MESSAGE)))
+        .suggest(advice::describe(
+            blockers.first().map_or(CVO, |blocker| &blocker.operator),
+            commands,
+        ))
+}
+
+/// A request that the version operator has not judged yet, and will refuse.
+pub fn will_be_blocked(history: &History, commands: &Commands) -> Option<Finding> {
+    let name = history.pending.as_ref().filter(|_| !history.is_force_set())?;
+    let to = release::parse(name)?;
+    let stopping: Vec<&Blocker> = history
+        .blockers
+        .iter()
+        .filter(|it| gate::stops(it, history.version, &to) == Some(true))
+        .collect();
+    let next = advice::describe(&stopping.first()?.operator, commands);
+    let message = format!("The requested update to {name} will fail {PRECONDITION}.");
+    let finding = Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message);
+    Some(finding.evidence(stopping.into_iter().map(words::blocker_line)).suggest(next))
+}

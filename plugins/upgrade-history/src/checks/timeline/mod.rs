@@ -1,0 +1,55 @@
+//! The timeline's findings and skipped checks.
+
+mod conditions;
+mod versions;
+pub mod words;
+
+use triage::{Commands, Finding, Next, Skipped, text};
+
+use crate::catalogue;
+use crate::model::timeline::Timeline;
+use crate::model::timeline::operator::Operator;
+use crate::model::timeline::spans::SpanKind;
+
+pub fn findings(timeline: &Timeline, commands: &Commands) -> Vec<Finding> {
+    let details = |operator: &Operator| {
+        let command = commands.plugin(["timeline", &format!("--operator={}", operator.name)]);
+        (!timeline.is_detailed).then_some(Next::command(command))
+    };
+    let mut findings = Vec::new();
+    for operator in &timeline.operators {
+        let early = operator.versions.iter().filter_map(|it| versions::early(operator, it));
+        findings.extend(early.map(|finding| finding.suggest(details(operator))));
+    }
+    for kind in [SpanKind::Unavailable, SpanKind::Degraded] {
+        for operator in &timeline.operators {
+            let finding = conditions::unhealthy(operator, kind, timeline.is_single_node);
+            findings.extend(finding.map(|finding| finding.suggest(details(operator))));
+        }
+    }
+    findings
+}
+
+pub fn skipped(timeline: &Timeline) -> Vec<Skipped> {
+    let mut skipped: Vec<_> = super::skipped_lines(&timeline.bad_lines).collect();
+    if timeline.operators.is_empty() {
+        return skipped;
+    }
+    let no_version = (timeline.missing_version.as_ref())
+        .map(|reason| format!("{reason}, so an install cannot be told from an update"));
+    let unrecognised = timeline.unrecognised.as_ref().map(|first| {
+        let count = timeline.events.unrecognised + timeline.log_lines.unrecognised;
+        let count = text::count(count, "status message");
+        format!("{count} not understood in full, such as: {}", words::unrecognised(first))
+    });
+    let gaps = [
+        (&catalogue::OPERATORS, timeline.operators_extent.gap()),
+        (&catalogue::EVENTS, timeline.events_extent.gap()),
+        (&catalogue::UPDATES, no_version),
+        (&catalogue::MESSAGES, unrecognised),
+    ];
+    skipped.extend(gaps.into_iter().filter_map(|(check, gap)| Some(Skipped::new(check, gap?))));
+    let uncovered = timeline.uncovered().into_iter().map(words::uncovered);
+    skipped.extend(uncovered.map(|reason| Skipped::new(&catalogue::COVERAGE, reason)));
+    skipped
+}

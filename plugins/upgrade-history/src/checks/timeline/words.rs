@@ -1,0 +1,88 @@
+//! The words for the timeline's types.
+
+use triage::text;
+
+use crate::evidence::ledger::GapCause;
+use crate::model::timeline::messages::Unrecognised;
+use crate::model::timeline::operator::Operator;
+use crate::model::timeline::rollout::Unfinished;
+use crate::model::timeline::window::During;
+use crate::model::timeline::{Timeline, Uncovered};
+
+/// The most characters of a cluster's message that a finding quotes.
+pub const MESSAGE: usize = 200;
+
+pub fn object(operator: &Operator) -> String {
+    format!("clusteroperator/{}", operator.name)
+}
+
+pub fn during(during: During, update: Option<&str>) -> String {
+    match (during, update) {
+        (During::Update, Some(version)) => format!(", during the update to {version}"),
+        (During::Outside, _) => ", outside any update".to_owned(),
+        _ => String::new(),
+    }
+}
+
+/// How often something happened. Without data, it may have happened before too.
+pub fn times(count: u32, has_data: bool) -> String {
+    let at_least = if has_data { "" } else { "at least " };
+    match count {
+        1 => format!("{at_least}once"),
+        _ => format!("{at_least}{count} times"),
+    }
+}
+
+pub fn unfinished(unfinished: &Unfinished) -> String {
+    match unfinished {
+        Unfinished::Progressing(message) => message.to_string(),
+        Unfinished::Operand(it) => {
+            format!("{} went to {} only at {}", it.name, it.to, text::time(it.at))
+        }
+    }
+}
+
+pub fn gap_cause(cause: &GapCause) -> &str {
+    match cause {
+        GapCause::BetweenLedgers => "between two ledgers",
+        GapCause::BetweenRuns => "between two runs of --once",
+        GapCause::Stopped => "the recorder was stopped",
+        GapCause::Killed => "the recorder was killed, or its machine went down",
+        GapCause::WatchLost(reason) => reason,
+    }
+}
+
+pub fn unrecognised(message: &Unrecognised) -> String {
+    match message {
+        Unrecognised::Text(start) => start.to_string(),
+        Unrecognised::NoTime { operator } => format!("one of {operator} with no time"),
+    }
+}
+
+pub fn uncovered(part: Uncovered) -> String {
+    match part {
+        Uncovered::Operators(count) => format!(
+            "{} sent no status event in this time; `record` sees them all",
+            text::count(count, "operator")
+        ),
+        Uncovered::UpdateStart { version, length } => format!(
+            "the evidence begins {} into the update to {version}; events expire",
+            text::duration(length)
+        ),
+        Uncovered::LedgerGaps(count) => format!(
+            "the ledger has {} in which only each condition's last change shows",
+            text::count(count, "gap")
+        ),
+    }
+}
+
+/// Why a timeline has no operator.
+pub fn no_operators(timeline: &Timeline) -> String {
+    let mut gaps = Vec::from_iter(timeline.operators_extent.gap());
+    gaps.extend(timeline.events_extent.gap());
+    gaps.dedup();
+    let first = timeline.unrecognised.as_ref().map(unrecognised);
+    gaps.extend(first.map(|start| format!("no message is understood: {start}")));
+    let cause = if gaps.is_empty() { String::new() } else { format!(" ({})", gaps.join("; ")) };
+    format!("no operator's status is in the evidence{cause}")
+}

@@ -1,0 +1,181 @@
+//! The words for the model's types, which findings, reports and pages share.
+
+use jiff::{SignedDuration, Timestamp};
+use triage::text;
+
+use crate::evidence::parse::{Precondition, Stage};
+use crate::model::blockers::{Blocker, CVO, Cause};
+use crate::model::force::ForceReason;
+use crate::model::inputs::BadLines;
+use crate::model::precondition::FailedPrecondition;
+use crate::model::progress::OperatorState;
+use crate::model::requests::Request;
+
+/// The most characters of a cluster's message that a finding quotes.
+pub const MESSAGE: usize = 330;
+pub const VERSION_OBJECT: &str = "clusterversion/version";
+
+/// What a finding about a release is about.
+pub fn object(release: &str) -> String {
+    format!("update/{release}")
+}
+
+pub fn operator_object(operator: &str) -> String {
+    match operator {
+        CVO => VERSION_OBJECT.to_owned(),
+        name => format!("clusteroperator/{name}"),
+    }
+}
+
+pub fn force_reason(reason: &ForceReason) -> String {
+    let words = match reason {
+        ForceReason::InAcceptedRisks => "its acceptedRisks says so",
+        ForceReason::InEvent => "an event of the version operator says so",
+        ForceReason::InAuditLog { user, at } => {
+            return format!("the audit log shows {user} asking for force at {}", text::time(*at));
+        }
+        ForceReason::InSpec => {
+            "spec.desiredUpdate.force was true for it, though that may have been set after it began"
+        }
+        ForceReason::InLog => "the version operator's log shows it loaded with force=true",
+        ForceReason::ImageByTag => "its image is named by tag, which only force lets pass",
+        ForceReason::Unverified => {
+            "it is unverified and not the install, which only force lets pass"
+        }
+        ForceReason::Install => "it is the install",
+        ForceReason::OnlyWarnings => "its acceptedRisks names nothing that needed force",
+        ForceReason::AuditedWithoutForce => "the audit log shows a request without force",
+        ForceReason::RecordedWithoutForce => "the ledger shows it accepted without force",
+        ForceReason::Refused => "it is refused, and the spec does not ask for force",
+        ForceReason::VerifiedWithNoRecord => {
+            "its signature was verified, and no record of force or its absence is left"
+        }
+        ForceReason::VerifiedNotSet => "the entry does not say whether it was verified",
+        ForceReason::Hosted => "a hosted control plane verifies none of its updates",
+        ForceReason::OwnImage => {
+            "the version operator does not verify the release that it already runs"
+        }
+        ForceReason::MayBeRefused => {
+            "up to early 4.10 a refused request left an unverified entry too"
+        }
+        ForceReason::From4_6 => {
+            "the version operator of 4.6 could exit without saving that it had verified an update"
+        }
+    };
+    words.to_owned()
+}
+
+/// With the name and reason that the version operator would give.
+pub fn precondition(failed: &FailedPrecondition) -> Precondition {
+    let (name, reason, message) = match failed {
+        FailedPrecondition::Quoted(precondition) => return precondition.clone(),
+        FailedPrecondition::Rollback { from, to } => {
+            ("ClusterVersionRollback", "LowDesiredVersion", format!("{to} is older than {from}"))
+        }
+        FailedPrecondition::GiantHop { from, to } => (
+            "ClusterVersionGiantHop",
+            if to.major > from.major {
+                "MajorVersionUpdate"
+            } else {
+                "MultipleMinorVersionsUpdate"
+            },
+            format!("{to} is more than one minor past {from}"),
+        ),
+    };
+    Precondition { name: name.to_owned(), reason: reason.to_owned(), message }
+}
+
+pub fn precondition_line(failed: &Precondition) -> String {
+    format!("{} ({}): {}", failed.name, failed.reason, one_line(&failed.message, MESSAGE))
+}
+
+pub fn blocker_message(blocker: &Blocker) -> String {
+    match &blocker.cause {
+        Cause::Quoted(message) => message.clone(),
+        Cause::Unmanaged(overrides) => {
+            let names: Vec<_> =
+                overrides.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
+            format!("spec.overrides leaves unmanaged: {}", names.join(", ").trim_end())
+        }
+    }
+}
+
+pub fn blocker_line(it: &Blocker) -> String {
+    let (since, message) = (since(it.since), one_line(&blocker_message(it), MESSAGE));
+    format!("{} is not Upgradeable{since} ({}): {message}", it.operator, it.reason)
+}
+
+pub fn operator_state(state: OperatorState) -> &'static str {
+    match state {
+        OperatorState::NotAvailable => "not Available",
+        OperatorState::Degraded => "Degraded",
+        OperatorState::Progressing => "Progressing",
+    }
+}
+
+pub fn bad_lines(lines: &BadLines) -> String {
+    match lines {
+        BadLines::Ledger(numbers) => {
+            let numbers: Vec<String> = numbers.iter().map(usize::to_string).collect();
+            let count = text::count(numbers.len(), "line");
+            format!("{count} could not be read: {}", text::some_of(&numbers, 5))
+        }
+        BadLines::Audit(count) => format!(
+            "{} about the ClusterVersion could not be read; an audit log has one JSON record a line",
+            text::count(*count, "line")
+        ),
+        BadLines::NoTime(count) => {
+            format!("no time stands on {}", text::count(*count, "status line"))
+        }
+        BadLines::NoYear => "its lines have no year, so the past twelve months are assumed; give \
+                             --now, or use `logs --timestamps`"
+            .to_owned(),
+    }
+}
+
+pub fn stage(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Download => "its image could not be fetched",
+        Stage::Signature => "its signature could not be verified",
+        Stage::Payload => "its payload could not be loaded",
+        Stage::Preconditions => "a precondition failed",
+    }
+}
+
+pub fn request(request: &Request) -> String {
+    let acting = request.impersonated_user.as_ref().map(|user| format!(" as {user}"));
+    let program = request.user_agent.split(' ').next().filter(|program| !program.is_empty());
+    format!(
+        "{}{} at {}{}{}",
+        request.user,
+        acting.unwrap_or_default(),
+        text::time(request.at),
+        program.map(|program| format!(" with {program}")).unwrap_or_default(),
+        if request.inferred { " (inferred from the time: the audit log has no body)" } else { "" },
+    )
+}
+
+/// A message of several lines as one, cut to a length that a report can show.
+pub fn one_line(message: &str, most: usize) -> String {
+    // A secret may span lines, so masking comes first.
+    let masked = triage::redact::text(message);
+    let lines: Vec<&str> = masked.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    text::shorten(&lines.join(" "), most)
+}
+
+/// A length of time in seconds.
+pub fn length(seconds: f64) -> String {
+    match (seconds * 1000.0).round() as i64 {
+        0 => "under 1s".to_owned(),
+        millis => text::duration(SignedDuration::from_millis(millis)),
+    }
+}
+
+pub fn time_or_unknown(at: Option<Timestamp>) -> String {
+    at.map_or("unknown".to_owned(), text::time)
+}
+
+/// ` since TIME`, or nothing.
+pub fn since(at: Option<Timestamp>) -> String {
+    at.map(|at| format!(" since {}", text::time(at))).unwrap_or_default()
+}

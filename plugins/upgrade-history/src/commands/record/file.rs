@@ -1,0 +1,137 @@
+//! The ledger on disk: resuming it, and appending what is new.
+
+use std::collections::HashMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use jiff::Timestamp;
+use triage::{limits, redact};
+
+use crate::evidence::event::fingerprint;
+use crate::evidence::ledger::{FORMAT, FORMAT_VERSION, Record, RecordBody, format_version};
+
+pub struct LedgerFile {
+    file: File,
+    /// The last state that was written of each object.
+    states: HashMap<Subject, u64>,
+    pub cluster_id: Option<String>,
+    pub is_resumed: bool,
+    /// The objects that this run has appended.
+    pub changes: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Version,
+    Operator(String),
+    Event(u64),
+}
+
+/// What a record is about, and a fingerprint of the part that matters, as it is stored.
+fn state(body: &RecordBody) -> Option<(Subject, u64)> {
+    let (subject, json) = match body {
+        RecordBody::ClusterVersion { object, .. } => {
+            (Subject::Version, serde_json::to_string(&(&object.spec, &object.status)))
+        }
+        RecordBody::ClusterOperator { object, .. } => {
+            (Subject::Operator(object.metadata.name.clone()), serde_json::to_string(&object.status))
+        }
+        RecordBody::OperatorDeleted { name } => {
+            return Some((Subject::Operator(name.clone()), DELETED));
+        }
+        RecordBody::Event { object } => {
+            (Subject::Event(object.id()), serde_json::to_string(object))
+        }
+        _ => return None,
+    };
+    Some((subject, fingerprint(redact::stored(&json.ok()?))))
+}
+
+const DELETED: u64 = 0;
+
+impl LedgerFile {
+    /// Refuses a file that is not a ledger, and one that another recorder holds.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return Err(io::Error::other("it exists, and is not a file"));
+        }
+        let file = triage::create_private(path)?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => io::Error::other("another recorder is writing to it"),
+            TryLockError::Error(error) => error,
+        })?;
+        let states = HashMap::new();
+        let mut ledger = Self { file, states, cluster_id: None, is_resumed: false, changes: 0 };
+        ledger.resume()?;
+        Ok(ledger)
+    }
+
+    fn resume(&mut self) -> io::Result<()> {
+        let opening = format!("{{\"format\":\"{FORMAT}\"");
+        let mut reader = BufReader::new(self.file.try_clone()?);
+        let (mut bytes, mut whole_length) = (Vec::new(), 0);
+        loop {
+            bytes.clear();
+            if reader.by_ref().take(limits::LINE_BYTES as u64).read_until(b'\n', &mut bytes)? == 0 {
+                return Ok(());
+            }
+            let line = String::from_utf8_lossy(&bytes);
+            let is_ours = line.starts_with(&opening) || opening.starts_with(&*line);
+            let version = format_version(&line);
+            if whole_length == 0 && !is_ours && version.is_none() {
+                return Err(io::Error::other(
+                    "it exists, and is not a ledger as `record` writes it; name a new file",
+                ));
+            }
+            if let Some(version) = version.filter(|version| *version != FORMAT_VERSION) {
+                return Err(io::Error::other(format!(
+                    "it has format version {version}, and this release writes {FORMAT_VERSION}; \
+                     name a new file"
+                )));
+            }
+            if let Ok(Record { body, .. }) = serde_json::from_str(&line) {
+                self.is_resumed = true;
+                self.states.extend(state(&body));
+                if let RecordBody::Start { cluster_id: Some(id), .. } = body {
+                    self.cluster_id = Some(id);
+                }
+            }
+            if !line.ends_with('\n') && reader.fill_buf()?.is_empty() {
+                // Only a record of ours that a kill cut short is dropped.
+                return match is_ours && version.is_none() {
+                    true => self.file.set_len(whole_length),
+                    false => self.file.write_all(b"\n"),
+                };
+            }
+            whole_length += bytes.len() as u64;
+        }
+    }
+
+    /// The operators that exist, as far as the ledger knows.
+    pub fn operators(&self) -> Vec<String> {
+        let name = |(subject, state): (&Subject, &u64)| match subject {
+            Subject::Operator(name) if *state != DELETED => Some(name.clone()),
+            _ => None,
+        };
+        self.states.iter().filter_map(name).collect()
+    }
+
+    /// Appends a record, unless it repeats an object's last state. One write holds the whole line,
+    /// so a kill costs no other.
+    pub fn append(&mut self, at: Timestamp, body: RecordBody) -> io::Result<()> {
+        if let Some((subject, state)) = state(&body) {
+            if self.states.insert(subject, state) == Some(state) {
+                return Ok(());
+            }
+            self.changes += 1;
+        }
+        let record = Record { format: FORMAT.to_owned(), format_version: FORMAT_VERSION, at, body };
+        let json = redact::stored(&serde_json::to_string(&record)?);
+        self.file.write_all(format!("{}\n", triage::text::printable_json(&json)).as_bytes())
+    }
+
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+}

@@ -1,0 +1,146 @@
+//! Events of both APIs, as they are on the wire and as what they say.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use triage::object::or_default;
+
+use super::parse::{PayloadNews, Statement, payload, statement};
+use super::time::Moment;
+
+/// The default recorder folds many messages into one event, which shows only the latest.
+const COMBINED: &str = "(combined from similar events): ";
+
+pub fn is_wanted(reason: &str) -> bool {
+    statement::is_reason(reason) || payload::is_reason(reason)
+}
+
+pub fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A `v1` Event. The aliases are the names of `events.k8s.io/v1`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct WireEvent {
+    metadata: EventMeta,
+    #[serde(deserialize_with = "or_default")]
+    reason: String,
+    #[serde(alias = "note", deserialize_with = "or_default")]
+    message: String,
+    #[serde(alias = "deprecatedCount")]
+    count: Option<u32>,
+    #[serde(alias = "deprecatedFirstTimestamp")]
+    first_timestamp: Option<Timestamp>,
+    #[serde(alias = "deprecatedLastTimestamp")]
+    last_timestamp: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event_time: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    series: Option<Series>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct EventMeta {
+    name: String,
+    namespace: Option<String>,
+    creation_timestamp: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Series {
+    count: Option<u32>,
+    last_observed_time: Option<Timestamp>,
+}
+
+impl WireEvent {
+    /// The same in both APIs, and in every copy of the event.
+    pub fn id(&self) -> u64 {
+        match self.metadata.name.as_str() {
+            "" => fingerprint((&self.message, self.first_timestamp, self.event_time)),
+            name => fingerprint((&self.metadata.namespace, name)),
+        }
+    }
+
+    fn first(&self) -> Option<Moment> {
+        let Some(first) = self.first_timestamp else {
+            let rough = self.metadata.creation_timestamp.or(self.last_timestamp);
+            return self.event_time.map(Moment::exact).or(rough.map(Moment::rough));
+        };
+        // client-go puts the first occurrence in the name, as hexadecimal nanoseconds.
+        let named = self.metadata.name.rsplit('.').take(2).find_map(|part| {
+            let at = Timestamp::from_nanosecond(u64::from_str_radix(part, 16).ok()?.into()).ok()?;
+            (at.as_second() == first.as_second()).then_some(at)
+        });
+        Some(named.map_or(Moment::rough(first), Moment::exact))
+    }
+}
+
+/// An event, parsed as it is decoded so that its text need not be kept.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(from = "WireEvent")]
+pub struct Event {
+    pub id: u64,
+    /// `None` if it has no time at all.
+    pub times: Option<Times>,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Times {
+    pub first: Moment,
+    pub last: Timestamp,
+    pub count: u32,
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    Operator(Statement),
+    Payload(Box<PayloadNews>),
+    Nothing,
+}
+
+impl Content {
+    pub fn parse(reason: &str, message: &str) -> Self {
+        let operator = statement(reason, message).map(Self::Operator);
+        let payload = || payload(reason, message).map(|news| Self::Payload(news.into()));
+        operator.or_else(payload).unwrap_or(Self::Nothing)
+    }
+}
+
+impl From<WireEvent> for Event {
+    fn from(wire: WireEvent) -> Self {
+        let latest = wire.message.strip_prefix(COMBINED);
+        let series = wire.series.clone().unwrap_or_default();
+        let times = wire.first().map(|first| {
+            let last = series.last_observed_time.or(wire.last_timestamp).unwrap_or(first.at);
+            let last = last.max(first.at);
+            match latest {
+                // Its count and first time belong to other messages.
+                Some(_) => Times { first: Moment::rough(last), last, count: 1 },
+                None => {
+                    Times { first, last, count: series.count.or(wire.count).unwrap_or(1).max(1) }
+                }
+            }
+        });
+        let content = Content::parse(&wire.reason, latest.unwrap_or(&wire.message));
+        // Each state of a combined event tells of another message.
+        let id = latest.map_or(wire.id(), |message| {
+            fingerprint((wire.id(), wire.count, triage::redact::text(message)))
+        });
+        Self { id, times, content }
+    }
+}
+
+/// Keeps the latest copy of each event, oldest event first.
+pub fn distinct(events: &mut Vec<Event>) {
+    let age = |event: &Event| event.times.map(|times| (times.count, times.last));
+    events.sort_unstable_by_key(|event| (event.id, std::cmp::Reverse(age(event))));
+    events.dedup_by_key(|event| event.id);
+    events.sort_unstable_by_key(|event| (event.times.map(|times| times.first), event.id));
+}

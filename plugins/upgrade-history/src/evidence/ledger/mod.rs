@@ -1,0 +1,76 @@
+//! The ledger: one JSON record a line. Every format version must stay readable;
+//! `docs/upgrade-history.md` describes it.
+
+mod read;
+
+use jiff::Timestamp;
+pub use read::{Gap, GapCause, LEDGER, Ledger, RecordedOperator, format_version};
+use serde::{Deserialize, Serialize};
+use triage::object::{ClusterOperator, ClusterVersion};
+
+use super::event::WireEvent;
+
+pub const FORMAT: &str = "cluster-triage/ledger";
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Each line names the format, so that any part of a ledger is a ledger.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    pub format: String,
+    pub format_version: u32,
+    /// When the recorder learnt of it, by the server's clock.
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub body: RecordBody,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum RecordBody {
+    /// A recorder began.
+    Start {
+        cluster_id: Option<String>,
+        once: bool,
+    },
+    /// `listed` means that it came from a list, so it may have changed more than once since the last.
+    ClusterVersion {
+        listed: bool,
+        object: Box<ClusterVersion>,
+    },
+    ClusterOperator {
+        listed: bool,
+        object: Box<ClusterOperator>,
+    },
+    OperatorDeleted {
+        name: String,
+    },
+    Event {
+        object: Box<WireEvent>,
+    },
+    /// The ledger is up to date with this stream. `replayed` means that the server gives every
+    /// change since contact was lost.
+    Synced {
+        stream: Stream,
+        replayed: bool,
+    },
+    Lost {
+        stream: Stream,
+        since: Timestamp,
+        reason: String,
+    },
+    /// Nothing has changed, and the recorder still runs.
+    Alive,
+    Stop,
+    /// A type that a later release added.
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stream {
+    ClusterVersions,
+    ClusterOperators,
+    Events,
+}

@@ -1,0 +1,221 @@
+//! Folds a ledger into the states, events and gaps that it tells of.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use triage::object::{ClusterOperator, ClusterVersion};
+use triage::{Fold, Line, TextKind};
+
+use super::{FORMAT, FORMAT_VERSION, Record, RecordBody, Stream};
+use crate::evidence::event::Event;
+use crate::evidence::snapshots::VersionSnapshots;
+
+pub static LEDGER: TextKind = TextKind {
+    name: "ledger",
+    what: "a ledger from `record`",
+    needles: &[],
+    pod_logs: |_| false,
+    recognises: |sample| sample.head.contains("\"cluster-triage/ledger\""),
+};
+
+#[derive(Debug, Default)]
+pub struct Ledger {
+    /// The times of its first and last record.
+    pub span: Option<(Timestamp, Timestamp)>,
+    pub cluster_ids: BTreeSet<String>,
+    /// The newest.
+    pub version: Option<ClusterVersion>,
+    pub snapshots: VersionSnapshots,
+    /// The states of each operator, oldest first.
+    pub operators: BTreeMap<String, Vec<RecordedOperator>>,
+    pub deleted: BTreeSet<String>,
+    pub events: Vec<Event>,
+    /// Whether the recorder could read events.
+    pub has_events: bool,
+    /// Whether it holds more than one look at the operators.
+    pub has_history: bool,
+    pub gaps: Vec<Gap>,
+    /// The streams that the last gap waits for.
+    down: BTreeSet<Stream>,
+    has_stopped: bool,
+    is_once: bool,
+    lines: usize,
+    damaged: Vec<usize>,
+    newer_format: Option<u32>,
+}
+
+/// One state of an operator.
+#[derive(Debug, Clone)]
+pub struct RecordedOperator {
+    pub at: Timestamp,
+    /// It came from a watch, so no state lies between it and the one before.
+    pub is_watched: bool,
+    pub operator: ClusterOperator,
+}
+
+/// A time during which the recorder saw nothing.
+#[derive(Debug, Clone)]
+pub struct Gap {
+    pub from: Timestamp,
+    /// `None` if the ledger ends in it.
+    pub to: Option<Timestamp>,
+    pub cause: GapCause,
+    /// The server gave every change afterwards, so none is lost.
+    pub replayed: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum GapCause {
+    BetweenLedgers,
+    BetweenRuns,
+    Stopped,
+    Killed,
+    /// The reason that the recorder wrote.
+    WatchLost(String),
+}
+
+impl Ledger {
+    /// Why nothing in it can be used.
+    pub fn fault(&self) -> Option<String> {
+        match self.newer_format {
+            Some(version) => Some(format!(
+                "it has format version {version}, and this release reads {FORMAT_VERSION}: \
+                 upgrade the plugin"
+            )),
+            None => self.span.is_none().then(|| {
+                "no line of it is a whole record; a ledger has one JSON record a line".to_owned()
+            }),
+        }
+    }
+
+    /// A last line that was cut short is no damage: the recorder may be writing it.
+    pub fn damaged_lines(&self) -> Vec<usize> {
+        self.damaged.iter().copied().filter(|line| *line != self.lines).collect()
+    }
+
+    /// Adds a ledger that begins no earlier.
+    pub fn append(&mut self, mut later: Self) {
+        if let (Some((_, end)), Some((start, _))) = (self.span, later.span) {
+            self.has_history |= end < start;
+            self.gaps.iter_mut().for_each(|gap| gap.to = gap.to.or(Some(start.max(end))));
+            if end < start {
+                let cause = GapCause::BetweenLedgers;
+                self.gaps.push(Gap { from: end, to: Some(start), cause, replayed: false });
+            }
+        }
+        later.span.into_iter().flat_map(<[_; 2]>::from).for_each(|at| self.cover(at));
+        let revision = |it: &Option<ClusterVersion>| it.as_ref().map(|it| it.metadata.revision());
+        if revision(&later.version) >= revision(&self.version) {
+            self.version = later.version;
+        }
+        self.snapshots.merge(later.snapshots);
+        for (name, states) in later.operators {
+            self.deleted.remove(&name);
+            self.operators.entry(name).or_default().extend(states);
+        }
+        self.deleted.append(&mut later.deleted);
+        self.events.append(&mut later.events);
+        self.has_events |= later.has_events;
+        self.has_history |= later.has_history;
+        self.gaps.append(&mut later.gaps);
+        self.gaps.sort_by_key(|gap| gap.from);
+        self.gaps.dedup_by_key(|gap| (gap.from, gap.to));
+    }
+
+    fn cover(&mut self, at: Timestamp) {
+        self.span = Some(self.span.map_or((at, at), |(from, to)| (from.min(at), to.max(at))));
+    }
+
+    fn open_gap(&mut self, from: Timestamp, cause: GapCause) {
+        match self.gaps.last_mut().filter(|gap| gap.to.is_none_or(|to| from < to)) {
+            Some(gap) => gap.to = None,
+            None => self.gaps.push(Gap { from, to: None, cause, replayed: true }),
+        }
+    }
+
+    fn take(&mut self, Record { at, body, .. }: Record) {
+        match body {
+            RecordBody::Start { cluster_id, once } => {
+                self.cluster_ids.extend(cluster_id);
+                if let Some((_, last)) = self.span {
+                    let cause = match (self.is_once, self.has_stopped) {
+                        (true, true) => GapCause::BetweenRuns,
+                        (false, true) => GapCause::Stopped,
+                        (_, false) => GapCause::Killed,
+                    };
+                    self.open_gap(last, cause);
+                    self.down = [Stream::ClusterVersions, Stream::ClusterOperators].into();
+                }
+                self.has_history |= !once || self.span.is_some();
+                (self.is_once, self.has_stopped) = (once, false);
+            }
+            RecordBody::ClusterVersion { listed, object } => {
+                self.cluster_ids.extend(object.spec.cluster_id.clone());
+                self.snapshots.add(&object);
+                if let Some(before) = self.version.as_ref().filter(|_| !listed) {
+                    self.snapshots.add_watched(before, &object);
+                }
+                self.version = Some(*object);
+            }
+            RecordBody::ClusterOperator { listed, object } => {
+                let name = object.metadata.name.clone();
+                self.deleted.remove(&name);
+                self.has_history |= !listed;
+                let state = RecordedOperator { at, is_watched: !listed, operator: *object };
+                self.operators.entry(name).or_default().push(state);
+            }
+            RecordBody::OperatorDeleted { name } => drop(self.deleted.insert(name)),
+            RecordBody::Event { object } => self.events.push((*object).into()),
+            // Events outlive a gap on the server, and are listed again after it.
+            RecordBody::Synced { stream: Stream::Events, .. } => self.has_events = true,
+            RecordBody::Lost { stream: Stream::Events, .. } => {}
+            RecordBody::Synced { stream, replayed } => {
+                if let (true, Some(gap)) = (self.down.remove(&stream), self.gaps.last_mut()) {
+                    gap.replayed &= replayed;
+                    gap.to = self.down.is_empty().then_some(at);
+                }
+            }
+            RecordBody::Lost { stream, since, reason } => {
+                self.open_gap(since, GapCause::WatchLost(reason));
+                self.down.insert(stream);
+            }
+            RecordBody::Stop => self.has_stopped = true,
+            RecordBody::Alive | RecordBody::Other => {}
+        }
+        self.cover(at);
+    }
+}
+
+/// The format version of a line, if it is a ledger's at all.
+pub fn format_version(line: &str) -> Option<u32> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Versioned {
+        format: String,
+        format_version: u32,
+    }
+    let versioned: Versioned = serde_json::from_str(line).ok()?;
+    (versioned.format == FORMAT).then_some(versioned.format_version)
+}
+
+impl Fold for Ledger {
+    fn line(&mut self, line: &str) -> Line {
+        if line.trim().is_empty() {
+            return Line::Dropped;
+        }
+        self.lines += 1;
+        match serde_json::from_str::<Record>(line) {
+            Ok(record) if record.format_version == FORMAT_VERSION => self.take(record),
+            _ => match format_version(line).filter(|version| *version != FORMAT_VERSION) {
+                Some(version) => self.newer_format = Some(version),
+                None => self.damaged.push(self.lines),
+            },
+        }
+        Line::Kept
+    }
+
+    fn newest(&self) -> Option<Timestamp> {
+        self.span.map(|(_, last)| last)
+    }
+}

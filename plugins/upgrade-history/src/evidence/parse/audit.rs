@@ -1,0 +1,188 @@
+//! The API server's audit log: who wrote the ClusterVersion, and with some profiles what.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+use triage::object::{ClusterVersion, DesiredUpdate};
+use triage::{Fold, Line, TextKind};
+
+use crate::evidence::VERSION_NAMESPACE;
+use crate::evidence::snapshots::VersionSnapshots;
+
+pub static AUDIT_LOG: TextKind = TextKind {
+    name: "audit-log",
+    what: "an audit log",
+    needles: &["\"clusterversions\""],
+    pod_logs: |_| false,
+    recognises: |sample| {
+        sample.head.contains("\"audit.k8s.io/") && sample.head.contains("\"auditID\"")
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct Audit {
+    pub writes: Vec<SpecWrite>,
+    /// From the bodies of status writes, which keep what the cluster later erases.
+    pub snapshots: VersionSnapshots,
+    /// Lines about the ClusterVersion that are not one whole JSON record.
+    pub damaged: usize,
+}
+
+/// A successful write of the ClusterVersion's spec.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SpecWrite {
+    pub at: Timestamp,
+    pub id: String,
+    pub user: String,
+    pub acting_as: Option<String>,
+    pub agent: String,
+    pub asked: Asked,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Asked {
+    /// The default audit profile keeps no bodies.
+    Unknown,
+    Cleared,
+    Update(DesiredUpdate),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record<'a> {
+    #[serde(rename = "auditID", default)]
+    id: String,
+    verb: String,
+    #[serde(rename = "requestURI", default)]
+    uri: String,
+    #[serde(default)]
+    user: User,
+    impersonated_user: Option<User>,
+    #[serde(default)]
+    user_agent: String,
+    #[serde(default)]
+    object_ref: ObjectRef,
+    response_status: Option<Response>,
+    request_received_timestamp: Timestamp,
+    #[serde(borrow)]
+    request_object: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct User {
+    username: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ObjectRef {
+    resource: String,
+    subresource: String,
+}
+
+#[derive(Deserialize)]
+struct Response {
+    code: Option<u16>,
+}
+
+impl Audit {
+    fn take(&mut self, record: Record) -> Option<()> {
+        let is_stored_write = record.object_ref.resource == "clusterversions"
+            && matches!(&*record.verb, "patch" | "update")
+            && record.response_status?.code == Some(200)
+            && !record.uri.contains("dryRun=");
+        is_stored_write.then_some(())?;
+        if !record.object_ref.subresource.is_empty() {
+            let version: ClusterVersion =
+                serde_json::from_str(record.request_object?.get()).ok()?;
+            self.snapshots.add(&version);
+            return Some(());
+        }
+        let asked = record.request_object.map_or(Some(Asked::Unknown), |body| asked(body.get()))?;
+        // The version operator writes the object for reasons of its own.
+        let is_own = record.user.username.split(':').nth(2) == Some(VERSION_NAMESPACE);
+        (!is_own).then_some(())?;
+        self.writes.push(SpecWrite {
+            at: record.request_received_timestamp,
+            id: record.id,
+            user: record.user.username,
+            acting_as: record.impersonated_user.map(|user| user.username),
+            agent: record.user_agent,
+            asked,
+        });
+        Some(())
+    }
+}
+
+impl Fold for Audit {
+    fn line(&mut self, line: &str) -> Line {
+        // `oc adm node-logs` puts the node's name first.
+        let json = line.find('{').map_or(line, |at| &line[at..]);
+        match serde_json::from_str(json) {
+            Ok(record) => self.take(record).map_or(Line::Dropped, |()| Line::Kept),
+            Err(_) => {
+                self.damaged += 1;
+                Line::Kept
+            }
+        }
+    }
+
+    fn newest(&self) -> Option<Timestamp> {
+        self.writes.iter().map(|write| write.at).max()
+    }
+}
+
+/// What a body asks of `spec.desiredUpdate`, or `None` if it leaves that alone.
+fn asked(body: &str) -> Option<Asked> {
+    #[derive(Deserialize)]
+    struct Object {
+        spec: Spec,
+    }
+    #[derive(Deserialize)]
+    struct Spec {
+        #[serde(rename = "desiredUpdate", deserialize_with = "required")]
+        update: Option<DesiredUpdate>,
+    }
+    fn required<'de, D: Deserializer<'de>>(from: D) -> Result<Option<DesiredUpdate>, D::Error> {
+        Option::deserialize(from)
+    }
+    if body.starts_with('[') {
+        return json_patch(body);
+    }
+    let object: Object = serde_json::from_str(body).ok()?;
+    Some(object.spec.update.map_or(Asked::Cleared, Asked::Update))
+}
+
+fn json_patch(body: &str) -> Option<Asked> {
+    #[derive(Deserialize)]
+    struct Operation<'a> {
+        op: String,
+        path: String,
+        #[serde(borrow)]
+        value: Option<&'a RawValue>,
+    }
+    let mut asked = None;
+    for Operation { op, path, value } in serde_json::from_str::<Vec<Operation>>(body).ok()? {
+        let Some(field) = path.strip_prefix("/spec/desiredUpdate").filter(|_| op != "test") else {
+            continue;
+        };
+        let mut update = match asked {
+            Some(Asked::Update(update)) => update,
+            _ => DesiredUpdate::default(),
+        };
+        match (field, value.map(RawValue::get)) {
+            ("", None) => {
+                asked = Some(Asked::Cleared);
+                continue;
+            }
+            ("", Some(json)) => update = serde_json::from_str(json).ok()?,
+            ("/version", Some(json)) => update.release.version = serde_json::from_str(json).ok()?,
+            ("/image", Some(json)) => update.release.image = serde_json::from_str(json).ok()?,
+            ("/force", json) => update.force = Some(json == Some("true")),
+            _ => {}
+        }
+        asked = Some(Asked::Update(update));
+    }
+    asked
+}

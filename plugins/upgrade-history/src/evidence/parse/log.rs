@@ -1,0 +1,195 @@
+//! Operators' logs. They hold each event once per occurrence, before any filter drops it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use triage::klog::{self, Record, Stamp};
+use triage::object::{ClusterOperatorStatus, Condition, Status};
+use triage::{Fold, Line, Sample, TextKind};
+
+use super::quoted::Cursor;
+use super::statement::split_status;
+use crate::evidence::VERSION_NAMESPACE;
+use crate::evidence::event::{self, Content, fingerprint};
+
+/// A diff is a line, a blank, its old half, one or two blanks, and its new half.
+const DIFF_LINES: usize = 6;
+
+/// For the timeline.
+pub static OPERATOR_LOG: TextKind = TextKind {
+    name: "operator-log",
+    what: "an operator's log",
+    needles: &["reason: 'Operator", "reason=\"Operator", "] clusteroperator/"],
+    pod_logs: |log| log.pod.contains("operator") && log.namespace != VERSION_NAMESPACE,
+    recognises: |sample| {
+        let is_named = sample.path.ends_with(".log") || sample.path.contains("operator");
+        is_log(sample, &OPERATOR_LOG, is_named)
+    },
+};
+
+/// For the record of updates.
+pub static VERSION_LOG: TextKind = TextKind {
+    name: "version-operator-log",
+    what: "the version operator's log",
+    needles: &["Kind:\"ClusterVersion\"", "] syncPayload: "],
+    pod_logs: |log| log.namespace == VERSION_NAMESPACE,
+    recognises: |sample| {
+        let is_named = sample.path.contains("cluster-version") || sample.path.contains("cvo");
+        is_log(sample, &VERSION_LOG, is_named)
+    },
+};
+
+fn is_log(sample: &Sample, kind: &TextKind, is_named: bool) -> bool {
+    let has_needle = || kind.needles.iter().any(|needle| sample.head.contains(needle));
+    // A JSON or YAML file may quote log lines.
+    let is_line = |line: &str| !line.starts_with([' ', '{', '-']) && klog::parse(line).is_some();
+    (sample.is_explicit || is_named || has_needle()) && sample.head.lines().any(is_line)
+}
+
+/// What one log says.
+#[derive(Debug, Default)]
+pub struct Log {
+    /// Each distinct message, with the time of every line that has it.
+    pub messages: Vec<(Content, Vec<Stamp>)>,
+    index: HashMap<u64, usize>,
+    /// The conditions that `diff` lines show as already stored, by operator.
+    pub stored: BTreeMap<StoredKey, Condition>,
+    /// Each version that was loaded with force, and when.
+    pub forced: Vec<(String, Stamp)>,
+    /// Lines of events that have no time.
+    pub undated: usize,
+    /// The newest time in `diff` lines, which tells the year.
+    pub anchor: Option<Timestamp>,
+    newest: Option<Timestamp>,
+    unfinished: Option<Unfinished>,
+}
+
+pub type StoredKey = (Arc<str>, String, Status, Timestamp);
+
+/// A message that runs on over several lines.
+#[derive(Debug)]
+struct Unfinished {
+    stamp: Stamp,
+    reason: String,
+    message: String,
+}
+
+impl Unfinished {
+    fn wants_more(&self) -> bool {
+        match split_status(&self.message) {
+            Some((_, body)) => {
+                body.starts_with('{')
+                    && !body.contains("\nB:")
+                    && body.matches('\n').count() < DIFF_LINES
+            }
+            None => self.reason.starts_with("Precondition") && self.message.len() < 64 << 10,
+        }
+    }
+}
+
+impl Log {
+    /// Takes in a message that the end of the file cut off.
+    pub fn finish(&mut self) {
+        let Some(Unfinished { stamp, reason, message }) = self.unfinished.take() else { return };
+        let at = *self.index.entry(fingerprint((&reason, &message))).or_insert_with(|| {
+            self.messages.push((Content::parse(&reason, &message), Vec::new()));
+            self.messages.len() - 1
+        });
+        self.messages[at].1.push(stamp);
+    }
+
+    pub fn is_yearless(&self) -> bool {
+        let mut stamps = self.messages.iter().flat_map(|(_, stamps)| stamps);
+        self.anchor.is_none() && stamps.any(|stamp| matches!(stamp, Stamp::Yearless(_)))
+    }
+
+    fn hold(&mut self, message: Unfinished) -> Line {
+        let wants_more = message.wants_more();
+        self.unfinished = Some(message);
+        if wants_more {
+            return Line::KeptWithNext;
+        }
+        self.finish();
+        Line::Kept
+    }
+
+    /// `clusteroperator/NAME diff {"status":{…}}` is logged before a write that may fail, so only
+    /// the conditions that it leaves as they were are facts.
+    fn diff(&mut self, stamp: Stamp, text: &str) -> Option<()> {
+        #[derive(Deserialize)]
+        struct Patch {
+            status: ClusterOperatorStatus,
+        }
+        let (operator, json) = text.strip_prefix("clusteroperator/")?.split_once(" diff ")?;
+        let (operator, mut is_new) = (Arc::<str>::from(operator), false);
+        for condition in serde_json::from_str::<Patch>(json).ok()?.status.conditions {
+            let Some(since) = condition.last_transition_time else { continue };
+            if self.anchor < Some(since) {
+                (self.anchor, is_new) = (Some(since), true);
+            }
+            if stamp.near(since).duration_since(since).as_secs() >= 2 {
+                let key = (operator.clone(), condition.kind.clone(), condition.status, since);
+                self.stored.entry(key).or_insert_with(|| {
+                    is_new = true;
+                    condition
+                });
+            }
+        }
+        is_new.then_some(())
+    }
+
+    fn forced_sync(&mut self, stamp: Stamp, text: &str) -> Option<()> {
+        let version = text.strip_prefix("syncPayload: ")?.strip_suffix(" (force=true)")?;
+        self.forced.push((version.to_owned(), stamp));
+        Some(())
+    }
+}
+
+impl Fold for Log {
+    fn line(&mut self, line: &str) -> Line {
+        let line = line.trim_end();
+        let Some(Record { stamp, text, .. }) = klog::parse(line) else {
+            if let Some(mut unfinished) = self.unfinished.take() {
+                unfinished.message.push('\n');
+                unfinished.message.push_str(klog::continuation(line));
+                return self.hold(unfinished);
+            }
+            let is_event = line.contains("reason: 'OperatorStatusChanged'");
+            self.undated += usize::from(is_event);
+            return if is_event { Line::Kept } else { Line::Dropped };
+        };
+        self.finish();
+        let outcome = match logged_event(text).filter(|(reason, _)| event::is_wanted(reason)) {
+            Some((reason, message)) => self.hold(Unfinished { stamp, reason, message }),
+            None => (self.diff(stamp, text).or_else(|| self.forced_sync(stamp, text)))
+                .map_or(Line::Dropped, |()| Line::Kept),
+        };
+        if let (Stamp::Dated(at), true) = (stamp, outcome != Line::Dropped) {
+            self.newest = self.newest.max(Some(at));
+        }
+        outcome
+    }
+
+    fn newest(&self) -> Option<Timestamp> {
+        self.newest.max(self.anchor)
+    }
+}
+
+/// The reason and message of an event, in either form that client-go logs.
+fn logged_event(text: &str) -> Option<(String, String)> {
+    let mut cursor = Cursor(text);
+    if cursor.eat("Event(") {
+        cursor.until("): type: '")?;
+        cursor.until("' reason: '")?;
+        return Some((cursor.until("'")?.to_owned(), cursor.0.trim_start().to_owned()));
+    }
+    cursor.expect("\"Event occurred\" ")?;
+    cursor.until(" reason=")?;
+    let reason = cursor.quoted()?;
+    cursor.expect(" message=")?;
+    // klog writes a value of several lines another way; it then counts as not understood.
+    let raw = cursor.0;
+    Some((reason, cursor.quoted().unwrap_or_else(|| raw.to_owned())))
+}

@@ -1,0 +1,139 @@
+//! `--to`: what an update to one version would meet.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use semver::Version;
+use serde::Serialize;
+use triage::Answer;
+use triage::object::{ClusterOperator, ClusterVersion, Risk, Status, UpdateState};
+
+use super::blockers::{self, Blocker};
+use super::precondition::{FailedPrecondition, failed_by_hop};
+use super::progress::{OperatorState, unhealthy_condition};
+use super::updates::{self, Hop};
+use crate::args::Target;
+use crate::evidence::parse::Precondition;
+use crate::evidence::snapshots::current_refusal;
+use crate::evidence::{Pool, release};
+
+/// The fields are described on the report's `GateReport`.
+pub struct Gate {
+    pub version: String,
+    pub hop: Hop,
+    pub blocked: Option<bool>,
+    pub blockers: Vec<Blocker>,
+    pub possible_blockers: Vec<Blocker>,
+    pub preconditions: Vec<FailedPrecondition>,
+    pub offered: Option<bool>,
+    pub recommended: Option<bool>,
+    pub recommendation: Option<String>,
+    pub risks: Vec<Risk>,
+    pub unhealthy_operators: Vec<Unhealthy>,
+    pub paused_pools: Vec<String>,
+    pub complete: bool,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Unhealthy {
+    pub operator: String,
+    /// `not Available` or `Degraded`.
+    #[schemars(with = "String")]
+    pub state: OperatorState,
+    pub since: Option<Timestamp>,
+    pub message: String,
+}
+
+/// Whether a blocker stops a hop. The precondition goes by the version that was last applied in full.
+pub fn stops(blocker: &Blocker, version: &ClusterVersion, to: &Version) -> Option<bool> {
+    let history = &version.status.history;
+    let completed = history.iter().find(|entry| entry.state == UpdateState::Completed);
+    let from = release::parse(&completed.or(history.last())?.version);
+    // From 4.19 a retarget within the minor that is already being installed only warns.
+    let is_retarget = blockers::cvo_version(version).is_some_and(|cvo| {
+        release::series(&cvo) >= (4, 19) && release::series(&cvo) == release::series(to)
+    });
+    match from.map(|from| release::series(to) > release::series(&from) && !is_retarget) {
+        Some(true) => Some(true),
+        Some(false) => blocker.minor_only.map(|minor_only| !minor_only),
+        None => (blocker.minor_only == Some(false)).then_some(true),
+    }
+}
+
+pub fn judge(
+    target: &Target,
+    version: &ClusterVersion,
+    blockers: &[Blocker],
+    operators: &Answer<&ClusterOperator>,
+    pools: &Answer<Pool>,
+) -> Gate {
+    let (to, status) = (&target.version, &version.status);
+    let from = blockers::cvo_version(version);
+    let is_own_series =
+        |from: &Version| target.is_series && release::series(from) == release::series(to);
+    let hop = match &from {
+        Some(from) if is_own_series(from) => Hop::Patch,
+        Some(from) => updates::hop(from, to),
+        None => Hop::Unknown,
+    };
+    let previous = status.history.get(1).and_then(|entry| release::parse(&entry.version));
+    let failed = (from.as_ref().filter(|from| !is_own_series(from)))
+        .and_then(|from| failed_by_hop(from, to, previous.as_ref()));
+    let mut preconditions = Vec::from_iter(failed);
+    let those = |verdict: Option<bool>| -> Vec<Blocker> {
+        let applies = |blocker: &&Blocker| stops(blocker, version, to) == verdict;
+        blockers.iter().filter(|_| hop != Hop::SameRelease).filter(applies).cloned().collect()
+    };
+    let (certain, possible) = (those(Some(true)), those(None));
+    if certain.is_empty() && preconditions.is_empty() {
+        // The cluster may have refused this very target for a cause that nothing else shows.
+        let refused =
+            current_refusal(version).filter(|(news, _)| news.release.version == target.name);
+        let failed = refused.into_iter().flat_map(|(news, _)| news.risks.preconditions);
+        preconditions
+            .extend(failed.filter(Precondition::can_block).map(FailedPrecondition::Quoted));
+    }
+    let is_blocked = !certain.is_empty() || !preconditions.is_empty();
+    let is_sure = possible.is_empty() && from.is_some() && operators.all().is_some();
+
+    let is_target = |name: &str| match target.is_series {
+        true => release::parse(name).is_some_and(|it| release::series(&it) == release::series(to)),
+        false => name == target.name,
+    };
+    let is_available = status.available_updates.iter().any(|it| is_target(&it.version));
+    let conditional = (status.conditional_updates.iter())
+        .filter(|it| is_target(&it.release.version) && !(is_available && target.is_series))
+        .max_by_key(|it| release::parse(&it.release.version));
+    let verdict = conditional.and_then(|conditional| conditional.recommended());
+    let is_listed = is_available || conditional.is_some();
+    let has_list = version.when("RetrievedUpdates", Status::True).is_some();
+    Gate {
+        version: target.name.clone(),
+        hop,
+        blocked: (is_blocked || is_sure).then_some(is_blocked),
+        blockers: certain,
+        possible_blockers: possible,
+        preconditions,
+        offered: (is_listed || has_list).then_some(is_listed),
+        recommended: match verdict.map(|verdict| verdict.status) {
+            Some(Status::False) => Some(false),
+            status => (is_available || status == Some(Status::True)).then_some(true),
+        },
+        recommendation: verdict.map(|verdict| verdict.message.clone()),
+        risks: conditional.map(|conditional| conditional.risks.clone()).unwrap_or_default(),
+        unhealthy_operators: operators.known().iter().filter_map(|it| unhealthy(it)).collect(),
+        paused_pools: (pools.known().iter().filter(|pool| pool.spec.paused))
+            .map(|pool| pool.metadata.name.clone())
+            .collect(),
+        complete: operators.all().is_some() && pools.all().is_some(),
+    }
+}
+
+fn unhealthy(operator: &ClusterOperator) -> Option<Unhealthy> {
+    let (state, condition) = unhealthy_condition(operator)?;
+    Some(Unhealthy {
+        operator: operator.metadata.name.clone(),
+        state,
+        since: condition.last_transition_time,
+        message: condition.message.clone(),
+    })
+}

@@ -1,0 +1,194 @@
+//! Operators' status messages from events and logs, with each occurrence counted once.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::change::{ConditionChange, Effect, InputKind, StatusHistory, Timing, VersionChange};
+use crate::evidence::AVAILABLE;
+use crate::evidence::event::{Content, Event, Times};
+use crate::evidence::parse::{Clause, Form, Statement};
+use crate::evidence::time::{self, Moment};
+use crate::model::inputs::DatedLog;
+
+/// Every status message is counted once.
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Tally")]
+pub struct MessageCounts {
+    pub total: usize,
+    /// Read to its end, clause by clause.
+    pub parsed: usize,
+    /// A diff of the status, which tells of no transition.
+    pub transition_free: usize,
+    /// Not understood to its end, or without a time.
+    pub unrecognised: usize,
+}
+
+/// A status message that was not understood.
+pub enum Unrecognised {
+    /// The start of its text.
+    Text(Box<str>),
+    NoTime {
+        operator: Arc<str>,
+    },
+}
+
+#[derive(Default)]
+pub struct Messages {
+    pub histories: BTreeMap<Arc<str>, StatusHistory>,
+    pub events: MessageCounts,
+    pub log_lines: MessageCounts,
+    /// The first such message.
+    pub unrecognised: Option<Unrecognised>,
+    /// The time of the oldest message.
+    pub oldest: Option<Timestamp>,
+    pub newest: Option<Timestamp>,
+}
+
+pub fn read(events: Vec<Event>, logs: &[DatedLog]) -> Messages {
+    let mut messages = Messages::default();
+    // Two copies of a log give the same times, so a set drops the second.
+    let mut logged: HashMap<u64, (&Statement, BTreeSet<Timestamp>)> = HashMap::new();
+    for DatedLog { log, near } in logs {
+        messages.log_lines.total += log.undated;
+        messages.log_lines.unrecognised += log.undated;
+        for (content, stamps) in &log.messages {
+            let Content::Operator(statement) = content else { continue };
+            messages.count(&statement.form, InputKind::Log, stamps.len());
+            let (_, times) =
+                logged.entry(statement.fingerprint).or_insert((statement, BTreeSet::new()));
+            times.extend(stamps.iter().map(|stamp| stamp.near(*near)));
+        }
+    }
+
+    for Event { times, content, .. } in events {
+        let Content::Operator(statement) = content else { continue };
+        let Some(times) = times else {
+            messages.events.total += 1;
+            messages.events.unrecognised += 1;
+            messages
+                .unrecognised
+                .get_or_insert(Unrecognised::NoTime { operator: statement.operator });
+            continue;
+        };
+        messages.count(&statement.form, InputKind::Event, 1);
+        let lines = logged.get_mut(&statement.fingerprint).map(|(_, lines)| lines);
+        let claimed = lines.map(|lines| claim(lines, times)).unwrap_or_default();
+        if !claimed.is_empty() {
+            messages.history(&statement.operator).sources.insert(InputKind::Log);
+        }
+        let known = occurrences(times, claimed);
+        let untimed = times.count - known.len() as u32;
+        messages.add(&statement, &known, untimed, InputKind::Event);
+    }
+
+    let mut unclaimed: Vec<(Timestamp, u64, &Statement)> = (logged.into_iter())
+        .flat_map(|(key, (statement, times))| times.into_iter().map(move |at| (at, key, statement)))
+        .collect();
+    unclaimed.sort_unstable_by_key(|(at, key, _)| (*at, *key));
+    for (at, _, statement) in unclaimed {
+        messages.add(statement, &[Moment::exact(at)], 0, InputKind::Log);
+    }
+    messages
+}
+
+/// Takes the log lines that are this event's occurrences. A line follows its event, whose times
+/// are cut to the second.
+fn claim(lines: &mut BTreeSet<Timestamp>, times: Times) -> Vec<Moment> {
+    let second = Timestamp::from_second(times.first.at.as_second()).unwrap_or(times.first.at);
+    let within = second..time::plus(times.last, 2);
+    let claimed = lines.extract_if(within, |_| true).take(times.count as usize);
+    claimed.map(Moment::exact).collect()
+}
+
+/// The log's times, and the event's first and last where the log lacks them.
+fn occurrences(times: Times, mut known: Vec<Moment>) -> Vec<Moment> {
+    let has_room = |known: &[Moment]| known.len() < times.count as usize;
+    if has_room(&known) && known.first().is_none_or(|it| it.at >= time::plus(times.first.at, 2)) {
+        known.insert(0, times.first);
+    }
+    let lacks_last = known.last().is_none_or(|it| it.at.as_second() < times.last.as_second());
+    if has_room(&known) && (lacks_last || known.len() == 1) {
+        known.push(Moment::rough(times.last.max(known[0].at)));
+    }
+    known
+}
+
+impl Messages {
+    fn history(&mut self, operator: &Arc<str>) -> &mut StatusHistory {
+        self.histories.entry(operator.clone()).or_default()
+    }
+
+    fn count(&mut self, form: &Form, source: InputKind, times: usize) {
+        let counts = if source == InputKind::Log { &mut self.log_lines } else { &mut self.events };
+        *match form {
+            Form::Notice => return,
+            Form::Clauses => &mut counts.parsed,
+            Form::Diff => &mut counts.transition_free,
+            Form::Unrecognised(start) => {
+                self.unrecognised.get_or_insert_with(|| Unrecognised::Text(start.clone()));
+                &mut counts.unrecognised
+            }
+        } += times;
+        counts.total += times;
+    }
+
+    fn add(&mut self, statement: &Statement, times: &[Moment], untimed: u32, source: InputKind) {
+        let (Some(first), Some(last)) = (times.first(), times.last()) else { return };
+        if statement.operator.is_empty() {
+            return;
+        }
+        self.oldest = Some(self.oldest.map_or(first.at, |oldest| oldest.min(first.at)));
+        self.newest = self.newest.max(Some(last.at));
+        let history = self.history(&statement.operator);
+        history.sources.insert(source);
+        if matches!(statement.form, Form::Clauses | Form::Diff) {
+            history.message_times.push((first.at, last.at));
+        }
+        let available = statement.clauses.iter().find_map(|clause| match clause {
+            Clause::Status { condition, to, .. } if &**condition == AVAILABLE => *to,
+            _ => None,
+        });
+        for clause in &statement.clauses {
+            let (condition, effect, message) = match clause {
+                Clause::Version { name, from, to, landed } => {
+                    history.versions.extend(times.iter().map(|time| VersionChange {
+                        name: name.clone(),
+                        from: from.clone(),
+                        to: to.clone(),
+                        at: time.at,
+                        timing: if *landed { Timing::Written } else { Timing::Announced },
+                        available,
+                    }));
+                    continue;
+                }
+                Clause::Status { condition, from, to, message } => {
+                    let effect = match (*from, *to) {
+                        (Some(from), Some(to)) if from == to => Effect::Message,
+                        (Some(from), Some(to)) => Effect::Changed { from, to },
+                        (None, Some(to)) => Effect::Set(to),
+                        (_, None) => Effect::Removed,
+                    };
+                    (condition, effect, message)
+                }
+                Clause::Message { condition, message } => (condition, Effect::Message, message),
+                Clause::Holds { condition, status, message } => {
+                    (condition, Effect::Held(*status), message)
+                }
+            };
+            let (condition, message) = (condition.clone(), message.clone());
+            history.changes.push(ConditionChange {
+                condition,
+                effect,
+                message,
+                times: times.to_vec(),
+                untimed,
+                source,
+            });
+        }
+    }
+}

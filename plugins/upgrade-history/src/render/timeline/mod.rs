@@ -1,0 +1,218 @@
+//! The timeline for a terminal and for a ticket.
+
+mod html;
+mod lanes;
+
+use jiff::Timestamp;
+use triage::{Body, Cell, Page, Report, Tone, text};
+
+use super::markdown::{Grid, Markdown};
+use crate::checks::timeline::words::times;
+use crate::checks::words::{self, one_line};
+use crate::evidence::time;
+use crate::model::timeline::operator::{Change, SpanCounts};
+use crate::report::timeline::{OperatorReport, TimelineReport};
+
+/// With more operators than this, those without a finding keep only their lane.
+const ROWS_SHOWN: usize = 16;
+const GAPS_SHOWN: usize = 5;
+
+impl Body for TimelineReport {
+    const KIND: &'static str = "UpgradeTimeline";
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        let (timeline, is_wide) = (&report.body, page.is_wide());
+        let shown = with_content(timeline, is_wide);
+        let mut rows = shown.clone();
+        if rows.len() > ROWS_SHOWN && !is_wide {
+            rows.retain(|operator| has_fault(operator));
+        }
+        table(timeline, &rows).draw(page);
+        if rows.len() < shown.len() {
+            let folded = text::count(shown.len() - rows.len(), "operator");
+            page.line([Cell::new(
+                format!("{folded} with no finding; -o wide shows all."),
+                Tone::Faint,
+            )]);
+        }
+        if let Some(picture) = lanes::draw(timeline, &shown) {
+            page.gap();
+            for (index, (label, lane)) in picture.lines.iter().enumerate() {
+                let is_heading = index + shown.len() < picture.lines.len();
+                let symbols: Vec<char> = lane.trim_end().chars().collect();
+                let runs = symbols.chunk_by(|a, b| is_heading || a == b).map(|run| {
+                    let tone = if is_heading { Tone::Plain } else { lanes::tone(run[0]) };
+                    Cell::new(run.iter().collect::<String>(), tone)
+                });
+                page.line(std::iter::once(label.into()).chain(runs));
+            }
+            picture.legend.iter().for_each(|line| page.line([Cell::new(line, Tone::Faint)]));
+        }
+        page.gap();
+        notes(timeline, page).iter().for_each(|note| page.paragraph("", note));
+        for operator in shown.iter().filter(|it| timeline.is_detailed && !it.changes.is_empty()) {
+            page.heading(&format!("Changes of {}", operator.name));
+            changes(timeline, operator, is_wide).draw(page);
+        }
+    }
+
+    fn render_as(report: &Report<Self>, format: &str) -> Option<String> {
+        let timeline = &report.body;
+        if format == "html" {
+            return html::page(report);
+        }
+        Some(Markdown::of(report, "Operator timeline", |page| {
+            let shown = with_content(timeline, false);
+            page.table(&table(timeline, &shown));
+            if let Some(picture) = lanes::draw(timeline, &shown) {
+                let lines = picture.lines.into_iter().map(|(label, lane)| label + &lane);
+                page.verbatim(lines.chain(picture.legend));
+            }
+            notes(timeline, &Page::default()).iter().for_each(|note| page.paragraph(note));
+            for operator in shown.iter().filter(|it| timeline.is_detailed && !it.changes.is_empty())
+            {
+                page.paragraph(&format!("Changes of {}:", operator.name));
+                page.table(&changes(timeline, operator, false));
+            }
+        }))
+    }
+}
+
+fn has_fault(operator: &OperatorReport) -> bool {
+    operator.losses.faults > 0
+        || operator.degradations.faults > 0
+        || operator.versions.iter().any(|report| report.is_fault)
+}
+
+fn is_blank(operator: &OperatorReport) -> bool {
+    !operator.has_data && operator.spans.is_empty() && operator.versions.is_empty()
+}
+
+fn with_content(timeline: &TimelineReport, shows_all: bool) -> Vec<&OperatorReport> {
+    let is_shown = |it: &&OperatorReport| shows_all || timeline.is_detailed || !is_blank(it);
+    timeline.operators.iter().filter(is_shown).collect()
+}
+
+/// The time of day, on the day that the picture names.
+fn clock(timeline: &TimelineReport, at: Timestamp) -> String {
+    let day = |at: Timestamp| at.as_second().div_euclid(86_400);
+    let has_picture = timeline.from < timeline.to;
+    match has_picture && timeline.from.map(day) == Some(day(at)) {
+        true => at.strftime("%T").to_string(),
+        false => text::time(at),
+    }
+}
+
+fn table(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Grid {
+    let no_data = || ("no data".to_owned(), Tone::Faint);
+    let plain = |text: String| (text, Tone::Plain);
+    let counts = |operator: &OperatorReport, counts: SpanCounts, is_known: bool| match (
+        counts.faults,
+        counts.at_install,
+    ) {
+        _ if !is_known => no_data(),
+        (0, 0) => plain("never".to_owned()),
+        (0, _) => plain("at install".to_owned()),
+        (count, _) => (times(count, operator.has_data), Tone::Warning),
+    };
+    let row = |operator: &&OperatorReport| {
+        let report = operator.versions.last();
+        let reported = match report.map(|it| (it.reported_at, it.reported_by)) {
+            Some((Some(at), _)) => plain(clock(timeline, at)),
+            Some((None, Some(by))) => plain(format!("by {}", clock(timeline, by))),
+            None if operator.has_data => plain("not seen".to_owned()),
+            _ => no_data(),
+        };
+        let rolled_out = match report {
+            Some(report) if report.early.is_some() => {
+                let at = report.levelled_at.map_or("not yet".to_owned(), |at| clock(timeline, at));
+                let lead = report.early_seconds.filter(|seconds| *seconds > 0.0);
+                let lead = lead.map(|seconds| format!(" (+{})", words::length(seconds)));
+                let tone = if report.is_fault { Tone::Warning } else { Tone::Plain };
+                (at + &lead.unwrap_or_default(), tone)
+            }
+            None if operator.has_data => plain("-".to_owned()),
+            _ => no_data(),
+        };
+        let sources: Vec<String> =
+            operator.sources.iter().map(|source| format!("{source:?}").to_lowercase()).collect();
+        vec![
+            plain(operator.name.clone()),
+            reported,
+            rolled_out,
+            counts(operator, operator.losses, operator.available_losses.is_some()),
+            counts(operator, operator.degradations, operator.went_degraded.is_some()),
+            (if sources.is_empty() { "none".to_owned() } else { sources.join(", ") }, Tone::Faint),
+        ]
+    };
+    Grid {
+        headers: &["OPERATOR", "VERSION AT", "LEVELLED", "LOST AVAILABLE", "DEGRADED", "EVIDENCE"],
+        rows: operators.iter().map(row).collect(),
+    }
+}
+
+fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
+    let (mut notes, is_wide) = (Vec::new(), page.is_wide());
+    let blank: Vec<&str> =
+        timeline.operators.iter().filter(|it| is_blank(it)).map(|it| &*it.name).collect();
+    if !blank.is_empty() && !is_wide && !timeline.is_detailed {
+        notes.push(format!("With no data: {}.", blank.join(", ")));
+    }
+    let unexplained: Vec<String> = (timeline.operators.iter())
+        .flat_map(|operator| operator.unexplained.iter().map(move |it| (&operator.name, it)))
+        .map(|(name, it)| format!("{name} {} at {}", it.condition, clock(timeline, it.at)))
+        .collect();
+    if !unexplained.is_empty() {
+        notes.push(format!(
+            "Turned healthy during an update, with no record of what came before: {}.",
+            text::some_of(&unexplained, if is_wide { usize::MAX } else { 8 }),
+        ));
+    }
+    let (gaps, folded) = page.fold(&timeline.gaps, GAPS_SHOWN);
+    notes.extend(gaps.iter().map(|gap| {
+        let length = gap.to.map(|to| format!("for {}", words::length(time::seconds(gap.from, to))));
+        let is_whole = gap.replayed && gap.to.is_some();
+        format!(
+            "Gap at {} {}{}: {}",
+            clock(timeline, gap.from),
+            length.as_deref().unwrap_or("to the ledger's end"),
+            if is_whole { ", filled in by the server" } else { "" },
+            one_line(&gap.reason, 160),
+        )
+    }));
+    if !folded.is_empty() {
+        notes.push(Page::folded(&text::count(folded.len(), "more gap")) + ".");
+    }
+    let counts = [("events", &timeline.status_events), ("log lines", &timeline.status_log_lines)];
+    notes.extend(counts.iter().filter(|(_, it)| is_wide && it.total > 0).map(|(what, it)| {
+        format!(
+            "Status {what}: {}, of which {} parsed, {} transition-free and {} not understood.",
+            it.total, it.parsed, it.transition_free, it.unrecognised
+        )
+    }));
+    notes
+}
+
+fn changes(timeline: &TimelineReport, operator: &OperatorReport, is_wide: bool) -> Grid {
+    let row = |change: &Change| {
+        let what = match (change.from, change.to) {
+            _ if change.message_only => ("message only".to_owned(), Tone::Faint),
+            (Some(from), Some(to)) => (format!("{from:?} to {to:?}"), Tone::Plain),
+            (None, Some(to)) => (format!("to {to:?}"), Tone::Plain),
+            (_, None) => ("removed".to_owned(), Tone::Plain),
+        };
+        let repeats = match change.count {
+            1 => String::new(),
+            count => format!("{count}, last {}", clock(timeline, change.last_at)),
+        };
+        vec![
+            (clock(timeline, change.at), Tone::Plain),
+            (change.condition.to_string(), Tone::Plain),
+            what,
+            (repeats, Tone::Plain),
+            (one_line(&change.message, if is_wide { 1000 } else { 110 }), Tone::Plain),
+        ]
+    };
+    let rows = operator.changes.iter().map(row).collect();
+    Grid { headers: &["TIME", "CONDITION", "CHANGE", "TIMES", "MESSAGE"], rows }
+}

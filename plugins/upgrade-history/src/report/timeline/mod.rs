@@ -1,0 +1,206 @@
+//! `timeline`.
+
+mod summary;
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+use triage::{Context, Error, Report};
+
+use crate::args::TimelineArgs;
+use crate::checks::timeline::{self as checks, words};
+use crate::evidence::Evidence;
+use crate::evidence::ledger::Gap;
+use crate::model::inputs::Inputs;
+use crate::model::timeline::Timeline;
+use crate::model::timeline::change::InputKind;
+use crate::model::timeline::messages::MessageCounts;
+use crate::model::timeline::operator::{Change, Operator, Span, SpanCounts, Unexplained};
+use crate::model::timeline::rollout::NewVersion;
+use crate::model::timeline::window::{During, Period};
+
+/// What each operator did, over time.
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TimelineReport {
+    /// The start of the time that is pictured.
+    pub from: Option<Timestamp>,
+    /// Its end.
+    pub to: Option<Timestamp>,
+    /// The install and updates in that time, oldest first.
+    pub periods: Vec<Period>,
+    pub operators: Vec<OperatorReport>,
+    /// The times at which the ledger's recorder saw nothing.
+    pub gaps: Vec<GapReport>,
+    /// The distinct `OperatorStatusChanged` events, in all the evidence.
+    pub status_events: MessageCounts,
+    /// The lines of logs that hold such a message.
+    pub status_log_lines: MessageCounts,
+    /// `--operator` asks for each change to be shown.
+    #[serde(skip)]
+    pub is_detailed: bool,
+}
+
+/// A time during which the recorder saw nothing.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[schemars(rename = "Gap")]
+pub struct GapReport {
+    pub from: Timestamp,
+    /// Null if the ledger ends in it.
+    pub to: Option<Timestamp>,
+    pub reason: String,
+    /// The server gave every change afterwards, so none is lost.
+    pub replayed: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Operator")]
+pub struct OperatorReport {
+    pub name: String,
+    /// Whether the evidence would have shown a loss of Available or a Degraded spell. One snapshot
+    /// does not.
+    pub has_data: bool,
+    pub sources: Vec<InputKind>,
+    /// From when its changes are known.
+    pub covered_from: Option<Timestamp>,
+    /// Until when.
+    pub covered_to: Option<Timestamp>,
+    /// The newest `operator` version that is known.
+    pub version: Option<Arc<str>>,
+    /// Of its last new version in the window.
+    pub version_reported_at: Option<Timestamp>,
+    /// When it was then Available and not Progressing, with its operands at their versions.
+    pub levelled_at: Option<Timestamp>,
+    /// How often it stopped being Available, an install included. The time before it was first
+    /// Available is no loss.
+    pub available_losses: Option<u32>,
+    /// Whether it was Degraded at any time, an install included.
+    pub went_degraded: Option<bool>,
+    /// Each new `operator` version.
+    pub versions: Vec<VersionReport>,
+    /// Each spell of Progressing, of not being Available, and of Degraded.
+    pub spans: Vec<Span>,
+    /// Conditions that became healthy during an update, with no record of what came before.
+    pub unexplained: Vec<Unexplained>,
+    /// Oldest first.
+    pub changes: Vec<Change>,
+    #[serde(skip)]
+    pub losses: SpanCounts,
+    #[serde(skip)]
+    pub degradations: SpanCounts,
+}
+
+/// An operator's report of a new version.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct VersionReport {
+    pub version: Arc<str>,
+    pub from: Option<Arc<str>>,
+    pub reported_at: Option<Timestamp>,
+    /// Where the time is not known, it was no later than this.
+    pub reported_by: Option<Timestamp>,
+    /// Whether the operator was Available right after the report.
+    pub available: Option<bool>,
+    /// If it was not, when it became so.
+    pub available_at: Option<Timestamp>,
+    pub levelled_at: Option<Timestamp>,
+    /// Whether it levelled later than the grace period allows.
+    pub early: Option<bool>,
+    /// From the report until it levelled, or until the evidence ends. A lower bound without
+    /// `reportedAt`.
+    pub early_seconds: Option<f64>,
+    /// The Progressing message that stood meanwhile, or the operand that came late.
+    pub message: Option<Arc<str>>,
+    pub during: During,
+    /// The version of the update that it fell in.
+    pub update: Option<String>,
+    #[serde(skip)]
+    pub is_fault: bool,
+}
+
+pub fn build(
+    evidence: Evidence,
+    args: &TimelineArgs,
+    context: &Context,
+) -> Result<Report<TimelineReport>, Error> {
+    let timeline = Timeline::of(Inputs::of(evidence, context)?, args, context.as_of)?;
+    let (findings, skipped) =
+        (checks::findings(&timeline, &context.commands), checks::skipped(&timeline));
+    if timeline.operators.is_empty() {
+        let reason = words::no_operators(&timeline);
+        let summary = format!("The timeline is unknown: {reason}.");
+        let report = Report::new(context, summary, TimelineReport::default(), findings, skipped);
+        return Ok(report.unanswered(reason));
+    }
+    let body = TimelineReport::new(timeline);
+    Ok(Report::new(context, summary::of(&body, &skipped), body, findings, skipped))
+}
+
+impl TimelineReport {
+    fn new(timeline: Timeline) -> Self {
+        let (from, to) = timeline.axis.unzip();
+        let gap = |Gap { from, to, cause, replayed }| GapReport {
+            from,
+            to,
+            reason: words::gap_cause(&cause).to_owned(),
+            replayed,
+        };
+        Self {
+            from,
+            to,
+            periods: timeline.periods,
+            operators: timeline.operators.into_iter().map(OperatorReport::new).collect(),
+            gaps: timeline.gaps.into_iter().map(gap).collect(),
+            status_events: timeline.events,
+            status_log_lines: timeline.log_lines,
+            is_detailed: timeline.is_detailed,
+        }
+    }
+}
+
+impl OperatorReport {
+    fn new(operator: Operator) -> Self {
+        let (covered_from, covered_to) = operator.covered.unzip();
+        Self {
+            name: operator.name,
+            has_data: operator.covered.is_some(),
+            sources: operator.sources,
+            covered_from,
+            covered_to,
+            version: operator.version,
+            version_reported_at: operator.versions.last().and_then(NewVersion::reported_at),
+            levelled_at: operator.versions.last().and_then(|it| it.rolled_out_at),
+            available_losses: operator.losses.map(SpanCounts::total),
+            went_degraded: operator.degradations.map(|counts| counts.total() > 0),
+            versions: operator.versions.into_iter().map(VersionReport::new).collect(),
+            spans: operator.spans,
+            unexplained: operator.unexplained,
+            changes: operator.changes,
+            losses: operator.losses.unwrap_or_default(),
+            degradations: operator.degradations.unwrap_or_default(),
+        }
+    }
+}
+
+impl VersionReport {
+    fn new(new: NewVersion) -> Self {
+        Self {
+            is_fault: new.is_fault(),
+            reported_at: new.reported_at(),
+            reported_by: new.at.filter(|_| !new.is_exact),
+            version: new.version,
+            from: new.from,
+            available: new.available,
+            available_at: new.available_at,
+            levelled_at: new.rolled_out_at,
+            early: new.early,
+            early_seconds: new.early_seconds,
+            message: new.unfinished.map(|it| words::unfinished(&it).into()),
+            during: new.during,
+            update: new.update,
+        }
+    }
+}
