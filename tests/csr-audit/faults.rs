@@ -56,7 +56,7 @@ fn is_whole(report: &Output, truth: &Output) -> bool {
 /// Kills it at a point that the dice pick, among its writes or anywhere, unless it ends first.
 fn run_and_kill(command: &Plugin, proxy: &FaultyProxy, dice: u64) -> Output {
     let (among_writes, dice) = (dice.is_multiple_of(2), dice as usize / 2);
-    let seen = || proxy.requests().iter().filter(|(it, _)| !among_writes || is_change(it)).count();
+    let seen = || proxy.count(|request| !among_writes || is_change(request));
     let last = seen() + 1 + dice % if among_writes { 5 } else { 60 };
     let (mut running, started) = (command.spawn(), Instant::now());
     while running.is_running() && seen() < last && started.elapsed() < harness::PATIENCE {

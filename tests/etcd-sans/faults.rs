@@ -46,9 +46,9 @@ fn reports_are_right_or_incomplete_and_a_rerun_ends_in_the_same_state() {
             proxy.once(Fault::LostReply, |request| request.method == "DELETE");
         }
         // An inspection and a plan take about a dozen requests each, and the wait more.
-        let fatal_request = proxy.requests().len() + random.usize(8..32);
+        let fatal_request = proxy.count(|_| true) + random.usize(8..32);
         let mut running = plugin.args(["reissue", "m1", "--yes", "--timeout=20s"]).spawn();
-        while running.is_running() && proxy.requests().len() < fatal_request {
+        while running.is_running() && proxy.count(|_| true) < fatal_request {
             sleep(Duration::from_millis(1));
         }
         let output = running.kill();

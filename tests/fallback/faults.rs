@@ -67,10 +67,10 @@ fn faults_and_kills_change_no_outcome() {
         whole += u64::from(is_whole(&faulty.args(read).run(), &direct.args(read).run()));
 
         // The kill comes after a seeded number of requests, so that load does not move it.
-        let last_request = proxy.requests().len() + 3 + draw(seed, "kill", 12) as usize;
+        let last_request = proxy.count(|_| true) + 3 + draw(seed, "kill", 12) as usize;
         let mut writing = faulty.args([write, "--yes"]).spawn();
         eventually("the write ends or is due to be killed", || {
-            !writing.is_running() || proxy.requests().len() >= last_request
+            !writing.is_running() || proxy.count(|_| true) >= last_request
         });
         let output = writing.kill();
         killed += u64::from(output.code == 137);

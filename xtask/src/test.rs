@@ -25,7 +25,7 @@ pub struct Args {
     /// Test only this package
     #[arg(short, long)]
     package: Option<String>,
-    /// How many test binaries run at once [default: the number of cores]
+    /// How many test binaries run at once [default: one more than the number of cores]
     #[arg(short, long)]
     jobs: Option<std::num::NonZeroUsize>,
     /// Run only the tests whose names contain this
@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
             .env("CLUSTER_TRIAGE_SKIP_LIST", skip_list.path())
             .env("CLUSTER_TRIAGE_NO_SKIP", if args.no_skip { "1" } else { "0" });
     }
-    let failures = run_all(jobs, args.jobs.map_or(cores, usize::from));
+    let failures = run_all(jobs, args.jobs.map_or(cores + 1, usize::from));
     let skipped = fs::read_to_string(&skip_list)?;
     if !skipped.is_empty() {
         let count = skipped.lines().count();

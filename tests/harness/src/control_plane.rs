@@ -39,7 +39,7 @@ impl Options {
         self
     }
 
-    /// The servers use every core and Go's usual garbage collection, as a benchmark needs.
+    /// For a benchmark: the servers run with their defaults, not with those that save CPU.
     pub fn untuned(mut self) -> Self {
         self.untuned = true;
         self
@@ -52,11 +52,11 @@ impl Options {
     }
 
     /// `None` means that a program is missing and the skip was announced: return from the test.
-    pub fn start(self) -> Option<ControlPlane> {
+    pub fn start(mut self) -> Option<ControlPlane> {
         for program in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"] {
             programs::require(program)?;
         }
-        let prepared = Prepared::of((self.plain, &self.api_flags));
+        let prepared = Prepared::of((self.plain, self.untuned, &self.api_flags));
         let mut attempts = 1;
         let plane = loop {
             let plane = ControlPlane::prepare(self.clone());
@@ -64,6 +64,10 @@ impl Options {
                 Ok(()) => break plane,
                 // A program other than these tests took a port after it was reserved.
                 Err(log) if attempts < 3 && log.contains("address already in use") => attempts += 1,
+                // Another release of Kubernetes than the one that the tuning is for.
+                Err(log) if !self.untuned && log.contains("unrecognized feature gate") => {
+                    self.untuned = true;
+                }
                 Err(log) => panic!("{log}"),
             }
         };
@@ -213,7 +217,12 @@ impl ControlPlane {
             // Rotation would move the marks.
             "--audit-log-maxsize=100000",
         ];
-        let mut server = self.launch("kube-apiserver", &flags, &self.options.api_flags);
+        let mut more = self.options.api_flags.clone();
+        if !self.options.untuned {
+            // It only refines throttling, and costs a fifth of the start.
+            more.push("--feature-gates=SizeBasedListCostEstimate=false".into());
+        }
+        let mut server = self.launch("kube-apiserver", &flags, &more);
         let mut etcd = self.etcd.lock().unwrap();
         let etcd = etcd.as_mut().expect("etcd was started");
         let api = self.api();

@@ -11,13 +11,15 @@
 //! fn examples() {
 //!     harness::examples::run(BIN, "csr-audit");
 //!     let shown: BTreeSet<String> = harness::examples::codes(BIN, "csr-audit");
+//!     let runs: Vec<Output> = harness::examples::outputs(BIN, "csr-audit", "one-case");
 //! }
 //! ```
 //!
 //! A case is a folder `tests/examples/<plugin>/<case>/` with its files in `input/` and a file
 //! `commands`: `#` lines that say what the case is, then one line of arguments per run, such as
 //! `-f input -o json` or `-f - < input/csrs.json`. `INSTA_UPDATE=always` writes its `expected.snap`,
-//! and `EXAMPLE=word` runs only the cases whose name holds that word.
+//! and `EXAMPLE=word` runs only the cases whose name holds that word. Each JSON report must
+//! match its schema in `docs/schemas/`, and a missing schema is a failure.
 //!
 //! # Running a plugin
 //!
@@ -40,7 +42,7 @@
 //!
 //! ```ignore
 //! let Some(plane) = ControlPlane::start() else { return }; // None: skipped, loudly
-//! // ControlPlane::options().signer().without_openshift().api_flag("--x=y").start()
+//! // ControlPlane::options().signer().without_openshift().api_flag("--x=y").untuned().start()
 //!
 //! let api = plane.api(); // cluster admin; Clone + Send + Sync
 //! let node = api.create(&json!({"apiVersion": "v1", "kind": "Node", …, "status": {…}}));
@@ -74,7 +76,10 @@
 //!
 //! As in a real cluster, the groups `system:nodes`, `system:bootstrappers` and
 //! `system:serviceaccounts:openshift-machine-config-operator` may file CSRs. At most
-//! two tests of a process have a control plane at once; the others wait in `start`.
+//! four tests of a process have a control plane at once; the others wait in `start`.
+//!
+//! Each control plane is the test's own. It starts from the etcd keys that the first one with the
+//! same options left in `target/prepared-etcd`, so its roles and CRDs may be older than the test.
 //!
 //! # A faulty network
 //!
@@ -87,7 +92,14 @@
 //! proxy.page_size(2); // so that a short list has continue tokens
 //! proxy.random(seed, 0.2, Fault::ALL); // watches pass untouched
 //! proxy.calm();
-//! proxy.injected(); // BTreeMap<Fault, usize>; also proxy.requests()
+//! proxy.injected(); // BTreeMap<Fault, usize>; also proxy.requests(), proxy.count(Request::is_write)
+//!
+//! // A report must be whole after a passing fault, and incomplete when nodes cannot be read.
+//! proxy.assert_whole_and_incomplete(&plugin, "nodes", |report| {
+//!     let is_whole = !report.assert_no_false_alarm(&truth).admits_gaps(&truth);
+//!     assert!(!is_whole || report.codes() == truth.codes());
+//!     is_whole
+//! });
 //! ```
 //!
 //! The faults are `TooManyRequests`, `ServerError`, `ExpiredContinue`, `Stall`, `StallMidBody`,
@@ -104,7 +116,7 @@
 //! let Some(etcd) = programs::require("etcd") else { return };
 //! if !programs::require_network_namespaces() { return }
 //! let port = Port::reserve(); // free, and no other test's until dropped
-//! let daemon = Daemon::start(Command::new(etcd).args(…), log_file); // dies with the test
+//! let daemon = Daemon::start(Command::new(etcd).envs(FRUGAL_GO), log_file); // dies with the test
 //! ```
 
 mod api;

@@ -150,6 +150,11 @@ impl FaultyProxy {
         self.script().log.clone()
     }
 
+    /// How many requests so far match. Unlike [`Self::requests`], it is cheap enough to poll.
+    pub fn count(&self, matches: impl Fn(&Request) -> bool) -> usize {
+        self.script().log.iter().filter(|(request, _)| matches(request)).count()
+    }
+
     fn add(&self, action: Action, matches: impl Fn(&Request) -> bool + Send + 'static) {
         let matches = Box::new(matches);
         self.script().rules.push(Rule { matches, action });
