@@ -112,6 +112,7 @@ fn what_changes_between_plan_and_write_is_judged_again() {
     assert_eq!(scene.with_condition("Denied"), [""; 0]);
 
     replace_with("w0", &["w0", "10.0.0.10"]);
+    approve.run().assert_code(1).assert_stdout("it was replaced");
     approve.run().assert_code(0);
     assert_eq!(scene.approved(), ["csr-a"]);
 

@@ -1,4 +1,4 @@
-//! The plugin's own flags and subcommands.
+//! The command line.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,19 +7,18 @@ use clap::{Subcommand, ValueEnum};
 use triage::text;
 use triage::write::WriteFlags;
 
-use crate::evidence::csr::{CLIENT_SIGNER, SERVING_SIGNER, State};
-use crate::judge::Verdict;
+use crate::catalogue::{CLIENT_SIGNER, CsrState, SERVING_SIGNER, Verdict};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    pub(crate) command: Option<Command>,
+    pub command: Option<Command>,
     #[command(flatten)]
-    pub(crate) filter: Filter,
+    pub filter: Filter,
     #[command(flatten)]
-    pub(crate) inventory: InventoryFlags,
+    pub inventory: InventoryFlags,
     #[command(flatten)]
-    pub(crate) metrics: MetricsFlags,
+    pub metrics: MetricsFlags,
 }
 
 #[derive(Debug, Subcommand)]
@@ -45,10 +44,24 @@ pub struct Filter {
     pub signers: Vec<String>,
     /// Only requests in this state. Repeatable
     #[arg(long = "state", value_name = "STATE", value_delimiter = ',', ignore_case = true)]
-    pub states: Vec<State>,
+    pub states: Vec<CsrState>,
     /// Only pending requests with this verdict. Repeatable
     #[arg(long = "verdict", value_name = "VERDICT", value_delimiter = ',')]
     pub verdicts: Vec<Verdict>,
+}
+
+impl Filter {
+    /// Whether it selects by more than the node.
+    pub fn picks_requests(&self) -> bool {
+        !(self.names.is_empty()
+            && self.signers.is_empty()
+            && self.states.is_empty()
+            && self.verdicts.is_empty())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && !self.picks_requests()
+    }
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -84,7 +97,7 @@ pub struct ApproveArgs {
     pub nodes: Vec<String>,
     /// The weakest verdict to approve
     #[arg(long, value_name = "VERDICT", default_value = "proven")]
-    pub allow: Level,
+    pub allow: Allow,
     #[command(flatten)]
     pub inventory: InventoryFlags,
     /// Keep approving until each node has its client and its serving certificate
@@ -127,7 +140,7 @@ pub struct PruneArgs {
 
 /// The verdicts that can be approved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum Level {
+pub enum Allow {
     /// A Machine or the inventory backs every name
     Proven,
     /// Also trust what a Node says of itself, and that a silent node asks for itself
@@ -136,11 +149,7 @@ pub enum Level {
     Unproven,
 }
 
-impl Level {
-    pub fn admits(self, verdict: Verdict) -> bool {
-        verdict <= self.verdict()
-    }
-
+impl Allow {
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Proven => Verdict::Proven,

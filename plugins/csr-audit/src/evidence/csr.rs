@@ -3,20 +3,18 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use jiff::{SignedDuration, Timestamp};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use triage::object::{Condition, Meta, Status, or_default};
 
 use super::pkcs10::{Pkcs10, Signature, parse_request};
+use crate::catalogue::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER};
 
-pub const CLIENT_SIGNER: &str = "kubernetes.io/kube-apiserver-client-kubelet";
-pub const SERVING_SIGNER: &str = "kubernetes.io/kubelet-serving";
 pub const NODE_PREFIX: &str = "system:node:";
 pub const NODES_GROUP: &str = "system:nodes";
 pub const BOOTSTRAPPER: &str =
     "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper";
-const BOOTSTRAPPER_GROUPS: [&str; 3] = [
+pub(super) const BOOTSTRAPPER_GROUPS: [&str; 3] = [
     "system:serviceaccounts:openshift-machine-config-operator",
     "system:serviceaccounts",
     "system:authenticated",
@@ -35,67 +33,9 @@ pub struct Csr {
     pub request: Result<Pkcs10, String>,
     pub signature: Signature,
     pub conditions: Vec<Condition>,
-    pub state: State,
+    pub state: CsrState,
     /// The whole object, which only a write keeps.
     pub json: Option<Box<RawValue>>,
-}
-
-/// How far a request has come.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    /// Neither approved nor denied
-    Pending,
-    /// Approved, and not yet signed
-    Approved,
-    /// Signed
-    Issued,
-    /// Denied by an approver
-    Denied,
-    /// Refused by the signer
-    Failed,
-}
-
-/// Which of a kubelet's two certificates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Round {
-    Client,
-    Serving,
-}
-
-impl State {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pending => "pending",
-            Self::Approved => "approved",
-            Self::Issued => "issued",
-            Self::Denied => "denied",
-            Self::Failed => "failed",
-        }
-    }
-
-    /// It has a certificate, or will get one.
-    pub fn is_granted(self) -> bool {
-        matches!(self, Self::Approved | Self::Issued)
-    }
-}
-
-impl Round {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Client => "client",
-            Self::Serving => "serving",
-        }
-    }
-
-    pub fn signer(self) -> &'static str {
-        match self {
-            Self::Client => CLIENT_SIGNER,
-            Self::Serving => SERVING_SIGNER,
-        }
-    }
 }
 
 impl Csr {
@@ -117,14 +57,14 @@ impl Csr {
     }
 
     pub fn is_pending(&self) -> bool {
-        self.state == State::Pending
+        self.state == CsrState::Pending
     }
 
     /// `None` unless it goes to one of the kubelets' signers.
-    pub fn round(&self) -> Option<Round> {
+    pub fn kubelet_cert(&self) -> Option<KubeletCert> {
         match self.signer.as_str() {
-            CLIENT_SIGNER => Some(Round::Client),
-            SERVING_SIGNER => Some(Round::Serving),
+            CLIENT_SIGNER => Some(KubeletCert::Client),
+            SERVING_SIGNER => Some(KubeletCert::Serving),
             _ => None,
         }
     }
@@ -187,7 +127,7 @@ impl Csr {
             && self.groups.iter().any(|group| {
                 group == "system:bootstrappers" || group.starts_with("system:bootstrappers:")
             });
-        self.round() == Some(Round::Client)
+        self.kubelet_cert() == Some(KubeletCert::Client)
             && (self.is_from_openshift_bootstrapper()
                 || self.is_from_installer()
                 || has_bootstrap_token)
@@ -238,15 +178,15 @@ impl From<Wire> for Csr {
         status.conditions.retain(|condition| condition.status != Status::False);
         let has = |kind| Condition::find(&status.conditions, kind).is_some();
         let state = if !status.certificate.is_empty() {
-            State::Issued
+            CsrState::Issued
         } else if has("Denied") {
-            State::Denied
+            CsrState::Denied
         } else if has("Failed") {
-            State::Failed
+            CsrState::Failed
         } else if has("Approved") {
-            State::Approved
+            CsrState::Approved
         } else {
-            State::Pending
+            CsrState::Pending
         };
         let request = (BASE64_STANDARD.decode(spec.request.trim()))
             .map_err(|_| "spec.request is not base64".to_owned())

@@ -1,19 +1,20 @@
 //! What requests are judged by, and the readers of each part.
 
 pub mod csr;
+#[cfg(test)]
+pub mod for_tests;
 pub mod host;
 pub mod inventory;
 pub mod metrics;
 pub mod objects;
+pub mod parse;
 pub mod pkcs10;
 
-use csr::Csr;
+use csr::{BOOTSTRAPPER, Csr};
 use inventory::Inventory;
 use metrics::Gauge;
-use objects::{
-    ClusterVersion, Infrastructure, Ingress, Lease, Machine, Network, Service, ServiceCidr,
-};
-use triage::object::{ConfigMap, Node};
+use objects::{Ingress, Lease, Machine, Network, Service, ServiceCidr};
+use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Topology};
 use triage::{Answer, Missing};
 
 #[derive(Default)]
@@ -37,65 +38,41 @@ pub struct Evidence {
     pub gauge: Gauge,
 }
 
-/// How one answer that verdicts rest on came out.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Coverage {
-    Whole,
-    /// The cluster has no such type.
-    NotServed,
-    /// The input lacks it, or has only part.
-    NotGiven(String),
-    Forbidden(String),
-    /// It may be readable on another try.
-    Failed(String),
-}
-
-impl Coverage {
-    pub fn of<T>(answer: &Answer<T>) -> Self {
-        match answer {
-            Answer::Complete(_) => Self::Whole,
-            Answer::Missing(Missing::NotServed(_)) => Self::NotServed,
-            Answer::Partial(_, why) | Answer::Missing(Missing::NotInInput(why)) => {
-                Self::NotGiven(why.clone())
-            }
-            Answer::Missing(Missing::Forbidden(why)) => Self::Forbidden(why.clone()),
-            Answer::Missing(Missing::Unreadable(why)) => Self::Failed(why.clone()),
-        }
-    }
-
-    pub fn gap(&self) -> Option<&str> {
-        match self {
-            Self::Whole | Self::NotServed => None,
-            Self::NotGiven(why) | Self::Forbidden(why) | Self::Failed(why) => Some(why),
-        }
-    }
-
-    /// The gap, unless it is only that the input was not meant to hold this.
-    pub fn fault(&self) -> Option<&str> {
-        self.gap().filter(|_| !matches!(self, Self::NotGiven(_)))
-    }
-}
-
 impl Evidence {
-    /// The answers that can change a verdict, always in the same order: Cluster API's is last.
-    pub fn coverage(&self) -> [Coverage; 11] {
+    /// How much is known of each answer that can change a verdict, except Cluster API's Machines.
+    pub fn extents(&self) -> [Answer<()>; 10] {
         [
-            Coverage::of(&self.csrs),
-            Coverage::of(&self.nodes),
-            Coverage::of(&self.node_leases),
-            Coverage::of(&self.machines),
-            Coverage::of(&self.version),
-            Coverage::of(&self.infrastructure),
-            Coverage::of(&self.network),
-            Coverage::of(&self.ingress),
-            Coverage::of(&self.api_service),
-            Coverage::of(&self.service_cidrs),
-            Coverage::of(&self.cluster_api_machines),
+            self.csrs.extent(),
+            self.nodes.extent(),
+            self.node_leases.extent(),
+            self.machines.extent(),
+            self.version.extent(),
+            self.infrastructure.extent(),
+            self.network.extent(),
+            self.ingress.extent(),
+            self.api_service.extent(),
+            self.service_cidrs.extent(),
         ]
     }
 
-    /// Unlike [`Answer::all`], a server without this API does not count as having no requests.
-    pub fn has_every_csr(&self) -> bool {
-        matches!(self.csrs, Answer::Complete(_))
+    pub fn is_hosted(&self) -> bool {
+        self.infrastructure
+            .first()
+            .is_some_and(|it| it.status.control_plane_topology == Topology::External)
+    }
+
+    /// The server has no ClusterVersion type.
+    pub fn lacks_openshift_api(&self) -> bool {
+        matches!(self.version.missing(), Some(Missing::NotServed(_)))
+    }
+
+    /// It holds something that only OpenShift has, and the control plane is not hosted.
+    pub fn has_machine_approver(&self) -> bool {
+        let has_bootstrapper = || self.csrs.known().iter().any(|csr| csr.requester == BOOTSTRAPPER);
+        let is_openshift = self.version.first().is_some()
+            || self.machines.first().is_some()
+            || self.gauge.reading().is_some()
+            || (!self.lacks_openshift_api() && has_bootstrapper());
+        is_openshift && !self.is_hosted()
     }
 }

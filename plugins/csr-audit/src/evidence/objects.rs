@@ -1,7 +1,5 @@
 //! Slim shapes of the objects beside the requests.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use serde::Deserialize;
 use triage::kind::Kind;
@@ -66,83 +64,6 @@ pub struct Lease {
 #[serde(default, rename_all = "camelCase")]
 pub struct LeaseSpec {
     pub renew_time: Option<Timestamp>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct ClusterVersion {
-    #[serde(deserialize_with = "or_default")]
-    status: VersionStatus,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct VersionStatus {
-    #[serde(deserialize_with = "or_default")]
-    desired: Release,
-    #[serde(deserialize_with = "or_default")]
-    history: Vec<Release>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct Release {
-    #[serde(deserialize_with = "or_default")]
-    version: String,
-}
-
-impl ClusterVersion {
-    /// The N of release 4.N. A later major release is past every N.
-    pub fn minor(&self) -> Option<u32> {
-        self.status.history.iter().chain([&self.status.desired]).find_map(|release| {
-            let mut numbers = release.version.split(['.', '-']).map(str::parse::<u32>);
-            match (numbers.next()?.ok()?, numbers.next()?.ok()?) {
-                (4, minor) => Some(minor),
-                (5.., _) => Some(u32::MAX),
-                _ => None,
-            }
-        })
-    }
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Infrastructure {
-    #[serde(deserialize_with = "or_default")]
-    pub status: InfrastructureStatus,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct InfrastructureStatus {
-    #[serde(rename = "apiServerURL")]
-    pub api_url: Option<String>,
-    #[serde(rename = "apiServerInternalURI")]
-    pub internal_api_url: Option<String>,
-    pub control_plane_topology: Option<String>,
-    /// Each platform keeps its virtual IPs under its own key, beside the plain text `type`.
-    #[serde(deserialize_with = "or_default")]
-    pub platform_status: BTreeMap<String, PlatformEntry>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(untagged)]
-pub enum PlatformEntry {
-    Platform(VirtualIps),
-    Other(serde::de::IgnoredAny),
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct VirtualIps {
-    #[serde(rename = "apiServerInternalIP")]
-    pub api: Option<String>,
-    #[serde(rename = "apiServerInternalIPs", deserialize_with = "or_default")]
-    pub apis: Vec<String>,
-    #[serde(rename = "ingressIP")]
-    pub ingress: Option<String>,
-    #[serde(rename = "ingressIPs", deserialize_with = "or_default")]
-    pub ingresses: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]

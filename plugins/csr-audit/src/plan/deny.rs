@@ -1,28 +1,50 @@
-//! Denying requests by name.
+//! `deny`: denies CSRs by name.
+
+use std::collections::BTreeSet;
 
 use triage::text;
-use triage::write::{Plan, Step, Undo};
+use triage::write::{
+    Attempt, Conclusion, Outcome, Plan, Proposal, Recheck, Right, State, Step, Target, Undo,
+};
 
-use super::{Revision, decision, describe};
-use crate::evidence::csr::State;
-use crate::judge::{Audit, Case};
+use super::outcome::{self, of_csr};
+use super::{Intent, change};
+use crate::args::DenyArgs;
+use crate::catalogue::CsrState;
+use crate::model::{Audit, Case};
 
-pub fn step(case: &Case, message: Option<&str>) -> Option<Step> {
-    let grounds = format!("{}: {}", case.verdict().name(), case.judgement.why());
-    let message = message
-        .map_or_else(|| format!("Denied with csr-audit. It was judged {grounds}"), str::to_owned);
-    decision(
-        case.csr,
-        "Denied",
-        "CSRAuditDeny",
-        &message,
-        format!("{}, {grounds}", describe(case.csr)),
-    )
+pub struct Denial {
+    message: Option<String>,
+    /// The named CSRs that are not pending.
+    unwritten: Vec<Outcome>,
 }
 
-pub fn plan(cases: &[&Case], audit: &Audit, message: Option<&str>) -> Plan {
+pub fn propose(args: &DenyArgs, audit: &Audit) -> Proposal<Intent> {
+    let (mut cases, mut unwritten) = (Vec::new(), Vec::new());
+    for name in BTreeSet::from_iter(&args.names) {
+        let (state, detail) = match audit.find(name).map(|case| (case, case.csr.state)) {
+            Some((case, CsrState::Pending)) => {
+                cases.push(case);
+                continue;
+            }
+            Some((_, CsrState::Denied)) => (State::Done, "it was denied already".to_owned()),
+            Some((_, state)) => (State::NotDone, format!("it is {}, which is final", state.name())),
+            None => (State::NotDone, "there is no such request".to_owned()),
+        };
+        unwritten.push(of_csr(name, state, detail));
+    }
+    let plan = (!cases.is_empty()).then(|| plan(&cases, audit, args.message.as_deref()));
+    let signers = BTreeSet::from_iter(cases.iter().map(|case| case.csr.signer.as_str()));
+    let intent = Intent::Deny(Denial { message: args.message.clone(), unwritten });
+    Proposal {
+        rights: signers.into_iter().map(Right::to_approve).collect(),
+        ..Proposal::new(intent, plan)
+    }
+}
+
+fn plan(cases: &[&Case], audit: &Audit, message: Option<&str>) -> Plan {
     let mut cautions = Vec::new();
-    if cases.iter().any(|case| case.csr.round().is_some()) {
+    if cases.iter().any(|case| case.csr.kubelet_cert().is_some()) {
         let gauge = match audit.platform.may_have_approver() {
             true => ", and OpenShift's approver still counts a denied one toward its limit",
             false => "",
@@ -31,7 +53,7 @@ pub fn plan(cases: &[&Case], audit: &Audit, message: Option<&str>) -> Plan {
             "Denying is no clean-up: a kubelet files another request within seconds{gauge}. To clear a backlog, use prune."
         ));
     }
-    let steps: Vec<Step> = cases.iter().filter_map(|case| step(case, message)).collect();
+    let steps: Vec<Step> = cases.iter().filter_map(|case| change::denial(case, message)).collect();
     Plan {
         title: format!("Deny {}", text::count(steps.len(), "request")),
         steps,
@@ -40,16 +62,27 @@ pub fn plan(cases: &[&Case], audit: &Audit, message: Option<&str>) -> Plan {
     }
 }
 
-pub fn revise(planned: &Step, audit: &Audit, message: Option<&str>) -> Revision {
-    let Some(case) = audit.find(&planned.target.name) else {
-        return Revision::Dropped("it was deleted".to_owned());
-    };
-    match (case.csr.state, step(case, message)) {
-        _ if case.csr.meta.uid != planned.target.uid => {
-            Revision::Dropped("it was replaced: look at the new one, and run again".to_owned())
+impl Denial {
+    pub fn recheck(&self, planned: &Target, audit: &Audit) -> Recheck {
+        let Some(case) = audit.find(&planned.name) else {
+            return Recheck::Drop("it was deleted".to_owned());
+        };
+        if case.csr.meta.uid != planned.uid {
+            return Recheck::Drop("it was replaced: look at the new one, and run again".to_owned());
         }
-        (State::Denied, _) => Revision::Reached("denied".to_owned()),
-        (State::Pending, Some(step)) => Revision::Retry(step),
-        (state, _) => Revision::Dropped(format!("it is now {}", state.name())),
+        match (case.csr.state, change::denial(case, self.message.as_deref())) {
+            (CsrState::Denied, _) => Recheck::Done(String::new()),
+            (CsrState::Pending, Some(step)) => Recheck::Send(step),
+            (state, _) => Recheck::Drop(format!("it is now {}", state.name())),
+        }
+    }
+
+    pub fn conclude(self, attempts: &[Attempt]) -> Conclusion {
+        let written = attempts.iter().map(|attempt| attempt.outcome("denied"));
+        let outcomes: Vec<Outcome> = written.chain(self.unwritten).collect();
+        let (denied, all) =
+            (outcome::count_done(&outcomes), text::count(outcomes.len(), "request"));
+        let failure = outcome::failure(&outcomes, "denied");
+        Conclusion { outcomes, failure, ..Conclusion::new(format!("{denied} of {all} denied.")) }
     }
 }

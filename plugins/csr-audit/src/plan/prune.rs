@@ -1,46 +1,63 @@
-//! Deleting the requests that no kubelet waits on.
+//! `prune`: deletes the CSRs that no kubelet waits for.
 
-use triage::text;
-use triage::write::{Change, Plan, Step, Undo};
+use std::collections::BTreeSet;
 
-use super::{Revision, blind_spots, describe, target};
-use crate::evidence::Evidence;
-use crate::evidence::csr::State;
-use crate::judge::{Audit, Case, Verdict};
+use triage::write::{Attempt, Change, Conclusion, Plan, Proposal, Recheck, State, Step, Undo};
+use triage::{Next, text};
 
-/// Why the request may be deleted, if it may.
-pub fn reason(case: &Case, audit: &Audit) -> Option<String> {
-    let (csr, backlog) = (case.csr, audit.backlog);
-    csr.round()?;
-    match (csr.state, case.superseded_by) {
-        (State::Pending, Some(newer)) => Some(format!("superseded by {}", newer.name())),
-        (State::Pending, None) if case.is_abandoned => {
-            Some("abandoned, as it is over 15 minutes old".to_owned())
-        }
-        // A denial is a record worth keeping, until it stops the approver.
-        (State::Denied, _)
-            if backlog.is_halted == Some(true) && backlog.counting.counts(csr, audit.now) =>
-        {
-            Some("denied, and still counted by the halted approver".to_owned())
-        }
-        _ => None,
-    }
+use super::change::{describe, target};
+use super::{Intent, evidence_gaps, outcome};
+use crate::args::PruneArgs;
+use crate::catalogue::{CsrState, Verdict};
+use crate::checks::advice::Suggestions;
+use crate::model::prune::Prunable;
+use crate::model::{Audit, Case};
+
+/// What the result needs to say what is left. Each list holds the names of CSRs.
+pub struct Pruning {
+    pending: Vec<String>,
+    approvable: Vec<String>,
+    /// If the machine approver has halted: its limit, and what it counts.
+    halt: Option<(usize, Vec<String>)>,
+    approve: Next,
+}
+
+pub fn propose(args: &PruneArgs, audit: &Audit, suggest: &Suggestions) -> Proposal<Intent> {
+    let names = |is_wanted: &dyn Fn(&Case) -> bool| {
+        let wanted = audit.cases.iter().filter(|case| is_wanted(case));
+        wanted.map(|case| case.csr.name().to_owned()).collect()
+    };
+    let pruning = Pruning {
+        pending: names(&|case| case.csr.is_pending()),
+        approvable: names(&|case| case.csr.is_pending() && case.verdict().is_approvable()),
+        halt: audit.exceeded_limit().map(|limit| (limit, names(&|case| audit.is_counted(case)))),
+        approve: suggest.command(&["approve"]),
+    };
+    Proposal::new(
+        Intent::Prune(pruning),
+        Some(plan(audit, &args.nodes)).filter(|it| !it.steps.is_empty()),
+    )
 }
 
 fn step(case: &Case, audit: &Audit) -> Option<Step> {
-    let summary = format!("{}, {}", describe(case.csr), reason(case, audit)?);
+    let why = match Prunable::of(case, audit)? {
+        Prunable::SupersededBy(newer) => &format!("superseded by {newer}"),
+        Prunable::Abandoned => "abandoned, as it is over 15 minutes old",
+        Prunable::DeniedAndCounted => "denied, and still counted by the halted approver",
+    };
+    let summary = format!("{}, {why}", describe(case.csr));
     Some(Step { summary, target: target(case.csr), change: Change::Delete })
 }
 
-pub fn plan(audit: &Audit, evidence: &Evidence, nodes: &[String]) -> Plan {
+fn plan(audit: &Audit, nodes: &[String]) -> Plan {
     let covered = audit.cases.iter().filter(|case| case.is_of(nodes));
     let mut taken: Vec<(&Case, Step)> =
         covered.filter_map(|case| Some((case, step(case, audit)?))).collect();
-    // Denied ones go first: a run that is cut short may end the halt, and with it the reason to delete them.
+    // Denied CSRs go first. An interrupted run may end the halt, and the next run then keeps them.
     taken.sort_by_key(|(case, _)| (case.csr.is_pending(), case.node(), case.csr.created()));
 
     let suspicious = taken.iter().filter(|(case, _)| case.verdict() == Verdict::Suspicious).count();
-    let mut cautions = blind_spots(evidence);
+    let mut cautions = evidence_gaps(audit.evidence);
     cautions.extend((suspicious > 0).then(|| {
         format!(
             "This deletes {}, of which only the backup remains as evidence.",
@@ -58,21 +75,48 @@ pub fn plan(audit: &Audit, evidence: &Evidence, nodes: &[String]) -> Plan {
     }
 }
 
-pub fn revise(planned: &Step, audit: &Audit) -> Revision {
-    let Some(case) =
-        audit.find(&planned.target.name).filter(|case| case.csr.meta.uid == planned.target.uid)
-    else {
-        return Revision::Reached("deleted".to_owned());
+pub fn recheck(planned: &Step, audit: &Audit) -> Recheck {
+    let found = audit.find(&planned.target.name);
+    let Some(case) = found.filter(|case| case.csr.meta.uid == planned.target.uid) else {
+        return Recheck::Done(String::new());
     };
-    let was_denied = || {
-        (case.csr.state == State::Denied)
-            .then(|| Step { target: target(case.csr), ..planned.clone() })
-    };
-    match step(case, audit).or_else(was_denied) {
-        Some(step) => Revision::Retry(step),
-        None => Revision::Dropped(format!(
-            "it is {}, and no longer one to prune",
-            case.csr.state.name()
-        )),
+    match (step(case, audit), case.csr.state) {
+        (Some(step), _) => Recheck::Send(step),
+        // This run's own deletions may have ended the halt.
+        (None, CsrState::Denied) => {
+            Recheck::Send(Step { target: target(case.csr), ..planned.clone() })
+        }
+        (None, state) => {
+            Recheck::Drop(format!("it is {}, and no longer one to prune", state.name()))
+        }
+    }
+}
+
+impl Pruning {
+    pub fn conclude(self, attempts: &[Attempt]) -> Conclusion {
+        let done = attempts.iter().filter(|attempt| attempt.state == State::Done);
+        let deleted: BTreeSet<&String> = done.map(|attempt| &attempt.step.target.name).collect();
+        let kept = |names: &[String]| names.iter().filter(|name| !deleted.contains(name)).count();
+        let mut summary = match attempts {
+            [] => "Nothing to prune.".to_owned(),
+            _ => format!(
+                "Deleted {}, leaving {} pending.",
+                text::count(deleted.len(), "request"),
+                kept(&self.pending)
+            ),
+        };
+        if let Some((limit, counted)) = self.halt {
+            let counted = kept(&counted);
+            let state = if counted > limit { "stays halted" } else { "is no longer halted" };
+            summary +=
+                &format!(" The approver {state}: it counts {counted}, and its limit is {limit}.");
+        }
+        let outcomes = Vec::from_iter(attempts.iter().map(|attempt| attempt.outcome("deleted")));
+        Conclusion {
+            failure: outcome::failure(&outcomes, "deleted"),
+            outcomes,
+            next: Vec::from_iter((kept(&self.approvable) > 0).then_some(self.approve)),
+            ..Conclusion::new(summary)
+        }
     }
 }

@@ -5,9 +5,9 @@ use triage::{Cell, Page, Tone, text};
 
 use super::{age, alternative_names, verdict_cell};
 use crate::evidence::pkcs10::Signature;
-use crate::report::Request;
+use crate::report::RequestReport;
 
-pub fn draw(request: &Request, now: Timestamp, page: &mut Page) {
+pub fn draw(request: &RequestReport, now: Timestamp, page: &mut Page) {
     let Some(detail) = &request.detail else { return };
     page.heading(&format!("csr/{}", request.name));
     let mut field = |label: &str, values: Vec<Cell>| {
@@ -55,11 +55,11 @@ pub fn draw(request: &Request, now: Timestamp, page: &mut Page) {
     if let Some(pending) = &request.pending {
         field("Verdict", vec![verdict_cell(pending.verdict)]);
         field("Reasons", each(&pending.reasons));
-        let standing = [
-            pending.superseded_by.map(|newer| format!("superseded by {newer}")),
+        let remarks = [
+            pending.superseded_by.as_ref().map(|newer| format!("superseded by {newer}")),
             pending.contested.then(|| "contested".to_owned()),
             pending.abandoned.then(|| "abandoned: a kubelet waits only 15 minutes".to_owned()),
         ];
-        field("Standing", standing.into_iter().flatten().map(Cell::from).collect());
+        field("Standing", remarks.into_iter().flatten().map(Cell::from).collect());
     }
 }

@@ -4,29 +4,40 @@ mod detail;
 mod prometheus;
 mod tables;
 
-pub use prometheus::prometheus;
 use triage::text::shell_word;
-use triage::{Cell, Page, Report, Tone};
+use triage::{Body, Cell, Page, Report, Tone};
 
-use crate::judge::Verdict;
-use crate::report::{CsrAudit, Request};
+use crate::catalogue::Verdict;
+use crate::report::{Inspection, RequestReport};
 
-pub fn page(report: &Report<CsrAudit>, page: &mut Page) {
+impl Body for Inspection {
+    const KIND: &'static str = "CsrAudit";
+
+    fn render(report: &Report<Self>, page: &mut Page) {
+        inspection(report, page);
+    }
+
+    fn render_as(report: &Report<Self>, format: &str) -> Option<String> {
+        match format {
+            "name" => Some(names(&report.body)),
+            "prometheus" => Some(prometheus::metrics(report)),
+            _ => None,
+        }
+    }
+}
+
+fn inspection(report: &Report<Inspection>, page: &mut Page) {
     let requests = report.body.requests.as_deref().unwrap_or_default();
     if requests.iter().any(|request| request.detail.is_some()) {
         return requests.iter().for_each(|request| detail::draw(request, report.as_of, page));
     }
     tables::pending(report, requests, page);
     page.gap();
-    for (at, approval) in report.body.approvals.iter().enumerate() {
-        let lead = format!(
-            "To approve the {} ones{}: ",
-            approval.verdict.name(),
-            if at > 0 { " too" } else { "" }
-        );
-        page.line([&lead, &approval.command]);
+    for (at, (verdict, command)) in report.body.approvals.iter().enumerate() {
+        let too = if at > 0 { " too" } else { "" };
+        page.next(&format!("To approve the {} ones{too}: ", verdict.name()), command);
     }
-    tables::settled(report, requests, page);
+    tables::not_pending(report, requests, page);
 
     let metric = &report.body.pending_metric;
     if let Some(reported) = metric.reported {
@@ -43,8 +54,8 @@ pub fn page(report: &Report<CsrAudit>, page: &mut Page) {
 
 /// As `kubectl get -o name`. A requester picks its request's name, so an odd one is quoted: `xargs`
 /// must not read it as several.
-pub fn names(audit: &CsrAudit) -> String {
-    let line = |request: &Request| {
+fn names(audit: &Inspection) -> String {
+    let line = |request: &RequestReport| {
         format!(
             "{}\n",
             shell_word(&format!("certificatesigningrequest.certificates.k8s.io/{}", request.name))
@@ -63,12 +74,12 @@ fn verdict_cell(verdict: Verdict) -> Cell {
     Cell::new(verdict.name(), tone)
 }
 
-fn alternative_names(request: &Request) -> Vec<String> {
-    let ips = request.ip_addresses.into_iter().flatten().map(ToString::to_string);
-    request.dns_names.into_iter().flatten().cloned().chain(ips).collect()
+fn alternative_names(request: &RequestReport) -> Vec<String> {
+    let ips = request.ip_addresses.iter().flatten().map(ToString::to_string);
+    request.dns_names.iter().flatten().cloned().chain(ips).collect()
 }
 
-fn age(request: &Request, now: jiff::Timestamp) -> String {
+fn age(request: &RequestReport, now: jiff::Timestamp) -> String {
     let seconds = request.created_at.map(|at| now.duration_since(at).as_secs().max(0));
     let rounded =
         seconds.map(|seconds| if seconds < 60 { seconds } else { seconds - seconds % 60 });

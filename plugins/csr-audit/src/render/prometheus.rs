@@ -5,11 +5,10 @@ use std::fmt::Write;
 
 use triage::{Report, text};
 
-use crate::catalogue::CODES;
-use crate::judge::Verdict;
-use crate::report::CsrAudit;
+use crate::catalogue::{CODES, Verdict};
+use crate::report::Inspection;
 
-pub fn prometheus(report: &Report<CsrAudit>) -> String {
+pub fn metrics(report: &Report<Inspection>) -> String {
     let metric = &report.body.pending_metric;
     let is_complete = report.errors.is_empty() && metric.pending.is_some();
     let mut out = Exposition::default();
@@ -55,7 +54,7 @@ pub fn prometheus(report: &Report<CsrAudit>) -> String {
 
     let mut by_state: BTreeMap<_, usize> = BTreeMap::new();
     for request in requests {
-        *by_state.entry((request.signer, request.state.name())).or_default() += 1;
+        *by_state.entry((request.signer.as_str(), request.state.name())).or_default() += 1;
     }
     let by_state = by_state
         .into_iter()

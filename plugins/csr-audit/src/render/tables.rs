@@ -6,40 +6,40 @@ use std::collections::{BTreeMap, HashMap};
 use triage::{Cell, Page, Report, Table, Tone, text};
 
 use super::{age, alternative_names, verdict_cell};
-use crate::evidence::csr::State;
-use crate::judge::Verdict;
-use crate::judge::approver::Rule;
-use crate::report::{CsrAudit, Pending, Request};
+use crate::catalogue::{CsrState, Verdict};
+use crate::checks::rules;
+use crate::model::approver::Rule;
+use crate::report::{Inspection, Pending, RequestReport};
 
 /// Past this many rows, the rest are counted.
 const ROWS_SHOWN: usize = 60;
 
 struct Row<'a> {
-    request: &'a Request<'a>,
-    pending: &'a Pending<'a>,
+    request: &'a RequestReport,
+    pending: &'a Pending,
     /// How many more requests the row stands for.
     folded: usize,
 }
 
-fn purpose(request: &Request) -> &'static str {
-    request.round.map_or("other", |round| round.name())
+fn purpose(request: &RequestReport) -> &'static str {
+    request.cert.map_or("other", |cert| cert.name())
 }
 
-fn node<'a>(request: &Request<'a>) -> &'a str {
-    request.node.unwrap_or("-")
+fn node(request: &RequestReport) -> &str {
+    request.node.as_deref().unwrap_or("-")
 }
 
 /// Folds each request into the one that superseded it, and alike ones into the newest.
 fn fold<'a>(all: Vec<Row<'a>>) -> Vec<Row<'a>> {
-    let by_name: HashMap<&str, &Row> = all.iter().map(|row| (row.request.name, row)).collect();
+    let by_name: HashMap<&str, &Row> = all.iter().map(|row| (&*row.request.name, row)).collect();
     let mut rows: BTreeMap<_, Row> = BTreeMap::new();
     for row in &all {
-        let newer = row.pending.superseded_by.and_then(|name| by_name.get(name));
+        let newer = row.pending.superseded_by.as_deref().and_then(|name| by_name.get(name));
         let &Row { request, pending, .. } = newer.copied().unwrap_or(row);
         let key = (
-            request.node,
-            request.signer,
-            request.requester,
+            &request.node,
+            &request.signer,
+            &request.requester,
             pending.verdict,
             pending.basis,
             pending.contested,
@@ -56,7 +56,7 @@ fn fold<'a>(all: Vec<Row<'a>>) -> Vec<Row<'a>> {
     rows.into_values().collect()
 }
 
-pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page) {
+pub fn pending(report: &Report<Inspection>, requests: &[RequestReport], page: &mut Page) {
     let all = requests
         .iter()
         .filter_map(|request| Some(Row { request, pending: request.pending.as_ref()?, folded: 0 }));
@@ -64,10 +64,9 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
     rows.sort_by_key(|Row { request, pending, .. }| {
         let urgency =
             (pending.verdict == Verdict::Other, Reverse(pending.verdict), !pending.contested);
-        (urgency, node(request), request.round, Reverse(request.created_at))
+        (urgency, node(request), request.cert, Reverse(request.created_at))
     });
-    let hidden =
-        rows.split_off(if page.is_wide() { rows.len() } else { rows.len().min(ROWS_SHOWN) });
+    let (rows, hidden) = page.fold(&rows, ROWS_SHOWN);
 
     let has_approver = report.body.has_approver;
     let folds = rows.iter().any(|row| row.folded > 0);
@@ -77,7 +76,7 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
     headers.extend(if page.is_wide() { &["SUPERSEDED BY", "REQUESTER", "NAMES"][..] } else { &[] });
     let mut table = Table::new(headers);
     let mut notes: Vec<Rule> = Vec::new();
-    for Row { request, pending, folded } in &rows {
+    for Row { request, pending, folded } in rows {
         let basis = match pending.superseded_by {
             _ if pending.contested && pending.verdict.is_approvable() => {
                 Cell::new("contested", Tone::Bad)
@@ -85,7 +84,7 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
             Some(_) if !page.is_wide() => Cell::new("superseded", Tone::Faint),
             _ => pending.basis.into(),
         };
-        let mut cells = vec![node(request).into(), request.name.into(), purpose(request).into()];
+        let mut cells = vec![node(request).into(), (&request.name).into(), purpose(request).into()];
         cells.extend([age(request, report.as_of).into(), verdict_cell(pending.verdict), basis]);
         if has_approver {
             let rule = pending.machine_approver_rule;
@@ -97,10 +96,10 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
             folds.then(|| if *folded > 0 { format!("+{folded}").into() } else { Cell::default() }),
         );
         if page.is_wide() {
-            let newer = pending.superseded_by.unwrap_or("-");
+            let newer = pending.superseded_by.as_deref().unwrap_or("-");
             cells.extend([
                 newer.into(),
-                request.requester.into(),
+                (&request.requester).into(),
                 alternative_names(request).join(",").into(),
             ]);
         }
@@ -112,41 +111,40 @@ pub fn pending(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
         let counts = Verdict::ALL.into_iter().filter(|verdict| count(*verdict) > 0);
         let counts: Vec<String> =
             counts.map(|verdict| format!("{} {}", count(verdict), verdict.name())).collect();
-        page.paragraph(
-            "",
-            format!("and {} more rows, shown by -o wide: {}", hidden.len(), counts.join(", ")),
-        );
+        let more = Page::folded(&format!("and {} more rows", hidden.len()));
+        page.paragraph("", format!("{more}: {}", counts.join(", ")));
     }
     page.gap();
     for (at, rule) in notes.iter().enumerate() {
         page.paragraph(
             format!("[{}] ", at + 1),
-            format!("The machine approver {}.", rule.explanation()),
+            format!("The machine approver {}.", rules::rule(*rule)),
         );
     }
 }
 
 /// Issued requests are healthy, so they are only counted unless they were asked for.
-pub fn settled(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page) {
+pub fn not_pending(report: &Report<Inspection>, requests: &[RequestReport], page: &mut Page) {
     let is_asked = page.is_wide() || report.body.is_filtered || requests.len() == 1;
-    let is_shown = |request: &&Request| {
-        request.state != State::Pending && (is_asked || request.state != State::Issued)
+    let is_shown = |request: &&RequestReport| {
+        request.state != CsrState::Pending && (is_asked || request.state != CsrState::Issued)
     };
-    let mut rows: Vec<&Request> = requests.iter().filter(is_shown).collect();
+    let mut rows: Vec<&RequestReport> = requests.iter().filter(is_shown).collect();
     rows.sort_by_key(|request| (request.state, node(request), Reverse(request.created_at)));
-    let shown = if page.is_wide() { rows.len() } else { ROWS_SHOWN / 3 };
+    let (shown, folded) = page.fold(&rows, ROWS_SHOWN / 3);
 
     let mut table = Table::new(["NODE", "REQUEST", "FOR", "AGE", "STATE", "NAMES"]);
-    for request in rows.iter().take(shown) {
+    for request in shown {
         let mut names = alternative_names(request);
         // The node's own name is long, and in the row already.
-        let own =
-            names.iter_mut().filter(|name| !page.is_wide() && Some(name.as_str()) == request.node);
+        let own = names
+            .iter_mut()
+            .filter(|name| !page.is_wide() && Some(&**name) == request.node.as_ref());
         own.for_each(|name| *name = "its name".to_owned());
         let (age, names) = (age(request, report.as_of), names.join(", "));
         table.row([
             node(request),
-            request.name,
+            &request.name,
             purpose(request),
             &age,
             request.state.name(),
@@ -154,10 +152,7 @@ pub fn settled(report: &Report<CsrAudit>, requests: &[Request], page: &mut Page)
         ]);
     }
     page.table(table);
-    if rows.len() > shown {
-        page.line([format!(
-            "and {}, shown by -o wide",
-            text::count(rows.len() - shown, "more request")
-        )]);
+    if !folded.is_empty() {
+        page.line([Page::folded(&format!("and {}", text::count(folded.len(), "more request")))]);
     }
 }

@@ -1,0 +1,89 @@
+//! The checks that missing evidence cut short.
+
+use triage::{Answer, Check, Skipped};
+
+use crate::catalogue::{
+    APPROVER, GAUGE, KubeletCert, LEASES, MACHINES, NODES, REQUESTS, RESERVED_NAMES,
+};
+use crate::evidence::Evidence;
+use crate::evidence::metrics::Gauge;
+use crate::model::Audit;
+use crate::model::approver::Action;
+use crate::model::platform::Platform;
+
+pub fn skipped(audit: &Audit) -> Vec<Skipped> {
+    let (evidence, mut skipped) = (audit.evidence, Vec::new());
+    if evidence.csrs.missing().is_some() && evidence.nodes.missing().is_some() {
+        return skipped;
+    }
+    // What an input merely lacks is told only if it could have changed the answer.
+    let mut note = |check: &Check, answers: &[Answer<()>], matters: bool| {
+        let mut counted = answers.iter().filter(|it| matters || it.failed_read().is_some());
+        let gap = counted.find_map(Answer::unknown);
+        skipped.extend(gap.map(|why| Skipped::new(check, why)));
+    };
+    let is_openshift = audit.platform.is_openshift();
+    let is_any_pending = audit.pending().next().is_some();
+
+    if let Answer::Partial(..) = evidence.csrs {
+        note(&REQUESTS, &[evidence.csrs.extent()], true);
+    }
+    note(&NODES, &[evidence.nodes.extent()], true);
+
+    let has_cluster_api = !evidence.cluster_api_machines.known().is_empty();
+    note(
+        &MACHINES,
+        &[evidence.machines.extent()],
+        is_any_pending && (is_openshift || !has_cluster_api),
+    );
+    note(&MACHINES, &[evidence.cluster_api_machines.extent()], false);
+
+    let is_known_node_asking = audit
+        .pending()
+        .any(|case| case.csr.is_bootstrap() && audit.nodes.liveness(case.node()).is_some());
+    note(&LEASES, &[evidence.node_leases.extent()], is_known_node_asking);
+
+    let is_serving_pending =
+        audit.pending().any(|case| case.csr.kubelet_cert() == Some(KubeletCert::Serving));
+    let reserving = match is_openshift {
+        true => vec![
+            evidence.infrastructure.extent(),
+            evidence.network.extent(),
+            evidence.ingress.extent(),
+        ],
+        false => vec![evidence.api_service.extent(), evidence.service_cidrs.extent()],
+    };
+    note(&RESERVED_NAMES, &reserving, is_serving_pending);
+
+    let is_ruling_unknown = audit
+        .pending()
+        .filter_map(|case| case.ruling.as_ref())
+        .any(|ruling| ruling.rule.action() == Action::Unknown);
+    if audit.platform.may_have_approver() {
+        let version = evidence.version.extent();
+        note(&APPROVER, &[version, evidence.approver_config.extent()], false);
+        let is_halt_unknown = evidence.csrs.is_complete() && audit.backlog.is_halted.is_none();
+        if (is_ruling_unknown || is_halt_unknown)
+            && !skipped.iter().any(|it| it.check == APPROVER.name)
+        {
+            skipped.push(Skipped::new(
+                &APPROVER,
+                "it takes the ClusterVersion, the Nodes and the Machines to tell",
+            ));
+        }
+    } else if audit.platform == Platform::Hosted && is_ruling_unknown {
+        skipped.push(Skipped::new(&APPROVER, "it runs in the management cluster"));
+    }
+    skipped.extend(gauge_gap(evidence, audit.platform).map(|why| Skipped::new(&GAUGE, why)));
+    skipped.dedup();
+    skipped
+}
+
+fn gauge_gap(evidence: &Evidence, platform: Platform) -> Option<&str> {
+    match &evidence.gauge {
+        Gauge::Unreadable(why) => Some(why),
+        Gauge::NotGiven => platform.may_have_approver().then_some("no metrics were given"),
+        Gauge::Read { .. } => (!evidence.csrs.is_complete())
+            .then_some("it can be compared only with the whole list of requests"),
+    }
+}

@@ -1,0 +1,196 @@
+//! Findings about requests that must not be trusted.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use triage::{Finding, Severity, text};
+
+use super::advice::Suggestions;
+use super::words;
+use crate::catalogue::{
+    CSR_CONTESTED, CSR_INVALID, CSR_ISSUED_SUSPICIOUS, CSR_SUSPICIOUS, CsrState, Verdict,
+};
+use crate::evidence::csr::Csr;
+use crate::model::nodes::Backing;
+use crate::model::reason::Cause;
+use crate::model::{Audit, Case};
+
+/// A finding names this many of a series' or a contest's requests.
+const NAMED: usize = 5;
+
+/// Requests that repeat one another, newest first. A kubelet files a hundred a day.
+fn series<'c, 'a: 'c>(cases: impl Iterator<Item = &'c Case<'a>>) -> Vec<Vec<&'c Case<'a>>> {
+    let mut series: BTreeMap<_, Vec<&Case>> = BTreeMap::new();
+    for case in cases {
+        let key = (case.node(), &case.csr.requester, case.csr.state, case.judgement.deciding());
+        series.entry(key).or_default().push(case);
+    }
+    let mut series: Vec<_> = series.into_values().collect();
+    series.iter_mut().for_each(|cases| cases.sort_by_key(|case| Reverse(case.csr.created())));
+    // The reader sees the series of one node in alphabetical order.
+    series.sort_by_cached_key(|cases| {
+        let case = cases[0];
+        (case.node(), &case.csr.requester, case.csr.state, words::because(case))
+    });
+    series
+}
+
+fn filed(csr: &Csr) -> String {
+    let at = csr.created().map(|at| format!(" at {}", text::time(at))).unwrap_or_default();
+    format!("filed by {}{at}", csr.requester)
+}
+
+fn repeats(series: &[&Case]) -> Option<String> {
+    let others: Vec<&str> = series.iter().skip(1).map(|case| case.csr.name()).collect();
+    (!others.is_empty()).then(|| format!("the same goes for {}", text::some_of(&others, NAMED)))
+}
+
+fn describe(case: &Case) -> String {
+    let cert = case.csr.kubelet_cert().map_or("", |cert| cert.name());
+    match case.node() {
+        "" => format!("{cert} request"),
+        node => format!("{cert} request for {node}"),
+    }
+}
+
+/// A bootstrap request from before its node came back looks like an impostor's, but for its age.
+fn is_leftover(case: &Case, audit: &Audit) -> bool {
+    let predates_return = case
+        .csr
+        .created()
+        .zip(audit.nodes.changed_at(case.node()))
+        .is_some_and(|(filed, back)| filed < back);
+    case.judgement.is_only_node_reporting()
+        && (case.superseded_by.is_some_and(|newer| newer.state.is_granted())
+            || (case.is_abandoned && predates_return))
+}
+
+pub fn suspicious(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
+    let cases = shown
+        .iter()
+        .copied()
+        .filter(|case| case.csr.is_pending() && case.verdict() == Verdict::Suspicious);
+    let finding = |series: Vec<&Case>| {
+        let case = series[0];
+        let reasons = case.judgement.deciding().iter().map(|reason| words::reason(reason, case));
+        let evidence = reasons.chain([filed(case.csr)]).chain(repeats(&series));
+        let new = |message: String| {
+            Finding::new(&CSR_SUSPICIOUS, case.csr.object(), message).evidence(evidence)
+        };
+        match series.iter().all(|case| is_leftover(case, audit)) {
+            true => {
+                new(format!("This {} is left over from before the node came back.", describe(case)))
+                    .at_most(Severity::Warning)
+                    .suggest(suggest.command(&["prune"]))
+            }
+            false => new(format!("Do not approve this {}.", describe(case)))
+                .suggest(suggest.naming(&[], case.csr.name())),
+        }
+    };
+    series(cases).into_iter().map(finding).collect()
+}
+
+pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
+    let open: BTreeSet<usize> = shown
+        .iter()
+        .filter(|case| case.verdict().is_approvable())
+        .filter_map(|case| case.contest)
+        .collect();
+    let finding = |rivals: &Vec<&Csr>| {
+        let node = rivals[0].node().unwrap_or_default();
+        let line = |csr: &&Csr| {
+            let key = csr
+                .request
+                .as_ref()
+                .ok()
+                .and_then(|request| request.describe_key())
+                .unwrap_or_default();
+            let at = csr.created().map_or("an unknown time".to_owned(), text::time);
+            format!("{} is {}, filed at {at}, with key {key}", csr.name(), csr.state.name())
+        };
+        let more = (rivals.len() > NAMED).then(|| format!("and {} more", rivals.len() - NAMED));
+        let message = format!(
+            "{} bootstrap requests ask to be this node, with different keys. Its kubelet restarted, or another \
+             host wants its identity.",
+            rivals.len()
+        );
+        let advice = "find out on the host which is its own; approve that one, and deny the rest";
+        (Finding::new(&CSR_CONTESTED, format!("node/{node}"), message))
+            .evidence(rivals.iter().take(NAMED).map(line).chain(more))
+            .evidence([advice])
+            .suggest(suggest.template(&["approve", "NAME"]))
+    };
+    open.into_iter().map(|at| finding(&audit.contests[at])).collect()
+}
+
+pub fn invalid(shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
+    let is_invalid = |case: &&Case| match case.csr.state {
+        CsrState::Pending => case.verdict() == Verdict::Invalid,
+        CsrState::Failed => case.csr.kubelet_cert().is_some(),
+        _ => false,
+    };
+    let finding = |series: Vec<&Case>| {
+        let (case, name) = (series[0], series[0].csr.name());
+        let (message, why, next) = match case.csr.condition("Failed") {
+            Some(failed) => {
+                ("The signer refused", failed.message.clone(), suggest.naming(&[], name))
+            }
+            None => {
+                ("The signer would refuse", words::because(case), suggest.naming(&["deny"], name))
+            }
+        };
+        (Finding::new(
+            &CSR_INVALID,
+            case.csr.object(),
+            format!("{message} this {}.", describe(case)),
+        ))
+        .evidence(
+            [why, filed(case.csr)]
+                .into_iter()
+                .filter(|line| !line.is_empty())
+                .chain(repeats(&series)),
+        )
+        .suggest(next)
+    };
+    series(shown.iter().copied().filter(is_invalid)).into_iter().map(finding).collect()
+}
+
+/// Only what was as wrong when it was granted: a node reports once it has its certificate, and
+/// addresses pass from one node to the next.
+pub fn granted(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
+    let finding = |case: &&Case| {
+        let (csr, approval) = (case.csr, case.csr.condition("Approved"));
+        // kube-controller-manager approves only a requester that RBAC names as a bootstrapper.
+        let is_entitled = approval.is_some_and(|approval| approval.reason == "AutoApproved");
+        let was_anothers = || {
+            csr.request.iter().flat_map(|request| request.hosts()).any(|host| {
+                let backing = audit.nodes.backing(case.node(), &host);
+                matches!(backing, Backing::Another(owner) if owner.since <= csr.created())
+            })
+        };
+        let holds = |cause| match cause {
+            Cause::WrongRequester => !is_entitled,
+            Cause::AnothersName => was_anothers(),
+            Cause::BadName | Cause::Reserved => true,
+            _ => false,
+        };
+        let reasons = case.judgement.reasons.iter().filter(|reason| holds(reason.cause()));
+        let mut evidence: Vec<String> = reasons.map(|reason| words::reason(reason, case)).collect();
+        if evidence.is_empty() {
+            return None;
+        }
+        evidence.push(filed(csr));
+        evidence.extend(
+            approval
+                .map(|approval| format!("approved as {}: {}", approval.reason, approval.message)),
+        );
+        let message = format!(
+            "This {} was {}, and contradicts the evidence.",
+            describe(case),
+            csr.state.name()
+        );
+        let finding = Finding::new(&CSR_ISSUED_SUSPICIOUS, csr.object(), message);
+        Some(finding.evidence(evidence).suggest(suggest.naming(&[], csr.name())))
+    };
+    shown.iter().filter(|case| case.csr.state.is_granted()).filter_map(finding).collect()
+}

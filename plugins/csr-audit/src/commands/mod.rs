@@ -1,0 +1,42 @@
+//! The subcommands. Each only wires the other modules together.
+
+mod complete;
+mod inspect;
+mod remedy;
+mod wait;
+mod watch;
+
+pub use inspect::Inspect;
+use triage::{Exit, Plugin, Session, Slot, Spec, schema};
+
+use crate::args::{Args, Command};
+use crate::plan::Request;
+use crate::{catalogue, report};
+
+/// The plugin, for [`triage::main`].
+pub struct CsrAudit;
+
+impl Plugin for CsrAudit {
+    const SPEC: &'static Spec = &catalogue::SPEC;
+
+    type Args = Args;
+
+    async fn run(args: Args, session: &Session) -> anyhow::Result<Exit> {
+        match args.command {
+            None => {
+                session.inspect(&Inspect::new(args.filter, &args.inventory, &args.metrics)?).await
+            }
+            Some(Command::Approve(args)) => remedy::run(Request::Approve(args), session).await,
+            Some(Command::Deny(args)) => remedy::run(Request::Deny(args), session).await,
+            Some(Command::Prune(args)) => remedy::run(Request::Prune(args), session).await,
+        }
+    }
+
+    fn schemas() -> Vec<(&'static str, schemars::Schema)> {
+        vec![schema::<report::Inspection>(), schema::<triage::write::WriteResult>()]
+    }
+
+    async fn complete(slot: Slot<'_>, session: &Session) -> Vec<String> {
+        complete::names(slot, session.source()).await
+    }
+}

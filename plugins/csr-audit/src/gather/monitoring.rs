@@ -1,0 +1,117 @@
+//! Fetches the approver's gauge from the cluster's monitoring, or from a URL.
+
+use std::time::Duration;
+
+use http::Uri;
+use triage::live::{Cluster, Failure, Http};
+use triage::object::ConfigMap;
+use triage::{Error, Query, Source, kind};
+
+use crate::args::MetricsFlags;
+use crate::evidence::metrics::CURRENT;
+use crate::evidence::objects::{ROUTE, Route};
+
+/// Ingress is often down when requests pile up, and the audit must not wait for it.
+const MONITORING_TIMEOUT: Duration = Duration::from_secs(5);
+const QUERY_PATH: &str = "/api/v1/query";
+
+fn instant_query(path: &str) -> String {
+    format!("{path}?query={CURRENT}")
+}
+
+async fn get(http: &Http, path: &str) -> Result<String, Failure> {
+    Ok(String::from_utf8_lossy(&http.get(path).await?).into_owned())
+}
+
+/// Asks Thanos through its route. The token goes only over TLS, to a host that the cluster names.
+pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
+    let query = async {
+        let route = Query::get(&ROUTE, "thanos-querier").in_namespace("openshift-monitoring");
+        let ca = Query::get(&kind::CONFIG_MAP, "default-ingress-cert")
+            .in_namespace("openshift-config-managed");
+        let (route, ca) = tokio::join!(cluster.read::<Route>(route), cluster.read::<ConfigMap>(ca));
+        let Some(Route { spec }) = route.first() else {
+            return Err(route.gap().unwrap_or_else(|| "it has no route thanos-querier".to_owned()));
+        };
+        let ca = ca.first().and_then(|map| map.data.get("ca-bundle.crt"));
+        let url = format!("https://{}", spec.host);
+        let http = cluster.http_with_token(&url, ca.map(String::as_str)).await;
+        let http = (http.map_err(|error| error.to_string())?)
+            .ok_or("it needs a login with a token; --metrics-url and --metrics-file do not")?;
+        get(&http, &instant_query(QUERY_PATH)).await.map_err(|failure| format!("{url}: {failure}"))
+    };
+    let silent = |_| Failure::Silent(MONITORING_TIMEOUT).to_string();
+    tokio::time::timeout(MONITORING_TIMEOUT, query).await.map_err(silent)?
+}
+
+/// `--metrics-url`, with the flags that go with it.
+#[derive(Clone)]
+pub struct Endpoint {
+    origin: String,
+    path: String,
+    query: Option<String>,
+    ca: Option<String>,
+    sends_token: bool,
+}
+
+impl Endpoint {
+    pub fn from_flags(flags: &MetricsFlags) -> Result<Option<Self>, Error> {
+        let Some(url) = &flags.metrics_url else { return Ok(None) };
+        let usage = |message: &str| Error::Usage(format!("--metrics-url {message}"));
+        let uri: Uri = url.parse().map_err(|_| usage("is not a URL"))?;
+        let (Some(scheme @ ("http" | "https")), Some(authority)) =
+            (uri.scheme_str(), uri.authority())
+        else {
+            return Err(usage("must start with http:// or https://"));
+        };
+        if authority.as_str().contains('@') {
+            return Err(usage(
+                "cannot hold a user or password: fetch the page yourself, and use --metrics-file",
+            ));
+        }
+        if flags.metrics_send_token && scheme != "https" {
+            return Err(usage("must be https for --metrics-send-token"));
+        }
+        Ok(Some(Self {
+            origin: format!("{scheme}://{authority}"),
+            path: uri.path().to_owned(),
+            query: uri.query().map(str::to_owned),
+            ca: flags.metrics_ca.as_deref().map(triage::read_text).transpose()?,
+            sends_token: flags.metrics_send_token,
+        }))
+    }
+
+    /// Without the query, which may hold a credential.
+    pub fn name(&self) -> String {
+        format!("{}{}", self.origin, self.path)
+    }
+
+    /// The page, or why it could not be had. Only flags that cannot work are an error.
+    pub async fn fetch(&self, source: &Source) -> Result<Result<String, String>, Error> {
+        let http = if self.sends_token {
+            let http =
+                source.cluster().await?.http_with_token(&self.origin, self.ca.as_deref()).await?;
+            http.ok_or_else(|| {
+                Error::Failed("--metrics-send-token: this login has no token to send".to_owned())
+            })?
+        } else {
+            Http::anonymous(&self.origin, self.ca.as_deref(), source.request_timeout()).await?
+        };
+        let page = match (self.path.as_str(), &self.query) {
+            (path, Some(query)) => get(&http, &format!("{path}?{query}")).await,
+            (path, None) if path.ends_with(QUERY_PATH) => get(&http, &instant_query(path)).await,
+            // A bare server is a Prometheus, or else the approver itself.
+            ("/", None) => match get(&http, &instant_query(QUERY_PATH)).await {
+                Err(failure) if failure.code() == Some(404) => get(&http, "/metrics").await,
+                reply => reply,
+            },
+            (path, None) => get(&http, path).await,
+        };
+        Ok(page.map_err(|failure| match failure.code() {
+            Some(401 | 403) if !self.sends_token => {
+                format!("{failure}; only --metrics-send-token sends your token")
+            }
+            _ => failure.to_string(),
+        }))
+    }
+}

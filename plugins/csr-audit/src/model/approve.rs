@@ -1,0 +1,120 @@
+//! Which CSRs `approve` takes, why it holds back the others, and what the signer then does.
+
+use std::collections::BTreeSet;
+
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::{Audit, Case};
+use crate::args::{Allow, ApproveArgs};
+use crate::catalogue::{CsrState, Verdict};
+use crate::evidence::csr::Csr;
+use crate::evidence::pkcs10::Signature;
+
+/// What the user asked to approve.
+#[derive(Debug, Clone)]
+pub struct Policy {
+    pub allow: Allow,
+    pub names: BTreeSet<String>,
+    pub nodes: Vec<String>,
+}
+
+/// Why a pending CSR is not approved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    /// No flag approves this verdict.
+    Never(Verdict),
+    Superseded,
+    Contested,
+    /// Only a wider `--allow` approves this verdict.
+    NeedsAllow(Verdict),
+}
+
+impl Policy {
+    pub fn new(args: &ApproveArgs) -> Self {
+        let names = args.names.iter().cloned().collect();
+        Self { allow: args.allow, names, nodes: args.nodes.clone() }
+    }
+
+    /// Only a name selects a CSR that is not a kubelet's.
+    pub fn covers(&self, case: &Case) -> bool {
+        let is_meant = match self.names.is_empty() {
+            true => case.csr.kubelet_cert().is_some(),
+            false => self.names.contains(case.csr.name()),
+        };
+        is_meant && case.is_of(&self.nodes)
+    }
+
+    pub fn hold(&self, case: &Case, audit: &Audit, allow: Allow) -> Option<Hold> {
+        let verdict = case.verdict();
+        if case.superseded_by.is_some() {
+            Some(Hold::Superseded)
+        } else if !verdict.is_approvable() {
+            Some(Hold::Never(verdict))
+        } else if case.contest.is_some_and(|at| !self.chooses(case, &audit.contests[at])) {
+            Some(Hold::Contested)
+        } else {
+            (verdict > allow.verdict()).then_some(Hold::NeedsAllow(verdict))
+        }
+    }
+
+    /// A script may name every CSR, and that is no choice.
+    fn chooses(&self, case: &Case, rivals: &[&Csr]) -> bool {
+        let is_named = |csr: &Csr| csr.is_pending() && self.names.contains(csr.name());
+        is_named(case.csr) && rivals.iter().filter(|csr| is_named(csr)).count() <= 1
+    }
+}
+
+/// An inspection of a cluster leaves this check to the API server. An approval does not.
+pub fn has_wrong_signature(case: &Case) -> bool {
+    !case.csr.request.as_ref().is_ok_and(|request| request.verify() != Signature::Wrong)
+}
+
+/// The pending CSRs that a policy covers.
+pub struct Selection<'c, 'a> {
+    pub taken: Vec<&'c Case<'a>>,
+    pub held: Vec<(&'c Case<'a>, Hold)>,
+}
+
+impl<'c, 'a> Selection<'c, 'a> {
+    pub fn of(audit: &'c Audit<'a>, policy: &Policy) -> Self {
+        let covered = |case: &&Case| case.csr.is_pending() && policy.covers(case);
+        let sort = |case: &'c Case<'a>| match policy.hold(case, audit, policy.allow) {
+            Some(hold) => Either::Right((case, hold)),
+            None if has_wrong_signature(case) => {
+                Either::Right((case, Hold::Never(Verdict::Invalid)))
+            }
+            None => Either::Left(case),
+        };
+        let (mut taken, held): (Vec<_>, _) =
+            audit.cases.par_iter().filter(covered).partition_map(sort);
+        taken.sort_by_key(|case| (case.node(), case.csr.kubelet_cert()));
+        Self { taken, held }
+    }
+}
+
+/// What the signer did with an approved CSR.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Signing {
+    Unread,
+    Unsigned,
+    Issued,
+    Failed(String),
+    Deleted,
+}
+
+impl Signing {
+    /// `None` is a CSR that no longer exists.
+    pub fn of(csr: Option<&Csr>) -> Self {
+        match csr.map(|csr| (csr.state, csr.condition("Failed"))) {
+            None => Self::Deleted,
+            Some((CsrState::Issued, _)) => Self::Issued,
+            Some((_, Some(failed))) => Self::Failed(failed.message.clone()),
+            Some((_, None)) => Self::Unsigned,
+        }
+    }
+
+    pub fn is_final(&self) -> bool {
+        !matches!(self, Self::Unread | Self::Unsigned)
+    }
+}

@@ -1,0 +1,111 @@
+//! The reasons for and against a kubelet's CSR that the signer would accept.
+
+use std::collections::BTreeMap;
+
+use super::backlog::CLOCK_SKEW;
+use super::liveness::Liveness;
+use super::nodes::{Backing, NodeIndex, Presence};
+use super::reason::Reason;
+use super::reserved::is_localhost;
+use crate::catalogue::KubeletCert;
+use crate::evidence::csr::{BOOTSTRAPPER, Csr, NODE_PREFIX, NODES_GROUP};
+use crate::evidence::host::{Host, is_host_name};
+use crate::evidence::pkcs10::Pkcs10;
+
+pub fn reasons<'a>(
+    csr: &'a Csr,
+    request: &Pkcs10,
+    cert: KubeletCert,
+    nodes: &NodeIndex<'a>,
+) -> Vec<Reason<'a>> {
+    let node = request.common_name.strip_prefix(NODE_PREFIX).unwrap_or_default();
+    let mut reasons = Vec::from_iter(requester(csr).into_iter().chain(node_name(node, nodes)));
+    match cert {
+        KubeletCert::Serving => reasons.extend(serving(request, node, nodes)),
+        KubeletCert::Client if csr.is_bootstrap() => reasons.push(bootstrap(csr, node, nodes)),
+        KubeletCert::Client if csr.requester == csr.common_name() => {
+            reasons.push(renewal(node, nodes))
+        }
+        KubeletCert::Client => {}
+    }
+    reasons
+}
+
+/// The signer does not compare the subject with the requester.
+fn requester(csr: &Csr) -> Option<Reason<'_>> {
+    if csr.requester == csr.common_name() {
+        (!csr.has_group(NODES_GROUP)).then_some(Reason::NotInNodesGroup)
+    } else if csr.is_bootstrap() {
+        csr.is_from_installer().then_some(Reason::InstallerCertificate)
+    } else if csr.requester == BOOTSTRAPPER && !csr.is_from_openshift_bootstrapper() {
+        Some(Reason::WrongBootstrapGroups(&csr.groups))
+    } else {
+        Some(Reason::WrongRequester)
+    }
+}
+
+/// The signer accepts any text as a node's name.
+fn node_name<'a>(node: &str, nodes: &NodeIndex) -> Option<Reason<'a>> {
+    let host = Host::new(node);
+    if !is_host_name(node) {
+        return Some(Reason::InvalidNodeName);
+    }
+    if is_localhost(&host) {
+        return Some(Reason::LocalhostNodeName);
+    }
+    let reserved = nodes.reserved.reason(&host)?;
+    nodes.machine_listing(node, &host).is_none().then_some(Reason::ReservedNodeName(reserved))
+}
+
+/// The holder of a serving certificate can answer for each name in it.
+fn serving<'a>(request: &Pkcs10, node: &str, nodes: &NodeIndex<'a>) -> Vec<Reason<'a>> {
+    let mut hosts: BTreeMap<Backing, Vec<Host>> = BTreeMap::new();
+    for host in request.hosts() {
+        hosts.entry(nodes.backing(node, &host)).or_default().push(host);
+    }
+    hosts.into_iter().map(|(backing, hosts)| Reason::Hosts(backing, hosts.into())).collect()
+}
+
+/// The node's current certificate proves who it is. What is left to ask is if it should exist.
+fn renewal<'a>(node: &str, nodes: &NodeIndex<'a>) -> Reason<'a> {
+    if let Some(machine) = nodes.machines_of(node).first() {
+        Reason::RenewalWithMachine { machine: machine.name() }
+    } else if nodes.inventory.has(node) {
+        Reason::RenewalInInventory
+    } else if let Presence::Exists(_) = nodes.presence(node) {
+        Reason::RenewalWithNodeOnly
+    } else {
+        Reason::RenewalOfUnlistedNode
+    }
+}
+
+fn bootstrap<'a>(csr: &Csr, node: &str, nodes: &NodeIndex<'a>) -> Reason<'a> {
+    let was_reporting = (csr.created().zip(nodes.lease_renewed(node)))
+        .is_some_and(|(filed, renewed)| renewed.duration_since(filed) > CLOCK_SKEW);
+    match nodes.liveness(node) {
+        Some(Liveness::Reporting) => Reason::NodeReporting,
+        // A node that stopped later, as in an outage, had no need for this CSR.
+        Some(Liveness::Silent(_)) if was_reporting => Reason::NodeReportedAfterFiling,
+        Some(Liveness::Silent(silence)) => Reason::NodeSilent(silence),
+        Some(Liveness::Unknown) => Reason::LivenessUnknown,
+        None => bootstrap_without_node(node, nodes),
+    }
+}
+
+fn bootstrap_without_node<'a>(node: &str, nodes: &NodeIndex<'a>) -> Reason<'a> {
+    let (machine, is_listed) = (nodes.machines_of(node).first(), nodes.inventory.has(node));
+    // An address in another Node's status counts only if there is no better evidence.
+    let owner = nodes.other_owner(node, &Host::new(node));
+    if let Some(owner) = owner.filter(|it| it.is_firm() || (machine.is_none() && !is_listed)) {
+        return Reason::NodeNameTaken(owner);
+    }
+    if let Presence::Unknown = nodes.presence(node) {
+        return Reason::NodesUnknown;
+    }
+    match (machine, is_listed) {
+        (Some(it), _) if it.node().is_none() => Reason::NewMachine { machine: it.name() },
+        (_, true) => Reason::NewInInventory,
+        (Some(it), false) => Reason::NodeDeleted { machine: it.name() },
+        (None, false) => Reason::UnlistedNode,
+    }
+}

@@ -1,0 +1,44 @@
+//! Whether a node's kubelet still reaches the API server, which shows that its certificate works.
+
+use jiff::{SignedDuration, Timestamp};
+use triage::object::{Condition, Node, Status};
+
+/// A kubelet renews its Lease every 10 seconds. This much allows for a restart of the API server,
+/// for clock skew, and for files that were saved one after another.
+pub const STALE_AFTER: SignedDuration = SignedDuration::from_mins(5);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Liveness {
+    Reporting,
+    Silent(Silence),
+    Unknown,
+}
+
+/// What shows that a node is silent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Silence {
+    Ready(Status, Option<Timestamp>),
+    Lease(Timestamp),
+}
+
+pub fn ready(node: &Node) -> Option<&Condition> {
+    Condition::find(&node.status.conditions, "Ready")
+}
+
+/// `collected` is the earliest that the Lease may have been read.
+pub fn of(node: &Node, renewed: Option<Timestamp>, collected: Timestamp) -> Liveness {
+    let is_fresh = renewed.is_some_and(|at| collected.duration_since(at) <= STALE_AFTER);
+    let ready = ready(node).map(|ready| (ready.status, ready.last_transition_time));
+    match (ready, renewed) {
+        // The node controller sets Unknown once the Lease lapses. Only a later renewal undoes that.
+        (Some((Status::Unknown, since)), _) if !is_fresh || renewed <= since => {
+            Liveness::Silent(Silence::Ready(Status::Unknown, since))
+        }
+        _ if is_fresh => Liveness::Reporting,
+        // Ready keeps its last value while the node controller is down too.
+        (_, Some(at)) => Liveness::Silent(Silence::Lease(at)),
+        (Some((Status::True, _)), None) => Liveness::Reporting,
+        (Some((status, since)), None) => Liveness::Silent(Silence::Ready(status, since)),
+        (None, None) => Liveness::Unknown,
+    }
+}

@@ -1,0 +1,25 @@
+//! Which CSRs `prune` deletes.
+
+use super::{Audit, Case};
+use crate::catalogue::CsrState;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Prunable<'a> {
+    SupersededBy(&'a str),
+    Abandoned,
+    /// A denied CSR is a record worth keeping, unless it keeps the machine approver halted.
+    DeniedAndCounted,
+}
+
+impl<'a> Prunable<'a> {
+    pub fn of(case: &Case<'a>, audit: &Audit) -> Option<Self> {
+        case.csr.kubelet_cert()?;
+        match (case.csr.state, case.superseded_by) {
+            (CsrState::Pending, Some(newer)) => Some(Self::SupersededBy(newer.name())),
+            (CsrState::Pending, None) => case.is_abandoned.then_some(Self::Abandoned),
+            (CsrState::Denied, _) => (audit.exceeded_limit().is_some() && audit.is_counted(case))
+                .then_some(Self::DeniedAndCounted),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Which of a node's many requests still matter.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::Case;
+use crate::catalogue::Verdict;
+use crate::evidence::csr::Csr;
+
+/// After this long a kubelet drops its key, and files again with a new one.
+const KUBELET_TIMEOUT: SignedDuration = SignedDuration::from_mins(15);
+
+pub fn is_abandoned(csr: &Csr, now: Timestamp) -> bool {
+    // A kubelet without certificate rotation names its request for its key, and keeps both.
+    csr.is_pending()
+        && csr.kubelet_cert().is_some()
+        && !csr.name().starts_with("node-csr-")
+        && csr.age(now).is_some_and(|age| age > KUBELET_TIMEOUT)
+}
+
+fn is_alive(case: &Case) -> bool {
+    case.csr.is_pending() || case.csr.state.is_granted()
+}
+
+/// A granted request is a rival too: else an impostor need only file just after the real host.
+pub fn mark_contests<'a>(cases: &mut [Case<'a>], now: Timestamp) -> Vec<Vec<&'a Csr>> {
+    let mut by_node: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (at, case) in cases.iter().enumerate() {
+        let is_young = case.csr.age(now).is_none_or(|age| age < KUBELET_TIMEOUT);
+        if is_young
+            && is_alive(case)
+            && case.csr.is_bootstrap()
+            && case.verdict() != Verdict::Invalid
+        {
+            by_node.entry(case.node().to_ascii_lowercase()).or_default().push(at);
+        }
+    }
+    let mut contests = Vec::new();
+    for members in by_node.into_values() {
+        let mut rivals: Vec<&Csr> = members.iter().map(|&at| cases[at].csr).collect();
+        if rivals.windows(2).any(|pair| pair[0].public_key() != pair[1].public_key()) {
+            for at in members {
+                cases[at].contest = cases[at].csr.is_pending().then_some(contests.len());
+            }
+            rivals.sort_by_key(|csr| Reverse(csr.created()));
+            contests.push(rivals);
+        }
+    }
+    contests
+}
+
+/// A worse verdict supersedes nothing: else a hostile request could get a good one pruned.
+pub fn mark_superseded(cases: &mut [Case]) {
+    let mut series: HashMap<_, Vec<usize>> = HashMap::new();
+    for (at, case) in cases.iter().enumerate().filter(|(_, case)| is_alive(case)) {
+        let csr = case.csr;
+        if let (Some(cert), Ok(request), Some(_)) =
+            (csr.kubelet_cert(), &csr.request, csr.created())
+        {
+            let key = (&csr.requester, &request.common_name, &request.organizations, cert);
+            series.entry(key).or_default().push(at);
+        }
+    }
+    for mut members in series.into_values() {
+        members.sort_by_key(|&at| (Reverse(cases[at].csr.created()), cases[at].verdict()));
+        // Newest first, each with a better verdict than the one before.
+        let mut leaders: Vec<(Verdict, &Csr)> = Vec::new();
+        for at in members {
+            let case = &mut cases[at];
+            match leaders.iter().find(|(verdict, _)| *verdict <= case.verdict()) {
+                None => leaders.push((case.verdict(), case.csr)),
+                Some((_, leader)) => {
+                    let can_yield = case.csr.is_pending() && case.contest.is_none();
+                    case.superseded_by =
+                        (can_yield && leader.created() > case.csr.created()).then_some(*leader);
+                }
+            }
+        }
+    }
+}

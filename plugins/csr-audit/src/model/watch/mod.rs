@@ -1,0 +1,187 @@
+//! What `approve --watch` may approve as time passes.
+
+mod node;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::SignedDuration;
+pub use node::Stage;
+use node::{WatchedNode, is_between_certificates};
+
+use super::approve::{Hold, Policy, has_wrong_signature};
+use super::liveness::Liveness;
+use super::{Audit, Case};
+use crate::args::Allow;
+use crate::catalogue::{CsrState, KubeletCert};
+
+/// A kubelet that needs a serving certificate asks within seconds of reporting.
+const QUIET_PERIOD: SignedDuration = SignedDuration::from_secs(60);
+
+/// What a watch remembers from one reading to the next.
+pub struct Tracker {
+    pub policy: Policy,
+    /// How long a node stays [`Stage::Quiet`] before it is done.
+    pub quiet_period: SignedDuration,
+    /// The nodes that the user confirmed. `--allow` applies only to them.
+    pub confirmed: BTreeSet<String>,
+    /// The nodes that were silent at confirmation, and have not reported since. Only they can
+    /// have an expired certificate: after an outage, every other node looks the same.
+    silent: BTreeSet<String>,
+    nodes: BTreeMap<String, WatchedNode>,
+    /// The certificates for which the user named a CSR.
+    named: BTreeSet<(String, KubeletCert)>,
+    /// By node, the uids of the CSRs that were ever contested and are not denied.
+    rivals: HashMap<String, BTreeSet<Option<String>>>,
+}
+
+/// Why a watch does not approve a pending CSR.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WatchHold {
+    Policy(Hold),
+    /// It would use up the node's one approval.
+    Abandoned,
+    AnotherApproved,
+    AnotherNamed,
+    /// Its rival is gone, which proves nothing.
+    ContestedEarlier,
+    NotAlwaysSilent,
+}
+
+impl Tracker {
+    /// `taken` is what `approve` would take without `--watch`.
+    pub fn new(audit: &Audit, policy: Policy, taken: &[&Case]) -> Self {
+        let named: BTreeSet<_> = (policy.names.iter().filter_map(|name| audit.find(name)))
+            .filter(|case| case.is_of(&policy.nodes))
+            .filter_map(|case| Some((case.node().to_owned(), case.csr.kubelet_cert()?)))
+            .collect();
+        let confirmed: BTreeSet<String> = if !policy.names.is_empty() {
+            named.iter().map(|(node, _)| node.clone()).collect()
+        } else if !policy.nodes.is_empty() {
+            policy.nodes.iter().cloned().collect()
+        } else {
+            let planned = taken.iter().copied().filter(|case| !case.is_abandoned);
+            let half_way = audit.cases.iter().filter(|case| is_between_certificates(case, audit));
+            let asking = planned.map(|case| case.node()).chain(half_way.map(Case::node));
+            asking.chain(audit.nodes.inventory.names()).map(str::to_owned).collect()
+        };
+        let is_silent =
+            |node: &&str| matches!(audit.nodes.liveness(node), Some(Liveness::Silent(_)));
+        let mut tracker = Self {
+            policy,
+            quiet_period: QUIET_PERIOD,
+            silent: audit.nodes.names().filter(is_silent).map(str::to_owned).collect(),
+            nodes: confirmed.iter().map(|it| (it.clone(), WatchedNode::new(it, audit))).collect(),
+            confirmed,
+            named,
+            rivals: HashMap::new(),
+        };
+        tracker.observe(audit);
+        tracker
+    }
+
+    /// The user named CSRs or nodes, so no other node gets an approval.
+    pub fn is_narrowed(&self) -> bool {
+        !(self.policy.names.is_empty() && self.policy.nodes.is_empty())
+    }
+
+    pub fn covers(&self, case: &Case) -> bool {
+        !self.is_narrowed() || self.confirmed.contains(case.node())
+    }
+
+    /// Takes in a new reading.
+    pub fn observe(&mut self, audit: &Audit) {
+        self.silent.retain(|node| audit.nodes.liveness(node) != Some(Liveness::Reporting));
+        for rivals in &audit.contests {
+            let node = rivals[0].node().unwrap_or_default().to_ascii_lowercase();
+            self.rivals
+                .entry(node)
+                .or_default()
+                .extend(rivals.iter().map(|it| it.meta.uid.clone()));
+        }
+        let mut by_node: HashMap<&str, Vec<&Case>> = HashMap::new();
+        for case in audit.cases.iter().filter(|case| case.csr.kubelet_cert().is_some()) {
+            by_node.entry(case.node()).or_default().push(case);
+            if case.csr.state == CsrState::Denied
+                && let Some(rivals) = self.rivals.get_mut(&case.node().to_ascii_lowercase())
+            {
+                rivals.remove(&case.csr.meta.uid);
+            }
+        }
+        let is_named = self.is_narrowed();
+        for (name, node) in &mut self.nodes {
+            let cases = by_node.remove(name.as_str()).unwrap_or_default();
+            let is_reporting = audit.nodes.liveness(name) == Some(Liveness::Reporting);
+            let stage = (node.stage_of_open_csr(&cases, self.silent.contains(name)))
+                .unwrap_or_else(|| node.stage_when_idle(&cases, is_reporting, is_named, audit.now));
+            node.enter(stage, audit.now, self.quiet_period);
+        }
+    }
+
+    pub fn hold(&self, case: &Case, audit: &Audit) -> Option<WatchHold> {
+        let (csr, node) = (case.csr, case.node());
+        let allow = if self.confirmed.contains(node) { self.policy.allow } else { Allow::Proven };
+        if let Some(hold) = self.policy.hold(case, audit, allow) {
+            return Some(WatchHold::Policy(hold));
+        }
+        if case.is_abandoned {
+            return Some(WatchHold::Abandoned);
+        }
+        if self.nodes.get(node).is_some_and(|node| node.has_approved_other_than(csr)) {
+            return Some(WatchHold::AnotherApproved);
+        }
+        let is_named = self.policy.names.contains(csr.name());
+        if !is_named
+            && csr.kubelet_cert().is_some_and(|it| self.named.contains(&(node.to_owned(), it)))
+        {
+            return Some(WatchHold::AnotherNamed);
+        }
+        if !csr.is_bootstrap() {
+            return None;
+        }
+        let mut rivals = self.rivals.get(&node.to_ascii_lowercase()).into_iter().flatten();
+        if !is_named && rivals.any(|uid| *uid != csr.meta.uid) {
+            return Some(WatchHold::ContestedEarlier);
+        }
+        let has_node = audit.nodes.liveness(node).is_some();
+        (has_node && !self.silent.contains(node)).then_some(WatchHold::NotAlwaysSilent)
+    }
+
+    /// The CSRs to approve now: for each node and signer, the newest one that is not held.
+    pub fn due<'c, 'a>(&self, audit: &'c Audit<'a>) -> Vec<&'c Case<'a>> {
+        let is_free = |case: &&Case| self.covers(case) && self.hold(case, audit).is_none();
+        let mut cases: Vec<&Case> = audit.pending().filter(is_free).collect();
+        let version = |case: &Case| case.csr.meta.resource_version.as_ref()?.parse::<u64>().ok();
+        cases.sort_by_key(|case| {
+            (case.node(), case.csr.kubelet_cert(), Reverse((case.csr.created(), version(case))))
+        });
+        cases.dedup_by_key(|case| (case.node(), case.csr.kubelet_cert()));
+        cases.retain(|case| !has_wrong_signature(case));
+        cases
+    }
+
+    /// Call this before the approval is sent, because its reply may be lost.
+    pub fn record_approval(&mut self, case: &Case, audit: &Audit) {
+        let new = || WatchedNode::new(case.node(), audit);
+        let node = self.nodes.entry(case.node().to_owned()).or_insert_with(new);
+        node.approved.extend(case.csr.kubelet_cert().map(|cert| (cert, case.csr.meta.uid.clone())));
+        node.stage = Stage::ApprovalSent(case.csr.name().to_owned());
+    }
+
+    /// Only for an approval that is known not to have been written.
+    pub fn forget_approval(&mut self, case: &Case) {
+        if let (Some(node), Some(cert)) = (self.nodes.get_mut(case.node()), case.csr.kubelet_cert())
+        {
+            node.approved.remove(&cert);
+        }
+    }
+
+    pub fn stages(&self) -> impl Iterator<Item = (&str, &Stage)> {
+        self.nodes.iter().map(|(name, node)| (name.as_str(), &node.stage))
+    }
+
+    /// A watch that has no node yet waits for one.
+    pub fn is_done(&self) -> bool {
+        !self.nodes.is_empty() && self.stages().all(|(_, stage)| *stage == Stage::Done)
+    }
+}

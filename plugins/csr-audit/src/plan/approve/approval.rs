@@ -1,0 +1,283 @@
+//! `approve` after its plan: judging again, and the result.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use triage::write::{Attempt, Conclusion, Outcome, Recheck, State, Target};
+use triage::{Next, text};
+
+use super::{held_outcome, left_pending, named_outcomes, next_steps};
+use crate::args::ApproveArgs;
+use crate::catalogue::{CsrState, Verdict};
+use crate::checks::advice::Suggestions;
+use crate::model::approve::{Hold, Policy, Selection, Signing, has_wrong_signature};
+use crate::model::{Audit, Case};
+use crate::plan::{change, outcome, unreadable};
+
+const SIGNER_LIMIT: Duration = Duration::from_secs(60);
+
+pub struct Approval {
+    /// How long to wait for the signer. `None` is not at all.
+    pub wait: Option<Duration>,
+    policy: Policy,
+    /// What the plan showed of each CSR, by name.
+    planned: HashMap<String, Planned>,
+    /// The named CSRs that get no write. They count toward the exit code.
+    named: Vec<Outcome>,
+    /// Of those, the ones that are approved and wait for the signer.
+    unsigned: Vec<Target>,
+    /// The CSRs that were not named and stay pending, except the superseded ones.
+    left: Vec<Outcome>,
+    left_summary: Option<String>,
+    /// Why the run fails even if every write succeeds.
+    failure: Option<String>,
+    next: Vec<Next>,
+}
+
+struct Planned {
+    verdict: Verdict,
+    is_contested: bool,
+    is_bootstrap: bool,
+}
+
+impl Approval {
+    pub fn new(
+        args: &ApproveArgs,
+        policy: Policy,
+        selection: &Selection,
+        audit: &Audit,
+        suggest: &Suggestions,
+    ) -> Self {
+        let planned = |case: &&Case| {
+            let (is_contested, is_bootstrap) = (case.contest.is_some(), case.csr.is_bootstrap());
+            (
+                case.csr.name().to_owned(),
+                Planned { verdict: case.verdict(), is_contested, is_bootstrap },
+            )
+        };
+        let unsigned = (policy.names.iter().filter_map(|name| audit.find(name)))
+            .filter(|case| case.csr.state == CsrState::Approved && policy.covers(case));
+        let is_left =
+            |(_, hold): &&(&Case, Hold)| policy.names.is_empty() && *hold != Hold::Superseded;
+        let left: Vec<Outcome> = selection.held.iter().filter(is_left).map(held_outcome).collect();
+
+        let needs_proof =
+            selection.held.iter().any(|(_, hold)| matches!(hold, Hold::NeedsAllow(_)));
+        let failure = if !policy.nodes.is_empty() && selection.taken.is_empty() && !left.is_empty()
+        {
+            Some("no request of those nodes could be approved".to_owned())
+        } else {
+            unreadable(&audit.evidence.cluster_api_machines).filter(|_| needs_proof).map(|why| {
+                format!("Cluster API's Machines may prove what was left, and are unknown: {why}")
+            })
+        };
+        Self {
+            wait: (!args.no_wait && !args.write.dry_run)
+                .then(|| args.timeout.unwrap_or(SIGNER_LIMIT)),
+            planned: selection.taken.iter().map(planned).collect(),
+            named: named_outcomes(selection, &policy, audit),
+            unsigned: unsigned.map(|case| change::target(case.csr)).collect(),
+            left,
+            left_summary: left_pending(selection),
+            failure,
+            next: next_steps(selection, &policy, audit, suggest),
+            policy,
+        }
+    }
+
+    /// Goes on only with the same object, and only if it looks no worse than in the plan.
+    pub fn recheck(&self, target: &Target, audit: &Audit) -> Recheck {
+        let Some(case) = audit.find(&target.name) else {
+            return Recheck::Drop("it was deleted".to_owned());
+        };
+        let is_same = case.csr.meta.uid == target.uid;
+        let drop = |why: String| {
+            Recheck::Drop(if is_same { why } else { format!("it was replaced; {why}") })
+        };
+        if is_same && case.csr.condition("Approved").is_some() {
+            return Recheck::Done(String::new());
+        }
+        if !case.csr.is_pending() {
+            return drop(format!("it is now {}", case.csr.state.name()));
+        }
+        if let Some(hold) = self.policy.hold(case, audit, self.policy.allow) {
+            return drop(format!("it is now {}", outcome::held(hold, case)));
+        }
+        let is_as_planned = self.planned.get(&target.name).is_some_and(|planned| {
+            case.verdict() <= planned.verdict && (planned.is_contested || case.contest.is_none())
+        });
+        match change::approval(case) {
+            Some(step) if is_same && is_as_planned && !has_wrong_signature(case) => {
+                Recheck::Send(step)
+            }
+            _ => drop("it is not what the plan showed: run again to judge it".to_owned()),
+        }
+    }
+
+    /// The CSRs that should now get a certificate.
+    pub fn to_be_signed(&self, attempts: &[Attempt]) -> Vec<(Target, Signing)> {
+        let approved = attempts.iter().filter(|attempt| attempt.state == State::Done);
+        let targets = approved.map(|attempt| &attempt.step.target).chain(&self.unsigned);
+        targets.map(|target| (target.clone(), Signing::Unread)).collect()
+    }
+
+    /// `signed` is what the wait for the signer found. `format` is the `-o` format.
+    pub fn conclude(
+        self,
+        attempts: &[Attempt],
+        signed: &[(Target, Signing)],
+        format: &str,
+    ) -> Conclusion {
+        let mut outcomes =
+            Vec::from_iter(attempts.iter().map(|attempt| attempt.outcome("approved")));
+        let approved = outcome::count_done(&outcomes);
+        outcomes.extend(self.named);
+        let signed: HashMap<String, &Signing> =
+            signed.iter().map(|(target, signing)| (target.to_string(), signing)).collect();
+        for outcome in &mut outcomes {
+            if let Some((signing, limit)) = signed.get(&outcome.object).zip(self.wait) {
+                (outcome.state, outcome.detail) = signing_outcome(signing, limit);
+            }
+        }
+
+        let planned = text::count(attempts.len(), "request");
+        let mut summary = if attempts.is_empty() {
+            "Nothing to approve.".to_owned()
+        } else if approved < attempts.len() {
+            format!("Approved {approved} of {planned}.")
+        } else if self.wait.is_some() {
+            format!("Approved {planned}, {} issued.", outcome::count_done(&outcomes[..approved]))
+        } else {
+            format!("Approved {planned}.")
+        };
+        summary.extend(self.left_summary.map(|left| format!(" {left}")));
+
+        let goal = if self.wait.is_some() { "issued" } else { "approved" };
+        let failure = outcome::failure(&outcomes, goal).or(self.failure);
+        outcomes.extend(outcome::fold_left(&self.left, format));
+
+        let mut next = self.next;
+        if approved > 0 && self.planned.values().any(|planned| planned.is_bootstrap) {
+            let advice = "A serving request may follow from each node that got its client \
+                certificate: run this again, or use --watch.";
+            next.insert(0, Next::advice(advice));
+        }
+        Conclusion { outcomes, failure, next, ..Conclusion::new(summary) }
+    }
+}
+
+fn signing_outcome(signing: &Signing, limit: Duration) -> (State, String) {
+    let (state, detail) = match signing {
+        Signing::Issued => (State::Done, "and the certificate is issued"),
+        Signing::Unread => (State::Unknown, "but it could not be read back"),
+        Signing::Deleted => (State::Unknown, "and then deleted before a certificate was seen"),
+        Signing::Failed(why) => (State::NotDone, &*format!("but the signer refused: {why}")),
+        Signing::Unsigned => (
+            State::NotDone,
+            &*format!(
+                "but not signed within {}: is kube-controller-manager up?",
+                text::duration(limit.try_into().unwrap_or_default())
+            ),
+        ),
+    };
+    (state, format!("approved, {detail}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+    use triage::Context;
+
+    use super::*;
+    use crate::catalogue::CsrState::{Approved, Denied, Issued, Pending};
+    use crate::evidence::for_tests::{Cluster, at_minute};
+    use crate::plan::{Intent, Request, propose};
+
+    /// What `approve FLAGS` means to do, and an attempt in this state for each step of its plan.
+    fn approve(flags: &str, cluster: &Cluster, state: State) -> (Approval, Vec<Attempt>) {
+        let command = ApproveArgs::augment_args(clap::Command::new("").no_binary_name(true));
+        let args =
+            ApproveArgs::from_arg_matches(&command.get_matches_from(flags.split_whitespace()));
+        let context = Context::at(at_minute(0), "csr-audit");
+        let proposal = propose(&Request::Approve(args.unwrap()), &cluster.0, &context).unwrap();
+        let Intent::Approve(approval) = proposal.intent else { panic!("not an approval") };
+        let attempt = |step| Attempt { step, state, detail: String::new(), is_open: false };
+        (approval, proposal.plan.into_iter().flat_map(|plan| plan.steps).map(attempt).collect())
+    }
+
+    #[test]
+    fn the_result_counts_what_was_planned_or_named() {
+        let cluster = (Cluster::new().machine("w0").machine("w1").node("w2", "Unknown"))
+            .bootstrap("proven", "w0", Pending, -1)
+            .bootstrap("plausible", "w2", Pending, -1)
+            .serving("issued", "w1", "w1", Issued, -3)
+            .serving("unsigned", "w1", "w1", Approved, -2)
+            .serving("denied", "w1", "w1", Denied, -1);
+        let (done, lost) = (State::Done, State::Unknown);
+        // The flags, what became of each write and what the signer did; then the start of the
+        // summary, and whether the run fails.
+        let cases = [
+            (
+                "",
+                done,
+                Signing::Issued,
+                "Approved 1 request, 1 issued. Left pending: 1 plausible.",
+                false,
+            ),
+            ("", done, Signing::Unsigned, "Approved 1 request, 0 issued.", true),
+            ("", done, Signing::Unread, "Approved 1 request, 0 issued.", true),
+            ("", done, Signing::Deleted, "Approved 1 request, 0 issued.", true),
+            ("", lost, Signing::Issued, "Approved 0 of 1 request.", true),
+            ("--no-wait", done, Signing::Unread, "Approved 1 request.", false),
+            ("--allow=plausible", done, Signing::Issued, "Approved 2 requests, 2 issued.", false),
+            ("--node=w1", done, Signing::Issued, "Nothing to approve.", false),
+            ("--node=w2", done, Signing::Issued, "Nothing to approve.", true),
+            ("--node=w2 proven", done, Signing::Issued, "Nothing to approve.", true),
+            ("plausible", done, Signing::Issued, "Nothing to approve.", true),
+            ("denied", done, Signing::Issued, "Nothing to approve.", true),
+            ("absent", done, Signing::Issued, "Nothing to approve.", true),
+            ("issued", done, Signing::Unsigned, "Nothing to approve.", false),
+            ("unsigned", done, Signing::Issued, "Nothing to approve.", false),
+            ("unsigned", done, Signing::Unsigned, "Nothing to approve.", true),
+            ("issued proven", done, Signing::Unsigned, "Approved 1 request, 0 issued.", true),
+        ];
+        for (row, (flags, state, signing, summary, fails)) in cases.into_iter().enumerate() {
+            let (approval, attempts) = approve(flags, &cluster, state);
+            let mut signed = approval.to_be_signed(&attempts);
+            signed.iter_mut().for_each(|(_, it)| *it = signing.clone());
+            let conclusion = approval.conclude(&attempts, &signed, "table");
+            assert!(conclusion.summary.starts_with(summary), "row {row}: {conclusion:?}");
+            assert_eq!(conclusion.failure.is_some(), fails, "row {row}: {conclusion:?}");
+        }
+    }
+
+    #[test]
+    fn only_the_confirmed_approval_is_sent_again() {
+        let with = |state| Cluster::new().machine("w0").bootstrap("a", "w0", state, -2);
+        let (approval, attempts) = approve("--allow=unproven", &with(Pending), State::NotDone);
+        // The new reading and the uid that the plan showed; then the verdict.
+        let cases = [
+            (with(Pending), "a", "send"),
+            (with(Approved), "a", "done"),
+            (with(Denied), "a", "drop"),
+            (Cluster::new(), "a", "drop"),
+            (with(Pending), "older", "drop"),
+            (with(Approved), "older", "drop"),
+            (with(Pending).node("w0", "True"), "a", "drop"),
+            (with(Pending).bootstrap("rival", "w0", Pending, -1), "a", "drop"),
+            // --allow covers the new verdict, but the user confirmed a better one.
+            (Cluster::new().bootstrap("a", "w0", Pending, -2), "a", "drop"),
+        ];
+        for (row, (Cluster(fresh), uid, expected)) in cases.into_iter().enumerate() {
+            let target = Target { uid: Some(uid.to_owned()), ..attempts[0].step.target.clone() };
+            let audit = Audit::of(&fresh, &Context::at(at_minute(0), ""));
+            let verdict = match approval.recheck(&target, &audit) {
+                Recheck::Send(_) => "send",
+                Recheck::Done(_) => "done",
+                Recheck::Drop(_) => "drop",
+                other => panic!("row {row}: {other:?}"),
+            };
+            assert_eq!(verdict, expected, "row {row}");
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! `approve`: the plan, and the rights that it needs.
+
+mod approval;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use approval::Approval;
+use triage::write::{Outcome, Plan, Proposal, Right, State, Undo};
+use triage::{Next, kind, text};
+
+use super::outcome::{self, of_csr};
+use super::{Intent, change, evidence_gaps};
+use crate::args::{Allow, ApproveArgs};
+use crate::catalogue::{CsrState, KubeletCert, Verdict};
+use crate::checks::advice::Suggestions;
+use crate::model::approve::{Hold, Policy, Selection};
+use crate::model::approver::Rule;
+use crate::model::{Audit, Case};
+
+pub fn propose(args: &ApproveArgs, audit: &Audit, suggest: &Suggestions) -> Proposal<Intent> {
+    let policy = Policy::new(args);
+    let selection = Selection::of(audit, &policy);
+    // With nothing to approve, check the rights of the run that the next steps suggest.
+    let within_reach = (selection.held.iter().filter(|_| selection.taken.is_empty()))
+        .filter(|(_, hold)| matches!(hold, Hold::NeedsAllow(_) | Hold::Contested))
+        .map(|(case, _)| case);
+    let certs = selection.taken.iter().chain(within_reach).filter_map(|it| it.csr.kubelet_cert());
+    let plan = (!selection.taken.is_empty()).then(|| plan(&selection, &policy, audit));
+    let intent = Intent::Approve(Approval::new(args, policy, &selection, audit, suggest));
+    with_rights(Proposal::new(intent, plan), certs.collect(), audit)
+}
+
+/// Adds what it takes to approve these certificates.
+pub fn with_rights(
+    mut proposal: Proposal<Intent>,
+    certs: BTreeSet<KubeletCert>,
+    audit: &Audit,
+) -> Proposal<Intent> {
+    if !certs.is_empty() {
+        proposal.rights.push(Right::new("update", &kind::CSR, "approval"));
+        proposal.rights.extend(certs.iter().map(|cert| Right::to_approve(cert.signer())));
+        // Without the Nodes, an impostor looks like a new host.
+        let unknown = audit.evidence.nodes.unknown();
+        proposal
+            .obstacles
+            .extend(unknown.map(|why| format!("which Nodes exist is unknown ({why})")));
+    }
+    proposal
+}
+
+pub fn plan(selection: &Selection, policy: &Policy, audit: &Audit) -> Plan {
+    let levels = [Allow::Proven, Allow::Plausible, Allow::Unproven].into_iter();
+    let levels = levels.filter(|allow| *allow <= policy.allow);
+    let mut cautions: Vec<String> = levels.map(|allow| risk(allow).to_owned()).collect();
+    let mut doubted: BTreeMap<Doubt, Vec<&str>> = BTreeMap::new();
+    for case in &selection.taken {
+        Doubt::of(case).for_each(|doubt| doubted.entry(doubt).or_default().push(case.csr.name()));
+    }
+    let caution = |(doubt, names): (Doubt, Vec<_>)| {
+        format!("{}: {}", text::some_of(&names, 5), doubt.words())
+    };
+    cautions.extend(doubted.into_iter().map(caution));
+    cautions.extend(evidence_gaps(audit.evidence));
+    cautions.extend(left_pending(selection));
+    Plan {
+        title: format!("Approve {}", text::count(selection.taken.len(), "request")),
+        steps: selection.taken.iter().filter_map(|case| change::approval(case)).collect(),
+        cautions,
+        undo: Undo::Impossible(
+            "an approval is final, and Kubernetes cannot revoke a certificate.".to_owned(),
+        ),
+    }
+}
+
+fn risk(allow: Allow) -> &'static str {
+    match allow {
+        Allow::Proven => {
+            "Proven trusts the Machines and any inventory. They vouch for a name, not for the host \
+             that asks."
+        }
+        Allow::Plausible => {
+            "Plausible trusts the addresses that a kubelet writes into its own Node, and that \
+             whoever bootstraps as a silent node is that node."
+        }
+        Allow::Unproven => {
+            "Unproven trusts whoever holds the bootstrap credential, or a node's, with any name \
+             that nothing else claims."
+        }
+    }
+}
+
+/// What the user should consider about a CSR in the plan.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    Contested,
+    OldMachine,
+    Abandoned,
+}
+
+impl Doubt {
+    fn of(case: &Case) -> impl Iterator<Item = Self> {
+        let is_late = case.ruling.as_ref().is_some_and(|ruling| ruling.rule == Rule::WindowClosed);
+        let all = [
+            (Self::Contested, case.contest.is_some()),
+            (Self::OldMachine, is_late),
+            (Self::Abandoned, case.is_abandoned),
+        ];
+        all.into_iter().filter_map(|(doubt, applies)| applies.then_some(doubt))
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Contested => {
+                "another key asks for the same node. Go on only if you know that this is the host's."
+            }
+            Self::OldMachine => {
+                "its Machine was over 2 hours old, which the approver would not accept. Be sure \
+                 that the host is only now starting."
+            }
+            Self::Abandoned => "over 15 minutes old, so a kubelet has probably dropped its key.",
+        }
+    }
+}
+
+/// `Left pending: 2 suspicious, 40 superseded.`
+fn left_pending(selection: &Selection) -> Option<String> {
+    let mut counts: BTreeMap<Hold, usize> = BTreeMap::new();
+    selection.held.iter().for_each(|(_, hold)| *counts.entry(*hold).or_default() += 1);
+    let part = |(hold, count)| match hold {
+        Hold::Never(Verdict::Other) => format!("{count} not from a kubelet"),
+        Hold::Never(verdict) | Hold::NeedsAllow(verdict) => format!("{count} {}", verdict.name()),
+        Hold::Superseded => format!("{count} superseded"),
+        Hold::Contested => format!("{count} contested"),
+    };
+    let parts: Vec<String> = counts.into_iter().map(part).collect();
+    (!parts.is_empty()).then(|| format!("Left pending: {}.", parts.join(", ")))
+}
+
+/// The outcomes of the named CSRs that get no write.
+pub fn named_outcomes(selection: &Selection, policy: &Policy, audit: &Audit) -> Vec<Outcome> {
+    let unselected = |name: &String| {
+        let Some(case) = audit.find(name) else {
+            return Some(of_csr(name, State::NotDone, "there is no such request"));
+        };
+        if !policy.covers(case) {
+            return Some(of_csr(name, State::NotDone, "it is not of a node given with --node"));
+        }
+        match case.csr.state {
+            CsrState::Pending => None,
+            state if state.is_granted() => {
+                Some(of_csr(name, State::Done, format!("it was {} already", state.name())))
+            }
+            state => Some(of_csr(name, State::NotDone, format!("it is {}", state.name()))),
+        }
+    };
+    let held = selection.held.iter().filter(|_| !policy.names.is_empty()).map(held_outcome);
+    policy.names.iter().filter_map(unselected).chain(held).collect()
+}
+
+fn held_outcome(&(case, hold): &(&Case, Hold)) -> Outcome {
+    of_csr(case.csr.name(), State::NotDone, outcome::held(hold, case))
+}
+
+/// How to approve what was left pending.
+pub fn next_steps(
+    selection: &Selection,
+    policy: &Policy,
+    audit: &Audit,
+    suggest: &Suggestions,
+) -> Vec<Next> {
+    let mut next = Vec::new();
+    if selection.taken.is_empty() && !selection.held.is_empty() {
+        // No plan is shown, so no caution says this.
+        next.extend(evidence_gaps(audit.evidence).into_iter().map(Next::advice));
+    }
+    let nodes = policy.nodes.iter().map(|node| format!("--node={node}"));
+    let scope: Vec<String> =
+        nodes.chain(policy.names.iter().map(|it| format!("csr/{it}"))).collect();
+    let again =
+        |flag| Vec::from_iter(["approve", flag].into_iter().chain(scope.iter().map(|it| &**it)));
+    for hold in BTreeSet::from_iter(selection.held.iter().map(|(_, hold)| *hold)) {
+        match hold {
+            Hold::NeedsAllow(Verdict::Plausible) => next.push(suggest.command(&again("--allow=plausible"))),
+            Hold::NeedsAllow(_) => next.extend([
+                Next::advice(
+                    "If the unproven ones are yours, accept them with --allow=unproven, or list \
+                     their names and addresses in a file:",
+                ),
+                suggest.template(&again("--expect=FILE")),
+            ]),
+            Hold::Contested => next.push(Next::advice(
+                "Of contested requests, find out which is the host's, and approve that one by name.",
+            )),
+            Hold::Never(Verdict::Other) => next.push(Next::advice(
+                "What is not a kubelet's is approved with `kubectl certificate approve`.",
+            )),
+            Hold::Never(_) | Hold::Superseded => {}
+        }
+    }
+    next
+}

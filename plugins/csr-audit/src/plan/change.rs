@@ -1,0 +1,50 @@
+//! The write to one CSR.
+
+use serde_json::{Value, json};
+use triage::kind;
+use triage::write::{Change, Step, Target};
+
+use crate::checks::words;
+use crate::evidence::csr::Csr;
+use crate::model::Case;
+
+pub fn target(csr: &Csr) -> Target {
+    Target::new(&kind::CSR, &csr.meta)
+}
+
+pub fn approval(case: &Case) -> Option<Step> {
+    let message = format!("Approved with csr-audit as {}", words::verdict(case));
+    add_condition(case, "Approved", "CSRAuditApprove", &message)
+}
+
+pub fn denial(case: &Case, message: Option<&str>) -> Option<Step> {
+    let default = format!("Denied with csr-audit. It was judged {}", words::verdict(case));
+    add_condition(case, "Denied", "CSRAuditDeny", message.unwrap_or(&default))
+}
+
+/// `None` unless the CSR is pending. The server sets the condition's times.
+fn add_condition(case: &Case, kind: &str, reason: &str, message: &str) -> Option<Step> {
+    let mut object: serde_json::Map<String, Value> =
+        serde_json::from_str(case.csr.json.as_ref()?.get()).ok()?;
+    // The items of a list carry no kind.
+    object.insert("apiVersion".to_owned(), json!("certificates.k8s.io/v1"));
+    object.insert("kind".to_owned(), json!(kind::CSR.name));
+    object.get_mut("metadata")?.as_object_mut()?.shift_remove("managedFields");
+    let earlier = object.get("status").and_then(|status| status["conditions"].as_array());
+    let mut conditions = earlier.cloned().unwrap_or_default();
+    conditions.push(json!({"type": kind, "status": "True", "reason": reason, "message": message}));
+    object.insert("status".to_owned(), json!({"conditions": conditions}));
+    Some(Step {
+        summary: format!("{}, {}", describe(case.csr), words::verdict(case)),
+        target: target(case.csr),
+        change: Change::Put { subresource: "approval", object: object.into() },
+    })
+}
+
+/// `serving certificate for w0`.
+pub fn describe(csr: &Csr) -> String {
+    match (csr.kubelet_cert(), csr.node()) {
+        (Some(cert), Some(node)) => format!("{} certificate for {node}", cert.name()),
+        _ => format!("certificate from {} for {}", csr.signer, csr.requester),
+    }
+}

@@ -1,0 +1,55 @@
+//! What a run means to do, and what becomes of that when the cluster changes under it.
+
+use triage::Context;
+use triage::write::{Attempt, Proposal, Recheck, Refusal};
+
+use super::approve::{self, Approval};
+use super::deny::{self, Denial};
+use super::prune::{self, Pruning};
+use super::{Request, Watch, refuse_if_unread, watch};
+use crate::checks::advice::Suggestions;
+use crate::evidence::Evidence;
+use crate::model::Audit;
+
+pub enum Intent {
+    Approve(Approval),
+    Watch(Watch),
+    Deny(Denial),
+    Prune(Pruning),
+}
+
+pub fn propose(
+    request: &Request,
+    evidence: &Evidence,
+    context: &Context,
+) -> Result<Proposal<Intent>, Refusal> {
+    refuse_if_unread(request, evidence)?;
+    let audit = Audit::of(evidence, context);
+    let suggest = Suggestions::new(&context.commands, evidence);
+    let proposal = match request {
+        Request::Approve(args) if args.watch => watch::propose(args, &audit, &suggest)?,
+        Request::Approve(args) => approve::propose(args, &audit, &suggest),
+        Request::Deny(args) => deny::propose(args, &audit),
+        Request::Prune(args) => prune::propose(args, &audit, &suggest),
+    };
+    Ok(Proposal { is_openshift: audit.platform.is_openshift(), ..proposal })
+}
+
+impl Intent {
+    /// Judges each open attempt again.
+    pub fn recheck(
+        &self,
+        attempts: &[Attempt],
+        evidence: &Evidence,
+        context: &Context,
+    ) -> Vec<Recheck> {
+        let audit = Audit::of(evidence, context);
+        let recheck = |Attempt { step, .. }: &Attempt| match self {
+            Self::Approve(approval) => approval.recheck(&step.target, &audit),
+            Self::Deny(denial) => denial.recheck(&step.target, &audit),
+            Self::Prune(_) => prune::recheck(step, &audit),
+            Self::Watch(_) => Recheck::Drop("a watch sends its own approvals".to_owned()),
+        };
+        attempts.iter().filter(|attempt| attempt.is_open).map(recheck).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! What became of each CSR, in words.
+
+use triage::write::{Outcome, State};
+use triage::{Page, text};
+
+use crate::catalogue::Verdict;
+use crate::checks::words;
+use crate::evidence::csr::Csr;
+use crate::model::Case;
+use crate::model::approve::Hold;
+
+/// A table lists this many of the CSRs that were left pending. The summary counts them all.
+const LEFT_SHOWN: usize = 20;
+
+pub fn of_csr(name: &str, state: State, detail: impl ToString) -> Outcome {
+    Outcome::new(format!("csr/{name}"), state, detail)
+}
+
+/// Why a CSR was left pending.
+pub fn held(hold: Hold, case: &Case) -> String {
+    match hold {
+        Hold::Never(Verdict::Other) => words::because(case),
+        Hold::Never(verdict) => format!("{}: {}", verdict.name(), words::because(case)),
+        Hold::Superseded => format!("superseded by {}", case.superseded_by.map_or("", Csr::name)),
+        Hold::Contested => format!("contested: another key also asks to be {}", case.node()),
+        Hold::NeedsAllow(_) => format!("only {}", words::verdict(case)),
+    }
+}
+
+/// Of the CSRs that were left pending, those that this `-o` format lists.
+pub fn fold_left(left: &[Outcome], format: &str) -> Vec<Outcome> {
+    Page::new(format != "table").fold(left, LEFT_SHOWN).0.to_vec()
+}
+
+pub fn count_done(outcomes: &[Outcome]) -> usize {
+    outcomes.iter().filter(|outcome| outcome.state == State::Done).count()
+}
+
+/// Why the run failed, if any of these is not done.
+pub fn failure(outcomes: &[Outcome], done: &str) -> Option<String> {
+    let failed = outcomes.len() - count_done(outcomes);
+    let is_certain = outcomes.iter().all(|outcome| outcome.state != State::Unknown);
+    let not = if is_certain { "not" } else { "not known to be" };
+    (failed > 0).then(|| format!("{} {not} {done}", text::count(failed, "request")))
+}

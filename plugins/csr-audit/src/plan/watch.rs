@@ -1,0 +1,220 @@
+//! `approve --watch`: its plan, the record of its approvals, and its result.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use triage::text;
+use triage::write::{Applied, Conclusion, Outcome, Proposal, Refusal, State, Step};
+
+use super::outcome::{self, count_done, of_csr};
+use super::{Intent, approve, change};
+use crate::args::{Allow, ApproveArgs};
+use crate::catalogue::{CsrState, KubeletCert};
+use crate::checks::advice::Suggestions;
+use crate::model::approve::{Policy, Selection};
+use crate::model::watch::{Stage, Tracker, WatchHold};
+use crate::model::{Audit, Case};
+
+const WATCH_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+pub struct Watch {
+    pub tracker: Tracker,
+    pub limit: Duration,
+    /// Each approval that was sent, by the CSR's name and uid.
+    sent: BTreeMap<(String, Option<String>), Outcome>,
+    /// The CSRs that the last reading left pending, by name.
+    left: BTreeMap<String, Outcome>,
+}
+
+/// An approval that is recorded, and about to be sent.
+pub struct Sending<'c, 'a> {
+    case: &'c Case<'a>,
+    /// The reply to an earlier try was lost.
+    may_have_landed: bool,
+}
+
+pub fn propose(
+    args: &ApproveArgs,
+    audit: &Audit,
+    suggest: &Suggestions,
+) -> Result<Proposal<Intent>, Refusal> {
+    let policy = Policy::new(args);
+    let mut selection = Selection::of(audit, &policy);
+    let named = approve::named_outcomes(&selection, &policy, audit);
+    if let Some(Outcome { object, detail, .. }) = named.iter().find(|it| it.state != State::Done) {
+        let next = approve::next_steps(&selection, &policy, audit, suggest);
+        return Err(Refusal::new(format!("{object} cannot be approved: {detail}")).suggest(next));
+    }
+    let tracker = Tracker::new(audit, policy, &selection.taken);
+    let due: BTreeSet<&str> = tracker.due(audit).iter().map(|case| case.csr.name()).collect();
+    selection.taken.retain(|case| due.contains(case.csr.name()));
+    let mut plan = approve::plan(&selection, &tracker.policy, audit);
+
+    let limit = args.timeout.unwrap_or(WATCH_LIMIT);
+    let watch = Watch { tracker, limit, sent: BTreeMap::new(), left: BTreeMap::new() };
+    plan.cautions.extend(watch.cautions());
+    // The driver sends nothing. The watch sends the plan's steps too, so that it counts them.
+    let proposal =
+        Proposal { unmasked: Some(Vec::new()), ..Proposal::new(Intent::Watch(watch), Some(plan)) };
+    Ok(approve::with_rights(proposal, [KubeletCert::Client, KubeletCert::Serving].into(), audit))
+}
+
+impl Watch {
+    pub fn limit_text(&self) -> String {
+        text::duration(self.limit.try_into().unwrap_or_default())
+    }
+
+    /// What the user agrees to, beyond the plan's steps.
+    fn cautions(&self) -> Vec<String> {
+        let nodes = Vec::from_iter(self.tracker.confirmed.iter().map(String::as_str)).join(", ");
+        let whose = if self.tracker.is_narrowed() { &nodes } else { "any node" };
+        let mut cautions = vec![format!(
+            "For up to {} this goes on to approve proven requests of {whose}: for each node, one \
+             client and one serving request at most.",
+            self.limit_text()
+        )];
+        let allow = self.tracker.policy.allow;
+        let flag = format!("--allow={}", allow.verdict().name());
+        cautions.extend((allow != Allow::Proven).then(|| match nodes.is_empty() {
+            true => format!("{flag} holds for no node: name some with --node or --expect."),
+            false => format!("{flag} holds only for {nodes}."),
+        }));
+        cautions
+    }
+
+    /// Takes in a new reading. Gives a line for each CSR that is left, and each node that is done.
+    pub fn observe(&mut self, audit: &Audit) -> Vec<String> {
+        self.tracker.observe(audit);
+        for ((name, uid), outcome) in &mut self.sent {
+            let case = audit.find(name).filter(|case| case.csr.meta.uid == *uid);
+            let (state, detail) = match case.map(|case| case.csr.state) {
+                None | Some(CsrState::Pending) => continue,
+                Some(CsrState::Issued) => (State::Done, "approved, and the certificate is issued"),
+                Some(CsrState::Approved) => (State::Done, "approved, and not signed yet"),
+                Some(CsrState::Failed) => (State::NotDone, "approved, but the signer refused"),
+                Some(CsrState::Denied) => (State::NotDone, "someone denied it"),
+            };
+            *outcome = of_csr(name, state, detail);
+        }
+        let left = |case: &Case| {
+            let (name, why) = (case.csr.name(), held(self.tracker.hold(case, audit)?, case));
+            Some((name.to_owned(), of_csr(name, State::NotDone, why)))
+        };
+        let is_current = |case: &&Case| case.superseded_by.is_none() && self.tracker.covers(case);
+        self.left = audit.pending().filter(is_current).filter_map(left).collect();
+
+        let left =
+            self.left.values().map(|it| format!("{}: left pending: {}", it.object, it.detail));
+        let done = self.tracker.stages().filter(|(_, stage)| **stage == Stage::Done);
+        left.chain(done.map(|(node, _)| format!("node/{node}: done"))).collect()
+    }
+
+    /// The approvals to send now. They are recorded first, because a reply may be lost.
+    pub fn start_approvals<'c, 'a>(
+        &mut self,
+        audit: &'c Audit<'a>,
+    ) -> (Vec<Sending<'c, 'a>>, Vec<Step>) {
+        let due = self.tracker.due(audit);
+        let start = |case: &'c Case<'a>| {
+            let step = change::approval(case)?;
+            self.tracker.record_approval(case, audit);
+            let earlier = self.record(case, State::Unknown, "no reply came");
+            let may_have_landed = earlier.is_some_and(|earlier| earlier.state == State::Unknown);
+            Some((Sending { case, may_have_landed }, step))
+        };
+        due.into_iter().filter_map(start).unzip()
+    }
+
+    /// Takes the server's reply, and gives a line about it.
+    pub fn end_approval(&mut self, sending: &Sending, step: &Step, applied: Applied) -> String {
+        let (state, detail) = match applied {
+            Applied::Done => (State::Done, format!("approved: {}", step.summary)),
+            Applied::Unknown(why) => (State::Unknown, why),
+            _ if sending.may_have_landed => {
+                (State::Unknown, "an earlier try may have landed".to_owned())
+            }
+            Applied::Conflict | Applied::Gone => {
+                (State::NotDone, "it changed, and is judged again".to_owned())
+            }
+            Applied::Refused(why) => (State::NotDone, why),
+        };
+        if state == State::NotDone {
+            self.tracker.forget_approval(sending.case);
+        }
+        self.record(sending.case, state, &detail);
+        format!("{}: {detail}", step.target)
+    }
+
+    /// Gives the outcome that it replaces.
+    fn record(&mut self, case: &Case, state: State, detail: &str) -> Option<Outcome> {
+        let meta = &case.csr.meta;
+        self.sent.insert((meta.name.clone(), meta.uid.clone()), of_csr(&meta.name, state, detail))
+    }
+
+    /// `cut_short` says when the watch ended, if that was before its nodes were done. `outage` is
+    /// why the last reading failed. `format` is the `-o` format.
+    pub fn conclude(
+        self,
+        cut_short: Option<String>,
+        outage: Option<String>,
+        format: &str,
+    ) -> Conclusion {
+        let mut outcomes = Vec::from_iter(
+            self.tracker.stages().map(|(node, stage)| self.node_outcome(node, stage)),
+        );
+        let (sent, left) =
+            (Vec::from_iter(self.sent.into_values()), Vec::from_iter(self.left.into_values()));
+        let (done, nodes) = (count_done(&outcomes), outcomes.len());
+        let summary = format!(
+            "{done} of {} done. Approved {}, and left {} pending.",
+            text::count(nodes, "node"),
+            text::count(count_done(&sent), "request"),
+            left.len(),
+        );
+        let failure = match (cut_short, outage) {
+            (Some(when), Some(why)) => Some(format!("the cluster could not be read {when}: {why}")),
+            (Some(when), None) if done < nodes => {
+                Some(format!("{} not done {when}", text::count(nodes - done, "node")))
+            }
+            _ => None,
+        };
+        outcomes.extend(sent.into_iter().chain(outcome::fold_left(&left, format)));
+        Conclusion { outcomes, failure, ..Conclusion::new(summary) }
+    }
+
+    fn node_outcome(&self, node: &str, stage: &Stage) -> Outcome {
+        let detail = match stage {
+            Stage::NoCsr => "it has filed no request",
+            Stage::Pending(csr) => {
+                let why = self.left.get(csr).map_or("not approved yet", |left| &left.detail);
+                &format!("{csr} is pending: {why}")
+            }
+            Stage::ApprovalSent(csr) => &format!("{csr} is not signed yet"),
+            Stage::Unsigned(csr) => &format!("{csr} is approved, and not signed yet"),
+            Stage::Failed(csr) => &format!("the signer refused {csr}"),
+            Stage::NotReporting => "it has its client certificate, and is not reporting yet",
+            Stage::NoServingCsr => "it has filed no serving request that could be approved",
+            Stage::Quiet => "it is reporting, and has asked for no serving certificate",
+            Stage::Done => "it has the certificates that it asked for",
+        };
+        let state =
+            if matches!(stage, Stage::Quiet | Stage::Done) { State::Done } else { State::NotDone };
+        Outcome::new(format!("node/{node}"), state, detail)
+    }
+}
+
+fn held(hold: WatchHold, case: &Case) -> String {
+    let why = match hold {
+        WatchHold::Policy(hold) => return outcome::held(hold, case),
+        WatchHold::Abandoned => "abandoned: no kubelet waits on it",
+        WatchHold::AnotherApproved => "the node has had its one approval for this signer",
+        WatchHold::AnotherNamed => "another request was named for this node",
+        WatchHold::ContestedEarlier => {
+            "contested earlier in this watch: approve the host's own by name, or deny the other"
+        }
+        WatchHold::NotAlwaysSilent => {
+            "the node was not silent throughout this watch, so its certificate has not expired"
+        }
+    };
+    why.to_owned()
+}

@@ -1,0 +1,101 @@
+//! One request in full, beside what the evidence says of its node.
+
+use triage::object::{Address, Condition};
+use triage::text;
+
+use super::Detail;
+use crate::checks::words;
+use crate::evidence::csr::Csr;
+use crate::evidence::objects::Machine;
+use crate::model::liveness::Liveness;
+use crate::model::nodes::{NodeIndex, Presence};
+
+pub fn of(csr: &Csr, nodes: &NodeIndex) -> Detail {
+    let request = csr.request.as_ref().ok();
+    Detail {
+        groups: csr.groups.to_vec(),
+        subject: request.and_then(|request| request.subject()),
+        email_addresses: request.map(|request| request.emails.clone()).unwrap_or_default(),
+        uris: request.map(|request| request.uris.clone()).unwrap_or_default(),
+        usages: csr.usages.to_vec(),
+        expiration_seconds: csr.expiration_seconds,
+        key: request.and_then(|request| request.describe_key()),
+        signature: csr.signature,
+        conditions: csr.conditions.iter().map(condition).collect(),
+        evidence: csr.node().map(|node| evidence(node, nodes)).unwrap_or_default(),
+    }
+}
+
+fn condition(condition: &Condition) -> String {
+    let at = condition.last_transition_time.or(condition.last_update_time);
+    let at = at.map(|at| format!(" at {}", text::time(at))).unwrap_or_default();
+    format!("{}{at}, {}: {}", condition.kind, condition.reason, condition.message)
+}
+
+fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
+    let mut lines = vec![match (nodes.presence(name), nodes.liveness(name)) {
+        (Presence::Exists(node), liveness) => {
+            let state = match liveness {
+                Some(Liveness::Reporting) => "is reporting".to_owned(),
+                Some(Liveness::Silent(silence)) => {
+                    format!("is silent ({})", words::silence(silence))
+                }
+                _ => "has no Ready condition".to_owned(),
+            };
+            format!("Node {name} {state}, with {}", addresses(&node.status.addresses))
+        }
+        (Presence::Absent, _) => format!("no Node {name} exists"),
+        (Presence::Unknown, _) => format!("whether a Node {name} exists is unknown"),
+    }];
+    lines.extend(
+        nodes.lease_renewed(name).map(|at| format!("its Lease was renewed at {}", text::time(at))),
+    );
+    match nodes.machines_of(name) {
+        [] => lines.push("no Machine is known for it".to_owned()),
+        machines => lines.extend(machines.iter().copied().map(machine)),
+    }
+    if nodes.inventory.has(name) {
+        lines.push(format!("the inventory lists {}", nodes.inventory.addresses(name).join(", ")));
+    }
+    lines
+}
+
+fn machine(machine: &Machine) -> String {
+    let facts = [
+        machine.status.phase.clone(),
+        machine.metadata.creation_timestamp.map(|at| format!("created at {}", text::time(at))),
+        Some(
+            machine
+                .node()
+                .map_or("not linked to a node".to_owned(), |node| format!("linked to {node}")),
+        ),
+    ];
+    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    format!(
+        "Machine {} is {}, with {}",
+        machine.name(),
+        facts.join(", "),
+        addresses(&machine.status.addresses)
+    )
+}
+
+fn addresses(addresses: &[Address]) -> String {
+    use triage::object::AddressKind::{
+        ExternalDns, ExternalIp, Hostname, InternalDns, InternalIp, Other,
+    };
+    let describe = |address: &Address| {
+        let kind = match address.kind {
+            Hostname => "Hostname",
+            InternalIp => "InternalIP",
+            ExternalIp => "ExternalIP",
+            InternalDns => "InternalDNS",
+            ExternalDns => "ExternalDNS",
+            Other => "address",
+        };
+        format!("{kind} {}", address.address)
+    };
+    match addresses {
+        [] => "no address".to_owned(),
+        _ => addresses.iter().map(describe).collect::<Vec<_>>().join(", "),
+    }
+}

@@ -1,0 +1,107 @@
+//! The answer, in one line.
+
+use std::collections::BTreeSet;
+
+use triage::text::{count, some_of};
+use triage::{Code, Finding, Missing};
+
+use super::Inspection;
+use crate::args::Filter;
+use crate::catalogue::{
+    CSR_ISSUED_SUSPICIOUS, CsrState, NODE_SILENT, PENDING_METRIC_STALE, Verdict,
+};
+use crate::model::{Audit, Case};
+
+/// Why the question has no answer.
+pub fn unanswered(audit: &Audit, filter: &Filter) -> Option<String> {
+    let absent = Vec::from_iter(filter.names.iter().filter(|name| audit.find(name).is_none()));
+    let absent =
+        (!absent.is_empty()).then(|| format!("no request is named {}", some_of(&absent, 10)));
+    audit.evidence.csrs.missing().map(why_no_csrs).or(absent)
+}
+
+fn why_no_csrs(missing: &Missing) -> String {
+    match missing {
+        Missing::NotInInput(why) => format!(
+            "{why}. In a dump that may mean that there are none, or that they were not gathered"
+        ),
+        missing => missing.to_string(),
+    }
+}
+
+pub fn of(audit: &Audit, shown: &[&Case], body: &Inspection, findings: &[Finding]) -> String {
+    if let Some(missing) = audit.evidence.csrs.missing() {
+        return format!("Whether any request is pending is unknown: {}.", why_no_csrs(missing));
+    }
+    let mut sentences = Vec::new();
+    if let Some(limit) = audit.exceeded_limit() {
+        sentences.push(format!("Approver halted, {} > {limit}", audit.backlog.counted));
+    }
+    sentences.push(requests(shown, body));
+
+    let found = |code: &Code| findings.iter().filter(|finding| finding.code == code.name).count();
+    if found(&CSR_ISSUED_SUSPICIOUS) > 0 {
+        sentences.push(format!(
+            "{} granted for another's names",
+            count(found(&CSR_ISSUED_SUSPICIOUS), "certificate")
+        ));
+    }
+    if found(&NODE_SILENT) > 0 {
+        sentences.push(format!("{} silent, with no request", count(found(&NODE_SILENT), "node")));
+    }
+    if let (1.., Some(reported)) = (found(&PENDING_METRIC_STALE), body.pending_metric.reported) {
+        sentences.push(format!("The approver's gauge is stale at {reported}"));
+    }
+    sentences.join(". ") + "."
+}
+
+fn requests(shown: &[&Case], body: &Inspection) -> String {
+    let in_state = |state| shown.iter().filter(|case| case.csr.state == state).count();
+    let scope = match (body.is_filtered, body.pending_metric.pending) {
+        (true, _) => " in this selection".to_owned(),
+        (_, None) => format!(" among the {} given", shown.len()),
+        _ => String::new(),
+    };
+    let unsigned = match in_state(CsrState::Approved) {
+        0 => None,
+        approved => Some(format!("{approved} approved but not signed")),
+    };
+    let pending: Vec<&&Case> = shown.iter().filter(|case| case.csr.is_pending()).collect();
+    if pending.is_empty() {
+        let others = [CsrState::Issued, CsrState::Denied, CsrState::Failed]
+            .into_iter()
+            .filter(|state| in_state(*state) > 0);
+        let others = others.map(|state| format!("{} {}", in_state(state), state.name()));
+        return match unsigned.into_iter().chain(others).collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() && scope.is_empty() => {
+                "No request is pending: there are none".to_owned()
+            }
+            none if none.is_empty() => "No request is selected".to_owned(),
+            others => format!("No request is pending{scope}: {others}"),
+        };
+    }
+
+    let nodes: BTreeSet<&str> = pending
+        .iter()
+        .filter(|case| case.csr.kubelet_cert().is_some())
+        .filter_map(|case| case.csr.node())
+        .collect();
+    let of_nodes = if nodes.is_empty() {
+        String::new()
+    } else {
+        format!(" for {}", count(nodes.len(), "node"))
+    };
+    let current = || pending.iter().filter(|case| case.superseded_by.is_none());
+    let by_verdict = Verdict::ALL.map(|verdict| {
+        let word = if verdict == Verdict::Other { "not from a kubelet" } else { verdict.name() };
+        (current().filter(|case| case.verdict() == verdict).count(), word)
+    });
+    let parts = by_verdict.into_iter().chain([(pending.len() - current().count(), "superseded")]);
+    let parts: Vec<String> =
+        parts.filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
+    let contested = current().filter(|case| case.contest.is_some()).count();
+    let contested = (contested > 0).then(|| format!("{contested} of them contested"));
+    let clauses: Vec<String> =
+        [parts.join(", ")].into_iter().chain(contested).chain(unsigned).collect();
+    format!("{} pending{of_nodes}{scope}: {}", count(pending.len(), "request"), clauses.join("; "))
+}
