@@ -1,22 +1,17 @@
 //! `kubectl etcd-sans`: do etcd's certificates hold the names that its members dial?
-//!
-//! `gather` reads the evidence, `model` ties members to their nodes and certificates and predicts
-//! each link, `findings` words what is wrong, and `reissue` is the one write.
+//! `docs/architecture.md` says what each module holds.
 
-mod analyse;
+mod args;
 mod catalogue;
-pub mod certificate;
-mod cli;
+mod checks;
+mod commands;
 mod evidence;
-mod findings;
 mod gather;
-pub mod member_list;
 mod model;
-mod objects;
-mod reissue;
+mod plan;
 mod render;
 mod report;
-pub mod tls_log;
-pub mod url;
 
-pub use cli::EtcdSans;
+pub use commands::{EtcdSans, Inspect};
+pub use evidence::{certificate, member_list, tls_log, url};
+pub use report::Inspection;

@@ -10,19 +10,19 @@ use triage::live::{Cluster, Failure, kube};
 use triage::object::Status;
 use triage::{Missing, Origin, text};
 
-use crate::member_list;
-use crate::objects::Pod;
+use crate::evidence::member_list;
+use crate::evidence::pod::{EtcdPod, readiness};
 
 /// etcdctl gives up by itself after 5 seconds; the rest is for reaching the kubelet.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 const LARGEST_OUTPUT: u64 = 1 << 20;
 
 /// Tries the pods in turn, the ready ones first.
 pub async fn member_list(
     cluster: &Cluster,
-    mut pods: Vec<&Pod>,
+    mut pods: Vec<&EtcdPod>,
 ) -> Result<(Origin, String), Missing> {
-    pods.sort_by_key(|pod| pod.readiness() != Status::True);
+    pods.sort_by_key(|pod| readiness(pod) != Status::True);
     let mut failures = Vec::new();
     for pod in pods {
         let name = &pod.metadata.name;
@@ -45,15 +45,16 @@ pub async fn member_list(
 }
 
 /// The container, and the command up to etcdctl's own arguments.
-fn etcdctl(pod: &Pod) -> (&str, Vec<String>) {
+fn etcdctl(pod: &EtcdPod) -> (&str, Vec<String>) {
     const LEGACY: &str = r#"cd /etc/ssl/etcd && ETCDCTL_API=3 exec etcdctl --endpoints https://localhost:2379 --cacert ca.crt --cert system:etcd-peer:*.crt --key system:etcd-peer:*.key "$@""#;
     const RKE2: &str = "/var/lib/rancher/rke2/server/tls/etcd";
     if pod.is_legacy() {
-        return (pod.container(), ["sh", "-c", LEGACY, "sh"].map(String::from).into());
+        return (pod.etcd_container(), ["sh", "-c", LEGACY, "sh"].map(String::from).into());
     }
     if pod.is_openshift() {
         // Its containers set the ETCDCTL_ variables, and a flag that repeats one is fatal.
-        let container = if pod.has_container("etcdctl") { "etcdctl" } else { pod.container() };
+        let container =
+            if pod.container("etcdctl").is_some() { "etcdctl" } else { pod.etcd_container() };
         return (container, vec!["etcdctl".to_owned()]);
     }
     let is_rke2 = pod.flag("config-file").is_some_and(|path| path.contains("rke2"));
@@ -69,10 +70,10 @@ fn etcdctl(pod: &Pod) -> (&str, Vec<String>) {
         let path = pod.flag(etcds).or_else(|| is_rke2.then(|| format!("{RKE2}/{rke2s}")));
         command.extend(path.map(|path| format!("--{own}={path}")));
     }
-    (pod.container(), command)
+    (pod.etcd_container(), command)
 }
 
-async fn run(cluster: &Cluster, pod: &Pod, more: &[&str]) -> Result<String, Failure> {
+async fn run(cluster: &Cluster, pod: &EtcdPod, more: &[&str]) -> Result<String, Failure> {
     let (container, mut command) = etcdctl(pod);
     command
         .extend(["member", "list", "-w", "json"].iter().chain(more).map(|&word| word.to_owned()));
@@ -99,7 +100,7 @@ async fn run(cluster: &Cluster, pod: &Pod, more: &[&str]) -> Result<String, Fail
             }
         }
     };
-    tokio::time::timeout(PATIENCE, exec).await.unwrap_or(Err(Failure::Silent(PATIENCE)))
+    tokio::time::timeout(TIMEOUT, exec).await.unwrap_or(Err(Failure::Silent(TIMEOUT)))
 }
 
 async fn drain(stream: Option<impl AsyncRead + Unpin>) -> String {

@@ -1,174 +1,230 @@
 //! The only reader: objects and files, then what must be asked of etcd itself.
 
-mod direct;
+mod endpoints;
 mod exec;
 mod pki_dir;
 mod tls;
 
 use std::time::Duration;
 
+use endpoints::Endpoints;
 use futures::future::join_all;
+use triage::live::Cluster;
+use triage::object::{ClusterVersion, ConfigMap, Node, Pod, StaticPodOperator};
 use triage::{
-    Clock, Context, Document, Error, Gathered, Missing, Needs, Origin, PodLog, Progress, Query,
-    Session, TextKey, kind,
+    Answer, Clock, Document, Error, Gathered, Missing, Needs, ObjectsKey, Origin, PodLog, Progress,
+    Query, Source, TextKey, kind,
 };
 
-use crate::cli::Sources;
-use crate::evidence::{self, Certificates, Evidence, Operations};
-use crate::model::{Roster, authorities};
-use crate::objects::{
-    DEPLOYMENT, OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, Pod, SYSTEM_NAMESPACE, Secret,
+use crate::args::EvidenceFlags;
+use crate::evidence::Evidence;
+use crate::evidence::objects::{
+    DEPLOYMENT, Deployment, OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, SYSTEM_NAMESPACE, Secret,
 };
-use crate::url::Url;
-use direct::Direct;
+use crate::evidence::pod::{EtcdPod, may_be_etcd};
+use crate::evidence::texts::{self, Certificates};
+use crate::evidence::tls_log::TlsLog;
+use crate::model::{Membership, authorities};
 
 /// A failing link logs every few seconds, so a fault that lasts is well within this.
 const LOG_LINES: u32 = 2000;
 /// How long an API server may be silent when there is other evidence to go on with.
-const API_PATIENCE: Duration = Duration::from_secs(5);
+const API_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub async fn for_inspection(
-    sources: &Sources,
-    session: &Session,
-) -> Result<(Evidence, Context), Error> {
-    let (evidence, _, context) = gather(sources, session, false).await?;
-    Ok((evidence, context))
+/// The default reads only the cluster or the `-f` inputs, and dials no member.
+#[derive(Clone, Default)]
+pub struct Gather {
+    /// Reads the operator's state too, and no logs and nothing of `kube-system`.
+    for_reissue: bool,
+    endpoints: Option<Endpoints>,
+    pki_dirs: Vec<String>,
+    pki_files: Vec<(Origin, String)>,
+    cacert: Option<(Origin, String)>,
+    /// With `--probe`, how long each connection may take.
+    probe_timeout: Option<Duration>,
+    no_cluster: bool,
 }
 
-pub async fn for_reissue(
-    sources: &Sources,
-    session: &Session,
-) -> Result<(Evidence, Operations, Context), Error> {
-    gather(sources, session, true).await
+pub struct Keys {
+    secrets: ObjectsKey<Secret>,
+    config_maps: ObjectsKey<ConfigMap>,
+    openshift_pods: ObjectsKey<EtcdPod>,
+    system_pods: Option<ObjectsKey<EtcdPod>>,
+    nodes: ObjectsKey<Node>,
+    operator: ObjectsKey<StaticPodOperator>,
+    reissue: Option<(ObjectsKey<ClusterVersion>, ObjectsKey<Deployment>, ObjectsKey<Pod>)>,
+    list_files: TextKey<Document>,
+    certificate_files: TextKey<Certificates>,
+    logs: TextKey<TlsLog>,
+    fetched_lists: TextKey<Document>,
+    cacert: TextKey<Certificates>,
+    probes: TextKey<Certificates>,
 }
 
-pub fn secrets() -> Query {
+impl Gather {
+    /// Reads the files that the flags name, so that a wrong path fails before anything is asked.
+    pub fn new(flags: &EvidenceFlags, source: &Source) -> Result<Self, Error> {
+        let endpoints = Endpoints::new(flags, source.is_live())?;
+        let pki_files = pki_dir::read_all(&flags.pki_dir)?;
+        // ETCDCTL_CACERT may be set for another cluster than the one that is being read.
+        let cacert = match flags.cacert.as_deref().filter(|_| endpoints.is_some() || flags.probe) {
+            Some(path) => Some((Origin::named(path.display().to_string()), pki_dir::read(path)?)),
+            None => None,
+        };
+        Ok(Self {
+            for_reissue: false,
+            endpoints,
+            pki_dirs: flags.pki_dir.iter().map(|folder| folder.display().to_string()).collect(),
+            pki_files,
+            cacert,
+            probe_timeout: flags.probe.then_some(flags.dial_timeout),
+            no_cluster: flags.no_cluster,
+        })
+    }
+
+    pub fn for_reissue(self) -> Self {
+        Self { for_reissue: true, ..self }
+    }
+
+    fn has_own_evidence(&self) -> bool {
+        self.endpoints.is_some() || !self.pki_files.is_empty()
+    }
+}
+
+impl triage::Gather for Gather {
+    type Keys = Keys;
+    type Evidence = Evidence;
+
+    fn needs(&self, needs: &mut Needs) -> Keys {
+        let config_maps = Query::list(&kind::CONFIG_MAP)
+            .in_namespace(OPENSHIFT_NAMESPACE)
+            .names(|name| name == "etcd-endpoints" || authorities::is_bundle(name));
+        Keys {
+            secrets: needs.objects(secrets_query().main()),
+            config_maps: needs.objects(config_maps),
+            openshift_pods: needs.objects(pods_query(OPENSHIFT_NAMESPACE)),
+            system_pods: (!self.for_reissue).then(|| needs.objects(pods_query(SYSTEM_NAMESPACE))),
+            nodes: needs.objects(Query::list(&kind::NODE)),
+            operator: needs.objects(operator_query()),
+            reissue: self.for_reissue.then(|| {
+                let deployment = Query::get(&DEPLOYMENT, "etcd-operator");
+                let pods = pods_query(OPERATOR_NAMESPACE);
+                (
+                    needs.objects(Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)),
+                    needs.objects(deployment.in_namespace(OPERATOR_NAMESPACE)),
+                    needs.objects(pods.names(|name| name.starts_with("etcd-operator"))),
+                )
+            }),
+            list_files: needs.texts(&texts::LIST_FILE),
+            certificate_files: needs.texts(&texts::CERTIFICATE_FILE),
+            logs: needs.texts(&texts::LOG),
+            fetched_lists: needs.texts(&texts::FETCHED_LIST),
+            cacert: needs.texts(&texts::CACERT),
+            probes: needs.texts(&texts::PROBE),
+        }
+    }
+
+    async fn take(
+        &self,
+        keys: Keys,
+        gathered: &mut Gathered,
+        source: &Source,
+    ) -> Result<Evidence, Error> {
+        let mut evidence = Evidence {
+            secrets: gathered.objects(keys.secrets),
+            config_maps: gathered.objects(keys.config_maps),
+            openshift_pods: gathered.objects(keys.openshift_pods),
+            system_pods: keys.system_pods.map(|key| gathered.objects(key)).unwrap_or_default(),
+            nodes: gathered.objects(keys.nodes),
+            operator: gathered.objects(keys.operator),
+            list_files: gathered.texts(keys.list_files),
+            ..Evidence::default()
+        };
+        if let Some((version, deployment, pods)) = keys.reissue {
+            evidence.version = gathered.objects(version);
+            evidence.operator_deployment = gathered.objects(deployment);
+            evidence.operator_pods = gathered.objects(pods);
+        }
+
+        fetch_member_list(gathered, &keys.fetched_lists, self.endpoints.as_ref(), &evidence).await;
+        evidence.fetched_lists = gathered.texts(keys.fetched_lists);
+        if let Some(timeout) = self.probe_timeout {
+            probe(gathered, &keys.probes, &evidence, timeout).await;
+        }
+        if !self.for_reissue {
+            gathered.read_pod_logs(&keys.logs, pod_logs(&evidence), LOG_LINES).await;
+        }
+        for (origin, pem) in &self.pki_files {
+            gathered.supply(&keys.certificate_files, origin.clone(), Ok(pem));
+        }
+        if let Some((origin, pem)) = &self.cacert {
+            gathered.supply(&keys.cacert, origin.clone(), Ok(pem));
+        }
+
+        let has_undated_files = gathered.clock() == Some(Clock::NewestInFiles)
+            && gathered.has_texts(&keys.certificate_files);
+        if self.has_own_evidence() || self.probe_timeout.is_some() || has_undated_files {
+            gathered.use_wall_clock();
+        }
+        if source.is_live() && self.has_own_evidence() && gathered.cluster().is_none() {
+            let urls = self.endpoints.iter().flat_map(Endpoints::urls).map(ToString::to_string);
+            gathered.set_source(urls.chain(self.pki_dirs.clone()).collect::<Vec<_>>().join(", "));
+        }
+        evidence.certificate_files = gathered.texts(keys.certificate_files);
+        evidence.cacert = gathered.texts(keys.cacert);
+        evidence.probes = gathered.texts(keys.probes);
+        evidence.logs = gathered.texts(keys.logs);
+        Ok(evidence)
+    }
+
+    /// An API server whose etcd has no quorum hangs, which is just when `--endpoints` is used.
+    async fn reason_not_to_ask(&self, source: &Source) -> Option<String> {
+        if self.no_cluster {
+            return Some("the API server was not asked (--no-cluster)".to_owned());
+        }
+        if self.for_reissue || !self.has_own_evidence() {
+            return None;
+        }
+        let cluster = source.cluster().await.ok()?;
+        let reaches_etcd = cluster.http().get("/api/v1/nodes?limit=1");
+        let is_silent = tokio::time::timeout(API_TIMEOUT, reaches_etcd).await.is_err();
+        let seconds = API_TIMEOUT.as_secs();
+        is_silent.then(|| format!("{} gave no answer within {seconds}s", cluster.server()))
+    }
+}
+
+fn secrets_query() -> Query {
     Query::list(&kind::SECRET).in_namespace(OPENSHIFT_NAMESPACE).names(Secret::may_hold_members)
 }
 
-pub fn operator() -> Query {
+fn operator_query() -> Query {
     Query::get(&kind::ETCD, "cluster")
 }
 
-async fn gather(
-    sources: &Sources,
-    session: &Session,
-    is_for_reissue: bool,
-) -> Result<(Evidence, Operations, Context), Error> {
-    let direct = Direct::new(sources, session.is_live())?;
-    let pki_files = pki_dir::read_all(&sources.pki_dir)?;
-    // ETCDCTL_CACERT may be set for another cluster than the one that is being read.
-    let cacert = sources.cacert.as_deref().filter(|_| direct.is_some() || sources.probe);
-    let cacert = cacert.map(|path| pki_dir::read(path).map(|pem| (path, pem))).transpose()?;
-    let has_own_evidence = direct.is_some() || !pki_files.is_empty();
-
-    let mut needs = Needs::default();
-    let pods = |namespace| Query::list(&kind::POD).in_namespace(namespace).names(Pod::may_be_etcd);
-    let config_maps = Query::list(&kind::CONFIG_MAP).in_namespace(OPENSHIFT_NAMESPACE);
-    let secrets = needs.objects(secrets().main());
-    let config_maps = needs.objects(
-        config_maps.names(|name| name == "etcd-endpoints" || authorities::is_bundle(name)),
-    );
-    let openshift_pods = needs.objects(pods(OPENSHIFT_NAMESPACE));
-    let system_pods = (!is_for_reissue).then(|| needs.objects(pods(SYSTEM_NAMESPACE)));
-    let nodes = needs.objects(Query::list(&kind::NODE));
-    let operator = needs.objects(operator());
-    let operations = is_for_reissue.then(|| {
-        let deployment = Query::get(&DEPLOYMENT, "etcd-operator");
-        (
-            needs.objects(Query::get(&kind::CLUSTER_VERSION, "version")),
-            needs.objects(deployment.in_namespace(OPERATOR_NAMESPACE)),
-            needs.objects(pods(OPERATOR_NAMESPACE).names(|name| name.starts_with("etcd-operator"))),
-        )
-    });
-    let list_files = needs.texts(&evidence::LIST_FILE);
-    let certificate_files = needs.texts(&evidence::CERTIFICATE_FILE);
-    let logs = needs.texts(&evidence::LOG);
-    let fetched_lists = needs.texts(&evidence::FETCHED_LIST);
-    let cacerts = needs.texts(&evidence::CACERT);
-    let probes = needs.texts(&evidence::PROBE);
-
-    let excuse = reason_not_to_ask(sources, session, has_own_evidence && !is_for_reissue).await;
-    let mut gathered = match &excuse {
-        Some(reason) => session.gather_without_cluster(needs, reason).await?,
-        None => session.gather(needs).await?,
-    };
-    let mut evidence = Evidence {
-        secrets: gathered.objects(secrets),
-        config_maps: gathered.objects(config_maps),
-        openshift_pods: gathered.objects(openshift_pods),
-        system_pods: system_pods.map(|key| gathered.objects(key)).unwrap_or_default(),
-        nodes: gathered.objects(nodes),
-        operator: gathered.objects(operator),
-        list_files: gathered.texts(list_files),
-        ..Evidence::default()
-    };
-    let operations = operations.map(|(version, deployment, pods)| Operations {
-        version: gathered.objects(version),
-        deployment: gathered.objects(deployment),
-        pods: gathered.objects(pods),
-    });
-
-    fetch_member_list(&mut gathered, &fetched_lists, direct.as_ref(), &evidence).await;
-    evidence.fetched_lists = gathered.texts(fetched_lists);
-    if sources.probe {
-        probe(&mut gathered, &probes, &evidence, sources.dial_timeout).await;
-    }
-    if !is_for_reissue {
-        gathered.read_pod_logs(&logs, pod_logs(&evidence), LOG_LINES).await;
-    }
-    for (origin, pem) in pki_files {
-        gathered.supply(&certificate_files, origin, Ok(&pem));
-    }
-    if let Some((path, pem)) = cacert {
-        gathered.supply(&cacerts, Origin::named(path.display().to_string()), Ok(&pem));
-    }
-
-    let is_undated = gathered.clock() == Some(Clock::NewestInFiles);
-    if has_own_evidence || sources.probe || (is_undated && gathered.has_texts(&certificate_files)) {
-        gathered.use_wall_clock();
-    }
-    if session.is_live() && has_own_evidence && gathered.cluster().is_none() {
-        let endpoints = direct.iter().flat_map(Direct::endpoints).map(Url::to_string);
-        let folders = sources.pki_dir.iter().map(|folder| folder.display().to_string());
-        gathered.set_source(endpoints.chain(folders).collect::<Vec<_>>().join(", "));
-    }
-    evidence.certificate_files = gathered.texts(certificate_files);
-    evidence.cacert = gathered.texts(cacerts);
-    evidence.probes = gathered.texts(probes);
-    evidence.logs = gathered.texts(logs);
-    Ok((evidence, operations.unwrap_or_default(), gathered.finish()?))
+fn pods_query(namespace: &str) -> Query {
+    Query::list(&kind::POD).in_namespace(namespace).names(may_be_etcd)
 }
 
-/// An API server whose etcd has no quorum hangs, which is just when `--endpoints` is used.
-async fn reason_not_to_ask(
-    sources: &Sources,
-    session: &Session,
-    can_do_without: bool,
-) -> Option<String> {
-    if sources.no_cluster {
-        return Some("the API server was not asked (--no-cluster)".to_owned());
-    }
-    if !can_do_without {
-        return None;
-    }
-    let cluster = session.cluster().await.ok()?;
-    let reaches_etcd = cluster.http().get("/api/v1/nodes?limit=1");
-    let is_silent = tokio::time::timeout(API_PATIENCE, reaches_etcd).await.is_err();
-    let seconds = API_PATIENCE.as_secs();
-    is_silent.then(|| format!("{} gave no answer within {seconds}s", cluster.server()))
+/// OpenShift's etcd pods alone, as they are now.
+pub async fn read_pods(cluster: &Cluster) -> Answer<EtcdPod> {
+    cluster.read(pods_query(OPENSHIFT_NAMESPACE)).await
+}
+
+/// In this order, the Secrets are no older than the operator's latest revision.
+pub async fn read_rollout(cluster: &Cluster) -> (Answer<StaticPodOperator>, Answer<Secret>) {
+    (cluster.read(operator_query()).await, cluster.read(secrets_query()).await)
 }
 
 async fn fetch_member_list(
     gathered: &mut Gathered,
     key: &TextKey<Document>,
-    direct: Option<&Direct>,
+    endpoints: Option<&Endpoints>,
     evidence: &Evidence,
 ) {
     let _progress = Progress::start("Asking for etcd's member list");
     let pods = evidence.pods();
-    let outcome = match (direct, gathered.cluster()) {
-        (Some(direct), _) => direct.member_list().await,
+    let outcome = match (endpoints, gathered.cluster()) {
+        (Some(endpoints), _) => endpoints.member_list().await,
         (None, Some(cluster)) if !pods.is_empty() => exec::member_list(&cluster, pods).await,
         (None, _) => return,
     };
@@ -185,7 +241,7 @@ async fn probe(
     limit: Duration,
 ) {
     let _progress = Progress::start("Probing the members");
-    let members = Roster::read(evidence).members;
+    let members = Membership::of(evidence).listed.into_known();
     let urls = members.iter().flat_map(|member| member.peer_urls.iter().chain(&member.client_urls));
     let probes = urls.filter(|url| url.is_tls()).map(|url| async move {
         let served = tls::within(limit, tls::served_certificates(url)).await;
@@ -201,10 +257,10 @@ async fn probe(
 }
 
 fn pod_logs(evidence: &Evidence) -> Vec<PodLog> {
-    let log = |pod: &Pod| PodLog {
+    let log = |pod: &EtcdPod| PodLog {
         namespace: pod.namespace().to_owned(),
         pod: pod.metadata.name.clone(),
-        container: pod.container().to_owned(),
+        container: pod.etcd_container().to_owned(),
         previous: false,
     };
     evidence.pods().into_iter().map(log).collect()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use triage::{Error, Origin, redact};
 
-use crate::evidence::has_certificate_extension;
+use crate::evidence::texts::has_certificate_extension;
 
 /// Where etcd's files are, below a folder that also holds other programs' or older ones.
 const ETCD_FOLDERS: [&str; 7] = [
@@ -69,6 +69,6 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
 /// The certificates of one file, and nothing else of it.
 pub fn read(path: &Path) -> Result<String, Error> {
     let text = triage::read_text(path)?;
-    crate::certificate::parse(&text).map_err(|cause| Error::file(path, cause))?;
+    crate::evidence::certificate::parse(&text).map_err(|cause| Error::file(path, cause))?;
     Ok(redact::certificates(&text))
 }

@@ -14,8 +14,8 @@ use rustls::{
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 
-use crate::certificate::{Certificate, Chain, Trust};
-use crate::url::{Host, Url};
+use crate::evidence::certificate::{Certificate, Chain, Trust};
+use crate::evidence::url::{Host, Url};
 
 pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
@@ -48,9 +48,10 @@ pub async fn connect(url: &Url, config: ClientConfig) -> anyhow::Result<Box<dyn 
 /// etcd sends it before it ends the handshake for want of a client certificate. Refusing the
 /// chain instead would make etcd log `bad certificate`, which reads as a fault of its own.
 pub async fn served_certificates(url: &Url) -> anyhow::Result<String> {
-    let seen = Arc::new(Mutex::new(String::new()));
-    let outcome = connect(url, builder(Judge::Record(seen.clone()))?.with_no_client_auth()).await;
-    let pem = seen.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let recorded = Arc::new(Mutex::new(String::new()));
+    let outcome =
+        connect(url, builder(ServerCheck::Record(recorded.clone()))?.with_no_client_auth()).await;
+    let pem = recorded.lock().unwrap_or_else(PoisonError::into_inner).clone();
     match outcome {
         Err(error) if pem.is_empty() => Err(error),
         _ => Ok(pem),
@@ -59,7 +60,7 @@ pub async fn served_certificates(url: &Url) -> anyhow::Result<String> {
 
 /// What is done with the server's certificate.
 #[derive(Debug)]
-pub enum Judge {
+pub enum ServerCheck {
     /// Any is taken, and written down. Nothing is sent on such a connection.
     Record(Arc<Mutex<String>>),
     /// One of these CAs must have signed it. Its names and dates are not held against it, since
@@ -68,11 +69,11 @@ pub enum Judge {
 }
 
 pub fn builder(
-    judge: Judge,
+    check: ServerCheck,
 ) -> Result<ConfigBuilder<ClientConfig, WantsClientCert>, rustls::Error> {
     #[allow(deprecated, reason = "kube uses ring, and a second provider would make it panic")]
     let provider = Arc::new(crypto::ring::default_provider());
-    let verifier = Arc::new(Verifier { judge, provider: provider.clone() });
+    let verifier = Arc::new(Verifier { check, provider: provider.clone() });
     let builder =
         ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
     Ok(builder.dangerous().with_custom_certificate_verifier(verifier))
@@ -80,7 +81,7 @@ pub fn builder(
 
 #[derive(Debug)]
 struct Verifier {
-    judge: Judge,
+    check: ServerCheck,
     provider: Arc<CryptoProvider>,
 }
 
@@ -94,11 +95,12 @@ impl ServerCertVerifier for Verifier {
         _: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
         let served = std::iter::once(leaf).chain(rest);
-        match &self.judge {
-            Judge::Record(seen) => {
-                *seen.lock().unwrap_or_else(PoisonError::into_inner) = served.map(pem).collect();
+        match &self.check {
+            ServerCheck::Record(recorded) => {
+                *recorded.lock().unwrap_or_else(PoisonError::into_inner) =
+                    served.map(pem).collect();
             }
-            Judge::SignedBy(roots) => {
+            ServerCheck::SignedBy(roots) => {
                 let parsed: Option<Vec<_>> = served.map(|der| Certificate::from_der(der)).collect();
                 let chain = parsed.and_then(Chain::new).ok_or(CertificateError::BadEncoding)?;
                 if !matches!(chain.trust(roots), Trust::Until(_)) || !chain.leaf.may_serve {

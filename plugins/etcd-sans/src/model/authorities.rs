@@ -1,9 +1,9 @@
 //! The CAs that each member trusts.
 
 use super::files::{self, AuthorityFile};
-use super::{Member, Place, Role};
-use crate::certificate::{self, Certificate, Trust};
+use super::{Location, Member, Role};
 use crate::evidence::Evidence;
+use crate::evidence::certificate::{self, Certificate, Trust};
 
 /// OpenShift's ConfigMaps and their keys. For each role, the first that exists counts: an updated
 /// cluster keeps those of earlier releases.
@@ -32,7 +32,7 @@ impl Roots {
 
 /// A member trusts the CA files beside its own certificates; failing those, the cluster's bundle;
 /// and failing that, whatever the others trust.
-pub(super) fn hand_out(evidence: &Evidence, files: &[AuthorityFile], members: &mut [Member]) {
+pub(super) fn assign(evidence: &Evidence, files: &[AuthorityFile], members: &mut [Member]) {
     let owners: Vec<Option<usize>> =
         files.iter().map(|file| files::owner_by_path(&file.path, members)).collect();
     for role in Role::ALL {
@@ -42,8 +42,9 @@ pub(super) fn hand_out(evidence: &Evidence, files: &[AuthorityFile], members: &m
             .or_else(|| cacert(evidence, role, members));
         for (at, member) in members.iter_mut().enumerate() {
             let is_beside = |path| {
-                let mut own = member.held.iter().filter(|held| held.place == Place::File);
-                own.any(|held| files::folder(&held.origin) == files::folder(path))
+                let mut own =
+                    member.certificates.iter().filter(|cert| cert.location == Location::File);
+                own.any(|cert| files::folder(&cert.origin) == files::folder(path))
             };
             let own =
                 files().filter(|(file, owner)| owner.map_or(is_beside(&file.path), |it| it == at));
@@ -70,5 +71,5 @@ fn bundle(evidence: &Evidence, role: Role) -> Option<Vec<Certificate>> {
 fn cacert(evidence: &Evidence, role: Role, members: &[Member]) -> Option<Vec<Certificate>> {
     let roots = certificate::parse(&evidence.cacert.known().first()?.content.pem).ok()?;
     let mut chains = members.iter().filter_map(|member| member.in_use(role));
-    chains.any(|held| matches!(held.chain.trust(&roots), Trust::Until(_))).then_some(roots)
+    chains.any(|cert| matches!(cert.chain.trust(&roots), Trust::Until(_))).then_some(roots)
 }

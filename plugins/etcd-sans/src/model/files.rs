@@ -1,14 +1,16 @@
 //! Certificate files: what each is for, and whose it is, by its path and else by its content.
 
-use super::holdings::role_and_node;
-use super::{Held, Member, Place, Role};
-use crate::certificate::{self, Certificate, Chain};
+use triage::Missing;
+
+use super::certificates::role_and_node;
+use super::{Location, Member, MemberCertificate, Role};
 use crate::evidence::Evidence;
-use crate::url::Host;
+use crate::evidence::certificate::{self, Certificate, Chain};
+use crate::evidence::url::Host;
 
 #[derive(Default)]
 pub struct Files {
-    pub leaves: Vec<Held>,
+    pub leaves: Vec<MemberCertificate>,
     pub authorities: Vec<AuthorityFile>,
 }
 
@@ -18,12 +20,12 @@ pub struct AuthorityFile {
     pub certificates: Vec<Certificate>,
 }
 
-pub(super) fn read(evidence: &Evidence, damage: &mut Vec<String>) -> Files {
+pub(super) fn read(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Files {
     let mut files = Files::default();
     for file in evidence.certificate_files.known() {
         let path = file.origin.name.clone();
         let certificates = certificate::parse(&file.content.pem).unwrap_or_else(|cause| {
-            damage.push(format!("{path}: {cause}"));
+            damaged.push(Missing::Unreadable(format!("{path}: {cause}")));
             Vec::new()
         });
         let Some(first) = certificates.first() else { continue };
@@ -39,9 +41,9 @@ pub(super) fn read(evidence: &Evidence, damage: &mut Vec<String>) -> Files {
         } else if let Some(role) = leaf_role(title, first) {
             let node = role_and_node(title).map(|(_, node)| node.to_owned());
             let node = node.filter(|_| is_openshifts(&path, first));
-            let held =
-                Chain::new(certificates).map(|chain| Held::new(role, Place::File, path, chain));
-            files.leaves.extend(held.map(|held| Held { node, ..held }));
+            let cert = Chain::new(certificates)
+                .map(|chain| MemberCertificate::new(role, Location::File, path, chain));
+            files.leaves.extend(cert.map(|cert| MemberCertificate { node, ..cert }));
         }
     }
     files
@@ -159,43 +161,50 @@ fn owners_by_content(leaf: &Certificate, members: &[Member]) -> Vec<usize> {
 }
 
 /// Gives out files that no node is named for, and returns those whose owner cannot be told.
-pub(super) fn hand_out(files: Vec<Held>, members: &mut [Member]) -> Vec<Held> {
-    let mut strays = Vec::new();
+pub(super) fn assign(
+    files: Vec<MemberCertificate>,
+    members: &mut [Member],
+) -> Vec<MemberCertificate> {
+    let mut unowned = Vec::new();
     for role in Role::ALL {
-        let files: Vec<&Held> = files.iter().filter(|held| held.role == role).collect();
+        let files: Vec<&MemberCertificate> =
+            files.iter().filter(|cert| cert.role == role).collect();
         let mut left = Vec::new();
         let mut shared = None;
-        for &held in &files {
-            let owners = match owner_by_path(&held.origin, members) {
+        for &cert in &files {
+            let owners = match owner_by_path(&cert.origin, members) {
                 Some(owner) => vec![owner],
-                None => owners_by_content(&held.chain.leaf, members),
+                None => owners_by_content(&cert.chain.leaf, members),
             };
-            owners.iter().for_each(|&at| members[at].held.push(held.clone()));
+            owners.iter().for_each(|&at| members[at].certificates.push(cert.clone()));
             match owners.len() {
-                0 => left.push(held),
+                0 => left.push(cert),
                 1 => {}
-                _ => shared = Some(held),
+                _ => shared = Some(cert),
             }
         }
         let lacking: Vec<usize> = (0..members.len())
             .filter(|&at| {
-                let is_file = |held: &Held| held.role == role && held.place == Place::File;
-                !members[at].held.iter().any(is_file)
+                let is_file =
+                    |cert: &MemberCertificate| cert.role == role && cert.location == Location::File;
+                !members[at].certificates.iter().any(is_file)
             })
             .collect();
         match (&left[..], &lacking[..], shared) {
-            (&[held], &[at], _) => members[at].held.push(held.clone()),
-            ([], _, Some(held)) if files.len() == 1 => {
+            (&[cert], &[at], _) => members[at].certificates.push(cert.clone()),
+            ([], _, Some(cert)) if files.len() == 1 => {
                 for at in lacking {
                     if members[at].in_use(role).is_none() {
-                        members[at].held.push(Held { is_assumed: true, ..held.clone() });
+                        members[at]
+                            .certificates
+                            .push(MemberCertificate { is_assumed: true, ..cert.clone() });
                     }
                 }
             }
-            _ => strays.extend(left.into_iter().cloned()),
+            _ => unowned.extend(left.into_iter().cloned()),
         }
     }
-    strays
+    unowned
 }
 
 #[cfg(test)]

@@ -5,14 +5,13 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Clock, Context, text};
 
+use super::dates::{AsOf, OutOfDate};
 use super::{Member, Role};
-use crate::certificate::{Certificate, Chain, Trust};
-use crate::url::{Url, parse_ip};
+use crate::evidence::certificate::{Certificate, Chain, Trust};
+use crate::evidence::url::{Host, Url, parse_ip};
 
 /// From worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -25,35 +24,65 @@ pub enum LinkResult {
     Ok,
 }
 
-/// The test that a check stopped at.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Test {
-    Presence,
-    Dates,
-    Trust,
-    Usage,
-    AllowList,
-    Name,
-    Source,
+/// Why a member's certificate is not known to pass a check.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cause {
+    /// Its node no longer has the address that peers dial.
+    Moved(Host),
+    NoCertificate,
+    /// It dials with `--peer-client-cert-file`, which is not read.
+    OtherClientCertificate,
+    OutOfDate(OutOfDate),
+    UntrustedCa,
+    /// The checker's CAs are not known, and its own certificate has another issuer.
+    OtherIssuer,
+    NoServerUsage,
+    NoClientUsage,
+    /// The checker's `--peer-cert-allowed-*` flags rule it out.
+    NotAllowed,
+    LacksHost(Host),
+    SourceUnknown {
+        has_ip_sans: bool,
+    },
+    LacksSource(IpAddr),
+    /// It lacks the source address, but one of these names may resolve to it.
+    SourceNeedsDns(IpAddr, Vec<String>),
 }
 
-/// Why one of the two checks is not known to pass.
+impl Cause {
+    pub fn result(&self) -> LinkResult {
+        match self {
+            Self::OutOfDate(_)
+            | Self::UntrustedCa
+            | Self::NoServerUsage
+            | Self::NoClientUsage
+            | Self::NotAllowed
+            | Self::LacksHost(_)
+            | Self::LacksSource(_) => LinkResult::Fails,
+            Self::Moved(_)
+            | Self::NoCertificate
+            | Self::OtherClientCertificate
+            | Self::OtherIssuer
+            | Self::SourceUnknown { has_ip_sans: true } => LinkResult::Unknown,
+            Self::SourceUnknown { has_ip_sans: false } | Self::SourceNeedsDns(..) => {
+                LinkResult::DependsOnDns
+            }
+        }
+    }
+}
+
+/// A check that is not known to pass. `owner` and `checker` index the members.
 #[derive(Debug, Clone)]
 pub struct Doubt {
-    pub result: LinkResult,
-    pub test: Test,
-    pub reason: String,
-}
-
-type Check = Result<(), Doubt>;
-
-fn doubt(result: LinkResult, test: Test, reason: String) -> Check {
-    Err(Doubt { result, test, reason })
+    /// Whose certificate is checked.
+    pub owner: usize,
+    pub checker: usize,
+    pub cause: Cause,
 }
 
 /// A certain failure outweighs a doubt that an earlier test raised.
-fn worst(checks: impl IntoIterator<Item = Check>) -> Check {
-    checks.into_iter().filter_map(Result::err).min_by_key(|doubt| doubt.result).map_or(Ok(()), Err)
+fn worst(causes: impl IntoIterator<Item = Option<Cause>>) -> Option<Cause> {
+    causes.into_iter().flatten().min_by_key(Cause::result)
 }
 
 /// `from` dials `to`. Both index the members.
@@ -68,58 +97,32 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn doubt(&self) -> Option<&Doubt> {
-        self.dialler.iter().chain(&self.listener).min_by_key(|doubt| doubt.result)
+    pub fn doubts(&self) -> impl Iterator<Item = &Doubt> {
+        self.dialler.iter().chain(&self.listener)
+    }
+
+    pub fn worst_doubt(&self) -> Option<&Doubt> {
+        self.doubts().min_by_key(|doubt| doubt.cause.result())
     }
 
     pub fn result(&self) -> LinkResult {
-        self.doubt().map_or(LinkResult::Ok, |doubt| doubt.result)
-    }
-}
-
-/// The time that dates are held against.
-#[derive(Debug, Clone, Copy)]
-pub struct Moment {
-    pub now: Timestamp,
-    /// The true time may be later, so a certificate that seems not yet valid may well be.
-    is_lower_bound: bool,
-}
-
-impl Moment {
-    pub fn of(context: &Context) -> Self {
-        Self { now: context.as_of, is_lower_bound: context.clock == Clock::NewestInFiles }
-    }
-
-    /// What is wrong with its dates, as a predicate: `expired at …`.
-    pub fn fault(self, chain: &Chain, roots: &[Certificate]) -> Option<String> {
-        let leaf = &chain.leaf;
-        match chain.trust(roots) {
-            _ if leaf.not_after < self.now => {
-                Some(format!("expired at {}", text::time(leaf.not_after)))
-            }
-            _ if leaf.not_before > self.now && !self.is_lower_bound => {
-                Some(format!("is not valid before {}", text::time(leaf.not_before)))
-            }
-            Trust::Until(end) if end < self.now => {
-                Some(format!("is from a CA that expired at {}", text::time(end)))
-            }
-            _ => None,
-        }
+        self.worst_doubt().map_or(LinkResult::Ok, |doubt| doubt.cause.result())
     }
 }
 
 /// Every ordered pair, by dialler and then by listener.
-pub fn judge_all(members: &[Member], moment: Moment) -> Vec<Link> {
+pub fn judge_all(members: &[Member], as_of: AsOf) -> Vec<Link> {
     let all = || 0..members.len();
     let pairs =
         all().flat_map(|from| all().filter(move |&to| to != from).map(move |to| (from, to)));
     let link = |(from, to): (usize, usize)| {
         let (dialler, listener) = (&members[from], &members[to]);
+        let doubt = |owner, checker| move |cause| Doubt { owner, checker, cause };
         let attempt = |url: &Url| Link {
             from,
             to,
-            dialler: dial(dialler, listener, url, moment).err(),
-            listener: accept(listener, dialler, url, moment).err(),
+            dialler: dial(dialler, listener, url, as_of).map(doubt(to, from)),
+            listener: accept(listener, dialler, url, as_of).map(doubt(from, to)),
         };
         // The URLs are tried in turn. Of equals, `max_by_key` gives the last.
         listener.peer_urls.iter().rev().map(attempt).max_by_key(Link::result)
@@ -127,91 +130,57 @@ pub fn judge_all(members: &[Member], moment: Moment) -> Vec<Link> {
     pairs.filter_map(link).collect()
 }
 
-fn dial(dialler: &Member, listener: &Member, url: &Url, moment: Moment) -> Check {
-    let name = &listener.name;
-    let is_there = match listener.has_moved {
-        true => doubt(
-            LinkResult::Unknown,
-            Test::Presence,
-            format!("{name}'s node no longer has the address {}", url.host),
-        ),
-        false => Ok(()),
-    };
+fn dial(dialler: &Member, listener: &Member, url: &Url, as_of: AsOf) -> Option<Cause> {
+    let moved = listener.has_moved.then(|| Cause::Moved(url.host.clone()));
     if !url.is_tls() || dialler.flags.checks_no_server {
-        return is_there;
+        return moved;
     }
-    let chain = peer_chain(listener)?;
-    let lacks = format!("{name}'s peer certificate lacks {}", url.host);
-    let unfit = format!("{name}'s peer certificate does not allow server authentication");
+    let Some(chain) = peer_chain(listener) else { return Some(Cause::NoCertificate) };
     worst([
-        require(chain.leaf.covers(&url.host), Test::Name, lacks),
-        verify(dialler, listener, chain, moment),
-        require(chain.leaf.may_serve, Test::Usage, unfit),
-        is_there,
+        (!chain.leaf.covers(&url.host)).then(|| Cause::LacksHost(url.host.clone())),
+        verify(dialler, chain, as_of),
+        (!chain.leaf.may_serve).then_some(Cause::NoServerUsage),
+        moved,
     ])
 }
 
-fn accept(listener: &Member, dialler: &Member, url: &Url, moment: Moment) -> Check {
+fn accept(listener: &Member, dialler: &Member, url: &Url, as_of: AsOf) -> Option<Cause> {
     if !url.is_tls() || listener.flags.checks_no_client {
-        return Ok(());
+        return None;
     }
-    let name = &dialler.name;
     if dialler.flags.dials_with_other_certificate {
-        let reason = format!("{name} dials with --peer-client-cert-file, which was not read");
-        return doubt(LinkResult::Unknown, Test::Presence, reason);
+        return Some(Cause::OtherClientCertificate);
     }
-    let chain = peer_chain(dialler)?;
-    let unfit = format!("{name}'s peer certificate does not allow client authentication");
+    let Some(chain) = peer_chain(dialler) else { return Some(Cause::NoCertificate) };
     worst([
-        verify(listener, dialler, chain, moment),
-        require(chain.leaf.may_dial, Test::Usage, unfit),
-        match listener.flags.skips_source_check {
-            true => Ok(()),
-            false => check_source(name, &chain.leaf, source(dialler, url)),
-        },
+        verify(listener, chain, as_of),
+        (!chain.leaf.may_dial).then_some(Cause::NoClientUsage),
+        check_source(&chain.leaf, source(dialler, url))
+            .filter(|_| !listener.flags.skips_source_check),
     ])
 }
 
-fn require(holds: bool, test: Test, otherwise: String) -> Check {
-    if holds { Ok(()) } else { doubt(LinkResult::Fails, test, otherwise) }
-}
-
-fn peer_chain<'a>(member: &'a Member) -> Result<&'a Chain, Doubt> {
-    member.in_use(Role::Peer).map(|held| &held.chain).ok_or_else(|| Doubt {
-        result: LinkResult::Unknown,
-        test: Test::Presence,
-        reason: format!("{}'s peer certificate is not known", member.name),
-    })
+fn peer_chain<'a>(member: &'a Member) -> Option<&'a Chain> {
+    member.in_use(Role::Peer).map(|cert| &cert.chain)
 }
 
 /// What both sides ask of the other's certificate.
-fn verify(judge: &Member, owner: &Member, chain: &Chain, moment: Moment) -> Check {
-    let subject = format!("{}'s peer certificate", owner.name);
-    let (roots, leaf, flags) = (judge.roots.of(Role::Peer), &chain.leaf, &judge.flags);
-    if let Some(fault) = moment.fault(chain, roots) {
-        return doubt(LinkResult::Fails, Test::Dates, format!("{subject} {fault}"));
+fn verify(checker: &Member, chain: &Chain, as_of: AsOf) -> Option<Cause> {
+    let (roots, leaf, flags) = (checker.roots.of(Role::Peer), &chain.leaf, &checker.flags);
+    if let Some(fault) = as_of.out_of_date(chain, roots) {
+        return Some(Cause::OutOfDate(fault));
     }
-    let is_like_own = || peer_chain(judge).is_ok_and(|own| !own.leaf.has_other_issuer_than(leaf));
+    let has_other_issuer =
+        peer_chain(checker).is_some_and(|own| own.leaf.has_other_issuer_than(leaf));
     let trust = match chain.trust(roots) {
-        Trust::Refused => {
-            let reason = format!("{subject} is from a CA that {} does not trust", judge.name);
-            doubt(LinkResult::Fails, Test::Trust, reason)
-        }
-        Trust::Unknown if peer_chain(judge).is_ok() && !is_like_own() => {
-            let reason = format!(
-                "{subject} has another issuer than {}'s, whose trusted CAs are not known",
-                judge.name
-            );
-            doubt(LinkResult::Unknown, Test::Trust, reason)
-        }
-        _ => Ok(()),
+        Trust::Refused => Some(Cause::UntrustedCa),
+        Trust::Unknown if has_other_issuer => Some(Cause::OtherIssuer),
+        _ => None,
     };
     let (names, hosts) = (&flags.allowed_common_names, &flags.allowed_hosts);
     let is_allowed = (names.is_empty() || names.contains(&leaf.common_name))
         && (hosts.is_empty() || hosts.iter().any(|host| leaf.covers(host)));
-    let refused =
-        format!("{subject} is not one that {}'s --peer-cert-allowed-* flags admit", judge.name);
-    worst([trust, require(is_allowed, Test::AllowList, refused)])
+    worst([trust, (!is_allowed).then_some(Cause::NotAllowed)])
 }
 
 /// Routing picks the source. It is taken to be the dialler's own address of the target's family.
@@ -224,21 +193,12 @@ fn source(dialler: &Member, target: &Url) -> Option<IpAddr> {
 }
 
 /// etcd's `checkCertSAN`.
-fn check_source(owner: &str, leaf: &Certificate, source: Option<IpAddr>) -> Check {
+fn check_source(leaf: &Certificate, source: Option<IpAddr>) -> Option<Cause> {
     if leaf.dns_names.is_empty() && leaf.ip_addresses.is_empty() {
-        return Ok(());
+        return None;
     }
     let Some(source) = source else {
-        let result = if leaf.ip_addresses.is_empty() {
-            LinkResult::DependsOnDns
-        } else {
-            LinkResult::Unknown
-        };
-        return doubt(
-            result,
-            Test::Source,
-            format!("the address that {owner} dials from is not known"),
-        );
+        return Some(Cause::SourceUnknown { has_ip_sans: !leaf.ip_addresses.is_empty() });
     };
     // A DNS SAN is looked up. One that spells an address resolves to that address, and
     // `localhost` to loopback, whatever any DNS server says.
@@ -249,21 +209,15 @@ fn check_source(owner: &str, leaf: &Certificate, source: Option<IpAddr>) -> Chec
     if leaf.ip_addresses.contains(&source)
         || leaf.dns_names.iter().any(|name| resolves(name) == Some(true))
     {
-        return Ok(());
+        return None;
     }
-    let lacks = format!("{owner} dials from {source}, which its peer certificate lacks");
-    let open: Vec<&String> =
-        leaf.dns_names.iter().filter(|name| resolves(name).is_none()).collect();
-    match open.is_empty() {
-        true => doubt(LinkResult::Fails, Test::Source, lacks),
-        false => {
-            let reason = format!(
-                "{lacks}; it passes only if DNS ties that address to {}",
-                text::some_of(&open, 3)
-            );
-            doubt(LinkResult::DependsOnDns, Test::Source, reason)
-        }
-    }
+    let names: Vec<String> =
+        leaf.dns_names.iter().filter(|name| resolves(name).is_none()).cloned().collect();
+    Some(if names.is_empty() {
+        Cause::LacksSource(source)
+    } else {
+        Cause::SourceNeedsDns(source, names)
+    })
 }
 
 #[cfg(test)]
@@ -276,8 +230,7 @@ mod tests {
             let names = names.iter().map(|&name| name.to_owned()).collect();
             let leaf =
                 Certificate::forecast(names, ips.iter().map(|ip| ip.parse().unwrap()).collect());
-            let check = check_source("m0", &leaf, parse_ip("10.0.0.1"));
-            check.map_or_else(|doubt| doubt.result, |()| LinkResult::Ok)
+            check_source(&leaf, parse_ip("10.0.0.1")).map_or(LinkResult::Ok, |it| it.result())
         };
         assert_eq!(result(&[], &[]), LinkResult::Ok);
         assert_eq!(result(&["a"], &["10.0.0.1"]), LinkResult::Ok);

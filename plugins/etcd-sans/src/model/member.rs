@@ -5,11 +5,13 @@ use std::net::IpAddr;
 use triage::object::{AddressKind, Node, Status};
 
 use super::authorities::Roots;
-use super::{Held, Place, Role, Roster};
+use super::{Location, MemberCertificate, Membership, Role};
 use crate::evidence::Evidence;
-use crate::member_list::{Listed, MemberId};
-use crate::objects::Pod;
-use crate::url::{Host, Url, parse_ip};
+use crate::evidence::certificate::Trust;
+use crate::evidence::member_list::{Listed, MemberId};
+use crate::evidence::objects::reports_unhealthy;
+use crate::evidence::pod::{EtcdPod, readiness};
+use crate::evidence::url::{Host, Url, parse_ip};
 
 /// The Node annotations that hold its member's name.
 pub const K3S_NAME: &str = "etcd.k3s.cattle.io/node-name";
@@ -24,18 +26,28 @@ pub struct Member<'a> {
     pub client_urls: Vec<Url>,
     pub is_learner: bool,
     pub is_started: bool,
-    /// How it is known to be down.
-    pub down: Option<String>,
+    pub down: Option<Down>,
     pub node: Option<String>,
-    pub pod: Option<&'a Pod>,
+    pub pod: Option<&'a EtcdPod>,
     /// The Node's InternalIPs.
     pub node_ips: Vec<IpAddr>,
     /// Its peer URLs are addresses that its Node does not have.
     pub has_moved: bool,
     pub flags: PeerFlags,
     /// Of each role, the one in use comes first.
-    pub held: Vec<Held>,
+    pub certificates: Vec<MemberCertificate>,
     pub roots: Roots,
+}
+
+/// How a member is known to be down.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Down {
+    NeverStarted,
+    PodNotReady(String),
+    ReportedUnhealthy,
+    /// This and the next count only before a write.
+    NodeNotReady,
+    NoPod,
 }
 
 /// The flags that change etcd's checks of its peers. Without a pod, none is taken to be set.
@@ -50,7 +62,7 @@ pub struct PeerFlags {
 }
 
 impl PeerFlags {
-    fn of(pod: &Pod) -> Self {
+    fn of(pod: &EtcdPod) -> Self {
         let list = |flag| -> Vec<String> {
             let value = pod.flag(flag).unwrap_or_default();
             value.split(',').filter(|item| !item.is_empty()).map(str::to_owned).collect()
@@ -76,18 +88,26 @@ impl PeerFlags {
 }
 
 impl Member<'_> {
-    /// As findings and `--ignore` name it.
-    pub fn object(&self) -> String {
-        format!("member/{}", self.name)
+    pub fn node_or_name(&self) -> &str {
+        self.node.as_deref().unwrap_or(&self.name)
     }
 
-    pub fn in_use(&self, role: Role) -> Option<&Held> {
-        self.held.iter().find(|held| held.role == role)
+    pub fn in_use(&self, role: Role) -> Option<&MemberCertificate> {
+        self.certificates.iter().find(|cert| cert.role == role)
+    }
+
+    pub fn all_in_use(&self) -> impl Iterator<Item = &MemberCertificate> {
+        Role::ALL.into_iter().filter_map(|role| self.in_use(role))
     }
 
     /// The one in its own Secret, which OpenShift's next rollout installs.
-    pub fn in_secret(&self, role: Role) -> Option<&Held> {
-        self.held.iter().find(|held| held.role == role && held.place == Place::Secret)
+    pub fn in_secret(&self, role: Role) -> Option<&MemberCertificate> {
+        self.certificates.iter().find(|cert| cert.role == role && cert.location == Location::Secret)
+    }
+
+    /// How this member's own CAs see a certificate.
+    pub fn trust(&self, cert: &MemberCertificate) -> Trust {
+        cert.chain.trust(self.roots.of(cert.role))
     }
 
     /// The URLs at which a certificate of this role is checked.
@@ -96,8 +116,8 @@ impl Member<'_> {
         urls.iter().filter(|url| url.is_tls())
     }
 
-    pub fn uncovered(&self, held: &Held) -> Vec<&Url> {
-        self.tls_urls(held.role).filter(|url| !held.chain.leaf.covers(&url.host)).collect()
+    pub fn uncovered(&self, cert: &MemberCertificate) -> Vec<&Url> {
+        self.tls_urls(cert.role).filter(|url| !cert.chain.leaf.covers(&url.host)).collect()
     }
 
     /// Whether peers must accept its certificate to reach it.
@@ -107,8 +127,8 @@ impl Member<'_> {
 
     /// Peers try its URLs in turn, so one that is covered is enough.
     pub fn peer_covered(&self) -> Option<bool> {
-        let held = self.in_use(Role::Peer).filter(|_| self.needs_peer_certificate())?;
-        Some(self.uncovered(held).len() < self.peer_urls.len())
+        let cert = self.in_use(Role::Peer).filter(|_| self.needs_peer_certificate())?;
+        Some(self.uncovered(cert).len() < self.peer_urls.len())
     }
 
     /// Every address that is known to be its own, the likeliest source of its connections first.
@@ -119,18 +139,18 @@ impl Member<'_> {
         };
         let mut clients = listed(&self.client_urls);
         clients.retain(|ip| !ip.is_loopback() && !ip.is_unspecified());
-        let host = self.pod.and_then(Pod::host_ip).into_iter().collect();
+        let host = self.pod.and_then(EtcdPod::host_ip).into_iter().collect();
         [listed(&self.peer_urls), self.node_ips.clone(), host, clients].concat()
     }
 }
 
 pub(super) fn place_all<'a>(
-    roster: &Roster,
+    membership: &Membership,
     evidence: &'a Evidence,
-    found: &[Held],
+    found: &[MemberCertificate],
 ) -> Vec<Member<'a>> {
     let pods = evidence.pods();
-    let finder = NodeFinder { roster, nodes: evidence.nodes.known(), pods: &pods, found };
+    let finder = NodeFinder { membership, nodes: evidence.nodes.known(), pods: &pods, found };
     let place = |listed: &Listed| {
         let node = finder.by_name(&listed.name).or_else(|| finder.by_address(listed));
         let pod = pods.iter().copied().find(|pod| match node {
@@ -138,15 +158,16 @@ pub(super) fn place_all<'a>(
             _ => pod.flag("name").is_some_and(|name| name == listed.name),
         });
         let object = node.and_then(|node| evidence.node(node));
-        let name = unique_name(listed, node, roster);
-        let is_started = !(roster.is_etcds_own() && listed.name.is_empty());
+        let name = unique_name(listed, node, membership);
+        let is_started = !(membership.is_etcds_own() && listed.name.is_empty());
         let down = if !is_started {
-            Some("it has never started".to_owned())
-        } else if let Some(pod) = pod.filter(|pod| pod.readiness() == Status::False) {
-            Some(format!("pod {} is not ready", pod.metadata.name))
+            Some(Down::NeverStarted)
+        } else if let Some(pod) = pod.filter(|pod| readiness(pod) == Status::False) {
+            Some(Down::PodNotReady(pod.metadata.name.clone()))
         } else {
-            let is_unhealthy = evidence.operator().is_some_and(|it| it.calls_unhealthy(&name));
-            is_unhealthy.then(|| "the etcd operator reports it as unhealthy".to_owned())
+            let is_unhealthy =
+                evidence.operator.first().is_some_and(|it| reports_unhealthy(it, &name));
+            is_unhealthy.then_some(Down::ReportedUnhealthy)
         };
         Member {
             id: listed.id,
@@ -161,21 +182,22 @@ pub(super) fn place_all<'a>(
             node_ips: object.map(internal_ips).unwrap_or_default(),
             has_moved: object.is_some_and(|node| has_moved(listed, node, pod)),
             flags: pod.map(PeerFlags::of).unwrap_or_default(),
-            held: Vec::new(),
+            certificates: Vec::new(),
             roots: Roots::default(),
         }
     };
-    let mut members: Vec<Member> = roster.members.iter().map(place).collect();
+    let mut members: Vec<Member> = membership.listed.known().iter().map(place).collect();
     members.sort_by(|a, b| (!a.is_started, &a.name).cmp(&(!b.is_started, &b.name)));
     members
 }
 
-fn unique_name(listed: &Listed, node: Option<&str>, roster: &Roster) -> String {
+fn unique_name(listed: &Listed, node: Option<&str>, membership: &Membership) -> String {
     let address = listed.peer_urls.first().map(|url| url.host.to_string()).unwrap_or_default();
     let mark = listed.id.map_or(address, |id| id.to_string());
-    let namesakes = roster.members.iter().filter(|other| other.name == listed.name).count();
+    let namesakes =
+        membership.listed.known().iter().filter(|other| other.name == listed.name).count();
     match (listed.name.as_str(), node) {
-        ("", Some(node)) if !roster.is_etcds_own() => node.to_owned(),
+        ("", Some(node)) if !membership.is_etcds_own() => node.to_owned(),
         ("", _) => mark,
         (name, _) if namesakes > 1 => format!("{name}@{mark}"),
         (name, _) => name.to_owned(),
@@ -191,12 +213,12 @@ fn has_address(node: &Node, ip: IpAddr) -> bool {
     node.status.addresses.iter().any(|it| parse_ip(&it.address) == Some(ip))
 }
 
-fn has_moved(listed: &Listed, node: &Node, pod: Option<&Pod>) -> bool {
+fn has_moved(listed: &Listed, node: &Node, pod: Option<&EtcdPod>) -> bool {
     let is_foreign = |url: &Url| {
         // Outside OpenShift etcd may use an interface that the kubelet does not report. It would
         // not start if it could not bind the address.
         let is_bound = pod.is_some_and(|pod| {
-            pod.readiness() == Status::True
+            readiness(pod) == Status::True
                 && pod.urls("listen-peer-urls").iter().any(|bound| bound.host == url.host)
         });
         url.host.ip().is_some_and(|ip| !ip.is_loopback() && !has_address(node, ip) && !is_bound)
@@ -206,10 +228,10 @@ fn has_moved(listed: &Listed, node: &Node, pod: Option<&Pod>) -> bool {
 
 /// Nodes are known from their objects, from pods, and from the names of OpenShift's Secrets.
 struct NodeFinder<'a> {
-    roster: &'a Roster,
+    membership: &'a Membership,
     nodes: &'a [Node],
-    pods: &'a [&'a Pod],
-    found: &'a [Held],
+    pods: &'a [&'a EtcdPod],
+    found: &'a [MemberCertificate],
 }
 
 impl<'a> NodeFinder<'a> {
@@ -217,7 +239,7 @@ impl<'a> NodeFinder<'a> {
         let known = |name: &str| {
             let objects = self.nodes.iter().map(|node| node.metadata.name.as_str());
             let pods = self.pods.iter().map(|pod| pod.node());
-            let secrets = self.found.iter().filter_map(|held| held.node.as_deref());
+            let secrets = self.found.iter().filter_map(|cert| cert.node.as_deref());
             objects.chain(pods).chain(secrets).find(|node| !node.is_empty() && *node == name)
         };
         let annotated = self.nodes.iter().find(|node| {
@@ -234,17 +256,17 @@ impl<'a> NodeFinder<'a> {
     fn by_address(&self, listed: &Listed) -> Option<&'a str> {
         let is_free = |node: &&str| {
             let is_claimed = |other: &Listed| self.by_name(&other.name) == Some(*node);
-            !node.is_empty() && !self.roster.members.iter().any(is_claimed)
+            !node.is_empty() && !self.membership.listed.known().iter().any(is_claimed)
         };
         let urls = listed.peer_urls.iter().chain(&listed.client_urls);
         urls.filter_map(|url| url.host.ip()).filter(|ip| !ip.is_loopback()).find_map(|ip| {
             let objects = self.nodes.iter().filter(|node| has_address(node, ip));
             let pods = self.pods.iter().filter(|pod| pod.host_ip() == Some(ip));
             let secrets =
-                self.found.iter().filter(|held| held.chain.leaf.ip_addresses.contains(&ip));
+                self.found.iter().filter(|cert| cert.chain.leaf.ip_addresses.contains(&ip));
             (objects.map(|node| node.metadata.name.as_str()))
                 .chain(pods.map(|pod| pod.node()))
-                .chain(secrets.filter_map(|held| held.node.as_deref()))
+                .chain(secrets.filter_map(|cert| cert.node.as_deref()))
                 .find(is_free)
         })
     }

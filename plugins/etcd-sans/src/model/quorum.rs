@@ -49,6 +49,13 @@ impl Quorum {
         Self { voters: voters.len(), needed, survives_restart, can_form, fatal }
     }
 
+    /// Whether it recovers once the members that are down come back, as during a rollout.
+    pub fn recovers(&self, members: &[Member], links: &[Link]) -> bool {
+        let mut back = members.to_vec();
+        back.iter_mut().filter(|member| member.is_started).for_each(|member| member.down = None);
+        self.can_form && Self::judge(&back, links).survives_restart != Some(false)
+    }
+
     /// One or two voters lose quorum at any restart, whatever their certificates.
     pub fn has_spare_voter(&self) -> bool {
         self.voters > self.needed

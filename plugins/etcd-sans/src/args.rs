@@ -1,0 +1,80 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use triage::text;
+use triage::write::WriteFlags;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    pub evidence: EvidenceFlags,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Have OpenShift's etcd operator issue one member's certificates again. Restarts every member
+    Reissue(ReissueArgs),
+}
+
+/// Evidence from beside the cluster or the `-f` inputs.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Evidence from etcd and its nodes")]
+pub struct EvidenceFlags {
+    /// Read the certificates in a node's folder, such as /etc/kubernetes/pki/etcd. No key is read.
+    /// MEMBER= says whose they are. Repeatable
+    #[arg(long, value_name = "[MEMBER=]DIR")]
+    pub pki_dir: Vec<PathBuf>,
+    /// Connect to each member's peer and client URLs, to see the certificates that it serves
+    #[arg(long)]
+    pub probe: bool,
+    /// Ask etcd itself for the member list, at a client or a peer URL. Without -f, the default is
+    /// ETCDCTL_ENDPOINTS
+    #[arg(long, value_name = "URL,...", value_delimiter = ',')]
+    pub endpoints: Vec<String>,
+    /// The CA that signed etcd's certificates, for --endpoints and --probe
+    #[arg(long, value_name = "FILE", env = "ETCDCTL_CACERT", hide_env_values = true)]
+    pub cacert: Option<PathBuf>,
+    /// The client certificate for --endpoints
+    #[arg(long, value_name = "FILE", env = "ETCDCTL_CERT", hide_env_values = true)]
+    pub cert: Option<PathBuf>,
+    /// The key of --cert
+    #[arg(long, value_name = "FILE", env = "ETCDCTL_KEY", hide_env_values = true)]
+    pub key: Option<PathBuf>,
+    /// How long each direct connection may take
+    #[arg(
+        long,
+        value_name = "DURATION",
+        default_value = "10s",
+        env = "ETCDCTL_DIAL_TIMEOUT",
+        hide_env_values = true,
+        value_parser = text::parse_duration
+    )]
+    pub dial_timeout: Duration,
+    /// Do not ask the API server: use only --endpoints, --pki-dir and --probe
+    #[arg(long)]
+    pub no_cluster: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ReissueArgs {
+    /// The node, or its member's name
+    #[arg(value_name = "NODE")]
+    pub node: String,
+    /// Also replace certificates that have the right names but are expired, expiring or untrusted
+    #[arg(long)]
+    pub renew: bool,
+    /// End once the Secrets are deleted, without checking the new certificates
+    #[arg(long)]
+    pub no_wait: bool,
+    /// How long to wait for the new certificates and their rollout
+    #[arg(long, value_name = "DURATION", default_value = "30m", value_parser = text::parse_duration)]
+    pub timeout: Duration,
+    #[command(flatten)]
+    pub write: WriteFlags,
+    #[command(flatten)]
+    pub evidence: EvidenceFlags,
+}

@@ -1,0 +1,176 @@
+//! Findings about certificates that lack a name or an address.
+
+use triage::{Commands, Finding, Severity, text};
+
+use super::advice::advise;
+use super::words::{self, object, sans};
+use crate::catalogue;
+use crate::evidence::url::{Host, Url, parse_ip};
+use crate::model::fix::Fault;
+use crate::model::links::{self, Cause, Link, LinkResult};
+use crate::model::logs::Logged;
+use crate::model::quorum::Quorum;
+use crate::model::{Etcd, Member, MemberCertificate, Role};
+
+fn hosts(urls: &[&Url]) -> String {
+    let mut hosts: Vec<String> = urls.iter().map(|url| url.host.to_string()).collect();
+    hosts.dedup();
+    text::some_of(&hosts, 4)
+}
+
+/// The certificate in use if it lacks a host, or else the one that the next rollout installs.
+fn first_lacking<'a>(
+    member: &'a Member,
+    role: Role,
+) -> Option<(&'a MemberCertificate, Vec<&'a Url>, bool)> {
+    let candidates = [(member.in_use(role), true), (member.in_secret(role), false)];
+    candidates.into_iter().find_map(|(cert, is_in_use)| {
+        let urls = member.uncovered(cert?);
+        (!urls.is_empty()).then_some((cert?, urls, is_in_use))
+    })
+}
+
+pub fn peer(etcd: &Etcd, at: usize, logged: &[Logged], commands: &Commands) -> Option<Finding> {
+    let member = &etcd.members[at];
+    let (cert, urls, is_in_use) = first_lacking(member, Role::Peer)?;
+    if member.flags.checks_no_server {
+        return None;
+    }
+    let which =
+        if is_in_use { "its peer certificate" } else { "the peer certificate of its next rollout" };
+    let message = format!("Peers dial {}, which {which} lacks.", hosts(&urls));
+    let count: usize =
+        logged.iter().filter(|it| it.owner == Some(at)).map(|it| it.repeats.count).sum();
+    let mut finding = Finding::new(&catalogue::PEER_SAN_MISSING, object(member), message)
+        .evidence([sans(cert)])
+        .evidence(causes(etcd, member, cert, &urls))
+        .evidence(stale_flags(member))
+        .evidence(hidden_by_flag(etcd, at))
+        .evidence(
+            (count > 0)
+                .then(|| format!("etcd logged {} about it", text::count(count, "TLS error"))),
+        );
+    if urls.len() < member.peer_urls.len() {
+        let spare = "Peers get through at its other peer URL";
+        finding = finding.evidence([spare]).at_most(Severity::Warning);
+    } else if etcd.members.len() == 1 {
+        let alone = "No peer dials it until a second member is added";
+        finding = finding.evidence([alone]);
+    }
+    Some(advise(finding, etcd, member, Fault::LacksHosts(cert, &urls), commands))
+}
+
+/// How the certificate came to be wrong, where it shows.
+fn causes(etcd: &Etcd, member: &Member, cert: &MemberCertificate, urls: &[&Url]) -> Vec<String> {
+    let leaf = &cert.chain.leaf;
+    let mut causes = Vec::new();
+    let made_for: Vec<&str> = (etcd.members.iter())
+        .filter(|other| other.name != member.name)
+        .filter(|other| {
+            let own = |url: &&Url| !url.host.ip().is_some_and(|ip| ip.is_loopback());
+            other.tls_urls(cert.role).filter(own).any(|url| leaf.covers(&url.host))
+        })
+        .map(|other| other.name.as_str())
+        .collect();
+    match made_for[..] {
+        [] => {}
+        [other] => causes.push(format!("It has {other}'s certificate, or one made for {other}")),
+        _ => causes.push(format!("The certificate was made for {}", text::some_of(&made_for, 5))),
+    }
+    if cert.is_assumed {
+        causes
+            .push("No other file was given, so this member is taken to share that one".to_owned());
+    }
+    for url in urls {
+        match &url.host {
+            Host::Ip(ip) if leaf.dns_names.iter().any(|name| parse_ip(name) == Some(*ip)) => {
+                causes.push(format!(
+                    "{ip} is there as a DNS SAN, but an address matches only an IP SAN"
+                ));
+            }
+            Host::Name(name) if leaf.common_name.eq_ignore_ascii_case(name) => {
+                causes.push(format!("{name} is its common name, which is not matched"));
+            }
+            _ => {}
+        }
+    }
+    if let Some(now) = member.node_ips.first().filter(|_| member.has_moved) {
+        causes.push(format!("Its node's address has changed to {now}"));
+    }
+    causes
+}
+
+fn stale_flags(member: &Member) -> Option<String> {
+    let advertised = member.pod?.urls("initial-advertise-peer-urls");
+    let is_listed = |url: &Url| member.peer_urls.iter().any(|listed| listed.host == url.host);
+    let other = advertised.iter().find(|url| !is_listed(url))?;
+    Some(format!(
+        "Its flags advertise {other}, but etcd ignores them after a member's first \
+         start: peers dial the member list"
+    ))
+}
+
+/// What would change if no member skipped the check of the source address.
+fn hidden_by_flag(etcd: &Etcd, at: usize) -> Option<String> {
+    etcd.members.iter().find(|member| member.flags.skips_source_check)?;
+    let mut strict = etcd.members.clone();
+    strict.iter_mut().for_each(|member| member.flags.skips_source_check = false);
+    let links = links::judge_all(&strict, etcd.as_of);
+    let outgoing = |links: &[Link]| {
+        links.iter().filter(|link| link.from == at).map(|link| link.result()).max()
+    };
+    let effect = match outgoing(&links).filter(|&best| Some(best) < outgoing(&etcd.links))? {
+        LinkResult::Fails => "it would be cut off",
+        _ => "its own connections would depend on DNS",
+    };
+    let quorum = match Quorum::judge(&strict, &links).survives_restart {
+        Some(false) => ", and quorum would not survive a restart",
+        _ => "",
+    };
+    Some(format!(
+        "--peer-skip-client-san-verification hides half of the fault: without that \
+         flag {effect}{quorum}"
+    ))
+}
+
+/// Where the dialled name is missing too, that finding has the fix for both.
+pub fn source(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
+    let member = &etcd.members[at];
+    let cert = member.in_use(Role::Peer).filter(|_| member.peer_covered() != Some(false))?;
+    let refusals: Vec<_> = (etcd.links.iter().flat_map(Link::doubts))
+        .filter(|doubt| doubt.owner == at && matches!(doubt.cause, Cause::LacksSource(_)))
+        .collect();
+    let reason = words::doubt(&etcd.members, refusals.first()?);
+    let refusers = words::names(&etcd.members, refusals.iter().map(|doubt| doubt.checker));
+    let message = format!("Its connections are refused by {refusers}: {reason}.");
+    let finding = Finding::new(&catalogue::PEER_SOURCE_REFUSED, object(member), message);
+    Some(advise(finding.evidence([sans(cert)]), etcd, member, Fault::LacksSource, commands))
+}
+
+pub fn serving(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
+    let roles = [Role::Serving, Role::Metrics].into_iter();
+    let lacking: Vec<_> = roles.filter_map(|role| first_lacking(member, role)).collect();
+    let (cert, urls, is_in_use) = lacking.first()?;
+    let which = match lacking.len() {
+        1 => format!("its {} certificate lacks", cert.role.name()),
+        _ => "its serving and metrics certificates lack".to_owned(),
+    };
+    let when = if *is_in_use { "" } else { " from the next rollout on" };
+    let message = format!("Clients dial {}, which {which}{when}.", hosts(urls));
+    let finding = Finding::new(&catalogue::SERVING_SAN_MISSING, object(member), message)
+        .evidence(lacking.iter().map(|(cert, ..)| sans(cert)))
+        .evidence(causes(etcd, member, cert, urls));
+    Some(advise(finding, etcd, member, Fault::LacksHosts(cert, urls), commands))
+}
+
+pub fn urls_by_name(etcd: &Etcd) -> Option<Finding> {
+    let is_by_name = |member: &&Member| member.peer_urls.iter().any(|url| url.host.ip().is_none());
+    let named: Vec<&str> = etcd.members.iter().filter(is_by_name).map(|it| &*it.name).collect();
+    let all = etcd.members.len();
+    let message = match named.len() {
+        0 => return None,
+        some if some == all => "Every member is dialled by a DNS name.".to_owned(),
+        _ => format!("Dialled by a DNS name: {}.", text::some_of(&named, 7)),
+    };
+    Some(Finding::new(&catalogue::PEER_URL_IS_NAME, "members", message))
+}

@@ -1,0 +1,102 @@
+//! Findings about what the links mean for the cluster as a whole.
+
+use triage::{Finding, Next, Severity};
+
+use super::words::{self, object};
+use crate::catalogue;
+use crate::model::Etcd;
+use crate::model::links::{Link, LinkResult};
+
+/// Pairs that are named one by one.
+const PAIRS_SHOWN: usize = 6;
+
+fn reverse<'a>(etcd: &'a Etcd, link: &Link) -> Option<&'a Link> {
+    etcd.links.iter().find(|other| (other.from, other.to) == (link.to, link.from))
+}
+
+pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
+    let (quorum, members) = (etcd.quorum.as_ref()?, &etcd.members);
+    let has_failure = etcd.links.iter().any(|link| link.result() == LinkResult::Fails);
+    let (needed, voters, fatal) = (quorum.needed, quorum.voters, words::fatal(members, quorum));
+    let (message, severity) = match quorum.survives_restart {
+        Some(true) => return None,
+        None if !has_failure => return None,
+        Some(false) if quorum.can_form && !quorum.has_spare_voter() => return None,
+        None => (
+            format!(
+                "Restarting {fatal} loses quorum ({needed} of {voters} voters), \
+                 unless the doubtful links work."
+            ),
+            Severity::Warning,
+        ),
+        Some(false) => {
+            let message = match quorum.can_form {
+                true => format!("Restarting {fatal} loses quorum ({needed} of {voters} voters)."),
+                false if has_failure => format!(
+                    "New connections cannot form a quorum ({needed} of {voters} \
+                     voters). If etcd still works, it is on old ones."
+                ),
+                false => format!("Fewer than {needed} of the {voters} voters are up."),
+            };
+            let recovers = quorum.recovers(members, &etcd.links);
+            (message, if recovers { Severity::Warning } else { Severity::Error })
+        }
+    };
+    let down = (members.iter().filter(|member| !member.is_learner)).filter_map(|member| {
+        Some(format!("{} is down: {}", member.name, words::down(member.down.as_ref()?)))
+    });
+    let finding = Finding::new(&catalogue::QUORUM_AT_RISK, "quorum", message)
+        .evidence(down)
+        .evidence(weak_pairs(etcd))
+        .suggest(Next::advice(
+            "Hold updates, reboots and rollouts of the control plane until this is mended.",
+        ));
+    Some(finding.at_most(severity))
+}
+
+/// The pairs of voters that have no link that surely works.
+fn weak_pairs(etcd: &Etcd) -> Vec<String> {
+    let members = &etcd.members;
+    let is_of_voters =
+        |link: &&Link| !members[link.from].is_learner && !members[link.to].is_learner;
+    let pairs: Vec<(&Link, LinkResult)> = (etcd.links.iter().filter(is_of_voters))
+        .filter(|link| link.from < link.to)
+        .filter_map(|link| Some((link, link.result().max(reverse(etcd, link)?.result()))))
+        .collect();
+    if pairs.len() > 1 && pairs.iter().all(|(_, best)| *best == LinkResult::Fails) {
+        return vec!["Every pair is cut: neither member can dial the other".to_owned()];
+    }
+    let lines = pairs.iter().filter_map(|(link, best)| {
+        let state = match best {
+            LinkResult::Fails => "are cut: neither can dial the other",
+            LinkResult::DependsOnDns => "stay in touch only if DNS vouches for a source address",
+            LinkResult::Unknown => "may be cut: a link between them is unknown",
+            LinkResult::Ok => return None,
+        };
+        Some(format!("{} and {} {state}", members[link.from].name, members[link.to].name))
+    });
+    lines.take(PAIRS_SHOWN).collect()
+}
+
+/// A member that is cut off gets nothing at all, which the other findings say.
+pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
+    let members = &etcd.members;
+    let is_one_way = |link: &&Link| {
+        link.to == at
+            && !members[link.from].is_learner
+            && link.result() == LinkResult::Fails
+            && reverse(etcd, link).is_some_and(|back| back.result() != LinkResult::Fails)
+    };
+    let blocked: Vec<&Link> = etcd.links.iter().filter(is_one_way).collect();
+    let reason = words::doubt(members, blocked.first()?.worst_doubt()?);
+    let leaders = words::names(members, blocked.iter().map(|link| link.from));
+    let message = format!(
+        "It cannot be sent a snapshot by {leaders}, so once far behind it would never catch up."
+    );
+    let finding = Finding::new(&catalogue::SNAPSHOT_BLOCKED, object(&members[at]), message);
+    Some(
+        finding.evidence([reason]).suggest(Next::advice(
+            "Mend that certificate before this member is next down for long.",
+        )),
+    )
+}

@@ -1,0 +1,33 @@
+//! The inspection that runs with no subcommand.
+
+use triage::{Context, Error, Inspection, Report, Source};
+
+use crate::args::EvidenceFlags;
+use crate::evidence::Evidence;
+use crate::gather::Gather;
+use crate::report;
+
+/// The default is as with no flags and no `ETCDCTL_*` variables.
+#[derive(Default)]
+pub struct Inspect {
+    gather: Gather,
+}
+
+impl Inspect {
+    pub(super) fn new(flags: &EvidenceFlags, source: &Source) -> Result<Self, Error> {
+        Ok(Self { gather: Gather::new(flags, source)? })
+    }
+}
+
+impl Inspection for Inspect {
+    type Gather = Gather;
+    type Body = report::Inspection;
+
+    fn gather(&self) -> &Gather {
+        &self.gather
+    }
+
+    fn analyse(&self, evidence: Evidence, context: &Context) -> Result<Report<Self::Body>, Error> {
+        Ok(report::build(&evidence, context))
+    }
+}

@@ -1,0 +1,105 @@
+//! What is known of etcd, and the parsers of its certificates, member lists and logs.
+
+pub mod certificate;
+pub mod member_list;
+pub mod objects;
+pub mod pod;
+pub mod texts;
+pub mod tls_log;
+pub mod url;
+
+use member_list::Listed;
+use objects::{Deployment, Secret};
+use pod::EtcdPod;
+use texts::Certificates;
+use tls_log::TlsLog;
+use triage::object::{ClusterVersion, ConfigMap, Node, Pod, StaticPodOperator};
+use triage::{Answer, Document, Missing, Text};
+
+#[derive(Debug, Default)]
+pub struct Evidence {
+    pub secrets: Answer<Secret>,
+    pub config_maps: Answer<ConfigMap>,
+    pub openshift_pods: Answer<EtcdPod>,
+    pub system_pods: Answer<EtcdPod>,
+    pub nodes: Answer<Node>,
+    pub operator: Answer<StaticPodOperator>,
+    /// From etcd itself, or from `etcdctl` in a pod. It outranks a file.
+    pub fetched_lists: Answer<Text<Document>>,
+    pub list_files: Answer<Text<Document>>,
+    pub certificate_files: Answer<Text<Certificates>>,
+    pub cacert: Answer<Text<Certificates>>,
+    /// Each origin is the URL that was dialled.
+    pub probes: Answer<Text<Certificates>>,
+    pub(crate) logs: Answer<Text<TlsLog>>,
+    /// This and the two below are read only for a reissue.
+    pub version: Answer<ClusterVersion>,
+    pub operator_deployment: Answer<Deployment>,
+    pub operator_pods: Answer<Pod>,
+}
+
+impl Evidence {
+    /// etcd's own pods, with those of OpenShift 4.3 last.
+    pub fn pods(&self) -> Vec<&EtcdPod> {
+        let all = self.openshift_pods.known().iter().chain(self.system_pods.known());
+        let mut pods: Vec<&EtcdPod> = all.filter(|pod| pod.is_member()).collect();
+        pods.sort_by_key(|pod| pod.is_legacy());
+        pods
+    }
+
+    pub fn secret(&self, name: &str) -> Option<&Secret> {
+        self.secrets.known().iter().find(|secret| secret.metadata.name == name)
+    }
+
+    pub fn config_map(&self, name: &str) -> Option<&ConfigMap> {
+        self.config_maps.known().iter().find(|map| map.metadata.name == name)
+    }
+
+    pub fn node(&self, name: &str) -> Option<&Node> {
+        self.nodes.known().iter().find(|node| node.metadata.name == name)
+    }
+
+    /// The member lists to parse. A must-gather leaves an empty one when its exec failed.
+    pub fn list_texts(&self) -> impl Iterator<Item = &Text<Document>> {
+        let fetched = self.fetched_lists.known();
+        let texts = if fetched.is_empty() { self.list_files.known() } else { fetched };
+        texts.iter().filter(|text| !text.content.0.trim().is_empty())
+    }
+
+    /// etcd's own member list. All of its copies must agree.
+    pub fn member_list(&self) -> Result<Vec<Listed>, Missing> {
+        let dialled = |list: &[Listed]| -> Vec<_> {
+            list.iter().map(|member| (member.id, member.peer_urls.clone())).collect()
+        };
+        let mut first: Option<(&str, Vec<Listed>)> = None;
+        for text in self.list_texts() {
+            let name = &text.origin.name;
+            let members = member_list::parse(&text.content.0)
+                .map_err(|cause| Missing::Unreadable(format!("{name}: {cause}")))?;
+            match &mut first {
+                Some((other, known)) if dialled(known) != dialled(&members) => {
+                    let why = format!("{other} and {name} are different member lists: give one");
+                    return Err(Missing::Unreadable(why));
+                }
+                // Some forms do not tell of learners.
+                Some((_, known)) => (known.iter_mut().zip(members))
+                    .for_each(|(known, again)| known.is_learner |= again.is_learner),
+                None => first = Some((name, members)),
+            }
+        }
+        first.map(|(_, members)| members).ok_or_else(|| self.no_member_list())
+    }
+
+    fn no_member_list(&self) -> Missing {
+        let mut missing = self.fetched_lists.missing().into_iter().chain(self.list_files.missing());
+        match (missing.find(|it| !matches!(it, Missing::NotInInput(_))), self.list_files.first()) {
+            (Some(failure), _) => failure.clone(),
+            (None, Some(empty)) => Missing::NotInInput(format!("{} is empty", empty.origin.name)),
+            (None, None) => Missing::NotInInput(
+                "there is no member list; give --endpoints, or with -f the output of \
+                 `etcdctl member list -w json`"
+                    .to_owned(),
+            ),
+        }
+    }
+}

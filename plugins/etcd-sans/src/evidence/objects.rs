@@ -1,0 +1,80 @@
+//! etcd's Secrets, and the resource and Deployment of its operator.
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use triage::kind::Kind;
+use triage::object::{Meta, NodeRevision, StaticPodOperator, or_default};
+
+use super::certificate::{self, Certificate};
+
+pub const OPENSHIFT_NAMESPACE: &str = "openshift-etcd";
+pub const OPERATOR_NAMESPACE: &str = "openshift-etcd-operator";
+/// Where kubeadm and RKE2 run etcd.
+pub const SYSTEM_NAMESPACE: &str = "kube-system";
+
+pub const DEPLOYMENT: Kind = Kind::new("apps", "v1", "Deployment", "deployments");
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Secret {
+    pub metadata: Meta,
+    #[serde(deserialize_with = "or_default")]
+    data: BTreeMap<String, String>,
+}
+
+impl Secret {
+    pub fn may_hold_members(name: &str) -> bool {
+        ["etcd-peer-", "etcd-serving-", "etcd-all-"].iter().any(|start| name.starts_with(start))
+    }
+
+    /// `None` if there is no such key, or a must-gather blanked it.
+    pub fn pem(&self, key: &str) -> Option<String> {
+        let bytes = BASE64_STANDARD.decode(self.data.get(key)?).ok()?;
+        String::from_utf8(bytes).ok().filter(|pem| !pem.is_empty())
+    }
+
+    /// The first certificate under this key.
+    pub fn leaf(&self, key: &str) -> Option<Certificate> {
+        certificate::parse(&self.pem(key)?).ok()?.into_iter().next()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.data.keys().map(String::as_str)
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Deployment {
+    pub spec: DeploymentSpec,
+    pub status: DeploymentStatus,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct DeploymentSpec {
+    pub replicas: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DeploymentStatus {
+    pub ready_replicas: u32,
+}
+
+/// The nodes that do not yet run the latest revision.
+pub fn nodes_behind(operator: &StaticPodOperator) -> Vec<&str> {
+    let is_behind =
+        |node: &&NodeRevision| node.current != operator.status.latest || node.target > node.current;
+    operator.status.node_statuses.iter().filter(is_behind).map(|node| &*node.node_name).collect()
+}
+
+/// The operator's conditions say `2 of 3 members are available, NAME is unhealthy`.
+pub fn reports_unhealthy(operator: &StaticPodOperator, member: &str) -> bool {
+    let verdict = format!("{member} is unhealthy");
+    (operator.status.conditions.iter())
+        .filter(|condition| condition.kind.starts_with("EtcdMembers"))
+        .any(|condition| condition.message.split(", ").any(|part| part == verdict))
+}

@@ -1,0 +1,138 @@
+//! A pod that may run etcd, and the flags that it gives etcd.
+
+use std::net::IpAddr;
+
+use serde::Deserialize;
+use triage::object::{Condition, Container, Phase, Pod, Status};
+
+use super::objects::OPENSHIFT_NAMESPACE;
+use super::url::{Url, parse_ip};
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct EtcdPod(Pod);
+
+impl std::ops::Deref for EtcdPod {
+    type Target = Pod;
+
+    fn deref(&self) -> &Pod {
+        &self.0
+    }
+}
+
+pub fn may_be_etcd(name: &str) -> bool {
+    name == "etcd" || name.starts_with("etcd-")
+}
+
+/// A pod that has ended, or is being deleted, is not ready, whatever its condition says.
+pub fn readiness(pod: &Pod) -> Status {
+    let has_ended = matches!(pod.status.phase, Phase::Failed | Phase::Succeeded);
+    if has_ended || pod.metadata.deletion_timestamp.is_some() {
+        return Status::False;
+    }
+    Condition::find(&pod.status.conditions, "Ready").map_or(Status::Unknown, |ready| ready.status)
+}
+
+impl EtcdPod {
+    /// The container that runs etcd. Guard and backup pods have none.
+    fn etcd(&self) -> Option<&Container> {
+        self.spec.containers.iter().find(|container| is_etcd_container(&container.name))
+    }
+
+    /// Whether it is a member of the control plane's etcd. A pod of a controller is of some other.
+    pub fn is_member(&self) -> bool {
+        let is_replica = ["pod-template-hash", "controller-revision-hash"]
+            .iter()
+            .any(|label| self.metadata.label(label).is_some());
+        (self.etcd().is_some() || self.container("etcdctl").is_some()) && !is_replica
+    }
+
+    pub fn etcd_container(&self) -> &str {
+        self.etcd().map_or("etcd", |container| &container.name)
+    }
+
+    pub fn is_openshift(&self) -> bool {
+        self.namespace() == OPENSHIFT_NAMESPACE
+    }
+
+    /// Whether it is the static pod of OpenShift 4.3 and earlier.
+    pub fn is_legacy(&self) -> bool {
+        let rest = self.metadata.name.strip_prefix("etcd-").unwrap_or_default();
+        self.is_openshift() && rest.starts_with("member-") && rest != self.spec.node_name
+    }
+
+    /// Empty for a manifest from a node's disk.
+    pub fn node(&self) -> &str {
+        let prefix = if self.is_legacy() { "etcd-member-" } else { "etcd-" };
+        match self.spec.node_name.as_str() {
+            "" => self.metadata.name.strip_prefix(prefix).unwrap_or_default(),
+            node => node,
+        }
+    }
+
+    pub fn host_ip(&self) -> Option<IpAddr> {
+        parse_ip(&self.status.host_ip)
+    }
+
+    /// The value of etcd's `--name`, from its command line or its variable. A bare flag is `true`.
+    /// OpenShift's command is a shell script, so its variables are filled in.
+    pub fn flag(&self, name: &str) -> Option<String> {
+        let container = self.etcd()?;
+        let words = container.command.iter().chain(&container.args);
+        let words: Vec<&str> = words.flat_map(|word| word.split_whitespace()).collect();
+        let given = words.iter().enumerate().rev().find_map(|(at, word)| {
+            match word.strip_prefix("--")?.strip_prefix(name)? {
+                "" => {
+                    let is_value = |next: &&str| !next.starts_with(['-', '\\', '|']);
+                    Some(words.get(at + 1).copied().filter(is_value).unwrap_or("true"))
+                }
+                rest => rest.strip_prefix('='),
+            }
+        });
+        let Some(given) = given else {
+            let variable = format!("ETCD_{}", name.to_uppercase().replace('-', "_"));
+            return container.variable(&variable).map(str::to_owned);
+        };
+        let mut pieces = given.trim_matches(['"', '\'']).split('$');
+        let mut value = pieces.next()?.to_owned();
+        for piece in pieces {
+            let (name, rest) = piece.strip_prefix(['{', '('])?.split_once(['}', ')'])?;
+            value = value + container.variable(name)? + rest;
+        }
+        Some(value)
+    }
+
+    pub fn is_set(&self, flag: &str) -> bool {
+        self.flag(flag).is_some_and(|value| matches!(&*value.to_lowercase(), "true" | "t" | "1"))
+    }
+
+    pub fn urls(&self, flag: &str) -> Vec<Url> {
+        self.flag(flag).unwrap_or_default().split(',').filter_map(|url| url.parse().ok()).collect()
+    }
+}
+
+pub fn is_etcd_container(name: &str) -> bool {
+    matches!(name, "etcd" | "etcd-member")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn flags_are_read_from_lists_scripts_and_variables() {
+        let script = "exec etcd \\\n --peer-urls=https://${IP}:2380 \\\n --quiet \\\n --lost=${NONE} --name m0";
+        let pod: EtcdPod = serde_json::from_value(json!({"spec": {"containers": [{
+            "name": "etcd",
+            "command": ["/bin/sh", "-c", script],
+            "args": ["--off=false"],
+            "env": [{"name": "IP", "value": "10.0.0.1"}, {"name": "ETCD_BY_ENV", "value": "true"}],
+        }]}}))
+        .unwrap();
+        assert_eq!(pod.flag("peer-urls").as_deref(), Some("https://10.0.0.1:2380"));
+        assert_eq!(pod.flag("name").as_deref(), Some("m0"));
+        assert_eq!((pod.flag("lost"), pod.flag("peer")), (None, None));
+        assert_eq!(["quiet", "by-env", "off"].map(|flag| pod.is_set(flag)), [true, true, false]);
+    }
+}

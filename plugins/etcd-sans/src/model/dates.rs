@@ -1,0 +1,52 @@
+//! Whether a certificate and its CA are within their dates.
+
+use jiff::{SignedDuration, Timestamp};
+use triage::{Clock, Context};
+
+use crate::evidence::certificate::{Certificate, Chain, Trust};
+
+const WARNING_PERIOD: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// The time that dates are compared with.
+#[derive(Debug, Clone, Copy)]
+pub struct AsOf {
+    pub now: Timestamp,
+    /// The true time may be later, so a certificate that seems not yet valid may well be.
+    is_lower_bound: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum OutOfDate {
+    Expired(Timestamp),
+    NotYetValid(Timestamp),
+    CaExpired(Timestamp),
+}
+
+impl AsOf {
+    pub fn new(context: &Context) -> Self {
+        Self { now: context.as_of, is_lower_bound: context.clock == Clock::NewestInFiles }
+    }
+
+    pub fn out_of_date(self, chain: &Chain, roots: &[Certificate]) -> Option<OutOfDate> {
+        let leaf = &chain.leaf;
+        if leaf.not_after < self.now {
+            Some(OutOfDate::Expired(leaf.not_after))
+        } else if leaf.not_before > self.now && !self.is_lower_bound {
+            Some(OutOfDate::NotYetValid(leaf.not_before))
+        } else {
+            ca_expiry(chain, roots).filter(|end| *end < self.now).map(OutOfDate::CaExpired)
+        }
+    }
+
+    pub fn is_soon(self, end: Timestamp) -> bool {
+        end.duration_since(self.now) < WARNING_PERIOD
+    }
+}
+
+/// When its CA expires, if that is before the certificate itself does.
+pub fn ca_expiry(chain: &Chain, roots: &[Certificate]) -> Option<Timestamp> {
+    match chain.trust(roots) {
+        Trust::Until(end) if end < chain.leaf.not_after => Some(end),
+        _ => None,
+    }
+}

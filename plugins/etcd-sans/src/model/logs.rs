@@ -1,0 +1,82 @@
+//! Logged TLS errors, each tied to the member whose certificate was refused.
+
+use std::net::IpAddr;
+
+use triage::Origin;
+
+use super::files::owner_by_path;
+use super::{Etcd, Member, Role};
+use crate::evidence::member_list::MemberId;
+use crate::evidence::tls_log::{Repeats, Side, TlsError};
+
+/// One kind of error in one log.
+pub struct Logged<'a> {
+    /// The member whose certificate was refused.
+    pub owner: Option<usize>,
+    pub error: &'a TlsError,
+    pub repeats: Repeats,
+}
+
+pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
+    let members = &etcd.members;
+    let mut logged = Vec::new();
+    for log in etcd.evidence.logs.known() {
+        // Only some lines name their writer.
+        let signed = log.content.0.keys().find_map(|error| by_id(members, error.logger?));
+        let writer = by_origin(members, &log.origin).or(signed);
+        for (error, &repeats) in &log.content.0 {
+            let writer = error.logger.and_then(|id| by_id(members, id)).or(writer);
+            let owner = match &error.side {
+                Side::Dialled(_) if error.is_own_fault() => writer,
+                Side::Dialled(id) => by_id(members, *id),
+                Side::Listened { source, dns_names, ip_addresses } => {
+                    let dialler = by_address(members, *source);
+                    // Older logs do not say which port was dialled, and only the peer port checks
+                    // the source. Any other error from no member's address is a client's.
+                    if dialler.is_none() && !error.is_about_source() {
+                        continue;
+                    }
+                    match error.is_own_fault() {
+                        true => writer,
+                        false => dialler.or_else(|| by_names(members, dns_names, ip_addresses)),
+                    }
+                }
+            };
+            logged.push(Logged { owner, error, repeats });
+        }
+    }
+    logged
+}
+
+fn only(members: &[Member], test: impl Fn(&Member) -> bool) -> Option<usize> {
+    let mut found = (0..members.len()).filter(|&at| test(&members[at]));
+    found.next().filter(|_| found.next().is_none())
+}
+
+fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
+    only(members, |member| member.id == Some(id))
+}
+
+fn by_address(members: &[Member], ip: IpAddr) -> Option<usize> {
+    only(members, |member| member.addresses().contains(&ip))
+}
+
+fn by_origin(members: &[Member], origin: &Origin) -> Option<usize> {
+    let Some(log) = &origin.pod else { return owner_by_path(&origin.name, members) };
+    only(members, |member| {
+        member.pod.is_some_and(|pod| pod.metadata.name == log.pod)
+            || member
+                .node
+                .as_deref()
+                .is_some_and(|node| log.pod.strip_prefix("etcd-") == Some(node))
+    })
+}
+
+/// The member whose peer certificate has just these names, or else whose address is among them.
+fn by_names(members: &[Member], dns_names: &[String], ips: &[IpAddr]) -> Option<usize> {
+    let same = only(members, |member| {
+        let leaf = member.in_use(Role::Peer).map(|cert| &cert.chain.leaf);
+        leaf.is_some_and(|leaf| leaf.dns_names == dns_names && leaf.ip_addresses == ips)
+    });
+    same.or_else(|| only(members, |member| member.addresses().iter().any(|ip| ips.contains(ip))))
+}

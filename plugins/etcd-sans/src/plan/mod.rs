@@ -1,0 +1,105 @@
+//! `reissue`: from the model to a plan or a refusal.
+
+mod intent;
+mod refusal;
+
+pub use intent::{Intent, propose};
+use triage::write::{Change, Plan, Refusal, Step, Target, Undo};
+use triage::{Commands, Context, Next, kind};
+
+use crate::checks::advice;
+use crate::evidence::Evidence;
+use crate::evidence::objects::Secret;
+use crate::model::goal::Goal;
+use crate::model::reissue::{self, Defect, Reissue, Request};
+use crate::model::{Etcd, Member, Role};
+
+pub enum Action {
+    /// Delete Secrets, and wait for the operator to replace them.
+    Write(Goal),
+    /// The Secrets are deleted already.
+    Wait(Goal),
+    Nothing {
+        summary: String,
+        next: Vec<Next>,
+    },
+}
+
+/// Only a write has a plan.
+fn decide(
+    request: &Request,
+    has_begun: bool,
+    evidence: &Evidence,
+    context: &Context,
+) -> Result<(Action, Option<Plan>), Refusal> {
+    let (etcd, commands) = (Etcd::of(evidence, context), &context.commands);
+    let (member, reissue) = reissue::decide(request, &etcd, has_begun)
+        .map_err(|why| refusal::of(why, &etcd, commands))?;
+    Ok(match reissue {
+        Reissue::NotNeeded { is_due_for_renewal, is_rolling_out } => {
+            (nothing(member, is_due_for_renewal, is_rolling_out, commands), None)
+        }
+        Reissue::Pending(goal) => (Action::Wait(goal), None),
+        Reissue::Delete(secrets, goal) => {
+            let plan = plan(&etcd, &goal, secrets.into_iter().map(step).collect());
+            (Action::Write(goal), Some(plan))
+        }
+    })
+}
+
+fn nothing(
+    member: &Member,
+    is_due_for_renewal: bool,
+    is_rolling_out: bool,
+    commands: &Commands,
+) -> Action {
+    let node = member.node_or_name();
+    let mut summary = format!("Nothing to do: {node}'s certificates already have the right names.");
+    let mut next = Vec::new();
+    if is_due_for_renewal {
+        summary += " But one is expired, expiring or not accepted, and --renew replaces it.";
+        next.push(advice::reissue(member, &["--renew"], commands));
+    }
+    if is_rolling_out {
+        summary += " A rollout is under way, so they may not have reached the node yet.";
+        next.push(advice::show_rollout(commands));
+    }
+    Action::Nothing { summary, next }
+}
+
+fn step((secret, defect): (&Secret, Defect)) -> Step {
+    let why = match defect {
+        Defect::Unreadable => "it holds no readable certificate",
+        Defect::Lacks(host) => &format!("its certificate lacks {host}"),
+        Defect::DueForRenewal => "its certificate is expired, expiring or not accepted",
+        Defect::PartOfSet => "this release reissues a node's three certificates only together",
+    };
+    let target = Target::new(&kind::SECRET, &secret.metadata);
+    Step { summary: format!("delete it: {why}"), target, change: Change::Delete }
+}
+
+fn plan(etcd: &Etcd, goal: &Goal, steps: Vec<Step>) -> Plan {
+    let node = &goal.node;
+    let mut cautions = vec![
+        "Every etcd member restarts in turn, which takes several minutes each. The \
+         API may pause for seconds when the leader does."
+            .to_owned(),
+    ];
+    if etcd.quorum.as_ref().is_some_and(|quorum| quorum.survives_restart != Some(true)) {
+        cautions.push(format!(
+            "Quorum was judged with the new certificate. The operator picks the \
+             order, and until {node} has that certificate, restarting another member \
+             can lose quorum."
+        ));
+    }
+    let names = reissue::forecast(Role::Peer, &goal.addresses).names();
+    Plan {
+        title: format!("Have the etcd operator reissue certificates of {node}, for {names}"),
+        steps,
+        cautions,
+        undo: Undo::Impossible(
+            "the old private keys are not saved. The backup holds only the old certificates."
+                .to_owned(),
+        ),
+    }
+}

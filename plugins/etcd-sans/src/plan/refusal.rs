@@ -1,0 +1,122 @@
+//! The words for a reissue that is refused.
+
+use triage::write::Refusal;
+use triage::{Commands, Next, text};
+
+use crate::checks::{advice, words};
+use crate::evidence::objects::OPERATOR_NAMESPACE;
+use crate::model::guards::{Hazard, Stopped};
+use crate::model::links::{Link, LinkResult};
+use crate::model::quorum::Quorum;
+use crate::model::reissue::{NoReissue, forecast};
+use crate::model::{Etcd, Member, Role};
+
+pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
+    match why {
+        NoReissue::SecretsUnknown(gap) => {
+            Refusal::new(format!("the certificates are unknown: {gap}"))
+        }
+        NoReissue::NotOpenShift => {
+            let next =
+                Next::advice("The findings of an inspection give the steps for other clusters.");
+            Refusal::new("only OpenShift has an etcd operator that reissues certificates")
+                .suggest([next])
+        }
+        NoReissue::NoMemberList(why) => Refusal::new(format!("what peers dial is unknown: {why}")),
+        NoReissue::NoSuchMember(name) => {
+            let nodes: Vec<&str> = etcd.members.iter().map(Member::node_or_name).collect();
+            let nodes = text::some_of(&nodes, 7);
+            Refusal::new(format!("no etcd member runs on {name}; they run on {nodes}"))
+        }
+        NoReissue::AddressesUnknown(member, gap) => Refusal::new(format!(
+            "the names of {}'s new certificates are unknown: {}",
+            member.name,
+            gap.as_deref().unwrap_or("it has no Node with an InternalIP")
+        )),
+        NoReissue::WouldLack(member, role, host) => {
+            let ip = member.node_ips.first().filter(|_| role == Role::Peer);
+            Refusal::new(format!(
+                "the new {} certificate would lack {host}, as the operator issues only {}",
+                role.name(),
+                forecast(role, &member.node_ips).names()
+            ))
+            .suggest(ip.map(|&ip| advice::member_update(etcd, member, ip, commands)))
+        }
+        NoReissue::Unsafe(hazard) => {
+            let next = match hazard {
+                Hazard::OperatorStopped(_) => {
+                    let list = ["-n", OPERATOR_NAMESPACE, "get", "deployment,pods"];
+                    Some(Next::command(commands.client(list)))
+                }
+                Hazard::RollingOut { .. } => Some(advice::show_rollout(commands)),
+                Hazard::Quorum { .. } => Some(Next::command(commands.plugin([""; 0]))),
+                _ => None,
+            };
+            Refusal::new(unsafe_because(hazard)).suggest(next)
+        }
+    }
+}
+
+fn unsafe_because(hazard: Hazard) -> String {
+    let unknown = |what: &str, why: &str| format!("it is unknown whether {what}: {why}");
+    match hazard {
+        Hazard::OperatorUnknown(gap) => unknown("the etcd operator is running", &gap),
+        Hazard::OperatorStopped(stopped) => {
+            let why = match stopped {
+                Stopped::NoResource => "etcds/cluster does not exist",
+                Stopped::ManagementState(state) => &format!("its managementState is {state}"),
+                Stopped::NoReadyReplica => "its Deployment has no ready replica",
+                Stopped::PodNotReady => "its pod is not ready",
+                Stopped::NotDeployed => "it has no Deployment and no pod",
+            };
+            format!("the etcd operator is not running: {why}")
+        }
+        Hazard::VersionUnknown(gap) => unknown(
+            "an update is under way",
+            gap.as_deref().unwrap_or("there is no ClusterVersion"),
+        ),
+        Hazard::NoUpdateHistory => {
+            unknown("an update is under way", "the ClusterVersion has no history")
+        }
+        Hazard::UpdatingTo(version) => format!("an update to {version} is under way"),
+        Hazard::Progressing => {
+            "an update is under way: the ClusterVersion is Progressing".to_owned()
+        }
+        Hazard::NoNodeStatus => unknown("a rollout is under way", "etcds/cluster lists no node"),
+        Hazard::RollingOut { revision, behind } => {
+            let behind = text::some_of(&behind, 5);
+            format!("a rollout is under way: revision {revision} has yet to reach {behind}")
+        }
+        Hazard::PodsUnknown { member, gap } => unknown(&format!("{member} is up"), &gap),
+        Hazard::ReadinessUnknown { member, pod } => {
+            unknown(&format!("{member} is up"), &format!("pod {pod} does not say that it is ready"))
+        }
+        Hazard::MembersDegraded(message) => {
+            let message = text::shorten(message, 200);
+            format!("it is unknown which members are up: the operator reports {message}")
+        }
+        Hazard::TooFewVoters(voters) => {
+            let voters = text::count(voters, "voter");
+            format!("quorum would not hold during the rollout: with {voters}, any restart loses it")
+        }
+        Hazard::Quorum { members, links, quorum } => quorum_at_risk(&members, &links, &quorum),
+    }
+}
+
+fn quorum_at_risk(members: &[Member], links: &[Link], quorum: &Quorum) -> String {
+    let verdict = match quorum.survives_restart {
+        Some(_) => "quorum would not hold",
+        None => "it is unknown whether quorum would hold",
+    };
+    let down = (members.iter()).filter_map(|it| {
+        Some(format!("{} is down, as {}", it.name, words::down(it.down.as_ref()?)))
+    });
+    let mut doubts: Vec<_> = (links.iter().filter_map(Link::worst_doubt))
+        .map(|doubt| (doubt.cause.result() != LinkResult::Fails, words::doubt(members, doubt)))
+        .collect();
+    doubts.sort();
+    doubts.dedup();
+    let causes: Vec<String> = down.chain(doubts.into_iter().map(|(_, why)| why)).take(3).collect();
+    let fatal = words::fatal(members, quorum);
+    format!("{verdict} while the rollout restarts {fatal}: {}", causes.join("; "))
+}

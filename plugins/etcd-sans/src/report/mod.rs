@@ -1,0 +1,169 @@
+//! The JSON shape and the first line of the report.
+
+mod summary;
+
+use std::net::IpAddr;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+use triage::{Context, Report};
+
+use crate::checks::{self, words};
+use crate::evidence::Evidence;
+use crate::evidence::url::Url;
+use crate::model::links::LinkResult;
+use crate::model::{Etcd, Layout, Member, MemberCertificate, MemberSource, Role};
+
+/// etcd's members, held against their certificates.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Inspection {
+    /// What installed etcd.
+    pub layout: Layout,
+    /// Where the members and their URLs come from. Only `member-list` shows what peers dial.
+    pub member_source: Option<MemberSource>,
+    pub members: Vec<MemberReport>,
+    /// Each ordered pair of members.
+    pub links: Vec<LinkReport>,
+    pub quorum: QuorumReport,
+    /// Whether every peer URL is an IP address. Null without etcd's own member list.
+    pub all_peers_are_ips: Option<bool>,
+    /// Certificates that could be tied to no member, such as those of one that has left.
+    pub other_certificates: Vec<CertificateReport>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MemberReport {
+    /// In hexadecimal, as etcdctl takes it.
+    pub id: Option<String>,
+    /// An unstarted member, which has no name, goes by its ID.
+    pub name: String,
+    pub node: Option<String>,
+    pub peer_urls: Vec<String>,
+    pub client_urls: Vec<String>,
+    /// A learner does not vote.
+    pub learner: bool,
+    /// An unstarted voter counts towards the quorum that is needed, and is down.
+    pub started: bool,
+    /// How it is known to be down. Null if nothing says so.
+    pub down_because: Option<String>,
+    pub certificates: Vec<CertificateReport>,
+    /// Whether its peer certificate holds the host of one of its peer URLs. Null if the
+    /// certificate is not known, or peers check none.
+    pub peer_covered: Option<bool>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CertificateReport {
+    pub role: Role,
+    /// `secret/NAME`, a path, or the URL that served it.
+    pub origin: String,
+    /// Whether it is the one of its role that was judged: a served one outranks a file, and a file
+    /// a Secret.
+    pub in_use: bool,
+    pub dns_names: Vec<String>,
+    pub ip_addresses: Vec<IpAddr>,
+    /// The issuer's common name.
+    pub issuer: String,
+    pub not_before: Timestamp,
+    pub not_after: Timestamp,
+}
+
+/// Whether `from` can open a new connection to `to`.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct LinkReport {
+    pub from: String,
+    pub to: String,
+    pub result: LinkResult,
+    pub reason: String,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct QuorumReport {
+    /// The members that are not learners.
+    pub voters: Option<usize>,
+    /// How many of them make a quorum.
+    pub needed: Option<usize>,
+    /// Whether quorum holds while any one member restarts, counting those that are down.
+    pub survives_restart: Option<bool>,
+}
+
+pub fn build(evidence: &Evidence, context: &Context) -> Report<Inspection> {
+    let etcd = Etcd::of(evidence, context);
+    let findings = checks::findings(&etcd, &context.commands);
+    let (summary, unanswered) =
+        (summary::of(&etcd, &findings), checks::unanswered(&etcd, &findings));
+    let report = Report::new(context, summary, body(&etcd), findings, checks::skipped(&etcd));
+    unanswered.into_iter().fold(report, Report::unanswered)
+}
+
+fn body(etcd: &Etcd) -> Inspection {
+    let members = &etcd.members;
+    let links = etcd.links.iter().map(|link| LinkReport {
+        from: members[link.from].name.clone(),
+        to: members[link.to].name.clone(),
+        result: link.result(),
+        reason: match link.worst_doubt() {
+            Some(doubt) => words::doubt(members, doubt),
+            None if members[link.to].needs_peer_certificate() => "both checks pass".to_owned(),
+            None => "no certificate is checked".to_owned(),
+        },
+    });
+    let quorum = etcd.quorum.as_ref().map(|quorum| QuorumReport {
+        voters: Some(quorum.voters),
+        needed: Some(quorum.needed),
+        survives_restart: quorum.survives_restart,
+    });
+    let mut peer_urls = members.iter().flat_map(|member| &member.peer_urls);
+    Inspection {
+        layout: etcd.layout,
+        member_source: etcd.membership.source,
+        members: members.iter().map(member).collect(),
+        links: links.collect(),
+        quorum: quorum.unwrap_or_default(),
+        all_peers_are_ips: (etcd.membership.is_etcds_own())
+            .then(|| peer_urls.all(|url| url.host.ip().is_some())),
+        other_certificates: etcd.unowned.iter().map(|cert| certificate(cert, false)).collect(),
+    }
+}
+
+fn member(member: &Member) -> MemberReport {
+    let texts = |urls: &[Url]| urls.iter().map(Url::to_string).collect();
+    let is_in_use = |cert: &MemberCertificate| {
+        member.in_use(cert.role).is_some_and(|it| std::ptr::eq(it, cert))
+    };
+    MemberReport {
+        id: member.id.map(|id| id.to_string()),
+        name: member.name.clone(),
+        node: member.node.clone(),
+        peer_urls: texts(&member.peer_urls),
+        client_urls: texts(&member.client_urls),
+        learner: member.is_learner,
+        started: member.is_started,
+        down_because: member.down.as_ref().map(words::down),
+        certificates: member
+            .certificates
+            .iter()
+            .map(|cert| certificate(cert, is_in_use(cert)))
+            .collect(),
+        peer_covered: member.peer_covered(),
+    }
+}
+
+fn certificate(cert: &MemberCertificate, in_use: bool) -> CertificateReport {
+    let leaf = &cert.chain.leaf;
+    CertificateReport {
+        role: cert.role,
+        origin: cert.origin.clone(),
+        in_use,
+        dns_names: leaf.dns_names.clone(),
+        ip_addresses: leaf.ip_addresses.clone(),
+        issuer: leaf.issuer_name.clone(),
+        not_before: leaf.not_before,
+        not_after: leaf.not_after,
+    }
+}
