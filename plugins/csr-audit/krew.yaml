@@ -4,11 +4,11 @@ kind: Plugin
 metadata:
   name: csr-audit
 spec:
-  shortDescription: Judge and safely approve pending kubelet CSRs
+  shortDescription: Check and safely approve pending kubelet CSRs
   description: |
-    Decodes every CertificateSigningRequest and judges each pending one against
-    evidence that its requester cannot write. It can approve the proven ones
-    and prune the superseded ones.
+    Shows why each CertificateSigningRequest (CSR) is pending. It compares each
+    CSR with the Nodes, the Machines and your own list of hosts. It can approve
+    the proven CSRs and delete the old ones.
     It reads a live cluster or a must-gather, and changes nothing by default.
   caveats: |
     For tab completion and the spelling "kubectl csr audit", run once:

@@ -32,7 +32,7 @@ fn exactly_the_proven_requests_get_certificates() {
     scene.api.create(&other);
 
     let (approve, mark) = (plugin(&plane).args(["approve", "--timeout=4m"]), plane.mark());
-    approve.arg("--dry-run").run().assert_code(0).assert_stdout("Approve 2 requests");
+    approve.arg("--dry-run").run().assert_code(0).assert_stdout("Approve 2 CSRs");
     approve.run().assert_code(2).assert_stderr("--yes");
     approve.args(["--yes", "--now", &ago(0)]).run().assert_code(2);
     approve
@@ -54,7 +54,7 @@ fn exactly_the_proven_requests_get_certificates() {
     plugin(&plane).args(["deny", "wildcard", "--dry-run"]).run().assert_code(0);
     assert_eq!(plane.writes_by(AGENT, mark), []);
 
-    approve.arg("--yes").run().assert_code(0).assert_stdout("Approved 2 requests, 2 issued");
+    approve.arg("--yes").run().assert_code(0).assert_stdout("Approved 2 CSRs, 2 issued");
     assert_eq!(scene.issued(), ["good-client", "good-serving"]);
     let condition = &scene.get("good-serving")["status"]["conditions"][0];
     assert_eq!(condition["reason"], "CSRAuditApprove");
@@ -119,7 +119,7 @@ fn what_changes_between_plan_and_write_is_judged_again() {
     scene.serving("csr-b", "w1", &["w1"]);
     proxy.once(Fault::LostReply, is_approval);
     let mark = plane.mark();
-    approve.run().assert_code(0).assert_stdout("Approved 1 request");
+    approve.run().assert_code(0).assert_stdout("Approved 1 CSR");
     assert_eq!(plane.writes_by(AGENT, mark).len(), 1);
 
     // Machines that cannot be read are not "no Machines".
@@ -127,7 +127,7 @@ fn what_changes_between_plan_and_write_is_judged_again() {
     scene.serving("csr-c", "w1", &["w1"]);
     proxy.always(Fault::ResetMidBody, |request| request.path().contains("cluster.x-k8s.io"));
     scene.bootstrap("csr-stranger", "stranger");
-    approve.run().assert_code(1).assert_stderr("Cluster API's Machines may prove what was left");
+    approve.run().assert_code(1).assert_stderr("cannot read the Cluster API Machines");
     proxy.always(Fault::ResetMidBody, |request| request.path().ends_with("/machines"));
     approve.arg("--allow=unproven").run().assert_code(1).assert_stdout("Nothing was written");
     assert_eq!(scene.approved(), ["csr-c"]);
@@ -183,7 +183,7 @@ fn missing_rights_are_named_before_any_write() {
     let approve = as_user.args(["approve", "--yes", "--no-wait", "--allow=unproven", "-o", "json"]);
 
     let audit = as_user.args(["-o", "json"]).run();
-    audit.assert_code(0).assert_stdout("whether a Node m0 exists is unknown");
+    audit.assert_code(0).assert_stdout("it is unknown whether Node m0 exists");
     assert!(audit.skipped().contains(&"nodes".to_owned()));
     let refused = approve.run();
     refused.assert_code(1).assert_stdout(
@@ -199,11 +199,11 @@ fn missing_rights_are_named_before_any_write() {
     any_signer[0]["resourceNames"] = json!(["kubernetes.io/*"]);
     let user =
         user.allow(&rule("certificatesigningrequests/approval", "update")).allow(&any_signer);
-    approve.run().assert_code(1).assert_stdout("which Nodes exist is unknown");
+    approve.run().assert_code(1).assert_stdout("the Nodes cannot be listed");
     assert_eq!(plane.writes_by(AGENT, mark), []);
 
     user.allow(&rule("nodes", "list"));
-    approve.run().assert_code(0).assert_stderr("Judged without some of the evidence");
+    approve.run().assert_code(0).assert_stderr("Some evidence is missing");
     assert_eq!(scene.approved(), ["csr-m0"]);
 }
 
@@ -224,8 +224,11 @@ fn prune_ends_a_halt_and_keeps_what_kubelets_wait_on() {
     audit.run().assert_no_finding("approver-halted");
 
     scene.bootstrap("csr-x-denied", "x");
-    write.args(["deny", "csr-x-denied"]).run().assert_code(0).assert_stdout("no clean-up");
-    audit.run().assert_finding("approver-halted").assert_stdout("Approver halted, 104 > 103");
+    write.args(["deny", "csr-x-denied"]).run().assert_code(0).assert_stdout("use prune");
+    audit
+        .run()
+        .assert_finding("approver-halted")
+        .assert_stdout("it counts 104 CSRs, and its limit is 103");
     scene.bootstrap("csr-x-rival", "x");
     next_second();
     scene.bootstrap("csr-x-second-rival", "x");
@@ -234,8 +237,8 @@ fn prune_ends_a_halt_and_keeps_what_kubelets_wait_on() {
         .arg("prune")
         .run()
         .assert_code(0)
-        .assert_stdout("Deleted 100 requests")
-        .assert_stdout("no longer halted");
+        .assert_stdout("Deleted 100 CSRs")
+        .assert_stdout("can work again");
     let kept = [
         "csr-w0-awaited",
         "csr-w0-hostile",

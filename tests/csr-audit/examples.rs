@@ -81,7 +81,7 @@ fn three_thousand_requests_of_thirty_nodes_are_thirty_rows() {
     let output = Plugin::new(BIN).args(["-f", "-", "--now", &now.to_string()]).stdin(list).run();
     output
         .assert_code(3)
-        .assert_stdout("3000 requests pending for 30 nodes: 30 unproven, 2970 superseded.");
+        .assert_stdout("3000 CSRs pending for 30 nodes: 30 unproven, 2970 superseded.");
     let rows: Vec<&str> = output.stdout.lines().filter(|line| line.starts_with("stuck-")).collect();
     assert_eq!(rows.len(), 30, "{output}");
     assert!(rows.iter().all(|row| row.ends_with("+99") && row.contains("-0 ")), "{output}");

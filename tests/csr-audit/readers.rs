@@ -54,7 +54,7 @@ fn a_doubtful_inventory_is_refused_with_its_cause() {
         ("name,address\nw0,10.0.0.0/24\n", "is a network"),
         ("name,address\nw0,10.0.0.1,10.0.0.2\n", "more cells than headings"),
         ("name,address\nw0,10.0.0.1\nw1,10.0.0.1\n", "listed for both w0 and w1"),
-        ("name,where\nw0,10.0.0.1\n", "no column is headed"),
+        ("name,where\nw0,10.0.0.1\n", "no column has the heading"),
         ("w0,worker\n", "add a row of headings"),
         ("10.0.0.1 w0.example\n", "add a row of headings"),
         ("- addresses: [10.0.0.1]\n", "entry 1: the node has no name"),
@@ -105,7 +105,7 @@ fn the_gauge_is_the_newest_sample_of_the_leading_approver() {
     assert!(
         parse_query_result(r#"{"data": {"result": []}}"#)
             .unwrap_err()
-            .contains("not the same as 0")
+            .contains("the value is unknown")
     );
     assert!(
         parse_query_result(r#"{"status": "error", "error": "timeout"}"#)

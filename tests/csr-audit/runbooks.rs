@@ -28,7 +28,7 @@ fn the_stale_gauge() {
         .arg(audit)
         .run()
         .assert_code(0)
-        .assert_stdout("No request is pending")
+        .assert_stdout("No CSR is pending")
         .assert_stdout("skipped gauge");
 
     std::fs::write(shell.dir().join("metrics.txt"), "mapi_current_pending_csr 1\n").unwrap();
@@ -36,7 +36,7 @@ fn the_stale_gauge() {
     output
         .assert_code(0)
         .assert_stdout("pending-metric-stale")
-        .assert_stdout("reported 1, expected 0, truly pending 0");
+        .assert_stdout("reads 1, should read 0. Pending CSRs: 0");
 
     shell.arg(export).run().assert_code(0);
     let metrics = std::fs::read_to_string(shell.dir().join("csr-audit.prom.new")).unwrap();
@@ -64,11 +64,8 @@ fn a_cluster_comes_back_from_a_long_shutdown() {
     scene.machine("w0", "10.0.0.20", true);
     let [audit, plan, approve, prune, check] = commands("expired-certificates.md");
     let shell = shell(&plane);
-    shell
-        .arg(audit)
-        .run()
-        .assert_stdout("4 requests pending for 2 nodes: 2 plausible, 2 superseded.");
-    shell.arg(plan).run().assert_code(0).assert_stdout("holds only for m0, w0.");
+    shell.arg(audit).run().assert_stdout("4 CSRs pending for 2 nodes: 2 plausible, 2 superseded.");
+    shell.arg(plan).run().assert_code(0).assert_stdout("applies only to m0, w0.");
     assert_eq!(scene.approved(), [""; 0]);
 
     let running = shell.arg(approve).spawn();
@@ -77,11 +74,11 @@ fn a_cluster_comes_back_from_a_long_shutdown() {
         scene.heard_from(node, "True", 0);
         scene.serving(&format!("csr-{node}-serving"), node, &[node, ip]);
     }
-    running.wait().assert_code(0).assert_stdout("2 of 2 nodes done. Approved 4 requests");
+    running.wait().assert_code(0).assert_stdout("2 of 2 nodes done. Approved 4 CSRs");
     let issued = ["csr-m0-client", "csr-m0-serving", "csr-w0-client", "csr-w0-serving"];
     assert_eq!(scene.issued(), issued);
 
     shell.arg(prune).run().assert_code(0);
     assert_eq!(scene.names_where(|_| true), issued);
-    shell.arg(check).run().assert_code(0).assert_stdout("No request is pending: 4 issued.");
+    shell.arg(check).run().assert_code(0).assert_stdout("No CSR is pending: 4 issued.");
 }

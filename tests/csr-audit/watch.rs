@@ -53,7 +53,7 @@ fn impostors_get_nothing_even_across_an_outage() {
     let watch = plugin(&plane).args(WATCH).args(["--allow=unproven", "--expect=nodes.txt"]);
     std::fs::write(watch.dir().join("nodes.txt"), "healthy\nraced\n").unwrap();
     let mut running = watch.spawn();
-    running.wait_for("holds only for healthy, joining, raced.");
+    running.wait_for("applies only to healthy, joining, raced.");
     scene.await_certificate("real-joining");
 
     scene.bootstrap("fake-joining", "joining");
@@ -68,15 +68,15 @@ fn impostors_get_nothing_even_across_an_outage() {
     // With its rival gone, as by age or by the cleaner, an impostor is the only one asking.
     scene.api.delete(format!("{CSRS}/real-joining"));
     scene.api.delete(format!("{CSRS}/real-raced"));
-    running.wait_for("fake-joining: left pending: the node has had its one approval");
-    running.wait_for("fake-raced: left pending: contested earlier");
+    running.wait_for("fake-joining: left pending: this watch already approved");
+    running.wait_for("fake-raced: left pending: another key claimed");
 
     plane.stop_api();
-    running.wait_for("Lost contact");
+    running.wait_for("Cannot read the cluster");
     plane.start_api();
-    running.wait_for("Contact is back");
+    running.wait_for("The API server answers again");
     scene.heard_from("healthy", "Unknown", 30);
-    running.wait_for("fake-healthy: left pending: the node was not silent throughout");
+    running.wait_for("fake-healthy: left pending: the node was reporting during");
 
     plane.start_signer();
     scene.node("joining", "10.0.0.20");
@@ -84,7 +84,7 @@ fn impostors_get_nothing_even_across_an_outage() {
     scene.await_certificate("real-serving");
     next_second();
     scene.serving("second-serving", "joining", &["joining"]);
-    running.wait_for("second-serving: left pending: the node has had its one approval");
+    running.wait_for("second-serving: left pending: this watch already approved");
 
     running.signal("INT");
     running.wait().assert_code(1).assert_stderr("1 node not done when interrupted");

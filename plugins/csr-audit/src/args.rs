@@ -23,29 +23,29 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Approve the kubelets' requests that the evidence backs
+    /// Approve the kubelet CSRs that a Machine or an inventory proves
     Approve(ApproveArgs),
-    /// Deny requests by name. This is no clean-up: a kubelet files again
+    /// Deny CSRs by name. The kubelet then creates a new CSR, so use prune to clean up
     Deny(DenyArgs),
-    /// Delete the kubelets' superseded and abandoned requests
+    /// Delete the kubelet CSRs that are superseded or abandoned
     Prune(PruneArgs),
 }
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Filter {
-    /// Show these requests in full, beside their evidence
+    /// Show these CSRs in full, with their Node and Machine
     #[arg(value_name = "NAME", value_parser = request_name)]
     pub names: Vec<String>,
-    /// Only this node's requests. Repeatable
+    /// Only the CSRs of this node. Repeatable
     #[arg(long = "node", value_name = "NODE", value_delimiter = ',', value_parser = node_name)]
     pub nodes: Vec<String>,
-    /// Only requests to this signer: client, serving, or a signer's full name. Repeatable
+    /// Only CSRs for this signer: client, serving, or a signer's full name. Repeatable
     #[arg(long = "signer", value_name = "SIGNER", value_delimiter = ',', value_parser = signer)]
     pub signers: Vec<String>,
-    /// Only requests in this state. Repeatable
+    /// Only CSRs in this state. Repeatable
     #[arg(long = "state", value_name = "STATE", value_delimiter = ',', ignore_case = true)]
     pub states: Vec<CsrState>,
-    /// Only pending requests with this verdict. Repeatable
+    /// Only pending CSRs with this verdict. Repeatable
     #[arg(long = "verdict", value_name = "VERDICT", value_delimiter = ',')]
     pub verdicts: Vec<Verdict>,
 }
@@ -66,14 +66,14 @@ impl Filter {
 
 #[derive(Debug, Default, clap::Args)]
 pub struct InventoryFlags {
-    /// An inventory of node names and addresses, as YAML, JSON or CSV, that counts as proof. Repeatable
+    /// Your own list of node names and addresses, as YAML, JSON or CSV. It counts as proof. Repeatable
     #[arg(long, value_name = "FILE")]
     pub expect: Vec<PathBuf>,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct MetricsFlags {
-    /// Read the approver's gauge from this metrics page or Prometheus query result
+    /// Read the machine approver's gauge from this metrics page or Prometheus query result
     #[arg(long, value_name = "FILE", conflicts_with = "metrics_url")]
     pub metrics_file: Option<PathBuf>,
     /// Read the gauge from this metrics page or Prometheus server [default: the cluster's monitoring]
@@ -89,13 +89,13 @@ pub struct MetricsFlags {
 
 #[derive(Debug, clap::Args)]
 pub struct ApproveArgs {
-    /// Only these requests. Naming one settles a contest, and lowers no other bar
+    /// Only these CSRs. If two keys claim one node name, name the right CSR. --allow still applies
     #[arg(value_name = "NAME", value_parser = request_name)]
     pub names: Vec<String>,
-    /// Only this node's requests. Repeatable
+    /// Only the CSRs of this node. Repeatable
     #[arg(long = "node", value_name = "NODE", value_delimiter = ',', value_parser = node_name)]
     pub nodes: Vec<String>,
-    /// The weakest verdict to approve
+    /// Approve CSRs with this verdict or a better one
     #[arg(long, value_name = "VERDICT", default_value = "proven")]
     pub allow: Allow,
     #[command(flatten)]
@@ -115,10 +115,10 @@ pub struct ApproveArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct DenyArgs {
-    /// The requests to deny
+    /// The CSRs to deny
     #[arg(value_name = "NAME", required = true, value_parser = request_name)]
     pub names: Vec<String>,
-    /// Why, for the request's Denied condition [default: its verdict and reasons]
+    /// The message of the Denied condition [default: the verdict and its reasons]
     #[arg(long, value_name = "TEXT")]
     pub message: Option<String>,
     #[command(flatten)]
@@ -129,7 +129,7 @@ pub struct DenyArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct PruneArgs {
-    /// Only this node's requests. Repeatable
+    /// Only the CSRs of this node. Repeatable
     #[arg(long = "node", value_name = "NODE", value_delimiter = ',', value_parser = node_name)]
     pub nodes: Vec<String>,
     #[command(flatten)]
@@ -141,11 +141,11 @@ pub struct PruneArgs {
 /// The verdicts that can be approved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Allow {
-    /// A Machine or the inventory backs every name
+    /// A Machine or the inventory lists every name
     Proven,
-    /// Also trust what a Node says of itself, and that a silent node asks for itself
+    /// Also CSRs that match only the Node, or that come from a node that stopped reporting
     Plausible,
-    /// Also trust a well-formed request that nothing backs
+    /// Also valid CSRs that no evidence supports
     Unproven,
 }
 
@@ -159,20 +159,20 @@ impl Allow {
     }
 }
 
-/// Takes what `-o name` prints too. No object's name holds a slash.
+/// Also takes what `-o name` prints. No object's name contains a slash.
 fn request_name(word: &str) -> Result<String, String> {
     match word.split_once('/') {
         None => Ok(word.to_owned()),
         Some((kind, name)) if kind == "csr" || kind.starts_with("certificatesigningrequest") => {
             Ok(name.to_owned())
         }
-        Some(_) => Err("expected a request's name, or csr/NAME".to_owned()),
+        Some(_) => Err("expected a CSR name, or csr/NAME".to_owned()),
     }
 }
 
 fn node_name(word: &str) -> Result<String, String> {
     match word.strip_prefix("node/").unwrap_or(word) {
-        "" => Err("expected a node's name".to_owned()),
+        "" => Err("expected a node name".to_owned()),
         name => Ok(name.to_owned()),
     }
 }

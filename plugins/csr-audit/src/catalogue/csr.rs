@@ -6,7 +6,7 @@ use serde::Serialize;
 pub const CLIENT_SIGNER: &str = "kubernetes.io/kube-apiserver-client-kubelet";
 pub const SERVING_SIGNER: &str = "kubernetes.io/kubelet-serving";
 
-/// How far a request has come.
+/// The state of a CSR.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, clap::ValueEnum,
 )]
@@ -65,23 +65,23 @@ impl KubeletCert {
     }
 }
 
-/// How far the evidence backs a request, best first.
+/// How well the evidence supports a CSR, best first.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, clap::ValueEnum,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// A Machine or the inventory backs the requester and every name
+    /// A Machine or the inventory lists the node and every name
     Proven,
-    /// Only the Node object backs it, or it is the bootstrap request of a node that stopped reporting
+    /// Only the Node lists the names, or it is the bootstrap CSR of a node that stopped reporting
     Plausible,
-    /// Well formed, with no evidence either way
+    /// It is valid, but no evidence is for or against it
     Unproven,
     /// It contradicts the evidence
     Suspicious,
     /// The signer would refuse it
     Invalid,
-    /// Not a kubelet's request
+    /// It is not a kubelet CSR
     Other,
 }
 

@@ -1,4 +1,4 @@
-//! Findings about the cluster as a whole: the approver, its gauge, and nodes that ask for nothing.
+//! Findings about the whole cluster: the machine approver, its gauge, and nodes with no CSR.
 
 use std::collections::HashSet;
 
@@ -21,21 +21,23 @@ pub fn halt(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
     let left = backlog.counted - prunable;
     let (outlook, next) = match left <= limit {
         true => (
-            "which ends the halt; then run approve, as the approver does not return to what it skipped",
+            "The machine approver then works again. Run approve next, because it does not retry \
+             skipped CSRs",
             suggest.command(&["prune"]),
         ),
         false => (
-            "which is still too many, so approve the nodes' requests first",
+            "That is still too many, so approve the nodes' CSRs first",
             suggest.command(&["approve"]),
         ),
     };
     let message = format!(
-        "The machine approver skips every request: it counts {}, and its limit is {limit}.",
+        "The machine approver has stopped approving. It counts {} CSRs, and its limit is \
+         {limit}.",
         backlog.counted
     );
     let evidence = [
         format!("it counts {}", rules::counting(backlog.counting)),
-        format!("pruning deletes {prunable} and leaves {left}, {outlook}"),
+        format!("prune would delete {prunable} and leave {left}. {outlook}"),
     ];
     Some(
         Finding::new(&APPROVER_HALTED, "machine-approver", message)
@@ -49,12 +51,12 @@ pub fn stale_gauge(audit: &Audit) -> Option<Finding> {
     let expected = audit.backlog.expected.filter(|_| audit.backlog.is_gauge_stale == Some(true))?;
     let pending = audit.cases.iter().filter(|case| case.csr.is_pending()).count();
     let message = format!(
-        "The gauge reads {}, and should read {expected}; {pending} pending in all.",
+        "The gauge reads {}, but should read {expected}. Pending CSRs in all: {pending}.",
         reading.current
     );
     let cause = match reading.limit {
-        Some(0) => "its limit reads 0, so the approver has not counted since it started",
-        _ => "the approver counts again only when it handles a request",
+        Some(0) => "its limit reads 0, so the machine approver has not counted since it started",
+        _ => "the machine approver updates the gauge only when it handles a CSR",
     };
     let evidence = [
         format!("read from {origin}"),
@@ -63,9 +65,13 @@ pub fn stale_gauge(audit: &Audit) -> Option<Finding> {
     ];
     let next = match pending {
         0 => {
-            "Nothing needs approving. The next request, or a restart of the approver, corrects the gauge."
+            "There is nothing to approve. The next CSR corrects the gauge. So does a restart of \
+             the machine approver."
         }
-        _ => "Go by the requests. The next one, or a restart of the approver, corrects the gauge.",
+        _ => {
+            "Trust the list of CSRs. The next CSR corrects the gauge. So does a restart of the \
+            machine approver."
+        }
     };
     Some(
         Finding::new(&PENDING_METRIC_STALE, CURRENT, message)
@@ -78,7 +84,7 @@ pub fn silent_nodes(audit: &Audit, filter: &Filter) -> Vec<Finding> {
     if filter.picks_requests() {
         return Vec::new();
     }
-    // Someone else's request in a node's name says nothing about that node.
+    // A CSR that someone else created in a node's name says nothing about that node.
     let is_asking = |case: &&Case| {
         let is_under_way = match case.csr.state {
             CsrState::Pending | CsrState::Approved => true,
@@ -92,8 +98,8 @@ pub fn silent_nodes(audit: &Audit, filter: &Filter) -> Vec<Finding> {
     };
     let asking: HashSet<&str> = audit.cases.iter().filter(is_asking).map(Case::node).collect();
     let request = match audit.evidence.csrs.is_complete() {
-        true => "has no request that could be approved",
-        false => "no request of its is in the evidence",
+        true => "has no CSR that could be approved",
+        false => "no CSR from it was found",
     };
     let finding = |node: &String| {
         let Liveness::Silent(silence) = audit.nodes.liveness(node)? else { return None };

@@ -14,23 +14,24 @@ fn fact(fact: &Fact, rule: Rule) -> String {
     match fact {
         Fact::LeaseRenewed(at) => format!("its Lease was last renewed at {}", time(*at)),
         Fact::Linked { machine, node } if rule == Rule::NodeExists => {
-            format!("Machine {machine} is linked to {node}, so that Node probably does")
+            format!("Machine {machine} is linked to {node}, so that Node probably exists")
         }
         Fact::Linked { machine, node } => format!("Machine {machine} is linked to {node}"),
         Fact::NoCreationTime => "a creation time is missing".to_owned(),
         Fact::FiledEarly { machine, by } => {
-            format!("it was filed {} before Machine {machine} was created", duration(*by))
+            format!("the CSR was created {} before Machine {machine}", duration(*by))
         }
         Fact::WindowClosed { machine, at } => {
-            format!("the window of Machine {machine} closed at {}", time(*at))
+            format!("for Machine {machine}, that time ended at {}", time(*at))
         }
         Fact::NodesUnknown => "the Nodes are unknown".to_owned(),
         Fact::MachinesUnknown => "the Machines are unknown".to_owned(),
         Fact::Lacks { machine, hosts } => {
-            format!("Machine {machine} does not spell out {}", some_of(hosts, 4))
+            format!("Machine {machine} has no exact match for {}", some_of(hosts, 4))
         }
         Fact::OfClusterApi { machine } => format!(
-            "Machine {machine} is Cluster API's, which only a second, tech-preview approver reads"
+            "Machine {machine} belongs to Cluster API. Only a separate, tech-preview approver \
+             reads it"
         ),
         Fact::NearMiss { machine } => format!("see Machine {machine}"),
     }
@@ -40,69 +41,82 @@ fn fact(fact: &Fact, rule: Rule) -> String {
 pub fn rule(rule: Rule) -> &'static str {
     match rule {
         Rule::Passes => {
-            "finds nothing wrong. If this stays pending, the approver is down, or skipped it earlier"
+            "should approve this CSR. If the CSR stays pending, the approver is down or skipped \
+             it earlier"
         }
-        Rule::Down => "would approve this, but seems to be down: see its pod",
-        Rule::Halted => "would approve this, but has halted: prune",
+        Rule::Down => "would approve this CSR, but seems to be down. Check its pod",
+        Rule::Halted => {
+            "would approve this CSR, but has stopped because too many are pending. Run prune"
+        }
         Rule::NotHandled => "does not handle this signer or requester",
-        Rule::NoApprover => "does not exist here, as this is not OpenShift",
-        Rule::Hosted => "and the Machines are in the management cluster: look there",
-        Rule::PlatformUnknown => "may not exist here: nothing shows whether this is OpenShift",
-        Rule::EvidenceMissing => "decides by evidence that is missing here",
-        Rule::Undecodable => "cannot decode the request",
+        Rule::NoApprover => "does not exist here, because this is not OpenShift",
+        Rule::Hosted => "runs in the management cluster. Check it and the Machines there",
+        Rule::PlatformUnknown => {
+            "may not exist here. The input does not show whether this is OpenShift"
+        }
+        Rule::EvidenceMissing => "decides from objects that could not be read here",
+        Rule::Undecodable => "cannot decode this CSR",
         Rule::ClientFlowDisabled => {
-            "has client requests switched off, by nodeClientCert.disabled in the ConfigMap machine-approver-config"
+            "does not approve client CSRs here. The ConfigMap machine-approver-config sets \
+             nodeClientCert.disabled"
         }
         Rule::NotBootstrapper => {
-            "takes client requests only from the node-bootstrapper, with exactly its groups"
+            "approves client CSRs only from the node-bootstrapper, with exactly its groups"
         }
         Rule::MalformedClient => {
-            "takes a client request only with a kubelet's subject and usages, and no names"
+            "approves a client CSR only if it has a kubelet's subject and usages, and no DNS \
+             name or IP address"
         }
         Rule::NodeExists => {
-            "never approves a bootstrap request for a Node that exists: that takes an admin"
+            "never approves a bootstrap CSR for a Node that exists. An admin must approve it"
         }
         Rule::NoMachine => {
-            "finds no Machine with this InternalDNS name. That is normal on user-provisioned hosts"
+            "finds no Machine with this InternalDNS name. That is normal on user-provisioned \
+             hosts"
         }
-        Rule::NoInternalDns => {
-            "needs the node's name as an InternalDNS address of its Machine, spelled the same"
-        }
+        Rule::NoInternalDns => "needs a Machine whose InternalDNS address is exactly the node name",
         Rule::MachineLinked => {
-            "takes one node per Machine: approve by hand, or replace the Machine"
+            "allows only one Node for each Machine. Approve the CSR yourself, or replace the \
+             Machine"
         }
         Rule::BeforeMachine => {
-            "takes no request that is older than its Machine: wait for the kubelet's next"
+            "does not approve a CSR that is older than its Machine. Wait for the kubelet's next \
+             CSR"
         }
         Rule::WindowClosed => {
-            "takes a first request only within 2 hours of the Machine's creation. This is not clock skew, and \
-                 later requests will fail too: approve by hand, or recreate the Machine"
+            "approves a node's first CSR only within 2 hours after its Machine was created. This \
+             is not clock skew, and later CSRs will fail too. Approve the CSR yourself, or \
+             recreate the Machine"
         }
         Rule::MalformedServing => {
-            "takes a serving request only from the node that it names, with a kubelet's groups, subject and usages"
+            "approves a serving CSR only from the node that it names, with a kubelet's groups, \
+             subject and usages"
         }
         Rule::NoLinkedMachine => {
-            "finds no Machine linked to the node. It would still renew a valid certificate with the same names, \
-                 but then this would not be pending"
+            "finds no Machine linked to the Node. It can also renew a valid certificate with the \
+             same names, but has not done so"
         }
         Rule::NotOnMachine => {
-            "needs every name among the Machine's addresses: fix those, or the node's. It would still renew a \
-                 valid certificate with the same names, but then this would not be pending"
+            "needs the Machine to list every name and address in the CSR. Fix the addresses of \
+             the Machine or the node. It can also renew a valid certificate with the same names, \
+             but has not done so"
         }
     }
 }
 
 pub fn counting(counting: Counting) -> &'static str {
     match counting {
-        Counting::Every => "every unapproved request of the last hour",
+        Counting::Every => "all unapproved CSRs of the last hour",
         Counting::FromNodes => {
-            "the last hour's unapproved requests of nodes and the node-bootstrapper"
+            "the unapproved CSRs of the last hour from nodes and the node-bootstrapper"
         }
         Counting::FromNodesButMultus => {
-            "the last hour's unapproved requests of nodes and the node-bootstrapper, but for Multus's"
+            "the unapproved CSRs of the last hour from nodes and the node-bootstrapper, except \
+             those of Multus"
         }
         Counting::Kubelets => {
-            "the kubelets' unapproved requests of the last hour, and those that others approved in the last 30s"
+            "the unapproved kubelet CSRs of the last hour, and those that someone else approved \
+             in the last 30s"
         }
     }
 }

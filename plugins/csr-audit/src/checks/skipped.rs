@@ -1,4 +1,4 @@
-//! The checks that missing evidence cut short.
+//! The checks that lacked evidence.
 
 use triage::{Answer, Check, Skipped};
 
@@ -16,7 +16,8 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     if evidence.csrs.missing().is_some() && evidence.nodes.missing().is_some() {
         return skipped;
     }
-    // What an input merely lacks is told only if it could have changed the answer.
+    // A failed read is always reported. What a dump lacks is reported only if it could change the
+    // answer.
     let mut note = |check: &Check, answers: &[Answer<()>], matters: bool| {
         let mut counted = answers.iter().filter(|it| matters || it.failed_read().is_some());
         let gap = counted.find_map(Answer::unknown);
@@ -68,11 +69,12 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
         {
             skipped.push(Skipped::new(
                 &APPROVER,
-                "it takes the ClusterVersion, the Nodes and the Machines to tell",
+                "this check needs the ClusterVersion, the Nodes and the Machines",
             ));
         }
     } else if audit.platform == Platform::Hosted && is_ruling_unknown {
-        skipped.push(Skipped::new(&APPROVER, "it runs in the management cluster"));
+        skipped
+            .push(Skipped::new(&APPROVER, "the machine approver runs in the management cluster"));
     }
     skipped.extend(gauge_gap(evidence, audit.platform).map(|why| Skipped::new(&GAUGE, why)));
     skipped.dedup();
@@ -84,6 +86,6 @@ fn gauge_gap(evidence: &Evidence, platform: Platform) -> Option<&str> {
         Gauge::Unreadable(why) => Some(why),
         Gauge::NotGiven => platform.may_have_approver().then_some("no metrics were given"),
         Gauge::Read { .. } => (!evidence.csrs.is_complete())
-            .then_some("it can be compared only with the whole list of requests"),
+            .then_some("the gauge can be compared only with the complete list of CSRs"),
     }
 }

@@ -1,4 +1,4 @@
-//! Findings about requests that must not be trusted.
+//! Findings about CSRs that must not be trusted.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,10 +15,10 @@ use crate::model::nodes::Backing;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
 
-/// A finding names this many of a series' or a contest's requests.
+/// A finding names at most this many CSRs.
 const NAMED: usize = 5;
 
-/// Requests that repeat one another, newest first. A kubelet files a hundred a day.
+/// Groups the CSRs that repeat one another, newest first. A kubelet creates a hundred a day.
 fn series<'c, 'a: 'c>(cases: impl Iterator<Item = &'c Case<'a>>) -> Vec<Vec<&'c Case<'a>>> {
     let mut series: BTreeMap<_, Vec<&Case>> = BTreeMap::new();
     for case in cases {
@@ -37,23 +37,23 @@ fn series<'c, 'a: 'c>(cases: impl Iterator<Item = &'c Case<'a>>) -> Vec<Vec<&'c 
 
 fn filed(csr: &Csr) -> String {
     let at = csr.created().map(|at| format!(" at {}", text::time(at))).unwrap_or_default();
-    format!("filed by {}{at}", csr.requester)
+    format!("created by {}{at}", csr.requester)
 }
 
 fn repeats(series: &[&Case]) -> Option<String> {
     let others: Vec<&str> = series.iter().skip(1).map(|case| case.csr.name()).collect();
-    (!others.is_empty()).then(|| format!("the same goes for {}", text::some_of(&others, NAMED)))
+    (!others.is_empty()).then(|| format!("the same is true of {}", text::some_of(&others, NAMED)))
 }
 
 fn describe(case: &Case) -> String {
     let cert = case.csr.kubelet_cert().map_or("", |cert| cert.name());
     match case.node() {
-        "" => format!("{cert} request"),
-        node => format!("{cert} request for {node}"),
+        "" => format!("{cert} CSR"),
+        node => format!("{cert} CSR for {node}"),
     }
 }
 
-/// A bootstrap request from before its node came back looks like an impostor's, but for its age.
+/// A bootstrap CSR from before its node came back looks like an impostor's. Only its age differs.
 fn is_leftover(case: &Case, audit: &Audit) -> bool {
     let predates_return = case
         .csr
@@ -106,15 +106,16 @@ pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<F
                 .and_then(|request| request.describe_key())
                 .unwrap_or_default();
             let at = csr.created().map_or("an unknown time".to_owned(), text::time);
-            format!("{} is {}, filed at {at}, with key {key}", csr.name(), csr.state.name())
+            format!("{} is {}, created at {at}, key {key}", csr.name(), csr.state.name())
         };
         let more = (rivals.len() > NAMED).then(|| format!("and {} more", rivals.len() - NAMED));
         let message = format!(
-            "{} bootstrap requests ask to be this node, with different keys. Its kubelet restarted, or another \
-             host wants its identity.",
+            "{} bootstrap CSRs with different keys claim this node name. Either the kubelet \
+             restarted, or another host uses the name.",
             rivals.len()
         );
-        let advice = "find out on the host which is its own; approve that one, and deny the rest";
+        let advice = "check on the host which CSR its kubelet created. Approve that one, and \
+            deny the others";
         (Finding::new(&CSR_CONTESTED, format!("node/{node}"), message))
             .evidence(rivals.iter().take(NAMED).map(line).chain(more))
             .evidence([advice])
@@ -155,8 +156,8 @@ pub fn invalid(shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
     series(shown.iter().copied().filter(is_invalid)).into_iter().map(finding).collect()
 }
 
-/// Only what was as wrong when it was granted: a node reports once it has its certificate, and
-/// addresses pass from one node to the next.
+/// Reports only what was already wrong at approval. A node reports once it has its certificate, and
+/// an address can pass to another node.
 pub fn granted(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
     let finding = |case: &&Case| {
         let (csr, approval) = (case.csr, case.csr.condition("Approved"));
@@ -180,15 +181,11 @@ pub fn granted(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Fin
             return None;
         }
         evidence.push(filed(csr));
-        evidence.extend(
-            approval
-                .map(|approval| format!("approved as {}: {}", approval.reason, approval.message)),
-        );
-        let message = format!(
-            "This {} was {}, and contradicts the evidence.",
-            describe(case),
-            csr.state.name()
-        );
+        evidence.extend(approval.map(|approval| {
+            format!("approved with reason {}: {}", approval.reason, approval.message)
+        }));
+        let message =
+            format!("This {} was {}, but it is suspicious.", describe(case), csr.state.name());
         let finding = Finding::new(&CSR_ISSUED_SUSPICIOUS, csr.object(), message);
         Some(finding.evidence(evidence).suggest(suggest.naming(&[], csr.name())))
     };

@@ -29,19 +29,19 @@ pub fn unissued(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Fi
         }
         let (cert, node, at) = (cert.name(), case.node(), text::time(approved));
         let message = format!(
-            "The {cert} request of {node} was approved at {at}, and kube-controller-manager has \
-             not signed it."
+            "The {cert} CSR for {node} was approved at {at}. kube-controller-manager has not \
+             signed it."
         );
         Some(Finding::new(&CSR_UNISSUED, case.csr.object(), message).suggest(next.clone()))
     };
     shown.iter().filter_map(finding).collect()
 }
 
-/// One finding per node, however many requests it has filed.
+/// One finding for each node, however many CSRs it has created.
 pub fn waiting(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
     let mut by_node: BTreeMap<&str, Vec<&Case>> = BTreeMap::new();
     for case in shown {
-        // What a granted request superseded is only litter.
+        // No kubelet waits for a CSR that an approved one superseded.
         let is_open =
             case.csr.is_pending() && case.superseded_by.is_none_or(|newer| newer.is_pending());
         if is_open && case.verdict().is_approvable() {
@@ -64,7 +64,7 @@ fn node_waiting(
     if audit.read_at.duration_since(since) < OVERDUE_AFTER {
         return None;
     }
-    // The client certificate comes first, unless its kubelet has given that request up.
+    // The client certificate comes first, unless the kubelet has abandoned that CSR.
     let current = cases.iter().filter(|case| case.superseded_by.is_none());
     let case = current.min_by_key(|case| {
         (case.is_abandoned, case.csr.kubelet_cert(), std::cmp::Reverse(case.csr.created()))
@@ -72,16 +72,17 @@ fn node_waiting(
     let (csr, cert) = (case.csr, case.csr.kubelet_cert()?);
     let effect = match cert {
         _ if case.is_abandoned => {
-            "It has filed nothing for over 15 minutes, so it has stopped or no longer needs one."
+            "It has created no CSR for over 15 minutes. Its kubelet has stopped, or no longer \
+             needs the certificate."
         }
         KubeletCert::Client if csr.is_bootstrap() => {
-            "Until then it cannot report. A serving request may follow."
+            "It cannot report its status without one. A serving CSR may follow."
         }
-        KubeletCert::Client => "It stops reporting when its present one expires.",
+        KubeletCert::Client => "It will stop reporting when its current certificate expires.",
         KubeletCert::Serving => "Without one, logs and exec fail (tls: internal error).",
     };
     let message = format!(
-        "The node has asked for a {} certificate since {}. {effect}",
+        "The node has been waiting for a {} certificate since {}. {effect}",
         cert.name(),
         text::time(since)
     );
@@ -90,8 +91,8 @@ fn node_waiting(
     let superseded = cases.iter().filter(|case| case.superseded_by.is_some()).count();
     if superseded > 0 {
         evidence.push(format!(
-            "{} superseded, and of no use to it",
-            text::count(superseded, "older request")
+            "the kubelet no longer waits for {}",
+            text::count(superseded, "older CSR")
         ));
     }
     let (next, advice) = next_step(case, node, suggest);
@@ -104,12 +105,13 @@ fn why_pending(audit: &Audit, case: &Case, cert: KubeletCert) -> String {
     match (&case.ruling, cert) {
         (Some(ruling), _) if audit.platform.is_openshift() && !is_renewal => rules::ruling(ruling),
         (_, KubeletCert::Serving) => {
-            "nothing built into Kubernetes approves this signer, so this recurs at each renewal"
+            "Kubernetes does not approve serving CSRs by itself, so this happens again at each \
+             renewal"
                 .to_owned()
         }
         (_, KubeletCert::Client) => format!(
-            "kube-controller-manager should approve this: it is down, or no role binding lets the requester create \
-             certificatesigningrequests/{}",
+            "kube-controller-manager should approve this CSR. Either it is down, or no role \
+             binding lets the requester create certificatesigningrequests/{}",
             if is_renewal { "selfnodeclient" } else { "nodeclient" }
         ),
     }
@@ -118,20 +120,25 @@ fn why_pending(audit: &Audit, case: &Case, cert: KubeletCert) -> String {
 /// The next step, and what to know before taking it.
 fn next_step(case: &Case, node: &str, suggest: &Suggestions) -> (Next, Option<&'static str>) {
     const ABANDONED: &str =
-        "if the node is down, check its kubelet; if it works, this is only litter";
+        "if the node is down, check its kubelet. If the node works, delete the old CSRs";
     const UNPROVEN: &str =
-        "if the host is yours, list it in an inventory, or accept it with --allow=unproven";
+        "if the host is yours, list it in an --expect file, or approve it with --allow=unproven";
     let only = format!("--node={node}");
     let watch = case.csr.is_bootstrap().then_some("--watch");
     if case.is_abandoned {
         return (suggest.command(&["prune", &only]), Some(ABANDONED));
     }
     if case.contest.is_some() {
-        return (Next::advice("Settle the contest for its name first."), None);
+        return (
+            Next::advice(
+                "Two keys claim this node name. First find out which CSR the real host created.",
+            ),
+            None,
+        );
     }
     if case.judgement.cause == Cause::NodeUnknown {
         let advice =
-            format!("Find out whether {node} is a working node before approving anything.");
+            format!("Before you approve anything, check whether {node} is already a working node.");
         return (Next::advice(advice), None);
     }
     let approve =

@@ -31,68 +31,76 @@ pub fn reason(reason: &Reason, case: &Case) -> String {
     let (node, requester) = (case.node(), case.csr.requester.as_str());
     match reason {
         Reason::NotInNodesGroup => {
-            format!("{requester} is not in the group {NODES_GROUP}, as a kubelet is")
+            format!("{requester} is not in the group {NODES_GROUP}, but every kubelet is")
         }
         Reason::InstallerCertificate => {
-            "it was filed with the installer's bootstrap certificate, which is meant only for an \
-             installation's first control-plane hosts"
+            "the requester used the installer's bootstrap certificate. Only the first \
+             control-plane hosts of an installation should use it"
                 .to_owned()
         }
         Reason::WrongBootstrapGroups(groups) => format!(
-            "the node-bootstrapper filed it with groups that its token does not give: {}",
+            "the requester is the node-bootstrapper, but its groups are not those of its token: \
+             {}",
             groups.join(", ")
         ),
         Reason::WrongRequester => {
-            let requester = if requester.is_empty() { "an unrecorded user" } else { requester };
-            format!("{requester} may not ask in the name of {node}")
+            let requester = if requester.is_empty() { "an unknown user" } else { requester };
+            format!("{requester} may not request a certificate for {node}")
         }
-        Reason::InvalidNodeName => format!("{node:?} cannot be a node's name"),
+        Reason::InvalidNodeName => format!("{node:?} is not a valid node name"),
         Reason::LocalhostNodeName => format!(
-            "{node} is what any host calls itself before its hostname is set, so several can share \
-             it and the newest request proves nothing: set the hostname, and restart the kubelet"
+            "any host without a hostname calls itself {node}, so this CSR could come from any of \
+             them. Set the hostname, and restart the kubelet"
         ),
         Reason::ReservedNodeName(what) => {
-            format!("the node's name, {node}, is {}", reserved(*what))
+            format!("the node name {node} is {}", reserved(*what))
         }
         Reason::RenewalWithMachine { machine } => format!("{RENEWS}, and has Machine {machine}"),
         Reason::RenewalInInventory => format!("{RENEWS}, and the inventory lists it"),
-        Reason::RenewalWithNodeOnly => format!("{RENEWS}, and only its Node object vouches for it"),
+        Reason::RenewalWithNodeOnly => {
+            format!("{RENEWS}, but only its Node shows that it belongs to the cluster")
+        }
         Reason::RenewalOfUnlistedNode => {
-            format!("{RENEWS}, but no Node, Machine or inventory is known to list it")
+            format!("{RENEWS}, but no Node, Machine or inventory entry was found for it")
         }
         Reason::NodeReporting => format!(
-            "Node {node} is reporting, so its kubelet has a certificate and would not bootstrap"
+            "Node {node} is reporting, so its kubelet has a certificate and needs no bootstrap \
+             CSR"
         ),
         Reason::NodeReportedAfterFiling => format!(
-            "Node {node} renewed its Lease after this was filed, so it had a certificate then"
+            "Node {node} renewed its Lease after this CSR was created, so it already had a \
+             certificate"
         ),
         Reason::NodeSilent(how) => format!(
-            "Node {node} has stopped reporting ({}): its certificate has probably expired",
+            "Node {node} has stopped reporting ({}). Its certificate has probably expired",
             silence(*how)
         ),
         Reason::LivenessUnknown => {
-            format!("Node {node} exists, and nothing shows whether it is reporting")
+            format!("Node {node} exists, but it is unknown whether it is reporting")
         }
         Reason::NodeNameTaken(by) => format!("the name {node} belongs to {}", owner(by)),
         Reason::NodesUnknown => {
-            format!("whether a Node {node} exists is unknown, and it may be a healthy one")
+            format!("it is unknown whether Node {node} exists. It may be a healthy node")
         }
         Reason::NewMachine { machine } => {
-            format!("Machine {machine} has this name, and no Node yet")
+            format!("Machine {machine} has this node name, and has no Node yet")
         }
         Reason::NewInInventory => format!("the inventory lists {node}, which has no Node yet"),
         Reason::NodeDeleted { machine } => {
-            format!("Machine {machine} was linked to {node}, whose Node is gone")
+            format!("Machine {machine} was linked to Node {node}, which was deleted")
         }
-        Reason::UnlistedNode => format!("no Machine or inventory is known to vouch for {node}"),
+        Reason::UnlistedNode => format!("no Machine or inventory entry was found for {node}"),
         Reason::Hosts(backing, all) => hosts(backing, all, node),
         Reason::Invalid(it) => violation(it),
         Reason::NotFromKubelet(it) => {
             let (name, approver) = component(*it);
-            format!("not a kubelet's request ({name}): {approver}")
+            format!("not a kubelet CSR ({name}): {approver}")
         }
         Reason::PowerfulGroup(_, group) => {
-            format!("take care: it asks to be {} in {group}", case.csr.common_name())
+            format!(
+                "be careful: it asks for the user {} in the group {group}",
+                case.csr.common_name()
+            )
         }
     }
 }
@@ -102,53 +110,63 @@ fn hosts(backing: &Backing, hosts: &[Host], node: &str) -> String {
     match backing {
         Backing::Machine(machine) => format!("Machine {machine} lists {names}"),
         Backing::Inventory => format!("the inventory lists {names}"),
-        Backing::Node => format!("only the Node, which its kubelet writes, lists {names}"),
-        Backing::Nothing => format!("no Node, Machine or inventory is known to list {names}"),
-        Backing::Unlisted => {
-            format!("a kubelet asks only for its Node's addresses, and {node} lacks {names}")
+        Backing::Node => {
+            format!("only the Node lists {names}, and the kubelet writes that list itself")
         }
-        Backing::Reserved(what) => format!("it asks for {names}: {}", reserved(*what)),
-        Backing::Another(by) => format!("it asks for {names}, held by {}", owner(by)),
+        Backing::Nothing => format!("no Node, Machine or inventory entry was found with {names}"),
+        Backing::Unlisted => {
+            format!(
+                "Node {node} does not list {names}, and a kubelet asks only for the \
+                addresses of its Node"
+            )
+        }
+        Backing::Reserved(what) => format!("it asks for {names}, which is {}", reserved(*what)),
+        Backing::Another(by) => format!("it asks for {names}, which belongs to {}", owner(by)),
     }
 }
 
 fn violation(violation: &Violation) -> String {
     match violation {
-        Violation::Undecodable(why) => format!("the request cannot be decoded: {why}"),
+        Violation::Undecodable(why) => format!("the CSR cannot be decoded: {why}"),
         Violation::WrongSignature => {
-            "the request is not signed by its own key: it was changed after it was made".to_owned()
+            "the CSR has a wrong signature, so it was changed after it was signed".to_owned()
         }
         Violation::Organizations(given) => {
-            format!("the signer wants {NODES_GROUP} as the only organization, not {given:?}")
+            format!("the signer requires {NODES_GROUP} as the only organization, not {given:?}")
         }
-        Violation::NoHost => "the signer wants a DNS name or an IP address".to_owned(),
+        Violation::NoHost => "the signer requires a DNS name or an IP address".to_owned(),
         Violation::HostInClient(host) => {
-            format!("the signer allows no name in a client certificate, such as {host}")
+            format!(
+                "the signer allows no DNS name or IP address in a client CSR, but this one \
+                has {host}"
+            )
         }
         Violation::EmailOrUri(name) => {
-            format!("the signer allows no email address or URI, such as {name}")
+            format!("the signer allows no email address or URI, but this CSR has {name}")
         }
         Violation::Usages { given, cert, needs_encipherment } => format!(
-            "the signer wants the usages digital signature, {} and {}, not {given:?}",
+            "the signer requires the usages digital signature, {} and {}, not {given:?}",
             signer::purpose(*cert),
-            if *needs_encipherment { "key encipherment" } else { "at most key encipherment" }
+            if *needs_encipherment { "key encipherment" } else { "optionally key encipherment" }
         ),
         Violation::CommonName(name) => {
-            format!("the signer wants a common name that starts with {NODE_PREFIX}, not {name:?}")
+            format!(
+                "the signer requires a common name that starts with {NODE_PREFIX}, not {name:?}"
+            )
         }
     }
 }
 
 fn reserved(what: ReservedFor) -> &'static str {
     match what {
-        ReservedFor::IngressName => "a name of the ingress",
-        ReservedFor::ServiceName => "a service's name",
+        ReservedFor::IngressName => "in the ingress domain",
+        ReservedFor::ServiceName => "a Service name",
         ReservedFor::Wildcard => "a wildcard",
         ReservedFor::ServiceNetwork => "in the service network",
         ReservedFor::ApiName => "the API server's name",
-        ReservedFor::ApiIp => "the API's virtual IP",
-        ReservedFor::IngressIp => "the ingress's virtual IP",
-        ReservedFor::Localhost => "the name of every host for itself",
+        ReservedFor::ApiIp => "the API virtual IP",
+        ReservedFor::IngressIp => "the ingress virtual IP",
+        ReservedFor::Localhost => "local to each host",
     }
 }
 
@@ -156,7 +174,7 @@ fn owner(owner: &Owner) -> String {
     let node = owner.node.unwrap_or_default();
     match owner.claim {
         Claim::NodeName | Claim::NodeAddress => format!("node {node}"),
-        Claim::Inventory => format!("node {node}, says the inventory"),
+        Claim::Inventory => format!("node {node} in the inventory"),
         Claim::Machine(machine) if owner.node.is_none() => format!("Machine {machine}"),
         Claim::Machine(machine) => format!("node {node} (Machine {machine})"),
     }
@@ -172,17 +190,19 @@ pub fn silence(silence: Silence) -> String {
 
 /// Its name, and who approves its CSRs.
 fn component(component: Component) -> (&'static str, &'static str) {
-    const NETWORK: &str = "the approver in openshift-network-node-identity decides";
+    const NETWORK: &str = "the approver in openshift-network-node-identity approves it";
     match component {
-        Component::OvnIpsec => ("OVN IPsec", "the network operator decides"),
-        Component::HyperShift => ("HyperShift", "the hosted control plane's PKI operator decides"),
+        Component::OvnIpsec => ("OVN IPsec", "the network operator approves it"),
+        Component::HyperShift => {
+            ("HyperShift", "the PKI operator of the hosted control plane approves it")
+        }
         Component::Ovn => ("OVN", NETWORK),
         Component::Multus => ("Multus", NETWORK),
-        Component::Monitoring => ("monitoring", "cluster-policy-controller decides"),
-        Component::Authentication => ("authentication", "the authentication operator decides"),
-        Component::Acm => ("ACM", "the hub, or its admin, decides"),
-        Component::ApiClient => ("API client", "an admin decides"),
-        Component::Unknown => ("another signer", "whoever runs its signer decides"),
+        Component::Monitoring => ("monitoring", "cluster-policy-controller approves it"),
+        Component::Authentication => ("authentication", "the authentication operator approves it"),
+        Component::Acm => ("ACM", "the hub or its admin approves it"),
+        Component::ApiClient => ("API client", "an admin approves it"),
+        Component::Unknown => ("another signer", "the owner of that signer approves it"),
     }
 }
 
@@ -192,7 +212,7 @@ pub fn basis(cause: Cause) -> &'static str {
         Cause::Machine => "Machine",
         Cause::Inventory => "inventory",
         Cause::NodeOnly => "Node only",
-        Cause::NodeSilent => "node silent",
+        Cause::NodeSilent => "not reporting",
         Cause::NodeDeleted => "Node deleted",
         Cause::NoEvidence => "no evidence",
         Cause::NodeUnknown => "Node unknown",
@@ -200,8 +220,8 @@ pub fn basis(cause: Cause) -> &'static str {
         Cause::WrongRequester => "wrong requester",
         Cause::BadName => "bad node name",
         Cause::Reserved => "reserved name",
-        Cause::AnothersName => "another's name",
-        Cause::Unlisted => "unlisted name",
+        Cause::AnothersName => "other node's name",
+        Cause::Unlisted => "not on Node",
         Cause::NodeReporting => "node reporting",
         Cause::Invalid => "signer refuses",
         Cause::Component(it) => component(it).0,

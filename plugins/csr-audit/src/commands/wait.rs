@@ -48,5 +48,8 @@ async fn look(cluster: &Cluster, csrs: &mut [(Target, Signing)]) -> Look<()> {
         return Look::Over(());
     }
     let gap = answers.iter().find_map(|answer| answer.gap());
-    gap.map_or(Look::Waiting("Waiting for the signer".to_owned()), Look::Unreadable)
+    gap.map_or(
+        Look::Waiting("Waiting for kube-controller-manager to issue the certificates.".to_owned()),
+        Look::Unreadable,
+    )
 }

@@ -58,13 +58,13 @@ impl Follower<'_> {
                 Ok((evidence, context)) => {
                     slowness = started.elapsed().min(REFRESH);
                     if self.outage.take().is_some() {
-                        Progress::say("Contact is back");
+                        Progress::say("The API server answers again.");
                     }
                     self.approve(&Audit::of(&evidence, &context)).await;
                 }
                 Err(why) => {
                     if self.outage.replace(why.clone()).is_none() {
-                        Progress::say(&format!("Lost contact, and still trying: {why}"));
+                        Progress::say(&format!("Cannot read the cluster. Still trying: {why}"));
                     }
                 }
             }

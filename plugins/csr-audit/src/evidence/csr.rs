@@ -73,7 +73,7 @@ impl Csr {
         self.request.as_ref().map_or("", |request| &request.common_name)
     }
 
-    /// The node that it is about: the one that its subject names, or else the one that filed it.
+    /// The node in its subject, or else the node that created it.
     pub fn node(&self) -> Option<&str> {
         let prefixes = [NODE_PREFIX, "system:ovn-node:", "system:multus:"];
         [self.common_name(), &self.requester]
@@ -110,8 +110,8 @@ impl Csr {
             && self.groups.iter().all(|group| BOOTSTRAPPER_GROUPS.contains(&group.as_str()))
     }
 
-    /// The same name, by the certificate that the installer gives the first control-plane hosts.
-    /// A certificate puts its holder in one group fewer than a token does.
+    /// The same user, logged in with the certificate that the installer gives the first
+    /// control-plane hosts. A certificate gives one group fewer than a token.
     pub fn is_from_installer(&self) -> bool {
         let [namespace, _, authenticated] = BOOTSTRAPPER_GROUPS;
         self.requester == BOOTSTRAPPER
@@ -120,7 +120,7 @@ impl Csr {
             && self.has_group(authenticated)
     }
 
-    /// A client request from the identity that every host has before it has its own.
+    /// A client CSR from the bootstrap identity, which all hosts share.
     pub fn is_bootstrap(&self) -> bool {
         let has_bootstrap_token = self.requester != BOOTSTRAPPER
             && !self.requester.starts_with(NODE_PREFIX)
@@ -209,7 +209,7 @@ impl From<Wire> for Csr {
     }
 }
 
-/// Before Kubernetes 1.18 a request names no signer, and its content tells what it is for.
+/// Before Kubernetes 1.18 a CSR names no signer, and its content tells what it is for.
 fn implied_signer(request: &Result<Pkcs10, String>, usages: &[String]) -> &'static str {
     match request {
         Ok(request) if request.common_name.starts_with(NODE_PREFIX) => {

@@ -57,7 +57,7 @@ pub enum Gauge {
         reading: Reading,
         origin: String,
     },
-    /// Why what was given or fetched is of no use.
+    /// Why the page or query result cannot be used.
     Unreadable(String),
     #[default]
     NotGiven,
@@ -99,9 +99,7 @@ impl Samples {
     pub fn reading(&self) -> Result<Reading, String> {
         match (&self.fault, self.current) {
             (Some(fault), _) => Err(fault.clone()),
-            (None, None) => {
-                Err(format!("it has no sample of {CURRENT}, which is not the same as 0"))
-            }
+            (None, None) => Err(format!("it has no sample of {CURRENT}, so the value is unknown")),
             (None, Some((time, current))) => Ok(Reading {
                 current,
                 limit: self.limit.map(|(_, limit)| limit),

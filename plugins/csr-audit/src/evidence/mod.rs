@@ -1,4 +1,4 @@
-//! What requests are judged by, and the readers of each part.
+//! The CSRs, the objects that they are compared with, and the parsers for them.
 
 pub mod csr;
 #[cfg(test)]

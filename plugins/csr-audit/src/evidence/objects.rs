@@ -1,4 +1,4 @@
-//! Slim shapes of the objects beside the requests.
+//! Slim shapes of the objects beside the CSRs.
 
 use jiff::Timestamp;
 use serde::Deserialize;

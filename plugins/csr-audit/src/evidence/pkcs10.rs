@@ -36,13 +36,13 @@ pub struct Pkcs10 {
     der: Box<[u8]>,
 }
 
-/// Whether the request is signed by its own key.
+/// Whether the CSR is signed by its own key.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Signature {
     Valid,
     Wrong,
-    /// Left to the API server, which checks it when the request is filed.
+    /// Not checked here. The API server checks it when the CSR is created.
     #[default]
     Unchecked,
 }
@@ -89,7 +89,7 @@ pub fn parse_request(pem: &str) -> Result<Pkcs10, String> {
 /// Stricter than Go, which passes over a malformed block: anything that could make the two read
 /// different blocks is an error here.
 fn first_block(pem: &str) -> Result<Vec<u8>, String> {
-    let (before, block) = pem.split_once(BEGIN).ok_or("it holds no PEM block")?;
+    let (before, block) = pem.split_once(BEGIN).ok_or("it has no PEM block")?;
     let block = block.strip_prefix(LABEL).ok_or("its PEM block is not a CERTIFICATE REQUEST")?;
     let (body, after) = block.split_once(END).ok_or("its PEM block has no end")?;
     let ends_line = |text: &str| {

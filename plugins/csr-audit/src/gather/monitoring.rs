@@ -11,7 +11,7 @@ use crate::args::MetricsFlags;
 use crate::evidence::metrics::CURRENT;
 use crate::evidence::objects::{ROUTE, Route};
 
-/// Ingress is often down when requests pile up, and the audit must not wait for it.
+/// Ingress is often down when CSRs pile up, and the audit must not wait for it.
 const MONITORING_TIMEOUT: Duration = Duration::from_secs(5);
 const QUERY_PATH: &str = "/api/v1/query";
 
@@ -31,13 +31,16 @@ pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
             .in_namespace("openshift-config-managed");
         let (route, ca) = tokio::join!(cluster.read::<Route>(route), cluster.read::<ConfigMap>(ca));
         let Some(Route { spec }) = route.first() else {
-            return Err(route.gap().unwrap_or_else(|| "it has no route thanos-querier".to_owned()));
+            return Err(route
+                .gap()
+                .unwrap_or_else(|| "the route thanos-querier was not found".to_owned()));
         };
         let ca = ca.first().and_then(|map| map.data.get("ca-bundle.crt"));
         let url = format!("https://{}", spec.host);
         let http = cluster.http_with_token(&url, ca.map(String::as_str)).await;
-        let http = (http.map_err(|error| error.to_string())?)
-            .ok_or("it needs a login with a token; --metrics-url and --metrics-file do not")?;
+        let http = (http.map_err(|error| error.to_string())?).ok_or(
+            "it needs a login with a token. Without one, use --metrics-url or --metrics-file",
+        )?;
         get(&http, &instant_query(QUERY_PATH)).await.map_err(|failure| format!("{url}: {failure}"))
     };
     let silent = |_| Failure::Silent(MONITORING_TIMEOUT).to_string();
@@ -66,7 +69,8 @@ impl Endpoint {
         };
         if authority.as_str().contains('@') {
             return Err(usage(
-                "cannot hold a user or password: fetch the page yourself, and use --metrics-file",
+                "cannot contain a user or password. Download the page yourself, and use \
+                 --metrics-file",
             ));
         }
         if flags.metrics_send_token && scheme != "https" {
@@ -86,7 +90,7 @@ impl Endpoint {
         format!("{}{}", self.origin, self.path)
     }
 
-    /// The page, or why it could not be had. Only flags that cannot work are an error.
+    /// The page, or why it could not be read. Only flags that cannot work are an error.
     pub async fn fetch(&self, source: &Source) -> Result<Result<String, String>, Error> {
         let http = if self.sends_token {
             let http =
@@ -109,7 +113,7 @@ impl Endpoint {
         };
         Ok(page.map_err(|failure| match failure.code() {
             Some(401 | 403) if !self.sends_token => {
-                format!("{failure}; only --metrics-send-token sends your token")
+                format!("{failure}. To send your token, add --metrics-send-token")
             }
             _ => failure.to_string(),
         }))

@@ -1,4 +1,4 @@
-//! The machine approver's own count of pending requests, and the limit at which it halts.
+//! The machine approver's own count of pending CSRs, and the limit at which it halts.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -16,7 +16,7 @@ const SCRAPE_LAG_SECONDS: i64 = 60;
 const HEADROOM: usize = 100;
 const OWN_MESSAGE: &str = "This CSR was approved by the Node CSR Approver";
 
-/// Which requests a release counts.
+/// Which CSRs a release counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Counting {
     /// Up to 4.10.
@@ -62,7 +62,7 @@ impl Counting {
         csr.age(now).is_some_and(|age| -CLOCK_SKEW < age && age < COUNTED_FOR) && self.covers(csr)
     }
 
-    /// Whether it counts toward the limit until someone acts. A denied request does.
+    /// Whether it counts toward the limit until someone acts. A denied CSR does.
     pub fn counts(self, csr: &Csr, now: Timestamp) -> bool {
         csr.condition("Approved").is_none() && self.is_recent(csr, now)
     }
@@ -84,7 +84,7 @@ impl Counting {
 #[derive(Debug, Clone, Copy)]
 pub struct Backlog {
     pub counting: Counting,
-    /// The known requests that count toward the limit.
+    /// The known CSRs that count toward the limit.
     pub counted: usize,
     /// What the gauge should read.
     pub expected: Option<usize>,
@@ -141,7 +141,7 @@ impl Backlog {
     }
 }
 
-/// Whether the requests account for the reading: by any release's rule if the release is unknown,
+/// Whether the CSRs account for the reading: by any release's rule if the release is unknown,
 /// and at any moment since the scrape.
 fn explains(csrs: &[Csr], reading: Reading, platform: Platform, now: Timestamp) -> bool {
     let is_release_known = matches!(platform, Platform::OpenShift { minor: Some(_) });

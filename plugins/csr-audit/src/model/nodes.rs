@@ -32,7 +32,7 @@ pub enum Presence<'a> {
     Unknown,
 }
 
-/// Who holds a name or an address, and on whose word.
+/// The owner of a name or an address, and where that is recorded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Owner<'a> {
     pub claim: Claim<'a>,
@@ -40,7 +40,7 @@ pub struct Owner<'a> {
     pub since: Option<Timestamp>,
 }
 
-/// The firmest first.
+/// Most reliable first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim<'a> {
     NodeName,
@@ -49,7 +49,7 @@ pub enum Claim<'a> {
     NodeAddress,
 }
 
-/// What the evidence says of one name in a node's request.
+/// What the evidence says of one name in a node's CSR.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Backing<'a> {
     Machine(&'a str),
@@ -161,7 +161,7 @@ impl<'a> NodeIndex<'a> {
             .or(node.metadata.creation_timestamp)
     }
 
-    /// The Machines linked to the node, or else the unlinked ones that bear its name.
+    /// The Machines linked to the node, or else the unlinked ones that have its name.
     pub fn machines_of(&self, node: &str) -> &[&'a Machine] {
         let machines = self.linked.get(node).or_else(|| self.unlinked.get(&Host::new(node)));
         machines.map_or(&[], Vec::as_slice)
@@ -172,7 +172,7 @@ impl<'a> NodeIndex<'a> {
         self.machines_of(node).iter().copied().find(lists)
     }
 
-    /// The firmest claim on the host by anything but this node and its Machines.
+    /// The most reliable claim on the host, except by this node and its Machines.
     pub(super) fn other_owner(&self, node: &str, host: &Host) -> Option<Owner<'a>> {
         let is_own_machine = |owner: &Owner| {
             owner.node.is_none()
@@ -198,8 +198,8 @@ impl<'a> NodeIndex<'a> {
         }
         let is_listed = self.inventory.owner(host) == Some(node);
         let is_own_name = *host == Host::new(node);
-        // Any kubelet can write any address into its Node, so that alone takes nothing from a
-        // node that has better evidence. An inventory that the cluster contradicts is out of date.
+        // A kubelet can write any address into its Node. Such a claim does not count against a node
+        // that has better evidence. An inventory that the cluster contradicts is out of date.
         let rival = self
             .other_owner(node, host)
             .filter(|owner| owner.is_firm() || !(is_listed || is_own_name));

@@ -1,4 +1,4 @@
-//! Names and addresses that no node may hold, whatever it says of itself.
+//! Names and addresses that no node may have, even if its Node lists them.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
@@ -89,7 +89,7 @@ impl Reserved {
     }
 }
 
-/// The rest of 127.0.0.0/8 is not reserved: nodes that share a host are told apart by it.
+/// The rest of 127.0.0.0/8 is not reserved, because nodes that share a host use it.
 pub fn is_localhost(host: &Host) -> bool {
     match host {
         Host::Name(name) => {

@@ -1,4 +1,4 @@
-//! Which of a node's many requests still matter.
+//! Which of a node's many CSRs still matter.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -9,11 +9,11 @@ use super::Case;
 use crate::catalogue::Verdict;
 use crate::evidence::csr::Csr;
 
-/// After this long a kubelet drops its key, and files again with a new one.
+/// After this long, a kubelet drops its key and creates a CSR with a new key.
 const KUBELET_TIMEOUT: SignedDuration = SignedDuration::from_mins(15);
 
 pub fn is_abandoned(csr: &Csr, now: Timestamp) -> bool {
-    // A kubelet without certificate rotation names its request for its key, and keeps both.
+    // A kubelet without certificate rotation names its CSR after its key, and keeps both.
     csr.is_pending()
         && csr.kubelet_cert().is_some()
         && !csr.name().starts_with("node-csr-")
@@ -24,7 +24,7 @@ fn is_alive(case: &Case) -> bool {
     case.csr.is_pending() || case.csr.state.is_granted()
 }
 
-/// A granted request is a rival too: else an impostor need only file just after the real host.
+/// An approved CSR counts too. Otherwise an impostor could win by asking just after the real host.
 pub fn mark_contests<'a>(cases: &mut [Case<'a>], now: Timestamp) -> Vec<Vec<&'a Csr>> {
     let mut by_node: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, case) in cases.iter().enumerate() {
@@ -51,7 +51,8 @@ pub fn mark_contests<'a>(cases: &mut [Case<'a>], now: Timestamp) -> Vec<Vec<&'a 
     contests
 }
 
-/// A worse verdict supersedes nothing: else a hostile request could get a good one pruned.
+/// A CSR with a worse verdict supersedes nothing. Otherwise an attacker could get a good CSR
+/// pruned.
 pub fn mark_superseded(cases: &mut [Case]) {
     let mut series: HashMap<_, Vec<usize>> = HashMap::new();
     for (at, case) in cases.iter().enumerate().filter(|(_, case)| is_alive(case)) {

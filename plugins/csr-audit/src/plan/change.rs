@@ -18,7 +18,7 @@ pub fn approval(case: &Case) -> Option<Step> {
 }
 
 pub fn denial(case: &Case, message: Option<&str>) -> Option<Step> {
-    let default = format!("Denied with csr-audit. It was judged {}", words::verdict(case));
+    let default = format!("Denied with csr-audit. The verdict was {}", words::verdict(case));
     add_condition(case, "Denied", "CSRAuditDeny", message.unwrap_or(&default))
 }
 

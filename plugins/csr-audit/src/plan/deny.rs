@@ -27,9 +27,11 @@ pub fn propose(args: &DenyArgs, audit: &Audit) -> Proposal<Intent> {
                 cases.push(case);
                 continue;
             }
-            Some((_, CsrState::Denied)) => (State::Done, "it was denied already".to_owned()),
-            Some((_, state)) => (State::NotDone, format!("it is {}, which is final", state.name())),
-            None => (State::NotDone, "there is no such request".to_owned()),
+            Some((_, CsrState::Denied)) => (State::Done, "it was already denied".to_owned()),
+            Some((_, state)) => {
+                (State::NotDone, format!("it is {}, so it can no longer be denied", state.name()))
+            }
+            None => (State::NotDone, "this CSR does not exist".to_owned()),
         };
         unwritten.push(of_csr(name, state, detail));
     }
@@ -46,19 +48,22 @@ fn plan(cases: &[&Case], audit: &Audit, message: Option<&str>) -> Plan {
     let mut cautions = Vec::new();
     if cases.iter().any(|case| case.csr.kubelet_cert().is_some()) {
         let gauge = match audit.platform.may_have_approver() {
-            true => ", and OpenShift's approver still counts a denied one toward its limit",
+            true => "OpenShift's machine approver still counts a denied CSR toward its limit. ",
             false => "",
         };
         cautions.push(format!(
-            "Denying is no clean-up: a kubelet files another request within seconds{gauge}. To clear a backlog, use prune."
+            "The kubelet will create a new CSR within seconds. {gauge}To clean up old CSRs, use \
+             prune."
         ));
     }
     let steps: Vec<Step> = cases.iter().filter_map(|case| change::denial(case, message)).collect();
     Plan {
-        title: format!("Deny {}", text::count(steps.len(), "request")),
+        title: format!("Deny {}", text::count(steps.len(), "CSR")),
         steps,
         cautions,
-        undo: Undo::Impossible("a denial is final. The requester has to file again.".to_owned()),
+        undo: Undo::Impossible(
+            "a denial is final. The requester must create a new CSR.".to_owned(),
+        ),
     }
 }
 
@@ -68,7 +73,9 @@ impl Denial {
             return Recheck::Drop("it was deleted".to_owned());
         };
         if case.csr.meta.uid != planned.uid {
-            return Recheck::Drop("it was replaced: look at the new one, and run again".to_owned());
+            return Recheck::Drop(
+                "it was replaced by a new CSR. Check that one, and run this again".to_owned(),
+            );
         }
         match (case.csr.state, change::denial(case, self.message.as_deref())) {
             (CsrState::Denied, _) => Recheck::Done(String::new()),
@@ -80,8 +87,7 @@ impl Denial {
     pub fn conclude(self, attempts: &[Attempt]) -> Conclusion {
         let written = attempts.iter().map(|attempt| attempt.outcome("denied"));
         let outcomes: Vec<Outcome> = written.chain(self.unwritten).collect();
-        let (denied, all) =
-            (outcome::count_done(&outcomes), text::count(outcomes.len(), "request"));
+        let (denied, all) = (outcome::count_done(&outcomes), text::count(outcomes.len(), "CSR"));
         let failure = outcome::failure(&outcomes, "denied");
         Conclusion { outcomes, failure, ..Conclusion::new(format!("{denied} of {all} denied.")) }
     }

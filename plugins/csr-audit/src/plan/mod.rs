@@ -50,6 +50,6 @@ fn evidence_gaps(evidence: &Evidence) -> Vec<String> {
     let failed = extents.iter().filter_map(Answer::failed_read);
     let failed = failed.chain(evidence.cluster_api_machines.failed_read()).map(Missing::reason);
     let gaps = failed.chain(evidence.csrs.unknown()).chain(evidence.nodes.unknown());
-    let caution = |gap| format!("Judged without some of the evidence: {gap}.");
+    let caution = |gap| format!("Some evidence is missing: {gap}.");
     std::collections::BTreeSet::from_iter(gaps).into_iter().map(caution).collect()
 }

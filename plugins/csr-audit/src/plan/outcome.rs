@@ -22,7 +22,9 @@ pub fn held(hold: Hold, case: &Case) -> String {
         Hold::Never(Verdict::Other) => words::because(case),
         Hold::Never(verdict) => format!("{}: {}", verdict.name(), words::because(case)),
         Hold::Superseded => format!("superseded by {}", case.superseded_by.map_or("", Csr::name)),
-        Hold::Contested => format!("contested: another key also asks to be {}", case.node()),
+        Hold::Contested => {
+            format!("contested: another key also claims the node name {}", case.node())
+        }
         Hold::NeedsAllow(_) => format!("only {}", words::verdict(case)),
     }
 }
@@ -41,5 +43,5 @@ pub fn failure(outcomes: &[Outcome], done: &str) -> Option<String> {
     let failed = outcomes.len() - count_done(outcomes);
     let is_certain = outcomes.iter().all(|outcome| outcome.state != State::Unknown);
     let not = if is_certain { "not" } else { "not known to be" };
-    (failed > 0).then(|| format!("{} {not} {done}", text::count(failed, "request")))
+    (failed > 0).then(|| format!("{} {not} {done}", text::count(failed, "CSR")))
 }

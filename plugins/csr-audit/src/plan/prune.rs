@@ -42,8 +42,8 @@ pub fn propose(args: &PruneArgs, audit: &Audit, suggest: &Suggestions) -> Propos
 fn step(case: &Case, audit: &Audit) -> Option<Step> {
     let why = match Prunable::of(case, audit)? {
         Prunable::SupersededBy(newer) => &format!("superseded by {newer}"),
-        Prunable::Abandoned => "abandoned, as it is over 15 minutes old",
-        Prunable::DeniedAndCounted => "denied, and still counted by the halted approver",
+        Prunable::Abandoned => "abandoned (over 15 minutes old)",
+        Prunable::DeniedAndCounted => "denied, but the stopped machine approver still counts it",
     };
     let summary = format!("{}, {why}", describe(case.csr));
     Some(Step { summary, target: target(case.csr), change: Change::Delete })
@@ -60,16 +60,17 @@ fn plan(audit: &Audit, nodes: &[String]) -> Plan {
     let mut cautions = evidence_gaps(audit.evidence);
     cautions.extend((suspicious > 0).then(|| {
         format!(
-            "This deletes {}, of which only the backup remains as evidence.",
-            text::count(suspicious, "suspicious request")
+            "This deletes {}. After that, the backup is the only evidence.",
+            text::count(suspicious, "suspicious CSR")
         )
     }));
     Plan {
-        title: format!("Delete {} that no kubelet waits on", text::count(taken.len(), "request")),
+        title: format!("Delete {} that no kubelet waits for", text::count(taken.len(), "CSR")),
         steps: taken.into_iter().map(|(_, step)| step).collect(),
         cautions,
         undo: Undo::Impossible(
-            "each is backed up first, but one filed from there would bear your identity."
+            "each CSR is backed up first. But if you create it again from the backup, you become \
+             its requester."
                 .to_owned(),
         ),
     }
@@ -87,7 +88,7 @@ pub fn recheck(planned: &Step, audit: &Audit) -> Recheck {
             Recheck::Send(Step { target: target(case.csr), ..planned.clone() })
         }
         (None, state) => {
-            Recheck::Drop(format!("it is {}, and no longer one to prune", state.name()))
+            Recheck::Drop(format!("it is {}, and may no longer be pruned", state.name()))
         }
     }
 }
@@ -100,16 +101,18 @@ impl Pruning {
         let mut summary = match attempts {
             [] => "Nothing to prune.".to_owned(),
             _ => format!(
-                "Deleted {}, leaving {} pending.",
-                text::count(deleted.len(), "request"),
+                "Deleted {}. Still pending: {}.",
+                text::count(deleted.len(), "CSR"),
                 kept(&self.pending)
             ),
         };
         if let Some((limit, counted)) = self.halt {
             let counted = kept(&counted);
-            let state = if counted > limit { "stays halted" } else { "is no longer halted" };
-            summary +=
-                &format!(" The approver {state}: it counts {counted}, and its limit is {limit}.");
+            let state = if counted > limit { "is still stopped" } else { "can work again" };
+            summary += &format!(
+                "The machine approver {state}: it counts {counted}, and its limit is \
+                    {limit}."
+            );
         }
         let outcomes = Vec::from_iter(attempts.iter().map(|attempt| attempt.outcome("deleted")));
         Conclusion {

@@ -69,15 +69,15 @@ impl Watch {
         let nodes = Vec::from_iter(self.tracker.confirmed.iter().map(String::as_str)).join(", ");
         let whose = if self.tracker.is_narrowed() { &nodes } else { "any node" };
         let mut cautions = vec![format!(
-            "For up to {} this goes on to approve proven requests of {whose}: for each node, one \
-             client and one serving request at most.",
+            "For up to {}, this also approves new proven CSRs of {whose}. Each node gets at most \
+             one client and one serving certificate.",
             self.limit_text()
         )];
         let allow = self.tracker.policy.allow;
         let flag = format!("--allow={}", allow.verdict().name());
         cautions.extend((allow != Allow::Proven).then(|| match nodes.is_empty() {
-            true => format!("{flag} holds for no node: name some with --node or --expect."),
-            false => format!("{flag} holds only for {nodes}."),
+            true => format!("{flag} applies to no node. Name the nodes with --node or --expect."),
+            false => format!("{flag} applies only to {nodes}."),
         }));
         cautions
     }
@@ -131,10 +131,10 @@ impl Watch {
             Applied::Done => (State::Done, format!("approved: {}", step.summary)),
             Applied::Unknown(why) => (State::Unknown, why),
             _ if sending.may_have_landed => {
-                (State::Unknown, "an earlier try may have landed".to_owned())
+                (State::Unknown, "an earlier try may have succeeded".to_owned())
             }
             Applied::Conflict | Applied::Gone => {
-                (State::NotDone, "it changed, and is judged again".to_owned())
+                (State::NotDone, "it changed, and will be checked again".to_owned())
             }
             Applied::Refused(why) => (State::NotDone, why),
         };
@@ -168,7 +168,7 @@ impl Watch {
         let summary = format!(
             "{done} of {} done. Approved {}, and left {} pending.",
             text::count(nodes, "node"),
-            text::count(count_done(&sent), "request"),
+            text::count(count_done(&sent), "CSR"),
             left.len(),
         );
         let failure = match (cut_short, outage) {
@@ -184,7 +184,7 @@ impl Watch {
 
     fn node_outcome(&self, node: &str, stage: &Stage) -> Outcome {
         let detail = match stage {
-            Stage::NoCsr => "it has filed no request",
+            Stage::NoCsr => "it has created no CSR",
             Stage::Pending(csr) => {
                 let why = self.left.get(csr).map_or("not approved yet", |left| &left.detail);
                 &format!("{csr} is pending: {why}")
@@ -192,8 +192,8 @@ impl Watch {
             Stage::ApprovalSent(csr) => &format!("{csr} is not signed yet"),
             Stage::Unsigned(csr) => &format!("{csr} is approved, and not signed yet"),
             Stage::Failed(csr) => &format!("the signer refused {csr}"),
-            Stage::NotReporting => "it has its client certificate, and is not reporting yet",
-            Stage::NoServingCsr => "it has filed no serving request that could be approved",
+            Stage::NotReporting => "it has its client certificate, but is not reporting yet",
+            Stage::NoServingCsr => "it has created no serving CSR that could be approved",
             Stage::Quiet => "it is reporting, and has asked for no serving certificate",
             Stage::Done => "it has the certificates that it asked for",
         };
@@ -206,14 +206,15 @@ impl Watch {
 fn held(hold: WatchHold, case: &Case) -> String {
     let why = match hold {
         WatchHold::Policy(hold) => return outcome::held(hold, case),
-        WatchHold::Abandoned => "abandoned: no kubelet waits on it",
-        WatchHold::AnotherApproved => "the node has had its one approval for this signer",
-        WatchHold::AnotherNamed => "another request was named for this node",
+        WatchHold::Abandoned => "abandoned: no kubelet waits for it",
+        WatchHold::AnotherApproved => "this watch already approved a CSR of this type for the node",
+        WatchHold::AnotherNamed => "you named another CSR for this node",
         WatchHold::ContestedEarlier => {
-            "contested earlier in this watch: approve the host's own by name, or deny the other"
+            "another key claimed this node name earlier in this watch. Approve the real CSR by \
+             name, or deny the other"
         }
         WatchHold::NotAlwaysSilent => {
-            "the node was not silent throughout this watch, so its certificate has not expired"
+            "the node was reporting during this watch, so its certificate has not expired"
         }
     };
     why.to_owned()

@@ -1,4 +1,4 @@
-//! One request in full.
+//! One CSR in full.
 
 use jiff::{SignedDuration, Timestamp};
 use triage::{Cell, Page, Tone, text};
@@ -23,7 +23,7 @@ pub fn draw(request: &RequestReport, now: Timestamp, page: &mut Page) {
 
     field("State", one(request.state.name().to_owned()));
     field(
-        "Filed",
+        "Created",
         one(request
             .created_at
             .map(|at| format!("{}, {} ago", text::time(at), age(request, now)))
@@ -57,9 +57,9 @@ pub fn draw(request: &RequestReport, now: Timestamp, page: &mut Page) {
         field("Reasons", each(&pending.reasons));
         let remarks = [
             pending.superseded_by.as_ref().map(|newer| format!("superseded by {newer}")),
-            pending.contested.then(|| "contested".to_owned()),
+            pending.contested.then(|| "contested: another key claims this node name".to_owned()),
             pending.abandoned.then(|| "abandoned: a kubelet waits only 15 minutes".to_owned()),
         ];
-        field("Standing", remarks.into_iter().flatten().map(Cell::from).collect());
+        field("Notes", remarks.into_iter().flatten().map(Cell::from).collect());
     }
 }

@@ -35,7 +35,7 @@ fn inspection(report: &Report<Inspection>, page: &mut Page) {
     page.gap();
     for (at, (verdict, command)) in report.body.approvals.iter().enumerate() {
         let too = if at > 0 { " too" } else { "" };
-        page.next(&format!("To approve the {} ones{too}: ", verdict.name()), command);
+        page.next(&format!("To approve the {} CSRs{too}: ", verdict.name()), command);
     }
     tables::not_pending(report, requests, page);
 
@@ -47,13 +47,13 @@ fn inspection(report: &Report<Inspection>, page: &mut Page) {
         page.gap();
         page.paragraph(
             "Gauge: ",
-            format!("reported {reported}, expected {expected}, truly pending {pending}"),
+            format!("reads {reported}, should read {expected}. Pending CSRs: {pending}"),
         );
     }
 }
 
-/// As `kubectl get -o name`. A requester picks its request's name, so an odd one is quoted: `xargs`
-/// must not read it as several.
+/// As `kubectl get -o name`. The requester chooses a CSR's name, so an odd name is quoted. `xargs`
+/// must not read it as several words.
 fn names(audit: &Inspection) -> String {
     let line = |request: &RequestReport| {
         format!(

@@ -1,4 +1,4 @@
-//! True gauges, for node_exporter's textfile collector. What is unknown is left out, never 0.
+//! Gauges for node_exporter's textfile collector. An unknown value is left out, and is never 0.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -12,10 +12,10 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     let metric = &report.body.pending_metric;
     let is_complete = report.errors.is_empty() && metric.pending.is_some();
     let mut out = Exposition::default();
-    out.single("complete", "1 if every request was read.", Some(u8::from(is_complete)));
+    out.single("complete", "1 if all CSRs were read.", Some(u8::from(is_complete)));
     out.single(
         "as_of_timestamp_seconds",
-        "The moment that was judged at.",
+        "The time that the report describes.",
         Some(report.as_of.as_second()),
     );
     out.single("approver_gauge_reported", "What mapi_current_pending_csr reads.", metric.reported);
@@ -28,19 +28,23 @@ pub fn metrics(report: &Report<Inspection>) -> String {
         "What mapi_current_pending_csr should read.",
         metric.expected,
     );
-    out.single("approver_limit", "The count past which the machine approver halts.", metric.limit);
+    out.single(
+        "approver_limit",
+        "The machine approver stops when its count is above this.",
+        metric.limit,
+    );
     out.single(
         "approver_halted",
-        "1 if the machine approver has halted.",
+        "1 if the machine approver has stopped because too many CSRs are pending.",
         metric.halted.map(u8::from),
     );
-    out.single("pending", "Pending requests.", metric.pending);
+    out.single("pending", "Pending CSRs.", metric.pending);
 
     let pending =
         || requests.iter().filter_map(|request| Some((request, request.pending.as_ref()?)));
     let oldest = pending().filter_map(|(request, _)| request.created_at).min();
     let age = oldest.map_or(0, |at| report.as_of.duration_since(at).as_secs().max(0));
-    out.single("oldest_pending_seconds", "The age of the oldest pending request.", Some(age));
+    out.single("oldest_pending_seconds", "The age of the oldest pending CSR.", Some(age));
     let with_verdict = |verdict: Verdict| {
         let current =
             pending().filter(|(_, it)| it.verdict == verdict && it.superseded_by.is_none());
@@ -48,7 +52,7 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     };
     out.family(
         "current",
-        "Pending requests that are not superseded, by verdict.",
+        "Pending CSRs that are not superseded, by verdict.",
         Verdict::ALL.map(with_verdict),
     );
 
@@ -59,7 +63,7 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     let by_state = by_state
         .into_iter()
         .map(|((signer, state), n)| (labels(&[("signer", signer), ("state", state)]), n));
-    out.family("requests", "Requests, by signer and state.", by_state);
+    out.family("requests", "CSRs, by signer and state.", by_state);
 
     let findings = CODES.iter().map(|code| {
         let found =

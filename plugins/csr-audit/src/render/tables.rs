@@ -1,4 +1,4 @@
-//! The tables of requests: one row per node and kind of request, not per request.
+//! The tables of CSRs: one row per node and kind of CSR, not per CSR.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -17,7 +17,7 @@ const ROWS_SHOWN: usize = 60;
 struct Row<'a> {
     request: &'a RequestReport,
     pending: &'a Pending,
-    /// How many more requests the row stands for.
+    /// How many more CSRs the row stands for.
     folded: usize,
 }
 
@@ -29,7 +29,7 @@ fn node(request: &RequestReport) -> &str {
     request.node.as_deref().unwrap_or("-")
 }
 
-/// Folds each request into the one that superseded it, and alike ones into the newest.
+/// Folds each CSR into the one that superseded it, and alike ones into the newest.
 fn fold<'a>(all: Vec<Row<'a>>) -> Vec<Row<'a>> {
     let by_name: HashMap<&str, &Row> = all.iter().map(|row| (&*row.request.name, row)).collect();
     let mut rows: BTreeMap<_, Row> = BTreeMap::new();
@@ -70,7 +70,7 @@ pub fn pending(report: &Report<Inspection>, requests: &[RequestReport], page: &m
 
     let has_approver = report.body.has_approver;
     let folds = rows.iter().any(|row| row.folded > 0);
-    let mut headers = vec!["NODE", "REQUEST", "FOR", "AGE", "VERDICT", "BASIS"];
+    let mut headers = vec!["NODE", "CSR", "TYPE", "AGE", "VERDICT", "REASON"];
     headers.extend(has_approver.then_some("APPROVER"));
     headers.extend(folds.then_some("MORE"));
     headers.extend(if page.is_wide() { &["SUPERSEDED BY", "REQUESTER", "NAMES"][..] } else { &[] });
@@ -123,7 +123,7 @@ pub fn pending(report: &Report<Inspection>, requests: &[RequestReport], page: &m
     }
 }
 
-/// Issued requests are healthy, so they are only counted unless they were asked for.
+/// Issued CSRs are healthy, so they are only counted unless they were asked for.
 pub fn not_pending(report: &Report<Inspection>, requests: &[RequestReport], page: &mut Page) {
     let is_asked = page.is_wide() || report.body.is_filtered || requests.len() == 1;
     let is_shown = |request: &&RequestReport| {
@@ -133,14 +133,14 @@ pub fn not_pending(report: &Report<Inspection>, requests: &[RequestReport], page
     rows.sort_by_key(|request| (request.state, node(request), Reverse(request.created_at)));
     let (shown, folded) = page.fold(&rows, ROWS_SHOWN / 3);
 
-    let mut table = Table::new(["NODE", "REQUEST", "FOR", "AGE", "STATE", "NAMES"]);
+    let mut table = Table::new(["NODE", "CSR", "TYPE", "AGE", "STATE", "NAMES"]);
     for request in shown {
         let mut names = alternative_names(request);
         // The node's own name is long, and in the row already.
         let own = names
             .iter_mut()
             .filter(|name| !page.is_wide() && Some(&**name) == request.node.as_ref());
-        own.for_each(|name| *name = "its name".to_owned());
+        own.for_each(|name| *name = "node name".to_owned());
         let (age, names) = (age(request, report.as_of), names.join(", "));
         table.row([
             node(request),
@@ -153,6 +153,6 @@ pub fn not_pending(report: &Report<Inspection>, requests: &[RequestReport], page
     }
     page.table(table);
     if !folded.is_empty() {
-        page.line([Page::folded(&format!("and {}", text::count(folded.len(), "more request")))]);
+        page.line([Page::folded(&format!("and {}", text::count(folded.len(), "more CSR")))]);
     }
 }

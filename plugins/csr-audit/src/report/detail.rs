@@ -1,4 +1,4 @@
-//! One request in full, beside what the evidence says of its node.
+//! One CSR in full, beside what the evidence says of its node.
 
 use triage::object::{Address, Condition};
 use triage::text;
@@ -38,20 +38,20 @@ fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
             let state = match liveness {
                 Some(Liveness::Reporting) => "is reporting".to_owned(),
                 Some(Liveness::Silent(silence)) => {
-                    format!("is silent ({})", words::silence(silence))
+                    format!("is not reporting ({})", words::silence(silence))
                 }
                 _ => "has no Ready condition".to_owned(),
             };
             format!("Node {name} {state}, with {}", addresses(&node.status.addresses))
         }
-        (Presence::Absent, _) => format!("no Node {name} exists"),
-        (Presence::Unknown, _) => format!("whether a Node {name} exists is unknown"),
+        (Presence::Absent, _) => format!("Node {name} does not exist"),
+        (Presence::Unknown, _) => format!("it is unknown whether Node {name} exists"),
     }];
     lines.extend(
         nodes.lease_renewed(name).map(|at| format!("its Lease was renewed at {}", text::time(at))),
     );
     match nodes.machines_of(name) {
-        [] => lines.push("no Machine is known for it".to_owned()),
+        [] => lines.push("no Machine was found for it".to_owned()),
         machines => lines.extend(machines.iter().copied().map(machine)),
     }
     if nodes.inventory.has(name) {

@@ -22,18 +22,18 @@ use crate::evidence::pkcs10::Signature;
 use crate::model::approver::{Action, Rule};
 use crate::model::{Audit, Case};
 
-/// Every certificate signing request, and why each pending one is pending.
+/// Every certificate signing request (CSR), and why the pending ones are pending.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
-    /// The requests that pass the filters, by name. Null if none could be read.
+    /// The CSRs that pass the filters, sorted by name. Null if none could be read.
     pub requests: Option<Vec<RequestReport>>,
     /// About the whole cluster, whatever the filters.
     pub pending_metric: PendingMetric,
     /// For each verdict, the command that approves it and every better one.
     #[serde(skip)]
     pub approvals: Vec<(Verdict, Next)>,
-    /// A filter was given, so each request is of interest.
+    /// A filter was given, so each CSR is of interest.
     #[serde(skip)]
     pub is_filtered: bool,
     /// OpenShift's approver is known to exist.
@@ -49,34 +49,34 @@ pub struct RequestReport {
     pub name: String,
     pub state: CsrState,
     pub signer: String,
-    /// The user that filed it, as the server recorded it.
+    /// The user that created it, as the API server recorded it.
     pub requester: String,
     /// The node that it is about, if any.
     pub node: Option<String>,
-    /// Null if the request cannot be decoded.
+    /// Null if the CSR cannot be decoded.
     pub dns_names: Option<Vec<String>>,
-    /// Null if the request cannot be decoded.
+    /// Null if the CSR cannot be decoded.
     pub ip_addresses: Option<Vec<IpAddr>>,
     pub created_at: Option<Timestamp>,
     #[serde(flatten)]
     pub pending: Option<Pending>,
-    /// Only for a request that was given by name.
+    /// Only for a CSR that was given by name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
     #[serde(skip)]
     pub cert: Option<KubeletCert>,
 }
 
-/// What only a pending request has.
+/// What only a pending CSR has.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Pending {
     pub verdict: Verdict,
-    /// Why it has that verdict, worst first, and then why the machine approver leaves it.
+    /// The reasons for the verdict, worst first. Then what the machine approver does with it.
     pub reasons: Rc<[String]>,
-    /// The newer request that its kubelet waits on, or was granted.
+    /// The newer CSR that its kubelet waits for, or that was approved.
     pub superseded_by: Option<String>,
-    /// Another key asks for the same node's identity.
+    /// Another key claims the same node name.
     pub contested: bool,
     /// It is over 15 minutes old, so its kubelet has dropped the key.
     pub abandoned: bool,
@@ -87,7 +87,7 @@ pub struct Pending {
     pub basis: &'static str,
 }
 
-/// A request in full, beside its evidence.
+/// A CSR in full, with what is known about its node.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Detail {
@@ -106,7 +106,7 @@ pub struct Detail {
     pub evidence: Vec<String>,
 }
 
-/// The approver's gauge `mapi_current_pending_csr`, beside the truth.
+/// The machine approver's gauge `mapi_current_pending_csr`, and the real counts.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PendingMetric {
@@ -114,9 +114,9 @@ pub struct PendingMetric {
     pub reported: Option<u64>,
     /// What it should read, by this release's counting rule. Null without an approver.
     pub expected: Option<usize>,
-    /// How many requests are pending.
+    /// How many CSRs are pending.
     pub pending: Option<usize>,
-    /// The count past which the approver halts.
+    /// The machine approver stops when its count is above this.
     pub limit: Option<usize>,
     pub halted: Option<bool>,
 }

@@ -15,42 +15,43 @@ use crate::model::{Audit, Case};
 /// Why the question has no answer.
 pub fn unanswered(audit: &Audit, filter: &Filter) -> Option<String> {
     let absent = Vec::from_iter(filter.names.iter().filter(|name| audit.find(name).is_none()));
-    let absent =
-        (!absent.is_empty()).then(|| format!("no request is named {}", some_of(&absent, 10)));
+    let absent = (!absent.is_empty()).then(|| format!("no CSR is named {}", some_of(&absent, 10)));
     audit.evidence.csrs.missing().map(why_no_csrs).or(absent)
 }
 
 fn why_no_csrs(missing: &Missing) -> String {
     match missing {
-        Missing::NotInInput(why) => format!(
-            "{why}. In a dump that may mean that there are none, or that they were not gathered"
-        ),
+        Missing::NotInInput(why) => {
+            format!("{why}. Either the cluster had no CSRs, or the dump did not collect them")
+        }
         missing => missing.to_string(),
     }
 }
 
 pub fn of(audit: &Audit, shown: &[&Case], body: &Inspection, findings: &[Finding]) -> String {
     if let Some(missing) = audit.evidence.csrs.missing() {
-        return format!("Whether any request is pending is unknown: {}.", why_no_csrs(missing));
+        return format!("Cannot tell whether any CSR is pending: {}.", why_no_csrs(missing));
     }
     let mut sentences = Vec::new();
     if let Some(limit) = audit.exceeded_limit() {
-        sentences.push(format!("Approver halted, {} > {limit}", audit.backlog.counted));
+        sentences.push(format!(
+            "The machine approver has stopped: it counts {} CSRs, and its limit is {limit}",
+            audit.backlog.counted
+        ));
     }
     sentences.push(requests(shown, body));
 
     let found = |code: &Code| findings.iter().filter(|finding| finding.code == code.name).count();
     if found(&CSR_ISSUED_SUSPICIOUS) > 0 {
-        sentences.push(format!(
-            "{} granted for another's names",
-            count(found(&CSR_ISSUED_SUSPICIOUS), "certificate")
-        ));
+        sentences
+            .push(format!("{} approved", count(found(&CSR_ISSUED_SUSPICIOUS), "suspicious CSR")));
     }
     if found(&NODE_SILENT) > 0 {
-        sentences.push(format!("{} silent, with no request", count(found(&NODE_SILENT), "node")));
+        sentences
+            .push(format!("{} not reporting, with no CSR", count(found(&NODE_SILENT), "node")));
     }
     if let (1.., Some(reported)) = (found(&PENDING_METRIC_STALE), body.pending_metric.reported) {
-        sentences.push(format!("The approver's gauge is stale at {reported}"));
+        sentences.push(format!("The machine approver's gauge is stale at {reported}"));
     }
     sentences.join(". ") + "."
 }
@@ -74,10 +75,10 @@ fn requests(shown: &[&Case], body: &Inspection) -> String {
         let others = others.map(|state| format!("{} {}", in_state(state), state.name()));
         return match unsigned.into_iter().chain(others).collect::<Vec<_>>().join(", ") {
             none if none.is_empty() && scope.is_empty() => {
-                "No request is pending: there are none".to_owned()
+                "No CSR is pending: there are none".to_owned()
             }
-            none if none.is_empty() => "No request is selected".to_owned(),
-            others => format!("No request is pending{scope}: {others}"),
+            none if none.is_empty() => "No CSR matches".to_owned(),
+            others => format!("No CSR is pending{scope}: {others}"),
         };
     }
 
@@ -103,5 +104,5 @@ fn requests(shown: &[&Case], body: &Inspection) -> String {
     let contested = (contested > 0).then(|| format!("{contested} of them contested"));
     let clauses: Vec<String> =
         [parts.join(", ")].into_iter().chain(contested).chain(unsigned).collect();
-    format!("{} pending{of_nodes}{scope}: {}", count(pending.len(), "request"), clauses.join("; "))
+    format!("{} pending{of_nodes}{scope}: {}", count(pending.len(), "CSR"), clauses.join("; "))
 }

@@ -52,7 +52,7 @@ fn collect(document: &Value, entries: &mut Vec<Entry>) -> Result<(), String> {
             }
         }
         Value::Object(keys) if keys.contains_key("apiVersion") => {
-            let why = "it holds Kubernetes objects, which go to -f, and no names and addresses";
+            let why = "it contains Kubernetes objects, not node names and addresses. Give it to -f";
             return Err(why.to_owned());
         }
         Value::Object(keys) => {

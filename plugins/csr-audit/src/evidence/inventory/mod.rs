@@ -1,4 +1,4 @@
-//! The `--expect` inventory: the admin's word on which nodes exist, and at which addresses.
+//! The `--expect` inventory: the admin's list of nodes and their addresses.
 
 mod document;
 mod sheet;
@@ -60,7 +60,7 @@ impl Inventory {
         let written = entry.name.trim();
         let name = written.strip_suffix('.').unwrap_or(written).to_ascii_lowercase();
         if !is_host_name(&name) {
-            return Err(format!("{:?} is not a node's name", text::shorten(written, 80)));
+            return Err(format!("{:?} is not a valid node name", text::shorten(written, 80)));
         }
         let words = entry.addresses.iter().flat_map(|cell| words(cell));
         for host in std::iter::once(Ok(Host::new(&name))).chain(words.map(address)) {

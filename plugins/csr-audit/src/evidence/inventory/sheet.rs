@@ -82,7 +82,8 @@ fn headed(headings: &Row, rows: &[Row]) -> Result<Vec<Entry>, String> {
                 Some(field) => fields.push((*field, cell)),
                 None if !has_addresses && has_ip(&cell) => {
                     return Err(format!(
-                        "{place}: no column is headed \"address\". If {heading:?} holds the nodes' own, rename it"
+                        "{place}: no column has the heading \"address\". If {heading:?} has the \
+                         node addresses, rename it"
                     ));
                 }
                 None => {}
@@ -94,7 +95,8 @@ fn headed(headings: &Row, rows: &[Row]) -> Result<Vec<Entry>, String> {
     rows.iter().filter(|row| row.cells != headings.cells).map(entry).collect()
 }
 
-/// Without headings, a row is a name and then addresses. A bare word could be a role, so it is refused.
+/// Without headings, a row is a name followed by addresses. A bare word could be a role, so it is
+/// refused.
 fn bare(row: &Row) -> Result<Entry, String> {
     let place = format!("line {}", row.line);
     let mut all = row.cells.iter().flat_map(|cell| words(cell)).map(str::to_owned);
@@ -103,7 +105,8 @@ fn bare(row: &Row) -> Result<Entry, String> {
     let is_hosts_file = has_ip(&name) && !addresses.is_empty();
     match is_hosts_file || addresses.iter().any(|word| !word.contains(['.', ':'])) {
         true => Err(format!(
-            "{place} is not a name and then addresses: add a row of headings, such as name,address"
+            "{place} is not a name followed by addresses: add a row of headings, such as \
+             name,address"
         )),
         false => Ok(Entry { place, name, addresses }),
     }

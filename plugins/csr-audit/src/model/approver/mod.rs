@@ -1,4 +1,4 @@
-//! What OpenShift's machine approver does with a request, rule by rule, in its own order.
+//! What OpenShift's machine approver does with a CSR, rule by rule, in its own order.
 
 mod rule;
 
@@ -20,7 +20,7 @@ use crate::evidence::csr::{Csr, NODE_PREFIX, NODES_GROUP};
 use crate::evidence::objects::Machine;
 use crate::evidence::pkcs10::Pkcs10;
 
-/// A Machine's first request must come within this long of its creation.
+/// A Machine's first CSR must come within this long of its creation.
 pub const JOIN_WINDOW: SignedDuration = SignedDuration::from_hours(2);
 
 pub struct Approver<'n, 'a> {
@@ -78,7 +78,7 @@ impl<'n, 'a> Approver<'n, 'a> {
     }
 
     pub fn rule_on(&self, csr: &Csr) -> Ruling<'a> {
-        // Before 4.16 it looks at every request, whatever the signer.
+        // Before 4.16 it looks at every CSR, whatever the signer.
         let is_handled = self.platform.is_before(16) || Counting::Kubelets.covers(csr);
         match self.platform {
             Platform::Kubernetes => return Rule::NoApprover.into(),
@@ -196,7 +196,8 @@ impl<'n, 'a> Approver<'n, 'a> {
         Err(Rule::NotOnMachine.with(Fact::Lacks { machine: machine.name(), hosts: lacking }))
     }
 
-    /// `near_miss` is for a Machine that backs the node, but not in the way that the approver needs.
+    /// `near_miss` is for a Machine that matches the node, but not in the way that the approver
+    /// needs.
     fn no_machine(&self, node: &str, rule: Rule, near_miss: Rule) -> Ruling<'a> {
         match self.nodes.machines_of(node).first() {
             _ if !self.has_every_machine => Rule::EvidenceMissing.with(Fact::MachinesUnknown),

@@ -4,17 +4,17 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// What OpenShift's machine approver does with a request.
+/// What OpenShift's machine approver does with a CSR.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     /// Its rules pass.
     Approves,
-    /// One of its rules fails, so it leaves the request pending.
+    /// One of its rules fails, so it leaves the CSR pending.
     Refuses,
-    /// It does not look at the request.
+    /// It does not look at the CSR.
     Ignores,
-    /// The evidence does not tell.
+    /// The evidence does not show it.
     Unknown,
 }
 

@@ -65,10 +65,13 @@ impl Approval {
             selection.held.iter().any(|(_, hold)| matches!(hold, Hold::NeedsAllow(_)));
         let failure = if !policy.nodes.is_empty() && selection.taken.is_empty() && !left.is_empty()
         {
-            Some("no request of those nodes could be approved".to_owned())
+            Some("no CSR of those nodes could be approved".to_owned())
         } else {
             unreadable(&audit.evidence.cluster_api_machines).filter(|_| needs_proof).map(|why| {
-                format!("Cluster API's Machines may prove what was left, and are unknown: {why}")
+                format!(
+                    "cannot read the Cluster API Machines, which might prove the remaining \
+                    CSRs: {why}"
+                )
             })
         };
         Self {
@@ -110,7 +113,7 @@ impl Approval {
             Some(step) if is_same && is_as_planned && !has_wrong_signature(case) => {
                 Recheck::Send(step)
             }
-            _ => drop("it is not what the plan showed: run again to judge it".to_owned()),
+            _ => drop("it is not what the plan showed. Run this again to check it".to_owned()),
         }
     }
 
@@ -140,7 +143,7 @@ impl Approval {
             }
         }
 
-        let planned = text::count(attempts.len(), "request");
+        let planned = text::count(attempts.len(), "CSR");
         let mut summary = if attempts.is_empty() {
             "Nothing to approve.".to_owned()
         } else if approved < attempts.len() {
@@ -158,8 +161,8 @@ impl Approval {
 
         let mut next = self.next;
         if approved > 0 && self.planned.values().any(|planned| planned.is_bootstrap) {
-            let advice = "A serving request may follow from each node that got its client \
-                certificate: run this again, or use --watch.";
+            let advice = "Each node that got a client certificate may now create a serving CSR. \
+                Run this again, or use --watch.";
             next.insert(0, Next::advice(advice));
         }
         Conclusion { outcomes, failure, next, ..Conclusion::new(summary) }
@@ -170,12 +173,12 @@ fn signing_outcome(signing: &Signing, limit: Duration) -> (State, String) {
     let (state, detail) = match signing {
         Signing::Issued => (State::Done, "and the certificate is issued"),
         Signing::Unread => (State::Unknown, "but it could not be read back"),
-        Signing::Deleted => (State::Unknown, "and then deleted before a certificate was seen"),
+        Signing::Deleted => (State::Unknown, "but it was deleted before a certificate appeared"),
         Signing::Failed(why) => (State::NotDone, &*format!("but the signer refused: {why}")),
         Signing::Unsigned => (
             State::NotDone,
             &*format!(
-                "but not signed within {}: is kube-controller-manager up?",
+                "but not signed within {}. Check kube-controller-manager",
                 text::duration(limit.try_into().unwrap_or_default())
             ),
         ),
@@ -221,15 +224,15 @@ mod tests {
                 "",
                 done,
                 Signing::Issued,
-                "Approved 1 request, 1 issued. Left pending: 1 plausible.",
+                "Approved 1 CSR, 1 issued. Left pending: 1 plausible.",
                 false,
             ),
-            ("", done, Signing::Unsigned, "Approved 1 request, 0 issued.", true),
-            ("", done, Signing::Unread, "Approved 1 request, 0 issued.", true),
-            ("", done, Signing::Deleted, "Approved 1 request, 0 issued.", true),
-            ("", lost, Signing::Issued, "Approved 0 of 1 request.", true),
-            ("--no-wait", done, Signing::Unread, "Approved 1 request.", false),
-            ("--allow=plausible", done, Signing::Issued, "Approved 2 requests, 2 issued.", false),
+            ("", done, Signing::Unsigned, "Approved 1 CSR, 0 issued.", true),
+            ("", done, Signing::Unread, "Approved 1 CSR, 0 issued.", true),
+            ("", done, Signing::Deleted, "Approved 1 CSR, 0 issued.", true),
+            ("", lost, Signing::Issued, "Approved 0 of 1 CSR.", true),
+            ("--no-wait", done, Signing::Unread, "Approved 1 CSR.", false),
+            ("--allow=plausible", done, Signing::Issued, "Approved 2 CSRs, 2 issued.", false),
             ("--node=w1", done, Signing::Issued, "Nothing to approve.", false),
             ("--node=w2", done, Signing::Issued, "Nothing to approve.", true),
             ("--node=w2 proven", done, Signing::Issued, "Nothing to approve.", true),
@@ -239,7 +242,7 @@ mod tests {
             ("issued", done, Signing::Unsigned, "Nothing to approve.", false),
             ("unsigned", done, Signing::Issued, "Nothing to approve.", false),
             ("unsigned", done, Signing::Unsigned, "Nothing to approve.", true),
-            ("issued proven", done, Signing::Unsigned, "Approved 1 request, 0 issued.", true),
+            ("issued proven", done, Signing::Unsigned, "Approved 1 CSR, 0 issued.", true),
         ];
         for (row, (flags, state, signing, summary, fails)) in cases.into_iter().enumerate() {
             let (approval, attempts) = approve(flags, &cluster, state);

@@ -41,9 +41,7 @@ pub fn with_rights(
         proposal.rights.extend(certs.iter().map(|cert| Right::to_approve(cert.signer())));
         // Without the Nodes, an impostor looks like a new host.
         let unknown = audit.evidence.nodes.unknown();
-        proposal
-            .obstacles
-            .extend(unknown.map(|why| format!("which Nodes exist is unknown ({why})")));
+        proposal.obstacles.extend(unknown.map(|why| format!("the Nodes cannot be listed ({why})")));
     }
     proposal
 }
@@ -63,7 +61,7 @@ pub fn plan(selection: &Selection, policy: &Policy, audit: &Audit) -> Plan {
     cautions.extend(evidence_gaps(audit.evidence));
     cautions.extend(left_pending(selection));
     Plan {
-        title: format!("Approve {}", text::count(selection.taken.len(), "request")),
+        title: format!("Approve {}", text::count(selection.taken.len(), "CSR")),
         steps: selection.taken.iter().filter_map(|case| change::approval(case)).collect(),
         cautions,
         undo: Undo::Impossible(
@@ -75,16 +73,16 @@ pub fn plan(selection: &Selection, policy: &Policy, audit: &Audit) -> Plan {
 fn risk(allow: Allow) -> &'static str {
     match allow {
         Allow::Proven => {
-            "Proven trusts the Machines and any inventory. They vouch for a name, not for the host \
-             that asks."
+            "A proven CSR matches a Machine or the inventory. That proves the node name, but not \
+             which host sent the CSR."
         }
         Allow::Plausible => {
-            "Plausible trusts the addresses that a kubelet writes into its own Node, and that \
-             whoever bootstraps as a silent node is that node."
+            "Plausible CSRs cannot be verified. Approve them only if you started these hosts, \
+             and their addresses are right."
         }
         Allow::Unproven => {
-            "Unproven trusts whoever holds the bootstrap credential, or a node's, with any name \
-             that nothing else claims."
+            "No evidence supports an unproven CSR. Anyone with the bootstrap credential or a \
+             node's credential could have created it."
         }
     }
 }
@@ -111,13 +109,16 @@ impl Doubt {
     fn words(self) -> &'static str {
         match self {
             Self::Contested => {
-                "another key asks for the same node. Go on only if you know that this is the host's."
+                "another key claims the same node name. Continue only if you know that the real \
+                 host created this CSR."
             }
             Self::OldMachine => {
-                "its Machine was over 2 hours old, which the approver would not accept. Be sure \
-                 that the host is only now starting."
+                "its Machine was over 2 hours old, so the machine approver refuses it. Continue \
+                 only if the host is starting now."
             }
-            Self::Abandoned => "over 15 minutes old, so a kubelet has probably dropped its key.",
+            Self::Abandoned => {
+                "over 15 minutes old, so the kubelet probably no longer waits for it."
+            }
         }
     }
 }
@@ -140,15 +141,15 @@ fn left_pending(selection: &Selection) -> Option<String> {
 pub fn named_outcomes(selection: &Selection, policy: &Policy, audit: &Audit) -> Vec<Outcome> {
     let unselected = |name: &String| {
         let Some(case) = audit.find(name) else {
-            return Some(of_csr(name, State::NotDone, "there is no such request"));
+            return Some(of_csr(name, State::NotDone, "this CSR does not exist"));
         };
         if !policy.covers(case) {
-            return Some(of_csr(name, State::NotDone, "it is not of a node given with --node"));
+            return Some(of_csr(name, State::NotDone, "its node was not given with --node"));
         }
         match case.csr.state {
             CsrState::Pending => None,
             state if state.is_granted() => {
-                Some(of_csr(name, State::Done, format!("it was {} already", state.name())))
+                Some(of_csr(name, State::Done, format!("it was already {}", state.name())))
             }
             state => Some(of_csr(name, State::NotDone, format!("it is {}", state.name()))),
         }
@@ -180,19 +181,22 @@ pub fn next_steps(
         |flag| Vec::from_iter(["approve", flag].into_iter().chain(scope.iter().map(|it| &**it)));
     for hold in BTreeSet::from_iter(selection.held.iter().map(|(_, hold)| *hold)) {
         match hold {
-            Hold::NeedsAllow(Verdict::Plausible) => next.push(suggest.command(&again("--allow=plausible"))),
+            Hold::NeedsAllow(Verdict::Plausible) => {
+                next.push(suggest.command(&again("--allow=plausible")))
+            }
             Hold::NeedsAllow(_) => next.extend([
                 Next::advice(
-                    "If the unproven ones are yours, accept them with --allow=unproven, or list \
-                     their names and addresses in a file:",
+                    "If the unproven CSRs come from your hosts, approve them with \
+                     --allow=unproven. Or list the hosts' names and addresses in a file:",
                 ),
                 suggest.template(&again("--expect=FILE")),
             ]),
             Hold::Contested => next.push(Next::advice(
-                "Of contested requests, find out which is the host's, and approve that one by name.",
+                "Two keys claim one node name. Find out which CSR the real host created, and \
+                 approve it by name.",
             )),
             Hold::Never(Verdict::Other) => next.push(Next::advice(
-                "What is not a kubelet's is approved with `kubectl certificate approve`.",
+                "To approve a CSR that is not from a kubelet, use `kubectl certificate approve`.",
             )),
             Hold::Never(_) | Hold::Superseded => {}
         }
