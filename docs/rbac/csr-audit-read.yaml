@@ -1,6 +1,6 @@
-# All that `kubectl csr-audit` reads. Bind each Role in its own namespace, and leave out the
-# openshift-* ones on plain Kubernetes. Reading the gauge from OpenShift's monitoring also takes the
-# built-in ClusterRole cluster-monitoring-view.
+# Everything that `kubectl csr-audit` reads. Bind each Role in its own namespace. On plain
+# Kubernetes, leave out the Roles in openshift-* namespaces. To read the gauge from OpenShift's
+# monitoring, also bind the built-in ClusterRole cluster-monitoring-view.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,5 +1,5 @@
-# What `approve`, `deny` and `prune` need beside csr-audit-read. Whoever may approve these signers
-# can give out any node's identity, with or without this plugin.
+# What `approve`, `deny` and `prune` need in addition to csr-audit-read. A user who may approve CSRs
+# for these signers can give anyone the identity of any node, with or without this plugin.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
