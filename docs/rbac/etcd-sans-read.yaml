@@ -1,8 +1,8 @@
 # What `kubectl etcd-sans` needs to inspect a cluster. Bind each role to the user.
 #
-# Grant it as you would cluster-admin: listing these Secrets exposes etcd's private keys, and exec
-# in an etcd pod gives access to all of its data. Without exec, the plugin uses a weaker source of
-# members and says so.
+# Grant it only to users who may be cluster-admin. Listing these Secrets exposes etcd's private keys.
+# Exec in an etcd pod gives access to all of its data. Without exec, the plugin cannot read the
+# member list. It then uses the etcd-endpoints ConfigMap or the pods' flags, and says so.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -29,12 +29,12 @@ rules:
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
-  # A WebSocket exec is a get, and from Kubernetes 1.35 also needs create.
+  # Exec over WebSocket needs get. From Kubernetes 1.35 it also needs create.
   - apiGroups: [""]
     resources: [pods/exec]
     verbs: [get, create]
 ---
-# kubeadm and RKE2 only. Put the names of your etcd pods in place of these.
+# kubeadm and RKE2 only. Replace these pod names with the names of your etcd pods.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

@@ -1,4 +1,4 @@
-# What `kubectl etcd-sans reissue` needs besides etcd-sans-read.yaml.
+# What `kubectl etcd-sans reissue` needs in addition to etcd-sans-read.yaml.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -19,7 +19,7 @@ rules:
     resources: [secrets]
     verbs: [get, delete]
 ---
-# To see that the operator is running.
+# To check that the operator is running.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

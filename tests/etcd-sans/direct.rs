@@ -46,7 +46,10 @@ fn flags_and_variables_reach_the_first_endpoint_that_answers(lab: &Lab) {
 fn a_server_of_another_ca_is_not_believed(lab: &Lab) {
     fs::write(lab.path("other.crt"), &Pki::new("lab-ca").ca().cert_pem).unwrap();
     let output = plugin(lab).args(["--cacert=other.crt", "--probe"]).run();
-    assert_eq!(output.assert_code(1).assert_stderr("--cacert signed").json()["members"], json!([]));
+    assert_eq!(
+        output.assert_code(1).assert_stderr("signed by --cacert").json()["members"],
+        json!([])
+    );
 }
 
 fn a_served_certificate_that_differs_is_shown_and_saved(lab: &Lab) {

@@ -64,7 +64,7 @@ fn copied_certificates_are_found_and_the_advice_mends_them() {
     assert_eq!(one["quorum"]["survivesRestart"], json!(null));
 
     copy(0, 1, "peer");
-    let report = all.run().assert_code(3).assert_stdout("It has m0's certificate").json();
+    let report = all.run().assert_code(3).assert_stdout("The certificate was issued for m0").json();
     assert_eq!(column(&report, "members", "peerCovered"), json!([true, false, true]));
     run(1, "kubeadm certs renew etcd-peer --config kubeadm.yaml");
     all.run().assert_finding("peer-san-missing");

@@ -99,7 +99,7 @@ fn the_next_pod_is_tried_and_then_a_weaker_source(cluster: &OpenShift) {
 
     cluster.kubelet.on_exec(|_| output(1, "", "Error: context deadline exceeded\n"));
     let weak = plugin.run();
-    weak.assert_stdout("What peers dial is unknown")
+    weak.assert_stdout("The peer URLs are unknown")
         .assert_stdout("etcd-m2: Error: context deadline exceeded");
     assert_eq!(weak.skipped(), ["member-list"]);
     cluster.reset();
@@ -120,7 +120,7 @@ fn the_revision_that_a_node_runs_outranks_its_secret(cluster: &OpenShift) {
     plugin.run().assert_code(0);
     copy(3);
     let output = plugin.run();
-    output.assert_code(3).assert_finding("certificate-differs").assert_stdout("is already right");
+    output.assert_code(3).assert_finding("certificate-differs").assert_stdout("is already correct");
     assert_eq!(column(&output.json(), "members", "peerCovered"), json!([true, false, true]));
     cluster.api.delete(format!("{SECRETS}/etcd-all-certs-3"));
 }

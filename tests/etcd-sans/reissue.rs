@@ -33,37 +33,40 @@ fn each_unsafe_case_is_refused_with_nothing_written() {
     let update = "member update f1e2d3c4b5a69782 --peer-urls=https://";
 
     let by_name = || drop(cluster.set_peer_hosts(&[address(0), "m1.etcd.test".into(), address(2)]));
-    refuses("would lack m1.etcd.test", &by_name).assert_stdout(&format!("{update}192.0.2.11:2380"));
-    refuses("would lack 192.0.2.11", &|| {
+    refuses("would not cover m1.etcd.test", &by_name)
+        .assert_stdout(&format!("{update}192.0.2.11:2380"));
+    refuses("would not cover 192.0.2.11", &|| {
         cluster.signer.issue("etcd-peer-m1", &[&address(1)]);
         cluster.set_addresses(1, &["192.0.2.50"]);
     })
     .assert_stdout(&format!("{update}192.0.2.50:2380"));
 
-    refuses("m0 is down, as pod etcd-m0 is not ready", &|| {
+    refuses("m0 is down because pod etcd-m0 is not ready", &|| {
         drop(api.patch_status(pod_path("m0"), &ready(false)))
     });
     refuses("m1 is down", &|| drop(api.patch_status(pod_path("m1"), &ready(false))));
-    refuses("m2 is down, as its node", &|| {
+    refuses("m2 is down because its node", &|| {
         drop(api.patch_status("/api/v1/nodes/m2", &ready(false)))
     });
-    refuses("m2 is down, as the etcd operator", &|| {
+    refuses("m2 is down because the etcd operator", &|| {
         let message = "2 of 3 members are available, m2 is unhealthy";
         let condition =
             json!({"type": "EtcdMembersDegraded", "status": "True", "message": message});
         api.patch_status(ETCD, &json!({"status": {"conditions": [condition]}}));
     });
-    refuses("quorum would not hold", &|| cluster.signer.issue("etcd-peer-m2", &["192.0.2.98"]));
-    refuses("with 2 voters", &|| drop(cluster.set_peer_hosts(&[0, 1].map(address))));
+    refuses("quorum would be lost", &|| cluster.signer.issue("etcd-peer-m2", &["192.0.2.98"]));
+    refuses("with 2 voting members", &|| drop(cluster.set_peer_hosts(&[0, 1].map(address))));
 
-    refuses("unknown whether quorum would hold", &|| api.delete(format!("{SECRETS}/etcd-peer-m0")));
-    refuses("unknown whether quorum would hold", &|| {
+    refuses("unknown whether quorum would survive", &|| {
+        api.delete(format!("{SECRETS}/etcd-peer-m0"))
+    });
+    refuses("unknown whether quorum would survive", &|| {
         cluster.signer.issue("etcd-peer-m2", &["m2.test"])
     });
     refuses("unknown whether m0 is up", &|| {
         drop(api.patch_status(pod_path("m0"), &json!({"status": {"conditions": []}})))
     });
-    refuses("what peers dial is unknown", &|| cluster.kubelet.on_exec(|_| output(1, "", "Error")));
+    refuses("the peer URLs are unknown", &|| cluster.kubelet.on_exec(|_| output(1, "", "Error")));
 
     refuses("operator is not running", &|| {
         drop(api.patch_status(DEPLOYMENT, &json!({"status": {"readyReplicas": 0}})))
@@ -71,8 +74,8 @@ fn each_unsafe_case_is_refused_with_nothing_written() {
     refuses("managementState is Unmanaged", &|| {
         drop(api.patch(ETCD, &json!({"spec": {"managementState": "Unmanaged"}})))
     });
-    refuses("a rollout is under way", &|| drop(api.patch_status(ETCD, &revisions(4, [4, 3, 3]))));
-    refuses("an update to 4.19.0 is under way", &|| {
+    refuses("a rollout is in progress", &|| drop(api.patch_status(ETCD, &revisions(4, [4, 3, 3]))));
+    refuses("an update to 4.19.0 is in progress", &|| {
         drop(api.patch_status(VERSION, &history("Partial", "4.19.0")))
     });
 
@@ -91,7 +94,7 @@ fn each_unsafe_case_is_refused_with_nothing_written() {
         .args(["reissue", "m1", "--dry-run"])
         .run()
         .assert_code(0)
-        .assert_stdout("restarts in turn");
+        .assert_stdout("restarts, one at a time");
     cluster
         .plugin()
         .args(["reissue", "m0", "--yes"])
@@ -196,9 +199,9 @@ fn it_fails_if_the_operator_is_wrong_or_idle_and_a_rerun_only_waits(cluster: &Op
         let plugin = cluster.plugin().args(REISSUE);
         plugin.arg("--timeout=1s").run().assert_code(1).assert_stderr("--timeout passed");
         let mut rerun = plugin.spawn();
-        rerun.wait_for("Waiting for the operator to make secret/etcd-peer-m1");
+        rerun.wait_for("Waiting for the operator to create secret/etcd-peer-m1");
         let _operator = Operator::issuing(cluster, |_| "192.0.2.99".to_owned());
-        rerun.wait().assert_code(1).assert_stderr("still lacks 192.0.2.11");
+        rerun.wait().assert_code(1).assert_stderr("still does not cover 192.0.2.11");
     });
     assert_eq!(deleted, ["etcd-peer-m1"]);
 }

@@ -40,7 +40,7 @@ fn the_runbook_mends_a_real_cluster() {
         Plugin::new("/bin/sh").kubeconfig(cluster.plane.kubeconfig()).env("PATH", path).arg("-ec");
 
     let found = shell.arg(inspect).run();
-    found.assert_code(3).assert_stdout("3 of 3 peer certificates lack");
+    found.assert_code(3).assert_stdout("3 of 3 peer certificates do not cover");
     shell.env("NODE", "m1").arg(reissue).run().assert_code(1).assert_stdout("member update");
     let ids = column(&cluster.plugin().args(["-o", "json"]).run().json(), "members", "id");
     for member in 0..3 {
@@ -54,7 +54,7 @@ fn the_runbook_mends_a_real_cluster() {
         eventually_some("the update has an outcome", || Some(step.run()).filter(is_final))
             .assert_code(0);
     }
-    shell.arg(confirm).run().assert_code(0).assert_stdout("quorum survives a restart");
+    shell.arg(confirm).run().assert_code(0).assert_stdout("Quorum survives a restart");
     lab.restart_all();
     (0..3).for_each(|member| eventually("the member takes writes", || lab.takes_writes(member)));
 

@@ -16,19 +16,19 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Have OpenShift's etcd operator issue one member's certificates again. Restarts every member
+    /// Make OpenShift's etcd operator reissue one member's certificates. This restarts every member
     Reissue(ReissueArgs),
 }
 
-/// Evidence from beside the cluster or the `-f` inputs.
+/// Evidence besides the cluster or the `-f` inputs.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Evidence from etcd and its nodes")]
 pub struct EvidenceFlags {
     /// Read the certificates in a node's folder, such as /etc/kubernetes/pki/etcd. No key is read.
-    /// MEMBER= says whose they are. Repeatable
+    /// MEMBER= names the member that owns them. Repeatable
     #[arg(long, value_name = "[MEMBER=]DIR")]
     pub pki_dir: Vec<PathBuf>,
-    /// Connect to each member's peer and client URLs, to see the certificates that it serves
+    /// Connect to each member's peer and client URLs, and read the certificates that it serves
     #[arg(long)]
     pub probe: bool,
     /// Ask etcd itself for the member list, at a client or a peer URL. Without -f, the default is
@@ -54,20 +54,20 @@ pub struct EvidenceFlags {
         value_parser = text::parse_duration
     )]
     pub dial_timeout: Duration,
-    /// Do not ask the API server: use only --endpoints, --pki-dir and --probe
+    /// Do not contact the API server. Use only --endpoints, --pki-dir and --probe
     #[arg(long)]
     pub no_cluster: bool,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct ReissueArgs {
-    /// The node, or its member's name
+    /// The name of the node, or of its etcd member
     #[arg(value_name = "NODE")]
     pub node: String,
-    /// Also replace certificates that have the right names but are expired, expiring or untrusted
+    /// Also replace certificates that have the right SANs but are expired, expiring or untrusted
     #[arg(long)]
     pub renew: bool,
-    /// End once the Secrets are deleted, without checking the new certificates
+    /// Exit after deleting the Secrets. Do not wait for the new certificates or check them
     #[arg(long)]
     pub no_wait: bool,
     /// How long to wait for the new certificates and their rollout

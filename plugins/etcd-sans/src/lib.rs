@@ -1,4 +1,4 @@
-//! `kubectl etcd-sans`: do etcd's certificates hold the names that its members dial?
+//! `kubectl etcd-sans`: do etcd's certificates cover the hosts that its members dial?
 //! `docs/architecture.md` says what each module holds.
 
 mod args;

@@ -12,8 +12,8 @@ use crate::evidence::url::Url;
 use crate::model::fix::{Fault, Fix, Issuer, Need};
 use crate::model::{Etcd, Layout, Member, Role};
 
-const NODE_ADDRESSES_ONLY: &str = "Deleting the Secret does not help: the operator issues certificates for the \
-    node's addresses only";
+const NODE_ADDRESSES_ONLY: &str = "Deleting the Secret does not help. The operator issues \
+    certificates only for the node's addresses";
 
 /// Ends a finding with its fix.
 pub fn advise(
@@ -33,22 +33,22 @@ fn next_step(fix: &Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Ne
     match *fix {
         Fix::AwaitRollout(_) | Fix::CheckRollout => show_rollout(commands),
         Fix::CheckServedFile => Next::advice(
-            "Check that this is the file that etcd's flags name, and that no proxy answers on the port.",
+            "Check that etcd's flags point to this file. Check that no proxy answers on the port.",
         ),
         Fix::Reissue | Fix::ReissueForOperator => reissue(member, &[], commands),
         Fix::ReissueWithRenew => reissue(member, &["--renew"], commands),
         Fix::UpdatePeerUrl(Some(ip)) | Fix::FollowNode { ip, .. } => {
             member_update(etcd, member, ip, commands)
         }
-        Fix::UpdatePeerUrl(None) => Next::advice(
-            "Point the peer URL at the node's InternalIP with `etcdctl member update`.",
-        ),
+        Fix::UpdatePeerUrl(None) => {
+            Next::advice("Set the peer URL to the node's InternalIP with `etcdctl member update`.")
+        }
         Fix::AwaitRestart => {
-            Next::advice("Wait for the member's next start, when it advertises its node's address.")
+            Next::advice("Wait until the member restarts. It then advertises its node's address.")
         }
         Fix::RestoreAddress => Next::advice(
-            "Give the node its old address back, or delete the Node and join it again. \
-             With no quorum left, start one server with --cluster-reset.",
+            "Give the node its old address back, or delete the Node and join it again. If quorum \
+             is lost, start one server with --cluster-reset.",
         ),
         Fix::Issue(Issuer::Kubeadm, role, _) => Next::template(format!(
             "kubeadm init phase certs etcd-{} --config kubeadm.yaml",
@@ -58,8 +58,8 @@ fn next_step(fix: &Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Ne
             Next::template(format!("systemctl restart {service}"))
         }
         Fix::Issue(Issuer::User, role, need) => Next::advice(format!(
-            "Issue {} a {} certificate {} from the cluster's etcd CA, and replace the file \
-             and its key. etcd needs no restart.",
+            "{} needs a new {} certificate {}. Issue it from the cluster's etcd CA, then replace \
+             the file and its key. etcd needs no restart.",
             member.node_or_name(),
             role.name(),
             needed(need)
@@ -68,16 +68,16 @@ fn next_step(fix: &Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Ne
             Next::template(format!("kubeadm certs renew etcd-{}", kubeadm_name(role)))
         }
         Fix::ReplaceCa => Next::advice(
-            "Replace the CA: a new certificate from the same one does not help. etcd \
-             reads CA files only when it starts.",
+            "Replace the CA. A new certificate from the same CA does not help. etcd reads CA \
+             files only when it starts.",
         ),
         Fix::ShareCa => Next::advice(
-            "Give every member the same CA file, and issue the odd certificates again \
-             from that CA. etcd reads CA files only when it starts.",
+            "Give every member the same CA file. Then reissue any certificate that this CA did \
+             not sign. etcd reads CA files only when it starts.",
         ),
-        Fix::CheckClocks => {
-            Next::advice("Check the clocks of the node and of the host that issued it.")
-        }
+        Fix::CheckClocks => Next::advice(
+            "Check the clock on the node, and on the host that issued the certificate.",
+        ),
     }
 }
 
@@ -85,26 +85,32 @@ fn notes(fix: &Fix, node: &str) -> Vec<String> {
     vec![match *fix {
         Fix::Issue(issuer, role, need) => return notes_on_issuing(issuer, role, need, node),
         Fix::AwaitRollout(secret) => {
-            format!("{} is already right, and reaches the node with a rollout", secret.origin)
+            format!("{} is already correct. A rollout copies it to the node", secret.origin)
         }
-        Fix::Reissue => "The operator overwrites a certificate that is edited by hand. A reissue \
-            restarts every member in turn"
+        Fix::Reissue => "Do not edit the Secret: the operator overwrites it. A reissue restarts \
+            every member, one at a time"
             .to_owned(),
         Fix::ReissueForOperator => {
-            "A reissue would add it, and restart every member in turn".to_owned()
+            "A reissue adds the address. It restarts every member, one at a time".to_owned()
         }
         Fix::UpdatePeerUrl(Some(_)) => {
-            format!("{NODE_ADDRESSES_ONLY}. Updating the peer URL needs quorum, and no restart")
+            format!(
+                "{NODE_ADDRESSES_ONLY}. Update the peer URL instead. This needs quorum, but \
+                 no restart"
+            )
         }
         Fix::UpdatePeerUrl(None) | Fix::AwaitRestart => NODE_ADDRESSES_ONLY.to_owned(),
         Fix::FollowNode { ip, is_in_certificate: false } => {
-            format!("The peer certificate must also come to hold {ip}")
+            format!("The peer certificate must also cover {ip}")
         }
         Fix::RenewWithKubeadm(_) => {
-            format!("Renew each on {node} itself: another node's files have that node's names")
+            format!(
+                "Renew each certificate on {node}. Do not copy files from another node: they \
+                 have that node's SANs"
+            )
         }
         Fix::RenewByRestart(_) => {
-            format!("On {node}, the service renews its certificates when it starts")
+            format!("Run this on {node}. The service renews its certificates when it starts")
         }
         _ => return Vec::new(),
     }]
@@ -114,23 +120,26 @@ fn notes_on_issuing(issuer: Issuer, role: Role, need: Need, node: &str) -> Vec<S
     let (file, needed) = (kubeadm_name(role), needed(need));
     let mut notes = match issuer {
         Issuer::Kubeadm => vec![format!(
-            "Make a certificate {needed} on {node} itself. First move {file}.crt and {file}.key \
-             out of /etc/kubernetes/pki/etcd, or kubeadm keeps them. kubeadm.yaml must give that \
-             node's name and advertise address, and any other host under etcd.local.{file}CertSANs"
+            "On {node}, create a certificate {needed}. First move {file}.crt and {file}.key out \
+             of /etc/kubernetes/pki/etcd, or kubeadm keeps them. In kubeadm.yaml, set that \
+             node's name and advertise address. List any other host under \
+             etcd.local.{file}CertSANs"
         )],
         Issuer::Service(_) => vec![format!(
-            "On {node}, the service issues a certificate {needed} when it starts, if its node-ip \
-             or tls-san asks for that. If quorum is at risk, restart this member first"
+            "{node} needs a certificate {needed}. The service on that node issues one when it \
+             starts, from its node-ip and tls-san settings. If quorum is at risk, restart this \
+             member first"
         )],
         Issuer::User => Vec::new(),
     };
     if issuer == Issuer::Kubeadm && matches!(need, Need::Hosts { .. }) {
-        notes.push("`kubeadm certs renew` does not help: it keeps the old names".to_owned());
+        notes.push("`kubeadm certs renew` does not help: it keeps the old SANs".to_owned());
     }
     if matches!(need, Need::Hosts { is_quorum_lost: true, .. }) {
         notes.push(
-            "`etcdctl member update` needs quorum, so it cannot work yet: first issue \
-             certificates with both the old and the new hosts. The data is sound: keep it"
+            "`etcdctl member update` needs quorum, so it cannot work yet. First issue \
+             certificates that cover both the old and the new hosts. Do not delete etcd's data: \
+             it is not the cause"
                 .to_owned(),
         );
     }
@@ -142,11 +151,13 @@ fn needed(need: Need) -> String {
     match need {
         Need::Hosts { urls, .. } => {
             let hosts: Vec<String> = urls.iter().map(|url| url.host.to_string()).collect();
-            format!("that holds {}", hosts.join(", "))
+            format!("that covers {}", hosts.join(", "))
         }
-        Need::OwnAddress => "that holds its address".to_owned(),
-        Need::SameNames => "with the same names".to_owned(),
-        Need::UsagesAndName => "with both usages and an allowed name".to_owned(),
+        Need::OwnAddress => "that covers its address".to_owned(),
+        Need::SameNames => "with the same SANs".to_owned(),
+        Need::UsagesAndName => {
+            "with an allowed name, for both server and client authentication".to_owned()
+        }
     }
 }
 

@@ -47,9 +47,10 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
     let whose = match member {
         Some(Member { id: Some(id), .. }) => format!("the certificate of this member ({id})"),
         Some(_) => "the certificate of this member".to_owned(),
-        None => "a certificate that could be tied to no listed member".to_owned(),
+        None => "a certificate that matches no member".to_owned(),
     };
-    let last = total.last.map(|at| format!(", last at {}", text::time(at))).unwrap_or_default();
+    let last =
+        total.last.map(|at| format!(". The last was at {}", text::time(at))).unwrap_or_default();
     let message =
         format!("etcd logged {} about {whose}{last}.", text::count(total.count, "TLS error"));
     let finding =
@@ -69,11 +70,11 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
         let other_sources = text::some_of(&Vec::from_iter(other_sources), 4);
         return finding
             .evidence([format!(
-                "The connections came from {other_sources}, which is no member's address"
+                "The connections came from {other_sources}, which is not the address of any member"
             )])
             .suggest(Next::advice(
-                "Look for routing or NAT that changes the source address between the \
-                   members. A new certificate with the same names does not help.",
+                "Look for routing or NAT that changes the source address between the members. A \
+                 new certificate with the same SANs does not help.",
             ));
     }
     match member.is_some_and(|member| member.peer_covered() == Some(false)) {
@@ -93,10 +94,10 @@ fn other_names(member: &Member, error: &TlsError) -> Option<String> {
     };
     (stored != quoted).then(|| {
         let stored = if stored.is_empty() {
-            "none of that kind".to_owned()
+            "no SAN of that type".to_owned()
         } else {
             text::some_of(&stored, 8)
         };
-        format!("Another certificate was served then: {} has {stored}", cert.origin)
+        format!("A different certificate was served at that time. {} has {stored}", cert.origin)
     })
 }

@@ -37,8 +37,9 @@ pub fn peer(etcd: &Etcd, at: usize, logged: &[Logged], commands: &Commands) -> O
         return None;
     }
     let which =
-        if is_in_use { "its peer certificate" } else { "the peer certificate of its next rollout" };
-    let message = format!("Peers dial {}, which {which} lacks.", hosts(&urls));
+        if is_in_use { "its peer certificate" } else { "the peer certificate in its next rollout" };
+    let message =
+        format!("Peers dial this member at {}, but {which} does not cover that.", hosts(&urls));
     let count: usize =
         logged.iter().filter(|it| it.owner == Some(at)).map(|it| it.repeats.count).sum();
     let mut finding = Finding::new(&catalogue::PEER_SAN_MISSING, object(member), message)
@@ -46,15 +47,14 @@ pub fn peer(etcd: &Etcd, at: usize, logged: &[Logged], commands: &Commands) -> O
         .evidence(causes(etcd, member, cert, &urls))
         .evidence(stale_flags(member))
         .evidence(hidden_by_flag(etcd, at))
-        .evidence(
-            (count > 0)
-                .then(|| format!("etcd logged {} about it", text::count(count, "TLS error"))),
-        );
+        .evidence((count > 0).then(|| {
+            format!("etcd logged {} about this certificate", text::count(count, "TLS error"))
+        }));
     if urls.len() < member.peer_urls.len() {
-        let spare = "Peers get through at its other peer URL";
+        let spare = "Peers can still connect to its other peer URL";
         finding = finding.evidence([spare]).at_most(Severity::Warning);
     } else if etcd.members.len() == 1 {
-        let alone = "No peer dials it until a second member is added";
+        let alone = "This has no effect until a second member is added";
         finding = finding.evidence([alone]);
     }
     Some(advise(finding, etcd, member, Fault::LacksHosts(cert, &urls), commands))
@@ -74,22 +74,23 @@ fn causes(etcd: &Etcd, member: &Member, cert: &MemberCertificate, urls: &[&Url])
         .collect();
     match made_for[..] {
         [] => {}
-        [other] => causes.push(format!("It has {other}'s certificate, or one made for {other}")),
-        _ => causes.push(format!("The certificate was made for {}", text::some_of(&made_for, 5))),
+        [other] => causes.push(format!("The certificate was issued for {other}")),
+        _ => causes.push(format!("The certificate was issued for {}", text::some_of(&made_for, 5))),
     }
     if cert.is_assumed {
-        causes
-            .push("No other file was given, so this member is taken to share that one".to_owned());
+        causes.push(
+            "No other file was given, so this member is assumed to use the same \
+             one"
+            .to_owned(),
+        );
     }
     for url in urls {
         match &url.host {
             Host::Ip(ip) if leaf.dns_names.iter().any(|name| parse_ip(name) == Some(*ip)) => {
-                causes.push(format!(
-                    "{ip} is there as a DNS SAN, but an address matches only an IP SAN"
-                ));
+                causes.push(format!("{ip} is a DNS SAN, but an IP address must be an IP SAN"));
             }
             Host::Name(name) if leaf.common_name.eq_ignore_ascii_case(name) => {
-                causes.push(format!("{name} is its common name, which is not matched"));
+                causes.push(format!("{name} is the common name, but only SANs are checked"));
             }
             _ => {}
         }
@@ -105,8 +106,8 @@ fn stale_flags(member: &Member) -> Option<String> {
     let is_listed = |url: &Url| member.peer_urls.iter().any(|listed| listed.host == url.host);
     let other = advertised.iter().find(|url| !is_listed(url))?;
     Some(format!(
-        "Its flags advertise {other}, but etcd ignores them after a member's first \
-         start: peers dial the member list"
+        "Its flags advertise {other}, but etcd uses that only at a member's first start. Peers \
+         dial the URL in the member list"
     ))
 }
 
@@ -120,16 +121,16 @@ fn hidden_by_flag(etcd: &Etcd, at: usize) -> Option<String> {
         links.iter().filter(|link| link.from == at).map(|link| link.result()).max()
     };
     let effect = match outgoing(&links).filter(|&best| Some(best) < outgoing(&etcd.links))? {
-        LinkResult::Fails => "it would be cut off",
-        _ => "its own connections would depend on DNS",
+        LinkResult::Fails => "this member could not connect to any peer",
+        _ => "this member's outgoing connections would depend on DNS",
     };
     let quorum = match Quorum::judge(&strict, &links).survives_restart {
         Some(false) => ", and quorum would not survive a restart",
         _ => "",
     };
     Some(format!(
-        "--peer-skip-client-san-verification hides half of the fault: without that \
-         flag {effect}{quorum}"
+        "--peer-skip-client-san-verification hides part of the problem. Without that flag, \
+         {effect}{quorum}"
     ))
 }
 
@@ -142,7 +143,7 @@ pub fn source(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
         .collect();
     let reason = words::doubt(&etcd.members, refusals.first()?);
     let refusers = words::names(&etcd.members, refusals.iter().map(|doubt| doubt.checker));
-    let message = format!("Its connections are refused by {refusers}: {reason}.");
+    let message = format!("Connections from this member are rejected by {refusers}. {reason}.");
     let finding = Finding::new(&catalogue::PEER_SOURCE_REFUSED, object(member), message);
     Some(advise(finding.evidence([sans(cert)]), etcd, member, Fault::LacksSource, commands))
 }
@@ -152,11 +153,12 @@ pub fn serving(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Find
     let lacking: Vec<_> = roles.filter_map(|role| first_lacking(member, role)).collect();
     let (cert, urls, is_in_use) = lacking.first()?;
     let which = match lacking.len() {
-        1 => format!("its {} certificate lacks", cert.role.name()),
-        _ => "its serving and metrics certificates lack".to_owned(),
+        1 => format!("its {} certificate does", cert.role.name()),
+        _ => "its serving and metrics certificates do".to_owned(),
     };
-    let when = if *is_in_use { "" } else { " from the next rollout on" };
-    let message = format!("Clients dial {}, which {which}{when}.", hosts(urls));
+    let when = if *is_in_use { "" } else { " after the next rollout" };
+    let message =
+        format!("Clients dial this member at {}, but {which} not cover that{when}.", hosts(urls));
     let finding = Finding::new(&catalogue::SERVING_SAN_MISSING, object(member), message)
         .evidence(lacking.iter().map(|(cert, ..)| sans(cert)))
         .evidence(causes(etcd, member, cert, urls));
@@ -169,8 +171,11 @@ pub fn urls_by_name(etcd: &Etcd) -> Option<Finding> {
     let all = etcd.members.len();
     let message = match named.len() {
         0 => return None,
-        some if some == all => "Every member is dialled by a DNS name.".to_owned(),
-        _ => format!("Dialled by a DNS name: {}.", text::some_of(&named, 7)),
+        some if some == all => "Every member has a DNS name in its peer URL.".to_owned(),
+        _ => format!(
+            "These members have a DNS name in their peer URL: {}.",
+            text::some_of(&named, 7)
+        ),
     };
     Some(Finding::new(&catalogue::PEER_URL_IS_NAME, "members", message))
 }

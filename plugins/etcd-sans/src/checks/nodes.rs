@@ -19,7 +19,7 @@ pub fn moved(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Findin
     let node = member.node.as_ref().filter(|_| member.has_moved)?;
     let dialled: Vec<IpAddr> = member.peer_urls.iter().filter_map(|url| url.host.ip()).collect();
     let message = format!(
-        "The address of node {node} has changed: it has {}, but peers dial {}.",
+        "The address of node {node} has changed to {}. Peers still dial {}.",
         listed(&member.node_ips),
         listed(&dialled)
     );
@@ -38,7 +38,8 @@ pub fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Fi
         return None;
     }
     let message = format!(
-        "Node {node} also has the address {}, which its certificates lack. No member dials it.",
+        "Node {node} also has the address {}. Its certificates do not cover that address, but no \
+         member dials it.",
         listed(&extra)
     );
     let degraded =
@@ -69,8 +70,8 @@ pub fn legacy_pods(etcd: &Etcd, commands: &Commands) -> Vec<Finding> {
     let list = ["-n", OPENSHIFT_NAMESPACE, "get", "pods", "-l", "k8s-app=etcd", "-o", "wide"];
     let findings = leftovers.map(|pod| {
         let message = format!(
-            "Node {} still runs the etcd pod of OpenShift 4.3: the update to 4.4 has not \
-             got past it.",
+            "Node {} still runs the etcd pod of OpenShift 4.3. The update to 4.4 has not \
+             finished on this node.",
             pod.node()
         );
         Finding::new(&catalogue::LEGACY_MEMBER_POD, format!("pod/{}", pod.metadata.name), message)

@@ -24,19 +24,23 @@ pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
         Some(false) if quorum.can_form && !quorum.has_spare_voter() => return None,
         None => (
             format!(
-                "Restarting {fatal} loses quorum ({needed} of {voters} voters), \
-                 unless the doubtful links work."
+                "Restarting {fatal} may lose quorum, because some links are not known to work. \
+                 Quorum needs {needed} of {voters} voting members."
             ),
             Severity::Warning,
         ),
         Some(false) => {
             let message = match quorum.can_form {
-                true => format!("Restarting {fatal} loses quorum ({needed} of {voters} voters)."),
-                false if has_failure => format!(
-                    "New connections cannot form a quorum ({needed} of {voters} \
-                     voters). If etcd still works, it is on old ones."
+                true => format!(
+                    "Restarting {fatal} loses quorum. Quorum needs {needed} of \
+                     {voters} voting members."
                 ),
-                false => format!("Fewer than {needed} of the {voters} voters are up."),
+                false if has_failure => format!(
+                    "If etcd still works, it works only through connections that are already \
+                     open. Do not restart any member. Quorum needs {needed} of {voters} voting \
+                     members."
+                ),
+                false => format!("Fewer than {needed} of the {voters} voting members are up."),
             };
             let recovers = quorum.recovers(members, &etcd.links);
             (message, if recovers { Severity::Warning } else { Severity::Error })
@@ -49,7 +53,7 @@ pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
         .evidence(down)
         .evidence(weak_pairs(etcd))
         .suggest(Next::advice(
-            "Hold updates, reboots and rollouts of the control plane until this is mended.",
+            "Do not update, reboot or roll out the control plane until this is fixed.",
         ));
     Some(finding.at_most(severity))
 }
@@ -64,13 +68,16 @@ fn weak_pairs(etcd: &Etcd) -> Vec<String> {
         .filter_map(|link| Some((link, link.result().max(reverse(etcd, link)?.result()))))
         .collect();
     if pairs.len() > 1 && pairs.iter().all(|(_, best)| *best == LinkResult::Fails) {
-        return vec!["Every pair is cut: neither member can dial the other".to_owned()];
+        return vec!["No voting member can open a connection to another".to_owned()];
     }
     let lines = pairs.iter().filter_map(|(link, best)| {
         let state = match best {
-            LinkResult::Fails => "are cut: neither can dial the other",
-            LinkResult::DependsOnDns => "stay in touch only if DNS vouches for a source address",
-            LinkResult::Unknown => "may be cut: a link between them is unknown",
+            LinkResult::Fails => "cannot connect in either direction",
+            LinkResult::DependsOnDns => {
+                "can connect only if DNS maps a source address to a name \
+                 in the certificate"
+            }
+            LinkResult::Unknown => "may be unable to connect: a link between them is unknown",
             LinkResult::Ok => return None,
         };
         Some(format!("{} and {} {state}", members[link.from].name, members[link.to].name))
@@ -78,7 +85,7 @@ fn weak_pairs(etcd: &Etcd) -> Vec<String> {
     lines.take(PAIRS_SHOWN).collect()
 }
 
-/// A member that is cut off gets nothing at all, which the other findings say.
+/// A member that cannot connect at all gets nothing at all, which the other findings say.
 pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
     let members = &etcd.members;
     let is_one_way = |link: &&Link| {
@@ -91,12 +98,13 @@ pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
     let reason = words::doubt(members, blocked.first()?.worst_doubt()?);
     let leaders = words::names(members, blocked.iter().map(|link| link.from));
     let message = format!(
-        "It cannot be sent a snapshot by {leaders}, so once far behind it would never catch up."
+        "{leaders} cannot send a snapshot to this member. If it falls far behind, it cannot \
+         catch up."
     );
     let finding = Finding::new(&catalogue::SNAPSHOT_BLOCKED, object(&members[at]), message);
     Some(
         finding.evidence([reason]).suggest(Next::advice(
-            "Mend that certificate before this member is next down for long.",
+            "Fix that certificate before this member has any long downtime.",
         )),
     )
 }

@@ -18,18 +18,18 @@ fn no_peer_certificate(etcd: &Etcd, members: &[&Member]) -> String {
     } else if let Some(failure) = failure_of(&evidence.probes) {
         failure
     } else if etcd.unowned.iter().any(|cert| cert.role == Role::Peer && cert.node.is_none()) {
-        "some files could not be tied to a member: put its name in their path, or \
-         give --pki-dir MEMBER=DIR"
+        "some files match no member. Put the member's name in their path, or use --pki-dir \
+         MEMBER=DIR"
             .to_owned()
     } else {
-        let hint = "give --pki-dir, --probe, or PEM files with -f";
+        let hint = "Use --pki-dir or --probe, or pass PEM files with -f";
         match (etcd.layout, evidence.secrets.gap()) {
-            (Layout::OpenShift, Some(gap)) => format!("{gap}; {hint}"),
-            (Layout::OpenShift, None) => format!("no Secret holds it; {hint}"),
-            _ => hint.to_owned(),
+            (Layout::OpenShift, Some(gap)) => format!("{gap}. {hint}"),
+            (Layout::OpenShift, None) => format!("no Secret has it. {hint}"),
+            _ => format!("none was given. {hint}"),
         }
     };
-    format!("no peer certificate of {}: {why}", names(members))
+    format!("no peer certificate was found for {}: {why}", names(members))
 }
 
 /// Why something that was asked for could not be read. Absence from the input is no failure.
@@ -101,7 +101,7 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
     skip(&catalogue::CERTIFICATES, (!peer.is_empty()).then(|| no_peer_certificate(etcd, &peer)));
     let no_serving = || match serving.len() == members.len() {
         true => "no serving certificate was found".to_owned(),
-        false => format!("no serving certificate of {}", names(&serving)),
+        false => format!("no serving certificate was found for {}", names(&serving)),
     };
     skip(&catalogue::CERTIFICATES, (!serving.is_empty()).then(no_serving));
     for damaged in etcd.damaged.iter().skip(usize::from(!peer.is_empty())) {
@@ -115,8 +115,8 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
             && cert.map_or(has_no_roots, |cert| member.trust(cert) == Trust::Unknown)
     });
     let why_unchecked = |member: &Member| match member.roots.of(Role::Peer) {
-        [] => failure_of(&evidence.config_maps).unwrap_or("the peer CA is not known".to_owned()),
-        _ => "the signature's algorithm cannot be checked".to_owned(),
+        [] => failure_of(&evidence.config_maps).unwrap_or("the peer CA was not found".to_owned()),
+        _ => "the signature algorithm is not supported".to_owned(),
     };
     skip(&catalogue::TRUST, unchecked.map(why_unchecked));
 

@@ -79,7 +79,7 @@ pub fn trust(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
             "Its peer certificate is from a CA that is not trusted by {}.",
             words::names(&etcd.members, by.iter().copied())
         ),
-        role => format!("Its {} certificate is not from the CA for that role.", role.name()),
+        role => format!("Its {} certificate is not signed by the CA for that role.", role.name()),
     };
     let issuers = refused
         .iter()
@@ -124,9 +124,9 @@ pub fn differences(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<
         .collect();
     let (used, stored) = pairs.first()?;
     let message =
-        format!("Its {} certificate in use is not the one in {}.", used.role.name(), stored.origin);
+        format!("The {} certificate in use is not the one in {}.", used.role.name(), stored.origin);
     let dated = |cert: &MemberCertificate| {
-        format!("{}, from {}", sans(cert), text::time(cert.chain.leaf.not_before))
+        format!("{}, valid from {}", sans(cert), text::time(cert.chain.leaf.not_before))
     };
     let finding = Finding::new(&catalogue::CERTIFICATE_DIFFERS, object(member), message)
         .evidence(pairs.iter().flat_map(|(used, stored)| [dated(used), dated(stored)]));

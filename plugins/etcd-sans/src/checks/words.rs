@@ -21,9 +21,9 @@ pub fn fatal(members: &[Member], quorum: &Quorum) -> String {
     quorum.fatal.iter().map(|&at| &*members[at].name).collect::<Vec<_>>().join(" or ")
 }
 
-/// `secret/etcd-peer-m0 holds DNS localhost; IP 10.0.0.1`.
+/// `secret/etcd-peer-m0 has DNS localhost; IP 10.0.0.1`.
 pub fn sans(cert: &MemberCertificate) -> String {
-    let verb = if cert.location == Location::Served { "serves" } else { "holds" };
+    let verb = if cert.location == Location::Served { "serves" } else { "has" };
     format!("{} {verb} {}", cert.origin, cert.chain.leaf.names())
 }
 
@@ -57,28 +57,36 @@ pub fn out_of_date(fault: OutOfDate) -> String {
 pub fn doubt(members: &[Member], doubt: &Doubt) -> String {
     let (owner, checker) = (&members[doubt.owner].name, &members[doubt.checker].name);
     let cert = format!("{owner}'s peer certificate");
-    let lacks_source = |ip| format!("{owner} dials from {ip}, which its peer certificate lacks");
+    let lacks_source = |ip| {
+        format!(
+            "{owner} connects from {ip}, but its peer certificate does \
+             not cover that address"
+        )
+    };
     match &doubt.cause {
         Cause::Moved(host) => format!("{owner}'s node no longer has the address {host}"),
-        Cause::NoCertificate => format!("{cert} is not known"),
+        Cause::NoCertificate => format!("{cert} was not found"),
         Cause::OtherClientCertificate => {
-            format!("{owner} dials with --peer-client-cert-file, which was not read")
+            format!("{owner} uses --peer-client-cert-file, and that file was not read")
         }
         Cause::OutOfDate(fault) => format!("{cert} {}", out_of_date(*fault)),
         Cause::UntrustedCa => format!("{cert} is from a CA that {checker} does not trust"),
         Cause::OtherIssuer => {
-            format!("{cert} has another issuer than {checker}'s, whose trusted CAs are not known")
+            format!(
+                "{owner} and {checker} have different issuers, and the CAs that {checker} \
+                 trusts are unknown"
+            )
         }
         Cause::NoServerUsage => format!("{cert} does not allow server authentication"),
         Cause::NoClientUsage => format!("{cert} does not allow client authentication"),
         Cause::NotAllowed => {
-            format!("{cert} is not one that {checker}'s --peer-cert-allowed-* flags admit")
+            format!("{cert} is rejected by {checker}'s --peer-cert-allowed-* flags")
         }
-        Cause::LacksHost(host) => format!("{cert} lacks {host}"),
-        Cause::SourceUnknown { .. } => format!("the address that {owner} dials from is not known"),
+        Cause::LacksHost(host) => format!("{cert} does not cover {host}"),
+        Cause::SourceUnknown { .. } => format!("the source address of {owner} is unknown"),
         Cause::LacksSource(ip) => lacks_source(ip),
         Cause::SourceNeedsDns(ip, names) => format!(
-            "{}; it passes only if DNS ties that address to {}",
+            "{}. It is accepted only if DNS maps that address to {}",
             lacks_source(ip),
             some_of(names, 3)
         ),

@@ -1,4 +1,4 @@
-//! `reissue NODE`: deletes a node's certificate Secrets, so that OpenShift's operator makes new ones.
+//! `reissue NODE`: deletes a node's certificate Secrets, so that the operator creates new ones.
 
 use std::time::Duration;
 
@@ -67,7 +67,8 @@ impl write::Remedy for Remedy {
             }
             Action::Wait(Goal { node, .. }) if run.is_dry_run() => {
                 let summary = format!(
-                    "Nothing to delete: the operator has yet to make {node}'s missing Secrets."
+                    "Nothing to delete: {node}'s Secrets are already deleted. The operator has \
+                     not created the new ones yet."
                 );
                 return Ok(Conclusion::new(summary));
             }
@@ -79,14 +80,15 @@ impl write::Remedy for Remedy {
         if let Some(failed) = outcomes.iter().find(|outcome| outcome.state != State::Done) {
             let failure = Some(format!("{}: {}", failed.object, failed.detail));
             let summary =
-                format!("The reissue for {node} is not complete. Running it again is safe.");
+                format!("The reissue for {node} is not complete. It is safe to run it again.");
             return Ok(Conclusion { outcomes, failure, ..Conclusion::new(summary) });
         }
 
         let next = vec![Next::command(run.context().commands.plugin([""; 0]))];
         let Some(timeout) = self.timeout else {
             let summary = format!(
-                "The operator is to reissue {node}'s certificates. The new ones were not checked."
+                "The operator should now reissue {node}'s certificates. The new ones were not \
+                 checked."
             );
             return Ok(Conclusion { outcomes, next, ..Conclusion::new(summary) });
         };
@@ -94,7 +96,7 @@ impl write::Remedy for Remedy {
             // Every Secret that was deleted is among those that were reissued.
             Ok(rolled_out) => rolled_out,
             Err(why) => {
-                let summary = format!("The reissue for {node} did not reach its goal: {why}.");
+                let summary = format!("The reissue for {node} did not finish: {why}.");
                 Conclusion { outcomes, next, failure: Some(why), ..Conclusion::new(summary) }
             }
         })
@@ -103,13 +105,12 @@ impl write::Remedy for Remedy {
 
 /// The error says why the goal was not reached.
 async fn wait(goal: &Goal, timeout: Duration, cluster: &Cluster) -> Result<Conclusion, String> {
-    let awaited = match Wait::up_to(timeout).until(async || look(goal, cluster).await).await {
+    let status = match Wait::up_to(timeout).until(async || look(goal, cluster).await).await {
         Ok(end) => return end,
-        Err(TimedOut::Waiting(what)) => what.replacen("Waiting for ", "", 1),
-        Err(TimedOut::Unreadable(why)) => format!("the API server ({why})"),
-        Err(TimedOut::NoAnswer) => "the first answer of the API server".to_owned(),
+        Err(TimedOut::Waiting(status) | TimedOut::Unreadable(status)) => status,
+        Err(TimedOut::NoAnswer) => format!("{} did not answer", cluster.server()),
     };
-    Err(format!("--timeout passed while waiting for {awaited}"))
+    Err(format!("--timeout passed. Last status: {status}"))
 }
 
 async fn look(goal: &Goal, cluster: &Cluster) -> Look<Result<Conclusion, String>> {
@@ -119,7 +120,7 @@ async fn look(goal: &Goal, cluster: &Cluster) -> Look<Result<Conclusion, String>
     }
     match goal.stage(operator.first(), secrets.known()) {
         Stage::AwaitingSecret(name) => {
-            Look::Waiting(format!("Waiting for the operator to make secret/{name}"))
+            Look::Waiting(format!("Waiting for the operator to create secret/{name}"))
         }
         Stage::AwaitingRevision => {
             Look::Waiting("Waiting for a revision with the new certificates".to_owned())
@@ -131,7 +132,7 @@ async fn look(goal: &Goal, cluster: &Cluster) -> Look<Result<Conclusion, String>
         Stage::WrongCertificate { secret, lacks, new } => {
             let names = new.names();
             Look::Over(Err(format!(
-                "the new secret/{secret} still lacks {lacks}: it holds {names}"
+                "the new secret/{secret} still does not cover {lacks}. It has {names}"
             )))
         }
         Stage::OperatorGone => Look::Over(Err("etcds/cluster no longer exists".to_owned())),
@@ -141,7 +142,8 @@ async fn look(goal: &Goal, cluster: &Cluster) -> Look<Result<Conclusion, String>
                 Outcome::new(format!("secret/{name}"), State::Done, detail)
             });
             let summary = format!(
-                "{} has new certificates with the right names, and every member runs revision {revision}.",
+                "{} has new certificates with the right SANs. Every member runs revision \
+                 {revision}.",
                 goal.node
             );
             Look::Over(Ok(Conclusion { outcomes: outcomes.collect(), ..Conclusion::new(summary) }))

@@ -39,8 +39,8 @@ pub fn parse(pem: &str) -> Result<Vec<Certificate>, String> {
         .collect::<Option<Vec<_>>>()
         .ok_or("a certificate in it is damaged")?;
     match pem.matches("-----BEGIN CERTIFICATE-----").count() {
-        0 => Err("it holds no PEM certificate".to_owned()),
-        begun if begun > certificates.len() => Err("a certificate in it is cut short".to_owned()),
+        0 => Err("it has no PEM certificate".to_owned()),
+        begun if begun > certificates.len() => Err("a certificate in it is truncated".to_owned()),
         _ => Ok(certificates),
     }
 }

@@ -24,7 +24,7 @@ pub struct Evidence {
     pub system_pods: Answer<EtcdPod>,
     pub nodes: Answer<Node>,
     pub operator: Answer<StaticPodOperator>,
-    /// From etcd itself, or from `etcdctl` in a pod. It outranks a file.
+    /// From etcd itself, or from `etcdctl` in a pod. It is preferred to a file.
     pub fetched_lists: Answer<Text<Document>>,
     pub list_files: Answer<Text<Document>>,
     pub certificate_files: Answer<Text<Certificates>>,
@@ -78,10 +78,11 @@ impl Evidence {
                 .map_err(|cause| Missing::Unreadable(format!("{name}: {cause}")))?;
             match &mut first {
                 Some((other, known)) if dialled(known) != dialled(&members) => {
-                    let why = format!("{other} and {name} are different member lists: give one");
+                    let why =
+                        format!("{other} and {name} are different member lists. Pass only one");
                     return Err(Missing::Unreadable(why));
                 }
-                // Some forms do not tell of learners.
+                // Some forms do not show learners.
                 Some((_, known)) => (known.iter_mut().zip(members))
                     .for_each(|(known, again)| known.is_learner |= again.is_learner),
                 None => first = Some((name, members)),
@@ -96,8 +97,8 @@ impl Evidence {
             (Some(failure), _) => failure.clone(),
             (None, Some(empty)) => Missing::NotInInput(format!("{} is empty", empty.origin.name)),
             (None, None) => Missing::NotInInput(
-                "there is no member list; give --endpoints, or with -f the output of \
-                 `etcdctl member list -w json`"
+                "there is no member list. Use --endpoints, or pass the output of `etcdctl member \
+                 list -w json` with -f"
                     .to_owned(),
             ),
         }

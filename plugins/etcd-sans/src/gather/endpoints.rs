@@ -31,8 +31,8 @@ pub struct Endpoints {
 }
 
 impl Endpoints {
-    /// `None` if no endpoint is named. With `-f` the variable is not heeded, so that reading a
-    /// dump never dials anything unasked.
+    /// `None` if no endpoint is named. With `-f` the variable is ignored, so that reading a
+    /// dump opens no connection unless a flag asks for one.
     pub fn new(flags: &EvidenceFlags, is_live: bool) -> Result<Option<Self>, Error> {
         let variable = std::env::var("ETCDCTL_ENDPOINTS").unwrap_or_default();
         let named: Vec<&str> = match &flags.endpoints[..] {
@@ -50,7 +50,7 @@ impl Endpoints {
         let endpoints: Vec<Url> =
             endpoints.collect::<Result<_, _>>().map_err(|cause: String| usage(&cause))?;
         if endpoints.iter().any(|url| url.scheme == Scheme::Unix) {
-            return Err(usage("only http and https URLs can be dialled"));
+            return Err(usage("only http and https URLs are supported"));
         }
         let roots = match &flags.cacert {
             Some(path) => certificate::parse(&pki_dir::read(path)?)
@@ -62,10 +62,12 @@ impl Endpoints {
             .map_err(|error| Error::Failed(error.to_string()))?;
         let config = match (&flags.cert, &flags.key) {
             (None, None) => builder.with_no_client_auth(),
-            (Some(cert), Some(key)) => builder
-                .with_client_auth_cert(read_chain(cert)?, read_key(key)?)
-                .map_err(|error| Error::file(key, format!("it cannot go with --cert: {error}")))?,
-            _ => return Err(usage("--cert and --key go together")),
+            (Some(cert), Some(key)) => {
+                builder.with_client_auth_cert(read_chain(cert)?, read_key(key)?).map_err(
+                    |error| Error::file(key, format!("it cannot be used with --cert: {error}")),
+                )?
+            }
+            _ => return Err(usage("--cert and --key must be used together")),
         };
         Ok(Some(Self { urls: endpoints, config, limit: flags.dial_timeout }))
     }
@@ -87,8 +89,8 @@ impl Endpoints {
         }
         failures.sort();
         Err(Missing::Unreadable(format!(
-            "no endpoint gave the member list ({}). A member that started without \
-             quorum answers only at its peer URL, to a peer certificate",
+            "no endpoint returned the member list ({}). A member that started without quorum \
+             answers only at its peer URL. Use that URL, with a peer certificate as --cert",
             failures.join("; ")
         )))
     }
@@ -149,7 +151,7 @@ impl Endpoints {
 }
 
 fn checked(list: String) -> anyhow::Result<String> {
-    member_list::parse(&list).map_err(|cause| anyhow!("its reply is of no use: {cause}"))?;
+    member_list::parse(&list).map_err(|cause| anyhow!("cannot read its reply: {cause}"))?;
     Ok(list)
 }
 
@@ -171,7 +173,7 @@ fn read_chain(path: &Path) -> Result<Vec<CertificateDer<'static>>, Error> {
 /// The parser's own errors may quote a line of the key.
 fn read_key(path: &Path) -> Result<PrivateKeyDer<'static>, Error> {
     PrivateKeyDer::from_pem_slice(triage::read_text(path)?.as_bytes())
-        .map_err(|_| Error::file(path, "it holds no unencrypted PEM private key"))
+        .map_err(|_| Error::file(path, "it has no unencrypted PEM private key"))
 }
 
 /// From etcd's `rpc.proto`, and written out as `etcdctl -w json` writes it.

@@ -94,7 +94,7 @@ async fn run(cluster: &Cluster, pod: &EtcdPod, more: &[&str]) -> Result<String, 
         match (status, member_list::parse(&stdout)) {
             (None, Ok(_)) => Ok(stdout),
             (status, parsed) => {
-                let unfit = parsed.err().map(|cause| format!("its output is of no use: {cause}"));
+                let unfit = parsed.err().map(|cause| format!("cannot read its output: {cause}"));
                 let cause = complaint.or(status.and_then(|status| status.message)).or(unfit);
                 Err(Failure::Unusable(text::shorten(&cause.unwrap_or_default(), 200)))
             }

@@ -189,7 +189,7 @@ impl triage::Gather for Gather {
         let reaches_etcd = cluster.http().get("/api/v1/nodes?limit=1");
         let is_silent = tokio::time::timeout(API_TIMEOUT, reaches_etcd).await.is_err();
         let seconds = API_TIMEOUT.as_secs();
-        is_silent.then(|| format!("{} gave no answer within {seconds}s", cluster.server()))
+        is_silent.then(|| format!("{} did not answer within {seconds}s", cluster.server()))
     }
 }
 

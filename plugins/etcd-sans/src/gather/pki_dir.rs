@@ -61,7 +61,7 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
         }
     }
     match paths.is_empty() {
-        true => Err(Error::file(given, "it holds no .crt or .pem file")),
+        true => Err(Error::file(given, "it has no .crt or .pem file")),
         false => Ok(paths),
     }
 }

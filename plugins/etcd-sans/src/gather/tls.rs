@@ -45,7 +45,7 @@ pub async fn connect(url: &Url, config: ClientConfig) -> anyhow::Result<Box<dyn 
 
 /// The chain that a port serves, as PEM.
 ///
-/// etcd sends it before it ends the handshake for want of a client certificate. Refusing the
+/// etcd sends it before it ends the handshake because there is no client certificate. Refusing the
 /// chain instead would make etcd log `bad certificate`, which reads as a fault of its own.
 pub async fn served_certificates(url: &Url) -> anyhow::Result<String> {
     let recorded = Arc::new(Mutex::new(String::new()));
@@ -63,7 +63,7 @@ pub async fn served_certificates(url: &Url) -> anyhow::Result<String> {
 pub enum ServerCheck {
     /// Any is taken, and written down. Nothing is sent on such a connection.
     Record(Arc<Mutex<String>>),
-    /// One of these CAs must have signed it. Its names and dates are not held against it, since
+    /// One of these CAs must have signed it. Its names and dates are not checked, since
     /// they are the faults that are to be found.
     SignedBy(Vec<Certificate>),
 }
@@ -104,7 +104,7 @@ impl ServerCertVerifier for Verifier {
                 let parsed: Option<Vec<_>> = served.map(|der| Certificate::from_der(der)).collect();
                 let chain = parsed.and_then(Chain::new).ok_or(CertificateError::BadEncoding)?;
                 if !matches!(chain.trust(roots), Trust::Until(_)) || !chain.leaf.may_serve {
-                    let why = "its certificate is not a server's that --cacert signed";
+                    let why = "its certificate is not a server certificate signed by --cacert";
                     return Err(rustls::Error::General(why.to_owned()));
                 }
             }

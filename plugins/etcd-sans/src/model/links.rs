@@ -19,7 +19,7 @@ use crate::evidence::url::{Host, Url, parse_ip};
 pub enum LinkResult {
     Fails,
     Unknown,
-    /// The listener accepts the dialler only if DNS ties its address to a name in its certificate.
+    /// The connection is accepted only if DNS maps its source address to a name in the certificate.
     DependsOnDns,
     Ok,
 }

@@ -15,9 +15,9 @@ use crate::evidence::url::{Url, parse_ip};
 pub enum MemberSource {
     /// etcd's own list, which is what peers dial.
     MemberList,
-    /// OpenShift's `etcd-endpoints`, which holds an IP for each voter and no URL.
+    /// OpenShift's `etcd-endpoints` ConfigMap. It has an IP for each voting member, but no URL.
     EndpointsConfigMap,
-    /// The flags of etcd's pods, whose peer URLs count only at a member's first start.
+    /// The flags of etcd's pods. etcd uses their peer URLs only at a member's first start.
     PodArguments,
 }
 

@@ -24,7 +24,7 @@ pub enum Reissue<'a> {
         is_due_for_renewal: bool,
         is_rolling_out: bool,
     },
-    /// An earlier run deleted the Secrets, and the operator has yet to make them.
+    /// An earlier run deleted the Secrets, and the operator has not created them yet.
     Pending(Goal),
     Delete(Vec<(&'a Secret, Defect)>, Goal),
 }
@@ -35,7 +35,7 @@ pub enum Defect {
     Unreadable,
     Lacks(Host),
     DueForRenewal,
-    /// It is sound, but 4.4 and 4.5 issue a node's three certificates only together.
+    /// It is correct, but 4.4 and 4.5 issue a node's three certificates only together.
     PartOfSet,
 }
 
@@ -172,7 +172,7 @@ fn refuse_if_useless<'a>(member: &'a Member, defective: &[Role]) -> Result<(), N
     for role in Role::ALL {
         let stored = member.in_secret(role).map(|cert| &cert.chain.leaf);
         let is_judged = match role {
-            // The peer certificate is the point of it all, even where its Secret is already deleted.
+            // The peer certificate matters most, so it is checked even if its Secret is gone.
             Role::Peer => defective.contains(&role) || stored.is_none(),
             // If the node has a new address, the member advertises it to clients once it restarts.
             _ => {

@@ -42,7 +42,7 @@ impl Intent {
         let has_begun = attempts.iter().any(|it| it.state == State::Done) || open().any(is_gone);
         let fresh = match decide(request, has_begun, evidence, context) {
             Ok((_, Some(plan))) => Ok(plan.steps),
-            Ok((_, None)) => Err("it no longer needs deleting".to_owned()),
+            Ok((_, None)) => Err("it no longer needs to be deleted".to_owned()),
             Err(refusal) => Err(refusal.reason),
         };
         let again = |attempt: &Attempt| {
@@ -55,7 +55,7 @@ impl Intent {
             (_, Err(why), ..) => Recheck::Drop(why.clone()),
             (_, _, Some(step), None) => Recheck::Send(step.clone()),
             _ => Recheck::Replan(format!(
-                "{} no longer needs deleting",
+                "{} no longer needs to be deleted",
                 spared.unwrap_or(attempt).step.target
             )),
         };

@@ -54,14 +54,15 @@ fn nothing(
     commands: &Commands,
 ) -> Action {
     let node = member.node_or_name();
-    let mut summary = format!("Nothing to do: {node}'s certificates already have the right names.");
+    let mut summary = format!("Nothing to do: {node}'s certificates already have the right SANs.");
     let mut next = Vec::new();
     if is_due_for_renewal {
-        summary += " But one is expired, expiring or not accepted, and --renew replaces it.";
+        summary += " But one is expired, expiring, untrusted or has the wrong key usage. Use \
+            --renew to replace it.";
         next.push(advice::reissue(member, &["--renew"], commands));
     }
     if is_rolling_out {
-        summary += " A rollout is under way, so they may not have reached the node yet.";
+        summary += " A rollout is in progress, so they may not have reached the node yet.";
         next.push(advice::show_rollout(commands));
     }
     Action::Nothing { summary, next }
@@ -69,9 +70,12 @@ fn nothing(
 
 fn step((secret, defect): (&Secret, Defect)) -> Step {
     let why = match defect {
-        Defect::Unreadable => "it holds no readable certificate",
-        Defect::Lacks(host) => &format!("its certificate lacks {host}"),
-        Defect::DueForRenewal => "its certificate is expired, expiring or not accepted",
+        Defect::Unreadable => "it has no readable certificate",
+        Defect::Lacks(host) => &format!("its certificate does not cover {host}"),
+        Defect::DueForRenewal => {
+            "its certificate is expired, expiring, untrusted or has the \
+             wrong key usage"
+        }
         Defect::PartOfSet => "this release reissues a node's three certificates only together",
     };
     let target = Target::new(&kind::SECRET, &secret.metadata);
@@ -81,24 +85,23 @@ fn step((secret, defect): (&Secret, Defect)) -> Step {
 fn plan(etcd: &Etcd, goal: &Goal, steps: Vec<Step>) -> Plan {
     let node = &goal.node;
     let mut cautions = vec![
-        "Every etcd member restarts in turn, which takes several minutes each. The \
-         API may pause for seconds when the leader does."
+        "Every etcd member restarts, one at a time. Each takes several minutes. The API may \
+         pause for a few seconds when the leader restarts."
             .to_owned(),
     ];
     if etcd.quorum.as_ref().is_some_and(|quorum| quorum.survives_restart != Some(true)) {
         cautions.push(format!(
-            "Quorum was judged with the new certificate. The operator picks the \
-             order, and until {node} has that certificate, restarting another member \
-             can lose quorum."
+            "Quorum is safe only after {node} has its new certificate. The operator chooses the \
+             restart order. If it restarts another member first, quorum can be lost."
         ));
     }
     let names = reissue::forecast(Role::Peer, &goal.addresses).names();
     Plan {
-        title: format!("Have the etcd operator reissue certificates of {node}, for {names}"),
+        title: format!("Make the etcd operator reissue {node}'s certificates, for {names}"),
         steps,
         cautions,
         undo: Undo::Impossible(
-            "the old private keys are not saved. The backup holds only the old certificates."
+            "the old private keys are not saved. The backup has only the old certificates."
                 .to_owned(),
         ),
     }

@@ -14,29 +14,31 @@ use crate::model::{Etcd, Member, Role};
 pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
     match why {
         NoReissue::SecretsUnknown(gap) => {
-            Refusal::new(format!("the certificates are unknown: {gap}"))
+            Refusal::new(format!("cannot read the certificates: {gap}"))
         }
         NoReissue::NotOpenShift => {
-            let next =
-                Next::advice("The findings of an inspection give the steps for other clusters.");
+            let next = Next::advice(
+                "On other clusters, run this plugin without `reissue`. Each finding \
+                 gives the steps.",
+            );
             Refusal::new("only OpenShift has an etcd operator that reissues certificates")
                 .suggest([next])
         }
-        NoReissue::NoMemberList(why) => Refusal::new(format!("what peers dial is unknown: {why}")),
+        NoReissue::NoMemberList(why) => Refusal::new(format!("the peer URLs are unknown: {why}")),
         NoReissue::NoSuchMember(name) => {
             let nodes: Vec<&str> = etcd.members.iter().map(Member::node_or_name).collect();
             let nodes = text::some_of(&nodes, 7);
-            Refusal::new(format!("no etcd member runs on {name}; they run on {nodes}"))
+            Refusal::new(format!("no etcd member runs on {name}. The members run on {nodes}"))
         }
         NoReissue::AddressesUnknown(member, gap) => Refusal::new(format!(
-            "the names of {}'s new certificates are unknown: {}",
+            "the SANs of {}'s new certificates are unknown: {}",
             member.name,
             gap.as_deref().unwrap_or("it has no Node with an InternalIP")
         )),
         NoReissue::WouldLack(member, role, host) => {
             let ip = member.node_ips.first().filter(|_| role == Role::Peer);
             Refusal::new(format!(
-                "the new {} certificate would lack {host}, as the operator issues only {}",
+                "the new {} certificate would not cover {host}. The operator issues it only for {}",
                 role.name(),
                 forecast(role, &member.node_ips).names()
             ))
@@ -72,32 +74,35 @@ fn unsafe_because(hazard: Hazard) -> String {
             format!("the etcd operator is not running: {why}")
         }
         Hazard::VersionUnknown(gap) => unknown(
-            "an update is under way",
+            "an update is in progress",
             gap.as_deref().unwrap_or("there is no ClusterVersion"),
         ),
         Hazard::NoUpdateHistory => {
-            unknown("an update is under way", "the ClusterVersion has no history")
+            unknown("an update is in progress", "the ClusterVersion has no history")
         }
-        Hazard::UpdatingTo(version) => format!("an update to {version} is under way"),
+        Hazard::UpdatingTo(version) => format!("an update to {version} is in progress"),
         Hazard::Progressing => {
-            "an update is under way: the ClusterVersion is Progressing".to_owned()
+            "an update is in progress: the ClusterVersion is Progressing".to_owned()
         }
-        Hazard::NoNodeStatus => unknown("a rollout is under way", "etcds/cluster lists no node"),
+        Hazard::NoNodeStatus => unknown("a rollout is in progress", "etcds/cluster lists no node"),
         Hazard::RollingOut { revision, behind } => {
             let behind = text::some_of(&behind, 5);
-            format!("a rollout is under way: revision {revision} has yet to reach {behind}")
+            format!("a rollout is in progress: revision {revision} has not reached {behind}")
         }
         Hazard::PodsUnknown { member, gap } => unknown(&format!("{member} is up"), &gap),
         Hazard::ReadinessUnknown { member, pod } => {
-            unknown(&format!("{member} is up"), &format!("pod {pod} does not say that it is ready"))
+            unknown(&format!("{member} is up"), &format!("pod {pod} has no Ready status"))
         }
         Hazard::MembersDegraded(message) => {
             let message = text::shorten(message, 200);
             format!("it is unknown which members are up: the operator reports {message}")
         }
         Hazard::TooFewVoters(voters) => {
-            let voters = text::count(voters, "voter");
-            format!("quorum would not hold during the rollout: with {voters}, any restart loses it")
+            let voters = text::count(voters, "voting member");
+            format!(
+                "quorum would be lost during the rollout: with {voters}, any restart loses \
+                 quorum"
+            )
         }
         Hazard::Quorum { members, links, quorum } => quorum_at_risk(&members, &links, &quorum),
     }
@@ -105,11 +110,11 @@ fn unsafe_because(hazard: Hazard) -> String {
 
 fn quorum_at_risk(members: &[Member], links: &[Link], quorum: &Quorum) -> String {
     let verdict = match quorum.survives_restart {
-        Some(_) => "quorum would not hold",
-        None => "it is unknown whether quorum would hold",
+        Some(_) => "quorum would be lost",
+        None => "it is unknown whether quorum would survive",
     };
     let down = (members.iter()).filter_map(|it| {
-        Some(format!("{} is down, as {}", it.name, words::down(it.down.as_ref()?)))
+        Some(format!("{} is down because {}", it.name, words::down(it.down.as_ref()?)))
     });
     let mut doubts: Vec<_> = (links.iter().filter_map(Link::worst_doubt))
         .map(|doubt| (doubt.cause.result() != LinkResult::Fails, words::doubt(members, doubt)))

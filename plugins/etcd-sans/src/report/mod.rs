@@ -15,7 +15,7 @@ use crate::evidence::url::Url;
 use crate::model::links::LinkResult;
 use crate::model::{Etcd, Layout, Member, MemberCertificate, MemberSource, Role};
 
-/// etcd's members, held against their certificates.
+/// etcd's members, compared with their certificates.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
@@ -29,7 +29,7 @@ pub struct Inspection {
     pub quorum: QuorumReport,
     /// Whether every peer URL is an IP address. Null without etcd's own member list.
     pub all_peers_are_ips: Option<bool>,
-    /// Certificates that could be tied to no member, such as those of one that has left.
+    /// Certificates that match no member, such as those of a removed member.
     pub other_certificates: Vec<CertificateReport>,
 }
 
@@ -38,20 +38,20 @@ pub struct Inspection {
 pub struct MemberReport {
     /// In hexadecimal, as etcdctl takes it.
     pub id: Option<String>,
-    /// An unstarted member, which has no name, goes by its ID.
+    /// An unstarted member has no name, so this is its ID.
     pub name: String,
     pub node: Option<String>,
     pub peer_urls: Vec<String>,
     pub client_urls: Vec<String>,
     /// A learner does not vote.
     pub learner: bool,
-    /// An unstarted voter counts towards the quorum that is needed, and is down.
+    /// An unstarted voting member counts towards the quorum size, and counts as down.
     pub started: bool,
-    /// How it is known to be down. Null if nothing says so.
+    /// Why it counts as down. Null if nothing shows that it is down.
     pub down_because: Option<String>,
     pub certificates: Vec<CertificateReport>,
-    /// Whether its peer certificate holds the host of one of its peer URLs. Null if the
-    /// certificate is not known, or peers check none.
+    /// Whether its peer certificate covers the host of one of its peer URLs. Null if the
+    /// certificate was not found, or peers do not check it.
     pub peer_covered: Option<bool>,
 }
 
@@ -61,8 +61,8 @@ pub struct CertificateReport {
     pub role: Role,
     /// `secret/NAME`, a path, or the URL that served it.
     pub origin: String,
-    /// Whether it is the one of its role that was judged: a served one outranks a file, and a file
-    /// a Secret.
+    /// Whether this is the certificate that was checked for its role. A served certificate comes
+    /// first, then a file, then a Secret.
     pub in_use: bool,
     pub dns_names: Vec<String>,
     pub ip_addresses: Vec<IpAddr>,
@@ -88,7 +88,7 @@ pub struct QuorumReport {
     pub voters: Option<usize>,
     /// How many of them make a quorum.
     pub needed: Option<usize>,
-    /// Whether quorum holds while any one member restarts, counting those that are down.
+    /// Whether quorum holds while any one member restarts. Members that are down stay down.
     pub survives_restart: Option<bool>,
 }
 

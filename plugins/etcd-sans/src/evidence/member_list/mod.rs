@@ -129,7 +129,7 @@ pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
         None => return Err("it is not the output of `etcdctl member list`".to_owned()),
     };
     if rows.len() > MOST_MEMBERS {
-        return Err(format!("it is past the limit of {MOST_MEMBERS} members"));
+        return Err(format!("it has more than the limit of {MOST_MEMBERS} members"));
     }
     let mut members = rows.into_iter().map(|row| row.read(base)).collect::<Result<Vec<_>, _>>()?;
     members.sort_by(|a, b| {
@@ -140,7 +140,7 @@ pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
     let is_twice =
         |member: &&Listed| members.iter().filter(|other| other.id == member.id).count() > 1;
     match members.iter().find(is_twice).and_then(|member| member.id) {
-        Some(id) => Err(format!("it lists member {id} twice, differently")),
+        Some(id) => Err(format!("it lists member {id} twice, with different values")),
         None if members.is_empty() => Err("it lists no member".to_owned()),
         None => Ok(members),
     }
@@ -151,7 +151,7 @@ impl Row {
         let id = u64::from_str_radix(&self.id, base as u32).map(MemberId).map_err(|_| {
             let id = triage::text::shorten(&self.id, 30);
             format!(
-                "the member ID {id} is no 64-bit integer; a tool such as jq may have rounded it"
+                "the member ID {id} is not a 64-bit integer. A tool such as jq may have rounded it"
             )
         })?;
         let urls = |urls: &[String]| {
@@ -181,7 +181,10 @@ impl Row {
                     is_learner: learner == ["true"],
                 })
             }
-            _ => Err(format!("line {} is not a whole row; was it cut or wrapped?", number + 1)),
+            _ => Err(format!(
+                "line {} is not a whole row. It may be truncated or wrapped",
+                number + 1
+            )),
         }
     }
 }
@@ -245,7 +248,7 @@ fn fields(text: &str) -> Result<(Vec<Row>, Base), String> {
         let Some((key, value)) = line.trim().split_once(" : ") else { continue };
         let quoted = || {
             let inner = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
-            inner.map(str::to_owned).ok_or(format!("line {} is cut short", number + 1))
+            inner.map(str::to_owned).ok_or(format!("line {} is truncated", number + 1))
         };
         match (key.trim_matches('"'), rows.last_mut()) {
             ("ID", _) => rows.push(Row { id: value.trim_matches('"').into(), ..Row::default() }),

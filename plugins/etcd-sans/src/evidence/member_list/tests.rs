@@ -74,7 +74,7 @@ fn damage_is_named() {
         (format!("{}2, started, m, https://a:2380, https://a:23", row(1)), "line 2 is not a whole"),
         (r#"{"members":[{"ID":1.5e+19,"peerURLs":["http://a:1"]}]}"#.into(), "may have rounded"),
         (r#"{"members":[{"ID":1,"peerURLs":["http://a"#.into(), "its JSON is damaged"),
-        (row(1) + "> " + &row(2), "is no 64-bit integer"),
+        (row(1) + "> " + &row(2), "is not a 64-bit integer"),
         (row(1) + &row(1).replace("a:2380", "b:2380"), "lists member 1 twice"),
         ((0..65).map(row).collect(), "limit of 64 members"),
         ("\u{12}\u{2}m0\u{1a}\u{e}https://a:2380".into(), "-w protobuf"),
