@@ -7,7 +7,7 @@ spec:
   shortDescription: Show how an OpenShift cluster was updated
   description: |
     Lists each update with its duration, whether it was forced and which
-    preconditions were waived, what blocks the next one, and a timeline of what
+    preconditions it bypassed, what blocks the next one, and a timeline of what
     each cluster operator did.
     It reads a live cluster or a must-gather, and changes nothing by default.
   caveats: |

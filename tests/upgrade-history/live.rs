@@ -37,7 +37,7 @@ fn a_cluster_is_read_with_the_least_rights() {
     nobody
         .run()
         .assert_code(1)
-        .assert_stdout("unknown")
+        .assert_stdout("Cannot read the update history")
         .assert_stderr("may not get clusterversions");
     nobody.arg("timeline").run().assert_code(1).assert_stderr("may not list clusteroperators");
     nobody.args(["record", "none.jsonl"]).run().assert_code(1).assert_stderr("forbidden");

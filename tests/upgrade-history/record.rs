@@ -61,10 +61,10 @@ fn a_scripted_update_is_recorded_through_an_outage_and_a_kill() {
     roll_out(&mut operators[1..2], "before the outage");
 
     plane.stop_api();
-    recorder.wait_for("No contact for clusteroperators");
+    recorder.wait_for("Not recording clusteroperators");
     plane.start_api();
-    recorder.wait_for("Contact is back for clusteroperators");
-    recorder.wait_for("Contact is back for clusterversions");
+    recorder.wait_for("Resumed recording clusteroperators");
+    recorder.wait_for("Resumed recording clusterversions");
     roll_out(&mut operators[10..20], "second third");
 
     assert_eq!(recorder.kill().code, 137);

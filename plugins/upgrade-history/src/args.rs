@@ -11,7 +11,7 @@ const GRACE: &str = "5s";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Be a gate for an update to this version, such as 4.18.5 or 4.18
+    /// Check whether the cluster can update to this version, such as 4.18.5 or 4.18
     #[arg(long, value_name = "VERSION", value_parser = Target::parse)]
     pub to: Option<Target>,
 
@@ -23,29 +23,29 @@ pub struct Args {
 pub enum Command {
     /// Show what each operator did: its version, Progressing, Available and Degraded over time
     Timeline(TimelineArgs),
-    /// Append each change of the cluster's update state to a ledger that -f reads
+    /// Save each change of the update status in a ledger file, which -f can read
     Record(RecordArgs),
 }
 
 #[derive(Debug, clap::Args)]
 pub struct TimelineArgs {
-    /// Only the time of the newest update to this version
+    /// Show only the newest update to this version
     #[arg(long, value_name = "VERSION")]
     pub update: Option<String>,
 
-    /// Only this operator, with each of its changes. Repeatable
+    /// Show only this operator, and list each of its changes. Repeatable
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub operator: Vec<String>,
 
-    /// Only from this time on: 2024-10-24T14:00:00Z, or 90m for that long ago
+    /// Start at this time: 2024-10-24T14:00:00Z, or 90m for 90 minutes ago
     #[arg(long, value_name = "TIME", value_parser = Bound::parse)]
     pub since: Option<Bound>,
 
-    /// Only up to this time, written as for --since
+    /// End at this time, in the same format as --since
     #[arg(long, value_name = "TIME", value_parser = Bound::parse)]
     pub until: Option<Bound>,
 
-    /// How long after reporting its version an operator may take to level
+    /// How long a rollout may continue after the operator reports its new version
     #[arg(long, value_name = "DURATION", default_value = GRACE, value_parser = text::parse_duration)]
     pub grace: Duration,
 }
@@ -60,11 +60,11 @@ impl Default for TimelineArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct RecordArgs {
-    /// The ledger. It is created, or resumed if it exists
+    /// The ledger file. If it exists, new records are appended
     #[arg(value_name = "FILE.jsonl")]
     pub file: PathBuf,
 
-    /// Record what has changed since the last run, and end: for cron
+    /// Record what has changed since the last run, then exit. Use this from cron
     #[arg(long)]
     pub once: bool,
 }

@@ -4,15 +4,18 @@ use triage::{Check, Code, Severity, Spec};
 
 pub const SPEC: Spec = Spec {
     name: "upgrade-history",
-    about: "Was an OpenShift update forced, what was waived, what blocks the next, and which \
-            operator misbehaved?",
+    about: "Was an OpenShift update forced, which checks did it bypass, what blocks the next \
+            update, and what did each operator do?",
     examples: &[
-        ("Every update, and what blocks the next", ""),
-        ("The same from a must-gather, with who asked", "-f must-gather.tar.gz -f audit.log"),
-        ("A gate before an update", "--to 4.18.5 --fail-on warning --require all"),
-        ("What each operator did during one update", "timeline --update 4.18.5"),
-        ("Keep the evidence of an update, for all operators", "record update.jsonl"),
-        ("A page to share", "timeline -f update.jsonl -o html > timeline.html"),
+        ("List every update, and what blocks the next one", ""),
+        (
+            "Read a must-gather, and show who requested each update",
+            "-f must-gather.tar.gz -f audit.log",
+        ),
+        ("Check the cluster before an update", "--to 4.18.5 --fail-on warning --require all"),
+        ("Show what each operator did during one update", "timeline --update 4.18.5"),
+        ("Record every operator during an update", "record update.jsonl"),
+        ("Write the timeline as a web page", "timeline -f update.jsonl -o html > timeline.html"),
     ],
     formats: &["markdown", "html"],
     codes: &[
@@ -33,78 +36,86 @@ pub const SPEC: Spec = Spec {
 };
 
 pub const OPERATORS: Check =
-    Check { name: "operators", summary: "The ClusterOperators' present status was read" };
+    Check { name: "operators", summary: "The ClusterOperators' current status was read" };
 pub const EVENTS: Check = Check { name: "events", summary: "The events were read" };
 pub const POOLS: Check =
     Check { name: "pools", summary: "With --to: no machine config pool is paused" };
 pub const UPDATES: Check =
     Check { name: "updates", summary: "The timeline knows when the install and the updates ran" };
-pub const COVERAGE: Check =
-    Check { name: "coverage", summary: "The timeline has evidence for all that was asked for" };
+pub const COVERAGE: Check = Check {
+    name: "coverage",
+    summary: "The timeline has data for every operator and the whole time range",
+};
 pub const MESSAGES: Check =
     Check { name: "messages", summary: "Every operator status message was understood" };
-pub const RECORDS: Check =
-    Check { name: "records", summary: "Every line of a ledger or log could be read and dated" };
+pub const RECORDS: Check = Check {
+    name: "records",
+    summary: "Every line of a ledger or log could be read and has a time",
+};
 
 pub const PRECONDITION_BLOCKING: Code = Code {
     name: "precondition-blocking",
     severity: Severity::Error,
-    summary: "A precondition holds up the requested update, or the one given with --to",
-    meaning: "The cluster-version operator checks preconditions before it accepts a release. Most \
-              often an operator says Upgradeable=False, which stops minor updates; overrides stop \
-              patch updates too. The cluster stays on its version until the cause is gone. Where \
-              it is not known whether the rule applies to this hop, this is a warning.",
-    action: "Fix what the message names. A requested update then starts by itself. Forcing skips \
+    summary: "A precondition blocks the requested update, or the one given with --to",
+    meaning: "The cluster-version operator checks preconditions before it accepts a release. \
+              Usually an operator has Upgradeable=False, which blocks minor updates. Overrides in \
+              the ClusterVersion block patch updates too. The cluster stays on its version until \
+              the cause is fixed. This is only a warning if the precondition may not apply to this \
+              update.",
+    action: "Fix what the message names. A requested update then starts by itself. Force bypasses \
              every precondition and the signature check, and may leave the cluster unsupported.",
 };
 
 pub const UPDATE_REFUSED: Code = Code {
     name: "update-refused",
     severity: Severity::Warning,
-    summary: "The requested release could not be fetched, verified or loaded",
-    meaning: "The request stands in the ClusterVersion's spec, but the update has not begun, and \
-              the history may not show it. An image named by tag never verifies, and a cluster \
-              without internet access needs the release's signature in a ConfigMap.",
-    action: "Request the image by digest, supply its signature, or fix the mirror. `oc adm upgrade \
-             --clear` withdraws the request.",
+    summary: "The requested release could not be downloaded, verified or loaded",
+    meaning: "The ClusterVersion's spec still requests the release. The update has not started, \
+              and the history may not show it. An image named by tag cannot be verified. A \
+              disconnected cluster needs the release's signature in a ConfigMap.",
+    action: "Request the image by digest, add its signature, or fix the mirror. `oc adm upgrade \
+             --clear` cancels the request.",
 };
 
 pub const UPDATE_FORCED: Code = Code {
     name: "update-forced",
     severity: Severity::Warning,
     summary: "An update was forced",
-    meaning: "Force lets an update go on past a bad signature and past failed preconditions. The \
-              history's `verified` speaks of the signature alone, so a verified update may have \
-              been forced. The evidence says whether the cluster stated this or it is inferred.",
-    action: "Check that what was waived did no harm, and tell support when you open a case. The \
-             cluster erases its record of the waivers at the next request: keep it with `record`.",
+    meaning: "Force lets an update start although the signature check or a precondition fails. The \
+              history's `verified` field is only about the signature, so a verified update may \
+              have been forced. The finding says whether the cluster stated this, or it is \
+              inferred.",
+    action: "Check that the bypassed checks caused no harm. Tell support when you open a case. The \
+             cluster deletes its record of them at the next update request, so save it with \
+             `record`.",
 };
 
 pub const UPDATE_ABANDONED: Code = Code {
     name: "update-abandoned",
     severity: Severity::Info,
     summary: "An update was replaced by another before it completed",
-    meaning: "Its history entry stays Partial. It need not have failed: someone asked for another \
-              release while it ran. Up to early 4.10, a refused request left such an entry too.",
+    meaning: "Someone requested another release while this update ran. Its history entry stays \
+              Partial. This does not mean that it failed. Up to early 4.10, a refused request also \
+              left such an entry.",
     action: "Nothing, if a later update completed.",
 };
 
 pub const UPDATE_UNFINISHED: Code = Code {
     name: "update-unfinished",
     severity: Severity::Warning,
-    summary: "An update is failing, or with --to is still running",
-    meaning: "The cluster is between two versions. Asking for another release now mixes a third \
-              into them.",
-    action: "Look at the operators that it waits on, and let it complete first.",
+    summary: "An update is failing. With --to: an update is still running",
+    meaning: "The cluster is between two versions. If you request another release now, the cluster \
+              runs parts of three.",
+    action: "Check the operators that the update waits on. Let it complete first.",
 };
 
 pub const TARGET_NOT_RECOMMENDED: Code = Code {
     name: "target-not-recommended",
     severity: Severity::Warning,
     summary: "With --to: the update has a known risk for this cluster, or is not offered",
-    meaning: "The update service lists the target with a risk that applies or could not be \
-              evaluated, or does not list it. The cluster does not block this; `oc adm upgrade` \
-              asks for a flag.",
+    meaning: "The update service does not list this version, or lists it with a risk. That risk \
+              applies to this cluster, or could not be evaluated. The cluster does not block such \
+              an update, but `oc adm upgrade` needs an extra flag.",
     action: "Read each risk, or choose a recommended version or another channel.",
 };
 
@@ -112,8 +123,8 @@ pub const OPERATOR_UNHEALTHY: Code = Code {
     name: "operator-unhealthy",
     severity: Severity::Warning,
     summary: "With --to: an operator is Degraded or not Available",
-    meaning: "No precondition stops the update, but it cannot complete until each operator is \
-              Available and not Degraded.",
+    meaning: "This does not stop an update from starting. But the update cannot complete until \
+              every operator is Available and not Degraded.",
     action: "Fix the operator first, unless the update is the fix.",
 };
 
@@ -121,8 +132,8 @@ pub const POOL_PAUSED: Code = Code {
     name: "pool-paused",
     severity: Severity::Warning,
     summary: "With --to: a machine config pool is paused",
-    meaning: "Its nodes stay on the old release. That is intended in a canary or control-plane-only \
-              update. A paused master pool stops the update from completing.",
+    meaning: "The pool's nodes stay on the old release. That is intended in a canary or \
+              control-plane-only update. If the master pool is paused, the update cannot complete.",
     action: "Set spec.paused to false, unless the pause is part of the plan.",
 };
 
@@ -130,38 +141,42 @@ pub const FORCE_LEFT_SET: Code = Code {
     name: "force-left-set",
     severity: Severity::Warning,
     summary: "With --to: spec.desiredUpdate.force is still true",
-    meaning: "A patch that changes only the version or image inherits it, and that update then skips \
-              the signature check and every precondition. `oc adm upgrade` sets the field anew.",
-    action: "Set force to false before the next request, or with it.",
+    meaning: "A patch that changes only the version or image keeps force set. That update then \
+              bypasses the signature check and every precondition. `oc adm upgrade` is safe, \
+              because it sets the field each time.",
+    action: "Set force to false before the next update request, or in it.",
 };
 
 pub const VERSION_REPORTED_EARLY: Code = Code {
     name: "version-reported-early",
     severity: Severity::Warning,
-    summary: "An operator reported its new version before it had rolled out",
-    meaning: "An operator may report the new version only once all its operands run it. The \
-              cluster-version operator ignores Progressing, so after an early report it moves on \
-              while the rollout is still under way.",
-    action: "Report it as a bug of that operator, with `timeline --operator NAME -o markdown`.",
+    summary: "An operator reported its new version before its rollout ended",
+    meaning: "An operator must report the new version only when all its operands run it. The \
+              cluster-version operator ignores Progressing. After an early report, it continues \
+              the update while the rollout still runs.",
+    action: "Report a bug against that operator. Attach the output of `timeline --operator NAME -o \
+             markdown`.",
 };
 
 pub const AVAILABLE_FLAPPED: Code = Code {
     name: "available-flapped",
     severity: Severity::Warning,
-    summary: "An operator lost Available",
-    meaning: "No operator should stop being Available in a normal update, even briefly, except on a \
-              single node. What happens during an install, or before a new operator is first \
-              Available, is not reported.",
-    action: "Read the message for the cause. Losses of seconds while nodes reboot usually mean an \
-             operand with one replica, or an operator that is too quick to say so.",
+    summary: "An operator became unavailable",
+    meaning: "Every operator should stay Available during a normal update, except on a single-node \
+              cluster. The install does not count. Nor does the time before a new operator is \
+              first Available.",
+    action: "Read the message for the cause. If it lasts only seconds while nodes reboot, an \
+             operand probably has one replica, or the operator reports Available=False too \
+             quickly.",
 };
 
 pub const WENT_DEGRADED: Code = Code {
     name: "went-degraded",
     severity: Severity::Warning,
-    summary: "An operator went Degraded",
-    meaning: "No operator should go Degraded in a normal update, and the update waits for one that \
-              is. A change of the Degraded message alone does not count, nor does an install.",
-    action: "Each line of the message starts with the controller that failed: look for it in the \
-             operator's log.",
+    summary: "An operator became Degraded",
+    meaning: "No operator should become Degraded during a normal update. The update waits for a \
+              Degraded operator. The install does not count. Nor does a change of only the \
+              Degraded message.",
+    action: "Each line of the message starts with the controller that failed. Search for that name \
+             in the operator's log.",
 };

@@ -13,7 +13,7 @@ use crate::model::updates::Hop;
 pub fn blocked(gate: &Gate, commands: &Commands) -> Vec<Finding> {
     let name = &gate.version;
     let blocking = |blocker: &Blocker, verb: &str| {
-        let message = format!("An update to {name} {verb} fail {PRECONDITION}.");
+        let message = format!("An update to {name} {verb} fail the precondition {PRECONDITION}.");
         Finding::new(&catalogue::PRECONDITION_BLOCKING, operator_object(&blocker.operator), message)
             .evidence([words::blocker_line(blocker)])
             .suggest(advice::describe(&blocker.operator, commands))
@@ -22,7 +22,7 @@ pub fn blocked(gate: &Gate, commands: &Commands) -> Vec<Finding> {
     let possible = gate.possible_blockers.iter();
     findings.extend(possible.map(|it| blocking(it, "may").at_most(Severity::Warning)));
     findings.extend(gate.preconditions.iter().map(words::precondition).map(|failed| {
-        let message = format!("An update to {name} would fail {}.", failed.name);
+        let message = format!("An update to {name} would fail the precondition {}.", failed.name);
         Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message)
             .evidence([words::precondition_line(&failed)])
     }));
@@ -33,7 +33,8 @@ pub fn unhealthy_operators(gate: &Gate, commands: &Commands) -> Vec<Finding> {
     let finding = |it: &Unhealthy| {
         let (operator, state, since) =
             (&it.operator, words::operator_state(it.state), words::since(it.since));
-        let message = format!("{operator} is {state}{since}, so an update could not complete.");
+        let message =
+            format!("{operator} is {state}{since}. An update cannot complete until it is healthy.");
         Finding::new(&catalogue::OPERATOR_UNHEALTHY, operator_object(operator), message)
             .evidence(Some(one_line(&it.message, MESSAGE)).filter(|line| !line.is_empty()))
             .suggest(advice::describe(operator, commands))
@@ -44,7 +45,7 @@ pub fn unhealthy_operators(gate: &Gate, commands: &Commands) -> Vec<Finding> {
 pub fn paused_pools(gate: &Gate, commands: &Commands) -> Vec<Finding> {
     let finding = |pool: &String| {
         let object = format!("machineconfigpool/{pool}");
-        let message = format!("The pool {pool} is paused, so its nodes would not be updated.");
+        let message = format!("The pool {pool} is paused. Its nodes would not be updated.");
         Finding::new(&catalogue::POOL_PAUSED, &object, message)
             .suggest(Next::command(commands.client(["describe", &object])))
     };
@@ -52,10 +53,10 @@ pub fn paused_pools(gate: &Gate, commands: &Commands) -> Vec<Finding> {
 }
 
 pub fn force_left_set(history: &History, commands: &Commands) -> Option<Finding> {
-    let message = "spec.desiredUpdate.force is true: a patch of the version alone would be forced.";
+    let message = "spec.desiredUpdate.force is true. A patch that changes only the version would force that update.";
     let patch = r#"{"spec":{"desiredUpdate":{"force":false}}}"#;
     let next = match history.running {
-        Some(_) => Next::advice("Set it to false once the running update has completed."),
+        Some(_) => Next::advice("Set force to false after the running update completes."),
         None => {
             Next::command(commands.client(["patch", VERSION_OBJECT, "--type=merge", "-p", patch]))
         }
@@ -75,7 +76,9 @@ pub fn not_recommended(gate: &Gate, history: &History) -> Option<Finding> {
         (Some(true), None) => format!("The risks of {name} could not be evaluated."),
         (Some(false), _) => format!("{name} is not offered to this cluster in {channel}."),
         (None, _) => {
-            format!("The cluster has no list of updates, so the risks of {name} are unknown.")
+            format!(
+                "The risks of {name} are unknown. The cluster has not retrieved a list of updates."
+            )
         }
     };
     let risks = (gate.risks.iter())

@@ -16,7 +16,7 @@ pub fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Fin
     if refusal.stage != Stage::Preconditions {
         let why = words::stage(refusal.stage);
         let message =
-            format!("The request for {name} stands refused{since}, and never started: {why}.");
+            format!("The update to {name} has been refused{since}: {why}. It has not started.");
         return Finding::new(&catalogue::UPDATE_REFUSED, object(name), message)
             .evidence([one_line(&refusal.message, MESSAGE)])
             .suggest(advice::describe(CVO, commands));
@@ -25,7 +25,9 @@ pub fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Fin
         refusal.preconditions.iter().filter(|failed| failed.can_block()).collect();
     let is_blocked = failed.iter().any(|failed| failed.name == PRECONDITION);
     let blockers = if is_blocked { &history.blockers[..] } else { &[] };
-    let message = format!("The requested update to {name} is held back{since}. Nothing is waived.");
+    let message = format!(
+        "The requested update to {name} has been blocked{since}. No precondition was bypassed."
+    );
     Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message)
         .evidence(failed.iter().map(|failed| words::precondition_line(failed)))
         .evidence(failed.is_empty().then(|| one_line(&refusal.message, MESSAGE)))
@@ -35,7 +37,7 @@ pub fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Fin
         ))
 }
 
-/// A request that the version operator has not judged yet, and will refuse.
+/// A request that the CVO has not judged yet, and will refuse.
 pub fn will_be_blocked(history: &History, commands: &Commands) -> Option<Finding> {
     let name = history.pending.as_ref().filter(|_| !history.is_force_set())?;
     let to = release::parse(name)?;
@@ -45,7 +47,8 @@ pub fn will_be_blocked(history: &History, commands: &Commands) -> Option<Finding
         .filter(|it| gate::stops(it, history.version, &to) == Some(true))
         .collect();
     let next = advice::describe(&stopping.first()?.operator, commands);
-    let message = format!("The requested update to {name} will fail {PRECONDITION}.");
+    let message =
+        format!("The requested update to {name} will fail the precondition {PRECONDITION}.");
     let finding = Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message);
     Some(finding.evidence(stopping.into_iter().map(words::blocker_line)).suggest(next))
 }

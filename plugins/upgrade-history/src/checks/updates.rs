@@ -34,23 +34,32 @@ pub fn forced(update: &Update) -> Option<Finding> {
     let force = Some(&update.force).filter(|force| force.reason.forced() == Forced::Yes)?;
     let basis = |is_inferred: bool| if is_inferred { "inferred" } else { "stated" };
     let (name, because) = (update.label(), words::force_reason(&force.reason));
-    let message = format!("{name} was forced ({}): {because}.", basis(force.reason.is_inferred()));
+    let message = format!(
+        "The update to {name} was forced ({}): {because}.",
+        basis(force.reason.is_inferred())
+    );
     let signature = match (&force.risks.signature_waived, force.signature_waived) {
-        (Some(error), _) => format!("signature waived (stated): {}", one_line(error, MESSAGE)),
-        (None, Some(true)) => "signature waived (inferred): the entry is unverified".to_owned(),
+        (Some(error), _) => {
+            format!("bypassed the signature check (stated): {}", one_line(error, MESSAGE))
+        }
+        (None, Some(true)) => {
+            "bypassed the signature check (inferred): the history has verified=false".to_owned()
+        }
         _ if update.entry.verified == Some(true) => "the signature was verified".to_owned(),
-        _ => "the signature is not recorded as verified".to_owned(),
+        _ => "the history does not show a verified signature".to_owned(),
     };
     let waived = force.waived.iter().map(|it| {
         let line = words::precondition_line(&words::precondition(&it.precondition));
-        format!("waived ({}): {line}", basis(it.is_inferred))
+        format!("bypassed ({}): {line}", basis(it.is_inferred))
     });
     let rest = match (force.is_complete, force.waived.is_empty()) {
-        (true, true) => Some("no precondition was waived"),
-        (false, true) => Some("whether preconditions were waived is unknown: no record is left"),
+        (true, true) => Some("no precondition was bypassed"),
+        (false, true) => {
+            Some("preconditions may have been bypassed, but no record of them remains")
+        }
         (_, false) => None,
     };
-    let asked = update.request.iter().map(|it| format!("asked by {}", words::request(it)));
+    let asked = update.request.iter().map(|it| format!("requested by {}", words::request(it)));
     let finding = Finding::new(&catalogue::UPDATE_FORCED, object(name), message);
     Some(finding.evidence([signature]).evidence(waived).evidence(rest).evidence(asked))
 }
@@ -59,9 +68,11 @@ pub fn abandoned(update: &Update, next: &Update) -> Option<Finding> {
     let after = update.seconds.map(|it| format!(" after {}", words::length(it)));
     let (name, after) = (update.label(), after.unwrap_or_default());
     let message = match update.outcome {
-        Outcome::Superseded => format!("{name} was superseded by {}{after}.", next.label()),
+        Outcome::Superseded => {
+            format!("The update to {name} was replaced by {}{after}.", next.label())
+        }
         Outcome::Cancelled => format!(
-            "{name} was probably refused, and cancelled{after}: the return to {} is no rollback.",
+            "The update to {name} was probably refused. It was cancelled{after}. The return to {} is not a rollback.",
             next.label()
         ),
         _ => return None,

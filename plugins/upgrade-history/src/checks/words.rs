@@ -29,43 +29,42 @@ pub fn operator_object(operator: &str) -> String {
 
 pub fn force_reason(reason: &ForceReason) -> String {
     let words = match reason {
-        ForceReason::InAcceptedRisks => "its acceptedRisks says so",
-        ForceReason::InEvent => "an event of the version operator says so",
+        ForceReason::InAcceptedRisks => "acceptedRisks in the history shows force",
+        ForceReason::InEvent => "an event of the cluster-version operator shows force",
         ForceReason::InAuditLog { user, at } => {
-            return format!("the audit log shows {user} asking for force at {}", text::time(*at));
+            return format!(
+                "the audit log shows that {user} requested force at {}",
+                text::time(*at)
+            );
         }
         ForceReason::InSpec => {
-            "spec.desiredUpdate.force was true for it, though that may have been set after it began"
+            "spec.desiredUpdate.force was true, but may have been set after the update started"
         }
-        ForceReason::InLog => "the version operator's log shows it loaded with force=true",
-        ForceReason::ImageByTag => "its image is named by tag, which only force lets pass",
-        ForceReason::Unverified => {
-            "it is unverified and not the install, which only force lets pass"
-        }
-        ForceReason::Install => "it is the install",
-        ForceReason::OnlyWarnings => "its acceptedRisks names nothing that needed force",
+        ForceReason::InLog => "the cluster-version operator's log shows force=true",
+        ForceReason::ImageByTag => "the image is named by tag, and such an update needs force",
+        ForceReason::Unverified => "the signature was not verified, and such an update needs force",
+        ForceReason::Install => "this is the install",
+        ForceReason::OnlyWarnings => "acceptedRisks in the history lists nothing that needs force",
         ForceReason::AuditedWithoutForce => "the audit log shows a request without force",
-        ForceReason::RecordedWithoutForce => "the ledger shows it accepted without force",
-        ForceReason::Refused => "it is refused, and the spec does not ask for force",
+        ForceReason::RecordedWithoutForce => "the ledger shows that it was accepted without force",
+        ForceReason::Refused => "the update is refused, and the spec does not set force",
         ForceReason::VerifiedWithNoRecord => {
-            "its signature was verified, and no record of force or its absence is left"
+            "the signature was verified, and nothing records whether force was set"
         }
-        ForceReason::VerifiedNotSet => "the entry does not say whether it was verified",
-        ForceReason::Hosted => "a hosted control plane verifies none of its updates",
-        ForceReason::OwnImage => {
-            "the version operator does not verify the release that it already runs"
+        ForceReason::VerifiedNotSet => {
+            "the history does not say whether the signature was verified"
         }
+        ForceReason::Hosted => "a hosted control plane never verifies signatures",
+        ForceReason::OwnImage => "the cluster does not verify a release that it already runs",
         ForceReason::MayBeRefused => {
-            "up to early 4.10 a refused request left an unverified entry too"
+            "up to early 4.10, a refused request also left an unverified entry"
         }
-        ForceReason::From4_6 => {
-            "the version operator of 4.6 could exit without saving that it had verified an update"
-        }
+        ForceReason::From4_6 => "4.6 sometimes failed to record that it had verified an update",
     };
     words.to_owned()
 }
 
-/// With the name and reason that the version operator would give.
+/// With the name and reason that the CVO would give.
 pub fn precondition(failed: &FailedPrecondition) -> Precondition {
     let (name, reason, message) = match failed {
         FailedPrecondition::Quoted(precondition) => return precondition.clone(),
@@ -79,7 +78,7 @@ pub fn precondition(failed: &FailedPrecondition) -> Precondition {
             } else {
                 "MultipleMinorVersionsUpdate"
             },
-            format!("{to} is more than one minor past {from}"),
+            format!("{to} is more than one minor version newer than {from}"),
         ),
     };
     Precondition { name: name.to_owned(), reason: reason.to_owned(), message }
@@ -95,14 +94,14 @@ pub fn blocker_message(blocker: &Blocker) -> String {
         Cause::Unmanaged(overrides) => {
             let names: Vec<_> =
                 overrides.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
-            format!("spec.overrides leaves unmanaged: {}", names.join(", ").trim_end())
+            format!("spec.overrides marks these as unmanaged: {}", names.join(", ").trim_end())
         }
     }
 }
 
 pub fn blocker_line(it: &Blocker) -> String {
     let (since, message) = (since(it.since), one_line(&blocker_message(it), MESSAGE));
-    format!("{} is not Upgradeable{since} ({}): {message}", it.operator, it.reason)
+    format!("{} has Upgradeable=False{since} ({}): {message}", it.operator, it.reason)
 }
 
 pub fn operator_state(state: OperatorState) -> &'static str {
@@ -118,16 +117,16 @@ pub fn bad_lines(lines: &BadLines) -> String {
         BadLines::Ledger(numbers) => {
             let numbers: Vec<String> = numbers.iter().map(usize::to_string).collect();
             let count = text::count(numbers.len(), "line");
-            format!("{count} could not be read: {}", text::some_of(&numbers, 5))
+            format!("{count} could not be read (line {})", text::some_of(&numbers, 5))
         }
         BadLines::Audit(count) => format!(
-            "{} about the ClusterVersion could not be read; an audit log has one JSON record a line",
+            "{} about the ClusterVersion could not be read; each line must be one JSON record",
             text::count(*count, "line")
         ),
         BadLines::NoTime(count) => {
-            format!("no time stands on {}", text::count(*count, "status line"))
+            format!("no timestamp was found on {}", text::count(*count, "status line"))
         }
-        BadLines::NoYear => "its lines have no year, so the past twelve months are assumed; give \
+        BadLines::NoYear => "the timestamps have no year, so the last 12 months are assumed; set \
                              --now, or use `logs --timestamps`"
             .to_owned(),
     }
@@ -135,9 +134,9 @@ pub fn bad_lines(lines: &BadLines) -> String {
 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
-        Stage::Download => "its image could not be fetched",
-        Stage::Signature => "its signature could not be verified",
-        Stage::Payload => "its payload could not be loaded",
+        Stage::Download => "the image could not be downloaded",
+        Stage::Signature => "the signature could not be verified",
+        Stage::Payload => "the payload could not be loaded",
         Stage::Preconditions => "a precondition failed",
     }
 }
@@ -151,7 +150,11 @@ pub fn request(request: &Request) -> String {
         acting.unwrap_or_default(),
         text::time(request.at),
         program.map(|program| format!(" with {program}")).unwrap_or_default(),
-        if request.inferred { " (inferred from the time: the audit log has no body)" } else { "" },
+        if request.inferred {
+            " (inferred from the time, because the audit log has no request body)"
+        } else {
+            ""
+        },
     )
 }
 

@@ -129,7 +129,7 @@ impl From<WireEvent> for Event {
             }
         });
         let content = Content::parse(&wire.reason, latest.unwrap_or(&wire.message));
-        // Each state of a combined event tells of another message.
+        // Each state of a combined event has another message.
         let id = latest.map_or(wire.id(), |message| {
             fingerprint((wire.id(), wire.count, triage::redact::text(message)))
         });

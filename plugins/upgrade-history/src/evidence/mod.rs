@@ -15,7 +15,7 @@ use serde::Deserialize;
 use triage::object::{ClusterOperator, ClusterVersion, Infrastructure, Meta, or_default};
 use triage::{Answer, Text};
 
-/// Where the cluster-version operator runs, and writes its events.
+/// Where the cluster-version operator (CVO) runs, and writes its events.
 pub const VERSION_NAMESPACE: &str = "openshift-cluster-version";
 
 pub const AVAILABLE: &str = "Available";

@@ -12,7 +12,7 @@ use super::{UPGRADEABLE, release, time};
 #[derive(Debug, Clone, Default)]
 pub struct VersionSnapshots {
     entries: BTreeMap<(Option<Timestamp>, String), EntrySnapshots>,
-    /// Each refusal that was seen, by its release and when it began.
+    /// Each refusal in any snapshot, by its release and when it began.
     pub refusals: BTreeMap<(Release, Option<Timestamp>), PayloadNews>,
 }
 
@@ -24,7 +24,7 @@ pub struct EntrySnapshots {
     pub spec_forced: bool,
     /// A watch saw it being accepted while the spec asked for it without force.
     pub accepted_unforced: bool,
-    /// The Upgradeable=False that stood when it began.
+    /// The Upgradeable=False that was set when it began.
     pub not_upgradeable: Option<Condition>,
 }
 

@@ -11,7 +11,7 @@ use crate::evidence::{UPGRADEABLE, release};
 
 /// The precondition that blockers fail.
 pub const PRECONDITION: &str = "ClusterVersionUpgradeable";
-/// Stands for the operator where the cause is the version operator's own.
+/// Stands for the operator where the cause is the CVO's own.
 pub const CVO: &str = "cluster-version";
 const OVERRIDES: &str = "ClusterVersionOverridesSet";
 
@@ -22,7 +22,7 @@ pub struct Blocker {
     pub reason: String,
     pub cause: Cause,
     pub since: Option<Timestamp>,
-    /// Whether patch updates pass it.
+    /// Whether it blocks only minor updates.
     pub minor_only: Option<bool>,
 }
 
@@ -34,7 +34,7 @@ pub enum Cause {
     Unmanaged(Vec<ComponentOverride>),
 }
 
-/// Whether patch updates pass a blocker, when the version operator of `cvo` decides.
+/// Whether a blocker stops only minor updates, when the CVO of `cvo` decides.
 pub fn is_minor_only(reason: &str, cvo: Option<&Version>) -> Option<bool> {
     let series = cvo.map(release::series);
     match reason {
@@ -44,7 +44,7 @@ pub fn is_minor_only(reason: &str, cvo: Option<&Version>) -> Option<bool> {
     }
 }
 
-/// The version whose version operator will judge the next request.
+/// The version whose CVO will judge the next request.
 pub fn cvo_version(version: &ClusterVersion) -> Option<Version> {
     let refused = current_refusal(version).map(|(news, _)| news.release);
     let running = version.status.history.iter().find(|entry| {

@@ -1,4 +1,4 @@
-//! Signed, forced and waived: three facts about an update, each with its own evidence.
+//! Whether an update was forced, and which checks force bypassed.
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -20,7 +20,7 @@ pub struct ForceEvidence<'a> {
     pub operators: &'a [&'a ClusterOperator],
     pub is_hosted: bool,
     pub snapshots: EntrySnapshots,
-    /// What the version operator's events say that it let pass.
+    /// What the CVO's events say that it accepted.
     pub event_risks: Vec<&'a Risks>,
     pub logged_force: bool,
     pub request: Option<&'a Request>,
@@ -84,7 +84,7 @@ impl ForceReason {
     }
 }
 
-/// A blocking precondition that force skipped.
+/// A blocking precondition that force bypassed.
 pub struct Waiver {
     pub precondition: FailedPrecondition,
     pub is_inferred: bool,
@@ -94,7 +94,7 @@ pub struct Force {
     pub reason: ForceReason,
     pub signature_waived: Option<bool>,
     pub waived: Vec<Waiver>,
-    /// False if more may have been waived.
+    /// False if more may have been bypassed.
     pub is_complete: bool,
     /// What was stated, less the preconditions that are in `waived`.
     pub risks: Risks,
@@ -199,7 +199,7 @@ fn unverified_without_force(evidence: &ForceEvidence) -> Option<ForceReason> {
     }
 }
 
-/// From 4.12 a waiver stays in acceptedRisks for as long as the same image is requested.
+/// From 4.12, a bypassed check stays in acceptedRisks for as long as the same image is requested.
 fn would_have_recorded(evidence: &ForceEvidence) -> bool {
     let (entry, request) =
         (evidence.position.entry(), evidence.version.spec.desired_update.as_ref());

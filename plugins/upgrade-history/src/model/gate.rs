@@ -1,4 +1,4 @@
-//! `--to`: what an update to one version would meet.
+//! `--to`: whether the cluster can update to one version.
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -43,7 +43,7 @@ pub struct Unhealthy {
     pub message: String,
 }
 
-/// Whether a blocker stops a hop. The precondition goes by the version that was last applied in full.
+/// Whether a blocker blocks an update. The precondition uses the version that was last applied in full.
 pub fn stops(blocker: &Blocker, version: &ClusterVersion, to: &Version) -> Option<bool> {
     let history = &version.status.history;
     let completed = history.iter().find(|entry| entry.state == UpdateState::Completed);

@@ -68,7 +68,7 @@ impl<'a> History<'a> {
         self.version.spec.desired_update.as_ref().is_some_and(|request| request.is_forced())
     }
 
-    /// The version operator drops its Upgradeable condition when nothing blocks, but sums up the
+    /// The CVO drops its Upgradeable condition when nothing blocks, but sums up the
     /// operators' only every few minutes: both are needed for a yes.
     pub fn is_upgradeable(&self) -> Option<bool> {
         let is_in_doubt = self.version.when(UPGRADEABLE, Status::Unknown).is_some();

@@ -20,7 +20,7 @@ pub enum FailedPrecondition {
     },
 }
 
-/// The precondition that the version operator of `from` fails from the two versions alone.
+/// The precondition that the CVO of `from` fails from the two versions alone.
 /// `previous` is the version before `from`. A return to it is allowed within one minor version.
 pub fn failed_by_hop(
     from: &Version,

@@ -14,11 +14,11 @@ use crate::evidence::{AVAILABLE, DEGRADED, OPERATOR_VERSION, PROGRESSING, time};
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Running {
-    /// The version operator's own account.
+    /// The CVO's Progressing message.
     pub message: Option<String>,
     /// The message of its Failing condition, if that is true.
     pub failing: Option<String>,
-    /// The operators that report the new version. Null where versions cannot tell, as in a
+    /// The operators that report the new version. Null if versions do not show progress, as in a
     /// multi-arch migration.
     pub done: Option<Vec<String>>,
     pub not_done: Option<Vec<String>>,
@@ -32,7 +32,7 @@ pub struct Wait {
     /// `not Available`, `Degraded` or `Progressing`.
     #[schemars(with = "Option<String>")]
     pub state: Option<OperatorState>,
-    /// Since when it has been so during this update.
+    /// When it entered that state during this update.
     pub since: Option<Timestamp>,
     pub seconds: Option<f64>,
     pub message: Option<String>,

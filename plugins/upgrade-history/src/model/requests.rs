@@ -15,8 +15,8 @@ use crate::evidence::parse::{PayloadNews, Precondition, Risks, Stage, Verdict};
 use crate::evidence::snapshots::{VersionSnapshots, current_refusal};
 use crate::evidence::{release, time};
 
-/// Fetching and checking a release takes minutes, so an earlier write with no body is about
-/// something else, or cannot be told from one that is.
+/// Fetching and checking a release takes minutes, so an earlier write with no body may be about
+/// something else.
 const ACCEPTED_WITHIN_SECONDS: i64 = 30 * 60;
 
 /// A write of the ClusterVersion's spec.
@@ -30,19 +30,19 @@ pub struct Request {
     /// The version or image asked for.
     pub release: Option<String>,
     pub force: Option<bool>,
-    /// Whether it withdrew the request.
+    /// Whether it cleared the request.
     pub cleared: Option<bool>,
-    /// The log has no body, so only its time ties it to an update.
+    /// The log has no body, so only its time links it to an update.
     pub inferred: bool,
 }
 
-/// A request that the version operator did not accept.
+/// A request that the CVO did not accept.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Refusal {
     pub version: String,
     pub image: String,
-    /// When it was first seen refused.
+    /// The time of its first known refusal.
     pub at: Option<Timestamp>,
     pub stage: Stage,
     pub message: String,
@@ -59,7 +59,7 @@ impl Refusal {
     }
 }
 
-/// A message of the version operator, from an event or a log.
+/// A message of the CVO, from an event or a log.
 pub struct ReleaseMessage<'a> {
     news: &'a PayloadNews,
     first: Timestamp,

@@ -1,4 +1,4 @@
-//! Each entry of the history, read beside its neighbours.
+//! Each entry of the history, compared with the entries before and after it.
 
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
@@ -11,7 +11,7 @@ use super::requests::{self, ReleaseMessage, Request};
 use crate::evidence::snapshots::current_refusal;
 use crate::evidence::{release, time};
 
-/// The most entries that the version operator keeps, up to 4.11 and from 4.12.
+/// The most entries that the CVO keeps, up to 4.11 and from 4.12.
 const OLD_CAP: usize = 50;
 const CAP: usize = 100;
 /// From 4.12 the newest five always stay.
@@ -20,7 +20,7 @@ const KEPT_NEWEST: usize = 5;
 const REFUSALS_LEFT_HISTORY: Timestamp = Timestamp::constant(1_648_771_200, 0);
 /// A Partial entry that was withdrawn within this had hardly begun to apply.
 const CANCELLED_WITHIN: SignedDuration = SignedDuration::from_mins(10);
-/// The version operator writes its first entry within a minute of the object's creation, and no
+/// The CVO writes its first entry within a minute of the object's creation, and no
 /// install is over within this.
 const INSTALL_BEGINS_WITHIN: SignedDuration = SignedDuration::from_mins(10);
 
@@ -49,11 +49,11 @@ impl Update<'_> {
 pub enum Outcome {
     Completed,
     Running,
-    /// Another request replaced it. It need not have failed.
+    /// Another request replaced it. This does not mean that it failed.
     Superseded,
     /// It is refused now. Only releases up to early 4.10 make an entry for that.
     Refused,
-    /// Probably refused, and then withdrawn.
+    /// Probably refused, and then cancelled.
     Cancelled,
 }
 
@@ -66,7 +66,7 @@ pub enum Hop {
     /// To another minor or major version.
     Minor,
     Rollback,
-    /// Back to the running release after a cancelled request: no real rollback.
+    /// Back to the running release after a cancelled request: this is not a rollback.
     Return,
     /// The same version with another digest.
     MultiArch,
@@ -107,7 +107,7 @@ impl<'a> Position<'a> {
         self.older().is_none() && oldest_is_install(self.version)
     }
 
-    /// The version being left, whose version operator judged the request.
+    /// The version being left, whose CVO judged the request.
     pub fn old_version(self) -> Option<semver::Version> {
         release::parse(&self.older()?.entry().version)
     }
@@ -122,7 +122,7 @@ impl<'a> Position<'a> {
         is_old && self.entry().state == UpdateState::Partial
     }
 
-    /// Whether it names the image that the version operator may have been running: that of the
+    /// Whether it names the image that the CVO may have been running: that of the
     /// last Completed entry, or of a Partial one since.
     pub fn is_own_image(self) -> bool {
         let older = &self.history()[self.index + 1..];

@@ -1,4 +1,4 @@
-//! The record of updates, for a terminal and for a ticket.
+//! The update history, for a terminal and for a ticket.
 
 use triage::{Body, Cell, Page, Report, Tone, text};
 
@@ -9,7 +9,7 @@ use crate::model::requests::Request;
 use crate::model::updates::{Hop, Outcome};
 use crate::report::{Inspection, UpdateReport};
 
-/// Older entries that completed with no trace of force are folded into a count.
+/// Older entries that completed with no sign of force are folded into a count.
 const NEWEST_SHOWN: usize = 8;
 const WRITES_SHOWN: usize = 5;
 const MESSAGE: usize = 200;
@@ -57,11 +57,11 @@ fn updates(history: &Inspection, shows_all: bool) -> (Grid, Option<String>) {
     let shown = history.updates.iter().enumerate().filter(is_shown);
     let rows: Vec<_> = shown.map(|(_, update)| row(update)).collect();
     let folded = history.updates.len() - rows.len();
-    let note = format!(
-        "{} completed with no trace of force; -o wide shows all.",
-        text::count(folded, "older update")
-    );
-    let headers = &["VERSION", "KIND", "STARTED", "TOOK", "STATE", "SIGNED", "FORCED", "WAIVED"];
+    let note = Page::folded(&format!(
+        "{} with no sign of force",
+        text::count(folded, "older completed update")
+    ));
+    let headers = &["VERSION", "KIND", "STARTED", "TOOK", "STATE", "SIGNED", "FORCED", "BYPASSED"];
     (Grid { headers, rows }, (folded > 0).then_some(note))
 }
 
@@ -97,7 +97,7 @@ fn row(update: &UpdateReport) -> Vec<(String, Tone)> {
     };
     let mut waived = update.waived_names();
     if update.waived.is_empty() && !update.waived_complete {
-        waived.push(if waived.is_empty() { "unknown" } else { "rest unknown" }.to_owned());
+        waived.push(if waived.is_empty() { "unknown" } else { "others unknown" }.to_owned());
     }
     let tone = if update.forced == Forced::Yes { Tone::Warning } else { forced.1 };
     vec![
@@ -118,28 +118,31 @@ fn notes(history: &Inspection, page: &Page) -> Vec<String> {
         let name = update.label();
         let needs_note = update.signature_verified != Some(true) && index < NEWEST_SHOWN;
         if update.forced == Forced::Unknown && (is_wide || needs_note) {
-            notes.push(format!("{name}: force is unknown, as {}.", update.forced_because));
+            notes.push(format!("Cannot tell if {name} was forced: {}.", update.forced_because));
         }
         notes.extend(update.warnings.iter().map(|it| {
             let message = one_line(&it.message, MESSAGE);
-            format!("{name}: a warning was accepted, {} ({}): {message}", it.name, it.reason)
+            format!(
+                "The update to {name} started with a warning from {} ({}): {message}",
+                it.name, it.reason
+            )
         }));
         if !update.accepted_risks.is_empty() {
             notes.push(format!(
-                "{name}: risks accepted by name: {}.",
+                "These risks were accepted for {name}: {}.",
                 update.accepted_risks.join(", ")
             ));
         }
         let request = update.requested_by.iter().filter(|_| update.forced != Forced::Yes);
-        notes.extend(request.map(|it| format!("{name}: asked by {}.", words::request(it))));
+        notes.extend(request.map(|it| format!("{name} was requested by {}.", words::request(it))));
     }
     notes.extend(history.refused.iter().filter(|refusal| !refusal.standing).map(|it| {
         format!(
-            "{}: refused at {}, as {}, and {}. {}",
+            "The update to {} was refused at {}: {}. {}. Message: {}",
             it.label(),
             words::time_or_unknown(it.at),
             words::stage(it.stage),
-            if it.started_later { "accepted later" } else { "never started" },
+            if it.started_later { "It was accepted later" } else { "It never started" },
             one_line(&it.message, MESSAGE),
         )
     }));
@@ -147,7 +150,7 @@ fn notes(history: &Inspection, page: &Page) -> Vec<String> {
         history.updates.iter().any(|it| it.requested_by.as_ref().is_some_and(|it| it.at == at))
     };
     let others: Vec<_> = history.spec_writes.iter().rev().filter(|it| !is_shown(it.at)).collect();
-    let (shown, _) = page.fold(&others, WRITES_SHOWN);
+    let (shown, folded) = page.fold(&others, WRITES_SHOWN);
     notes.extend(shown.iter().map(|&write| {
         let what = match (&write.release, write.cleared) {
             (Some(release), _) if write.force == Some(true) => {
@@ -155,30 +158,34 @@ fn notes(history: &Inspection, page: &Page) -> Vec<String> {
             }
             (Some(release), _) => format!("{release} was requested"),
             (None, Some(true)) => "The request was cleared".to_owned(),
-            _ => "The spec was written".to_owned(),
+            _ => "The ClusterVersion spec was changed".to_owned(),
         };
         let write = Request { inferred: false, ..write.clone() };
         format!("{what} by {}.", words::request(&write))
     }));
+    if !folded.is_empty() {
+        notes.push(Page::folded(&text::count(folded.len(), "earlier spec change")));
+    }
     if history.pruned == Some(true) {
         notes
             .push("The cluster has pruned its history, so some updates may be missing.".to_owned());
     }
     if history.force_in_spec == Some(true) {
-        let by = history.force_set_by.as_ref().map(|program| format!(", set with {program}"));
-        notes.push(format!("spec.desiredUpdate.force is still true{}.", by.unwrap_or_default()));
+        let by =
+            history.force_set_by.as_ref().map(|program| format!(" It was set with {program}."));
+        notes.push(format!("spec.desiredUpdate.force is still true.{}", by.unwrap_or_default()));
     }
     if let Some(running) = &history.running {
         notes.extend(running.message.iter().map(|message| one_line(message, MESSAGE)));
         if let Some((done, rest)) = running.done.as_ref().zip(running.not_done.as_ref()) {
             let most = if is_wide { usize::MAX } else { 6 };
             let total = text::count(done.len() + rest.len(), "operator");
-            let mut line = format!("Done: {} of {total}", done.len());
+            let mut line = format!("Updated: {} of {total}", done.len());
             if !done.is_empty() && (is_wide || done.len() <= rest.len()) {
                 line += &format!(" ({})", text::some_of(done, most));
             }
             if !rest.is_empty() {
-                line += &format!(". Not done: {}", text::some_of(rest, most));
+                line += &format!(". Not updated: {}", text::some_of(rest, most));
             }
             notes.push(line + ".");
         }
@@ -215,5 +222,5 @@ fn blockers(history: &Inspection) -> Grid {
             plain(why),
         ]
     });
-    Grid { headers: &["BLOCKER", "STOPS", "SINCE", "REASON"], rows: rows.collect() }
+    Grid { headers: &["BLOCKER", "BLOCKS", "SINCE", "REASON"], rows: rows.collect() }
 }

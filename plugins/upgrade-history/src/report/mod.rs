@@ -22,7 +22,7 @@ use crate::model::progress::Running;
 use crate::model::requests::{self, Refusal, Request};
 use crate::model::updates::{self, Hop, Outcome, Update};
 
-/// The record of each update, and what stands in the way of the next.
+/// Each update, and what blocks the next one.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
@@ -41,15 +41,15 @@ pub struct Inspection {
     pub refused: Vec<Refusal>,
     /// Whether nothing blocks a minor update.
     pub upgradeable: Option<bool>,
-    /// What stands in the way of the next update.
+    /// What blocks the next update.
     pub blockers: Vec<BlockerReport>,
     /// Whether `spec.desiredUpdate.force` is true.
     pub force_in_spec: Option<bool>,
     /// The program that last set it, from `managedFields`.
     pub force_set_by: Option<String>,
-    /// The judgement of `--to`. Null without that flag.
+    /// The result of `--to`. Null without that flag.
     pub target: Option<GateReport>,
-    /// The audit logs' writes of the spec, oldest first.
+    /// The writes to the spec in the audit logs, oldest first.
     pub spec_writes: Vec<Request>,
 }
 
@@ -74,20 +74,20 @@ pub struct UpdateReport {
     /// For a running update, so far.
     pub duration_seconds: Option<f64>,
     pub install: bool,
-    /// The history's `verified`. It says nothing of preconditions.
+    /// The history's `verified`. It is only about the signature.
     pub signature_verified: Option<bool>,
     pub forced: Forced,
     /// The evidence for `forced`, whatever its value.
     pub forced_because: String,
-    /// Whether `forced` is deduced, and not stated by the cluster.
+    /// Whether `forced` is inferred, and not stated by the cluster.
     pub forced_inferred: bool,
-    /// Whether force passed a failed signature check.
+    /// Whether force bypassed a failed signature check.
     pub signature_waived: Option<bool>,
     /// Why the signature check failed, if that is recorded.
     pub signature_error: Option<String>,
-    /// The blocking preconditions that force passed.
+    /// The blocking preconditions that force bypassed.
     pub waived: Vec<WaiverReport>,
-    /// False if more may have been waived than is recorded.
+    /// False if more may have been bypassed than is recorded.
     pub waived_complete: bool,
     /// The preconditions that only warned. They need no force.
     pub warnings: Vec<Precondition>,
@@ -97,13 +97,13 @@ pub struct UpdateReport {
     pub requested_by: Option<Request>,
 }
 
-/// A blocking precondition that force passed.
+/// A blocking precondition that force bypassed.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Waiver")]
 pub struct WaiverReport {
     #[serde(flatten)]
     pub precondition: Precondition,
-    /// Deduced from the cluster's state, as no record of the waiver is left.
+    /// Inferred from the cluster's state, because no record of it remains.
     pub inferred: bool,
 }
 
@@ -112,16 +112,16 @@ pub struct WaiverReport {
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Blocker")]
 pub struct BlockerReport {
-    /// `cluster-version` for the version operator's own causes.
+    /// `cluster-version` for the CVO's own causes.
     pub operator: String,
     pub reason: String,
     pub message: String,
     pub since: Option<Timestamp>,
-    /// Whether patch updates pass it. Null on 4.3, whose early releases blocked those too.
+    /// Whether it blocks only minor updates. Null on 4.3, whose early releases blocked those too.
     pub minor_only: Option<bool>,
 }
 
-/// What an update to one version would meet.
+/// Whether the cluster can update to one version.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Gate")]
@@ -130,9 +130,9 @@ pub struct GateReport {
     pub hop: Hop,
     /// Whether a precondition would refuse it.
     pub blocked: Option<bool>,
-    /// The blockers that stop this hop.
+    /// The blockers that block this update.
     pub blockers: Vec<BlockerReport>,
-    /// The blockers that may stop it.
+    /// The blockers that may block it.
     pub possible_blockers: Vec<BlockerReport>,
     /// The other preconditions that it fails.
     pub preconditions: Vec<Precondition>,
@@ -140,9 +140,9 @@ pub struct GateReport {
     pub offered: Option<bool>,
     /// Null if it is not listed, or its risks could not be evaluated.
     pub recommended: Option<bool>,
-    /// The cluster's verdict on the risks.
+    /// The message of its Recommended condition.
     pub recommendation: Option<String>,
-    /// Its declared risks, which need not all apply to this cluster.
+    /// Its declared risks. Some may not apply to this cluster.
     pub risks: Vec<Risk>,
     pub unhealthy_operators: Vec<Unhealthy>,
     pub paused_pools: Vec<String>,
@@ -160,7 +160,7 @@ pub fn build(
         Ok(history) => history,
         Err(reason) => {
             let (summary, body) =
-                (format!("The update history is unknown: {reason}."), Inspection::default());
+                (format!("Cannot read the update history: {reason}."), Inspection::default());
             return Ok(
                 Report::new(context, summary, body, Vec::new(), Vec::new()).unanswered(reason)
             );
@@ -232,7 +232,8 @@ impl UpdateReport {
     }
 
     pub fn waived_names(&self) -> Vec<String> {
-        let signature = (self.signature_waived == Some(true)).then(|| "the signature".to_owned());
+        let signature =
+            (self.signature_waived == Some(true)).then(|| "the signature check".to_owned());
         let preconditions = self.waived.iter().map(|it| {
             format!("{}{}", it.precondition.name, if it.inferred { " (inferred)" } else { "" })
         });

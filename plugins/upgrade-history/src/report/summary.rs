@@ -1,4 +1,4 @@
-//! The first line of the record of updates.
+//! The first line of the update history.
 
 use triage::{Finding, Severity, text};
 
@@ -23,14 +23,14 @@ pub fn of(history: &Inspection, findings: &[Finding]) -> String {
     parts.extend(force(&history.updates));
     parts.extend(history.pending.iter().map(|name| {
         let is_held = findings.iter().any(|finding| finding.code == PRECONDITION_BLOCKING.name);
-        let fate = if is_held { "will be held back" } else { "not yet accepted" };
-        format!("{name} is requested, and {fate}.")
+        let fate = if is_held { "will be blocked" } else { "is not accepted yet" };
+        format!("The requested update to {name} {fate}.")
     }));
     let stops_all = history.blockers.iter().any(|blocker| blocker.minor_only == Some(false));
     match (history.upgradeable, &history.running) {
         (_, Some(_)) => {}
         (Some(true), _) => parts.push("Nothing blocks the next update.".to_owned()),
-        (None, _) => parts.push("Whether an operator blocks the next is unknown.".to_owned()),
+        (None, _) => parts.push("Cannot tell if an operator blocks the next update.".to_owned()),
         (Some(false), _) => {
             let which = if stops_all { "Every update" } else { "The next minor update" };
             parts.push(format!("{which} is blocked by {}.", names(&history.blockers)));
@@ -58,7 +58,7 @@ fn of_refusal(refusal: &Refusal, history: &Inspection) -> String {
         true => format!(": {}", names(&history.blockers)),
         false => String::new(),
     };
-    format!("The update to {name} is held back by {}{causes}.", failed.join(", "))
+    format!("The update to {name} is blocked by {}{causes}.", failed.join(", "))
 }
 
 fn state(history: &Inspection, current: &str) -> String {
@@ -68,23 +68,30 @@ fn state(history: &Inspection, current: &str) -> String {
         };
         let at_least = if history.pruned == Some(true) { "at least " } else { "" };
         return match history.updates.iter().filter(is_real).count() {
-            0 => format!("At {current}, never updated."),
-            count => format!("At {current}, after {at_least}{}.", text::count(count, "update")),
+            0 => format!("The cluster is at {current} and was never updated."),
+            count => format!(
+                "The cluster is at {current} after {at_least}{}.",
+                text::count(count, "update")
+            ),
         };
     };
-    let mut line =
-        format!("{} {}", if newest.install { "Installing" } else { "Updating to" }, newest.label());
-    if let Some(seconds) = newest.duration_seconds.filter(|seconds| *seconds > 0.0) {
-        line += &format!(" for {}", words::length(seconds));
-    }
+    let mut line = format!(
+        "{} {}",
+        if newest.install { "The install of" } else { "The update to" },
+        newest.label()
+    );
+    line += &match newest.duration_seconds.filter(|seconds| *seconds > 0.0) {
+        Some(seconds) => format!(" has been running for {}.", words::length(seconds)),
+        None => " is running.".to_owned(),
+    };
     if running.failing.is_some() {
-        line += ", and failing";
+        line += " It is failing.";
     }
     let waits: Vec<&str> = running.waiting_on.iter().map(|wait| &*wait.operator).collect();
     if !waits.is_empty() {
-        line += &format!(": waiting on {}", text::some_of(&waits, 3));
+        line += &format!(" It is waiting on {}.", text::some_of(&waits, 3));
     }
-    line + "."
+    line
 }
 
 fn force(updates: &[UpdateReport]) -> Option<String> {
@@ -96,23 +103,23 @@ fn force(updates: &[UpdateReport]) -> Option<String> {
     if newest.forced == Forced::Yes {
         let inferred = if newest.forced_inferred { " (inferred)" } else { "" };
         let waived = newest.waived_names();
-        let waiving = if waived.is_empty() {
+        let bypassed = if waived.is_empty() {
             String::new()
         } else {
-            format!(", waiving {}", waived.join(", "))
+            format!(" Force bypassed {}.", waived.join(", "))
         };
         let earlier = match forced.len() - 1 {
             0 => String::new(),
-            more => format!(", as {} {more} earlier", if more == 1 { "was" } else { "were" }),
+            more => format!(" Force was also used for {}.", text::count(more, "earlier update")),
         };
-        let subject = if newest.outcome == Outcome::Completed { "The last" } else { "It" };
-        return Some(format!("{subject} was forced{inferred}{waiving}{earlier}."));
+        let subject = if newest.outcome == Outcome::Completed { "The last update" } else { "It" };
+        return Some(format!("{subject} was forced{inferred}.{bypassed}{earlier}"));
     }
     match (forced.is_empty(), those(Forced::Unknown).is_empty()) {
-        (false, _) => Some(format!("Forced earlier: {}.", text::some_of(&forced, 3))),
+        (false, _) => Some(format!("Earlier updates were forced: {}.", text::some_of(&forced, 3))),
         _ if newest.install => None,
         (true, true) => Some("No update was forced.".to_owned()),
-        (true, false) => Some("No trace of force.".to_owned()),
+        (true, false) => Some("No sign of a forced update was found.".to_owned()),
     }
 }
 
@@ -130,18 +137,20 @@ fn of_gate(gate: &GateReport, findings: &[Finding]) -> String {
             causes.extend((!gate.blockers.is_empty()).then(|| names(&gate.blockers)));
             format!("An update to {name} is blocked by {}.", causes.join(", "))
         }
-        _ if gate.hop == Hop::SameRelease => format!("{name} is the cluster's present target."),
+        _ if gate.hop == Hop::SameRelease => {
+            format!("{name} is already the cluster's desired version.")
+        }
         Some(false) => format!("No precondition blocks an update to {name}."),
-        None => format!("Whether a precondition blocks an update to {name} is unknown."),
+        None => format!("Cannot tell if a precondition blocks an update to {name}."),
     };
     if findings.iter().any(|it| it.severity == Severity::Error) && gate.blocked != Some(true) {
-        line += " The update that is requested now is held back.";
+        line += " The update that is already requested is blocked.";
     }
     if !concerns.is_empty() {
         line += &format!(" {count}: {}.", concerns.join(", "));
     }
     if !gate.complete {
-        line += " Not all could be checked.";
+        line += " Some checks could not run.";
     }
     line
 }

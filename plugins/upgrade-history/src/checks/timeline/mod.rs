@@ -36,11 +36,11 @@ pub fn skipped(timeline: &Timeline) -> Vec<Skipped> {
         return skipped;
     }
     let no_version = (timeline.missing_version.as_ref())
-        .map(|reason| format!("{reason}, so an install cannot be told from an update"));
+        .map(|reason| format!("{reason}, so the times of the install and the updates are unknown"));
     let unrecognised = timeline.unrecognised.as_ref().map(|first| {
         let count = timeline.events.unrecognised + timeline.log_lines.unrecognised;
         let count = text::count(count, "status message");
-        format!("{count} not understood in full, such as: {}", words::unrecognised(first))
+        format!("{count} could not be fully parsed, such as: {}", words::unrecognised(first))
     });
     let gaps = [
         (&catalogue::OPERATORS, timeline.operators_extent.gap()),

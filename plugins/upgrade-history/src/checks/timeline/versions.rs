@@ -13,26 +13,24 @@ pub fn early(operator: &Operator, report: &NewVersion) -> Option<Finding> {
     if !report.is_fault() {
         return None;
     }
-    let mut message = format!("Reported {}", report.version);
-    if let Some(at) = report.at {
-        message += &format!(" {} {},", if report.is_exact { "at" } else { "by" }, text::time(at));
-    }
+    let word = if report.is_exact { "at" } else { "by" };
+    let when = report.at.map(|at| format!(" {word} {}", text::time(at))).unwrap_or_default();
+    let mut message = format!("{} reported version {}{when}.", operator.name, report.version);
     if let Some((at, available)) = report.at.zip(report.available_at) {
-        let lead = length(time::seconds(at, available).round());
-        message += &format!(" {lead} before it was Available and");
+        let delay = length(time::seconds(at, available).round());
+        message += &format!(" It became Available {delay} later.");
     }
     let at_least = if report.is_exact { "" } else { "at least " };
-    message += &match (report.early_seconds.map(|it| length(it.round())), report.rolled_out_at) {
-        (Some(lead), Some(at)) => {
-            format!(" {at_least}{lead} before it levelled at {}", text::time(at))
-        }
-        (Some(lead), None) => format!(" and had not levelled {lead} later"),
-        (None, Some(at)) => format!(" while still Progressing, and levelled at {}", text::time(at)),
-        (None, None) => " while still Progressing".to_owned(),
+    let delay = report.early_seconds.map(|seconds| length(seconds.round()));
+    message += &match (delay, report.rolled_out_at.map(text::time)) {
+        (Some(delay), Some(at)) => format!(" Its rollout ended {at_least}{delay} later, at {at}."),
+        (Some(delay), None) => format!(" Its rollout had not ended {delay} later."),
+        (None, Some(at)) => format!(" It was still Progressing. Its rollout ended at {at}."),
+        (None, None) => " It was still Progressing.".to_owned(),
     };
     message += &words::during(report.during, report.update.as_deref());
     let evidence = report.unfinished.iter().map(|it| one_line(&words::unfinished(it), MESSAGE));
     let finding =
-        Finding::new(&catalogue::VERSION_REPORTED_EARLY, words::object(operator), message + ".");
+        Finding::new(&catalogue::VERSION_REPORTED_EARLY, words::object(operator), message);
     Some(finding.evidence(evidence))
 }

@@ -16,10 +16,11 @@ pub fn object(operator: &Operator) -> String {
     format!("clusteroperator/{}", operator.name)
 }
 
+/// A sentence to append, or nothing.
 pub fn during(during: During, update: Option<&str>) -> String {
     match (during, update) {
-        (During::Update, Some(version)) => format!(", during the update to {version}"),
-        (During::Outside, _) => ", outside any update".to_owned(),
+        (During::Update, Some(version)) => format!(" This was during the update to {version}."),
+        (During::Outside, _) => " No update was running.".to_owned(),
         _ => String::new(),
     }
 }
@@ -37,7 +38,7 @@ pub fn unfinished(unfinished: &Unfinished) -> String {
     match unfinished {
         Unfinished::Progressing(message) => message.to_string(),
         Unfinished::Operand(it) => {
-            format!("{} went to {} only at {}", it.name, it.to, text::time(it.at))
+            format!("the operand {} did not reach {} until {}", it.name, it.to, text::time(it.at))
         }
     }
 }
@@ -55,22 +56,22 @@ pub fn gap_cause(cause: &GapCause) -> &str {
 pub fn unrecognised(message: &Unrecognised) -> String {
     match message {
         Unrecognised::Text(start) => start.to_string(),
-        Unrecognised::NoTime { operator } => format!("one of {operator} with no time"),
+        Unrecognised::NoTime { operator } => format!("an event of {operator} with no timestamp"),
     }
 }
 
 pub fn uncovered(part: Uncovered) -> String {
     match part {
         Uncovered::Operators(count) => format!(
-            "{} sent no status event in this time; `record` sees them all",
+            "{} sent no status event in this time range; use `record` to capture every operator",
             text::count(count, "operator")
         ),
         Uncovered::UpdateStart { version, length } => format!(
-            "the evidence begins {} into the update to {version}; events expire",
+            "there is no data for the first {} of the update to {version}; the events may have expired",
             text::duration(length)
         ),
         Uncovered::LedgerGaps(count) => format!(
-            "the ledger has {} in which only each condition's last change shows",
+            "the ledger has {}; in a gap, only the last change of each condition is known",
             text::count(count, "gap")
         ),
     }
@@ -82,7 +83,7 @@ pub fn no_operators(timeline: &Timeline) -> String {
     gaps.extend(timeline.events_extent.gap());
     gaps.dedup();
     let first = timeline.unrecognised.as_ref().map(unrecognised);
-    gaps.extend(first.map(|start| format!("no message is understood: {start}")));
+    gaps.extend(first.map(|start| format!("no status message could be parsed: {start}")));
     let cause = if gaps.is_empty() { String::new() } else { format!(" ({})", gaps.join("; ")) };
-    format!("no operator's status is in the evidence{cause}")
+    format!("no operator status was found{cause}")
 }

@@ -54,7 +54,7 @@ impl LedgerFile {
     /// Refuses a file that is not a ledger, and one that another recorder holds.
     pub fn open(path: &Path) -> io::Result<Self> {
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it exists, and is not a file"));
+            return Err(io::Error::other("this is not a regular file"));
         }
         let file = triage::create_private(path)?;
         file.try_lock().map_err(|error| match error {
@@ -81,13 +81,13 @@ impl LedgerFile {
             let version = format_version(&line);
             if whole_length == 0 && !is_ours && version.is_none() {
                 return Err(io::Error::other(
-                    "it exists, and is not a ledger as `record` writes it; name a new file",
+                    "the file exists and is not a ledger; choose a new file",
                 ));
             }
             if let Some(version) = version.filter(|version| *version != FORMAT_VERSION) {
                 return Err(io::Error::other(format!(
-                    "it has format version {version}, and this release writes {FORMAT_VERSION}; \
-                     name a new file"
+                    "the ledger has format version {version}, but this release writes {FORMAT_VERSION}; \
+                     choose a new file"
                 )));
             }
             if let Ok(Record { body, .. }) = serde_json::from_str(&line) {
@@ -118,7 +118,7 @@ impl LedgerFile {
     }
 
     /// Appends a record, unless it repeats an object's last state. One write holds the whole line,
-    /// so a kill costs no other.
+    /// so a kill cannot damage another line.
     pub fn append(&mut self, at: Timestamp, body: RecordBody) -> io::Result<()> {
         if let Some((subject, state)) = state(&body) {
             if self.states.insert(subject, state) == Some(state) {

@@ -20,9 +20,9 @@ use crate::gather;
 
 /// After a kill, the gap begins at the last line, so at most this much too early.
 const HEARTBEAT: Duration = Duration::from_secs(30);
-/// A watch that expired was in order until its last connection, which lasts no longer than this.
+/// A watch that expired worked until its last connection, which lasts no longer than this.
 const CONNECTION_SECONDS: i64 = 45;
-/// The server's `Date` is cut to the second and takes time to arrive, so less is no skew.
+/// The server's `Date` is cut to the second and takes time to arrive, so a smaller difference is not skew.
 const LEAST_SKEW: SignedDuration = SignedDuration::from_secs(3);
 
 /// An object that is recorded.
@@ -80,7 +80,9 @@ impl Recorded for WireEvent {
 
 pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
     if session.output().format() != "table" {
-        return Err(Error::Usage("record writes only its ledger, and takes no -o".into()).into());
+        return Err(
+            Error::Usage("record does not take -o; it writes only the ledger file".into()).into()
+        );
     }
     session.refuse_evidence_flags()?;
     let cluster = session.source().cluster().await?;
@@ -95,7 +97,7 @@ pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
         && old != new
     {
         let cause =
-            format!("it is the ledger of cluster {old}, and this is {new}; name a new file");
+            format!("this is the ledger of cluster {old}, not of cluster {new}; choose a new file");
         return Err(Error::file(&args.file, cause).into());
     }
 
@@ -111,7 +113,10 @@ pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
     let changes = text::count(recorder.file.changes, "change");
     Progress::say(&format!("Recorded {changes} in {}", recorder.name));
     if args.once && !recorder.lost.is_empty() {
-        return Err(Error::Failed("the record is incomplete".to_owned()).into());
+        return Err(Error::Failed(
+            "some objects could not be read, so the ledger is incomplete".to_owned(),
+        )
+        .into());
     }
     Ok(Exit::Ok)
 }
@@ -131,7 +136,7 @@ async fn first_contact(
                 let skew = skew.filter(|skew| skew.abs() > LEAST_SKEW).unwrap_or_default();
                 return Ok((answer.into_known().pop().and_then(|it| it.spec.cluster_id), skew));
             }
-            // A server that is starting also forbids, and denies its types.
+            // A server that is starting may also answer Forbidden or NotFound.
             Some(missing)
                 if waits_for_cluster
                     && (has_announced || matches!(missing, Missing::Unreadable(_))) =>
@@ -204,7 +209,10 @@ impl Recorder {
             {
                 has_announced = true;
                 let operators = text::count(self.file.operators().len(), "operator");
-                Progress::say(&format!("Recording {operators} in {}; Ctrl-C ends it", self.name));
+                Progress::say(&format!(
+                    "Recording {operators} in {}. Press Ctrl-C to stop.",
+                    self.name
+                ));
             }
         }
     }
@@ -246,7 +254,7 @@ impl Recorder {
             },
             WatchEvent::Lost(missing) => {
                 self.lost.insert(stream);
-                Progress::say(&format!("No contact for {}: {missing}", T::query()));
+                Progress::say(&format!("Not recording {}: {missing}", T::query()));
                 self.append(RecordBody::Lost { stream, since: now, reason: missing.to_string() })
             }
             WatchEvent::Resumed => self.synced::<T>(true),
@@ -256,7 +264,7 @@ impl Recorder {
     fn synced<T: Recorded>(&mut self, replayed: bool) -> io::Result<()> {
         self.append(RecordBody::Synced { stream: T::STREAM, replayed })?;
         if self.lost.remove(&T::STREAM) {
-            Progress::say(&format!("Contact is back for {}", T::query()));
+            Progress::say(&format!("Resumed recording {}", T::query()));
         }
         Ok(())
     }

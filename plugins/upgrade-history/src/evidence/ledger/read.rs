@@ -1,4 +1,4 @@
-//! Folds a ledger into the states, events and gaps that it tells of.
+//! Folds a ledger into the states, events and gaps that it holds.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,7 +33,7 @@ pub struct Ledger {
     pub events: Vec<Event>,
     /// Whether the recorder could read events.
     pub has_events: bool,
-    /// Whether it holds more than one look at the operators.
+    /// Whether it holds more than one reading of the operators.
     pub has_history: bool,
     pub gaps: Vec<Gap>,
     /// The streams that the last gap waits for.
@@ -80,16 +80,17 @@ impl Ledger {
     pub fn fault(&self) -> Option<String> {
         match self.newer_format {
             Some(version) => Some(format!(
-                "it has format version {version}, and this release reads {FORMAT_VERSION}: \
+                "the ledger has format version {version}, but this release reads {FORMAT_VERSION}; \
                  upgrade the plugin"
             )),
             None => self.span.is_none().then(|| {
-                "no line of it is a whole record; a ledger has one JSON record a line".to_owned()
+                "the file has no complete record; each line of a ledger must be one JSON record"
+                    .to_owned()
             }),
         }
     }
 
-    /// A last line that was cut short is no damage: the recorder may be writing it.
+    /// A last line that was cut short is not damage: the recorder may be writing it.
     pub fn damaged_lines(&self) -> Vec<usize> {
         self.damaged.iter().copied().filter(|line| *line != self.lines).collect()
     }

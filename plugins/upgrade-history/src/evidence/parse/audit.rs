@@ -100,7 +100,7 @@ impl Audit {
             return Some(());
         }
         let asked = record.request_object.map_or(Some(Asked::Unknown), |body| asked(body.get()))?;
-        // The version operator writes the object for reasons of its own.
+        // The CVO writes the object for reasons of its own.
         let is_own = record.user.username.split(':').nth(2) == Some(VERSION_NAMESPACE);
         (!is_own).then_some(())?;
         self.writes.push(SpecWrite {

@@ -29,10 +29,10 @@ pub static OPERATOR_LOG: TextKind = TextKind {
     },
 };
 
-/// For the record of updates.
+/// For the update history.
 pub static VERSION_LOG: TextKind = TextKind {
     name: "version-operator-log",
-    what: "the version operator's log",
+    what: "the cluster-version operator's log",
     needles: &["Kind:\"ClusterVersion\"", "] syncPayload: "],
     pod_logs: |log| log.namespace == VERSION_NAMESPACE,
     recognises: |sample| {

@@ -1,4 +1,4 @@
-//! The version operator's events and conditions about a release that it was asked to load.
+//! The CVO's events and conditions about a release that it was asked to load.
 
 use triage::object::Release;
 
@@ -19,7 +19,7 @@ pub struct PayloadNews {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verdict {
     Refused(Stage),
-    /// It went on, with what the risks say.
+    /// The update started. The risks say what was bypassed or only warned.
     LetPass,
 }
 
@@ -29,7 +29,7 @@ pub enum Verdict {
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
-    /// The image could not be fetched.
+    /// The image could not be downloaded.
     Download,
     /// Its signature could not be verified.
     Signature,
@@ -54,8 +54,8 @@ fn stage(reason: &str) -> Option<Stage> {
     }
 }
 
-/// Reads an event's message. `None` if it tells of no refusal and of nothing that was let pass.
-/// `PreconditionsPassed` is such a one: it is sent after forcing too.
+/// Reads an event's message. `None` if it shows no refusal, no force and no warning.
+/// `PreconditionsPassed` gives `None`: it is sent after forcing too.
 pub fn payload(reason: &str, message: &str) -> Option<PayloadNews> {
     if let Some(stage) = stage(reason) {
         return Some(refusal(stage, message));

@@ -1,4 +1,4 @@
-//! The version operator's account of what it let pass: `acceptedRisks`, and the same text in its
+//! The CVO's record of what it accepted: `acceptedRisks`, and the same text in its
 //! events and conditions.
 
 use super::quoted::Cursor;
@@ -12,9 +12,9 @@ const PRECONDITION: &str = "Precondition \"";
 /// What one such text says.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Risks {
-    /// Why the signature check failed, if force passed it.
+    /// Why the signature check failed, if force bypassed it.
     pub signature_waived: Option<String>,
-    /// Force passed a blocking precondition. The list holds mere warnings even then.
+    /// Force bypassed a blocking precondition. The list may also hold warnings.
     pub forced_through: bool,
     pub preconditions: Vec<Precondition>,
     /// Risks that the administrator accepted by name, which is not force.
@@ -68,7 +68,7 @@ pub fn risks(text: &str) -> Risks {
         .map(|(_, error)| error.lines().next().unwrap_or_default().to_owned());
     let mut checks = Cursor(checks);
     let forced_through = checks.eat(FORCED_THROUGH);
-    // A message has bullets of its own, so only this whole opening parts two failures.
+    // A message has bullets of its own, so only this whole opening separates two failures.
     let preconditions = if checks.eat(SEVERAL) {
         checks.0.split("\n* Precondition \"").skip(1).filter_map(precondition).collect()
     } else {

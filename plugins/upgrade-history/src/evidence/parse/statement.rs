@@ -31,7 +31,7 @@ pub struct Statement {
 pub enum Form {
     /// An `OperatorStatusChanged` made of clauses.
     Clauses,
-    /// An `OperatorStatusChanged` that is a diff of the status. It tells of no transition.
+    /// An `OperatorStatusChanged` that is a diff of the status. It has no transition.
     Diff,
     /// A message with another reason.
     Notice,
@@ -39,7 +39,7 @@ pub enum Form {
     Unrecognised(Box<str>),
 }
 
-/// One change that a message tells of.
+/// One change that a message reports.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Clause {
     /// `from` is `None` for a new condition, and `to` for a removed one.

@@ -77,7 +77,7 @@ impl ConditionChange {
     }
 }
 
-/// One sign that a version changed.
+/// One record of a version change.
 #[derive(Debug, Clone)]
 pub struct VersionChange {
     /// `operator`, or an operand.
@@ -99,7 +99,7 @@ pub enum Timing {
     Written,
     /// It was there by this time.
     By,
-    /// A snapshot has it while one spell of Progressing, begun under the old version, goes on. The
+    /// A snapshot has it while the operator is still Progressing from the old version. The
     /// time is the snapshot's if `is_dated`, and else only an order.
     WhileProgressing { is_dated: bool },
     /// A snapshot with no time of its own has it.

@@ -20,11 +20,11 @@ use crate::model::inputs::DatedLog;
 #[schemars(rename = "Tally")]
 pub struct MessageCounts {
     pub total: usize,
-    /// Read to its end, clause by clause.
+    /// Fully parsed.
     pub parsed: usize,
-    /// A diff of the status, which tells of no transition.
+    /// A diff of the status, which has no transition.
     pub transition_free: usize,
-    /// Not understood to its end, or without a time.
+    /// Not fully parsed, or without a timestamp.
     pub unrecognised: usize,
 }
 

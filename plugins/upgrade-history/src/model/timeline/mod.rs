@@ -176,7 +176,7 @@ fn add_logged_conditions(histories: &mut BTreeMap<Arc<str>, StatusHistory>, logs
     }
 }
 
-/// The pictured time is that of the evidence, widened to the updates that it touches. A snapshot's
+/// The axis covers the time of the evidence, widened to the updates that it touches. A snapshot's
 /// conditions may be years old, so they do not widen it.
 fn set_axis(timeline: &mut Timeline, window: &Window, newest: Option<Timestamp>) {
     let operators = &timeline.operators;

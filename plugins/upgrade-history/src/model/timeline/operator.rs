@@ -15,7 +15,7 @@ use crate::evidence::{OPERATOR_VERSION, time};
 
 pub type Range = (Timestamp, Timestamp);
 
-/// The times for which the sources speak as a whole.
+/// The times that the messages and the ledger cover.
 pub struct InputRanges {
     pub messages: Option<Range>,
     pub ledger: Option<Range>,
@@ -60,7 +60,7 @@ pub struct Span {
     pub from: Option<Timestamp>,
     /// Null if no end is recorded.
     pub to: Option<Timestamp>,
-    /// The newest snapshot shows it still so.
+    /// The newest snapshot shows that it continues.
     pub ongoing: bool,
     /// For an ongoing one, so far.
     pub seconds: Option<f64>,
@@ -116,7 +116,7 @@ pub fn judge(
     });
     spans.sort_by_key(|span| (span.from.or(span.to), span.kind));
 
-    // A condition that has stood since before the window needs no other witness.
+    // A condition that last changed before the window did not change in it.
     let count = |kind: SpanKind| {
         let condition =
             history.latest.as_ref().and_then(|it| it.when(kind.condition(), kind.normal()));
@@ -148,7 +148,7 @@ pub fn judge(
 }
 
 /// Only some operators send status events, and events expire: silence proves nothing unless the
-/// operator spoke in the window, or was watched or compared in it.
+/// operator sent one in the window, or was watched or compared in it.
 fn coverage(history: &StatusHistory, ranges: &InputRanges, window: &Window) -> Option<Range> {
     let touches = |(from, to): &Range| window.touches(Some(*from), Some(*to));
     let of_messages = ranges.messages.filter(|_| history.message_times.iter().any(touches));
@@ -203,7 +203,7 @@ fn to_span(
     }
 }
 
-/// A spell whose start is not recorded is one of a repeated event's untimed occurrences, if there
+/// A span whose start is not recorded is one of a repeated event's untimed occurrences, if there
 /// are any left.
 fn count_spans(
     kind: SpanKind,
@@ -248,7 +248,7 @@ fn unexplained(history: &StatusHistory, window: &Window) -> Vec<Unexplained> {
     [SpanKind::Unavailable, SpanKind::Degraded].into_iter().filter_map(of_kind).collect()
 }
 
-/// A condition that came to rest before the operator's history begins is its baseline, not a change.
+/// A condition that became normal before the operator's history begins is its baseline, not a change.
 fn listed_changes(
     mut changes: Vec<ConditionChange>,
     history_begins: Option<Timestamp>,

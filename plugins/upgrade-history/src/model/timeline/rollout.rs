@@ -119,7 +119,7 @@ impl Rollouts<'_> {
                 (end.is_some() && would_show_rollout).then_some(false)
             }
             Timing::WhileProgressing { is_dated } => (is_slow || !is_dated).then_some(true),
-            // Progressing later, as when nodes reboot, cannot be told from the rollout itself.
+            // Progressing later, as when nodes reboot, looks the same as the rollout.
             Timing::By | Timing::Undated => None,
         };
 
@@ -148,7 +148,7 @@ impl Rollouts<'_> {
 
     /// The last operand that changed its version after the report, in the same update.
     fn late_operand(&self, at: Timestamp, is_newest: bool) -> Option<&VersionChange> {
-        // The operands of the next version come before it, so only its update's start parts them.
+        // The operands of the next version come before it, so only its update's start separates them.
         let next_update = self.window.update_start_after(at).or((!is_newest).then_some(at));
         let limit =
             time::plus(at, OPERAND_WITHIN_SECONDS).min(next_update.unwrap_or(Timestamp::MAX));
@@ -169,7 +169,7 @@ impl Rollouts<'_> {
     }
 }
 
-/// The best sign of each change of each version, oldest first.
+/// The best record of each change of each version, oldest first.
 fn distinct(changes: &[VersionChange]) -> Vec<VersionChange> {
     let mut by_name: BTreeMap<&str, Vec<&VersionChange>> = BTreeMap::new();
     changes.iter().for_each(|change| by_name.entry(&change.name).or_default().push(change));

@@ -10,7 +10,7 @@ use crate::evidence::parse::statement::{shared_name, version_changes};
 use crate::evidence::time::{self, Moment};
 use crate::evidence::{AVAILABLE, DEGRADED, PROGRESSING};
 
-/// A notice that arrives later than this after its write, or this soon after an outage, was replayed.
+/// A watch event that arrives later than this after its write, or this soon after an outage, was replayed.
 const PROMPT_SECONDS: i64 = 3;
 
 /// One state of an operator.
@@ -61,7 +61,7 @@ impl Snapshot {
     }
 }
 
-/// Fills in the trace's versions and latest state, and gives the changes of conditions.
+/// Fills in the history's versions and latest state, and gives the changes of conditions.
 pub fn compare(mut states: Vec<Snapshot>, history: &mut StatusHistory) -> Vec<ConditionChange> {
     if states.iter().all(|state| state.operator.metadata.revision().is_some()) {
         states.sort_by_key(|state| (state.operator.metadata.revision(), !state.is_watched));
@@ -141,7 +141,8 @@ fn changed_conditions(
             Some(old) if old.status != to => {
                 add(condition, Effect::Changed { from: old.status, to })
             }
-            // Unseen, it left this status and came back. Seen, the operator only touched the time.
+            // Between two snapshots, it left this status and came back. In a watch, only the time
+            // changed.
             Some(old)
                 if !state.is_watched
                     && old.last_transition_time.is_some()

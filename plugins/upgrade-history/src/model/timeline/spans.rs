@@ -1,4 +1,4 @@
-//! Turns one condition's transitions into spells.
+//! Turns one condition's transitions into intervals.
 
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ impl SpanKind {
         }
     }
 
-    /// The status of an operator at rest.
+    /// The status of a healthy operator.
     pub fn normal(self) -> Status {
         if self == Self::Unavailable { Status::True } else { Status::False }
     }
@@ -56,7 +56,7 @@ pub fn steps<'a>(changes: &'a [ConditionChange], condition: &str) -> Vec<Step<'a
     steps
 }
 
-/// A spell, before it is placed among the updates. At least one of its ends is known.
+/// A time in which a condition was not normal. At least one of its ends is known.
 pub struct Interval {
     pub status: Option<Status>,
     pub from: Option<Timestamp>,
@@ -67,7 +67,7 @@ pub struct Interval {
     pub before: Before,
 }
 
-/// What the condition was before a spell.
+/// What the condition was before an interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Before {
     Normal,
@@ -102,7 +102,7 @@ pub fn intervals(kind: SpanKind, steps: &[Step]) -> Vec<Interval> {
                 open = Some(interval);
             }
             (Some(to), unended) => {
-                // One that is only found standing goes on with an operator's start.
+                // An interval with no known transition continues the operator's start-up.
                 let before = match &unended {
                     Some(interval) if !was_normal => interval.before,
                     _ => before,

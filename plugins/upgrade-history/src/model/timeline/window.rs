@@ -10,7 +10,7 @@ use crate::args::TimelineArgs;
 use crate::evidence::{release, time};
 use crate::model::updates::oldest_is_install;
 
-/// The version operator may call an install complete while operators are still starting.
+/// The CVO may call an install complete while operators are still starting.
 const AFTER_INSTALL_SECONDS: i64 = 120;
 
 /// The time of one entry of the history.
@@ -23,7 +23,7 @@ pub struct Period {
     pub to: Option<Timestamp>,
 }
 
-/// When something happened, as to installs and updates.
+/// Whether an install or an update was running.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum During {
@@ -33,7 +33,7 @@ pub enum During {
     Update,
     /// While no update ran.
     Outside,
-    /// The evidence has no history.
+    /// The update history was not found.
     Unknown,
 }
 
@@ -71,7 +71,9 @@ impl Window {
             let period = periods.iter().rfind(|it| it.version == *name).ok_or_else(|| {
                 let known: Vec<&str> = periods.iter().rev().map(|it| &*it.version).collect();
                 let known = text::some_of(&known, 8);
-                Error::Failed(format!("the history has no update to {name}; it has: {known}"))
+                Error::Failed(format!(
+                    "the history has no update to {name}; its versions are: {known}"
+                ))
             })?;
             since = since.max(Some(period.from));
             until = [until, period.to].into_iter().flatten().min();

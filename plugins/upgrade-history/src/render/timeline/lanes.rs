@@ -13,7 +13,7 @@ const GAP: char = '~';
 
 /// The characters, with their meaning.
 const LEGEND: [(char, &str); 9] = [
-    ('.', "at rest"),
+    ('.', "normal"),
     ('=', "Progressing"),
     ('U', "not Available"),
     ('D', "Degraded"),

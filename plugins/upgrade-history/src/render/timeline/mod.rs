@@ -30,10 +30,7 @@ impl Body for TimelineReport {
         table(timeline, &rows).draw(page);
         if rows.len() < shown.len() {
             let folded = text::count(shown.len() - rows.len(), "operator");
-            page.line([Cell::new(
-                format!("{folded} with no finding; -o wide shows all."),
-                Tone::Faint,
-            )]);
+            page.line([Cell::new(Page::folded(&format!("{folded} with no finding")), Tone::Faint)]);
         }
         if let Some(picture) = lanes::draw(timeline, &shown) {
             page.gap();
@@ -120,7 +117,7 @@ fn table(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Grid {
         let reported = match report.map(|it| (it.reported_at, it.reported_by)) {
             Some((Some(at), _)) => plain(clock(timeline, at)),
             Some((None, Some(by))) => plain(format!("by {}", clock(timeline, by))),
-            None if operator.has_data => plain("not seen".to_owned()),
+            None if operator.has_data => plain("not found".to_owned()),
             _ => no_data(),
         };
         let rolled_out = match report {
@@ -146,7 +143,14 @@ fn table(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Grid {
         ]
     };
     Grid {
-        headers: &["OPERATOR", "VERSION AT", "LEVELLED", "LOST AVAILABLE", "DEGRADED", "EVIDENCE"],
+        headers: &[
+            "OPERATOR",
+            "VERSION REPORTED",
+            "ROLLOUT ENDED",
+            "UNAVAILABLE",
+            "DEGRADED",
+            "EVIDENCE",
+        ],
         rows: operators.iter().map(row).collect(),
     }
 }
@@ -156,7 +160,7 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
     let blank: Vec<&str> =
         timeline.operators.iter().filter(|it| is_blank(it)).map(|it| &*it.name).collect();
     if !blank.is_empty() && !is_wide && !timeline.is_detailed {
-        notes.push(format!("With no data: {}.", blank.join(", ")));
+        notes.push(format!("No data was found for: {}.", blank.join(", ")));
     }
     let unexplained: Vec<String> = (timeline.operators.iter())
         .flat_map(|operator| operator.unexplained.iter().map(move |it| (&operator.name, it)))
@@ -164,7 +168,7 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
         .collect();
     if !unexplained.is_empty() {
         notes.push(format!(
-            "Turned healthy during an update, with no record of what came before: {}.",
+            "These conditions became healthy during an update, and their earlier status is unknown: {}.",
             text::some_of(&unexplained, if is_wide { usize::MAX } else { 8 }),
         ));
     }
@@ -173,20 +177,20 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
         let length = gap.to.map(|to| format!("for {}", words::length(time::seconds(gap.from, to))));
         let is_whole = gap.replayed && gap.to.is_some();
         format!(
-            "Gap at {} {}{}: {}",
+            "The ledger has a gap at {} {}{}: {}",
             clock(timeline, gap.from),
-            length.as_deref().unwrap_or("to the ledger's end"),
-            if is_whole { ", filled in by the server" } else { "" },
+            length.as_deref().unwrap_or("until its end"),
+            if is_whole { " (no change was lost)" } else { "" },
             one_line(&gap.reason, 160),
         )
     }));
     if !folded.is_empty() {
-        notes.push(Page::folded(&text::count(folded.len(), "more gap")) + ".");
+        notes.push(Page::folded(&text::count(folded.len(), "more gap")));
     }
     let counts = [("events", &timeline.status_events), ("log lines", &timeline.status_log_lines)];
     notes.extend(counts.iter().filter(|(_, it)| is_wide && it.total > 0).map(|(what, it)| {
         format!(
-            "Status {what}: {}, of which {} parsed, {} transition-free and {} not understood.",
+            "Status {what}: {} in total, {} parsed, {} with no transition, {} not parsed.",
             it.total, it.parsed, it.transition_free, it.unrecognised
         )
     }));

@@ -65,7 +65,7 @@ function explain(element, title, line, message) {
 }
 
 function during(item) {
-  const words = { install: "during the install", "start-up": "at start-up", outside: "outside any update" };
+  const words = { install: "during the install", "start-up": "at start-up", outside: "while no update was running" };
   return item.during === "update" ? `during the update to ${item.update}` : words[item.during];
 }
 
@@ -104,7 +104,7 @@ function drawOperator(operator) {
 
   for (const gap of report.gaps) {
     const bar = place(track, "button", "gap", Date.parse(gap.from), gap.to ? Date.parse(gap.to) : whole.to);
-    const filled = gap.replayed && gap.to ? ", filled in by the server" : "";
+    const filled = gap.replayed && gap.to ? " (no change was lost)" : "";
     explain(bar, "Gap in the ledger", `${gap.from} to ${gap.to ?? "its end"}${filled}`, gap.reason);
   }
   for (const span of operator.spans) {
@@ -120,10 +120,10 @@ function drawOperator(operator) {
     const at = version.reportedAt ?? version.reportedBy;
     if (!at) continue;
     const isEarly = version.early && !EXCUSED.includes(version.during);
-    const levelled = version.levelledAt && `levelled at ${version.levelledAt}`;
-    const line = [`${version.reportedAt ? "At" : "By"} ${at}`, levelled, during(version)].filter(Boolean).join(", ");
+    const rolledOut = version.levelledAt && `rollout ended at ${version.levelledAt}`;
+    const line = [`${version.reportedAt ? "At" : "By"} ${at}`, rolledOut, during(version)].filter(Boolean).join(", ");
     const mark = place(track, "button", isEarly ? "version early" : "version", Date.parse(at));
-    explain(mark, `${operator.name} reported ${version.version}`, line, version.message);
+    explain(mark, `${operator.name} reported version ${version.version}`, line, version.message);
   }
 }
 
@@ -133,7 +133,7 @@ function showChanges(operator) {
     const repeats = change.count > 1 ? `, ${change.count} times until ${change.lastAt}` : "";
     return [`${change.at} ${change.condition}: ${what}${repeats}`, change.message];
   });
-  showDetail(`Changes of ${operator.name}`, parts.length ? parts : [[operator.hasData ? "None." : "No data."]]);
+  showDetail(`Changes of ${operator.name}`, parts.length ? parts : [[operator.hasData ? "No changes." : "No data."]]);
 }
 
 function draw() {

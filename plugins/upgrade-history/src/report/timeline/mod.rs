@@ -25,14 +25,14 @@ use crate::model::timeline::window::{During, Period};
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TimelineReport {
-    /// The start of the time that is pictured.
+    /// The start of the time range that is shown.
     pub from: Option<Timestamp>,
     /// Its end.
     pub to: Option<Timestamp>,
     /// The install and updates in that time, oldest first.
     pub periods: Vec<Period>,
     pub operators: Vec<OperatorReport>,
-    /// The times at which the ledger's recorder saw nothing.
+    /// The times that the ledger did not record.
     pub gaps: Vec<GapReport>,
     /// The distinct `OperatorStatusChanged` events, in all the evidence.
     pub status_events: MessageCounts,
@@ -43,7 +43,7 @@ pub struct TimelineReport {
     pub is_detailed: bool,
 }
 
-/// A time during which the recorder saw nothing.
+/// A time that the ledger did not record.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[schemars(rename = "Gap")]
 pub struct GapReport {
@@ -60,8 +60,8 @@ pub struct GapReport {
 #[schemars(rename = "Operator")]
 pub struct OperatorReport {
     pub name: String,
-    /// Whether the evidence would have shown a loss of Available or a Degraded spell. One snapshot
-    /// does not.
+    /// Whether the evidence would show that it became unavailable or Degraded. One snapshot is not
+    /// enough.
     pub has_data: bool,
     pub sources: Vec<InputKind>,
     /// From when its changes are known.
@@ -70,18 +70,19 @@ pub struct OperatorReport {
     pub covered_to: Option<Timestamp>,
     /// The newest `operator` version that is known.
     pub version: Option<Arc<str>>,
-    /// Of its last new version in the window.
+    /// When it reported its last new version in the time range.
     pub version_reported_at: Option<Timestamp>,
-    /// When it was then Available and not Progressing, with its operands at their versions.
+    /// When that rollout ended: it was Available and not Progressing, and its operands had their
+    /// versions.
     pub levelled_at: Option<Timestamp>,
     /// How often it stopped being Available, an install included. The time before it was first
-    /// Available is no loss.
+    /// Available does not count.
     pub available_losses: Option<u32>,
     /// Whether it was Degraded at any time, an install included.
     pub went_degraded: Option<bool>,
     /// Each new `operator` version.
     pub versions: Vec<VersionReport>,
-    /// Each spell of Progressing, of not being Available, and of Degraded.
+    /// Each period in which it was Progressing, not Available or Degraded.
     pub spans: Vec<Span>,
     /// Conditions that became healthy during an update, with no record of what came before.
     pub unexplained: Vec<Unexplained>,
@@ -106,13 +107,14 @@ pub struct VersionReport {
     pub available: Option<bool>,
     /// If it was not, when it became so.
     pub available_at: Option<Timestamp>,
+    /// When the rollout ended.
     pub levelled_at: Option<Timestamp>,
-    /// Whether it levelled later than the grace period allows.
+    /// Whether the rollout ended later than `--grace` allows.
     pub early: Option<bool>,
-    /// From the report until it levelled, or until the evidence ends. A lower bound without
-    /// `reportedAt`.
+    /// From the report until the rollout or the evidence ended. Without `reportedAt`, this is a
+    /// minimum.
     pub early_seconds: Option<f64>,
-    /// The Progressing message that stood meanwhile, or the operand that came late.
+    /// The Progressing message during the rollout, or the operand that was updated later.
     pub message: Option<Arc<str>>,
     pub during: During,
     /// The version of the update that it fell in.
@@ -131,7 +133,7 @@ pub fn build(
         (checks::findings(&timeline, &context.commands), checks::skipped(&timeline));
     if timeline.operators.is_empty() {
         let reason = words::no_operators(&timeline);
-        let summary = format!("The timeline is unknown: {reason}.");
+        let summary = format!("Cannot build the timeline: {reason}.");
         let report = Report::new(context, summary, TimelineReport::default(), findings, skipped);
         return Ok(report.unanswered(reason));
     }

@@ -14,9 +14,7 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
         operators.iter().filter(|it| !faults(it).is_empty()).collect();
     let with_data = operators.iter().filter(|operator| operator.has_data).count();
     let mut parts = vec![match &faulty[..] {
-        [] if with_data == 0 => {
-            "No data: what the operators did in this time is unknown.".to_owned()
-        }
+        [] if with_data == 0 => "No data was found for any operator in this time range.".to_owned(),
         [] => clean(timeline, with_data),
         [one] => format!("{} {}.", one.name, faults(one).join(" and ")),
         several => by_fault(several),
@@ -28,13 +26,13 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
     };
     let down: Vec<&str> = operators.iter().filter(is_down).map(|it| &*it.name).collect();
     if !down.is_empty() {
-        parts.push(format!("Still not Available or Degraded: {}.", text::some_of(&down, 3)));
+        parts.push(format!("Still unavailable or Degraded: {}.", text::some_of(&down, 3)));
     }
     match operators.len() - with_data {
         0 => {}
         _ if with_data == 0 && faulty.is_empty() => {}
-        _ if with_data == 0 => parts.push("What came before is unknown.".to_owned()),
-        silent => parts.push(format!("No data for {silent} more.")),
+        _ if with_data == 0 => parts.push("There is no data on earlier changes.".to_owned()),
+        silent => parts.push(format!("There is no data for {}.", text::count(silent, "operator"))),
     }
     if !timeline.gaps.is_empty() {
         parts.push(format!("The ledger has {}.", text::count(timeline.gaps.len(), "gap")));
@@ -56,7 +54,7 @@ fn clean(timeline: &TimelineReport, with_data: usize) -> String {
         Some(period) if period.install => " after the install",
         _ => "",
     };
-    format!("No early version, loss of Available or Degraded spell seen{when} in {who}.")
+    format!("No early version, Available=False or Degraded=True was found in {who}{when}.")
 }
 
 fn faults(operator: &OperatorReport) -> Vec<String> {
@@ -65,13 +63,17 @@ fn faults(operator: &OperatorReport) -> Vec<String> {
     if let Some(report) = operator.versions.iter().rfind(|report| report.is_fault) {
         let lead =
             report.early_seconds.map(|seconds| format!("{} ", words::length(seconds.round())));
-        faults.push(format!("reported {} {}early", report.version, lead.unwrap_or_default()));
+        faults.push(format!(
+            "reported version {} {}early",
+            report.version,
+            lead.unwrap_or_default()
+        ));
     }
     if operator.losses.faults > 0 {
-        faults.push(format!("lost Available {}", times(operator.losses.faults)));
+        faults.push(format!("became unavailable {}", times(operator.losses.faults)));
     }
     if operator.degradations.faults > 0 {
-        faults.push(format!("went Degraded {}", times(operator.degradations.faults)));
+        faults.push(format!("became Degraded {}", times(operator.degradations.faults)));
     }
     faults
 }
@@ -83,8 +85,8 @@ fn by_fault(faulty: &[&OperatorReport]) -> String {
     };
     let groups = [
         group("reported a version early", |it| it.versions.iter().any(|report| report.is_fault)),
-        group("lost Available", |it| it.losses.faults > 0),
-        group("went Degraded", |it| it.degradations.faults > 0),
+        group("became unavailable", |it| it.losses.faults > 0),
+        group("became Degraded", |it| it.degradations.faults > 0),
     ];
-    groups.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
+    groups.into_iter().flatten().collect::<Vec<_>>().join(". ") + "."
 }
