@@ -4,7 +4,7 @@ kind: ClusterRole
 metadata:
   name: upgrade-history-read
 rules:
-  # `watch` on any of these, and `list` on the ClusterVersion, are for `record` alone.
+  # Only `record` needs `watch`, and `list` on the ClusterVersion.
   - apiGroups: [config.openshift.io]
     resources: [clusterversions]
     resourceNames: [version]
@@ -16,12 +16,12 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list, watch]
-  # To recognise a hosted or a single-node control plane.
+  # Shows whether the cluster has a hosted or a single-node control plane.
   - apiGroups: [config.openshift.io]
     resources: [infrastructures]
     resourceNames: [cluster]
     verbs: [get]
-  # For --to.
+  # Only --to uses the pools.
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigpools]
     verbs: [list]
