@@ -49,8 +49,11 @@ impl Contents {
     /// Takes out what belongs to one plugin's needs, numbered from 0.
     pub fn take_share(&mut self, range: &Range<usize>) -> Self {
         fn take<T>(all: &mut Vec<(usize, T)>, range: &Range<usize>) -> Vec<(usize, T)> {
-            let share = all.extract_if(.., |(at, _)| range.contains(at));
-            share.map(|(at, item)| (at - range.start, item)).collect()
+            // The share is most often everything, so it keeps the buffer.
+            let others = all.extract_if(.., |(at, _)| !range.contains(at)).collect();
+            let mut share = std::mem::replace(all, others);
+            share.iter_mut().for_each(|(at, _)| *at -= range.start);
+            share
         }
         let own =
             |all: &BTreeSet<usize>| all.range(range.clone()).map(|at| at - range.start).collect();
