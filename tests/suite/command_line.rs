@@ -139,7 +139,7 @@ fn setup_adds_links_beside_a_link_and_spares_other_files() {
     let setup =
         harness::Plugin::new("/bin/sh").env("PATH", bin).args(["-c", "kubectl-csr_audit setup"]);
 
-    setup.run().assert_code(1).assert_stdout("oc_complete-csr_audit: left alone");
+    setup.run().assert_code(1).assert_stdout("oc_complete-csr_audit: not changed");
     assert_eq!(std::fs::read_to_string(&foreign).unwrap(), "mine");
     assert_eq!(
         std::fs::read_link(bin.join("kubectl-csr-audit")).unwrap().as_os_str(),

@@ -31,7 +31,7 @@ pub(crate) struct Flags {
     )]
     pub output: String,
 
-    /// The moment to judge at [default: the server's clock, or the dump's capture time]
+    /// Check the state as of this time [default: the server's clock, or the dump's capture time]
     #[arg(long, value_name = "TIME", value_parser = text::parse_time, global = true, help_heading = "Input and output")]
     pub now: Option<Timestamp>,
 
@@ -59,7 +59,7 @@ pub(crate) struct Flags {
     )]
     pub fail_on: FailOn,
 
-    /// Leave a finding out of the exit code. Repeatable
+    /// Do not count this finding for the exit code. Repeatable
     #[arg(long, value_name = "CODE[:OBJECT]", global = true, help_heading = "Exit code")]
     pub ignore: Vec<Ignore>,
 

@@ -49,7 +49,7 @@ pub(super) fn command<P: Plugin>(commands: &Commands) -> Command {
         )
         .subcommand(
             Command::new("setup")
-                .about("Make the links for every spelling, and for tab completion"),
+                .about("Create the links for every spelling of the name, and for tab completion"),
         )
 }
 

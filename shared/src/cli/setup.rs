@@ -24,7 +24,7 @@ pub(super) fn run(session: &Session, argv0: &OsStr) -> anyhow::Result<Exit> {
         let path = invoked.with_file_name(name);
         let outcome = match (path.symlink_metadata().is_ok(), &wanted) {
             (true, _) if is_ours(&path, &wanted, &invoked) => Ok("in place"),
-            (true, _) => Err("left alone, as it is not this plugin's".to_owned()),
+            (true, _) => Err("not changed: it does not belong to this plugin".to_owned()),
             (false, _) => {
                 make(&path, &wanted, &invoked).map(|()| "made").map_err(|error| error.to_string())
             }

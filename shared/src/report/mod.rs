@@ -67,9 +67,8 @@ impl<B: Body> Report<B> {
         mut skipped: Vec<Skipped>,
     ) -> Self {
         let mut summary = summary.into();
-        if !context.failures.is_empty() {
-            summary =
-                format!("Incomplete, as part of the input is damaged. From the rest: {summary}");
+        if context.failures.iter().any(|failure| !summary.contains(failure)) {
+            summary = format!("Incomplete: part of the input is damaged. {summary}");
         }
         for note in &context.notes {
             summary = format!("{summary} ({note})");

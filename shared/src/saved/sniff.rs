@@ -109,7 +109,9 @@ pub(super) fn diagnose(head: &str, known: &[&str]) -> String {
         "it is a report, not evidence; --save writes evidence that -f reads".to_owned()
     } else {
         let texts: String = known.iter().map(|what| format!(", {what}")).collect();
-        format!("it is none of: Kubernetes objects as JSON or YAML, a dump's archive{texts}")
+        format!(
+            "it is not one of these: Kubernetes objects as JSON or YAML, a dump's archive{texts}"
+        )
     }
 }
 

@@ -194,8 +194,10 @@ impl Plan {
         if let Some(commands) = commands {
             let is_pinned = self.steps.iter().all(|step| step.target.resource_version.is_some());
             page.heading(match is_pinned {
-                true => "Commands, each of which fails if its object has changed since:",
-                false => "Commands. The input has no resourceVersion, so look at the objects again first:",
+                true => "Commands. Each one fails if its object has changed:",
+                false => {
+                    "Commands. The input has no resourceVersion, so check the objects again first:"
+                }
             });
             self.steps.iter().for_each(|step| page.line(["  ", &step.command(commands)]));
         }

@@ -41,9 +41,9 @@ impl<'a> Writer<'a> {
         flags: &WriteFlags,
     ) -> Result<Self, Error> {
         let refusal = if !source.is_live() && !flags.dry_run {
-            "files cannot be written to: add --dry-run to get the kubectl commands, or leave out -f"
+            "cannot write to files: add --dry-run to get the kubectl commands, or leave out -f"
         } else if source.flags().now.is_some() && !flags.dry_run {
-            "--now cannot go with a write, which is judged by the server's clock"
+            "a write uses the server's clock, so it cannot take --now"
         } else if !matches!(output.format(), "table" | "wide" | "json" | "yaml") {
             "a write prints as table, wide, json or yaml"
         } else {
@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
 fn ask() -> Result<bool, Error> {
     if !std::io::stdin().is_terminal() {
         return Err(Error::Usage(
-            "nothing was written: without a terminal to ask on, a write needs --yes".to_owned(),
+            "nothing was written: there is no terminal to ask on, so add --yes".to_owned(),
         ));
     }
     let _ = write!(std::io::stderr(), "Go ahead? [y/N] ");

@@ -55,7 +55,7 @@ pub fn propose(
     plan.cautions.extend(watch.cautions());
     // The driver sends nothing. The watch sends the plan's steps too, so that it counts them.
     let proposal =
-        Proposal { unmasked: Some(Vec::new()), ..Proposal::new(Intent::Watch(watch), Some(plan)) };
+        Proposal { to_send: Some(Vec::new()), ..Proposal::new(Intent::Watch(watch), Some(plan)) };
     Ok(approve::with_rights(proposal, [KubeletCert::Client, KubeletCert::Serving].into(), audit))
 }
 

@@ -31,7 +31,7 @@ pub fn propose(
     let (plan, step) = (change.plan(&context.commands), change.step());
     let (operand, printed_undo) = (Some(change.operand), Some(change.undo(&context.commands)));
     let intent = Intent { action: Ok(action), operand, printed_undo };
-    Ok(Proposal { unmasked: Some(vec![step]), ..Proposal::new(intent, Some(plan)) })
+    Ok(Proposal { to_send: Some(vec![step]), ..Proposal::new(intent, Some(plan)) })
 }
 
 impl Intent {
