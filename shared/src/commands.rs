@@ -16,6 +16,8 @@ pub struct Next {
 pub enum NextKind {
     /// It can be run as it stands. It is never wrapped, so that it can be pasted.
     Command,
+    /// A command that can be run as it stands, and changes the cluster.
+    Write,
     /// A command that the reader must fill in, or run on another host. It is never wrapped.
     Template,
     /// A sentence.
@@ -27,6 +29,10 @@ impl Next {
     /// `text` comes from [`Commands`].
     pub fn command(text: impl Into<String>) -> Self {
         Self { kind: NextKind::Command, text: text.into() }
+    }
+
+    pub fn write(text: impl Into<String>) -> Self {
+        Self { kind: NextKind::Write, text: text.into() }
     }
 
     pub fn template(text: impl Into<String>) -> Self {
@@ -91,6 +97,11 @@ impl Commands {
         }
     }
 
+    /// Whether the evidence came from files.
+    pub fn is_from_files(&self) -> bool {
+        !self.inputs.is_empty()
+    }
+
     /// `kubectl csr-audit`.
     pub fn name(&self) -> String {
         format!("{} {}", self.client, self.plugin)
@@ -101,8 +112,7 @@ impl Commands {
         join(self.name(), args, &self.connection)
     }
 
-    /// This plugin on the same source, `-f` included. For hints on a page: findings use
-    /// [`Self::plugin`], so that they are the same from a cluster and from its dump.
+    /// This plugin on the same source, `-f` included. Use it for every suggested read.
     pub fn again<A: AsRef<str>>(&self, args: impl IntoIterator<Item = A>) -> String {
         join(
             self.name(),

@@ -32,11 +32,13 @@ pub use cli::{Plugin, Session, Slot, main};
 pub use commands::{Commands, Next, NextKind};
 pub use error::Error;
 pub use evidence::{
-    Answer, Clock, Context, Document, Fold, Line, Missing, Needs, ObjectsKey, Origin, PodLog,
-    Query, Sample, Text, TextKey, TextKind,
+    Answer, Clock, ClusterIdentity, Context, Document, Fold, Line, Missing, Needs, ObjectsKey,
+    Origin, PodLog, Query, Sample, Text, TextKey, TextKind,
 };
 pub use output::{Exit, Output};
 pub use progress::Progress;
-pub use report::{Body, Cell, Finding, Page, Report, Table, Tone, schema};
+pub use report::{
+    Body, Cell, Finding, Links, Page, Report, Subject, Table, Tone, UNEXPLAINED_CONDITION, schema,
+};
 pub use saved::{create_private, parse_yaml, read_text};
 pub use source::{Batch, Gather, Gathered, Inspection, Reading, Source, Ticket};

@@ -94,6 +94,22 @@ pub fn shorten(text: &str, most: usize) -> String {
     text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// At most `most` characters, with `…` in place of the middle. A message has its cause at the end.
+pub fn cut_middle(text: &str, most: usize) -> String {
+    let text = crate::redact::text(text);
+    let length = text.chars().count();
+    if length <= most {
+        return text.into_owned();
+    }
+    let (start, end) = (most / 3, most.saturating_sub(most / 3 + 3));
+    text.chars().take(start).chain(" … ".chars()).chain(text.chars().skip(length - end)).collect()
+}
+
+/// Each run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    crate::redact::text(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// The two largest units: `200ms`, `47s`, `7m59s`, `3h5m`, `12d4h`.
 pub fn duration(duration: SignedDuration) -> String {
     let sign = if duration.is_negative() { "-" } else { "" };

@@ -129,6 +129,8 @@ pub(crate) struct Collected {
     pub time: Option<(Timestamp, Clock)>,
     pub collected_from: Option<Timestamp>,
     pub cluster_id: Option<String>,
+    /// The kubeconfig context that a `--save` archive was read through.
+    pub context: Option<String>,
     pub skipped: Vec<Skipped>,
     pub notes: Vec<String>,
     pub failures: Vec<String>,

@@ -10,6 +10,7 @@ use crate::{Commands, Skipped};
 pub struct Context {
     /// The server, or the inputs.
     pub source: String,
+    pub cluster: ClusterIdentity,
     /// The moment to judge at.
     pub as_of: Timestamp,
     pub clock: Clock,
@@ -24,6 +25,17 @@ pub struct Context {
     pub(crate) failures: Vec<String>,
     /// For each need that was claimed, why its answer is not complete.
     pub(crate) gaps: BTreeMap<String, Option<String>>,
+}
+
+/// Which cluster a report is about. What is unknown is null.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, schemars::JsonSchema)]
+pub struct ClusterIdentity {
+    /// OpenShift's cluster ID.
+    pub id: Option<String>,
+    /// OpenShift's cluster domain.
+    pub name: Option<String>,
+    /// The kubeconfig context that was used.
+    pub context: Option<String>,
 }
 
 /// Where [`Context::as_of`] comes from.
@@ -43,6 +55,7 @@ impl Context {
     pub fn at(as_of: Timestamp, plugin: &str) -> Self {
         Self {
             source: String::new(),
+            cluster: ClusterIdentity::default(),
             as_of,
             clock: Clock::Flag,
             collected_from: None,

@@ -16,6 +16,8 @@ pub struct Query {
     pub(crate) reasons: Option<fn(&str) -> bool>,
     pub(crate) is_main: bool,
     pub(crate) every_snapshot: bool,
+    /// It only names the cluster, so it does not date the input.
+    pub(crate) is_identity: bool,
 }
 
 impl Query {
@@ -29,6 +31,7 @@ impl Query {
             reasons: None,
             is_main: false,
             every_snapshot: false,
+            is_identity: false,
         }
     }
 

@@ -60,7 +60,7 @@ pub(crate) fn kubeconfig_names(flags: &ConnectionFlags, of: &str) -> Vec<String>
     }
 }
 
-fn load(flags: &ConnectionFlags) -> Result<Kubeconfig, String> {
+pub(super) fn load(flags: &ConnectionFlags) -> Result<Kubeconfig, String> {
     if let Some(path) = &flags.kubeconfig {
         return read(path);
     }

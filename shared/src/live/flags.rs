@@ -9,7 +9,7 @@ use crate::text;
 /// kubectl waits for ever by default. Mid-incident, a message serves better.
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
 
-#[derive(Debug, Default, Args)]
+#[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Connection, as in kubectl")]
 pub(crate) struct ConnectionFlags {
     /// The kubeconfig file [default: $KUBECONFIG, or ~/.kube/config]
@@ -69,6 +69,10 @@ pub(crate) struct ConnectionFlags {
     /// An extra attribute to impersonate. Repeatable
     #[arg(long, value_name = "KEY=VALUE", global = true, hide_short_help = true)]
     pub as_user_extra: Vec<String>,
+
+    /// No credential helper may ask the user anything, as when a fleet is read.
+    #[arg(skip)]
+    pub never_prompts: bool,
 
     // A runbook may pass these to every command. They change nothing here.
     #[arg(short = 'n', long, global = true, hide = true)]

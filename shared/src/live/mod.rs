@@ -1,6 +1,7 @@
 //! A cluster as a source: connecting as kubectl does, and reading with retries and time limits.
 
 mod config;
+pub(crate) mod contexts;
 mod flags;
 mod identity;
 mod list;

@@ -16,6 +16,7 @@ pub struct Infrastructure {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct InfrastructureStatus {
+    infrastructure_name: Option<String>,
     #[serde(rename = "apiServerURL")]
     pub api_url: Option<String>,
     #[serde(rename = "apiServerInternalURI")]
@@ -48,6 +49,13 @@ pub struct VirtualIps {
 }
 
 impl InfrastructureStatus {
+    /// `prod.example.com` for the API at `api.prod.example.com`, or else the installer's name.
+    pub fn cluster_name(&self) -> Option<String> {
+        let domain = self.api_url.as_ref().and_then(|url| url.strip_prefix("https://api."));
+        let domain = domain.and_then(|rest| rest.split([':', '/']).next());
+        domain.or(self.infrastructure_name.as_deref()).filter(|it| !it.is_empty()).map(Into::into)
+    }
+
     pub fn virtual_ips(&self) -> impl Iterator<Item = &VirtualIps> {
         self.platform_status.values().filter_map(|entry| match entry {
             PlatformEntry::Platform(ips) => Some(ips),

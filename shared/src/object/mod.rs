@@ -101,6 +101,18 @@ impl Condition {
         Self::find(conditions, kind).filter(|condition| condition.status == status)
     }
 
+    /// Whether it reports a fault, going by the ending of its type.
+    pub fn is_bad(&self) -> bool {
+        let ends = |endings: &[&str]| endings.iter().any(|ending| self.kind.ends_with(ending));
+        if ends(&["Degraded", "Failing"]) {
+            self.status != Status::False
+        } else if ends(&["Pressure", "Unavailable", "Problem", "Deadlock", "ReadonlyFilesystem"]) {
+            self.status == Status::True
+        } else {
+            (ends(&["Available"]) || self.kind == "Ready") && self.status != Status::True
+        }
+    }
+
     pub fn is_true(&self) -> bool {
         self.status == Status::True
     }

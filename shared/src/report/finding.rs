@@ -5,6 +5,7 @@ use crate::{Code, Next, NextKind, Severity};
 
 /// Something that the reader should know or act on.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Finding {
     /// Stable; `explain CODE` says what it means.
     pub code: &'static str,
@@ -15,11 +16,47 @@ pub struct Finding {
     pub evidence: Vec<String>,
     /// The next command to run, or the next step.
     pub next: Option<String>,
-    #[serde(skip)]
-    pub next_kind: NextKind,
+    /// `next`, if it is a command that can be run as it stands.
+    pub command: Option<String>,
+    /// The command changes the cluster. It needs the cluster itself, and not a dump of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub writes: bool,
     /// `--ignore` left it out of the exit code.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignored: bool,
+    #[serde(skip)]
+    pub next_kind: NextKind,
+    #[serde(skip)]
+    pub links: Links,
+}
+
+/// How a finding relates to others, also to those of other plugins.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Links {
+    /// What is broken.
+    pub subject: Option<Subject>,
+    /// The finding in a few words that name their subject: `master-2 is NotReady`.
+    pub headline: Option<String>,
+    /// What the evidence shows it to be a symptom of.
+    pub causes: Vec<Subject>,
+}
+
+/// A part of a cluster that findings of several plugins can be about.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Node(String),
+    /// An etcd member, by its name.
+    Member(String),
+    /// A ClusterOperator, and the static pods that it runs: `etcd`, `kube-apiserver`.
+    Operator(String),
+    Pool(String),
+    /// A PodDisruptionBudget, as `NAMESPACE/NAME`.
+    Budget(String),
+    /// The update or install that is running, or the ClusterVersion.
+    Update,
+    Quorum,
+    /// The kubelets' certificates as a whole: they have expired, or nothing approves or signs them.
+    NodeCertificates,
 }
 
 impl Finding {
@@ -31,12 +68,16 @@ impl Finding {
             message: message.into(),
             evidence: Vec::new(),
             next: None,
-            next_kind: NextKind::default(),
+            command: None,
+            writes: false,
             ignored: false,
+            next_kind: NextKind::default(),
+            links: Links::default(),
         }
     }
 
     /// Adds lines of evidence. Each is shown as one paragraph, so split multi-line text first.
+    /// Do not shorten them: the default table does that.
     pub fn evidence<T: Into<String>>(mut self, lines: impl IntoIterator<Item = T>) -> Self {
         self.evidence.extend(lines.into_iter().map(Into::into));
         self
@@ -44,14 +85,25 @@ impl Finding {
 
     /// Sets the next step. `None` leaves the finding as it is.
     pub fn suggest(self, next: impl Into<Option<Next>>) -> Self {
-        match next.into() {
-            Some(Next { kind, text }) => Self { next: Some(text), next_kind: kind, ..self },
-            None => self,
-        }
+        let Some(Next { kind, text }) = next.into() else { return self };
+        let command = matches!(kind, NextKind::Command | NextKind::Write).then(|| text.clone());
+        Self { next: Some(text), command, writes: kind == NextKind::Write, next_kind: kind, ..self }
     }
 
     pub fn suggestion(&self) -> Option<Next> {
         Some(Next { kind: self.next_kind, text: self.next.clone()? })
+    }
+
+    /// Says what is broken. `headline` names it, and has no full stop: `master-2 is NotReady`.
+    pub fn about(mut self, subject: Subject, headline: impl Into<String>) -> Self {
+        (self.links.subject, self.links.headline) = (Some(subject), Some(headline.into()));
+        self
+    }
+
+    /// Marks it as a symptom. Give only what the evidence shows to be its cause.
+    pub fn caused_by(mut self, causes: impl IntoIterator<Item = Subject>) -> Self {
+        self.links.causes.extend(causes);
+        self
     }
 
     /// Lowers the severity, for a fault that is over.

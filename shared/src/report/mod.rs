@@ -4,15 +4,17 @@ mod finding;
 mod page;
 mod render;
 mod table;
+mod unexplained;
 
-pub use finding::Finding;
+pub use finding::{Finding, Links, Subject};
 use jiff::Timestamp;
 pub use page::{Cell, Page, Tone};
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use table::Table;
+pub use unexplained::UNEXPLAINED_CONDITION;
 
-use crate::{Clock, Commands, Context, Skipped};
+use crate::{Clock, ClusterIdentity, Commands, Context, Severity, Skipped};
 
 const API_VERSION: &str = "cluster-triage/v1";
 
@@ -39,12 +41,16 @@ pub struct Report<B> {
     kind: &'static str,
     /// The server, or the inputs.
     pub source: String,
-    /// The moment that was judged at.
+    pub cluster: ClusterIdentity,
+    /// The time that the report is about.
     pub as_of: Timestamp,
     /// The answer, in one line.
     pub summary: String,
     /// Why the question could not be answered in full. If there is any, the exit code is 1.
     pub errors: Vec<String>,
+    /// Why the question does not apply to this kind of cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_applicable: Option<String>,
     #[serde(flatten)]
     pub body: B,
     /// Worst first.
@@ -75,13 +81,18 @@ impl<B: Body> Report<B> {
         }
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         skipped.extend(context.skipped.iter().cloned());
+        if findings.iter().all(|finding| finding.severity < Severity::Error) {
+            summary += &not_checked(&skipped);
+        }
         Self {
             api_version: API_VERSION,
             kind: B::KIND,
             source: context.source.clone(),
+            cluster: context.cluster.clone(),
             as_of: context.as_of,
             summary,
             errors: context.failures.clone(),
+            not_applicable: None,
             body,
             findings,
             skipped,
@@ -93,9 +104,29 @@ impl<B: Body> Report<B> {
     /// Marks the job as not done, as when the main evidence is missing: the report is still
     /// printed, the reason goes to standard error, and the exit code is 1.
     pub fn unanswered(mut self, reason: impl ToString) -> Self {
+        if let Some(summary) = self.summary.strip_suffix(&not_checked(&self.skipped)) {
+            self.summary.truncate(summary.len());
+        }
         self.errors.push(reason.to_string());
         self
     }
+
+    /// Marks the question as one that does not apply, such as static pods on a hosted cluster.
+    /// Use it only if the evidence shows that. The question has no answer, so the exit code is 1.
+    pub fn not_applicable(self, reason: impl ToString) -> Self {
+        Self { not_applicable: Some(reason.to_string()), ..self }.unanswered(reason)
+    }
+}
+
+/// A first line that sounds well also says what it could not see.
+fn not_checked(skipped: &[Skipped]) -> String {
+    let mut checks: Vec<&str> = Vec::new();
+    for Skipped { check, .. } in skipped {
+        if !checks.contains(&check.as_str()) {
+            checks.push(check);
+        }
+    }
+    if checks.is_empty() { String::new() } else { format!(" Not checked: {}.", checks.join(", ")) }
 }
 
 /// The kind and JSON Schema of a report, for [`crate::Plugin::schemas`].

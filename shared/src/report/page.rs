@@ -113,8 +113,15 @@ impl Page {
     pub fn next(&mut self, lead: &str, next: &Next) {
         match next.kind {
             NextKind::Advice => self.paragraph(lead, &next.text),
-            NextKind::Command | NextKind::Template => self.line([lead, &next.text]),
+            NextKind::Command | NextKind::Write | NextKind::Template => {
+                self.line([lead, &next.text])
+            }
         }
+    }
+
+    /// Long text from a cluster, without its middle unless the page is wide.
+    pub fn clip(&self, text: &str, most: usize) -> String {
+        if self.is_wide { text.to_owned() } else { crate::text::cut_middle(text, most) }
     }
 
     /// Splits a list into what is shown and what is folded away. A wide page shows all.

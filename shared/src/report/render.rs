@@ -1,10 +1,12 @@
 //! A report as a page, as JSON and as YAML.
 
 use super::{Body, Cell, Finding, Page, Report, Tone};
-use crate::{Severity, redact, text};
+use crate::{Commands, Severity, redact, text};
 
 /// A table shows this many findings of one code; the others are counted.
 const FINDINGS_PER_CODE: usize = 5;
+/// The characters that a table shows of a message, or of a line of evidence.
+const TEXT_SHOWN: usize = 420;
 
 impl<B: Body> Report<B> {
     pub fn page(&self, is_wide: bool) -> Page {
@@ -40,7 +42,7 @@ impl<B: Body> Report<B> {
             let folds = !page.is_wide() && group.len() > FINDINGS_PER_CODE + 1;
             let (shown, folded) =
                 group.split_at(if folds { FINDINGS_PER_CODE } else { group.len() });
-            shown.iter().for_each(|finding| render_finding(finding, page));
+            shown.iter().for_each(|finding| render_finding(finding, &self.commands, page));
             if let Some(first) = folded.first() {
                 let objects: Vec<&str> = folded.iter().map(|finding| &*finding.object).collect();
                 let more = Page::folded(&format!("{} more", folded.len()));
@@ -96,14 +98,19 @@ fn label(finding: &Finding) -> Cell {
     )
 }
 
-fn render_finding(finding: &Finding, page: &mut Page) {
+fn render_finding(finding: &Finding, commands: &Commands, page: &mut Page) {
     page.gap();
     page.line([label(finding), Cell::new(&finding.object, Tone::Strong)]);
-    page.paragraph("  ", &finding.message);
+    page.paragraph("  ", page.clip(&finding.message, TEXT_SHOWN));
     for line in &finding.evidence {
-        page.paragraph("  - ", line);
+        page.paragraph("  - ", page.clip(line, TEXT_SHOWN));
     }
     if let Some(next) = finding.suggestion() {
         page.next("  next: ", &next);
+    }
+    if finding.writes && commands.is_from_files() {
+        page.line([
+            "        Run this while you are logged in to the cluster that the files are from.",
+        ]);
     }
 }

@@ -326,7 +326,7 @@ impl<'a> ObjectFile<'a> {
         let wanting = self.meet(&header);
         let newest = wanting.first().and_then(|_| times::newest_in(json, self.rules.wall_clock));
         for at in wanting {
-            if let Some(time) = newest {
+            if let Some(time) = newest.filter(|_| !self.rules.needs[at].query.is_identity) {
                 let known = self.contents.newest.entry(at).or_insert(time);
                 *known = time.max(*known);
             }

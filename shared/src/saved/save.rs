@@ -31,6 +31,8 @@ pub(super) struct Manifest {
     pub source: String,
     pub collected_from: Option<Timestamp>,
     pub cluster_id: Option<String>,
+    #[serde(default)]
+    pub context: Option<String>,
     pub skipped: Vec<Skipped>,
     pub notes: Vec<String>,
     pub failures: Vec<String>,
@@ -150,6 +152,9 @@ impl Draft {
     }
 
     pub fn add_objects(&mut self, query: &Query, answer: &mut Answer<Entry>) {
+        if query.is_identity && self.objects.iter().any(|saved| saved.covers(query)) {
+            return;
+        }
         let (outcome, entries) = match answer {
             Answer::Complete(entries) => (Outcome::Complete, Some(entries)),
             Answer::Partial(entries, reason) => (Outcome::Partial(reason.clone()), Some(entries)),
@@ -193,7 +198,7 @@ impl Draft {
         });
     }
 
-    pub fn finish(self, context: &Context, cluster_id: Option<String>) -> Archive {
+    pub fn finish(self, context: &Context) -> Archive {
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             plugin: self.plugin.to_owned(),
@@ -203,7 +208,8 @@ impl Draft {
             clock: context.clock,
             source: context.source.clone(),
             collected_from: context.collected_from,
-            cluster_id,
+            cluster_id: context.cluster.id.clone(),
+            context: context.cluster.context.clone(),
             skipped: context.skipped.clone(),
             notes: context.notes.clone(),
             failures: context.failures.clone(),

@@ -11,8 +11,8 @@ use crate::evidence::text::Scanner;
 use crate::live::Cluster;
 use crate::saved::save::{Archive, Draft};
 use crate::{
-    Answer, Clock, Commands, Context, Fold, Missing, Needs, ObjectsKey, Origin, PodLog, Text,
-    TextKey,
+    Answer, Clock, ClusterIdentity, Commands, Context, Fold, Missing, Needs, ObjectsKey, Origin,
+    PodLog, Text, TextKey,
 };
 
 /// The answers to one [`Needs`].
@@ -24,6 +24,7 @@ pub struct Gathered {
     gaps: BTreeMap<String, Option<String>>,
     now: Option<Timestamp>,
     commands: Commands,
+    pub(super) identity: ClusterIdentity,
 }
 
 impl Gathered {
@@ -42,7 +43,16 @@ impl Gathered {
             }
             (path, archive)
         });
-        Self { needs, collected, cluster, save, gaps: BTreeMap::new(), now, commands }
+        Self {
+            needs,
+            collected,
+            cluster,
+            save,
+            gaps: BTreeMap::new(),
+            now,
+            commands,
+            identity: ClusterIdentity::default(),
+        }
     }
 
     /// The cluster, if one was read and it answered: for a second, dependent stage.
@@ -54,6 +64,11 @@ impl Gathered {
         let answer = std::mem::take(&mut self.collected.objects[key.0]);
         self.gaps.insert(self.needs.objects[key.0].query.to_string(), answer.gap());
         answer.map(Entry::into_value)
+    }
+
+    /// For an object that no answer rests on.
+    pub(super) fn objects_without_gap<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
+        std::mem::take(&mut self.collected.objects[key.0]).map(Entry::into_value)
     }
 
     /// Whether the inputs, or the plugin so far, gave any text for this need.
@@ -147,14 +162,25 @@ impl Gathered {
     /// Fixes the moment to judge at. Also gives what `--save` is to write, and where.
     pub(crate) fn close(self) -> (Context, Option<(PathBuf, Archive)>) {
         let Collected {
-            source, time, collected_from, cluster_id, skipped, notes, failures, ..
+            source,
+            time,
+            collected_from,
+            cluster_id,
+            context,
+            skipped,
+            notes,
+            failures,
+            ..
         } = self.collected;
         let (as_of, clock) = (self.now.map(|now| (now, Clock::Flag)))
             .or(time)
             .unwrap_or_else(|| (whole_seconds(Timestamp::now()), Clock::Wall));
         let (commands, gaps) = (self.commands, self.gaps);
+        let ClusterIdentity { id, name, context: used } = self.identity;
+        let cluster = ClusterIdentity { id: id.or(cluster_id), name, context: used.or(context) };
         let context = Context {
             source,
+            cluster,
             as_of,
             clock,
             collected_from,
@@ -164,7 +190,7 @@ impl Gathered {
             failures,
             gaps,
         };
-        let archive = self.save.map(|(path, draft)| (path, draft.finish(&context, cluster_id)));
+        let archive = self.save.map(|(path, draft)| (path, draft.finish(&context)));
         (context, archive)
     }
 }

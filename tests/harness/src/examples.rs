@@ -71,11 +71,27 @@ pub fn outputs(binary: impl AsRef<Path>, plugin: &str, case: &str) -> Vec<Output
     case.lines.iter().map(|line| case.run(binary.as_ref(), line, &line.args)).collect()
 }
 
+/// Each distinct inspection of the examples that reads files: its folder, arguments and JSON.
+pub(crate) fn inspections(binary: &Path, plugin: &str) -> Vec<(PathBuf, Vec<String>, Output)> {
+    let mut found = Vec::new();
+    for case in Case::all(&folder_of(plugin)) {
+        let mut seen = BTreeSet::new();
+        for line in case.lines.iter().filter(|line| line.stdin.is_none()) {
+            let args = as_json(&line.args);
+            if !args.iter().any(|arg| arg == "--dry-run") && seen.insert(args.clone()) {
+                let output = case.run(binary, line, &args);
+                found.push((case.folder.clone(), args, output));
+            }
+        }
+    }
+    found
+}
+
 fn folder_of(plugin: &str) -> PathBuf {
     crate::root().join("tests/examples").join(plugin)
 }
 
-fn as_json(args: &[String]) -> Vec<String> {
+pub(crate) fn as_json(args: &[String]) -> Vec<String> {
     let mut kept = Vec::new();
     let mut args = args.iter();
     while let Some(arg) = args.next() {

@@ -21,6 +21,15 @@
 //! and `EXAMPLE=word` runs only the cases whose name holds that word. Each JSON report must
 //! match its schema in `docs/schemas/`, and a missing schema is a failure.
 //!
+//! # Sweeps for a false all-clear
+//!
+//! ```ignore
+//! let healthy = root().join("tests/examples/fallback/healthy");
+//! sweeps::damage(BIN, &healthy, &["-f", "input", "--now", "…"], |_| true).assert_clean(20);
+//! sweeps::loss(BIN, "fallback").assert_clean(100);
+//! sweeps::suggested_writes(BIN, "fallback").assert_clean(5);
+//! ```
+//!
 //! # Running a plugin
 //!
 //! ```ignore
@@ -131,6 +140,7 @@ mod plugin;
 mod prepared;
 pub mod programs;
 mod proxy;
+pub mod sweeps;
 mod tls;
 mod user;
 mod wait;

@@ -1,0 +1,47 @@
+//! Which cluster the evidence is from.
+
+use serde::Deserialize;
+
+use super::Gathered;
+use crate::object::{Infrastructure, or_default};
+use crate::{ClusterIdentity, Needs, ObjectsKey, Query, kind};
+
+/// Only the ID, so that no other field can make it unreadable.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Version {
+    #[serde(deserialize_with = "or_default")]
+    spec: VersionSpec,
+}
+
+#[derive(Default, Deserialize)]
+struct VersionSpec {
+    #[serde(rename = "clusterID")]
+    id: Option<String>,
+}
+
+/// These are asked for beside a plugin's needs. If they are missing, the identity is unknown.
+pub(super) struct Keys {
+    version: ObjectsKey<Version>,
+    infrastructure: ObjectsKey<Infrastructure>,
+}
+
+impl Keys {
+    pub fn add_to(needs: &mut Needs) -> Self {
+        let query = |kind, name| Query { is_identity: true, ..Query::get(kind, name) };
+        Self {
+            version: needs.objects(query(&kind::CLUSTER_VERSION, "version")),
+            infrastructure: needs.objects(query(&kind::INFRASTRUCTURE, "cluster")),
+        }
+    }
+
+    pub fn take(self, gathered: &mut Gathered) -> ClusterIdentity {
+        let version = gathered.objects_without_gap(self.version).into_known().pop();
+        let infrastructure = gathered.objects_without_gap(self.infrastructure);
+        ClusterIdentity {
+            id: version.and_then(|version| version.spec.id),
+            name: infrastructure.first().and_then(|it| it.status.cluster_name()),
+            context: None,
+        }
+    }
+}
