@@ -1,5 +1,5 @@
 //! The ledger: one JSON record a line. Every format version must stay readable;
-//! `docs/upgrade-history.md` describes it.
+//! `docs/timeline.md` describes it.
 
 mod read;
 
