@@ -5,10 +5,11 @@ use triage::{Error, Gathered, Needs, ObjectsKey, Query, Source, TextKey, kind};
 
 use crate::evidence::event::{self, Event};
 use crate::evidence::ledger::{LEDGER, Ledger};
+use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::parse::audit::{AUDIT_LOG, Audit};
 use crate::evidence::parse::log::{Log, OPERATOR_LOG, VERSION_LOG};
 use crate::evidence::parse::payload;
-use crate::evidence::{Evidence, Pool, VERSION_NAMESPACE};
+use crate::evidence::{Evidence, VERSION_NAMESPACE};
 
 /// The report to read for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,7 +22,8 @@ pub struct Keys {
     versions: ObjectsKey<ClusterVersion>,
     operators: ObjectsKey<ClusterOperator>,
     events: ObjectsKey<Event>,
-    pools: Option<ObjectsKey<Pool>>,
+    nodes: ObjectsKey<Node>,
+    pools: ObjectsKey<Pool>,
     infrastructure: ObjectsKey<Infrastructure>,
     ledgers: TextKey<Ledger>,
     audits: TextKey<Audit>,
@@ -50,8 +52,8 @@ impl triage::Gather for Gather {
             // Only this plugin can tell which copy of an event is the later, and each state of a
             // combined event has a message of its own.
             events: needs.objects(events.every_snapshot()),
-            pools: (*self == Self::History)
-                .then(|| needs.objects(Query::list(&kind::MACHINE_CONFIG_POOL))),
+            nodes: needs.objects(Query::list(&kind::NODE)),
+            pools: needs.objects(Query::list(&kind::MACHINE_CONFIG_POOL)),
             infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
             ledgers: needs.texts(&LEDGER),
             audits: needs.texts(&AUDIT_LOG),
@@ -69,7 +71,8 @@ impl triage::Gather for Gather {
             versions: gathered.objects(keys.versions),
             operators: gathered.objects(keys.operators),
             events: gathered.objects(keys.events),
-            pools: keys.pools.map(|key| gathered.objects(key)).unwrap_or_default(),
+            nodes: gathered.objects(keys.nodes),
+            pools: gathered.objects(keys.pools),
             infrastructure: gathered.objects(keys.infrastructure),
             ledgers: gathered.texts(keys.ledgers),
             audits: gathered.texts(keys.audits),

@@ -2,17 +2,19 @@
 
 pub mod event;
 pub mod ledger;
+pub mod nodes;
 pub mod parse;
 pub mod release;
+pub mod selector;
 pub mod snapshots;
 pub mod time;
 
 use event::Event;
 use ledger::Ledger;
+use nodes::{Node, Pool};
 use parse::audit::Audit;
 use parse::log::Log;
-use serde::Deserialize;
-use triage::object::{ClusterOperator, ClusterVersion, Infrastructure, Meta, or_default};
+use triage::object::{ClusterOperator, ClusterVersion, Infrastructure};
 use triage::{Answer, Text};
 
 /// Where the cluster-version operator (CVO) runs, and writes its events.
@@ -30,23 +32,10 @@ pub struct Evidence {
     pub versions: Answer<ClusterVersion>,
     pub operators: Answer<ClusterOperator>,
     pub events: Answer<Event>,
+    pub nodes: Answer<Node>,
     pub pools: Answer<Pool>,
     pub infrastructure: Answer<Infrastructure>,
     pub ledgers: Answer<Text<Ledger>>,
     pub audits: Answer<Text<Audit>>,
     pub logs: Answer<Text<Log>>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Pool {
-    pub metadata: Meta,
-    pub spec: PoolSpec,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct PoolSpec {
-    #[serde(deserialize_with = "or_default")]
-    pub paused: bool,
 }

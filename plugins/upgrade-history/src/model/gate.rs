@@ -14,7 +14,8 @@ use super::updates::{self, Hop};
 use crate::args::Target;
 use crate::evidence::parse::Precondition;
 use crate::evidence::snapshots::current_refusal;
-use crate::evidence::{Pool, release};
+use crate::evidence::nodes::Pool;
+use crate::evidence::release;
 
 /// The fields are described on the report's `GateReport`.
 pub struct Gate {

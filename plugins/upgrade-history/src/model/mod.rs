@@ -4,6 +4,7 @@ pub mod blockers;
 pub mod force;
 pub mod gate;
 pub mod inputs;
+pub mod phase;
 pub mod precondition;
 pub mod progress;
 pub mod requests;

@@ -1,0 +1,91 @@
+//! Which pool a node is in, and how far it is on the way to that pool's configuration.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::nodes::{DaemonState, Node, Pool};
+
+/// A node's phase, as `oc adm upgrade status` names it.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "NodePhase")]
+pub enum Phase {
+    /// It waits for its turn.
+    Pending,
+    /// It waits, and its pool is paused.
+    Paused,
+    /// Its pods are being evicted.
+    Draining,
+    /// It writes the new configuration, or restarts into it.
+    Updating,
+    /// Its daemon says that it restarts.
+    Rebooting,
+    /// It has the new configuration.
+    Updated,
+}
+
+impl Phase {
+    pub fn is_moving(self) -> bool {
+        matches!(self, Self::Draining | Self::Updating | Self::Rebooting)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Paused => "paused",
+            Self::Draining => "draining",
+            Self::Updating => "updating",
+            Self::Rebooting => "rebooting",
+            Self::Updated => "updated",
+        }
+    }
+
+    /// The phase of a node that has not begun.
+    pub fn waiting(pool: Option<&Pool>) -> Self {
+        if pool.is_some_and(|pool| pool.spec.paused) { Self::Paused } else { Self::Pending }
+    }
+}
+
+/// Master beats a custom pool, which beats worker. A Windows node, and one that two custom pools
+/// select, is in none.
+pub fn pool_of<'a>(node: &Node, pools: impl IntoIterator<Item = &'a Pool>) -> Option<&'a Pool> {
+    let labels = &node.metadata.labels;
+    if labels.get("kubernetes.io/os").is_some_and(|os| os == "windows") {
+        return None;
+    }
+    let selects = |pool: &&Pool| {
+        !pool.spec.node_selector.is_empty() && pool.spec.node_selector.matches(labels)
+    };
+    let (built_in, custom): (Vec<&Pool>, Vec<&Pool>) = (pools.into_iter().filter(selects))
+        .partition(|pool| matches!(pool.name(), "master" | "worker"));
+    let named = |name| built_in.iter().copied().find(|pool| pool.name() == name);
+    named("master").or(match custom[..] {
+        [] => named("worker"),
+        [only] => Some(only),
+        _ => None,
+    })
+}
+
+/// `Updated` means at the pool's target. Early in an update, that is still of the old release.
+/// `None` if neither a pool nor the node's own annotations tell.
+pub fn phase(node: &Node, pool: Option<&Pool>) -> Option<Phase> {
+    let daemon = node.daemon();
+    if !daemon.current.is_empty() && !daemon.desired.is_empty() && daemon.current != daemon.desired
+    {
+        let is_drain_open = daemon.desired_drain.starts_with("drain-")
+            && daemon.desired_drain != daemon.applied_drain;
+        // Before 4.11 there are no drain annotations, and only a failure tells.
+        let has_failed_drain = daemon.is_degraded() && daemon.reason.contains("failed to drain");
+        return Some(match daemon.state {
+            _ if is_drain_open || has_failed_drain => Phase::Draining,
+            DaemonState::Done => Phase::Draining,
+            DaemonState::Rebooting => Phase::Rebooting,
+            _ => Phase::Updating,
+        });
+    }
+    let pool = pool?;
+    let is_at_target = !daemon.current.is_empty() && daemon.current == pool.target();
+    Some(if is_at_target { Phase::Updated } else { Phase::waiting(Some(pool)) })
+}
