@@ -13,6 +13,8 @@ mod commands;
 mod compat;
 mod error;
 mod evidence;
+mod fleet;
+mod gate;
 pub mod kind;
 pub mod klog;
 pub mod limits;
@@ -35,10 +37,12 @@ pub use evidence::{
     Answer, Clock, ClusterIdentity, Context, Document, Fold, Line, Missing, Needs, ObjectsKey,
     Origin, PodLog, Query, Sample, Text, TextKey, TextKind,
 };
-pub use output::{Exit, Output};
+pub use gate::{Exit, Gate};
+pub use output::Output;
 pub use progress::Progress;
 pub use report::{
-    Body, Cell, Finding, Links, Page, Report, Subject, Table, Tone, UNEXPLAINED_CONDITION, schema,
+    Body, Cell, Finding, Links, Markup, Metrics, Page, Report, Subject, Table, Tone,
+    UNEXPLAINED_CONDITION, markup, schema,
 };
 pub use saved::{create_private, parse_yaml, read_text};
-pub use source::{Batch, Gather, Gathered, Inspection, Reading, Source, Ticket};
+pub use source::{Batch, Gather, Gathered, Inspection, Inspector, Reading, Source, Ticket};

@@ -1,9 +1,13 @@
 use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crate::text;
+
+/// While a bar is shown, it stands for all the work.
+static HAS_BAR: AtomicBool = AtomicBool::new(false);
 
 /// Says on standard error what is taking long, until dropped. Quick work shows nothing.
 pub struct Progress {
@@ -12,6 +16,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn start(what: &str) -> Self {
+        if HAS_BAR.load(Ordering::Relaxed) {
+            return Self { running: None };
+        }
         let what = text::printable(&text::shorten(what, 70)).into_owned();
         let (stop, stopped) = mpsc::channel();
         let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
@@ -48,5 +55,44 @@ impl Drop for Progress {
             drop(stop);
             let _ = thread.join();
         }
+    }
+}
+
+/// Shows on a terminal how many of a known number of jobs are done, until dropped.
+pub(crate) struct Bar {
+    done: AtomicUsize,
+    total: usize,
+}
+
+impl Bar {
+    const WIDTH: usize = 30;
+
+    pub fn start(total: usize) -> Self {
+        HAS_BAR.store(true, Ordering::Relaxed);
+        let bar = Self { done: AtomicUsize::new(0), total: total.max(1) };
+        bar.draw(0);
+        bar
+    }
+
+    pub fn advance(&self) {
+        self.draw(self.done.fetch_add(1, Ordering::Relaxed) + 1);
+    }
+
+    fn draw(&self, done: usize) {
+        let filled = "#".repeat(done * Self::WIDTH / self.total);
+        Self::overwrite(&format!("[{filled:-<0$}] {done}/{1}", Self::WIDTH, self.total));
+    }
+
+    fn overwrite(line: &str) {
+        if std::io::stderr().is_terminal() {
+            let _ = write!(std::io::stderr(), "\r{line:<0$}\r", Self::WIDTH + 16);
+        }
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        HAS_BAR.store(false, Ordering::Relaxed);
+        Self::overwrite("");
     }
 }

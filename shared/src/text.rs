@@ -127,6 +127,12 @@ pub fn duration(duration: SignedDuration) -> String {
     }
 }
 
+/// This machine's time, to the second.
+pub(crate) fn now() -> Timestamp {
+    let now = Timestamp::now();
+    Timestamp::from_second(now.as_second()).unwrap_or(now)
+}
+
 /// RFC 3339 in UTC, to the second.
 pub fn time(at: Timestamp) -> String {
     format!("{at:.0}")

@@ -16,7 +16,7 @@ const PLUGIN_MODULES: [&str; 10] = [
     "gather",
     "commands",
 ];
-const SHARED_MODULES: [&str; 19] = [
+const SHARED_MODULES: [&str; 21] = [
     "error",
     "limits",
     "object",
@@ -32,7 +32,9 @@ const SHARED_MODULES: [&str; 19] = [
     "saved",
     "live",
     "source",
+    "gate",
     "output",
+    "fleet",
     "write",
     "cli",
     "compat",

@@ -119,12 +119,13 @@ async fn values<P: Plugin>(
     // Pressing tab must not write a file, or wait for standard input.
     flags.save = None;
     match slot.arg {
-        "ignore" => P::SPEC.codes.iter().map(|code| code.name.to_owned()).collect(),
+        "ignore" => P::spec().codes.iter().map(|code| code.name.to_owned()).collect(),
+        "contexts" => crate::live::kubeconfig_names(&flags.connection, "context"),
         "context" | "cluster" | "user" => {
             crate::live::kubeconfig_names(&flags.connection, slot.arg)
         }
         _ if flags.from.iter().any(|path| path.as_os_str() == "-") => Vec::new(),
-        _ => match Session::new(P::SPEC, flags, commands) {
+        _ => match Session::new(P::spec(), flags, commands) {
             Ok(session) => tokio::time::timeout(LIVE_TIMEOUT, P::complete(slot, &session))
                 .await
                 .unwrap_or_default(),

@@ -29,14 +29,13 @@ pub(super) fn run(session: &Session, wanted: Option<&str>) -> anyhow::Result<Exi
     match (session.output().format(), wanted) {
         ("json", _) => print_plain(&(serde_json::to_string_pretty(&explanations())? + "\n"))?,
         ("yaml", _) => print_plain(&serde_saphyr::to_string(&explanations())?)?,
-        (_, Some(_)) => session.output().print(&in_full(&codes))?,
+        (_, Some(_)) => session.output().print(&in_full(&codes, session.output().page()))?,
         (_, None) => session.output().print(&overview(session))?,
     }
     Ok(Exit::Ok)
 }
 
-fn in_full(codes: &[&Code]) -> Page {
-    let mut page = Page::default();
+fn in_full(codes: &[&Code], mut page: Page) -> Page {
     for code in codes {
         let title = format!("{} ({}): ", code.name, code.severity.name());
         page.paragraph(Cell::new(title, code.severity.tone()), code.summary);
@@ -49,7 +48,7 @@ fn in_full(codes: &[&Code]) -> Page {
 }
 
 fn overview(session: &Session) -> Page {
-    let mut page = Page::default();
+    let mut page = session.output().page();
     let mut codes = Table::new(["CODE", "SEVERITY", "MEANING"]);
     for code in session.spec.codes {
         codes.row([

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
+use crate::fleet::FleetFlags;
+use crate::gate::Ignore;
 use crate::live::ConnectionFlags;
-use crate::output::Ignore;
 use crate::{Severity, text};
 
 #[derive(Debug, Args)]
@@ -72,6 +73,9 @@ pub(crate) struct Flags {
         help_heading = "Exit code"
     )]
     pub require: Vec<String>,
+
+    #[command(flatten)]
+    pub fleet: FleetFlags,
 
     #[command(flatten)]
     pub connection: ConnectionFlags,

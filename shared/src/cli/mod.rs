@@ -26,6 +26,11 @@ pub trait Plugin {
     /// parsed as that subcommand's, so one that it does not take is refused and never ignored.
     type Args: clap::Args;
 
+    /// [`Self::SPEC`], and for a plugin that runs others, their codes and checks too.
+    fn spec() -> &'static Spec {
+        Self::SPEC
+    }
+
     /// An [`Error::Usage`] exits 2, and any other error 1.
     async fn run(args: Self::Args, session: &Session) -> anyhow::Result<Exit>;
 
@@ -67,7 +72,7 @@ fn run<P: Plugin>(argv: Vec<OsString>) -> anyhow::Result<Exit> {
             return Ok(if error.use_stderr() { Exit::Usage } else { Exit::Ok });
         }
     };
-    let session = Session::new(P::SPEC, flags, commands)?;
+    let session = Session::new(P::spec(), flags, commands)?;
     match invocation {
         Invocation::Explain(code) => explain::run(&session, code.as_deref()),
         Invocation::Setup => setup::run(&session, &invoked_as),

@@ -12,16 +12,18 @@ pub(super) enum Invocation<A> {
     Setup,
 }
 
+const FORMATS: [&str; 6] = ["table", "wide", "json", "yaml", "markdown", "prometheus"];
 const EXIT_CODES: &str =
     "Exit codes: 0 answered, 1 could not be done, 2 wrong usage, 3 a finding at or above --fail-on";
 
 pub(super) fn command<P: Plugin>(commands: &Commands) -> Command {
-    let spec = P::SPEC;
+    let spec = P::spec();
     let name = commands.name();
     let examples: String = (spec.examples.iter())
         .map(|(what, args)| format!("  # {what}\n  {}\n\n", format!("{name} {args}").trim_end()))
         .collect();
-    let formats = ["table", "wide", "json", "yaml"].iter().chain(spec.formats).copied();
+    let own = spec.formats.iter().filter(|format| !FORMATS.contains(format));
+    let formats = FORMATS.iter().chain(own).copied();
     let checks = spec.all_checks().map(|check| check.name).chain(["all"]);
     let codes = spec.codes.iter().map(|code| code.name);
 

@@ -18,7 +18,9 @@ pub(super) fn print<P: Plugin>() -> anyhow::Result<Exit> {
 
 /// Prints one JSON object of kind to schema.
 pub(super) fn print_schemas<P: Plugin>() -> anyhow::Result<Exit> {
-    let schemas = P::schemas().into_iter().chain([crate::schema::<WriteResult>()]);
+    let schemas = P::schemas()
+        .into_iter()
+        .chain([crate::schema::<WriteResult>(), crate::schema::<crate::fleet::Fleet>()]);
     print_plain(&serde_json::to_string(&schemas.collect::<std::collections::BTreeMap<_, _>>())?)?;
     Ok(Exit::Ok)
 }
@@ -51,6 +53,9 @@ fn plugin<P: Plugin>() -> String {
         let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
         let flags = flag_table(subcommand.get_arguments());
         page += &format!("\n## {}\n\n{about}.\n\n{flags}", subcommand.get_name());
+    }
+    if spec.codes.is_empty() {
+        return page.replace("\n\n\n", "\n\n");
     }
     page += "\n## Finding codes\n";
     for code in spec.codes {

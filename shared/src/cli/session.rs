@@ -1,13 +1,15 @@
 use super::flags::Flags;
+use crate::fleet::{self, FleetFlags};
 use crate::source::SourceFlags;
 use crate::write::{self, Remedy, WriteFlags, Writer};
-use crate::{Commands, Error, Exit, Inspection, Output, Source, Spec};
+use crate::{Commands, Error, Exit, Gate, Inspector, Output, Source, Spec};
 
 /// One run of a plugin: a source, an output, and for a write, a writer that joins the two.
 pub struct Session {
     pub(crate) spec: &'static Spec,
     source: Source,
     output: Output,
+    fleet: FleetFlags,
 }
 
 impl Session {
@@ -16,7 +18,8 @@ impl Session {
         flags: Flags,
         commands: Commands,
     ) -> Result<Self, Error> {
-        let Flags { from, output, now, save, color, fail_on, ignore, require, connection } = flags;
+        let Flags { from, output, now, save, color, fail_on, ignore, require, fleet, connection } =
+            flags;
         let is_known = |name: &str| spec.codes.iter().any(|code| code.name == name);
         if let Some(unknown) = ignore.iter().find(|ignore| !is_known(&ignore.code)) {
             let (code, explain) = (&unknown.code, commands.plugin(["explain"]));
@@ -24,12 +27,16 @@ impl Session {
                 "--ignore: no finding has the code {code}; `{explain}` lists them"
             )));
         }
-        let source = SourceFlags { inputs: from, connection, now, save };
-        let fail_on = fail_on.severity();
+        let mut source =
+            SourceFlags { inputs: from, connection, now, save, is_fleet: fleet.are_given() };
+        fleet.check(&source)?;
+        source.inputs.extend(fleet.each.iter().cloned());
+        let gate = Gate { fail_on: fail_on.severity(), ignore, require };
         Ok(Self {
             spec,
             source: Source::new(spec.name, source, commands),
-            output: Output { format: output, colour: color, fail_on, ignore, require },
+            output: Output { spec, format: output, colour: color, gate },
+            fleet,
         })
     }
 
@@ -41,9 +48,12 @@ impl Session {
         &self.output
     }
 
-    /// Runs an inspection, prints its report, and gives its exit code.
-    pub async fn inspect(&self, inspection: &impl Inspection) -> anyhow::Result<Exit> {
-        self.output.finish(self.spec.name, self.source.inspect(inspection).await?)
+    /// Runs an inspection on the source or on a fleet, prints its report, and gives its exit code.
+    pub async fn inspect(&self, inspector: &impl Inspector) -> anyhow::Result<Exit> {
+        match self.fleet.are_given() {
+            true => fleet::run(inspector, &self.fleet, &self.source, &self.output),
+            false => self.output.finish(self.spec.name, inspector.inspect(&self.source).await?),
+        }
     }
 
     /// Runs a write from its plan to its result, and gives its exit code.
@@ -54,7 +64,7 @@ impl Session {
     /// For a command that judges no evidence: these flags would be ignored.
     pub fn refuse_evidence_flags(&self) -> Result<(), Error> {
         let flags = self.source.flags();
-        if flags.save.is_some() || flags.now.is_some() || !self.output.require.is_empty() {
+        if flags.save.is_some() || flags.now.is_some() || !self.output.gate.require.is_empty() {
             return Err(Error::Usage("this command takes no --save, --now or --require".into()));
         }
         Ok(())

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Commands, Skipped};
+use crate::{Commands, Missing, Skipped};
 
 /// What an analysis knows about its evidence as a whole.
 #[derive(Debug, Clone)]
@@ -25,6 +25,7 @@ pub struct Context {
     pub(crate) failures: Vec<String>,
     /// For each need that was claimed, why its answer is not complete.
     pub(crate) gaps: BTreeMap<String, Option<String>>,
+    pub(crate) failed_reads: Vec<Missing>,
 }
 
 /// Which cluster a report is about. What is unknown is null.
@@ -36,6 +37,9 @@ pub struct ClusterIdentity {
     pub name: Option<String>,
     /// The kubeconfig context that was used.
     pub context: Option<String>,
+    /// OpenShift's newest release, for a fleet's table.
+    #[serde(skip)]
+    pub version: Option<String>,
 }
 
 /// Where [`Context::as_of`] comes from.
@@ -64,6 +68,21 @@ impl Context {
             notes: Vec::new(),
             failures: Vec::new(),
             gaps: BTreeMap::new(),
+            failed_reads: Vec::new(),
+        }
+    }
+
+    /// The context of a report that joins others: the same source, at their newest time, and
+    /// without the gaps that they report themselves.
+    pub fn joining<'a>(&self, parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let dated = parts.into_iter().filter(|part| part.clock != Clock::Wall);
+        let newest = dated.max_by_key(|part| part.as_of).unwrap_or(self);
+        Self {
+            source: self.source.clone(),
+            cluster: self.cluster.clone(),
+            commands: self.commands.clone(),
+            clock: newest.clock,
+            ..Self::at(newest.as_of, "")
         }
     }
 

@@ -1,6 +1,8 @@
 //! The report: one value that every output format shows.
 
 mod finding;
+pub mod markup;
+mod metrics;
 mod page;
 mod render;
 mod table;
@@ -8,13 +10,15 @@ mod unexplained;
 
 pub use finding::{Finding, Links, Subject};
 use jiff::Timestamp;
+pub use markup::Markup;
+pub use metrics::Metrics;
 pub use page::{Cell, Page, Tone};
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use table::Table;
 pub use unexplained::UNEXPLAINED_CONDITION;
 
-use crate::{Clock, ClusterIdentity, Commands, Context, Severity, Skipped};
+use crate::{Clock, ClusterIdentity, Commands, Context, Missing, Severity, Skipped, Spec};
 
 const API_VERSION: &str = "cluster-triage/v1";
 
@@ -22,6 +26,9 @@ const API_VERSION: &str = "cluster-triage/v1";
 pub trait Body: Serialize + JsonSchema + Sized {
     /// The JSON `kind`.
     const KIND: &'static str;
+    /// It joins the reports of several plugins. It draws their findings and skipped checks itself,
+    /// and a finding exits 3 even if a part has no answer.
+    const JOINS_REPORTS: bool = false;
 
     /// The rows that matter. They go between the summary and the findings.
     fn render(report: &Report<Self>, page: &mut Page);
@@ -30,6 +37,16 @@ pub trait Body: Serialize + JsonSchema + Sized {
     /// printed as it is, so it must escape cluster text itself; secrets are masked afterwards.
     fn render_as(_report: &Report<Self>, _format: &str) -> Option<String> {
         None
+    }
+
+    /// The gauges that every inspection has. With `-o prometheus` they follow [`Self::render_as`].
+    fn add_metrics(report: &Report<Self>, spec: &Spec, metrics: &mut Metrics) {
+        metrics.add(spec, report);
+    }
+
+    /// More cells for this cluster's row in a fleet, each with its header.
+    fn fleet_columns(_report: &Report<Self>) -> Vec<(&'static str, Cell)> {
+        Vec::new()
     }
 }
 
@@ -59,6 +76,10 @@ pub struct Report<B> {
     pub skipped: Vec<Skipped>,
     #[serde(skip)]
     pub commands: Commands,
+    /// Evidence that may well exist, and was forbidden or could not be read. Secrets that are
+    /// forbidden are left out, since few accounts should have them.
+    #[serde(skip)]
+    pub failed_reads: Vec<Missing>,
     #[serde(skip)]
     clock: Clock,
 }
@@ -81,7 +102,7 @@ impl<B: Body> Report<B> {
         }
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         skipped.extend(context.skipped.iter().cloned());
-        if findings.iter().all(|finding| finding.severity < Severity::Error) {
+        if !B::JOINS_REPORTS && findings.iter().all(|finding| finding.severity < Severity::Error) {
             summary += &not_checked(&skipped);
         }
         Self {
@@ -97,6 +118,7 @@ impl<B: Body> Report<B> {
             findings,
             skipped,
             commands: context.commands.clone(),
+            failed_reads: context.failed_reads.clone(),
             clock: context.clock,
         }
     }

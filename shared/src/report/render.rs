@@ -1,5 +1,6 @@
 //! A report as a page, as JSON and as YAML.
 
+use super::markup::{Markup, html_document};
 use super::{Body, Cell, Finding, Page, Report, Tone};
 use crate::{Commands, Severity, redact, text};
 
@@ -10,14 +11,35 @@ const TEXT_SHOWN: usize = 420;
 
 impl<B: Body> Report<B> {
     pub fn page(&self, is_wide: bool) -> Page {
-        let mut page = Page::new(is_wide);
+        self.draw(Page::new(is_wide))
+    }
+
+    /// The whole report on this page.
+    pub fn draw(&self, mut page: Page) -> Page {
+        self.draw_answer(&mut page);
+        self.draw_source(&mut page);
+        page
+    }
+
+    /// One page that needs no other file.
+    pub fn html_document(&self) -> String {
+        html_document(&self.summary, self.draw(Page::in_markup(Markup::Html)).as_str())
+    }
+
+    /// All but the source.
+    pub fn draw_answer(&self, page: &mut Page) {
         let worst = self.findings.iter().map(|finding| finding.severity).max();
         let is_bad = worst == Some(Severity::Error) || !self.errors.is_empty();
         page.paragraph("", Cell::new(&self.summary, if is_bad { Tone::Bad } else { Tone::Strong }));
         page.gap();
-        B::render(self, &mut page);
-        self.render_findings(&mut page);
-        self.render_skipped(&mut page);
+        B::render(self, page);
+        if !B::JOINS_REPORTS {
+            self.render_findings(page);
+            self.render_skipped(page);
+        }
+    }
+
+    pub fn draw_source(&self, page: &mut Page) {
         page.gap();
         let footer = format!(
             "{}, as of {} ({})",
@@ -26,7 +48,6 @@ impl<B: Body> Report<B> {
             self.clock.describe()
         );
         page.paragraph(Cell::new("Source: ", Tone::Faint), Cell::new(footer, Tone::Faint));
-        page
     }
 
     fn render_findings(&self, page: &mut Page) {
@@ -99,18 +120,24 @@ fn label(finding: &Finding) -> Cell {
 }
 
 fn render_finding(finding: &Finding, commands: &Commands, page: &mut Page) {
-    page.gap();
-    page.line([label(finding), Cell::new(&finding.object, Tone::Strong)]);
+    page.title(4, [label(finding), Cell::new(&finding.object, Tone::Strong)]);
     page.paragraph("  ", page.clip(&finding.message, TEXT_SHOWN));
     for line in &finding.evidence {
         page.paragraph("  - ", page.clip(line, TEXT_SHOWN));
     }
-    if let Some(next) = finding.suggestion() {
-        page.next("  next: ", &next);
-    }
-    if finding.writes && commands.is_from_files() {
-        page.line([
-            "        Run this while you are logged in to the cluster that the files are from.",
-        ]);
+    finding.draw_next("  ", commands, page);
+}
+
+impl Finding {
+    /// The next step, and for a write that is suggested from files, where to run it.
+    pub fn draw_next(&self, indent: &str, commands: &Commands, page: &mut Page) {
+        if let Some(next) = self.suggestion() {
+            page.next(&format!("{indent}next: "), &next);
+        }
+        if self.writes && commands.is_from_files() {
+            let where_to =
+                "Run this while you are logged in to the cluster that the files are from.";
+            page.paragraph(format!("{indent}      "), where_to);
+        }
     }
 }

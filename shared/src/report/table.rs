@@ -1,5 +1,6 @@
 use textwrap::core::display_width;
 
+use super::markup::Block;
 use super::page::wrap;
 use super::{Cell, Page, Tone};
 
@@ -29,12 +30,15 @@ impl Table {
         (0..self.rows[0].len()).map(|column| widest(column).unwrap_or(0).max(1)).collect()
     }
 
-    /// Narrows columns of prose first, and splits words only if that is not enough.
-    fn fitted_widths(&self) -> Vec<usize> {
+    /// Narrows columns of prose first. If that is not enough, a page of full width splits words.
+    fn fitted_widths(&self, page_width: usize) -> Option<Vec<usize>> {
         let mut widths = self.widest(|text| display_width(text).min(Page::WIDTH));
         let longest_words =
             self.widest(|text| text.split(' ').map(display_width).max().unwrap_or(0));
-        let room = Page::WIDTH.saturating_sub(SPACING * widths.len().saturating_sub(1));
+        let room = page_width.saturating_sub(SPACING * widths.len().saturating_sub(1));
+        if page_width < Page::WIDTH && longest_words.iter().sum::<usize>() > room {
+            return None;
+        }
         for floors in [longest_words, vec![1; widths.len()]] {
             while widths.iter().sum::<usize>() > room {
                 let can_shrink =
@@ -43,15 +47,35 @@ impl Table {
                 widths[column] -= 1;
             }
         }
-        widths
+        Some(widths)
+    }
+
+    /// For a terminal that is too narrow for the columns: each cell on a line, after its header.
+    fn draw_stacked(&self, page: &mut Page) {
+        let headers = &self.rows[0];
+        let width = headers.iter().map(|it| display_width(&it.text)).max().unwrap_or(0) + SPACING;
+        for row in &self.rows[1..] {
+            page.gap();
+            for (header, cell) in headers.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty())
+            {
+                page.paragraph(
+                    Cell::new(format!("{:width$}", header.text), Tone::Strong),
+                    cell.clone(),
+                );
+            }
+        }
     }
 
     pub(super) fn draw(self, page: &mut Page) {
-        if self.rows.len() == 1 {
+        if self.rows.len() == 1 || page.block(Block::Table(&self.rows)) {
             return;
         }
         page.gap();
-        let widths = if page.is_wide() { self.widest(display_width) } else { self.fitted_widths() };
+        let widths = match page.is_wide() {
+            true => Some(self.widest(display_width)),
+            false => self.fitted_widths(page.width()),
+        };
+        let Some(widths) = widths else { return self.draw_stacked(page) };
         for row in &self.rows {
             let wrapped: Vec<Vec<String>> = row
                 .iter()
@@ -87,5 +111,16 @@ mod tests {
         let rows: Vec<&str> = page.as_str().lines().skip(1).collect();
         assert!(rows.len() > 1 && rows[0].starts_with(&name));
         assert!(rows.iter().all(|row| row.len() <= Page::WIDTH && !row.contains('\x1b')));
+    }
+
+    #[test]
+    fn a_narrow_terminal_splits_no_word() {
+        let names = ["a".repeat(45), "b".repeat(45)];
+        let mut table = Table::new(["FROM", "TO"]);
+        table.row(&names);
+        let mut page = Page::new(false).within(80);
+        page.table(table);
+        let lines: Vec<&str> = page.as_str().lines().collect();
+        assert!(lines.len() == 2 && lines[0].ends_with(&names[0]) && lines[1].ends_with(&names[1]));
     }
 }

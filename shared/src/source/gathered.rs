@@ -12,7 +12,7 @@ use crate::live::Cluster;
 use crate::saved::save::{Archive, Draft};
 use crate::{
     Answer, Clock, ClusterIdentity, Commands, Context, Fold, Missing, Needs, ObjectsKey, Origin,
-    PodLog, Text, TextKey,
+    PodLog, Text, TextKey, kind, text,
 };
 
 /// The answers to one [`Needs`].
@@ -22,6 +22,7 @@ pub struct Gathered {
     cluster: Option<Cluster>,
     save: Option<(PathBuf, Draft)>,
     gaps: BTreeMap<String, Option<String>>,
+    failed_reads: Vec<Missing>,
     now: Option<Timestamp>,
     commands: Commands,
     pub(super) identity: ClusterIdentity,
@@ -49,6 +50,7 @@ impl Gathered {
             cluster,
             save,
             gaps: BTreeMap::new(),
+            failed_reads: Vec::new(),
             now,
             commands,
             identity: ClusterIdentity::default(),
@@ -62,7 +64,11 @@ impl Gathered {
 
     pub fn objects<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
         let answer = std::mem::take(&mut self.collected.objects[key.0]);
-        self.gaps.insert(self.needs.objects[key.0].query.to_string(), answer.gap());
+        let query = &self.needs.objects[key.0].query;
+        self.gaps.insert(query.to_string(), answer.gap());
+        let is_expected =
+            |why: &&Missing| *query.kind == kind::SECRET && matches!(why, Missing::Forbidden(_));
+        self.failed_reads.extend(answer.failed_read().filter(|why| !is_expected(why)).cloned());
         answer.map(Entry::into_value)
     }
 
@@ -98,6 +104,9 @@ impl Gathered {
             }
         });
         for (scanner, outcome) in futures::future::join_all(reads).await {
+            let forbidden =
+                outcome.clone().err().filter(|why| matches!(why, Missing::Forbidden(_)));
+            self.failed_reads.extend(forbidden);
             self.record(key, scanner, outcome);
         }
     }
@@ -174,10 +183,16 @@ impl Gathered {
         } = self.collected;
         let (as_of, clock) = (self.now.map(|now| (now, Clock::Flag)))
             .or(time)
-            .unwrap_or_else(|| (whole_seconds(Timestamp::now()), Clock::Wall));
-        let (commands, gaps) = (self.commands, self.gaps);
-        let ClusterIdentity { id, name, context: used } = self.identity;
-        let cluster = ClusterIdentity { id: id.or(cluster_id), name, context: used.or(context) };
+            .unwrap_or_else(|| (text::now(), Clock::Wall));
+        let (commands, gaps, mut failed_reads) = (self.commands, self.gaps, self.failed_reads);
+        let damage = failures.iter().chain(skipped.iter().map(|it| &it.reason));
+        failed_reads.extend(damage.cloned().map(Missing::Unreadable));
+        let known = self.identity;
+        let cluster = ClusterIdentity {
+            id: known.id.or(cluster_id),
+            context: known.context.or(context),
+            ..known
+        };
         let context = Context {
             source,
             cluster,
@@ -189,12 +204,9 @@ impl Gathered {
             notes,
             failures,
             gaps,
+            failed_reads,
         };
         let archive = self.save.map(|(path, draft)| (path, draft.finish(&context)));
         (context, archive)
     }
-}
-
-fn whole_seconds(at: Timestamp) -> Timestamp {
-    Timestamp::from_second(at.as_second()).unwrap_or(at)
 }

@@ -3,21 +3,30 @@
 use serde::Deserialize;
 
 use super::Gathered;
-use crate::object::{Infrastructure, or_default};
+use crate::object::{Infrastructure, Release, or_default};
 use crate::{ClusterIdentity, Needs, ObjectsKey, Query, kind};
 
-/// Only the ID, so that no other field can make it unreadable.
+/// Only these fields, so that no other can make it unreadable.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Version {
     #[serde(deserialize_with = "or_default")]
     spec: VersionSpec,
+    #[serde(deserialize_with = "or_default")]
+    status: VersionStatus,
 }
 
 #[derive(Default, Deserialize)]
 struct VersionSpec {
     #[serde(rename = "clusterID")]
     id: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct VersionStatus {
+    #[serde(deserialize_with = "or_default")]
+    history: Vec<Release>,
 }
 
 /// These are asked for beside a plugin's needs. If they are missing, the identity is unknown.
@@ -39,6 +48,9 @@ impl Keys {
         let version = gathered.objects_without_gap(self.version).into_known().pop();
         let infrastructure = gathered.objects_without_gap(self.infrastructure);
         ClusterIdentity {
+            version: version
+                .as_ref()
+                .and_then(|it| Some(it.status.history.first()?.version.clone())),
             id: version.and_then(|version| version.spec.id),
             name: infrastructure.first().and_then(|it| it.status.cluster_name()),
             context: None,

@@ -168,8 +168,7 @@ impl Step {
 }
 
 impl Plan {
-    pub(super) fn page(&self, heading: &str, commands: Option<&Commands>, is_wide: bool) -> Page {
-        let mut page = Page::new(is_wide);
+    pub(super) fn page(&self, heading: &str, commands: Option<&Commands>, mut page: Page) -> Page {
         page.paragraph("", Cell::new(heading, Tone::Strong));
         page.paragraph("", format!("{}:", self.title));
         let most = if commands.is_some() { usize::MAX } else { STEPS_SHOWN };

@@ -40,6 +40,7 @@ impl<'a> Writer<'a> {
         output: &'a Output,
         flags: &WriteFlags,
     ) -> Result<Self, Error> {
+        source.refuse_fleet()?;
         let refusal = if !source.is_live() && !flags.dry_run {
             "cannot write to files: add --dry-run to get the kubectl commands, or leave out -f"
         } else if source.flags().now.is_some() && !flags.dry_run {
@@ -78,7 +79,7 @@ impl<'a> Writer<'a> {
             None => format!("Plan from {}", context.source),
         };
         let commands = cluster.is_none().then_some(&context.commands);
-        let page = plan.page(&heading, commands, self.output.format() == "wide");
+        let page = plan.page(&heading, commands, self.output.page());
         if self.prints_data() {
             self.output.print_aside(&page)?
         } else {

@@ -1,0 +1,85 @@
+//! One inspection on many clusters or dumps. A failure costs only its own row.
+
+mod flags;
+mod report;
+
+use std::sync::Mutex;
+use std::sync::PoisonError;
+
+pub(crate) use flags::FleetFlags;
+use flags::Member;
+pub(crate) use report::Fleet;
+use report::Row;
+
+use crate::progress::Bar;
+use crate::{Error, Exit, Inspector, Output, Source, text};
+
+/// Reading a cluster is mostly waiting. Reading a dump takes a core.
+const CLUSTERS_AT_ONCE: usize = 32;
+/// Deep YAML is parsed by recursion.
+const STACK_BYTES: usize = 8 << 20;
+
+pub(crate) fn run(
+    inspector: &impl Inspector,
+    flags: &FleetFlags,
+    base: &Source,
+    output: &Output,
+) -> anyhow::Result<Exit> {
+    if let Some(flag) = inspector.flag_of_one_cluster() {
+        return Err(flags::not_with_a_fleet(flag).into());
+    }
+    if !["table", "wide", "json", "yaml", "markdown", "html", "prometheus"]
+        .contains(&output.format())
+    {
+        return Err(Error::Usage(format!("a fleet has no {} output", output.format())).into());
+    }
+    let members = flags.members(base)?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let at_once =
+        flags.parallel.map_or(if base.is_live() { CLUSTERS_AT_ONCE } else { cores }, usize::from);
+
+    let bar = Bar::start(members.len());
+    let (threads, runtime) = (at_once.min(members.len()), tokio::runtime::Handle::current());
+    let (queue, rows) = (Mutex::new(members.into_iter()), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    // An inspection's future need not be `Send`, so each runs on a thread from start to end.
+    let work = || {
+        while let Some(member) = next() {
+            let row = runtime.block_on(inspect(inspector, member, base, output));
+            rows.lock().unwrap_or_else(PoisonError::into_inner).push(row);
+            bar.advance();
+        }
+    };
+    std::thread::scope(|scope| {
+        let thread = || std::thread::Builder::new().stack_size(STACK_BYTES);
+        (0..threads).try_for_each(|_| thread().spawn_scoped(scope, work).map(drop))
+    })?;
+    drop(bar);
+
+    let (report, exit) =
+        report::build(rows.into_inner().unwrap_or_else(PoisonError::into_inner), base);
+    output.show(&report)?;
+    Ok(exit)
+}
+
+async fn inspect(
+    inspector: &impl Inspector,
+    member: Member,
+    base: &Source,
+    output: &Output,
+) -> Row {
+    let Member { name, also_named, flags } = member;
+    let source = base.with_flags(flags);
+    // A cluster is read in two stages, and each may wait for one request.
+    let deadline = source.request_timeout().filter(|_| source.is_live()).map(|limit| limit * 2);
+    let answer = match deadline {
+        None => inspector.inspect(&source).await,
+        Some(limit) => {
+            tokio::time::timeout(limit, inspector.inspect(&source)).await.unwrap_or_else(|_| {
+                let limit = text::duration(limit.try_into().unwrap_or_default());
+                Err(Error::Failed(format!("the cluster did not answer within {limit}")))
+            })
+        }
+    };
+    Row { also_named, ..Row::new(name, answer, output) }
+}
