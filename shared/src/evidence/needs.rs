@@ -18,6 +18,7 @@ pub struct Query {
     pub(crate) every_snapshot: bool,
     /// It only names the cluster, so it does not date the input.
     pub(crate) is_identity: bool,
+    pub(crate) is_only_in_files: bool,
 }
 
 impl Query {
@@ -32,6 +33,7 @@ impl Query {
             is_main: false,
             every_snapshot: false,
             is_identity: false,
+            is_only_in_files: false,
         }
     }
 
@@ -64,6 +66,11 @@ impl Query {
     /// Keeps each version of an object that several inputs hold, oldest first, and not only the newest.
     pub fn every_snapshot(self) -> Self {
         Self { every_snapshot: true, ..self }
+    }
+
+    /// A cluster is not asked for it. For a hint that only files need, such as the distribution.
+    pub fn only_in_files(self) -> Self {
+        Self { is_only_in_files: true, ..self }
     }
 
     pub(crate) fn covers_namespace(&self, namespace: Option<&str>) -> bool {

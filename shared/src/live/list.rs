@@ -100,6 +100,9 @@ impl Cluster {
     /// One answer for each of these needs, which have the same URL.
     async fn answer(&self, needs: &[&ObjectNeed], keep_json: bool) -> Vec<Answer<Entry>> {
         let query = &needs[0].query;
+        if needs.iter().all(|need| need.query.is_only_in_files) {
+            return needs.iter().map(|_| Answer::default()).collect();
+        }
         let listings = match query.name {
             Some(_) => self.get(needs, keep_json).await,
             None => self.list(needs, keep_json).await,

@@ -108,6 +108,8 @@ impl Condition {
             self.status != Status::False
         } else if ends(&["Pressure", "Unavailable", "Problem", "Deadlock", "ReadonlyFilesystem"]) {
             self.status == Status::True
+        } else if ends(&["ConfigurationError", "AdmissionError"]) {
+            self.status == Status::True
         } else {
             (ends(&["Available"]) || self.kind == "Ready") && self.status != Status::True
         }

@@ -1,5 +1,6 @@
 //! A Pod, with the fields that tell what it runs and whether it is healthy.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{Condition, Meta, or_default};
@@ -96,6 +97,7 @@ struct StateDetail {
     reason: String,
     message: String,
     exit_code: i32,
+    finished_at: Option<Timestamp>,
 }
 
 impl Pod {
@@ -117,10 +119,20 @@ impl Pod {
         Condition::find(&self.status.conditions, "Ready").map(Condition::is_true)
     }
 
+    /// The status of each container, init containers first.
+    pub fn container_statuses(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.init_container_statuses.iter().chain(&self.status.container_statuses)
+    }
+
+    /// The containers that are not ready. Init containers are left out.
+    pub fn unready_containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.container_statuses.iter().filter(|container| !container.ready)
+    }
+
     /// The first container that keeps failing. The `main` one comes before its sidecars, which
     /// fail along with it.
     pub fn failing_container(&self, main: &str) -> Option<&ContainerStatus> {
-        (self.status.init_container_statuses.iter().chain(&self.status.container_statuses))
+        self.container_statuses()
             .filter(|container| container.fault().is_some())
             .min_by_key(|container| container.name != main)
     }
@@ -142,6 +154,12 @@ impl ContainerStatus {
         let has_crashed = self.last_exit().is_some_and(|exit| exit.exit_code != 0);
         let is_looping = !self.ready && has_crashed && self.restart_count >= 3;
         waiting.filter(|reason| STUCK.contains(reason)).or(is_looping.then_some("crash-looping"))
+    }
+
+    /// The kubelet's reason, such as `OOMKilled`, and the time, if it last exited with an error.
+    pub fn last_crash(&self) -> Option<(&str, Option<Timestamp>)> {
+        let exit = self.last_exit().filter(|exit| exit.exit_code != 0)?;
+        Some((&exit.reason, exit.finished_at))
     }
 
     fn last_exit(&self) -> Option<&StateDetail> {
