@@ -1,4 +1,4 @@
-//! A real etcd, kube-apiserver and CSR signer on loopback.
+//! A real etcd, kube-apiserver and kube-controller-manager on loopback.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Condvar, Mutex};
 use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -14,13 +15,25 @@ use crate::audit::{self, AuditEntry, Mark};
 use crate::prepared::{Etcd, Prepared};
 use crate::user::{self, Credential, User};
 use crate::wait::{PATIENCE, poll};
-use crate::{Api, Daemon, FRUGAL_GO, Leaf, Output, Pki, Plugin, Port, programs};
+use crate::{Api, Daemon, FRUGAL_GO, Leaf, Output, Pki, Plugin, Port, isolation, programs};
+
+const PROGRAMS: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"];
+/// As in a real cluster, a kubelet has only a node's rights, and must show a valid certificate.
+const KUBELET_API_FLAGS: [&str; 6] = [
+    "--authorization-mode=Node",
+    "--enable-admission-plugins=NodeRestriction",
+    "--kubelet-certificate-authority=ca.crt",
+    "--kubelet-client-certificate=admin.crt",
+    "--kubelet-client-key=admin.key",
+    "--kubelet-preferred-address-types=InternalIP",
+];
 
 /// How a control plane differs from the default: OpenShift's types, and no signer.
 #[derive(Default, Clone)]
 #[must_use]
 pub struct Options {
     signer: bool,
+    kubelets: bool,
     plain: bool,
     untuned: bool,
     api_flags: Vec<String>,
@@ -51,9 +64,21 @@ impl Options {
         self
     }
 
+    /// Runs `test` in namespaces of its own, where it may start a [`crate::Kubelet`]. The control
+    /// plane has the signer and the node lifecycle controller. Make this the test's only statement.
+    pub fn with_kubelets(mut self, test: impl FnOnce(&ControlPlane)) {
+        let mut needed = PROGRAMS.iter().chain(&["kubelet", "containerd", "findmnt", "mountpoint"]);
+        if !needed.all(|program| programs::require(program).is_some()) {
+            return;
+        }
+        (self.signer, self.kubelets) = (true, true);
+        self.api_flags.extend(KUBELET_API_FLAGS.map(String::from));
+        isolation::run(|| test(&self.start().expect("its programs were found")));
+    }
+
     /// `None` means that a program is missing and the skip was announced: return from the test.
     pub fn start(mut self) -> Option<ControlPlane> {
-        for program in ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"] {
+        for program in PROGRAMS {
             programs::require(program)?;
         }
         let prepared = Prepared::of((self.plain, self.untuned, &self.api_flags));
@@ -118,6 +143,7 @@ impl ControlPlane {
         let api_port = Port::reserve();
         let url = loopback("https", &api_port);
         let identity = pki.issue(&Leaf::new("admin").organization("system:masters").client());
+        identity.write(&dir, "admin");
         let server = user::Server {
             admin: Api::new(&url, pki.ca(), &identity),
             url,
@@ -278,9 +304,18 @@ impl ControlPlane {
 
     /// Starts kube-controller-manager. It signs whatever is approved, earlier or later.
     pub fn start_signer(&self) {
+        self.start_signer_for(Duration::from_hours(365 * 24));
+    }
+
+    /// Starts it again. From now on, a certificate lasts this long.
+    pub fn start_signer_for(&self, life: Duration) {
+        self.stop_signer();
+        let controllers =
+            if self.options.kubelets { "csrsigning,nodelifecycle" } else { "csrsigning" };
         let flags = [
             &format!("--kubeconfig={}", self.kubeconfig.display()),
-            "--controllers=csrsigning",
+            &format!("--controllers={controllers}"),
+            &format!("--cluster-signing-duration={}s", life.as_secs()),
             "--leader-elect=false",
             "--secure-port=0",
             "--cluster-signing-cert-file=ca.crt",
@@ -291,6 +326,10 @@ impl ControlPlane {
 
     pub fn stop_signer(&self) {
         self.signer.lock().unwrap().take();
+    }
+
+    pub(crate) fn is_openshift(&self) -> bool {
+        !self.options.plain
     }
 
     /// `https://127.0.0.1:PORT`.

@@ -90,6 +90,21 @@
 //! Each control plane is the test's own. It starts from the etcd keys that the first one with the
 //! same options left in `target/prepared-etcd`, so its roles and CRDs may be older than the test.
 //!
+//! # Real kubelets
+//!
+//! ```ignore
+//! // The test runs again in namespaces of its own, so this is its only statement. It may be skipped.
+//! ControlPlane::options().with_kubelets(|plane| {
+//!     plane.start_signer_for(Duration::from_secs(90)); // the life of the next certificates
+//!     let mut kubelet = Kubelet::start(plane, "w0", "10.0.0.20"); // it files a bootstrap CSR
+//!     kubelet.await_working(); // Ready, and the API server reaches it over verified TLS
+//!     kubelet.client_certificate(); // from its own folder; likewise serving_certificate()
+//!     kubelet.stop();
+//!     kubelet.eventually("it is missed", |it| it.ready().as_deref() == Some("Unknown"));
+//!     kubelet.restart();
+//! });
+//! ```
+//!
 //! # A faulty network
 //!
 //! ```ignore
@@ -134,6 +149,8 @@ mod control_plane;
 mod crds;
 mod daemon;
 pub mod examples;
+mod isolation;
+mod kubelet;
 mod output;
 mod pki;
 mod plugin;
@@ -152,6 +169,8 @@ pub use audit::{AuditEntry, Mark};
 pub use control_plane::{ControlPlane, Options};
 pub use crds::Scope;
 pub use daemon::{Daemon, FRUGAL_GO, Port};
+pub use isolation::this_test;
+pub use kubelet::Kubelet;
 pub use output::Output;
 pub use pki::{Identity, Leaf, Pki};
 pub use plugin::{Plugin, Running};

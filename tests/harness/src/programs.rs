@@ -7,13 +7,17 @@ use std::process::Command;
 
 /// Looks in `KUBEBUILDER_ASSETS`, in `target/tools/bin` and on `PATH`.
 pub fn find(name: &str) -> Option<PathBuf> {
+    folders().into_iter().map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
+pub(crate) fn folders() -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> = Vec::new();
     folders.extend(env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from));
     folders.push(crate::root().join("target/tools/bin"));
     folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     // The kubectl beside the server has the server's version; one elsewhere may be a wrapper.
     folders.sort_by_key(|folder| !folder.join("kube-apiserver").is_file());
-    folders.into_iter().map(|folder| folder.join(name)).find(|path| path.is_file())
+    folders
 }
 
 /// Like [`find`], but a missing program is a [`skip`]: return from the test on `None`.
@@ -64,10 +68,14 @@ pub fn skip(why: &str, remedy: &str) {
 fn how_to_get(name: &str) -> String {
     match name {
         "etcd" | "etcdctl" | "kube-apiserver" | "kube-controller-manager" | "kubeadm"
-        | "kubectl" | "oc" | "actionlint" => {
+        | "kubectl" | "kubelet" | "oc" | "actionlint" => {
             "put it on PATH or in KUBEBUILDER_ASSETS, or install micromamba and run `cargo xtask tools`"
                 .into()
         }
+        "containerd" | "promtool" => {
+            "put it on PATH, or run `cargo xtask tools` on Debian or Ubuntu".into()
+        }
+        "unshare" | "findmnt" | "mountpoint" => "install util-linux".into(),
         "ip" => "install iproute2".into(),
         _ => format!("install {name} and put it on PATH"),
     }

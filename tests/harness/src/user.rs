@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::api::{must, read_objects};
-use crate::{Api, ControlPlane, Identity, Leaf, eventually};
+use crate::{Api, ApiError, ControlPlane, Identity, Leaf, eventually};
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 
@@ -44,18 +44,26 @@ impl ControlPlane {
 
     /// The service account `system:serviceaccount:default:NAME`, with a bearer token and no rights.
     pub fn token_user(&self, name: &str) -> User {
+        self.service_account("default", name)
+    }
+
+    /// A new token for a service account, which is created if it is missing.
+    pub(crate) fn service_account(&self, namespace: &str, name: &str) -> User {
         let api = self.api();
-        api.create(&json!({
+        let created = api.try_create(&json!({
             "apiVersion": "v1",
             "kind": "ServiceAccount",
-            "metadata": {"name": name, "namespace": "default"},
+            "metadata": {"name": name, "namespace": namespace},
         }));
-        let path = format!("/api/v1/namespaces/default/serviceaccounts/{name}/token");
+        if !matches!(created, Err(ApiError { code: 409, .. })) {
+            must(created);
+        }
+        let path = format!("/api/v1/namespaces/{namespace}/serviceaccounts/{name}/token");
         let request = json!({"spec": {"expirationSeconds": 86_400}});
         let reply = must(api.try_request("POST", &path, Some(&request)));
         let token = reply["status"]["token"].as_str().expect("a token");
         User::new(
-            &format!("system:serviceaccount:default:{name}"),
+            &format!("system:serviceaccount:{namespace}:{name}"),
             Credential::Token(token.into()),
             self.admin().server,
         )

@@ -1,0 +1,136 @@
+//! A real kubelet, with containerd and no pods.
+
+use std::fs;
+use std::net::{Ipv4Addr, TcpStream};
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use crate::user::{Credential, User};
+use crate::wait::{PATIENCE, poll};
+use crate::{Api, ApiError, ControlPlane, Daemon, FRUGAL_GO, Leaf, eventually, isolation};
+
+const PORT: u16 = 10250;
+
+/// One host. Its certificates outlast a stop, and nothing else does. Dropping it stops it.
+pub struct Kubelet {
+    process: Option<Daemon>,
+    name: String,
+    address: Ipv4Addr,
+    dir: PathBuf,
+    api: Api,
+}
+
+impl Kubelet {
+    /// Boots a new host that has only the bootstrap credential. Two hosts may share a name, but
+    /// not an address. The control plane must come from [`crate::Options::with_kubelets`].
+    pub fn start(plane: &ControlPlane, name: &str, address: &str) -> Self {
+        assert!(isolation::is_inside(), "a kubelet runs only inside `with_kubelets`");
+        let dir = plane.dir().join(format!("host-{address}"));
+        fs::create_dir(&dir).expect("no other host has this address");
+        fs::write(dir.join("ca.crt"), &plane.pki().ca().cert_pem).expect("write the CA");
+        fs::copy(plane.bootstrapper().kubeconfig(), dir.join("bootstrap.kubeconfig"))
+            .expect("copy the bootstrap kubeconfig");
+        let address = address.parse().expect("an IPv4 address");
+        let mut kubelet = Self { process: None, name: name.into(), address, dir, api: plane.api() };
+        kubelet.restart();
+        kubelet
+    }
+
+    /// Cuts the power. A key that waits for its certificate is lost.
+    pub fn stop(&mut self) {
+        if self.process.take().is_some() {
+            let is_gone = || TcpStream::connect((self.address, PORT)).is_err();
+            eventually("the kubelet has ended", is_gone);
+        }
+    }
+
+    /// Boots the host again, whether it runs or not.
+    pub fn restart(&mut self) {
+        self.stop();
+        let mut command = isolation::unshare();
+        command.args(["/bin/sh", "-c", include_str!("host.sh"), "host.sh", &self.name]);
+        command.args([&self.address.to_string(), isolation::SCRATCH]);
+        command.current_dir(&self.dir).envs(FRUGAL_GO);
+        self.process = Some(Daemon::start(&mut command, self.dir.join("host.log")));
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn address(&self) -> Ipv4Addr {
+        self.address
+    }
+
+    /// The client certificate in the kubelet's own folder, in DER.
+    pub fn client_certificate(&self) -> Option<Vec<u8>> {
+        certificate(&self.dir.join("pki/kubelet-client-current.pem"))
+    }
+
+    /// The serving certificate in the kubelet's own folder, in DER.
+    pub fn serving_certificate(&self) -> Option<Vec<u8>> {
+        certificate(&self.dir.join("pki/kubelet-server-current.pem"))
+    }
+
+    /// The status of its Node's Ready condition, if there is such a Node.
+    pub fn ready(&self) -> Option<String> {
+        let node = self.api.try_get(format!("/api/v1/nodes/{}", self.name)).ok()?;
+        let ready =
+            node["status"]["conditions"].as_array()?.iter().find(|it| it["type"] == "Ready");
+        Some(ready?["status"].as_str()?.to_owned())
+    }
+
+    /// Has the API server call the kubelet of this name, as for logs or exec. The API server
+    /// verifies the kubelet's certificate. Gives the address that the kubelet says it listens on.
+    pub fn try_reach(&self) -> Result<String, ApiError> {
+        let reply = self.api.try_get(format!("/api/v1/nodes/{}/proxy/configz", self.name))?;
+        Ok(reply["kubeletconfig"]["address"].as_str().unwrap_or_default().to_owned())
+    }
+
+    /// Waits until the Node is Ready, and the API server reaches this very host.
+    #[track_caller]
+    pub fn await_working(&mut self) {
+        self.eventually("it is Ready and the API server reaches it", |kubelet| {
+            kubelet.ready().as_deref() == Some("True")
+                && kubelet.try_reach().is_ok_and(|it| it == kubelet.address.to_string())
+        });
+    }
+
+    /// Like [`eventually`], but it fails at once if the kubelet has ended by itself.
+    #[track_caller]
+    pub fn eventually(&mut self, what: &str, mut condition: impl FnMut(&Self) -> bool) {
+        let holds = poll(PATIENCE, || match self.process.as_mut().is_none_or(Daemon::is_running) {
+            true => condition(self).then_some(true),
+            false => Some(false),
+        });
+        let (name, address) = (&self.name, self.address);
+        assert!(holds == Some(true), "{name} at {address}: waited in vain until {what}");
+    }
+}
+
+impl Drop for Kubelet {
+    #[allow(clippy::print_stderr, reason = "the test runner shows it with the failure")]
+    fn drop(&mut self) {
+        if let Some(process) = self.process.as_ref().filter(|_| thread::panicking()) {
+            eprintln!("----- {} at {}\n{}", self.name, self.address, process.log_tail());
+        }
+    }
+}
+
+/// The file also holds the key, which stays here.
+fn certificate(file: &Path) -> Option<Vec<u8>> {
+    use rustls::pki_types::{CertificateDer, pem::PemObject};
+    Some(CertificateDer::from_pem_slice(&fs::read(file).ok()?).ok()?.to_vec())
+}
+
+impl ControlPlane {
+    /// The credential that all hosts share: OpenShift's service account, or a user like kubeadm's.
+    fn bootstrapper(&self) -> User {
+        if self.is_openshift() {
+            return self.service_account("openshift-machine-config-operator", "node-bootstrapper");
+        }
+        let leaf = Leaf::new("system:bootstrap:abcdef").organization("system:bootstrappers");
+        let credential = Credential::Certificate(self.pki().issue(&leaf.client()));
+        User::new("system:bootstrap:abcdef", credential, self.admin().server)
+    }
+}
