@@ -1,23 +1,30 @@
 //! Installing the programs that the live tests run.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::workspace::{self, root};
 
-/// conda-forge packages that are installed together, if any of their programs is missing.
+/// Where some programs come from. A set is installed if any of its programs is missing.
 #[derive(Clone, Copy)]
-pub struct Set {
-    packages: &'static [&'static str],
-    programs: &'static [&'static str],
+pub enum Set {
+    /// conda-forge packages that are installed together.
+    Conda { packages: &'static [&'static str], programs: &'static [&'static str] },
+    /// A program from the first of these Debian packages that the release has.
+    Debian { packages: &'static [&'static str], program: &'static str },
 }
 
 pub const FOR_TESTS: &[Set] = &[
-    Set {
-        packages: &["kubernetes-server=1.34", "kubernetes-client=1.34", "etcd"],
+    Set::Conda {
+        packages: &[
+            "kubernetes-server=1.34",
+            "kubernetes-node=1.34",
+            "kubernetes-client=1.34",
+            "etcd",
+        ],
         programs: &[
             "etcd",
             "etcdctl",
@@ -25,48 +32,93 @@ pub const FOR_TESTS: &[Set] = &[
             "kube-controller-manager",
             "kubeadm",
             "kubectl",
+            "kubelet",
         ],
     },
-    Set { packages: &["openshift-cli"], programs: &["oc"] },
-    Set { packages: &["actionlint"], programs: &["actionlint"] },
+    Set::Conda { packages: &["openshift-cli"], programs: &["oc"] },
+    Set::Conda { packages: &["actionlint"], programs: &["actionlint"] },
+    Set::Debian { packages: &["containerd"], program: "containerd" },
+    Set::Debian { packages: &["promtool", "prometheus"], program: "promtool" },
 ];
 
 pub const FOR_BENCHMARK: &[Set] = &[
-    Set { packages: &["go-yq"], programs: &["yq"] },
-    Set { packages: &["jq"], programs: &["jq"] },
-    Set { packages: &["time"], programs: &["time"] },
+    Set::Conda { packages: &["go-yq"], programs: &["yq"] },
+    Set::Conda { packages: &["jq"], programs: &["jq"] },
+    Set::Conda { packages: &["time"], programs: &["time"] },
 ];
 
 pub fn install_missing(sets: &[Set]) -> Result<()> {
+    // First, because conda makes no prefix in a folder that already has files.
+    install_from_conda(sets)?;
+    for set in sets {
+        if let Set::Debian { packages, program } = set
+            && find(program).is_none()
+        {
+            unpack_from_debian(packages, program)
+                .with_context(|| format!("the live tests need {program}: put it on PATH"))?;
+        }
+    }
+    Ok(())
+}
+
+fn install_from_conda(sets: &[Set]) -> Result<()> {
     let packages = missing_packages(sets);
     if packages.is_empty() {
         return Ok(());
     }
-    let list = packages.join(" ");
-    let installer = ["micromamba", "mamba", "conda"].into_iter().find_map(find);
-    let installer = installer.with_context(|| {
-        format!("the live tests need {list}: put their programs on PATH, or install micromamba, mamba or conda")
-    })?;
-    eprintln!("Installing {list} into {}", prefix().display());
-    let exists = prefix().join("conda-meta").is_dir();
-    workspace::run(
-        Command::new(installer)
-            .arg(if exists { "install" } else { "create" })
-            .args(["--yes", "--quiet", "--override-channels", "--channel=conda-forge"])
-            .arg("--prefix")
-            .arg(prefix())
-            .args(packages),
-    )?;
+    install(&prefix(), &packages).context("the tests' programs are not on PATH")?;
     let left = missing_packages(sets).join(" ");
     ensure!(left.is_empty(), "programs of {left} are still missing");
     Ok(())
 }
 
+/// Installs conda-forge packages into a folder.
+pub fn install(prefix: &Path, packages: &[impl AsRef<str>]) -> Result<()> {
+    let packages: Vec<&str> = packages.iter().map(AsRef::as_ref).collect();
+    let list = packages.join(" ");
+    let installer = ["micromamba", "mamba", "conda"].into_iter().find_map(find);
+    let installer = installer.with_context(|| {
+        format!("this needs {list} from conda-forge: install micromamba, mamba or conda")
+    })?;
+    eprintln!("Installing {list} into {}", prefix.display());
+    let exists = prefix.join("conda-meta").is_dir();
+    workspace::run(
+        Command::new(installer)
+            .arg(if exists { "install" } else { "create" })
+            .args(["--yes", "--quiet", "--override-channels", "--channel=conda-forge"])
+            .arg("--prefix")
+            .arg(prefix)
+            .args(packages),
+    )
+}
+
 fn missing_packages(sets: &[Set]) -> Vec<&'static str> {
-    sets.iter()
-        .filter(|set| set.programs.iter().any(|name| find(name).is_none()))
-        .flat_map(|set| set.packages.iter().copied())
-        .collect()
+    let missing = |set: &Set| match *set {
+        Set::Conda { packages, programs } if programs.iter().any(|it| find(it).is_none()) => {
+            packages
+        }
+        _ => &[],
+    };
+    sets.iter().flat_map(missing).copied().collect()
+}
+
+/// Copies one program out of its package. Installing the package would start its service.
+fn unpack_from_debian(packages: &[&str], program: &str) -> Result<()> {
+    let is_known = |package: &&&str| {
+        let shown = Command::new("apt-cache").args(["show", package]).output();
+        shown.is_ok_and(|it| it.stdout.starts_with(b"Package:"))
+    };
+    let package = packages.iter().find(is_known).with_context(|| {
+        format!("apt has no package {}; `apt-get update` may help", packages.join(" or "))
+    })?;
+    let folder = prefix().join("bin");
+    eprintln!("Unpacking {program} of the package {package} into {}", folder.display());
+    fs::create_dir_all(&folder)?;
+    let scratch = tempfile::tempdir_in(prefix())?;
+    let script = r#"apt-get download -qq "$0" && dpkg-deb --extract ./*.deb ."#;
+    workspace::run(Command::new("sh").args(["-c", script, package]).current_dir(&scratch))?;
+    fs::rename(scratch.path().join("usr/bin").join(program), folder.join(program))
+        .with_context(|| format!("the package {package} has no {program}"))
 }
 
 fn prefix() -> PathBuf {
@@ -74,7 +126,7 @@ fn prefix() -> PathBuf {
 }
 
 /// Looks where the harness does. Using the harness here would make the demo wait for its build.
-fn find(name: &str) -> Option<PathBuf> {
+pub fn find(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let assets = env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from);
     assets
