@@ -1,28 +1,37 @@
-//! Flags, kubeconfig files and the environment, resolved by kubectl's rules where kube's differ.
+//! Flags and kubeconfig files, resolved by kubectl's rules where kube's differ.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use http::Uri;
-use kube::Config;
 use kube::config::{AuthInfo, Cluster, Kubeconfig, KubeconfigError};
+use secrecy::{ExposeSecret, SecretString};
 
-use super::{ConnectionFlags, proxy};
+use super::ConnectionFlags;
+use super::server::Server;
+use super::tls::Trust;
 
-/// The client's settings, and the kubeconfig's name for the user.
-pub(super) fn resolve(
-    flags: &ConnectionFlags,
-    plugin: &str,
-) -> Result<(Config, Option<String>), String> {
-    let (mut cluster, mut user, user_name) = select(&load(flags)?, flags)?;
+/// The server and the user that the flags choose.
+pub(super) struct Resolved {
+    pub server: Server,
+    pub user: AuthInfo,
+    /// The kubeconfig's name for the user.
+    pub user_name: Option<String>,
+}
+
+/// It reads files.
+pub(super) fn resolve(flags: &ConnectionFlags) -> Result<Resolved, String> {
+    let (mut cluster, mut user, user_name) = select(&*parsed(flags)?, flags)?;
     override_cluster(&mut cluster, flags);
-    let mut config = match cluster.server.as_deref().filter(|server| !server.is_empty()) {
-        Some(server) => for_cluster(server, &cluster)?,
+    let server = match &cluster.server {
+        Some(url) => Server::of(url, &cluster)?,
         None => {
-            let in_cluster = Config::incluster().map_err(|_| NO_CLUSTER.to_owned())?;
-            user = in_cluster.auth_info.clone();
-            in_cluster
+            let pod = kube::Config::incluster().map_err(|_| NO_CLUSTER.to_owned())?;
+            user = pod.auth_info;
+            let trust = pod.root_cert_file.map_or(Trust::System, Trust::File);
+            Server::direct(&pod.cluster_url.to_string(), trust)?
         }
     };
     override_user(&mut user, flags)?;
@@ -30,21 +39,13 @@ pub(super) fn resolve(
         exec.cluster =
             Some((&cluster).try_into().map_err(|error: KubeconfigError| error.to_string())?);
     }
-    if config.cluster_url.scheme_str() == Some("http") {
+    if server.is_plain() {
         // kubectl sends no credentials in the clear.
-        (user.token, user.token_file, user.password) = (None, None, None);
+        (user.token, user.token_file, user.username, user.password) = (None, None, None, None);
+        (user.client_certificate, user.client_certificate_data) = (None, None);
         (user.exec, user.auth_provider) = (None, None);
     }
-    config.auth_info = user;
-    config.default_retry = false;
-    let agent = format!(
-        "kubectl-{plugin}/{} ({}/{})",
-        env!("CARGO_PKG_VERSION"),
-        std::env::consts::OS,
-        std::env::consts::ARCH
-    );
-    config.headers.extend(agent.parse().map(|agent| (http::header::USER_AGENT, agent)));
-    Ok((config, user_name))
+    Ok(Resolved { server, user, user_name })
 }
 
 const NO_CLUSTER: &str =
@@ -61,31 +62,92 @@ pub(crate) fn kubeconfig_names(flags: &ConnectionFlags, of: &str) -> Vec<String>
 }
 
 pub(super) fn load(flags: &ConnectionFlags) -> Result<Kubeconfig, String> {
-    if let Some(path) = &flags.kubeconfig {
-        return read(path);
-    }
-    let paths: Vec<PathBuf> = match std::env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+    parsed(flags).map(Arc::unwrap_or_clone)
+}
+
+/// The files are read once, however many contexts are used. A pipe can be read only once.
+fn parsed(flags: &ConnectionFlags) -> Result<Arc<Kubeconfig>, String> {
+    static PARSED: Mutex<BTreeMap<Vec<PathBuf>, Arc<Kubeconfig>>> = Mutex::new(BTreeMap::new());
+    let mut paths: Vec<PathBuf> = match std::env::var_os("KUBECONFIG")
+        .filter(|list| !list.is_empty())
+    {
         Some(list) => std::env::split_paths(&list).collect(),
         None => std::env::home_dir().map(|home| home.join(".kube/config")).into_iter().collect(),
     };
-    paths.iter().filter(|path| path.exists()).try_fold(Kubeconfig::default(), |merged, path| {
+    paths.retain(|path| path.exists());
+    let paths = flags.kubeconfig.clone().map_or(paths, |path| vec![path]);
+    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(kubeconfig) = parsed.get(&paths) {
+        return Ok(kubeconfig.clone());
+    }
+    let merged = paths.iter().try_fold(Kubeconfig::default(), |merged, path| {
         merged.merge(read(path)?).map_err(|error| format!("{}: {error}", path.display()))
-    })
+    })?;
+    Ok(parsed.entry(paths).or_insert(Arc::new(merged)).clone())
 }
 
 fn read(path: &Path) -> Result<Kubeconfig, String> {
-    let mut kubeconfig = Kubeconfig::read_from(path).map_err(|error| match error {
+    let text = crate::read_text(path).map_err(|error| error.to_string())?;
+    let mut kubeconfig = Kubeconfig::from_yaml(&text).map_err(|error| match error {
         // The parser quotes nearby lines, which may hold a token.
         KubeconfigError::Parse(error) => {
             let line =
                 error.location().map(|at| format!(" (line {})", at.line())).unwrap_or_default();
             format!("{}: not a valid kubeconfig{line}", path.display())
         }
-        KubeconfigError::ReadConfig(error, _) => format!("{}: {error}", path.display()),
         error => format!("{}: {error}", path.display()),
     })?;
-    kubeconfig.current_context.take_if(|name| name.is_empty());
+    tidy(&mut kubeconfig, path.parent().unwrap_or(Path::new("")));
     Ok(kubeconfig)
+}
+
+/// In Go an empty string is a field that is not set. A path starts at the kubeconfig's `folder`.
+fn tidy(kubeconfig: &mut Kubeconfig, folder: &Path) {
+    let text = |field: &mut Option<String>| *field = given(field);
+    let file = |field: &mut Option<String>| {
+        *field = given(field).map(|path| folder.join(path).display().to_string());
+    };
+    text(&mut kubeconfig.current_context);
+    for it in kubeconfig.clusters.iter_mut().flat_map(|named| &mut named.cluster) {
+        let texts = [
+            &mut it.server,
+            &mut it.proxy_url,
+            &mut it.tls_server_name,
+            &mut it.certificate_authority_data,
+        ];
+        texts.into_iter().for_each(text);
+        file(&mut it.certificate_authority);
+    }
+    for it in kubeconfig.auth_infos.iter_mut().flat_map(|named| &mut named.auth_info) {
+        let texts = [
+            &mut it.username,
+            &mut it.client_certificate_data,
+            &mut it.impersonate,
+            &mut it.impersonate_uid,
+        ];
+        texts.into_iter().for_each(text);
+        [&mut it.token_file, &mut it.client_certificate, &mut it.client_key]
+            .into_iter()
+            .for_each(file);
+        for secret in [&mut it.token, &mut it.password, &mut it.client_key_data] {
+            *secret = given_secret(secret);
+        }
+        if let Some(exec) = &mut it.exec {
+            text(&mut exec.command);
+            // A bare name is looked for on PATH.
+            if exec.command.as_ref().is_some_and(|name| name.contains(std::path::is_separator)) {
+                file(&mut exec.command);
+            }
+        }
+    }
+}
+
+fn given(text: &Option<String>) -> Option<String> {
+    text.clone().filter(|text| !text.is_empty())
+}
+
+fn given_secret(secret: &Option<SecretString>) -> Option<SecretString> {
+    secret.clone().filter(|secret| !secret.expose_secret().is_empty())
 }
 
 fn select(
@@ -93,7 +155,6 @@ fn select(
     flags: &ConnectionFlags,
 ) -> Result<(Cluster, AuthInfo, Option<String>), String> {
     let unknown = |what: &str, name: &str| format!("the kubeconfig has no {what} {name:?}");
-    let given = |flag: &Option<String>| flag.clone().filter(|name| !name.is_empty());
 
     let context = match given(&flags.context).or(kubeconfig.current_context.clone()) {
         Some(name) => {
@@ -106,7 +167,7 @@ fn select(
     let cluster = kubeconfig.clusters.iter().find(|named| named.name == cluster_name);
     if cluster.is_none()
         && !cluster_name.is_empty()
-        && (flags.cluster.is_some() || flags.server.is_none())
+        && (flags.cluster.is_some() || given(&flags.server).is_none())
     {
         return Err(unknown("cluster", &cluster_name));
     }
@@ -123,7 +184,7 @@ fn select(
 }
 
 fn override_cluster(cluster: &mut Cluster, flags: &ConnectionFlags) {
-    if flags.server.is_some() {
+    if given(&flags.server).is_some() {
         (cluster.server, cluster.tls_server_name) = (flags.server.clone(), None);
     }
     if flags.certificate_authority.is_some() || flags.insecure_skip_tls_verify == Some(true) {
@@ -134,14 +195,14 @@ fn override_cluster(cluster: &mut Cluster, flags: &ConnectionFlags) {
     }
     cluster.insecure_skip_tls_verify =
         flags.insecure_skip_tls_verify.or(cluster.insecure_skip_tls_verify);
-    cluster.tls_server_name = flags.tls_server_name.clone().or(cluster.tls_server_name.take());
+    cluster.tls_server_name = given(&flags.tls_server_name).or(cluster.tls_server_name.take());
     cluster.disable_compression = flags.disable_compression.or(cluster.disable_compression);
 }
 
 fn override_user(user: &mut AuthInfo, flags: &ConnectionFlags) -> Result<(), String> {
-    if flags.token.is_some() {
+    if given_secret(&flags.token).is_some() {
         (user.auth_provider, user.exec, user.username, user.password) = (None, None, None, None);
-        user.token = flags.token.clone();
+        (user.token, user.token_file) = (flags.token.clone(), None);
     }
     if let Some(path) = &flags.client_certificate {
         (user.client_certificate, user.client_certificate_data) =
@@ -150,10 +211,10 @@ fn override_user(user: &mut AuthInfo, flags: &ConnectionFlags) -> Result<(), Str
     if let Some(path) = &flags.client_key {
         (user.client_key, user.client_key_data) = (Some(path.display().to_string()), None);
     }
-    user.username = flags.username.clone().or(user.username.take());
-    user.password = flags.password.clone().or(user.password.take());
-    user.impersonate = flags.as_user.clone().or(user.impersonate.take());
-    user.impersonate_uid = flags.as_uid.clone().or(user.impersonate_uid.take());
+    user.username = given(&flags.username).or(user.username.take());
+    user.password = given_secret(&flags.password).or(user.password.take());
+    user.impersonate = given(&flags.as_user).or(user.impersonate.take());
+    user.impersonate_uid = given(&flags.as_uid).or(user.impersonate_uid.take());
     if !flags.as_group.is_empty() {
         user.impersonate_groups = Some(flags.as_group.clone());
     }
@@ -168,44 +229,23 @@ fn override_user(user: &mut AuthInfo, flags: &ConnectionFlags) -> Result<(), Str
     Ok(())
 }
 
-fn for_cluster(server: &str, cluster: &Cluster) -> Result<Config, String> {
-    let ca = match (&cluster.certificate_authority_data, &cluster.certificate_authority) {
-        (Some(data), _) => {
+/// The PEM text of the field `name`, or of `name-data`.
+pub(super) fn data_or_file(
+    name: &str,
+    data: Option<&str>,
+    file: &Option<String>,
+) -> Result<Option<String>, String> {
+    match (data, file) {
+        (Some(_), Some(_)) => Err(format!("{name} and {name}-data are both set. Keep one")),
+        (Some(data), None) => {
             let data: String = data.split_whitespace().collect();
-            let pem = BASE64_STANDARD
-                .decode(data)
-                .map_err(|_| "certificate-authority-data is not base64")?;
-            Some(String::from_utf8_lossy(&pem).into_owned())
+            let pem =
+                BASE64_STANDARD.decode(data).map_err(|_| format!("{name}-data is not base64"))?;
+            Ok(Some(String::from_utf8_lossy(&pem).into_owned()))
         }
         (None, Some(path)) => {
-            Some(crate::read_text(Path::new(path)).map_err(|error| error.to_string())?)
+            crate::read_text(Path::new(path)).map(Some).map_err(|error| format!("{name} {error}"))
         }
-        (None, None) => None,
-    };
-    let mut config = for_url(server, ca.as_deref())?;
-    if let Some(url) = cluster.proxy_url.as_deref().filter(|url| !url.is_empty()) {
-        config.proxy_url = Some(proxy::parse(url)?);
+        (None, None) => Ok(None),
     }
-    config.accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or(false);
-    config.disable_compression = cluster.disable_compression.unwrap_or(false);
-    config.tls_server_name = cluster.tls_server_name.clone();
-    Ok(config)
-}
-
-/// Settings with no credentials, and the environment's proxy.
-pub(super) fn for_url(url: &str, ca_pem: Option<&str>) -> Result<Config, String> {
-    let with_scheme = if url.contains("://") { url.to_owned() } else { format!("https://{url}") };
-    let uri: Uri = with_scheme.parse().map_err(|_| format!("{url} is not a URL"))?;
-    let mut config = Config::new(uri);
-    if let Some(ca) = ca_pem {
-        let certificates = pem::parse_many(crate::redact::certificates(ca)).unwrap_or_default();
-        if certificates.is_empty() {
-            return Err("the certificate authority holds no PEM certificate".to_owned());
-        }
-        config.root_cert = Some(certificates.into_iter().map(pem::Pem::into_contents).collect());
-    }
-    let variable = |name: &str| std::env::var(name).ok();
-    config.proxy_url = proxy::from_environment(&config.cluster_url, variable)?;
-    config.default_retry = false;
-    Ok(config)
 }

@@ -69,6 +69,9 @@ pub(crate) struct ConnectionFlags {
     /// An extra attribute to impersonate. Repeatable
     #[arg(long, value_name = "KEY=VALUE", global = true, hide_short_help = true)]
     pub as_user_extra: Vec<String>,
+    /// Log each request and its time to standard error, at any level above 0
+    #[arg(short = 'v', long = "v", alias = "loglevel", value_name = "LEVEL", global = true, hide_short_help = true, num_args = 0..=1, default_missing_value = "6")]
+    verbosity: Option<u32>,
 
     /// No credential helper may ask the user anything, as when a fleet is read.
     #[arg(skip)]
@@ -79,8 +82,6 @@ pub(crate) struct ConnectionFlags {
     namespace: Option<String>,
     #[arg(long, global = true, hide = true)]
     cache_dir: Option<PathBuf>,
-    #[arg(short = 'v', long = "v", alias = "loglevel", global = true, hide = true)]
-    verbosity: Option<u32>,
     #[arg(long, global = true, hide = true, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     match_server_version: Option<bool>,
     #[arg(long, global = true, hide = true, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -91,6 +92,10 @@ impl ConnectionFlags {
     /// How long a silent server is waited for.
     pub fn patience(&self) -> Option<Duration> {
         Some(self.request_timeout.unwrap_or(DEFAULT_PATIENCE)).filter(|limit| !limit.is_zero())
+    }
+
+    pub fn is_verbose(&self) -> bool {
+        self.verbosity.is_some_and(|level| level > 0)
     }
 
     /// The flags that a suggested command needs, to reach the same cluster as the same user.

@@ -82,7 +82,7 @@ impl Cluster {
         if let Ok(user) = reply.and_then(|body| parse::<Named>(&body)) {
             return user.metadata.name;
         }
-        (self.0.config.auth_info.impersonate.clone())
+        (self.0.impersonates.clone())
             .or(self.0.user.as_ref().map(|user| format!("the kubeconfig's user {user}")))
             .unwrap_or_else(|| "an unknown user".to_owned())
     }

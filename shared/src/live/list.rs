@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use futures::future::join_all;
-use http::Method;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -245,16 +244,9 @@ impl Cluster {
             url_component(&log.container),
             log.previous,
         );
-        let scan = async {
-            let mut reply =
-                self.http().open(Method::GET, &url, "", Vec::new(), self.http().timeouts).await?;
-            while let Some(chunk) = reply.chunk().await? {
-                scanner
-                    .push(chunk.as_ref())
-                    .map_err(|limit| Failure::Unusable(limit.to_string()))?;
-            }
-            Ok(())
-        };
+        let scan = self.http().stream(&url, |chunk| {
+            scanner.push(chunk).map_err(|limit| Failure::Unusable(limit.to_string()))
+        });
         let resource = format!("pods/log of {} in {}", log.pod, log.namespace);
         scan.await.map_err(|failure| self.missing("get", &resource, failure))
     }

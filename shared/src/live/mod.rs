@@ -2,25 +2,40 @@
 
 mod config;
 pub(crate) mod contexts;
+mod failure;
 mod flags;
+mod helper;
 mod identity;
 mod list;
+mod log;
+mod login;
+mod patience;
 mod proxy;
 mod request;
+mod server;
+mod tls;
+mod transport;
 mod watch;
 
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
 pub(crate) use config::kubeconfig_names;
+pub use failure::Failure;
 pub(crate) use flags::ConnectionFlags;
 pub use identity::Permission;
 use jiff::Timestamp;
 /// The client library, for exec and port-forward.
 pub use kube;
-pub use request::{Failure, Http};
+pub use request::Http;
 pub use watch::{WatchEvent, Watcher};
 
+use self::helper::Attendance;
+use self::log::Log;
+use self::login::Login;
+use self::patience::Timeouts;
+use self::server::{Server, trusting};
+use self::tls::{Authorities, Trust};
+use self::transport::{Role, Transport};
 use crate::Error;
 
 /// A connection to an API server. Clones share it.
@@ -31,49 +46,36 @@ struct Connection {
     http: Http,
     /// The kubeconfig's name for the user.
     user: Option<String>,
-    config: kube::Config,
+    impersonates: Option<String>,
+    plugin: String,
 }
-
-/// How long a request may take.
-#[derive(Debug, Clone, Copy)]
-struct Timeouts {
-    /// With no byte arriving.
-    silence: Option<Duration>,
-    /// From start to end.
-    total: Option<Duration>,
-}
-
-/// The `Date` of the server's latest reply, and whether there was any reply.
-#[derive(Default)]
-struct Heard {
-    date: Option<Timestamp>,
-    anything: bool,
-    warnings: std::collections::BTreeSet<String>,
-}
-
-impl Heard {
-    /// Each of the server's warnings is shown once, as kubectl shows it.
-    fn note<'a>(&mut self, date: Option<Timestamp>, warnings: impl Iterator<Item = &'a str>) {
-        (self.date, self.anything) = (date.or(self.date), true);
-        for warning in warnings.filter_map(|warning| warning.strip_prefix("299 - ")) {
-            if self.warnings.insert(warning.to_owned()) {
-                crate::Progress::say(&format!("Warning: {}", warning.trim_matches('"')));
-            }
-        }
-    }
-}
-
-type SharedHeard = Arc<Mutex<Heard>>;
 
 impl Cluster {
+    /// Reads the kubeconfig and runs the credential helper. Nothing is sent yet.
     pub(crate) async fn connect(flags: &ConnectionFlags, plugin: &str) -> Result<Self, Error> {
-        let (config, user) = config::resolve(flags, plugin).map_err(Error::Failed)?;
-        let timeouts = Timeouts {
-            silence: flags.patience(),
-            total: flags.request_timeout.filter(|limit| !limit.is_zero()),
+        let owned = flags.clone();
+        let resolved = tokio::task::spawn_blocking(move || config::resolve(&owned)).await;
+        let config::Resolved { server, user, user_name } =
+            resolved.map_err(|error| error.to_string()).flatten().map_err(Error::Failed)?;
+        let failed =
+            |cause| Error::Failed(format!("cannot connect to {}: {cause}", server.label()));
+        let (patience, log) = (flags.patience(), Log { is_on: flags.is_verbose() });
+        let attendance = match flags.never_prompts {
+            true => Attendance::Unattended { limit: patience },
+            false => Attendance::Attended,
         };
-        let http = Http::from_config(config.clone(), timeouts).await.map_err(Error::Failed)?;
-        Ok(Self(Arc::new(Connection { http, user, config })))
+        let headers = transport::headers(plugin, &user).map_err(failed)?;
+        let impersonates = user.impersonate.clone();
+        let login = Login::new(user, attendance, patience, log).await.map_err(failed)?;
+        let transport = Transport::new(server, Role::ApiServer, Arc::new(login), headers).await;
+        let total = flags.request_timeout.filter(|limit| !limit.is_zero());
+        let http = Http::new(transport, Timeouts { silence: patience, total }, log);
+        Ok(Self(Arc::new(Connection {
+            http,
+            user: user_name,
+            impersonates,
+            plugin: plugin.into(),
+        })))
     }
 
     /// Its URL, without a password.
@@ -95,13 +97,22 @@ impl Cluster {
         &self.0.http
     }
 
-    /// For exec and port-forward. It has no time limit and no retries, and its errors may quote
-    /// credentials: pass them through [`Failure::from`].
+    /// For exec and port-forward. It has no time limit and no retries. Pass its errors through
+    /// [`Failure::from`].
     pub fn client(&self) -> kube::Client {
-        self.0.http.client.clone()
+        let http = self.0.http.clone();
+        let send = move |request: http::Request<kube::client::Body>| {
+            let (transport, log) = (http.transport.clone(), http.log);
+            async move {
+                let (head, body) = request.into_parts();
+                let request = http::Request::from_parts(head, body.collect_bytes().await?);
+                Ok::<_, Failure>(transport.send(request, Timeouts::default(), log).await?.0)
+            }
+        };
+        kube::Client::new(tower::service_fn(send), "default")
     }
 
-    /// A client for another server of this cluster, such as its monitoring route, that sends this
+    /// A client for another server of this cluster, such as Prometheus, that sends this
     /// user's bearer token and trusts `ca_pem` (or else the system's roots). `None` if the user
     /// has no token, as with a client certificate, or impersonates another.
     pub async fn http_with_token(
@@ -109,23 +120,37 @@ impl Cluster {
         url: &str,
         ca_pem: Option<&str>,
     ) -> Result<Option<Http>, Error> {
-        let own = &self.0.config.auth_info;
-        let has_token = own.token.is_some()
-            || own.token_file.is_some()
-            || own.exec.is_some()
-            || own.auth_provider.is_some();
-        if !has_token || own.impersonate.is_some() {
+        self.other_server(url, trusting(ca_pem).map_err(Error::Failed)?).await
+    }
+
+    /// The same for one of the cluster's routes. It trusts the system's roots as well as
+    /// `ingress_ca_pem`, since a route may have a public certificate.
+    pub async fn http_to_route(
+        &self,
+        url: &str,
+        ingress_ca_pem: Option<&str>,
+    ) -> Result<Option<Http>, Error> {
+        let own = ingress_ca_pem.and_then(|pem| Authorities::from_pem(pem).ok());
+        self.other_server(url, own.map_or(Trust::System, Trust::SystemAnd)).await
+    }
+
+    async fn other_server(&self, url: &str, trust: Trust) -> Result<Option<Http>, Error> {
+        let Http { transport, timeouts, log, .. } = &self.0.http;
+        let credential = transport.login.current().await;
+        let credential = credential.map_err(|failure| Error::Failed(failure.to_string()))?;
+        if !credential.has_token() || self.0.impersonates.is_some() {
             return Ok(None);
         }
-        let mut config = config::for_url(url, ca_pem).map_err(Error::Failed)?;
-        config.headers = self.0.config.headers.clone();
-        config.auth_info = kube::config::AuthInfo {
-            token: own.token.clone(),
-            token_file: own.token_file.clone(),
-            exec: own.exec.clone(),
-            auth_provider: own.auth_provider.clone(),
-            ..Default::default()
-        };
-        Http::from_config(config, self.0.http.timeouts).await.map(Some).map_err(Error::Failed)
+        let server = Server::at(url, trust).map_err(Error::Failed)?;
+        if server.is_plain() {
+            return Err(Error::Failed(format!(
+                "{} is not https, so it gets no token",
+                server.label()
+            )));
+        }
+        let headers =
+            transport::headers(&self.0.plugin, &Default::default()).map_err(Error::Failed)?;
+        let transport = Transport::new(server, Role::Other, transport.login.clone(), headers).await;
+        Ok(Some(Http::new(transport, *timeouts, *log)))
     }
 }

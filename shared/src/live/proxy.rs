@@ -1,14 +1,87 @@
-//! Go's rules for `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, so that we go where kubectl goes.
+//! Proxies, chosen by Go's rules for `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, so that we go where
+//! kubectl goes.
 
 use std::net::IpAddr;
 
-use http::Uri;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use http::{HeaderValue, Uri};
+use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
 use ipnet::IpNet;
+use percent_encoding::percent_decode_str;
+use tower::{BoxError, ServiceExt};
+
+use super::Failure;
+use super::transport::Dialer;
+
+pub(super) struct Proxy {
+    /// Without the user and password.
+    url: Uri,
+    is_socks: bool,
+    login: Option<(String, String)>,
+}
+
+impl Proxy {
+    pub fn new(url: Uri) -> Result<Self, String> {
+        let scheme = url.scheme_str().unwrap_or_default();
+        let usual_port = match scheme {
+            "http" => 80,
+            "https" => 443,
+            // In Go both leave it to the proxy to look up the server's name.
+            "socks5" | "socks5h" => 1080,
+            _ => return Err("the proxy's scheme is not http, https or socks5".to_owned()),
+        };
+        let decode = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let login =
+            url.authority().and_then(|it| it.as_str().rsplit_once('@')).map(|(login, _)| {
+                let (user, password) = login.split_once(':').unwrap_or((login, ""));
+                (decode(user), decode(password))
+            });
+        let (host, port) = (url.host().unwrap_or_default(), url.port_u16().unwrap_or(usual_port));
+        let is_socks = scheme.starts_with("socks");
+        Ok(Self { url: parse(&format!("{scheme}://{host}:{port}"))?, is_socks, login })
+    }
+
+    pub fn dialer(&self, plain: HttpConnector, either: HttpsConnector<HttpConnector>) -> Dialer {
+        let dialer = if self.is_socks {
+            let mut socks = SocksV5::new(self.url.clone(), plain);
+            if let Some((user, password)) = self.login.clone() {
+                socks = socks.with_auth(user, password);
+            }
+            Dialer::new(socks.map_response(MaybeHttpsStream::Http).map_err(BoxError::from))
+        } else {
+            let mut tunnel = Tunnel::new(self.url.clone(), either);
+            if let Some((user, password)) = &self.login {
+                let basic =
+                    format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}")));
+                tunnel = tunnel.with_auth(HeaderValue::try_from(basic).expect("base64 is ASCII"));
+            }
+            Dialer::new(tunnel.map_err(BoxError::from))
+        };
+        let address = self.url.authority().map(ToString::to_string).unwrap_or_default();
+        // Without its name, "Connection refused" would blame the server.
+        Dialer::new(dialer.map_err(move |error: BoxError| {
+            BoxError::from(Failure::Broken(format!(
+                "proxy {address}: {}",
+                Failure::broken(&*error)
+            )))
+        }))
+    }
+}
 
 /// The error does not repeat the URL, which may hold a password.
 pub(super) fn parse(url: &str) -> Result<Uri, String> {
     let with_scheme = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
-    with_scheme.parse().map_err(|_| "the proxy's address is not a URL".to_owned())
+    // An `@` past the host means that part of a password was taken for the host.
+    let is_whole = |uri: &Uri| {
+        uri.authority()
+            .is_some_and(|it| it.as_str().matches('@').count() == url.matches('@').count())
+    };
+    with_scheme.parse().ok().filter(is_whole).ok_or_else(|| {
+        "the proxy's address is not a URL. In a password, write / as %2F and \\ as %5C".to_owned()
+    })
 }
 
 pub(super) fn from_environment(

@@ -1,18 +1,24 @@
-//! One request: its time limits, its retries, and its failure in words that hold no credential.
+//! One request, and its retries.
 
-use std::error::Error as _;
-use std::sync::MutexGuard;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use bytes::Bytes;
 use http::{Method, header};
 use http_body_util::BodyExt;
-use kube::client::{AuthError, Body};
-use serde::Deserialize;
+use jiff::Timestamp;
+use kube::config::AuthInfo;
 use tokio::time::Instant;
 
-use super::{Heard, SharedHeard, Timeouts, config};
+use super::Failure;
+use super::log::Log;
+use super::login::Login;
+use super::patience::{Pace, Timeouts, Timer};
+use super::server::{Server, trusting};
+use super::transport::{self, Body, Role, Transport};
+use crate::Error;
 use crate::limits::{self, Limit};
-use crate::{Error, text};
 
 /// Tries of a read that breaks or gets a 5xx.
 const READ_TRIES: u32 = 4;
@@ -20,53 +26,7 @@ const READ_TRIES: u32 = 4;
 const THROTTLED_TRIES: u32 = 10;
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
-/// Why a request failed.
-#[derive(Debug, Clone, thiserror::Error)]
-pub enum Failure {
-    #[error("{message} (HTTP {code})")]
-    Status {
-        code: u16,
-        message: String,
-        /// The reply names an object, so a 404 is about that object and not its type.
-        is_about_object: bool,
-        retry_after: Option<Duration>,
-    },
-    #[error("no answer within {}s", .0.as_secs_f32())]
-    Silent(Duration),
-    /// The connection failed or broke. The request may have been carried out.
-    #[error("{0}")]
-    Broken(String),
-    /// Trying again cannot help.
-    #[error("{0}")]
-    Unusable(String),
-}
-
 impl Failure {
-    pub fn code(&self) -> Option<u16> {
-        match self {
-            Self::Status { code, .. } => Some(*code),
-            _ => None,
-        }
-    }
-
-    fn status(code: u16, body: &[u8], retry_after: Option<Duration>) -> Self {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Status {
-            message: Option<String>,
-            details: Details,
-        }
-        #[derive(Default, Deserialize)]
-        struct Details {
-            name: Option<String>,
-        }
-        let status: Status = serde_json::from_slice(body).unwrap_or_default();
-        let standard =
-            http::StatusCode::from_u16(code).ok().and_then(|code| code.canonical_reason());
-        let message = status.message.unwrap_or_else(|| standard.unwrap_or("failed").to_owned());
-        Self::Status { code, message, is_about_object: status.details.name.is_some(), retry_after }
-    }
-
     /// How long to pause before another try, if one is due.
     fn pause(&self, tries: u32, is_read: bool) -> Option<Duration> {
         let backoff = Duration::from_millis(25 << tries);
@@ -84,96 +44,64 @@ impl Failure {
     }
 }
 
-impl From<kube::Error> for Failure {
-    fn from(error: kube::Error) -> Self {
-        match error {
-            kube::Error::Api(status) => Self::Status {
-                code: status.code,
-                message: status.message.clone(),
-                is_about_object: status.details.is_some(),
-                retry_after: None,
-            },
-            kube::Error::Auth(error) => Self::Unusable(describe_auth(&error)),
-            kube::Error::ProxyProtocolUnsupported { .. }
-            | kube::Error::ProxyProtocolDisabled { .. } => {
-                Self::Unusable("the proxy's scheme is not http, https or socks5".to_owned())
-            }
-            error => {
-                let mut cause: &dyn std::error::Error = &error;
-                while let Some(deeper) = cause.source() {
-                    if let Some(auth) = deeper.downcast_ref() {
-                        return Self::Unusable(describe_auth(auth));
-                    }
-                    cause = deeper;
-                }
-                Self::Broken(match cause.downcast_ref().map(std::io::Error::kind) {
-                    Some(std::io::ErrorKind::UnexpectedEof) => {
-                        "the connection was closed".to_owned()
-                    }
-                    _ => crate::redact::text(&cause.to_string()).into_owned(),
-                })
-            }
-        }
-    }
+/// What the server's replies have told.
+#[derive(Default)]
+pub(super) struct Heard {
+    /// The `Date` of the latest.
+    pub date: Option<Timestamp>,
+    pub anything: bool,
+    warnings: BTreeSet<String>,
+    pace: Pace,
 }
 
-/// kube's own words would quote a credential helper's output.
-fn describe_auth(error: &AuthError) -> String {
-    match error {
-        AuthError::AuthExecRun { cmd, out, .. } => {
-            format!("the credential helper {cmd} failed ({})", out.status)
+impl Heard {
+    /// Each of the server's warnings is shown once, as kubectl shows it.
+    fn note<'a>(&mut self, date: Option<Timestamp>, warnings: impl Iterator<Item = &'a str>) {
+        (self.date, self.anything) = (date.or(self.date), true);
+        for warning in warnings.filter_map(|warning| warning.strip_prefix("299 - ")) {
+            if self.warnings.insert(warning.to_owned()) {
+                crate::Progress::say(&format!("Warning: {}", warning.trim_matches('"')));
+            }
         }
-        AuthError::AuthExecParse(_) => {
-            "the credential helper printed no valid ExecCredential".to_owned()
-        }
-        AuthError::AuthExecStart(_) | AuthError::ReadTokenFile(..) => error.to_string(),
-        _ if error.source().is_none() => error.to_string(),
-        _ => "the kubeconfig's credentials could not be obtained".to_owned(),
     }
 }
 
 /// An HTTP client for one server.
 #[derive(Clone)]
 pub struct Http {
-    pub(super) client: kube::Client,
+    pub(super) transport: Arc<Transport>,
     pub(super) server: String,
     pub(super) timeouts: Timeouts,
-    heard: SharedHeard,
+    pub(super) log: Log,
+    heard: Arc<Mutex<Heard>>,
 }
 
 /// A reply's body, read under the request's time limits.
 pub(crate) struct Reply {
     body: Body,
     timer: Timer,
-}
-
-#[derive(Clone, Copy)]
-struct Timer {
-    timeouts: Timeouts,
-    started: Instant,
-}
-
-impl Timer {
-    async fn run<T>(self, step: impl Future<Output = kube::Result<T>>) -> Result<T, Failure> {
-        let (deadline, limit) = match (self.timeouts.total, self.timeouts.silence) {
-            (Some(total), _) => (self.started + total, total),
-            (None, Some(silence)) => (Instant::now() + silence, silence),
-            (None, None) => return Ok(step.await?),
-        };
-        Ok(tokio::time::timeout_at(deadline, step).await.map_err(|_| Failure::Silent(limit))??)
-    }
+    /// For the start of the reply.
+    waited: Duration,
+    what: String,
+    log: Log,
 }
 
 impl Reply {
     pub async fn chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, Failure> {
-        while let Some(frame) =
-            self.timer.run(async { self.body.frame().await.transpose() }).await?
-        {
-            if let Ok(data) = frame.into_data() {
-                return Ok(Some(data));
+        loop {
+            let frame = self.timer.run(async { self.body.frame().await.transpose() }).await;
+            let frame = frame.inspect_err(|failure| {
+                self.log.say(
+                    &self.what,
+                    &format!("the reply broke off: {failure}"),
+                    self.timer.started,
+                );
+            });
+            match frame?.map(|frame| frame.into_data()) {
+                Some(Err(_trailers)) => {}
+                data => return Ok(data.and_then(Result::ok)),
             }
         }
-        Ok(None)
     }
 
     async fn whole(mut self) -> Result<Vec<u8>, Failure> {
@@ -196,25 +124,21 @@ impl Http {
         ca_pem: Option<&str>,
         patience: Option<Duration>,
     ) -> Result<Self, Error> {
-        let config = config::for_url(origin, ca_pem).map_err(Error::Failed)?;
-        Self::from_config(config, Timeouts { silence: patience, total: None })
-            .await
-            .map_err(Error::Failed)
+        let server = trusting(ca_pem).and_then(|trust| Server::at(origin, trust));
+        let headers = transport::headers("cluster-triage", &AuthInfo::default());
+        let (server, headers) = (server.map_err(Error::Failed)?, headers.map_err(Error::Failed)?);
+        let transport = Transport::new(server, Role::Other, Arc::new(Login::anonymous()), headers);
+        Ok(Self::new(transport.await, Timeouts { silence: patience, total: None }, Log::default()))
     }
 
-    pub(super) async fn from_config(
-        config: kube::Config,
-        timeouts: Timeouts,
-    ) -> Result<Self, String> {
-        let url = config.cluster_url.to_string();
-        let server = text::printable(url.trim_end_matches('/')).into_owned();
-        // Building runs the credential helper, which blocks.
-        let built =
-            tokio::task::spawn_blocking(|| kube::Client::try_from(config).map_err(Failure::from))
-                .await;
-        let client = (built.map_err(|error| error.to_string())?)
-            .map_err(|failure| format!("cannot connect to {server}: {failure}"))?;
-        Ok(Self { client, server, timeouts, heard: SharedHeard::default() })
+    /// The same client, which logs its requests if [`crate::Source::is_verbose`].
+    pub fn verbose(self, is_on: bool) -> Self {
+        Self { log: Log { is_on }, ..self }
+    }
+
+    pub(super) fn new(transport: Transport, timeouts: Timeouts, log: Log) -> Self {
+        let server = transport.label();
+        Self { transport: Arc::new(transport), server, timeouts, log, heard: Arc::default() }
     }
 
     pub(super) fn heard(&self) -> MutexGuard<'_, Heard> {
@@ -235,21 +159,71 @@ impl Http {
         body: Vec<u8>,
         is_read: bool,
     ) -> Result<Vec<u8>, Failure> {
-        let mut tries = 0;
+        let (mut tries, mut lost, mut stall) = (0, Duration::ZERO, None);
         loop {
+            let limits = if is_read { self.read_limits(lost) } else { self.timeouts };
+            let sent = Instant::now();
             let once = async {
-                self.open(method.clone(), path, content_type, body.clone(), self.timeouts)
-                    .await?
-                    .whole()
-                    .await
+                let reply =
+                    self.open(method.clone(), path, content_type, body.clone(), limits).await?;
+                let waited = reply.waited;
+                reply.whole().await.inspect(|_| self.heard().pace.note_reply(waited))
             };
             let failure = match once.await {
                 Ok(bytes) => return Ok(bytes),
                 Err(failure) => failure,
             };
             tries += 1;
-            tokio::time::sleep(failure.pause(tries, is_read).ok_or(failure)?).await;
+            let pause = match failure {
+                // The second wait was short, so the first says more.
+                Failure::Silent(_) if stall.is_some() => return Err(stall.unwrap_or(failure)),
+                Failure::Silent(_) => {
+                    stall = Some(failure.clone());
+                    (self.note_silence(sent, limits) && is_read).then_some(Duration::ZERO)
+                }
+                _ => failure.pause(tries, is_read),
+            };
+            // A server that throttles is alive, and its queue may need the whole timeout.
+            if failure.code() != Some(429) {
+                lost += sent.elapsed();
+            }
+            tokio::time::sleep(pause.ok_or(failure)?).await;
         }
+    }
+
+    fn read_limits(&self, lost: Duration) -> Timeouts {
+        self.heard().pace.limits(self.timeouts, lost)
+    }
+
+    /// Whether it may be one stalled reply among good ones, which is worth one more try.
+    fn note_silence(&self, sent: Instant, limits: Timeouts) -> bool {
+        let pace = &mut self.heard().pace;
+        let was_in_full = limits.silence == self.timeouts.silence;
+        if was_in_full {
+            pace.note_silence(sent);
+        }
+        pace.has_answered() && (was_in_full || !pace.is_stalled())
+    }
+
+    /// Gives the body of a GET to `take` as it arrives. So it cannot be tried again.
+    pub(super) async fn stream(
+        &self,
+        path: &str,
+        mut take: impl FnMut(&[u8]) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let (sent, limits) = (Instant::now(), self.read_limits(Duration::ZERO));
+        let read = async {
+            let mut reply = self.open(Method::GET, path, "", Vec::new(), limits).await?;
+            while let Some(chunk) = reply.chunk().await? {
+                take(chunk.as_ref())?;
+            }
+            Ok(reply.waited)
+        };
+        let outcome = read.await.map(|waited| self.heard().pace.note_reply(waited));
+        if let Err(Failure::Silent(_)) = outcome {
+            self.note_silence(sent, limits);
+        }
+        outcome
     }
 
     /// Sends one request, and gives its body if the status is a success.
@@ -268,10 +242,12 @@ impl Http {
         if !content_type.is_empty() {
             request = request.header(header::CONTENT_TYPE, content_type);
         }
-        let request =
-            request.body(Body::from(body)).map_err(|error| Failure::Unusable(error.to_string()))?;
-        let timer = Timer { timeouts, started: Instant::now() };
-        let (head, body) = timer.run(self.client.send(request)).await?.into_parts();
+        let request = request
+            .body(Bytes::from(body))
+            .map_err(|error| Failure::Unusable(error.to_string()))?;
+        let what = self.transport.describe(&request);
+        let (response, timer) = self.transport.send(request, timeouts, self.log).await?;
+        let (head, body) = response.into_parts();
 
         let value = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
         let date = value(header::DATE)
@@ -280,13 +256,16 @@ impl Http {
             head.headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok());
         self.heard().note(date, warnings);
 
-        let reply = Reply { body, timer };
+        let waited = timer.started.elapsed();
+        let reply = Reply { body, timer, waited, what, log: self.log };
         if head.status.is_success() {
             return Ok(reply);
         }
         let retry_after = value(header::RETRY_AFTER)
             .and_then(|seconds| seconds.parse().ok())
             .map(Duration::from_secs);
-        Err(Failure::status(head.status.as_u16(), &reply.whole().await?, retry_after))
+        let body = reply.whole().await?;
+        self.heard().pace.note_reply(waited);
+        Err(Failure::status(head.status.as_u16(), &body, retry_after))
     }
 }

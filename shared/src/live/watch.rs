@@ -9,8 +9,9 @@ use serde_json::value::RawValue;
 use tokio::sync::mpsc;
 
 use super::list::parse;
+use super::patience::Timeouts;
 use super::request::Reply;
-use super::{Cluster, Failure, Timeouts};
+use super::{Cluster, Failure};
 use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Entry, Header};
 use crate::limits::{self, Limit};

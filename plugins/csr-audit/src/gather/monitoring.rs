@@ -37,7 +37,7 @@ pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
         };
         let ca = ca.first().and_then(|map| map.data.get("ca-bundle.crt"));
         let url = format!("https://{}", spec.host);
-        let http = cluster.http_with_token(&url, ca.map(String::as_str)).await;
+        let http = cluster.http_to_route(&url, ca.map(String::as_str)).await;
         let http = (http.map_err(|error| error.to_string())?).ok_or(
             "it needs a login with a token. Without one, use --metrics-url or --metrics-file",
         )?;
@@ -99,7 +99,8 @@ impl Endpoint {
                 Error::Failed("--metrics-send-token: this login has no token to send".to_owned())
             })?
         } else {
-            Http::anonymous(&self.origin, self.ca.as_deref(), source.request_timeout()).await?
+            let http = Http::anonymous(&self.origin, self.ca.as_deref(), source.request_timeout());
+            http.await?.verbose(source.is_verbose())
         };
         let page = match (self.path.as_str(), &self.query) {
             (path, Some(query)) => get(&http, &format!("{path}?{query}")).await,
