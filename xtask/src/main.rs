@@ -2,6 +2,8 @@
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
 mod bench;
+#[cfg(unix)]
+mod cross;
 mod demo;
 mod dist;
 mod install;
@@ -20,7 +22,7 @@ enum Task {
     Demo(demo::Args),
     /// Run every test, after fetching the programs that the live tests need
     Test(test::Args),
-    /// Install the programs that the live tests need into target/tools, from conda-forge
+    /// Install the programs that the live tests need into target/tools
     Tools,
     /// Install the plugins, with every spelling and tab completion
     Install(install::Args),
@@ -30,6 +32,9 @@ enum Task {
     Manifests(krew::Args),
     /// Measure the plugins beside the pipelines that they replace
     Bench(bench::Args),
+    /// Build for arm64 Linux and run the examples under qemu; check macOS and Windows
+    #[cfg(unix)]
+    Cross(cross::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +45,8 @@ fn main() -> anyhow::Result<()> {
         Task::Install(args) => install::run(&args),
         Task::Dist(args) => dist::run(&args),
         Task::Bench(args) => bench::run(&args),
+        #[cfg(unix)]
+        Task::Cross(args) => cross::run(&args),
         Task::Manifests(args) => krew::run(&args),
     }
 }

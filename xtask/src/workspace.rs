@@ -23,7 +23,12 @@ pub fn binary_name(plugin: &str) -> String {
 
 /// Cargo, in the workspace's root.
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo_at(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// The same, of another toolchain.
+pub fn cargo_at(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut cargo = Command::new(program);
     cargo.current_dir(root());
     // `cargo run` set these for xtask. ring's build script watches them, and would run again.
     for (name, _) in env::vars_os() {

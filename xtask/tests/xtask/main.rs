@@ -1,5 +1,6 @@
 //! The tasks, run as a user runs them.
 
+mod cross;
 mod dist;
 mod install;
 mod workflows;
