@@ -12,6 +12,9 @@ mod plan;
 mod render;
 mod report;
 
-pub use commands::{CsrAudit, Inspect};
+pub use args::parse_off_for;
+pub use commands::{CsrAudit, Inspect, InspectExpiry};
 pub use evidence::parse;
+pub use model::expiry::Restart;
 pub use report::Inspection;
+pub use report::expiry::Expiry;

@@ -1,8 +1,10 @@
 //! The findings and checks, as `explain`, `--ignore` and `--require` know them.
 
 mod csr;
+mod expiry;
 
 pub use csr::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER, Verdict};
+pub use expiry::*;
 use triage::{Check, Code, Severity, Spec};
 
 pub const SPEC: Spec = Spec {
@@ -17,10 +19,22 @@ pub const SPEC: Spec = Spec {
         ("Bring back nodes whose certificates expired", "approve --allow plausible --watch"),
         ("Let nodes without Machines join", "approve --expect nodes.csv --watch"),
         ("Delete old CSRs, so that OpenShift's machine approver works again", "prune"),
+        ("See whether the cluster comes back after three weeks off", "expiry --off-for 21d"),
     ],
     formats: &["name", "prometheus"],
     codes: CODES,
-    checks: &[&REQUESTS, &NODES, &MACHINES, &LEASES, &RESERVED_NAMES, &APPROVER, &GAUGE],
+    checks: &[
+        &REQUESTS,
+        &NODES,
+        &MACHINES,
+        &LEASES,
+        &RESERVED_NAMES,
+        &APPROVER,
+        &GAUGE,
+        &CLIENT_EXPIRY,
+        &SERVING_EXPIRY,
+        &SHUTDOWN_LIMIT,
+    ],
 };
 
 pub const CODES: &[&Code] = &[
@@ -33,6 +47,9 @@ pub const CODES: &[&Code] = &[
     &CSR_ISSUED_SUSPICIOUS,
     &NODE_SILENT,
     &PENDING_METRIC_STALE,
+    &RESTART_NEEDS_APPROVAL,
+    &RESTART_MAY_NEED_APPROVAL,
+    &SHUTDOWN_TOO_LONG,
 ];
 
 pub const APPROVER_HALTED: Code = Code {

@@ -3,6 +3,7 @@
 
 pub mod advice;
 mod cluster;
+pub mod expiry;
 pub mod rules;
 mod skipped;
 mod trust;

@@ -1,11 +1,13 @@
 //! The subcommands. Each only wires the other modules together.
 
 mod complete;
+mod expiry;
 mod inspect;
 mod remedy;
 mod wait;
 mod watch;
 
+pub use expiry::InspectExpiry;
 pub use inspect::Inspect;
 use triage::{Exit, Plugin, Session, Slot, Spec, schema};
 
@@ -29,11 +31,16 @@ impl Plugin for CsrAudit {
             Some(Command::Approve(args)) => remedy::run(Request::Approve(args), session).await,
             Some(Command::Deny(args)) => remedy::run(Request::Deny(args), session).await,
             Some(Command::Prune(args)) => remedy::run(Request::Prune(args), session).await,
+            Some(Command::Expiry(args)) => session.inspect(&InspectExpiry::from_args(&args)).await,
         }
     }
 
     fn schemas() -> Vec<(&'static str, schemars::Schema)> {
-        vec![schema::<report::Inspection>(), schema::<triage::write::WriteResult>()]
+        vec![
+            schema::<report::Inspection>(),
+            schema::<report::expiry::Expiry>(),
+            schema::<triage::write::WriteResult>(),
+        ]
     }
 
     async fn complete(slot: Slot<'_>, session: &Session) -> Vec<String> {

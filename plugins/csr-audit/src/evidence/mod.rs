@@ -1,6 +1,7 @@
 //! The CSRs, the objects that they are compared with, and the parsers for them.
 
 pub mod csr;
+pub mod expiry;
 #[cfg(test)]
 pub mod for_tests;
 pub mod host;

@@ -1,8 +1,11 @@
-//! The only reader: the CSRs, the objects that they are judged by, the inventories and the gauge.
+//! Reads the CSRs, the objects that they are judged by, the inventories and the gauge.
 
+mod expiry;
 mod gauge;
 mod monitoring;
+mod probe;
 
+pub use expiry::GatherExpiry;
 use gauge::GaugeKeys;
 pub use gauge::GaugeSource;
 use rayon::prelude::*;

@@ -5,6 +5,7 @@ pub mod approve;
 pub mod approver;
 pub mod backlog;
 pub mod component;
+pub mod expiry;
 mod kubelet;
 pub mod liveness;
 pub mod nodes;

@@ -1,6 +1,7 @@
 //! The report as a page, as names, and as Prometheus metrics.
 
 mod detail;
+mod expiry;
 mod prometheus;
 mod tables;
 

@@ -1,6 +1,7 @@
 //! The JSON shape and the first line of the report.
 
 mod detail;
+pub mod expiry;
 mod summary;
 
 use std::collections::HashSet;

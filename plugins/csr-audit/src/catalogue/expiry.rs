@@ -1,0 +1,44 @@
+//! The findings and checks of `expiry`.
+
+use triage::{Check, Code, Severity};
+
+pub const RESTART_NEEDS_APPROVAL: Code = Code {
+    name: "restart-needs-approval",
+    severity: Severity::Error,
+    summary: "Node certificates will have expired when the cluster starts again",
+    meaning: "A kubelet renews its certificates only while it runs. With an expired client \
+        certificate it creates a bootstrap CSR, and its node stays NotReady until that CSR is \
+        approved. OpenShift's machine approver never approves it.",
+    action: "Start the cluster before the first certificate expires. Or plan to run `approve \
+        --allow plausible --watch` after the start. Logging in may not work then, so keep an \
+        admin's kubeconfig, or SSH access to a control-plane host.",
+};
+
+pub const RESTART_MAY_NEED_APPROVAL: Code = Code {
+    name: "restart-may-need-approval",
+    severity: Severity::Warning,
+    summary: "Some node certificates may have expired when the cluster starts again",
+    meaning: "The restart is after the first date at which a node certificate can expire, and \
+        before the last. The API does not show which certificate each node has.",
+    action: "Start the cluster before the first date. Or plan to run `approve --allow plausible \
+        --watch` after the start.",
+};
+
+pub const SHUTDOWN_TOO_LONG: Code = Code {
+    name: "shutdown-too-long",
+    severity: Severity::Warning,
+    summary: "The shutdown is longer than OpenShift supports",
+    meaning: "OpenShift documents a graceful restart only until the certificate \
+        kube-apiserver-to-kubelet-signer expires. That is at most one year away.",
+    action: "Back up etcd, and start the cluster before that date, so that it renews its \
+        certificates. After that date, approving CSRs may not be enough.",
+};
+
+pub const CLIENT_EXPIRY: Check =
+    Check { name: "client-expiry", summary: "expiry: when each node's client certificate expires" };
+pub const SERVING_EXPIRY: Check = Check {
+    name: "serving-expiry",
+    summary: "expiry: when each node's serving certificate expires",
+};
+pub const SHUTDOWN_LIMIT: Check =
+    Check { name: "shutdown-limit", summary: "expiry: OpenShift's limit for a graceful shutdown" };

@@ -1,0 +1,57 @@
+//! The dates of OpenShift's signers. A node certificate is cut to its signer's end, and would
+//! otherwise outlast it. So each node certificate ends when one of them does.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+use triage::Answer;
+use triage::object::ConfigMap;
+
+use crate::evidence::expiry::{Certificate, ExpiryEvidence};
+
+pub const LIMIT_SIGNER: &str = "kube-apiserver-to-kubelet-signer";
+
+/// A certificate authority that signs node certificates.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Signer {
+    pub not_after: Timestamp,
+    pub name: String,
+}
+
+/// The first to end comes first.
+pub fn of_nodes(evidence: &ExpiryEvidence) -> Vec<Signer> {
+    // The installer's kubelet-signer signs the first certificates of the control plane itself.
+    let signs_nodes =
+        |name: &str| name.starts_with("kube-csr-signer_@") || name == "kubelet-signer";
+    find(&evidence.signer_bundles, evidence, signs_nodes)
+}
+
+/// The documented limit of a graceful shutdown. A renewed signer stands beside the old one.
+pub fn graceful_limit(evidence: &ExpiryEvidence) -> Option<Timestamp> {
+    let bundle = std::slice::from_ref(&evidence.limit_bundle);
+    find(bundle, evidence, |name| name.contains(LIMIT_SIGNER)).last().map(|it| it.not_after)
+}
+
+/// The pools only copy the bundles, and may lag behind.
+fn find(
+    bundles: &[Answer<ConfigMap>],
+    evidence: &ExpiryEvidence,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<Signer> {
+    let signer = |(name, not_after): (&str, Timestamp)| {
+        is_wanted(name).then(|| Signer { name: name.to_owned(), not_after })
+    };
+    let mut found: BTreeSet<Signer> = (bundles.iter().flat_map(Answer::known))
+        .filter_map(|map| Certificate::bundle(map.data.get("ca-bundle.crt")?.as_bytes()))
+        .flatten()
+        .filter_map(|it| signer((&it.common_name, it.not_after)))
+        .collect();
+    if found.is_empty() {
+        let listed = evidence.pools.known().iter().flat_map(|pool| &pool.status.cert_expirys);
+        found.extend(listed.filter_map(|it| signer(it.dated()?)));
+    }
+    found.into_iter().collect()
+}
