@@ -102,6 +102,9 @@ pub struct ApproveArgs {
     pub allow: Allow,
     #[command(flatten)]
     pub inventory: InventoryFlags,
+    /// If two keys claim a node name, delete their CSRs, and approve only if one key asks again
+    #[arg(long, conflicts_with = "names")]
+    pub resolve_contests: bool,
     /// Keep approving until each node has its client and its serving certificate
     #[arg(long)]
     pub watch: bool,

@@ -2,10 +2,12 @@
 
 mod csr;
 mod expiry;
+mod nodes;
 
 pub use csr::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER, Verdict};
 pub use expiry::*;
-use triage::{Check, Code, Severity, Spec};
+pub use nodes::*;
+use triage::{Check, Code, Severity, Spec, UNEXPLAINED_CONDITION};
 
 pub const SPEC: Spec = Spec {
     name: "csr-audit",
@@ -18,6 +20,7 @@ pub const SPEC: Spec = Spec {
         ("Approve the CSRs that match a Machine", "approve"),
         ("Bring back nodes whose certificates expired", "approve --allow plausible --watch"),
         ("Let nodes without Machines join", "approve --expect nodes.csv --watch"),
+        ("Go on after a waiting kubelet was restarted", "approve --resolve-contests"),
         ("Delete old CSRs, so that OpenShift's machine approver works again", "prune"),
         ("See whether the cluster comes back after three weeks off", "expiry --off-for 21d"),
     ],
@@ -29,6 +32,7 @@ pub const SPEC: Spec = Spec {
         &MACHINES,
         &LEASES,
         &RESERVED_NAMES,
+        &SIGNER,
         &APPROVER,
         &GAUGE,
         &CLIENT_EXPIRY,
@@ -38,19 +42,65 @@ pub const SPEC: Spec = Spec {
 };
 
 pub const CODES: &[&Code] = &[
+    &SIGNER_DOWN,
     &APPROVER_HALTED,
     &CSR_SUSPICIOUS,
     &CSR_CONTESTED,
+    &CSR_DENIED,
     &CSR_WAITING,
     &CSR_UNISSUED,
     &CSR_INVALID,
     &CSR_ISSUED_SUSPICIOUS,
+    &APPROVER_DOWN,
+    &COMPONENT_CSR_WAITING,
     &NODE_SILENT,
+    &NODE_MISSING,
+    &MACHINE_FAILED,
+    &UNEXPLAINED_CONDITION,
     &PENDING_METRIC_STALE,
     &RESTART_NEEDS_APPROVAL,
     &RESTART_MAY_NEED_APPROVAL,
     &SHUTDOWN_TOO_LONG,
 ];
+
+pub const SIGNER_DOWN: Code = Code {
+    name: "signer-down",
+    severity: Severity::Error,
+    summary: "kube-controller-manager, which signs the CSRs, is down",
+    meaning: "Its leader renews a Lease every few seconds, and has not done so for over 5 \
+        minutes. No CSR gets a certificate, so no node can join or renew. Nothing marks a silent \
+        node as NotReady either.",
+    action: "Fix kube-controller-manager first. Approving CSRs does not help until it runs.",
+};
+
+pub const APPROVER_DOWN: Code = Code {
+    name: "approver-down",
+    severity: Severity::Warning,
+    summary: "OpenShift's machine approver is down",
+    meaning: "It has not renewed its Lease for over 5 minutes. Until it runs, you must approve \
+        the CSRs of new nodes, and each renewal of a serving certificate.",
+    action: "Check the pod in openshift-cluster-machine-approver.",
+};
+
+pub const CSR_DENIED: Code = Code {
+    name: "csr-denied",
+    severity: Severity::Error,
+    summary: "A node's newest CSR was denied, and the node still waits",
+    meaning: "A kubelet creates a new CSR within seconds of a denial. If an approver denies each \
+        one, none is ever pending, and the node never gets its certificate. The finding is only \
+        a warning if the kubelet has stopped asking for over 15 minutes.",
+    action: "Read the Denied condition. Fix the node's names and addresses, or the rules of the \
+        approver that denies. A denied CSR cannot be approved.",
+};
+
+pub const COMPONENT_CSR_WAITING: Code = Code {
+    name: "component-csr-waiting",
+    severity: Severity::Warning,
+    summary: "A CSR of a cluster component has had no certificate for 5 minutes or more",
+    meaning: "OVN, Multus, monitoring and authentication get their certificates within seconds. \
+        Without one, pods on a node may have no network, or metrics or logins may fail.",
+    action: "Check the approver that the finding names. If the CSR is approved, check its signer.",
+};
 
 pub const APPROVER_HALTED: Code = Code {
     name: "approver-halted",
@@ -76,7 +126,8 @@ pub const CSR_SUSPICIOUS: Code = Code {
         came back.",
     action: "Do not approve it. Show it by name, and find out who created it. If the host has a \
         wrong name or address, fix the host. Otherwise `deny` the CSR, and treat the requester's \
-        credentials as stolen.",
+        credentials as stolen. If many nodes have a wrong requester, first check how the \
+        cluster maps their credentials to users.",
 };
 
 pub const CSR_CONTESTED: Code = Code {
@@ -87,9 +138,9 @@ pub const CSR_CONTESTED: Code = Code {
         minutes old. Either the kubelet restarted, or two hosts have the same name, or someone \
         impersonates the node. All hosts share the bootstrap credential, so the cluster cannot \
         show which CSR is the real one.",
-    action: "Find out which CSR the real host created. At verbosity 2 or higher, the kubelet \
-        logs the name of the CSR that it waits for. Then `approve` that CSR by name, and `deny` \
-        the other.",
+    action: "Run `approve --resolve-contests`. It deletes the CSRs, and only a running kubelet \
+        asks again. If one of the CSRs is already approved, that does not help. Then `approve` \
+        the other by name, but only if you know that its kubelet restarted.",
 };
 
 pub const CSR_WAITING: Code = Code {
@@ -98,7 +149,8 @@ pub const CSR_WAITING: Code = Code {
     summary: "A kubelet CSR has been pending for 5 minutes or more",
     meaning: "A node needs its client certificate to join and to report its status. It needs its \
         serving certificate for logs, exec and metrics, which otherwise fail with a TLS error. \
-        An automatic approver normally approves within seconds.",
+        An automatic approver normally approves within seconds. For a node that is not \
+        reporting, the finding comes at once, as a warning.",
     action: "Read in the finding why the CSR was not approved. Then run the `approve` command \
         that it gives. A new node creates a client CSR first, and then a serving CSR. `approve \
         --watch` approves both.",
@@ -136,15 +188,6 @@ pub const CSR_ISSUED_SUSPICIOUS: Code = Code {
         certificate.",
 };
 
-pub const NODE_SILENT: Code = Code {
-    name: "node-silent",
-    severity: Severity::Warning,
-    summary: "A node is not reporting, and has no CSR to approve",
-    meaning: "The host is off, or its kubelet is stopped or cannot reach the API server. Or the \
-        host started with another hostname.",
-    action: "On the host, check the hostname and `journalctl -u kubelet`.",
-};
-
 pub const PENDING_METRIC_STALE: Code = Code {
     name: "pending-metric-stale",
     severity: Severity::Warning,
@@ -166,6 +209,8 @@ pub const RESERVED_NAMES: Check = Check {
     name: "reserved-names",
     summary: "No CSR has a name or address of the API server, the ingress or a Service",
 };
+pub const SIGNER: Check =
+    Check { name: "signer", summary: "kube-controller-manager, which signs the CSRs, is running" };
 pub const APPROVER: Check = Check {
     name: "approver",
     summary: "What OpenShift's machine approver does with each CSR, and whether it has stopped",

@@ -1,18 +1,61 @@
-//! Findings about the whole cluster: the machine approver, its gauge, and nodes with no CSR.
+//! Findings about the whole cluster: the signer, the machine approver and its gauge.
 
-use std::collections::HashSet;
-
-use triage::{Finding, Next};
+use triage::text::time;
+use triage::{Finding, Next, Subject};
 
 use super::advice::Suggestions;
-use super::waiting::OVERDUE_AFTER;
-use super::{rules, words};
-use crate::args::Filter;
-use crate::catalogue::{APPROVER_HALTED, CsrState, NODE_SILENT, PENDING_METRIC_STALE};
+use super::rules;
+use crate::args::Allow;
+use crate::catalogue::{APPROVER_DOWN, APPROVER_HALTED, PENDING_METRIC_STALE, SIGNER_DOWN};
 use crate::evidence::metrics::{CURRENT, Gauge};
-use crate::model::liveness::Liveness;
+use crate::model::Audit;
+use crate::model::controller::Controller;
+use crate::model::fix::Fix;
 use crate::model::prune::Prunable;
-use crate::model::{Audit, Case};
+
+const APPROVER: &str = "machine-approver";
+const SIGNER: &str = "kube-controller-manager";
+
+pub fn signer_down(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
+    let Controller::Down(at) = audit.controller else { return None };
+    let message =
+        format!("{SIGNER} is down, so no CSR gets a certificate. Approving does not help.");
+    Some(
+        Finding::new(&SIGNER_DOWN, SIGNER, message)
+            .evidence([format!("its Lease in kube-system was last renewed at {}", time(at))])
+            .suggest(suggest.signer_pods())
+            .about(Subject::NodeCertificates, format!("{SIGNER} is down, and signs no CSR"))
+            .caused_by([Subject::Operator(SIGNER.to_owned())]),
+    )
+}
+
+pub fn approver_down(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
+    let at = audit.approver_down_since?;
+    let pods = suggest.commands.client(["get", "pods", "-n", "openshift-cluster-machine-approver"]);
+    Some(
+        Finding::new(
+            &APPROVER_DOWN,
+            APPROVER,
+            "The machine approver is down, and approves no CSR.",
+        )
+        .evidence([format!("its Lease was last renewed at {}", time(at))])
+        .suggest(Next::command(pods))
+        .about(Subject::NodeCertificates, "The machine approver is down"),
+    )
+}
+
+/// The approval that lowers the count most. Unproven CSRs come last.
+fn widest_approval(audit: &Audit, suggest: &Suggestions) -> Next {
+    let fixes = audit.pending().filter(|case| case.is_current()).filter_map(Fix::of);
+    let approvals = Vec::from_iter(fixes.filter(|fix| matches!(fix, Fix::Approve { .. })));
+    let is_supported = |fix: &&Fix| !matches!(fix, Fix::Approve { allow: Allow::Unproven, .. });
+    match approvals.iter().filter(is_supported).max().or(approvals.first()) {
+        Some(fix) => suggest.fix(*fix, &[], false),
+        None => {
+            Next::advice("Find out what creates these CSRs, and stop it. None may be approved.")
+        }
+    }
+}
 
 pub fn halt(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
     let (backlog, limit) = (audit.backlog, audit.exceeded_limit()?);
@@ -23,11 +66,11 @@ pub fn halt(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
         true => (
             "The machine approver then works again. Run approve next, because it does not retry \
              skipped CSRs",
-            suggest.command(&["prune"]),
+            suggest.prune(&[]),
         ),
         false => (
             "That is still too many, so approve the nodes' CSRs first",
-            suggest.command(&["approve"]),
+            widest_approval(audit, suggest),
         ),
     };
     let message = format!(
@@ -40,8 +83,9 @@ pub fn halt(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
         format!("prune would delete {prunable} and leave {left}. {outlook}"),
     ];
     Some(
-        Finding::new(&APPROVER_HALTED, "machine-approver", message)
+        Finding::new(&APPROVER_HALTED, APPROVER, message)
             .evidence(evidence)
+            .about(Subject::NodeCertificates, "The machine approver has stopped approving CSRs")
             .suggest(next),
     )
 }
@@ -76,46 +120,7 @@ pub fn stale_gauge(audit: &Audit) -> Option<Finding> {
     Some(
         Finding::new(&PENDING_METRIC_STALE, CURRENT, message)
             .evidence(evidence)
-            .suggest(Next::advice(next)),
+            .suggest(Next::advice(next))
+            .about(Subject::Operator(APPROVER.to_owned()), "The machine approver's gauge is stale"),
     )
-}
-
-pub fn silent_nodes(audit: &Audit, filter: &Filter) -> Vec<Finding> {
-    if filter.picks_requests() {
-        return Vec::new();
-    }
-    // A CSR that someone else created in a node's name says nothing about that node.
-    let is_asking = |case: &&Case| {
-        let is_under_way = match case.csr.state {
-            CsrState::Pending | CsrState::Approved => true,
-            CsrState::Issued => case
-                .csr
-                .approved_at()
-                .is_some_and(|at| audit.read_at.duration_since(at) < OVERDUE_AFTER),
-            CsrState::Denied | CsrState::Failed => false,
-        };
-        is_under_way && case.verdict().is_approvable()
-    };
-    let asking: HashSet<&str> = audit.cases.iter().filter(is_asking).map(Case::node).collect();
-    let request = match audit.evidence.csrs.is_complete() {
-        true => "has no CSR that could be approved",
-        false => "no CSR from it was found",
-    };
-    let finding = |node: &String| {
-        let Liveness::Silent(silence) = audit.nodes.liveness(node)? else { return None };
-        let message = format!("The node is not reporting, and {request}.");
-        let next = "On the host, check the hostname and `journalctl -u kubelet`.";
-        Some(
-            Finding::new(&NODE_SILENT, format!("node/{node}"), message)
-                .evidence([words::silence(silence)])
-                .suggest(Next::advice(next)),
-        )
-    };
-    (audit.evidence.nodes.known().iter().map(|node| &node.metadata.name))
-        .filter(|node| {
-            !asking.contains(node.as_str())
-                && (filter.nodes.is_empty() || filter.nodes.contains(node))
-        })
-        .filter_map(finding)
-        .collect()
 }

@@ -3,7 +3,9 @@
 
 pub mod advice;
 mod cluster;
+mod components;
 pub mod expiry;
+mod nodes;
 pub mod rules;
 mod skipped;
 mod trust;
@@ -12,10 +14,10 @@ pub mod words;
 
 use advice::Suggestions;
 pub use skipped::skipped;
-use triage::Finding;
+use triage::{Context, Finding, Subject};
 
 use crate::args::Filter;
-use crate::model::{Audit, Case};
+use crate::model::{Audit, Case, denial};
 
 /// `shown` are the CSRs that pass the filter.
 pub fn findings(
@@ -23,15 +25,33 @@ pub fn findings(
     shown: &[&Case],
     filter: &Filter,
     suggest: &Suggestions,
+    context: &Context,
 ) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(cluster::halt(audit, suggest));
+    let denials = denial::denials(audit);
+    let mut findings = Vec::from_iter(cluster::signer_down(audit, suggest));
+    findings.extend(cluster::halt(audit, suggest));
     findings.extend(trust::suspicious(audit, shown, suggest));
     findings.extend(trust::contested(audit, shown, suggest));
     findings.extend(waiting::unissued(audit, shown, suggest));
+    let denied = denials.iter().filter(|it| it.newest.passes(filter));
+    findings.extend(denied.map(|it| waiting::denied(it, suggest)));
     findings.extend(waiting::waiting(audit, shown, suggest));
+    findings.extend(cluster::approver_down(audit, suggest));
     findings.extend(trust::granted(audit, shown, suggest));
     findings.extend(trust::invalid(shown, suggest));
-    findings.extend(cluster::silent_nodes(audit, filter));
+    findings.extend(components::findings(audit, shown, suggest, context));
+    findings.extend(nodes::findings(audit, &denials, filter, context));
     findings.extend(cluster::stale_gauge(audit));
     findings
+}
+
+/// The subject is the node that the CSR names, if it names one.
+fn of_csr(mut finding: Finding, case: &Case) -> Finding {
+    finding.links.subject = case.csr.node().map(|node| Subject::Node(node.to_owned()));
+    finding
+}
+
+fn about_csr(mut finding: Finding, case: &Case, headline: String) -> Finding {
+    finding.links.headline = Some(headline);
+    of_csr(finding, case)
 }

@@ -26,6 +26,7 @@ fn fact(fact: &Fact, rule: Rule) -> String {
         }
         Fact::NodesUnknown => "the Nodes are unknown".to_owned(),
         Fact::MachinesUnknown => "the Machines are unknown".to_owned(),
+        Fact::Hidden => "the input hides the names or addresses".to_owned(),
         Fact::Lacks { machine, hosts } => {
             format!("Machine {machine} has no exact match for {}", some_of(hosts, 4))
         }

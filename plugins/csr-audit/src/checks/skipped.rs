@@ -1,15 +1,18 @@
 //! The checks that lacked evidence.
 
+use triage::text::some_of;
 use triage::{Answer, Check, Skipped};
 
 use crate::catalogue::{
-    APPROVER, GAUGE, KubeletCert, LEASES, MACHINES, NODES, REQUESTS, RESERVED_NAMES,
+    APPROVER, GAUGE, KubeletCert, LEASES, MACHINES, NODES, REQUESTS, RESERVED_NAMES, SIGNER,
 };
 use crate::evidence::Evidence;
 use crate::evidence::metrics::Gauge;
-use crate::model::Audit;
 use crate::model::approver::Action;
+use crate::model::controller::Controller;
+use crate::model::liveness;
 use crate::model::platform::Platform;
+use crate::model::{Audit, Case};
 
 pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     let (evidence, mut skipped) = (audit.evidence, Vec::new());
@@ -39,10 +42,11 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     );
     note(&MACHINES, &[evidence.cluster_api_machines.extent()], false);
 
-    let is_known_node_asking = audit
-        .pending()
-        .any(|case| case.csr.is_bootstrap() && audit.nodes.liveness(case.node()).is_some());
-    note(&LEASES, &[evidence.node_leases.extent()], is_known_node_asking);
+    // Ready stays True on a silent node while kube-controller-manager is down too.
+    note(&LEASES, &[evidence.node_leases.extent()], !evidence.nodes.known().is_empty());
+    // A hosted cluster's signer runs in the management cluster.
+    let is_signer_unknown = audit.controller == Controller::Unknown && !evidence.is_hosted();
+    note(&SIGNER, &[evidence.signer_lease.extent()], is_signer_unknown);
 
     let is_serving_pending =
         audit.pending().any(|case| case.csr.kubelet_cert() == Some(KubeletCert::Serving));
@@ -62,7 +66,11 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
         .any(|ruling| ruling.rule.action() == Action::Unknown);
     if audit.platform.may_have_approver() {
         let version = evidence.version.extent();
-        note(&APPROVER, &[version, evidence.approver_config.extent()], false);
+        note(
+            &APPROVER,
+            &[version, evidence.approver_config.extent(), evidence.approver_lease.extent()],
+            false,
+        );
         let is_halt_unknown = evidence.csrs.is_complete() && audit.backlog.is_halted.is_none();
         if (is_ruling_unknown || is_halt_unknown)
             && !skipped.iter().any(|it| it.check == APPROVER.name)
@@ -75,6 +83,15 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     } else if audit.platform == Platform::Hosted && is_ruling_unknown {
         skipped
             .push(Skipped::new(&APPROVER, "the machine approver runs in the management cluster"));
+    }
+    let unready = evidence.nodes.known().iter().filter(|node| liveness::ready(node).is_none());
+    let unready = Vec::from_iter(unready.map(|node| &node.metadata.name));
+    if !unready.is_empty() {
+        let why = format!("no Ready condition was found for {}", some_of(&unready, 5));
+        skipped.push(Skipped::new(&NODES, why));
+    }
+    if audit.pending().any(Case::is_hidden) {
+        skipped.push(Skipped::new(&NODES, "the input hides names or addresses"));
     }
     skipped.extend(gauge_gap(evidence, audit.platform).map(|why| Skipped::new(&GAUGE, why)));
     skipped.dedup();

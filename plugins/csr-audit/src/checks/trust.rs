@@ -1,16 +1,17 @@
 //! Findings about CSRs that must not be trusted.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use triage::{Finding, Severity, text};
+use triage::{Finding, Severity, Subject, text};
 
 use super::advice::Suggestions;
-use super::words;
+use super::{about_csr, words};
 use crate::catalogue::{
     CSR_CONTESTED, CSR_INVALID, CSR_ISSUED_SUSPICIOUS, CSR_SUSPICIOUS, CsrState, Verdict,
 };
 use crate::evidence::csr::Csr;
+use crate::model::fix::Fix;
 use crate::model::nodes::Backing;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
@@ -70,34 +71,47 @@ pub fn suspicious(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<
         .iter()
         .copied()
         .filter(|case| case.csr.is_pending() && case.verdict() == Verdict::Suspicious);
+    let mismapped = audit.mismapped_nodes();
     let finding = |series: Vec<&Case>| {
         let case = series[0];
         let reasons = case.judgement.deciding().iter().map(|reason| words::reason(reason, case));
-        let evidence = reasons.chain([filed(case.csr)]).chain(repeats(&series));
-        let new = |message: String| {
-            Finding::new(&CSR_SUSPICIOUS, case.csr.object(), message).evidence(evidence)
+        let mapping = mismapped.filter(|_| audit.is_mismapped(case)).map(|count| {
+            format!(
+                "{count} nodes have a wrong requester, so a mapping fault is more likely than \
+                 theft. Check how the cluster maps the nodes' credentials to users. On EKS, see \
+                 the ConfigMap aws-auth and the access entries"
+            )
+        });
+        let evidence = reasons.chain(mapping).chain([filed(case.csr)]).chain(repeats(&series));
+        let new = |message: String, headline: &str| {
+            let finding = Finding::new(&CSR_SUSPICIOUS, case.csr.object(), message);
+            about_csr(finding.evidence(evidence), case, format!("A {} {headline}", describe(case)))
         };
         match series.iter().all(|case| is_leftover(case, audit)) {
-            true => {
-                new(format!("This {} is left over from before the node came back.", describe(case)))
-                    .at_most(Severity::Warning)
-                    .suggest(suggest.command(&["prune"]))
-            }
-            false => new(format!("Do not approve this {}.", describe(case)))
-                .suggest(suggest.naming(&[], case.csr.name())),
+            true => new(
+                format!("This {} is left over from before the node came back.", describe(case)),
+                "is left over",
+            )
+            .at_most(Severity::Warning)
+            .suggest(suggest.prune(&[])),
+            false => new(format!("Do not approve this {}.", describe(case)), "is suspicious")
+                .suggest(suggest.show(case.csr.name())),
         }
     };
     series(cases).into_iter().map(finding).collect()
 }
 
 pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
-    let open: BTreeSet<usize> = shown
-        .iter()
-        .filter(|case| case.verdict().is_approvable())
-        .filter_map(|case| case.contest)
-        .collect();
-    let finding = |rivals: &Vec<&Csr>| {
-        let node = rivals[0].node().unwrap_or_default();
+    // Of each contest, the CSR with the best verdict.
+    let mut open: BTreeMap<usize, &Case> = BTreeMap::new();
+    for &case in shown.iter().filter(|case| case.verdict().is_approvable()) {
+        let best = case.contest.map(|at| open.entry(at).or_insert(case));
+        if let Some(best) = best.filter(|best| case.verdict() < best.verdict()) {
+            *best = case;
+        }
+    }
+    let finding = |(at, case): (usize, &Case)| {
+        let (rivals, node) = (&audit.contests[at], case.node());
         let line = |csr: &&Csr| {
             let key = csr
                 .request
@@ -114,14 +128,24 @@ pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<F
              restarted, or another host uses the name.",
             rivals.len()
         );
-        let advice = "check on the host which CSR its kubelet created. Approve that one, and \
-            deny the others";
+        let (next, advice) = suggest.for_node(case);
+        let resolves = matches!(Fix::of(case), Some(Fix::Approve { .. })) && suggest.can_approve();
+        let method = resolves.then_some({
+            "only a running kubelet asks again when its CSR is deleted. The next command uses this \
+             to find the key that is in use"
+        });
+        let has_expired = case.judgement.cause == Cause::NodeSilent;
         (Finding::new(&CSR_CONTESTED, format!("node/{node}"), message))
             .evidence(rivals.iter().take(NAMED).map(line).chain(more))
-            .evidence([advice])
-            .suggest(suggest.template(&["approve", "NAME"]))
+            .evidence(method.into_iter().chain(advice))
+            .suggest(next)
+            .about(
+                Subject::Node(node.to_owned()),
+                format!("Several keys claim the node name {node}"),
+            )
+            .caused_by(has_expired.then_some(Subject::NodeCertificates))
     };
-    open.into_iter().map(|at| finding(&audit.contests[at])).collect()
+    open.into_iter().map(finding).collect()
 }
 
 pub fn invalid(shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
@@ -133,14 +157,14 @@ pub fn invalid(shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
     let finding = |series: Vec<&Case>| {
         let (case, name) = (series[0], series[0].csr.name());
         let (message, why, next) = match case.csr.condition("Failed") {
-            Some(failed) => {
-                ("The signer refused", failed.message.clone(), suggest.naming(&[], name))
-            }
+            Some(failed) => ("The signer refused", failed.message.clone(), suggest.show(name)),
             None => {
-                ("The signer would refuse", words::because(case), suggest.naming(&["deny"], name))
+                let next =
+                    if case.csr.is_anonymous { suggest.show(name) } else { suggest.deny(name) };
+                ("The signer would refuse", words::because(case), next)
             }
         };
-        (Finding::new(
+        let finding = (Finding::new(
             &CSR_INVALID,
             case.csr.object(),
             format!("{message} this {}.", describe(case)),
@@ -151,7 +175,8 @@ pub fn invalid(shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
                 .filter(|line| !line.is_empty())
                 .chain(repeats(&series)),
         )
-        .suggest(next)
+        .suggest(next);
+        about_csr(finding, case, format!("{message} a {}", describe(case)))
     };
     series(shown.iter().copied().filter(is_invalid)).into_iter().map(finding).collect()
 }
@@ -187,7 +212,8 @@ pub fn granted(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Fin
         let message =
             format!("This {} was {}, but it is suspicious.", describe(case), csr.state.name());
         let finding = Finding::new(&CSR_ISSUED_SUSPICIOUS, csr.object(), message);
-        Some(finding.evidence(evidence).suggest(suggest.naming(&[], csr.name())))
+        let finding = finding.evidence(evidence).suggest(suggest.show(csr.name()));
+        Some(about_csr(finding, case, format!("A suspicious {} was approved", describe(case))))
     };
     shown.iter().filter(|case| case.csr.state.is_granted()).filter_map(finding).collect()
 }

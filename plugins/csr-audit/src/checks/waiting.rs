@@ -2,49 +2,87 @@
 
 use std::collections::BTreeMap;
 
-use jiff::SignedDuration;
-use triage::{Finding, Next, text};
+use triage::{Finding, Severity, Subject, text};
 
 use super::advice::Suggestions;
-use super::{rules, words};
-use crate::catalogue::{CSR_UNISSUED, CSR_WAITING, CsrState, KubeletCert, Verdict};
+use super::{about_csr, rules, words};
+use crate::catalogue::{CSR_DENIED, CSR_UNISSUED, CSR_WAITING, KubeletCert};
+use crate::model::approver::Rule;
+use crate::model::controller::{self, OVERDUE_AFTER};
+use crate::model::denial::Denial;
+use crate::model::liveness::Liveness;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
 
-/// Approvers and the signer act within seconds.
-pub const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(5);
-
 pub fn unissued(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
-    let place: &[&str] = match audit.platform.is_openshift() {
-        true => &["openshift-kube-controller-manager"],
-        false => &["kube-system", "-l", "component=kube-controller-manager"],
-    };
-    let next = Next::command(suggest.commands.client(["get", "pods", "-n"].iter().chain(place)));
     let finding = |case: &&Case| {
         let (cert, approved) = (case.csr.kubelet_cert()?, case.csr.approved_at()?);
-        if case.csr.state != CsrState::Approved
-            || audit.read_at.duration_since(approved) < OVERDUE_AFTER
-        {
-            return None;
-        }
-        let (cert, node, at) = (cert.name(), case.node(), text::time(approved));
+        let (cert, node, at) = (cert.name(), name(case), text::time(approved));
         let message = format!(
             "The {cert} CSR for {node} was approved at {at}. kube-controller-manager has not \
              signed it."
         );
-        Some(Finding::new(&CSR_UNISSUED, case.csr.object(), message).suggest(next.clone()))
+        let headline = format!("kube-controller-manager has not signed the {cert} CSR for {node}");
+        let finding = Finding::new(&CSR_UNISSUED, case.csr.object(), message)
+            .suggest(suggest.signer_pods())
+            .caused_by(audit.controller.is_failing().then_some(Subject::NodeCertificates));
+        Some(about_csr(finding, case, headline))
     };
-    shown.iter().filter_map(finding).collect()
+    let unsigned = shown.iter().filter(|case| controller::is_unsigned(case.csr, audit.read_at));
+    unsigned.filter_map(finding).collect()
+}
+
+/// An Insights archive hides the node of a bootstrap CSR.
+fn name<'a>(case: &Case<'a>) -> &'a str {
+    case.csr.node().unwrap_or("a node")
+}
+
+fn object(case: &Case) -> String {
+    case.csr.node().map_or(case.csr.object(), |node| format!("node/{node}"))
+}
+
+/// What the node cannot do without the certificate.
+fn effect(case: &Case) -> &'static str {
+    match case.csr.kubelet_cert() {
+        _ if case.csr.is_bootstrap() => {
+            "It cannot report its status without one. A serving CSR may follow."
+        }
+        Some(KubeletCert::Client) => "It will stop reporting when its current certificate expires.",
+        _ => "Without one, logs and exec fail (tls: internal error).",
+    }
+}
+
+pub fn denied(denial: &Denial, suggest: &Suggestions) -> Finding {
+    let &Denial { newest: case, count, has_stopped_asking } = denial;
+    let cert = case.csr.kubelet_cert().map_or("", KubeletCert::name);
+    let (outlook, severity) = match has_stopped_asking {
+        true => ("It has created no CSR for over 15 minutes.", Severity::Warning),
+        false => (effect(case), Severity::Error),
+    };
+    let message = format!(
+        "The node's newest CSR was denied, so it did not get its {cert} certificate. {outlook}"
+    );
+    let evidence = [
+        case.csr.condition("Denied").map(|it| format!("{} has {}", case.csr.name(), it.quote())),
+        (count > 1).then(|| format!("its last {count} {cert} CSRs were all denied")),
+        Some(format!("here it is {}", words::verdict(case))),
+        Some(
+            "fix the node, or the rules of the approver that denies. The kubelet then asks again"
+                .to_owned(),
+        ),
+    ];
+    let finding = Finding::new(&CSR_DENIED, object(case), message)
+        .at_most(severity)
+        .evidence(evidence.into_iter().flatten())
+        .suggest(suggest.show(case.csr.name()));
+    about_csr(finding, case, format!("The {cert} CSR for {} was denied", name(case)))
 }
 
 /// One finding for each node, however many CSRs it has created.
 pub fn waiting(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
     let mut by_node: BTreeMap<&str, Vec<&Case>> = BTreeMap::new();
     for case in shown {
-        // No kubelet waits for a CSR that an approved one superseded.
-        let is_open =
-            case.csr.is_pending() && case.superseded_by.is_none_or(|newer| newer.is_pending());
-        if is_open && case.verdict().is_approvable() {
+        if case.is_awaited() && case.verdict().is_approvable() {
             by_node.entry(case.node()).or_default().push(case);
         }
     }
@@ -61,25 +99,25 @@ fn node_waiting(
     suggest: &Suggestions,
 ) -> Option<Finding> {
     let since = cases.iter().filter_map(|case| case.csr.created()).min()?;
-    if audit.read_at.duration_since(since) < OVERDUE_AFTER {
-        return None;
-    }
     // The client certificate comes first, unless the kubelet has abandoned that CSR.
     let current = cases.iter().filter(|case| case.superseded_by.is_none());
     let case = current.min_by_key(|case| {
         (case.is_abandoned, case.csr.kubelet_cert(), std::cmp::Reverse(case.csr.created()))
     })?;
     let (csr, cert) = (case.csr, case.csr.kubelet_cert()?);
-    let effect = match cert {
-        _ if case.is_abandoned => {
+    // Nothing approves for a silent node by itself, so there is no need to wait and see.
+    let is_silent = matches!(audit.nodes.liveness(node), Some(Liveness::Silent(_)));
+    let severity = match audit.read_at.duration_since(since) >= OVERDUE_AFTER {
+        true => Severity::Error,
+        false if is_silent && cert == KubeletCert::Client => Severity::Warning,
+        false => return None,
+    };
+    let effect = match case.is_abandoned {
+        true => {
             "It has created no CSR for over 15 minutes. Its kubelet has stopped, or no longer \
              needs the certificate."
         }
-        KubeletCert::Client if csr.is_bootstrap() => {
-            "It cannot report its status without one. A serving CSR may follow."
-        }
-        KubeletCert::Client => "It will stop reporting when its current certificate expires.",
-        KubeletCert::Serving => "Without one, logs and exec fail (tls: internal error).",
+        false => effect(case),
     };
     let message = format!(
         "The node has been waiting for a {} certificate since {}. {effect}",
@@ -95,9 +133,20 @@ fn node_waiting(
             text::count(superseded, "older CSR")
         ));
     }
-    let (next, advice) = next_step(case, node, suggest);
-    let finding = Finding::new(&CSR_WAITING, format!("node/{node}"), message);
-    Some(finding.evidence(evidence).evidence(advice).suggest(next))
+    let (next, advice) = suggest.for_node(case);
+    let has_common_cause = case.judgement.cause == Cause::NodeSilent
+        || audit.controller.is_failing()
+        || case.ruling.as_ref().is_some_and(|it| matches!(it.rule, Rule::Halted | Rule::Down));
+    let finding = (Finding::new(&CSR_WAITING, object(case), message).at_most(severity))
+        .evidence(evidence)
+        .evidence(advice)
+        .suggest(next)
+        .caused_by((has_common_cause && !case.is_abandoned).then_some(Subject::NodeCertificates));
+    Some(about_csr(
+        finding,
+        case,
+        format!("{} waits for a {} certificate", name(case), cert.name()),
+    ))
 }
 
 fn why_pending(audit: &Audit, case: &Case, cert: KubeletCert) -> String {
@@ -114,38 +163,5 @@ fn why_pending(audit: &Audit, case: &Case, cert: KubeletCert) -> String {
              binding lets the requester create certificatesigningrequests/{}",
             if is_renewal { "selfnodeclient" } else { "nodeclient" }
         ),
-    }
-}
-
-/// The next step, and what to know before taking it.
-fn next_step(case: &Case, node: &str, suggest: &Suggestions) -> (Next, Option<&'static str>) {
-    const ABANDONED: &str =
-        "if the node is down, check its kubelet. If the node works, delete the old CSRs";
-    const UNPROVEN: &str =
-        "if the host is yours, list it in an --expect file, or approve it with --allow=unproven";
-    let only = format!("--node={node}");
-    let watch = case.csr.is_bootstrap().then_some("--watch");
-    if case.is_abandoned {
-        return (suggest.command(&["prune", &only]), Some(ABANDONED));
-    }
-    if case.contest.is_some() {
-        return (
-            Next::advice(
-                "Two keys claim this node name. First find out which CSR the real host created.",
-            ),
-            None,
-        );
-    }
-    if case.judgement.cause == Cause::NodeUnknown {
-        let advice =
-            format!("Before you approve anything, check whether {node} is already a working node.");
-        return (Next::advice(advice), None);
-    }
-    let approve =
-        |flags: &[&'static str]| [&["approve", only.as_str()], flags, watch.as_slice()].concat();
-    match case.verdict() {
-        Verdict::Proven => (suggest.command(&approve(&[])), None),
-        Verdict::Plausible => (suggest.command(&approve(&["--allow=plausible"])), None),
-        _ => (suggest.template(&approve(&["--expect=FILE"])), Some(UNPROVEN)),
     }
 }

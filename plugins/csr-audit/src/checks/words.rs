@@ -8,7 +8,7 @@ use crate::model::Case;
 use crate::model::component::Component;
 use crate::model::liveness::Silence;
 use crate::model::nodes::{Backing, Claim, Owner};
-use crate::model::reason::{Cause, Reason};
+use crate::model::reason::{Cause, Note, Reason};
 use crate::model::reserved::ReservedFor;
 use crate::model::signer::{self, Violation};
 
@@ -90,6 +90,22 @@ pub fn reason(reason: &Reason, case: &Case) -> String {
             format!("Machine {machine} was linked to Node {node}, which was deleted")
         }
         Reason::UnlistedNode => format!("no Machine or inventory entry was found for {node}"),
+        Reason::RetiredMachine { machine, has_failed } => format!(
+            "Machine {machine} has this node name, but it {}, so it proves nothing",
+            if *has_failed { "has failed" } else { "is being deleted" }
+        ),
+        Reason::Hidden if case.csr.is_anonymous => {
+            "an Insights archive hides the subject and the names of a CSR".to_owned()
+        }
+        Reason::Hidden => "the requester's name is obfuscated in the input".to_owned(),
+        Reason::Note(Note::NearMatch(listed), _) => format!(
+            "the inventory lists {listed}, which is not the same name. If it is the same host, \
+             list it as {node}"
+        ),
+        Reason::Note(Note::EgressIp { ip, kind, name }, _) => format!(
+            "{ip} is an egress IP ({kind} {name}), which can move to another node. Set the \
+             kubelet's --node-ip, so that it asks only for its own address"
+        ),
         Reason::Hosts(backing, all) => hosts(backing, all, node),
         Reason::Invalid(it) => violation(it),
         Reason::NotFromKubelet(it) => {
@@ -114,6 +130,14 @@ fn hosts(backing: &Backing, hosts: &[Host], node: &str) -> String {
             format!("only the Node lists {names}, and the kubelet writes that list itself")
         }
         Backing::Nothing => format!("no Node, Machine or inventory entry was found with {names}"),
+        Backing::Hidden => {
+            format!(
+                "the node's addresses are obfuscated in the input, so {names} cannot be compared"
+            )
+        }
+        Backing::IpAsName => {
+            format!("it asks for {names} as a DNS name, but no Machine or Node lists it as one")
+        }
         Backing::Unlisted => {
             format!(
                 "Node {node} does not list {names}, and a kubelet asks only for the \
@@ -182,14 +206,15 @@ fn owner(owner: &Owner) -> String {
 
 pub fn silence(silence: Silence) -> String {
     match silence {
-        Silence::Ready(status, None) => format!("Ready is {status:?}"),
-        Silence::Ready(status, Some(since)) => format!("Ready is {status:?} since {}", time(since)),
+        Silence::Ready(None) => "Ready is Unknown".to_owned(),
+        Silence::Ready(Some(since)) => format!("Ready is Unknown since {}", time(since)),
+        Silence::Heartbeat(at) => format!("its last heartbeat was at {}", time(at)),
         Silence::Lease(at) => format!("its Lease was last renewed at {}", time(at)),
     }
 }
 
 /// Its name, and who approves its CSRs.
-fn component(component: Component) -> (&'static str, &'static str) {
+pub fn component(component: Component) -> (&'static str, &'static str) {
     const NETWORK: &str = "the approver in openshift-network-node-identity approves it";
     match component {
         Component::OvnIpsec => ("OVN IPsec", "the network operator approves it"),
@@ -217,6 +242,8 @@ pub fn basis(cause: Cause) -> &'static str {
         Cause::NoEvidence => "no evidence",
         Cause::NodeUnknown => "Node unknown",
         Cause::Installer => "installer",
+        Cause::MachineRetired => "Machine gone",
+        Cause::Hidden => "names hidden",
         Cause::WrongRequester => "wrong requester",
         Cause::BadName => "bad node name",
         Cause::Reserved => "reserved name",

@@ -1,6 +1,7 @@
 //! The subcommands. Each only wires the other modules together.
 
 mod complete;
+mod contest;
 mod expiry;
 mod inspect;
 mod remedy;
@@ -46,4 +47,10 @@ impl Plugin for CsrAudit {
     async fn complete(slot: Slot<'_>, session: &Session) -> Vec<String> {
         complete::names(slot, session.source()).await
     }
+}
+
+/// A test may shorten a period with this variable. Release builds ignore it.
+fn shorten(variable: &str, period: &mut jiff::SignedDuration) {
+    let given = std::env::var(variable).ok().filter(|_| cfg!(debug_assertions));
+    *period = given.and_then(|text| text.parse().ok()).unwrap_or(*period);
 }

@@ -3,7 +3,7 @@
 use triage::write::{self, Attempt, Conclusion, Proposal, Recheck, Refusal, Run};
 use triage::{Context, Exit, Session};
 
-use super::{wait, watch};
+use super::{contest, wait, watch};
 use crate::evidence::Evidence;
 use crate::gather::Gather;
 use crate::plan::{self, Intent, Request};
@@ -51,11 +51,13 @@ impl write::Remedy for Remedy {
         run: &Run<'_>,
     ) -> anyhow::Result<Conclusion> {
         match intent {
-            Intent::Approve(approval) => {
+            Intent::Approve(mut approval) => {
+                contest::settle(&mut approval, &self.gather, run).await;
+                let attempts = approval.approvals(attempts);
                 let signed = wait::for_signer(&approval, &attempts, run.source()).await?;
                 Ok(approval.conclude(&attempts, &signed, run.output().format()))
             }
-            Intent::Watch(watch) => watch::run(watch, &self.gather, run).await,
+            Intent::Watch(watch) => watch::run(watch, &attempts, &self.gather, run).await,
             Intent::Deny(denial) => Ok(denial.conclude(&attempts)),
             Intent::Prune(pruning) => Ok(pruning.conclude(&attempts)),
         }

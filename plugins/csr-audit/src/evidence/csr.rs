@@ -7,6 +7,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use triage::object::{Condition, Meta, Status, or_default};
 
+use super::expiry::Certificate;
+use super::insights;
 use super::pkcs10::{Pkcs10, Signature, parse_request};
 use crate::catalogue::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER};
 
@@ -21,7 +23,7 @@ pub(super) const BOOTSTRAPPER_GROUPS: [&str; 3] = [
 ];
 
 #[derive(Debug, Deserialize)]
-#[serde(from = "Wire")]
+#[serde(try_from = "Wire")]
 pub struct Csr {
     pub meta: Meta,
     pub signer: String,
@@ -31,6 +33,10 @@ pub struct Csr {
     pub expiration_seconds: Option<i64>,
     /// What it asks for, or why that cannot be decoded.
     pub request: Result<Pkcs10, String>,
+    /// It is from an Insights archive, which hides what it asks for.
+    pub is_anonymous: bool,
+    /// When the certificate that a kubelet got for it expires.
+    pub expires_at: Option<Timestamp>,
     pub signature: Signature,
     pub conditions: Vec<Condition>,
     pub state: CsrState,
@@ -58,6 +64,11 @@ impl Csr {
 
     pub fn is_pending(&self) -> bool {
         self.state == CsrState::Pending
+    }
+
+    /// It has a certificate that still works, or will get one.
+    pub fn is_granted_at(&self, now: Timestamp) -> bool {
+        self.state.is_granted() && self.expires_at.is_none_or(|end| end > now)
     }
 
     /// `None` unless it goes to one of the kubelets' signers.
@@ -134,16 +145,22 @@ impl Csr {
     }
 
     pub fn check_signature(&mut self) {
-        self.signature = self.request.as_ref().map_or(Signature::Unchecked, Pkcs10::verify);
+        self.signature = self.request.as_ref().map_or(self.signature, Pkcs10::verify);
     }
 }
 
 #[derive(Deserialize)]
 struct Wire {
-    metadata: Meta,
-    spec: Spec,
+    metadata: Option<Meta>,
+    spec: Option<Spec>,
     #[serde(default, deserialize_with = "or_default")]
     status: WireStatus,
+    #[serde(rename = "ObjectMeta")]
+    insights_meta: Option<Box<Meta>>,
+    #[serde(rename = "Spec")]
+    insights_spec: Option<Box<insights::Spec>>,
+    #[serde(rename = "Status", default, deserialize_with = "or_default")]
+    insights_status: insights::Status,
 }
 
 #[derive(Default, Deserialize)]
@@ -170,42 +187,84 @@ struct WireStatus {
     certificate: String,
 }
 
-impl From<Wire> for Csr {
-    fn from(Wire { mut metadata, spec, mut status }: Wire) -> Self {
+impl TryFrom<Wire> for Csr {
+    type Error = &'static str;
+
+    fn try_from(wire: Wire) -> Result<Self, Self::Error> {
+        let meta = wire.insights_meta.map(|meta| *meta).or(wire.metadata);
+        let mut meta = meta.ok_or("missing field `metadata`")?;
         // These can be a copy of the whole object, and nothing here reads them.
-        metadata.annotations.clear();
-        // Before Kubernetes 1.19 a condition has no status, and holds by being there.
-        status.conditions.retain(|condition| condition.status != Status::False);
-        let has = |kind| Condition::find(&status.conditions, kind).is_some();
-        let state = if !status.certificate.is_empty() {
-            CsrState::Issued
-        } else if has("Denied") {
-            CsrState::Denied
-        } else if has("Failed") {
-            CsrState::Failed
-        } else if has("Approved") {
-            CsrState::Approved
-        } else {
-            CsrState::Pending
-        };
+        meta.annotations.clear();
+        match (wire.spec, wire.insights_spec) {
+            (_, Some(spec)) => Ok(Self::of_insights(meta, *spec, wire.insights_status)),
+            (Some(spec), None) => Ok(Self::of_api(meta, spec, wire.status)),
+            (None, None) => Err("missing field `spec`"),
+        }
+    }
+}
+
+impl Csr {
+    fn of_api(meta: Meta, spec: Spec, mut status: WireStatus) -> Self {
         let request = (BASE64_STANDARD.decode(spec.request.trim()))
             .map_err(|_| "spec.request is not base64".to_owned())
             .and_then(|pem| parse_request(&String::from_utf8_lossy(&pem)));
         let signer =
             spec.signer_name.unwrap_or_else(|| implied_signer(&request, &spec.usages).to_owned());
+        let is_issued = !status.certificate.is_empty();
+        let expires_at = (is_issued && [CLIENT_SIGNER, SERVING_SIGNER].contains(&signer.as_str()))
+            .then(|| Certificate::first(&BASE64_STANDARD.decode(&status.certificate).ok()?))
+            .and_then(|certificate| Some(certificate?.not_after));
         Self {
-            meta: metadata,
+            meta,
             signer,
             requester: spec.username,
             groups: spec.groups.into(),
             usages: spec.usages.into(),
             expiration_seconds: spec.expiration_seconds,
             request,
+            is_anonymous: false,
+            expires_at,
             signature: Signature::Unchecked,
+            state: state(&mut status.conditions, is_issued),
             conditions: status.conditions,
-            state,
             json: None,
         }
+    }
+
+    fn of_insights(meta: Meta, spec: insights::Spec, mut status: insights::Status) -> Self {
+        Self {
+            meta,
+            signer: spec.implied_signer().to_owned(),
+            requester: spec.username,
+            groups: spec.groups.into(),
+            usages: spec.usages.into(),
+            expiration_seconds: None,
+            request: Err("an Insights archive does not keep the request".to_owned()),
+            is_anonymous: true,
+            expires_at: None,
+            signature: spec.request.map_or(Signature::Wrong, |_| Signature::Unchecked),
+            state: state(&mut status.conditions, status.cert.is_some()),
+            conditions: status.conditions,
+            json: None,
+        }
+    }
+}
+
+/// Also drops the conditions that do not hold.
+fn state(conditions: &mut Vec<Condition>, is_issued: bool) -> CsrState {
+    // Before Kubernetes 1.19 a condition has no status, and holds by being there.
+    conditions.retain(|condition| condition.status != Status::False || condition.is_bad());
+    let has = |kind| Condition::find(conditions, kind).is_some();
+    if is_issued {
+        CsrState::Issued
+    } else if has("Denied") {
+        CsrState::Denied
+    } else if has("Failed") {
+        CsrState::Failed
+    } else if has("Approved") {
+        CsrState::Approved
+    } else {
+        CsrState::Pending
     }
 }
 

@@ -30,6 +30,12 @@ impl std::fmt::Display for Host {
     }
 }
 
+/// Whether a tool that cleans dumps replaced this name or address, or a part of it.
+pub fn is_obfuscated(text: &str) -> bool {
+    let marks = ["x-ipv4-", "x-ipv6-", "obfuscated0", "***", "xxx.xxx.", "xxxx:xxxx", "XXXXXX"];
+    marks.iter().any(|mark| text.contains(mark))
+}
+
 /// Whether a Node could have this name, case aside.
 pub fn is_host_name(text: &str) -> bool {
     let is_label = |label: &str| {

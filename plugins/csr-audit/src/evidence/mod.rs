@@ -5,6 +5,7 @@ pub mod expiry;
 #[cfg(test)]
 pub mod for_tests;
 pub mod host;
+mod insights;
 pub mod inventory;
 pub mod metrics;
 pub mod objects;
@@ -14,7 +15,7 @@ pub mod pkcs10;
 use csr::{BOOTSTRAPPER, Csr};
 use inventory::Inventory;
 use metrics::Gauge;
-use objects::{Ingress, Lease, Machine, Network, Service, ServiceCidr};
+use objects::{Egress, Ingress, Lease, Machine, Network, Service, ServiceCidr};
 use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Topology};
 use triage::{Answer, Missing};
 
@@ -33,6 +34,12 @@ pub struct Evidence {
     pub service_cidrs: Answer<ServiceCidr>,
     pub approver_config: Answer<ConfigMap>,
     pub approver_lease: Answer<Lease>,
+    /// kube-controller-manager's.
+    pub signer_lease: Answer<Lease>,
+    /// OVN's EgressIPs, and OpenShift SDN's HostSubnets. They explain a verdict, and change none.
+    pub egress: Vec<Egress>,
+    /// Only files can have been obfuscated.
+    pub is_from_files: bool,
     pub inventory: Inventory,
     /// The inventories' paths, as the user gave them.
     pub inventory_files: Vec<String>,
@@ -56,6 +63,12 @@ impl Evidence {
         ]
     }
 
+    /// Why a read of those answers failed, if another try may work. Cluster API is not among them:
+    /// reading it needs its webhooks, which are down with the nodes.
+    pub fn unreadable(&self) -> Option<String> {
+        self.extents().iter().find_map(unreadable).map(str::to_owned)
+    }
+
     pub fn is_hosted(&self) -> bool {
         self.infrastructure
             .first()
@@ -75,5 +88,13 @@ impl Evidence {
             || self.gauge.reading().is_some()
             || (!self.lacks_openshift_api() && has_bootstrapper());
         is_openshift && !self.is_hosted()
+    }
+}
+
+/// Why a read failed, if another try may work.
+pub fn unreadable<T>(answer: &Answer<T>) -> Option<&str> {
+    match answer.missing()? {
+        Missing::Unreadable(why) => Some(why),
+        _ => None,
     }
 }

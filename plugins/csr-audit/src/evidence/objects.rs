@@ -3,11 +3,13 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 use triage::kind::Kind;
-use triage::object::{Address, Meta, or_default};
+use triage::object::{Address, Condition, Meta, or_default};
 
 pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub const SERVICE_CIDR: Kind = Kind::new("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs");
 pub const ROUTE: Kind = Kind::new("route.openshift.io", "v1", "Route", "routes");
+pub const EGRESS_IP: Kind = Kind::new("k8s.ovn.org", "v1", "EgressIP", "egressips");
+pub const HOST_SUBNET: Kind = Kind::new("network.openshift.io", "v1", "HostSubnet", "hostsubnets");
 
 /// Of the Machine API or of Cluster API.
 #[derive(Debug, Default, Deserialize)]
@@ -33,17 +35,31 @@ pub struct MachineStatus {
     pub addresses: Vec<Address>,
     pub node_ref: Option<NodeRef>,
     pub phase: Option<String>,
+    #[serde(deserialize_with = "or_default")]
+    pub conditions: Vec<Condition>,
+    #[serde(alias = "failureMessage")]
+    pub error_message: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct NodeRef {
     pub name: String,
+    pub uid: Option<String>,
 }
 
 impl Machine {
     pub fn name(&self) -> &str {
         &self.metadata.name
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status.phase.as_deref() == Some("Failed")
+    }
+
+    pub fn is_being_deleted(&self) -> bool {
+        self.metadata.deletion_timestamp.is_some()
+            || matches!(self.status.phase.as_deref(), Some("Deleting" | "Deleted"))
     }
 
     /// The node that it is linked to.
@@ -134,6 +150,34 @@ pub struct Route {
 #[serde(default)]
 pub struct RouteSpec {
     pub host: String,
+}
+
+/// An EgressIP, or a HostSubnet, which has its egress IPs at the top.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Egress {
+    pub metadata: Meta,
+    #[serde(deserialize_with = "or_default")]
+    spec: EgressSpec,
+    #[serde(rename = "egressIPs", deserialize_with = "or_default")]
+    of_host_subnet: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct EgressSpec {
+    #[serde(rename = "egressIPs", deserialize_with = "or_default")]
+    ips: Vec<String>,
+}
+
+impl Egress {
+    pub fn ips(&self) -> impl Iterator<Item = &String> {
+        self.spec.ips.iter().chain(&self.of_host_subnet)
+    }
+
+    pub fn kind(&self) -> &'static str {
+        if self.spec.ips.is_empty() { HOST_SUBNET.name } else { EGRESS_IP.name }
+    }
 }
 
 /// Any object, of which only the metadata matters.

@@ -43,7 +43,11 @@ impl GaugeKeys {
     ) -> Result<(), Error> {
         let (origin, text) = match (from, gathered.cluster().filter(|_| has_approver)) {
             (GaugeSource::File(path), _) => {
-                (path.display().to_string(), Ok(triage::read_text(path)?))
+                let text = triage::read_text(path)?;
+                if text.trim().is_empty() {
+                    return Err(Error::file(path, "it is empty. Save the metrics page again"));
+                }
+                (path.display().to_string(), Ok(text))
             }
             (GaugeSource::Url(endpoint), _) => (endpoint.name(), endpoint.fetch(source).await?),
             (GaugeSource::Default, Some(cluster)) => {

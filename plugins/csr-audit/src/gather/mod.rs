@@ -20,7 +20,8 @@ use crate::evidence::Evidence;
 use crate::evidence::csr::Csr;
 use crate::evidence::inventory::{INVENTORY, parse_inventory};
 use crate::evidence::objects::{
-    Ingress, Lease, Machine, Network, SERVICE, SERVICE_CIDR, Service, ServiceCidr,
+    EGRESS_IP, Egress, HOST_SUBNET, Ingress, Lease, Machine, Network, SERVICE, SERVICE_CIDR,
+    Service, ServiceCidr,
 };
 
 const APPROVER_NAMESPACE: &str = "openshift-cluster-machine-approver";
@@ -50,6 +51,8 @@ pub struct Keys {
     service_cidrs: ObjectsKey<ServiceCidr>,
     approver_config: ObjectsKey<ConfigMap>,
     approver_lease: ObjectsKey<Lease>,
+    signer_lease: ObjectsKey<Lease>,
+    egress: [ObjectsKey<Egress>; 2],
     inventory: TextKey<Document>,
 }
 
@@ -114,6 +117,10 @@ impl triage::Gather for Gather {
                 .objects(of_approver(&kind::CONFIG_MAP, "machine-approver-config")),
             approver_lease: needs
                 .objects(of_approver(&kind::LEASE, "cluster-machine-approver-leader")),
+            signer_lease: needs.objects(
+                Query::get(&kind::LEASE, "kube-controller-manager").in_namespace("kube-system"),
+            ),
+            egress: [&EGRESS_IP, &HOST_SUBNET].map(|kind| needs.objects(Query::list(kind))),
             inventory: needs.texts(&INVENTORY),
         }
     }
@@ -125,7 +132,7 @@ impl triage::Gather for Gather {
         source: &Source,
     ) -> Result<Evidence, Error> {
         let keep_json = |Whole { object, json }: Whole<Csr>| Csr {
-            json: object.is_pending().then_some(json),
+            json: (object.is_pending() && !object.is_anonymous).then_some(json),
             ..object
         };
         let (csrs, gauge) = match keys.csrs {
@@ -146,6 +153,13 @@ impl triage::Gather for Gather {
             service_cidrs: gathered.objects(keys.service_cidrs),
             approver_config: gathered.objects(keys.approver_config),
             approver_lease: gathered.objects(keys.approver_lease),
+            signer_lease: gathered.objects(keys.signer_lease),
+            egress: keys
+                .egress
+                .into_iter()
+                .flat_map(|it| gathered.objects(it).into_known())
+                .collect(),
+            is_from_files: !source.is_live(),
             ..Evidence::default()
         };
         for (path, text) in &self.inventories {

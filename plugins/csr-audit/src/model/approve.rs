@@ -17,6 +17,7 @@ pub struct Policy {
     pub allow: Allow,
     pub names: BTreeSet<String>,
     pub nodes: Vec<String>,
+    pub resolves_contests: bool,
 }
 
 /// Why a pending CSR is not approved.
@@ -25,6 +26,8 @@ pub enum Hold {
     /// No flag approves this verdict.
     Never(Verdict),
     Superseded,
+    /// The input hides what it asks for.
+    Hidden,
     Contested,
     /// Only a wider `--allow` approves this verdict.
     NeedsAllow(Verdict),
@@ -33,7 +36,12 @@ pub enum Hold {
 impl Policy {
     pub fn new(args: &ApproveArgs) -> Self {
         let names = args.names.iter().cloned().collect();
-        Self { allow: args.allow, names, nodes: args.nodes.clone() }
+        Self {
+            allow: args.allow,
+            names,
+            nodes: args.nodes.clone(),
+            resolves_contests: args.resolve_contests,
+        }
     }
 
     /// Only a name selects a CSR that is not a kubelet's.
@@ -51,6 +59,8 @@ impl Policy {
             Some(Hold::Superseded)
         } else if !verdict.is_approvable() {
             Some(Hold::Never(verdict))
+        } else if case.is_hidden() {
+            Some(Hold::Hidden)
         } else if case.contest.is_some_and(|at| !self.chooses(case, &audit.contests[at])) {
             Some(Hold::Contested)
         } else {
@@ -74,6 +84,8 @@ pub fn has_wrong_signature(case: &Case) -> bool {
 pub struct Selection<'c, 'a> {
     pub taken: Vec<&'c Case<'a>>,
     pub held: Vec<(&'c Case<'a>, Hold)>,
+    /// The CSRs to delete for `--resolve-contests`.
+    pub contested: Vec<&'c Case<'a>>,
 }
 
 impl<'c, 'a> Selection<'c, 'a> {
@@ -86,10 +98,22 @@ impl<'c, 'a> Selection<'c, 'a> {
             }
             None => Either::Left(case),
         };
-        let (mut taken, held): (Vec<_>, _) =
+        let (mut taken, mut held): (Vec<_>, Vec<_>) =
             audit.cases.par_iter().filter(covered).partition_map(sort);
         taken.sort_by_key(|case| (case.node(), case.csr.kubelet_cert()));
-        Self { taken, held }
+        // A contest is worth resolving only if its winner could be approved.
+        let can_win = |(case, hold): &&(&Case, Hold)| {
+            *hold == Hold::Contested
+                && !case.has_granted_rival
+                && case.verdict() <= policy.allow.verdict()
+        };
+        let open = held.iter().filter(|_| policy.resolves_contests).filter(can_win);
+        let resolved: BTreeSet<usize> = open.filter_map(|(case, _)| case.contest).collect();
+        let is_resolved = |case: &Case| case.contest.is_some_and(|at| resolved.contains(&at));
+        held.retain(|(case, _)| !is_resolved(case));
+        let mut contested = Vec::from_iter(audit.cases.iter().filter(|case| is_resolved(case)));
+        contested.sort_by_key(|case| (case.contest, case.csr.created()));
+        Self { taken, held, contested }
     }
 }
 

@@ -21,6 +21,18 @@ pub enum Component {
     Unknown,
 }
 
+impl Component {
+    /// The ClusterOperator that it belongs to, if its CSRs are approved automatically.
+    pub fn operator(self) -> Option<&'static str> {
+        match self {
+            Self::OvnIpsec | Self::Ovn | Self::Multus => Some("network"),
+            Self::Monitoring => Some("monitoring"),
+            Self::Authentication => Some("authentication"),
+            Self::HyperShift | Self::Acm | Self::ApiClient | Self::Unknown => None,
+        }
+    }
+}
+
 pub fn reasons(csr: &Csr) -> Vec<Reason<'_>> {
     let component = component(csr);
     let powerful = (csr.request.iter().flat_map(|request| &request.organizations))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::backlog::CLOCK_SKEW;
 use super::liveness::Liveness;
 use super::nodes::{Backing, NodeIndex, Presence};
-use super::reason::Reason;
+use super::reason::{Note, Reason};
 use super::reserved::is_localhost;
 use crate::catalogue::KubeletCert;
 use crate::evidence::csr::{BOOTSTRAPPER, Csr, NODE_PREFIX, NODES_GROUP};
@@ -18,17 +18,47 @@ pub fn reasons<'a>(
     cert: KubeletCert,
     nodes: &NodeIndex<'a>,
 ) -> Vec<Reason<'a>> {
+    // An obfuscator rewrites the requester, but not the subject, which is encoded.
+    if csr.requester != request.common_name && nodes.is_hidden(&csr.requester) {
+        return vec![Reason::Hidden];
+    }
     let node = request.common_name.strip_prefix(NODE_PREFIX).unwrap_or_default();
     let mut reasons = Vec::from_iter(requester(csr).into_iter().chain(node_name(node, nodes)));
     match cert {
         KubeletCert::Serving => reasons.extend(serving(request, node, nodes)),
-        KubeletCert::Client if csr.is_bootstrap() => reasons.push(bootstrap(csr, node, nodes)),
+        KubeletCert::Client if csr.is_bootstrap() => {
+            let (own, retired) = (bootstrap(csr, node, nodes), retired_machine(node, nodes));
+            let is_said = retired.is_some() && own == Reason::UnlistedNode;
+            reasons.extend((!is_said).then_some(own).into_iter().chain(retired));
+        }
         KubeletCert::Client if csr.requester == csr.common_name() => {
             reasons.push(renewal(node, nodes))
         }
         KubeletCert::Client => {}
     }
     reasons
+}
+
+pub fn notes<'a>(csr: &Csr, nodes: &NodeIndex<'a>) -> Vec<Note<'a>> {
+    let Some((node, request)) = csr.node().zip(csr.request.as_ref().ok()) else {
+        return Vec::new();
+    };
+    let inventory = nodes.inventory;
+    let is_unlisted = inventory.names().next().is_some() && !inventory.has(node);
+    let near = is_unlisted.then(|| inventory.near_match(node)).flatten().map(Note::NearMatch);
+    let egress = request.ip_addresses.iter().copied().map(Host::Ip).filter_map(|ip| {
+        let object = nodes.egress.get(&ip)?;
+        Some(Note::EgressIp { ip: ip.into(), kind: object.kind(), name: &object.metadata.name })
+    });
+    near.into_iter().chain(egress).collect()
+}
+
+/// The host of such a Machine should not be asking to join, unless something else expects it.
+fn retired_machine<'a>(node: &str, nodes: &NodeIndex<'a>) -> Option<Reason<'a>> {
+    let machine = nodes.retired_machine(node)?;
+    (nodes.machines_of(node).is_empty() && !nodes.inventory.has(node)).then(|| {
+        Reason::RetiredMachine { machine: machine.name(), has_failed: machine.has_failed() }
+    })
 }
 
 /// The signer does not compare the subject with the requester.
@@ -60,7 +90,10 @@ fn node_name<'a>(node: &str, nodes: &NodeIndex) -> Option<Reason<'a>> {
 /// The holder of a serving certificate can answer for each name in it.
 fn serving<'a>(request: &Pkcs10, node: &str, nodes: &NodeIndex<'a>) -> Vec<Reason<'a>> {
     let mut hosts: BTreeMap<Backing, Vec<Host>> = BTreeMap::new();
-    for host in request.hosts() {
+    for host in request.dns_names.iter().map(|name| Host::new(name)) {
+        hosts.entry(nodes.backing_of_name(node, &host)).or_default().push(host);
+    }
+    for host in request.ip_addresses.iter().copied().map(Host::Ip) {
         hosts.entry(nodes.backing(node, &host)).or_default().push(host);
     }
     hosts.into_iter().map(|(backing, hosts)| Reason::Hosts(backing, hosts.into())).collect()

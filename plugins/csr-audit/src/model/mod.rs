@@ -5,9 +5,14 @@ pub mod approve;
 pub mod approver;
 pub mod backlog;
 pub mod component;
+pub mod contest;
+pub mod controller;
+pub mod denial;
 pub mod expiry;
+pub mod fix;
 mod kubelet;
 pub mod liveness;
+pub mod machines;
 pub mod nodes;
 pub mod platform;
 pub mod prune;
@@ -17,18 +22,22 @@ pub mod signer;
 mod succession;
 pub mod watch;
 
+use std::collections::BTreeSet;
+
 use approver::{Approver, Ruling};
 use backlog::Backlog;
+use controller::{Controller, OVERDUE_AFTER};
 use jiff::Timestamp;
 use nodes::NodeIndex;
 use platform::Platform;
-use reason::{Judgement, Reason};
+use reason::{Cause, Judgement, Reason};
 use triage::{Clock, Context};
 
 use crate::args::Filter;
 use crate::catalogue::Verdict;
 use crate::evidence::Evidence;
-use crate::evidence::csr::Csr;
+use crate::evidence::csr::{Csr, NODE_PREFIX};
+use crate::evidence::pkcs10::Signature;
 
 /// One CSR, judged.
 pub struct Case<'a> {
@@ -39,6 +48,8 @@ pub struct Case<'a> {
     pub superseded_by: Option<&'a Csr>,
     /// Its place in [`Audit::contests`].
     pub contest: Option<usize>,
+    /// A CSR of its contest is already approved.
+    pub has_granted_rival: bool,
     /// Its kubelet has given up on it, and dropped its key.
     pub is_abandoned: bool,
 }
@@ -53,6 +64,9 @@ pub struct Audit<'a> {
     pub nodes: NodeIndex<'a>,
     pub platform: Platform,
     pub backlog: Backlog,
+    pub controller: Controller,
+    /// When the machine approver last renewed its Lease, if that is too long ago.
+    pub approver_down_since: Option<Timestamp>,
     pub now: Timestamp,
     /// The earliest time at which the CSRs may have been read. Waiting times are measured to it.
     pub read_at: Timestamp,
@@ -70,16 +84,30 @@ impl<'a> Audit<'a> {
             Approver::new(evidence, &nodes, platform, backlog.is_halted == Some(true), collected);
         let case = |csr: &'a Csr| Case {
             csr,
-            judgement: Judgement::new(reasons(csr, &nodes, platform)),
+            judgement: Judgement::new(reasons(csr, &nodes, platform), kubelet::notes(csr, &nodes)),
             ruling: csr.is_pending().then(|| approver.rule_on(csr)),
             superseded_by: None,
             contest: None,
+            has_granted_rival: false,
             is_abandoned: succession::is_abandoned(csr, read_at),
         };
         let mut cases: Vec<Case> = evidence.csrs.known().iter().map(case).collect();
         let contests = succession::mark_contests(&mut cases, read_at);
         succession::mark_superseded(&mut cases);
-        Self { evidence, cases, contests, nodes, platform, backlog, now, read_at }
+        let controller = Controller::of(evidence, collected, read_at);
+        let approver_down_since = approver.down_since;
+        Self {
+            evidence,
+            cases,
+            contests,
+            nodes,
+            platform,
+            backlog,
+            controller,
+            approver_down_since,
+            now,
+            read_at,
+        }
     }
 
     pub fn find(&self, name: &str) -> Option<&Case<'a>> {
@@ -97,6 +125,28 @@ impl<'a> Audit<'a> {
         self.backlog.counting.counts(case.csr, self.now)
     }
 
+    /// Its node has not had the time to use the certificate.
+    pub fn is_just_approved(&self, case: &Case) -> bool {
+        case.csr.is_granted_at(self.now)
+            && case
+                .csr
+                .approved_at()
+                .is_some_and(|at| self.read_at.duration_since(at) < OVERDUE_AFTER)
+    }
+
+    /// The pending CSR's requester is wrong, but is no other node either.
+    pub fn is_mismapped(&self, case: &Case) -> bool {
+        let node = case.csr.requester.strip_prefix(NODE_PREFIX).filter(|it| *it != case.node());
+        case.judgement.cause == Cause::WrongRequester
+            && node.is_none_or(|node| self.nodes.liveness(node).is_none())
+    }
+
+    /// How many nodes have such a CSR, if that is too many for a theft to be the first guess.
+    pub fn mismapped_nodes(&self) -> Option<usize> {
+        let cases = self.pending().filter(|case| self.is_mismapped(case));
+        Some(BTreeSet::from_iter(cases.map(Case::node)).len()).filter(|count| *count >= 3)
+    }
+
     /// The machine approver's limit, if it has halted.
     pub fn exceeded_limit(&self) -> Option<usize> {
         self.backlog.limit.filter(|_| self.backlog.is_halted == Some(true))
@@ -110,6 +160,11 @@ impl<'a> Case<'a> {
 
     pub fn node(&self) -> &'a str {
         self.csr.node().unwrap_or_default()
+    }
+
+    /// The input hides names that the verdict depends on.
+    pub fn is_hidden(&self) -> bool {
+        self.judgement.reasons.iter().any(|reason| reason.cause() == Cause::Hidden)
     }
 
     /// Whether `--node` selects it. No nodes means all.
@@ -127,6 +182,11 @@ impl<'a> Case<'a> {
                 || (csr.is_pending() && filter.verdicts.contains(&self.verdict())))
     }
 
+    /// It is pending, and no approved CSR has superseded it.
+    pub fn is_awaited(&self) -> bool {
+        self.csr.is_pending() && self.superseded_by.is_none_or(Csr::is_pending)
+    }
+
     /// It is pending, and a kubelet may still wait for it.
     pub fn is_current(&self) -> bool {
         self.csr.is_pending() && self.superseded_by.is_none() && !self.is_abandoned
@@ -135,6 +195,14 @@ impl<'a> Case<'a> {
 
 fn reasons<'a>(csr: &'a Csr, nodes: &NodeIndex<'a>, platform: Platform) -> Vec<Reason<'a>> {
     let Some(cert) = csr.kubelet_cert() else { return component::reasons(csr) };
+    if csr.is_anonymous {
+        return vec![match csr.signature {
+            Signature::Wrong => Reason::Invalid(signer::Violation::Undecodable(
+                "the Insights operator could not read it, or found its signature wrong",
+            )),
+            _ => Reason::Hidden,
+        }];
+    }
     match signer::check(csr, cert, platform) {
         Ok(request) => kubelet::reasons(csr, request, cert, nodes),
         Err(violation) => vec![Reason::Invalid(violation)],

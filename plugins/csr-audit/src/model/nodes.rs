@@ -1,26 +1,35 @@
 //! The Nodes, Machines and inventory, indexed by name and address.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use triage::object::{Address, AddressKind, Node};
 
 use super::liveness::{self, Liveness};
+use super::machines::{self, is_retired};
 use super::reserved::{Reserved, ReservedFor};
 use crate::evidence::Evidence;
-use crate::evidence::host::Host;
+use crate::evidence::host::{Host, is_obfuscated};
 use crate::evidence::inventory::Inventory;
-use crate::evidence::objects::Machine;
+use crate::evidence::objects::{Egress, Machine};
 
 pub struct NodeIndex<'a> {
     pub inventory: &'a Inventory,
+    /// Of this cluster, in any phase.
+    pub machines: Vec<&'a Machine>,
+    /// The input's node names are obfuscated, and those inside its CSRs are not.
+    pub has_hidden_names: bool,
     pub(super) reserved: Reserved,
+    pub(super) egress: HashMap<Host, &'a Egress>,
+    is_from_files: bool,
     nodes: HashMap<&'a str, &'a Node>,
     has_every_node: bool,
     leases: HashMap<&'a str, Timestamp>,
     linked: HashMap<&'a str, Vec<&'a Machine>>,
     /// By each name that their node could take.
     unlinked: HashMap<Host, Vec<&'a Machine>>,
+    /// The Machines that failed or are being deleted, by their node's names.
+    retired: HashMap<Host, &'a Machine>,
     owners: HashMap<Host, Vec<Owner<'a>>>,
     collected: Timestamp,
 }
@@ -56,6 +65,10 @@ pub enum Backing<'a> {
     Inventory,
     Node,
     Nothing,
+    /// The addresses that could list it are obfuscated.
+    Hidden,
+    /// It is an IP address in place of a DNS name.
+    IpAsName,
     /// The Node has addresses, and this is not one of them.
     Unlisted,
     Reserved(ReservedFor),
@@ -65,11 +78,20 @@ pub enum Backing<'a> {
 impl<'a> NodeIndex<'a> {
     pub fn new(evidence: &'a Evidence, collected: Timestamp) -> Self {
         let renewals = evidence.node_leases.known().iter();
+        let nodes: HashMap<_, _> =
+            evidence.nodes.known().iter().map(|node| (&*node.metadata.name, node)).collect();
+        let has_hidden_names = evidence.is_from_files && nodes.keys().any(|it| is_obfuscated(it));
+        let egress = evidence.egress.iter();
         let mut index = Self {
             inventory: &evidence.inventory,
+            machines: machines::of_this_cluster(evidence, &nodes),
+            has_hidden_names,
+            egress: egress.flat_map(|it| it.ips().map(move |ip| (Host::new(ip), it))).collect(),
+            is_from_files: evidence.is_from_files,
+            retired: HashMap::new(),
             reserved: Reserved::new(evidence),
-            nodes: evidence.nodes.known().iter().map(|node| (&*node.metadata.name, node)).collect(),
-            has_every_node: evidence.nodes.is_complete(),
+            nodes,
+            has_every_node: evidence.nodes.is_complete() && !has_hidden_names,
             leases: renewals
                 .filter_map(|lease| Some((&*lease.metadata.name, lease.spec.renew_time?)))
                 .collect(),
@@ -89,37 +111,18 @@ impl<'a> NodeIndex<'a> {
                 index.owners.entry(host).or_default().push(owner(Claim::NodeAddress));
             }
         }
-        let cluster_api = index.of_this_cluster(evidence.cluster_api_machines.known());
-        evidence
-            .machines
-            .known()
-            .iter()
-            .chain(cluster_api)
-            .for_each(|machine| index.add_machine(machine));
+        index.machines.clone().into_iter().for_each(|machine| index.add_machine(machine));
         index.owners.values_mut().for_each(|owners| owners.sort());
         index
     }
 
-    /// A management cluster also holds the Machines of other clusters, which prove nothing here.
-    /// Those clusters are known by having nodes, none of which is here.
-    fn of_this_cluster(&self, machines: &'a [Machine]) -> Vec<&'a Machine> {
-        let cluster =
-            |machine: &'a Machine| (&machine.metadata.namespace, &machine.spec.cluster_name);
-        let (mut here, mut elsewhere) = (HashSet::new(), HashSet::new());
-        for machine in machines {
-            match machine.node().map(|node| self.presence(node)) {
-                Some(Presence::Absent) => elsewhere.insert(cluster(machine)),
-                Some(_) => here.insert(cluster(machine)),
-                None => false,
-            };
-        }
-        machines
-            .iter()
-            .filter(|it| here.contains(&cluster(it)) || !elsewhere.contains(&cluster(it)))
-            .collect()
-    }
-
     fn add_machine(&mut self, machine: &'a Machine) {
+        if is_retired(machine) {
+            let names =
+                machine.status.addresses.iter().filter(|it| is_name(it)).map(|it| &*it.address);
+            self.retired.extend(names.chain(machine.node()).map(|name| (Host::new(name), machine)));
+            return;
+        }
         let (claim, since) = (Claim::Machine(machine.name()), machine.metadata.creation_timestamp);
         for host in hosts(&machine.status.addresses) {
             self.owners.entry(host).or_default().push(Owner { claim, node: machine.node(), since });
@@ -161,7 +164,23 @@ impl<'a> NodeIndex<'a> {
             .or(node.metadata.creation_timestamp)
     }
 
-    /// The Machines linked to the node, or else the unlinked ones that have its name.
+    pub fn retired_machine(&self, node: &str) -> Option<&'a Machine> {
+        self.retired.get(&Host::new(node)).copied()
+    }
+
+    /// The nodes whose kubelets renew a Lease, though they have no Node.
+    pub fn unregistered(&self) -> impl Iterator<Item = &'a str> {
+        let is_fresh = |at: &Timestamp| self.collected.duration_since(*at) <= liveness::STALE_AFTER;
+        (self.leases.iter().filter(move |(_, at)| is_fresh(at)).map(|(name, _)| *name))
+            .filter(|name| matches!(self.presence(name), Presence::Absent))
+    }
+
+    pub(super) fn is_hidden(&self, text: &str) -> bool {
+        self.is_from_files && is_obfuscated(text)
+    }
+
+    /// The Machines linked to the node, or else the unlinked ones that have its name. A retired
+    /// Machine is not among them.
     pub fn machines_of(&self, node: &str) -> &[&'a Machine] {
         let machines = self.linked.get(node).or_else(|| self.unlinked.get(&Host::new(node)));
         machines.map_or(&[], Vec::as_slice)
@@ -203,12 +222,39 @@ impl<'a> NodeIndex<'a> {
         let rival = self
             .other_owner(node, host)
             .filter(|owner| owner.is_firm() || !(is_listed || is_own_name));
+        let machines = self.machines_of(node).iter().flat_map(|it| &it.status.addresses);
+        let mut listed =
+            machines.chain(self.nodes.get(node).into_iter().flat_map(|it| &it.status.addresses));
+        let hides = |it: &Address| {
+            is_name(it) == matches!(host, Host::Name(_)) && self.is_hidden(&it.address)
+        };
         match (rival, self.nodes.get(node).map(|node| &node.status.addresses)) {
             (Some(owner), _) => Backing::Another(owner),
             _ if is_listed => Backing::Inventory,
             (_, Some(own)) if is_own_name || hosts(own).any(|own| own == *host) => Backing::Node,
+            _ if listed.any(hides) => Backing::Hidden,
             (_, Some(own)) if !own.is_empty() => Backing::Unlisted,
             _ => Backing::Nothing,
+        }
+    }
+
+    /// A kubelet asks for an IP address as a DNS name only if its Node lists it as one.
+    pub(super) fn backing_of_name(&self, node: &str, host: &Host) -> Backing<'a> {
+        let backing = self.backing(node, host);
+        let lists =
+            |all: &[Address]| all.iter().any(|it| is_name(it) && Host::new(&it.address) == *host);
+        if matches!(host, Host::Name(_))
+            || matches!(backing, Backing::Reserved(_) | Backing::Another(_))
+        {
+            backing
+        } else if let Some(machine) =
+            self.machines_of(node).iter().find(|it| lists(&it.status.addresses))
+        {
+            Backing::Machine(machine.name())
+        } else if self.nodes.get(node).is_some_and(|it| lists(&it.status.addresses)) {
+            Backing::Node
+        } else {
+            Backing::IpAsName
         }
     }
 }

@@ -20,6 +20,9 @@ pub enum Reason<'a> {
     LocalhostNodeName,
     ReservedNodeName(ReservedFor),
 
+    /// The input has an `x` or another stand-in in place of the CSR's names.
+    Hidden,
+
     // The renewal of a client certificate.
     RenewalWithMachine {
         machine: &'a str,
@@ -43,14 +46,32 @@ pub enum Reason<'a> {
         machine: &'a str,
     },
     UnlistedNode,
+    RetiredMachine {
+        machine: &'a str,
+        has_failed: bool,
+    },
 
     /// What lists these names and addresses of a serving CSR.
     Hosts(Backing<'a>, Box<[Host]>),
+
+    /// It helps to understand a verdict that has this cause, and does not change it.
+    Note(Note<'a>, Cause),
 
     Invalid(Violation<'a>),
     NotFromKubelet(Component),
     /// It is not a kubelet's CSR, and it asks to be in this powerful group.
     PowerfulGroup(Component, &'a str),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Note<'a> {
+    /// The inventory lists this name, which differs only by a domain.
+    NearMatch(&'a str),
+    EgressIp {
+        ip: Box<Host>,
+        kind: &'static str,
+        name: &'a str,
+    },
 }
 
 impl Reason<'_> {
@@ -70,13 +91,16 @@ impl Reason<'_> {
             }
             Self::LivenessUnknown | Self::NodesUnknown => Cause::NodeUnknown,
             Self::InstallerCertificate => Cause::Installer,
+            Self::RetiredMachine { .. } => Cause::MachineRetired,
+            Self::Hidden | Self::Hosts(Backing::Hidden, _) => Cause::Hidden,
+            Self::Note(_, cause) => *cause,
             Self::NotInNodesGroup | Self::WrongBootstrapGroups(_) | Self::WrongRequester => {
                 Cause::WrongRequester
             }
             Self::InvalidNodeName | Self::LocalhostNodeName => Cause::BadName,
             Self::ReservedNodeName(_) | Self::Hosts(Backing::Reserved(_), _) => Cause::Reserved,
             Self::NodeNameTaken(_) | Self::Hosts(Backing::Another(_), _) => Cause::AnothersName,
-            Self::Hosts(Backing::Unlisted, _) => Cause::Unlisted,
+            Self::Hosts(Backing::Unlisted | Backing::IpAsName, _) => Cause::Unlisted,
             Self::NodeReporting | Self::NodeReportedAfterFiling => Cause::NodeReporting,
             Self::Invalid(_) => Cause::Invalid,
             Self::NotFromKubelet(it) | Self::PowerfulGroup(it, _) => Cause::Component(*it),
@@ -95,6 +119,8 @@ pub enum Cause {
     NoEvidence,
     NodeUnknown,
     Installer,
+    MachineRetired,
+    Hidden,
     WrongRequester,
     BadName,
     Reserved,
@@ -110,7 +136,11 @@ impl Cause {
         match self {
             Self::Machine | Self::Inventory => Verdict::Proven,
             Self::NodeOnly | Self::NodeSilent | Self::NodeDeleted => Verdict::Plausible,
-            Self::NoEvidence | Self::NodeUnknown | Self::Installer => Verdict::Unproven,
+            Self::NoEvidence
+            | Self::NodeUnknown
+            | Self::Installer
+            | Self::MachineRetired
+            | Self::Hidden => Verdict::Unproven,
             Self::WrongRequester
             | Self::BadName
             | Self::Reserved
@@ -133,9 +163,13 @@ pub struct Judgement<'a> {
 }
 
 impl<'a> Judgement<'a> {
-    pub fn new(mut reasons: Vec<Reason<'a>>) -> Self {
+    pub fn new(mut reasons: Vec<Reason<'a>>, notes: Vec<Note<'a>>) -> Self {
         reasons.sort_by_key(|reason| std::cmp::Reverse(reason.cause().verdict()));
         let cause = reasons.first().map_or(Cause::NoEvidence, Reason::cause);
+        if cause.verdict() != Verdict::Proven {
+            let end = reasons.partition_point(|it| it.cause().verdict() == cause.verdict());
+            reasons.splice(end..end, notes.into_iter().map(|note| Reason::Note(note, cause)));
+        }
         Self { cause, reasons: reasons.into() }
     }
 

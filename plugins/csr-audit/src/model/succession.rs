@@ -10,7 +10,7 @@ use crate::catalogue::Verdict;
 use crate::evidence::csr::Csr;
 
 /// After this long, a kubelet drops its key and creates a CSR with a new key.
-const KUBELET_TIMEOUT: SignedDuration = SignedDuration::from_mins(15);
+pub const KUBELET_TIMEOUT: SignedDuration = SignedDuration::from_mins(15);
 
 pub fn is_abandoned(csr: &Csr, now: Timestamp) -> bool {
     // A kubelet without certificate rotation names its CSR after its key, and keeps both.
@@ -25,12 +25,13 @@ fn is_alive(case: &Case) -> bool {
 }
 
 /// An approved CSR counts too. Otherwise an impostor could win by asking just after the real host.
+/// It stops counting when its certificate expires, because its kubelet must then ask again.
 pub fn mark_contests<'a>(cases: &mut [Case<'a>], now: Timestamp) -> Vec<Vec<&'a Csr>> {
     let mut by_node: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, case) in cases.iter().enumerate() {
         let is_young = case.csr.age(now).is_none_or(|age| age < KUBELET_TIMEOUT);
         if is_young
-            && is_alive(case)
+            && (case.csr.is_pending() || case.csr.is_granted_at(now))
             && case.csr.is_bootstrap()
             && case.verdict() != Verdict::Invalid
         {
@@ -41,8 +42,11 @@ pub fn mark_contests<'a>(cases: &mut [Case<'a>], now: Timestamp) -> Vec<Vec<&'a 
     for members in by_node.into_values() {
         let mut rivals: Vec<&Csr> = members.iter().map(|&at| cases[at].csr).collect();
         if rivals.windows(2).any(|pair| pair[0].public_key() != pair[1].public_key()) {
+            let is_any_granted = rivals.iter().any(|csr| !csr.is_pending());
             for at in members {
-                cases[at].contest = cases[at].csr.is_pending().then_some(contests.len());
+                let case = &mut cases[at];
+                case.contest = case.csr.is_pending().then_some(contests.len());
+                case.has_granted_rival = case.csr.is_pending() && is_any_granted;
             }
             rivals.sort_by_key(|csr| Reverse(csr.created()));
             contests.push(rivals);

@@ -7,6 +7,15 @@ use triage::write::{Change, Step, Target};
 use crate::checks::words;
 use crate::evidence::csr::Csr;
 use crate::model::Case;
+use crate::model::denial::DENIED_HERE;
+
+const APPROVED_HERE: &str = "CSRAuditApprove";
+pub const BY_ANOTHER: &str = "someone else approved it";
+
+/// Whether an approved CSR got its approval from a write of this run that `may_have_landed`.
+pub fn is_own_approval(csr: &Csr, may_have_landed: bool) -> bool {
+    may_have_landed && csr.condition("Approved").is_some_and(|it| it.reason == APPROVED_HERE)
+}
 
 pub fn target(csr: &Csr) -> Target {
     Target::new(&kind::CSR, &csr.meta)
@@ -14,12 +23,12 @@ pub fn target(csr: &Csr) -> Target {
 
 pub fn approval(case: &Case) -> Option<Step> {
     let message = format!("Approved with csr-audit as {}", words::verdict(case));
-    add_condition(case, "Approved", "CSRAuditApprove", &message)
+    add_condition(case, "Approved", APPROVED_HERE, &message)
 }
 
 pub fn denial(case: &Case, message: Option<&str>) -> Option<Step> {
     let default = format!("Denied with csr-audit. The verdict was {}", words::verdict(case));
-    add_condition(case, "Denied", "CSRAuditDeny", message.unwrap_or(&default))
+    add_condition(case, "Denied", DENIED_HERE, message.unwrap_or(&default))
 }
 
 /// `None` unless the CSR is pending. The server sets the condition's times.

@@ -23,6 +23,9 @@ pub fn propose(args: &DenyArgs, audit: &Audit) -> Proposal<Intent> {
     let (mut cases, mut unwritten) = (Vec::new(), Vec::new());
     for name in BTreeSet::from_iter(&args.names) {
         let (state, detail) = match audit.find(name).map(|case| (case, case.csr.state)) {
+            Some((case, CsrState::Pending)) if case.csr.is_anonymous => {
+                (State::NotDone, "an Insights archive does not keep the whole CSR".to_owned())
+            }
             Some((case, CsrState::Pending)) => {
                 cases.push(case);
                 continue;

@@ -2,6 +2,7 @@
 
 mod approve;
 mod change;
+pub mod contest;
 mod deny;
 mod intent;
 mod outcome;
@@ -32,16 +33,7 @@ fn refuse_if_unread(request: &Request, evidence: &Evidence) -> Result<(), Refusa
     if let Request::Deny(_) = request {
         return Ok(());
     }
-    // Cluster API is not among these. Reading it needs its webhooks, which are down with the nodes.
-    evidence.extents().iter().find_map(unreadable).map_or(Ok(()), |why| Err(Refusal::new(why)))
-}
-
-/// Why a read failed, if another try may work.
-fn unreadable<T>(answer: &Answer<T>) -> Option<&str> {
-    match answer.missing()? {
-        Missing::Unreadable(why) => Some(why),
-        _ => None,
-    }
+    evidence.unreadable().map_or(Ok(()), |why| Err(Refusal::new(why)))
 }
 
 /// A caution for each piece of evidence that a verdict would have used.

@@ -22,6 +22,10 @@ pub fn held(hold: Hold, case: &Case) -> String {
         Hold::Never(Verdict::Other) => words::because(case),
         Hold::Never(verdict) => format!("{}: {}", verdict.name(), words::because(case)),
         Hold::Superseded => format!("superseded by {}", case.superseded_by.map_or("", Csr::name)),
+        Hold::Hidden => format!("it cannot be approved from these files: {}", words::because(case)),
+        Hold::Contested if case.has_granted_rival => {
+            format!("contested: another key was already approved for the node name {}", case.node())
+        }
         Hold::Contested => {
             format!("contested: another key also claims the node name {}", case.node())
         }

@@ -31,7 +31,7 @@ pub fn propose(args: &PruneArgs, audit: &Audit, suggest: &Suggestions) -> Propos
         pending: names(&|case| case.csr.is_pending()),
         approvable: names(&|case| case.csr.is_pending() && case.verdict().is_approvable()),
         halt: audit.exceeded_limit().map(|limit| (limit, names(&|case| audit.is_counted(case)))),
-        approve: suggest.command(&["approve"]),
+        approve: suggest.approve(&[]),
     };
     Proposal::new(
         Intent::Prune(pruning),
@@ -110,7 +110,7 @@ impl Pruning {
             let counted = kept(&counted);
             let state = if counted > limit { "is still stopped" } else { "can work again" };
             summary += &format!(
-                "The machine approver {state}: it counts {counted}, and its limit is \
+                " The machine approver {state}: it counts {counted}, and its limit is \
                     {limit}."
             );
         }

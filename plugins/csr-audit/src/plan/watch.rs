@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use triage::text;
-use triage::write::{Applied, Conclusion, Outcome, Proposal, Refusal, State, Step};
+use triage::write::{Applied, Attempt, Conclusion, Outcome, Proposal, Refusal, State, Step};
+use triage::{Next, text};
 
 use super::outcome::{self, count_done, of_csr};
-use super::{Intent, approve, change};
+use super::{Intent, approve, change, contest};
 use crate::args::{Allow, ApproveArgs};
 use crate::catalogue::{CsrState, KubeletCert};
 use crate::checks::advice::Suggestions;
-use crate::model::approve::{Policy, Selection};
+use crate::model::approve::{Hold, Policy, Selection};
 use crate::model::watch::{Stage, Tracker, WatchHold};
 use crate::model::{Audit, Case};
 
@@ -24,6 +24,14 @@ pub struct Watch {
     sent: BTreeMap<(String, Option<String>), Outcome>,
     /// The CSRs that the last reading left pending, by name.
     left: BTreeMap<String, Outcome>,
+    /// Of the sent ones, those that someone else approved first.
+    by_others: BTreeSet<String>,
+    /// The nodes outside the watch that were not reporting in the last reading.
+    silent: Vec<String>,
+    /// The last reading had a contest that the watch does not resolve.
+    has_contest: bool,
+    resolve: Next,
+    audit: Next,
 }
 
 /// An approval that is recorded, and about to be sent.
@@ -45,17 +53,33 @@ pub fn propose(
         let next = approve::next_steps(&selection, &policy, audit, suggest);
         return Err(Refusal::new(format!("{object} cannot be approved: {detail}")).suggest(next));
     }
-    let tracker = Tracker::new(audit, policy, &selection.taken);
+    let tracker = Tracker::new(audit, policy, &selection.taken, &selection.contested);
     let due: BTreeSet<&str> = tracker.due(audit).iter().map(|case| case.csr.name()).collect();
     selection.taken.retain(|case| due.contains(case.csr.name()));
     let mut plan = approve::plan(&selection, &tracker.policy, audit);
 
     let limit = args.timeout.unwrap_or(WATCH_LIMIT);
-    let watch = Watch { tracker, limit, sent: BTreeMap::new(), left: BTreeMap::new() };
+    let nodes = Vec::from_iter(args.nodes.iter().map(|node| format!("--node={node}")));
+    let allow =
+        (args.allow != Allow::Proven).then(|| format!("--allow={}", args.allow.verdict().name()));
+    let flags =
+        nodes.iter().chain(&allow).map(String::as_str).chain(["--resolve-contests", "--watch"]);
+    let watch = Watch {
+        tracker,
+        limit,
+        sent: BTreeMap::new(),
+        left: BTreeMap::new(),
+        by_others: BTreeSet::new(),
+        silent: Vec::new(),
+        has_contest: false,
+        resolve: suggest.approve(&Vec::from_iter(flags)),
+        audit: suggest.audit(&[]),
+    };
     plan.cautions.extend(watch.cautions());
-    // The driver sends nothing. The watch sends the plan's steps too, so that it counts them.
+    // The driver sends only the deletions. The watch sends every approval, so that it counts them.
+    let deletions = selection.contested.iter().map(|case| contest::deletion(case)).collect();
     let proposal =
-        Proposal { to_send: Some(Vec::new()), ..Proposal::new(Intent::Watch(watch), Some(plan)) };
+        Proposal { to_send: Some(deletions), ..Proposal::new(Intent::Watch(watch), Some(plan)) };
     Ok(approve::with_rights(proposal, [KubeletCert::Client, KubeletCert::Serving].into(), audit))
 }
 
@@ -87,7 +111,15 @@ impl Watch {
         self.tracker.observe(audit);
         for ((name, uid), outcome) in &mut self.sent {
             let case = audit.find(name).filter(|case| case.csr.meta.uid == *uid);
+            if let Some(case) = case.filter(|case| case.csr.condition("Approved").is_some())
+                && !change::is_own_approval(case.csr, outcome.state != State::NotDone)
+            {
+                self.by_others.insert(outcome.object.clone());
+            }
             let (state, detail) = match case.map(|case| case.csr.state) {
+                Some(state) if state.is_granted() && self.by_others.contains(&outcome.object) => {
+                    (State::Done, change::BY_ANOTHER)
+                }
                 None | Some(CsrState::Pending) => continue,
                 Some(CsrState::Issued) => (State::Done, "approved, and the certificate is issued"),
                 Some(CsrState::Approved) => (State::Done, "approved, and not signed yet"),
@@ -102,6 +134,12 @@ impl Watch {
         };
         let is_current = |case: &&Case| case.superseded_by.is_none() && self.tracker.covers(case);
         self.left = audit.pending().filter(is_current).filter_map(left).collect();
+        self.silent = self.tracker.silent_others(audit);
+        self.has_contest = audit.pending().filter(is_current).any(|case| {
+            self.tracker.hold(case, audit) == Some(WatchHold::Policy(Hold::Contested))
+                && !case.has_granted_rival
+                && self.tracker.resolution.ending(case.node()).is_none()
+        });
 
         let left =
             self.left.values().map(|it| format!("{}: left pending: {}", it.object, it.detail));
@@ -155,6 +193,7 @@ impl Watch {
     /// why the last reading failed. `format` is the `-o` format.
     pub fn conclude(
         self,
+        deletions: &[Attempt],
         cut_short: Option<String>,
         outage: Option<String>,
         format: &str,
@@ -165,26 +204,43 @@ impl Watch {
         let (sent, left) =
             (Vec::from_iter(self.sent.into_values()), Vec::from_iter(self.left.into_values()));
         let (done, nodes) = (count_done(&outcomes), outcomes.len());
-        let summary = format!(
+        let own = sent
+            .iter()
+            .filter(|it| it.state == State::Done && !self.by_others.contains(&it.object));
+        let mut summary = format!(
             "{done} of {} done. Approved {}, and left {} pending.",
             text::count(nodes, "node"),
-            text::count(count_done(&sent), "CSR"),
+            text::count(own.count(), "CSR"),
             left.len(),
         );
+        let mut next = Vec::from_iter(self.has_contest.then_some(self.resolve));
+        if !self.silent.is_empty() {
+            summary += &format!(" Still not reporting: {}.", text::some_of(&self.silent, 10));
+            next.push(self.audit);
+        }
         let failure = match (cut_short, outage) {
             (Some(when), Some(why)) => Some(format!("the cluster could not be read {when}: {why}")),
             (Some(when), None) if done < nodes => {
                 Some(format!("{} not done {when}", text::count(nodes - done, "node")))
             }
-            _ => None,
+            (Some(when), None) if nodes == 0 => Some(format!("no CSR could be approved {when}")),
+            _ => contest::failure(&self.tracker.resolution),
         };
+        let silent = self.silent.iter().map(|node| {
+            let why = "it is not reporting, and created no CSR that this watch could approve";
+            Outcome::new(format!("node/{node}"), State::NotDone, why)
+        });
+        outcomes.extend(outcome::fold_left(&Vec::from_iter(silent), format));
         outcomes.extend(sent.into_iter().chain(outcome::fold_left(&left, format)));
-        Conclusion { outcomes, failure, ..Conclusion::new(summary) }
+        outcomes.extend(deletions.iter().map(|attempt| attempt.outcome("deleted")));
+        Conclusion { outcomes, failure, next, ..Conclusion::new(summary) }
     }
 
     fn node_outcome(&self, node: &str, stage: &Stage) -> Outcome {
         let detail = match stage {
             Stage::NoCsr => "it has created no CSR",
+            Stage::Resolving => return contest::outcome(node, None),
+            Stage::Unresolved(ending) => return contest::outcome(node, Some(ending)),
             Stage::Pending(csr) => {
                 let why = self.left.get(csr).map_or("not approved yet", |left| &left.detail);
                 &format!("{csr} is pending: {why}")
@@ -209,6 +265,7 @@ fn held(hold: WatchHold, case: &Case) -> String {
         WatchHold::Abandoned => "abandoned: no kubelet waits for it",
         WatchHold::AnotherApproved => "this watch already approved a CSR of this type for the node",
         WatchHold::AnotherNamed => "you named another CSR for this node",
+        WatchHold::Resolving => "another key may still come back for this node name",
         WatchHold::ContestedEarlier => {
             "another key claimed this node name earlier in this watch. Approve the real CSR by \
              name, or deny the other"

@@ -38,6 +38,9 @@ fn inspection(report: &Report<Inspection>, page: &mut Page) {
         let too = if at > 0 { " too" } else { "" };
         page.next(&format!("To approve the {} CSRs{too}: ", verdict.name()), command);
     }
+    if !report.body.approvals.is_empty() && report.commands.is_from_files() {
+        page.line(["Approve while you are logged in to the cluster that the files are from."]);
+    }
     tables::not_pending(report, requests, page);
 
     let metric = &report.body.pending_metric;

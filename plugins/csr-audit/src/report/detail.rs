@@ -40,7 +40,7 @@ fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
                 Some(Liveness::Silent(silence)) => {
                     format!("is not reporting ({})", words::silence(silence))
                 }
-                _ => "has no Ready condition".to_owned(),
+                _ => "may or may not be reporting".to_owned(),
             };
             format!("Node {name} {state}, with {}", addresses(&node.status.addresses))
         }
@@ -51,7 +51,9 @@ fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
         nodes.lease_renewed(name).map(|at| format!("its Lease was renewed at {}", text::time(at))),
     );
     match nodes.machines_of(name) {
-        [] => lines.push("no Machine was found for it".to_owned()),
+        [] => lines.push(
+            nodes.retired_machine(name).map_or("no Machine was found for it".to_owned(), machine),
+        ),
         machines => lines.extend(machines.iter().copied().map(machine)),
     }
     if nodes.inventory.has(name) {

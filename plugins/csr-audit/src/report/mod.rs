@@ -126,8 +126,8 @@ pub struct PendingMetric {
 pub fn build(evidence: Evidence, filter: &Filter, context: &Context) -> Report<Inspection> {
     let audit = Audit::of(&evidence, context);
     let shown: Vec<&Case> = audit.cases.iter().filter(|case| case.passes(filter)).collect();
-    let suggest = Suggestions::new(&context.commands, &evidence);
-    let findings = checks::findings(&audit, &shown, filter, &suggest);
+    let suggest = Suggestions::new(&context.commands, &audit);
+    let findings = checks::findings(&audit, &shown, filter, &suggest, context);
     let skipped = checks::skipped(&audit);
     let mut body = Inspection {
         requests: None,

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use triage::text::{count, some_of};
-use triage::{Code, Finding, Missing};
+use triage::{Code, Finding, Missing, UNEXPLAINED_CONDITION};
 
 use super::Inspection;
 use crate::args::Filter;
 use crate::catalogue::{
-    CSR_ISSUED_SUSPICIOUS, CsrState, NODE_SILENT, PENDING_METRIC_STALE, Verdict,
+    APPROVER_DOWN, CSR_DENIED, CSR_ISSUED_SUSPICIOUS, CsrState, MACHINE_FAILED, NODE_MISSING,
+    NODE_SILENT, PENDING_METRIC_STALE, SIGNER_DOWN, Verdict,
 };
 use crate::model::{Audit, Case};
 
@@ -29,29 +30,43 @@ fn why_no_csrs(missing: &Missing) -> String {
 }
 
 pub fn of(audit: &Audit, shown: &[&Case], body: &Inspection, findings: &[Finding]) -> String {
-    if let Some(missing) = audit.evidence.csrs.missing() {
-        return format!("Cannot tell whether any CSR is pending: {}.", why_no_csrs(missing));
-    }
-    let mut sentences = Vec::new();
-    if let Some(limit) = audit.exceeded_limit() {
-        sentences.push(format!(
-            "The machine approver has stopped: it counts {} CSRs, and its limit is {limit}",
-            audit.backlog.counted
-        ));
-    }
-    sentences.push(requests(shown, body));
-
-    let found = |code: &Code| findings.iter().filter(|finding| finding.code == code.name).count();
-    if found(&CSR_ISSUED_SUSPICIOUS) > 0 {
-        sentences
-            .push(format!("{} approved", count(found(&CSR_ISSUED_SUSPICIOUS), "suspicious CSR")));
-    }
-    if found(&NODE_SILENT) > 0 {
-        sentences
-            .push(format!("{} not reporting, with no CSR", count(found(&NODE_SILENT), "node")));
-    }
-    if let (1.., Some(reported)) = (found(&PENDING_METRIC_STALE), body.pending_metric.reported) {
-        sentences.push(format!("The machine approver's gauge is stale at {reported}"));
+    let found = |code: &Code| {
+        let objects = findings.iter().filter(|it| it.code == code.name).map(|it| &it.object);
+        BTreeSet::from_iter(objects).len()
+    };
+    let counted = |code: &Code, noun: &str, what: &str| {
+        (found(code) > 0).then(|| format!("{} {what}", count(found(code), noun)))
+    };
+    let first = [
+        (found(&SIGNER_DOWN) > 0).then(|| "kube-controller-manager is down, so no CSR is signed".to_owned()),
+        audit.exceeded_limit().map(|limit| {
+            let counted = audit.backlog.counted;
+            format!("The machine approver has stopped: it counts {counted} CSRs, and its limit is {limit}")
+        }),
+        counted(&CSR_DENIED, "node", "left without a certificate by a denial"),
+    ];
+    let stale = body.pending_metric.reported.filter(|_| found(&PENDING_METRIC_STALE) > 0);
+    let others = [
+        (found(&APPROVER_DOWN) > 0).then(|| "The machine approver is down".to_owned()),
+        counted(&CSR_ISSUED_SUSPICIOUS, "suspicious CSR", "approved"),
+        counted(&NODE_SILENT, "node", "not reporting"),
+        counted(&NODE_MISSING, "Node", "missing"),
+        counted(&MACHINE_FAILED, "Machine", "failed"),
+        counted(&UNEXPLAINED_CONDITION, "object", "with a bad condition"),
+        stale.map(|reported| format!("The machine approver's gauge is stale at {reported}")),
+    ];
+    let mut sentences = Vec::from_iter(first.into_iter().flatten());
+    match audit.evidence.csrs.missing() {
+        // What is known leads.
+        Some(missing) => {
+            sentences.extend(others.into_iter().flatten());
+            sentences
+                .push(format!("Cannot tell whether any CSR is pending: {}", why_no_csrs(missing)));
+        }
+        None => {
+            sentences.push(requests(shown, body));
+            sentences.extend(others.into_iter().flatten());
+        }
     }
     sentences.join(". ") + "."
 }

@@ -66,7 +66,7 @@ fn collect(document: &Value, entries: &mut Vec<Entry>) -> Result<(), String> {
                 let place = format!("entry {}", entries.len() + 1);
                 let addresses = match value {
                     Value::Object(keys) => {
-                        fields(keys, &place)?.into_iter().map(|(_, cell)| cell).collect()
+                        fields(keys, &place)?.into_iter().map(|(it, cell)| it.own(&cell)).collect()
                     }
                     value => vec![cell(value, &place)?],
                 };

@@ -88,6 +88,17 @@ impl Inventory {
         self.nodes.contains_key(node)
     }
 
+    /// A listed node whose name is this one with a domain added, or without its domain.
+    pub(crate) fn near_match(&self, node: &str) -> Option<&str> {
+        let node = node.to_ascii_lowercase();
+        let shorter =
+            node.match_indices('.').find_map(|(at, _)| self.nodes.get_key_value(&node[..at]));
+        let start = format!("{node}.");
+        let longer =
+            || self.nodes.range(start.clone()..).next().filter(|(it, _)| it.starts_with(&start));
+        shorter.or_else(longer).map(|(name, _)| name.as_str())
+    }
+
     pub(crate) fn owner(&self, host: &Host) -> Option<&str> {
         self.owners.get(host).map(String::as_str)
     }
@@ -108,13 +119,19 @@ enum Field {
     /// The lowest rank names the node.
     Name(usize),
     Addresses,
+    /// Names of the node. An IP address here is its resolver.
+    Dns,
+    /// Addresses of the network around the node, such as its gateway.
+    Network,
 }
 
 impl Field {
     fn of(heading: &str) -> Option<Self> {
         const NAMES: [&str; 8] =
             ["nodename", "node", "name", "hostname", "host", "fqdn", "nodes", "hosts"];
-        const ADDRESSES: [&str; 17] = [
+        const NETWORK: [&str; 7] =
+            ["gateway", "router", "resolver", "nameserver", "dnsserver", "mask", "subnet"];
+        const ADDRESSES: [&str; 16] = [
             "address",
             "addresses",
             "ip",
@@ -126,7 +143,6 @@ impl Field {
             "internalip",
             "externalip",
             "nodeip",
-            "dns",
             "dnsname",
             "dnsnames",
             "names",
@@ -140,8 +156,23 @@ impl Field {
         let rank = rank.filter(|_| !heading.contains(|c: char| c.is_ascii_digit()));
         let is_host =
             heading.contains('.') || heading.matches(|c: char| c.is_ascii_digit()).count() > 1;
-        rank.map(Self::Name)
-            .or((ADDRESSES.contains(&letters.as_str()) && !is_host).then_some(Self::Addresses))
+        rank.map(Self::Name).or(match letters.as_str() {
+            _ if is_host => None,
+            "dns" => Some(Self::Dns),
+            "gw" | "dnsip" => Some(Self::Network),
+            it if ADDRESSES.contains(&it) => Some(Self::Addresses),
+            it => NETWORK.iter().any(|word| it.contains(word)).then_some(Self::Network),
+        })
+    }
+
+    /// The part of a cell that belongs to the node.
+    fn own(self, cell: &str) -> String {
+        let is_own = |word: &&str| match self {
+            Self::Network => false,
+            Self::Dns => !matches!(address(word), Ok(Host::Ip(_))),
+            Self::Name(_) | Self::Addresses => true,
+        };
+        words(cell).filter(is_own).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -151,12 +182,12 @@ impl Entry {
         fields.sort_by_key(|(field, _)| *field);
         let mut fields = fields.into_iter();
         match fields.next() {
-            Some((Field::Name(_), name)) if !name.trim().is_empty() => {
+            Some((Field::Name(_), name)) if words(&name).next().is_some() => {
                 let is_address = |(field, _): &(Field, String)| *field > Field::Name(2);
                 Ok(Self {
                     place,
                     name,
-                    addresses: fields.filter(is_address).map(|(_, cell)| cell).collect(),
+                    addresses: fields.filter(is_address).map(|(it, cell)| it.own(&cell)).collect(),
                 })
             }
             _ => Err(format!("{place}: the node has no name")),
@@ -165,8 +196,10 @@ impl Entry {
 }
 
 fn words(cell: &str) -> impl Iterator<Item = &str> {
+    const EMPTY: [&str; 11] =
+        ["", "-", "--", "–", "—", "n/a", "#n/a", "<none>", "none", "null", "tbd"];
     cell.split(|c: char| c.is_whitespace() || ",;|".contains(c))
-        .filter(|word| !matches!(*word, "" | "-"))
+        .filter(|word| !EMPTY.iter().any(|empty| word.eq_ignore_ascii_case(empty)))
 }
 
 fn address(word: &str) -> Result<Host, String> {

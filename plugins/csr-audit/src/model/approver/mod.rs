@@ -32,7 +32,7 @@ pub struct Approver<'n, 'a> {
     has_every_machine: bool,
     is_client_flow_disabled: bool,
     is_halted: bool,
-    down_since: Option<Timestamp>,
+    pub down_since: Option<Timestamp>,
 }
 
 impl<'n, 'a> Approver<'n, 'a> {
@@ -49,7 +49,7 @@ impl<'n, 'a> Approver<'n, 'a> {
             platform,
             by_node: HashMap::new(),
             by_internal_dns: HashMap::new(),
-            has_every_machine: evidence.machines.all().is_some(),
+            has_every_machine: evidence.machines.all().is_some() && !nodes.has_hidden_names,
             is_client_flow_disabled: is_client_flow_disabled(evidence),
             is_halted,
             down_since: renewed.filter(|at| collected.duration_since(*at) > STALE_AFTER),
@@ -88,6 +88,9 @@ impl<'n, 'a> Approver<'n, 'a> {
             Platform::OpenShift { .. } => {}
         }
         let outcome = match &csr.request {
+            _ if csr.is_anonymous || self.nodes.is_hidden(&csr.requester) => {
+                Err(Rule::EvidenceMissing.with(Fact::Hidden))
+            }
             Err(_) => Err(Rule::Undecodable.into()),
             Ok(request) if self.is_client_flow(csr, request) => self.client_flow(csr, request),
             Ok(request) => self.serving_flow(csr, request),
@@ -193,13 +196,16 @@ impl<'n, 'a> Approver<'n, 'a> {
         if lacking.is_empty() {
             return Ok(());
         }
+        if addresses.iter().any(|it| self.nodes.is_hidden(&it.address)) {
+            return Err(Rule::EvidenceMissing.with(Fact::Hidden));
+        }
         Err(Rule::NotOnMachine.with(Fact::Lacks { machine: machine.name(), hosts: lacking }))
     }
 
     /// `near_miss` is for a Machine that matches the node, but not in the way that the approver
     /// needs.
     fn no_machine(&self, node: &str, rule: Rule, near_miss: Rule) -> Ruling<'a> {
-        match self.nodes.machines_of(node).first() {
+        match self.nodes.machines_of(node).first().copied().or(self.nodes.retired_machine(node)) {
             _ if !self.has_every_machine => Rule::EvidenceMissing.with(Fact::MachinesUnknown),
             Some(machine) if machine.spec.cluster_name.is_some() => {
                 rule.with(Fact::OfClusterApi { machine: machine.name() })

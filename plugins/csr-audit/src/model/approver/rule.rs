@@ -61,6 +61,7 @@ pub enum Fact<'a> {
     WindowClosed { machine: &'a str, at: Timestamp },
     NodesUnknown,
     MachinesUnknown,
+    Hidden,
     Lacks { machine: &'a str, hosts: Vec<String> },
     OfClusterApi { machine: &'a str },
     NearMiss { machine: &'a str },

@@ -10,6 +10,7 @@ pub use node::Stage;
 use node::{WatchedNode, is_between_certificates};
 
 use super::approve::{Hold, Policy, has_wrong_signature};
+use super::contest::{Ending, Resolution};
 use super::liveness::Liveness;
 use super::{Audit, Case};
 use crate::args::Allow;
@@ -33,6 +34,7 @@ pub struct Tracker {
     named: BTreeSet<(String, KubeletCert)>,
     /// By node, the uids of the CSRs that were ever contested and are not denied.
     rivals: HashMap<String, BTreeSet<Option<String>>>,
+    pub resolution: Resolution,
 }
 
 /// Why a watch does not approve a pending CSR.
@@ -43,14 +45,16 @@ pub enum WatchHold {
     Abandoned,
     AnotherApproved,
     AnotherNamed,
+    /// Another key may still come back.
+    Resolving,
     /// Its rival is gone, which proves nothing.
     ContestedEarlier,
     NotAlwaysSilent,
 }
 
 impl Tracker {
-    /// `taken` is what `approve` would take without `--watch`.
-    pub fn new(audit: &Audit, policy: Policy, taken: &[&Case]) -> Self {
+    /// `taken` is what `approve` would take without `--watch`, and `contested` what it would delete.
+    pub fn new(audit: &Audit, policy: Policy, taken: &[&Case], contested: &[&Case]) -> Self {
         let named: BTreeSet<_> = (policy.names.iter().filter_map(|name| audit.find(name)))
             .filter(|case| case.is_of(&policy.nodes))
             .filter_map(|case| Some((case.node().to_owned(), case.csr.kubelet_cert()?)))
@@ -60,7 +64,7 @@ impl Tracker {
         } else if !policy.nodes.is_empty() {
             policy.nodes.iter().cloned().collect()
         } else {
-            let planned = taken.iter().copied().filter(|case| !case.is_abandoned);
+            let planned = taken.iter().chain(contested).copied().filter(|case| !case.is_abandoned);
             let half_way = audit.cases.iter().filter(|case| is_between_certificates(case, audit));
             let asking = planned.map(|case| case.node()).chain(half_way.map(Case::node));
             asking.chain(audit.nodes.inventory.names()).map(str::to_owned).collect()
@@ -75,8 +79,11 @@ impl Tracker {
             confirmed,
             named,
             rivals: HashMap::new(),
+            resolution: Resolution::new(audit, &[]),
         };
         tracker.observe(audit);
+        // It must see only readings from after the deletions.
+        tracker.resolution = Resolution::new(audit, contested);
         tracker
     }
 
@@ -92,6 +99,11 @@ impl Tracker {
     /// Takes in a new reading.
     pub fn observe(&mut self, audit: &Audit) {
         self.silent.retain(|node| audit.nodes.liveness(node) != Some(Liveness::Reporting));
+        for (node, ending) in self.resolution.observe(audit) {
+            if let Ending::OneKey(winner) = ending {
+                self.rivals.insert(node, [winner.uid].into());
+            }
+        }
         for rivals in &audit.contests {
             let node = rivals[0].node().unwrap_or_default().to_ascii_lowercase();
             self.rivals
@@ -112,8 +124,14 @@ impl Tracker {
         for (name, node) in &mut self.nodes {
             let cases = by_node.remove(name.as_str()).unwrap_or_default();
             let is_reporting = audit.nodes.liveness(name) == Some(Liveness::Reporting);
-            let stage = (node.stage_of_open_csr(&cases, self.silent.contains(name)))
-                .unwrap_or_else(|| node.stage_when_idle(&cases, is_reporting, is_named, audit.now));
+            let of_contest = match self.resolution.ending(name) {
+                None | Some(Some(Ending::OneKey(_))) => None,
+                Some(None) => Some(Stage::Resolving),
+                Some(Some(ending)) => Some(Stage::Unresolved(ending.clone())),
+            };
+            let stage = (of_contest
+                .or_else(|| node.stage_of_open_csr(&cases, self.silent.contains(name))))
+            .unwrap_or_else(|| node.stage_when_idle(&cases, is_reporting, is_named, audit.now));
             node.enter(stage, audit.now, self.quiet_period);
         }
     }
@@ -138,6 +156,11 @@ impl Tracker {
         }
         if !csr.is_bootstrap() {
             return None;
+        }
+        match self.resolution.ending(node) {
+            Some(None) => return Some(WatchHold::Resolving),
+            None | Some(Some(Ending::OneKey(_))) => {}
+            Some(Some(_)) => return Some(WatchHold::ContestedEarlier),
         }
         let mut rivals = self.rivals.get(&node.to_ascii_lowercase()).into_iter().flatten();
         if !is_named && rivals.any(|uid| *uid != csr.meta.uid) {
@@ -180,8 +203,17 @@ impl Tracker {
         self.nodes.iter().map(|(name, node)| (name.as_str(), &node.stage))
     }
 
+    /// The nodes that are not reporting, and that the watch does not wait for. Sorted.
+    pub fn silent_others(&self, audit: &Audit) -> Vec<String> {
+        let is_silent =
+            |node: &&str| matches!(audit.nodes.liveness(node), Some(Liveness::Silent(_)));
+        let others = audit.nodes.names().filter(|node| !self.nodes.contains_key(*node));
+        BTreeSet::from_iter(others.filter(is_silent)).into_iter().map(str::to_owned).collect()
+    }
+
     /// A watch that has no node yet waits for one.
-    pub fn is_done(&self) -> bool {
-        !self.nodes.is_empty() && self.stages().all(|(_, stage)| *stage == Stage::Done)
+    pub fn is_over(&self) -> bool {
+        let is_over = |(_, stage): (_, &Stage)| matches!(stage, Stage::Done | Stage::Unresolved(_));
+        !self.nodes.is_empty() && self.stages().all(is_over)
     }
 }

@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::catalogue::{CsrState, KubeletCert};
 use crate::evidence::csr::Csr;
+use crate::model::contest::Ending;
 use crate::model::nodes::Presence;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
@@ -18,6 +19,9 @@ const SERVING_CSR_WINDOW: SignedDuration = SignedDuration::from_mins(15);
 pub enum Stage {
     #[default]
     NoCsr,
+    /// Its contested CSRs were deleted, and its kubelet is to ask again.
+    Resolving,
+    Unresolved(Ending),
     Pending(String),
     ApprovalSent(String),
     Unsigned(String),
@@ -87,7 +91,7 @@ impl WatchedNode {
     ) -> Stage {
         let last_issued = |cert| {
             (cases.iter().filter(|case| case.csr.state == CsrState::Issued && is_genuine(case)))
-                .filter(|case| case.csr.kubelet_cert() == Some(cert))
+                .filter(|case| case.csr.kubelet_cert() == Some(cert) && case.csr.is_granted_at(now))
                 .map(|case| case.csr.approved_at())
                 .max()
         };
@@ -138,7 +142,7 @@ fn is_genuine(case: &Case) -> bool {
 pub fn is_between_certificates(case: &Case, audit: &Audit) -> bool {
     let csr = case.csr;
     csr.is_bootstrap()
-        && csr.state.is_granted()
+        && csr.is_granted_at(audit.now)
         && is_genuine(case)
         && is_recent(csr.approved_at(), audit.now)
 }
@@ -155,13 +159,19 @@ mod tests {
     /// Watches `w0` through these readings, 30 seconds apart. It approves what is due in each
     /// reading but the last.
     fn last_stage(readings: Vec<Cluster>) -> Stage {
-        let policy = Policy { allow: Allow::Plausible, names: [].into(), nodes: vec!["w0".into()] };
+        let policy = Policy {
+            allow: Allow::Plausible,
+            names: [].into(),
+            nodes: vec!["w0".into()],
+            resolves_contests: false,
+        };
         let (mut tracker, last) = (None, readings.len() - 1);
         for (turn, Cluster(evidence)) in readings.into_iter().enumerate() {
             let mut context = triage::Context::at(at_minute(0), "");
             context.as_of += SignedDuration::from_secs(30 * turn as i64);
             let audit = Audit::of(&evidence, &context);
-            let tracker = tracker.get_or_insert_with(|| Tracker::new(&audit, policy.clone(), &[]));
+            let tracker =
+                tracker.get_or_insert_with(|| Tracker::new(&audit, policy.clone(), &[], &[]));
             tracker.observe(&audit);
             for case in tracker.due(&audit).into_iter().filter(|_| turn < last) {
                 tracker.record_approval(case, &audit);

@@ -1,24 +1,34 @@
 //! `approve` after its plan: judging again, and the result.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use triage::write::{Attempt, Conclusion, Outcome, Recheck, State, Target};
-use triage::{Next, text};
+use triage::object::Meta;
+use triage::write::{Applied, Attempt, Change, Conclusion, Outcome, Recheck, State, Step, Target};
+use triage::{Next, kind, text};
 
 use super::{held_outcome, left_pending, named_outcomes, next_steps};
 use crate::args::ApproveArgs;
 use crate::catalogue::{CsrState, Verdict};
 use crate::checks::advice::Suggestions;
+use crate::evidence::unreadable;
 use crate::model::approve::{Hold, Policy, Selection, Signing, has_wrong_signature};
+use crate::model::contest::{Ending, Resolution};
 use crate::model::{Audit, Case};
-use crate::plan::{change, outcome, unreadable};
+use crate::plan::change::BY_ANOTHER;
+use crate::plan::{change, contest, outcome};
 
 const SIGNER_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Approval {
     /// How long to wait for the signer. `None` is not at all.
     pub wait: Option<Duration>,
+    pub resolution: Resolution,
+    /// By node, the verdict that the plan showed for its contest.
+    contested: HashMap<String, Verdict>,
+    /// The approvals of the CSRs that won a contest.
+    winners: Vec<Attempt>,
+    deletions: Vec<Outcome>,
     policy: Policy,
     /// What the plan showed of each CSR, by name.
     planned: HashMap<String, Planned>,
@@ -63,8 +73,11 @@ impl Approval {
 
         let needs_proof =
             selection.held.iter().any(|(_, hold)| matches!(hold, Hold::NeedsAllow(_)));
-        let failure = if !policy.nodes.is_empty() && selection.taken.is_empty() && !left.is_empty()
-        {
+        let is_idle = selection.taken.is_empty() && selection.contested.is_empty();
+        let has_contest = selection.held.iter().any(|(_, hold)| *hold == Hold::Contested);
+        let failure = if has_contest && (is_idle || policy.resolves_contests) {
+            Some("a node name is still contested".to_owned())
+        } else if !policy.nodes.is_empty() && is_idle && !left.is_empty() {
             Some("no CSR of those nodes could be approved".to_owned())
         } else {
             unreadable(&audit.evidence.cluster_api_machines).filter(|_| needs_proof).map(|why| {
@@ -74,7 +87,16 @@ impl Approval {
                 )
             })
         };
+        let mut contested = HashMap::new();
+        for case in &selection.contested {
+            let worst = contested.entry(case.node().to_ascii_lowercase()).or_insert(case.verdict());
+            *worst = case.verdict().max(*worst);
+        }
         Self {
+            resolution: Resolution::new(audit, &selection.contested),
+            contested,
+            winners: Vec::new(),
+            deletions: Vec::new(),
             wait: (!args.no_wait && !args.write.dry_run)
                 .then(|| args.timeout.unwrap_or(SIGNER_LIMIT)),
             planned: selection.taken.iter().map(planned).collect(),
@@ -89,7 +111,8 @@ impl Approval {
     }
 
     /// Goes on only with the same object, and only if it looks no worse than in the plan.
-    pub fn recheck(&self, target: &Target, audit: &Audit) -> Recheck {
+    pub fn recheck(&self, attempt: &Attempt, audit: &Audit) -> Recheck {
+        let target = &attempt.step.target;
         let Some(case) = audit.find(&target.name) else {
             return Recheck::Drop("it was deleted".to_owned());
         };
@@ -98,7 +121,8 @@ impl Approval {
             Recheck::Drop(if is_same { why } else { format!("it was replaced; {why}") })
         };
         if is_same && case.csr.condition("Approved").is_some() {
-            return Recheck::Done(String::new());
+            let is_own = change::is_own_approval(case.csr, attempt.state == State::Unknown);
+            return Recheck::Done(if is_own { "" } else { BY_ANOTHER }.to_owned());
         }
         if !case.csr.is_pending() {
             return drop(format!("it is now {}", case.csr.state.name()));
@@ -117,6 +141,67 @@ impl Approval {
         }
     }
 
+    /// Takes in a reading from after the deletions, and gives the approvals to send now.
+    pub fn start_winners(&mut self, audit: &Audit) -> Vec<Step> {
+        for (node, ending) in self.resolution.observe(audit) {
+            let (Ending::OneKey(winner), Some(&verdict)) = (ending, self.contested.get(&node))
+            else {
+                continue;
+            };
+            let meta = Meta { name: winner.name.clone(), uid: winner.uid, ..Meta::default() };
+            self.planned
+                .insert(winner.name, Planned { verdict, is_contested: false, is_bootstrap: true });
+            // Only its target counts. It is judged, and replaced, before anything is sent.
+            let change = Change::Patch(Vec::new());
+            let step =
+                Step { summary: String::new(), target: Target::new(&kind::CSR, &meta), change };
+            self.winners.push(Attempt {
+                step,
+                state: State::NotDone,
+                detail: String::new(),
+                is_open: true,
+            });
+        }
+        let mut winners = std::mem::take(&mut self.winners);
+        for winner in winners.iter_mut().filter(|it| it.is_open) {
+            (winner.state, winner.detail, winner.is_open) = match self.recheck(winner, audit) {
+                Recheck::Send(step) => {
+                    winner.step = step;
+                    (State::Unknown, "no reply came".to_owned(), true)
+                }
+                Recheck::Done(how) => (State::Done, how, false),
+                Recheck::Drop(why) | Recheck::Later(why) | Recheck::Replan(why) => {
+                    (State::NotDone, why, false)
+                }
+            };
+        }
+        self.winners = winners;
+        self.winners.iter().filter(|it| it.is_open).map(|it| it.step.clone()).collect()
+    }
+
+    /// Takes the replies to those approvals. Gives whether every contest is over.
+    pub fn end_winners(&mut self, applied: Vec<Applied>) -> bool {
+        for (winner, applied) in self.winners.iter_mut().filter(|it| it.is_open).zip(applied) {
+            (winner.state, winner.detail, winner.is_open) = match applied {
+                Applied::Done => (State::Done, String::new(), false),
+                Applied::Unknown(why) => (State::Unknown, why, true),
+                Applied::Conflict | Applied::Gone => {
+                    (State::NotDone, "it kept changing".to_owned(), true)
+                }
+                Applied::Refused(why) => (State::NotDone, why, false),
+            };
+        }
+        self.resolution.is_over() && self.winners.iter().all(|it| !it.is_open)
+    }
+
+    /// Of the plan's attempts and the winners', the approvals.
+    pub fn approvals(&mut self, attempts: Vec<Attempt>) -> Vec<Attempt> {
+        let (deletions, approvals): (Vec<_>, Vec<_>) =
+            attempts.into_iter().partition(|attempt| attempt.step.change == Change::Delete);
+        self.deletions = deletions.iter().map(|attempt| attempt.outcome("deleted")).collect();
+        approvals.into_iter().chain(self.winners.drain(..)).collect()
+    }
+
     /// The CSRs that should now get a certificate.
     pub fn to_be_signed(&self, attempts: &[Attempt]) -> Vec<(Target, Signing)> {
         let approved = attempts.iter().filter(|attempt| attempt.state == State::Done);
@@ -133,19 +218,28 @@ impl Approval {
     ) -> Conclusion {
         let mut outcomes =
             Vec::from_iter(attempts.iter().map(|attempt| attempt.outcome("approved")));
-        let approved = outcome::count_done(&outcomes);
+        let by_others: HashSet<String> = outcomes
+            .iter()
+            .filter(|it| it.detail == BY_ANOTHER)
+            .map(|it| it.object.clone())
+            .collect();
+        let approved = outcome::count_done(&outcomes) - by_others.len();
         outcomes.extend(self.named);
         let signed: HashMap<String, &Signing> =
             signed.iter().map(|(target, signing)| (target.to_string(), signing)).collect();
         for outcome in &mut outcomes {
             if let Some((signing, limit)) = signed.get(&outcome.object).zip(self.wait) {
-                (outcome.state, outcome.detail) = signing_outcome(signing, limit);
+                let done =
+                    if by_others.contains(&outcome.object) { BY_ANOTHER } else { "approved" };
+                (outcome.state, outcome.detail) = signing_outcome(done, signing, limit);
             }
         }
 
         let planned = text::count(attempts.len(), "CSR");
+        let unresolved = contest::failure(&self.resolution);
         let mut summary = if attempts.is_empty() {
-            "Nothing to approve.".to_owned()
+            if unresolved.is_some() { "Nothing was approved." } else { "Nothing to approve." }
+                .to_owned()
         } else if approved < attempts.len() {
             format!("Approved {approved} of {planned}.")
         } else if self.wait.is_some() {
@@ -153,10 +247,22 @@ impl Approval {
         } else {
             format!("Approved {planned}.")
         };
+        if !by_others.is_empty() {
+            summary += &format!(" Someone else approved {}.", by_others.len());
+        }
+        let contests =
+            Vec::from_iter(self.resolution.endings().map(|(node, it)| contest::outcome(node, it)));
+        if !contests.is_empty() {
+            let (resolved, all) =
+                (outcome::count_done(&contests), text::count(contests.len(), "contest"));
+            summary += &format!(" Resolved {resolved} of {all}.");
+        }
         summary.extend(self.left_summary.map(|left| format!(" {left}")));
 
         let goal = if self.wait.is_some() { "issued" } else { "approved" };
-        let failure = outcome::failure(&outcomes, goal).or(self.failure);
+        let failure = outcome::failure(&outcomes, goal).or(unresolved).or(self.failure);
+        outcomes.splice(0..0, contests);
+        outcomes.extend(self.deletions);
         outcomes.extend(outcome::fold_left(&self.left, format));
 
         let mut next = self.next;
@@ -169,7 +275,7 @@ impl Approval {
     }
 }
 
-fn signing_outcome(signing: &Signing, limit: Duration) -> (State, String) {
+fn signing_outcome(done: &str, signing: &Signing, limit: Duration) -> (State, String) {
     let (state, detail) = match signing {
         Signing::Issued => (State::Done, "and the certificate is issued"),
         Signing::Unread => (State::Unknown, "but it could not be read back"),
@@ -183,7 +289,7 @@ fn signing_outcome(signing: &Signing, limit: Duration) -> (State, String) {
             ),
         ),
     };
-    (state, format!("approved, {detail}"))
+    (state, format!("{done}, {detail}"))
 }
 
 #[cfg(test)]
@@ -274,9 +380,13 @@ mod tests {
         for (row, (Cluster(fresh), uid, expected)) in cases.into_iter().enumerate() {
             let target = Target { uid: Some(uid.to_owned()), ..attempts[0].step.target.clone() };
             let audit = Audit::of(&fresh, &Context::at(at_minute(0), ""));
-            let verdict = match approval.recheck(&target, &audit) {
+            let attempt = Attempt {
+                step: Step { target, ..attempts[0].step.clone() },
+                ..attempts[0].clone()
+            };
+            let verdict = match approval.recheck(&attempt, &audit) {
                 Recheck::Send(_) => "send",
-                Recheck::Done(_) => "done",
+                Recheck::Done(how) if how == BY_ANOTHER => "done",
                 Recheck::Drop(_) => "drop",
                 other => panic!("row {row}: {other:?}"),
             };

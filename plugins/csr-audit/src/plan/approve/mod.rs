@@ -9,12 +9,13 @@ use triage::write::{Outcome, Plan, Proposal, Right, State, Undo};
 use triage::{Next, kind, text};
 
 use super::outcome::{self, of_csr};
-use super::{Intent, change, evidence_gaps};
+use super::{Intent, change, contest, evidence_gaps};
 use crate::args::{Allow, ApproveArgs};
 use crate::catalogue::{CsrState, KubeletCert, Verdict};
 use crate::checks::advice::Suggestions;
 use crate::model::approve::{Hold, Policy, Selection};
 use crate::model::approver::Rule;
+use crate::model::fix::Fix;
 use crate::model::{Audit, Case};
 
 pub fn propose(args: &ApproveArgs, audit: &Audit, suggest: &Suggestions) -> Proposal<Intent> {
@@ -24,8 +25,10 @@ pub fn propose(args: &ApproveArgs, audit: &Audit, suggest: &Suggestions) -> Prop
     let within_reach = (selection.held.iter().filter(|_| selection.taken.is_empty()))
         .filter(|(_, hold)| matches!(hold, Hold::NeedsAllow(_) | Hold::Contested))
         .map(|(case, _)| case);
-    let certs = selection.taken.iter().chain(within_reach).filter_map(|it| it.csr.kubelet_cert());
-    let plan = (!selection.taken.is_empty()).then(|| plan(&selection, &policy, audit));
+    let certs = (selection.taken.iter().chain(&selection.contested).chain(within_reach))
+        .filter_map(|it| it.csr.kubelet_cert());
+    let plan = (!selection.taken.is_empty() || !selection.contested.is_empty())
+        .then(|| plan(&selection, &policy, audit));
     let intent = Intent::Approve(Approval::new(args, policy, &selection, audit, suggest));
     with_rights(Proposal::new(intent, plan), certs.collect(), audit)
 }
@@ -58,11 +61,27 @@ pub fn plan(selection: &Selection, policy: &Policy, audit: &Audit) -> Plan {
         format!("{}: {}", text::some_of(&names, 5), doubt.words())
     };
     cautions.extend(doubted.into_iter().map(caution));
+    cautions.extend((!selection.contested.is_empty()).then(contest::caution));
+    cautions.extend(audit.controller.is_failing().then(|| {
+        "kube-controller-manager is not signing. No certificate is issued until it does.".to_owned()
+    }));
     cautions.extend(evidence_gaps(audit.evidence));
     cautions.extend(left_pending(selection));
+    let approvals = text::count(selection.taken.len(), "CSR");
+    let contests = BTreeSet::from_iter(selection.contested.iter().map(|case| case.contest)).len();
+    let deletions = selection.contested.iter().map(|case| contest::deletion(case));
     Plan {
-        title: format!("Approve {}", text::count(selection.taken.len(), "CSR")),
-        steps: selection.taken.iter().filter_map(|case| change::approval(case)).collect(),
+        title: match (contests, selection.taken.len()) {
+            (0, _) => format!("Approve {approvals}"),
+            (_, 0) => format!("Resolve {}", text::count(contests, "contest")),
+            _ => format!("Approve {approvals}, and resolve {}", text::count(contests, "contest")),
+        },
+        steps: selection
+            .taken
+            .iter()
+            .filter_map(|it| change::approval(it))
+            .chain(deletions)
+            .collect(),
         cautions,
         undo: Undo::Impossible(
             "an approval is final, and Kubernetes cannot revoke a certificate.".to_owned(),
@@ -131,6 +150,7 @@ fn left_pending(selection: &Selection) -> Option<String> {
         Hold::Never(Verdict::Other) => format!("{count} not from a kubelet"),
         Hold::Never(verdict) | Hold::NeedsAllow(verdict) => format!("{count} {}", verdict.name()),
         Hold::Superseded => format!("{count} superseded"),
+        Hold::Hidden => format!("{count} with hidden names"),
         Hold::Contested => format!("{count} contested"),
     };
     let parts: Vec<String> = counts.into_iter().map(part).collect();
@@ -177,29 +197,44 @@ pub fn next_steps(
     let nodes = policy.nodes.iter().map(|node| format!("--node={node}"));
     let scope: Vec<String> =
         nodes.chain(policy.names.iter().map(|it| format!("csr/{it}"))).collect();
-    let again =
-        |flag| Vec::from_iter(["approve", flag].into_iter().chain(scope.iter().map(|it| &**it)));
-    for hold in BTreeSet::from_iter(selection.held.iter().map(|(_, hold)| *hold)) {
-        match hold {
-            Hold::NeedsAllow(Verdict::Plausible) => {
-                next.push(suggest.command(&again("--allow=plausible")))
-            }
-            Hold::NeedsAllow(_) => next.extend([
-                Next::advice(
-                    "If the unproven CSRs come from your hosts, approve them with \
-                     --allow=unproven. Or list the hosts' names and addresses in a file:",
-                ),
-                suggest.template(&again("--expect=FILE")),
-            ]),
-            Hold::Contested => next.push(Next::advice(
-                "Two keys claim one node name. Find out which CSR the real host created, and \
-                 approve it by name.",
-            )),
-            Hold::Never(Verdict::Other) => next.push(Next::advice(
-                "To approve a CSR that is not from a kubelet, use `kubectl certificate approve`.",
-            )),
-            Hold::Never(_) | Hold::Superseded => {}
+    let scope = Vec::from_iter(scope.iter().map(String::as_str));
+    let fix = |(case, hold): &(&Case, Hold)| match hold {
+        Hold::NeedsAllow(Verdict::Plausible) => {
+            Some(Fix::Approve { allow: Allow::Plausible, resolves_contest: false })
         }
+        Hold::NeedsAllow(_) => {
+            Some(Fix::Approve { allow: Allow::Unproven, resolves_contest: false })
+        }
+        Hold::Contested => Fix::of(case),
+        Hold::Hidden => Some(Fix::AskCluster),
+        Hold::Never(_) | Hold::Superseded => None,
+    };
+    for fix in BTreeSet::from_iter(selection.held.iter().filter_map(fix)) {
+        let lead = match fix {
+            Fix::Approve { allow: Allow::Unproven, .. } => Some(
+                "If the unproven CSRs come from your hosts, approve them with --allow=unproven. Or \
+                 list the hosts' names and addresses in a file:",
+            ),
+            Fix::ChooseByName => Some(
+                "Another key was already approved for a node. Only if you know that its kubelet \
+                 restarted since, approve the new CSR by name:",
+            ),
+            _ => None,
+        };
+        next.extend(lead.filter(|_| suggest.can_approve()).map(Next::advice));
+        // --resolve-contests takes no names.
+        let resolves = matches!(fix, Fix::Approve { resolves_contest: true, .. });
+        next.push(suggest.fix(
+            fix,
+            if resolves { &scope[..policy.nodes.len()] } else { &scope },
+            false,
+        ));
     }
+    if selection.held.iter().any(|(_, hold)| *hold == Hold::Never(Verdict::Other)) {
+        next.push(Next::advice(
+            "To approve a CSR that is not from a kubelet, use `kubectl certificate approve`.",
+        ));
+    }
+    next.dedup();
     next
 }
