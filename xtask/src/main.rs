@@ -18,7 +18,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "The project's tasks")]
 enum Task {
-    /// Run all four plugins on made-up dumps, with no cluster
+    /// Run every plugin on made-up dumps, with no cluster
     Demo(demo::Args),
     /// Run every test, after fetching the programs that the live tests need
     Test(test::Args),

@@ -14,5 +14,6 @@ mod report;
 pub use args::Target;
 pub use commands::{Inspect, InspectTimeline, UpgradeHistory};
 pub use evidence::parse;
+pub use model::force::Forced;
 pub use report::Inspection;
 pub use report::timeline::TimelineReport;

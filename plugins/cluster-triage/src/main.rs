@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    triage::main::<cluster_triage::ClusterTriage>()
+}

@@ -1,0 +1,189 @@
+//! Joins findings that have one cause.
+//!
+//! Each finding follows one link at a time, toward its cause. So a symptom of two faults goes with
+//! one of them, and does not join the two.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use triage::{Finding, Severity, Subject};
+
+use super::Outline;
+use crate::catalogue::{Part, SYMPTOM_CODES};
+
+/// A warning or an error of one of the plugins.
+#[derive(Debug, Clone, Copy)]
+pub struct Reported<'a> {
+    pub part: Part,
+    pub finding: &'a Finding,
+}
+
+impl Reported<'_> {
+    fn is_symptom(&self) -> bool {
+        SYMPTOM_CODES.contains(&self.finding.code)
+    }
+
+    /// Of the findings about one subject, the least says most about its cause.
+    fn rank(&self) -> impl Ord + use<> {
+        (Reverse(self.finding.severity), self.is_symptom(), self.part)
+    }
+}
+
+/// Where a finding's links end.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Root<'a> {
+    Subject(&'a Subject),
+    Finding(usize),
+}
+
+enum Link<'a> {
+    To(usize),
+    End(Root<'a>),
+}
+
+struct Graph<'a> {
+    all: Vec<Reported<'a>>,
+    /// The finding that says most about each subject.
+    leads: BTreeMap<&'a Subject, usize>,
+}
+
+/// The problems, worst first. In each, the cause comes before its symptoms.
+pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
+    let each = outlines
+        .iter()
+        .flat_map(|it| it.findings.iter().map(|finding| Reported { part: it.part, finding }));
+    let mut all: Vec<Reported> =
+        each.filter(|it| !it.finding.ignored && it.finding.severity > Severity::Info).collect();
+    all.sort_by_key(Reported::rank);
+    let mut leads = BTreeMap::new();
+    for (at, reported) in all.iter().enumerate() {
+        if let Some(subject) = &reported.finding.links.subject {
+            leads.entry(subject).or_insert(at);
+        }
+    }
+    let graph = Graph { all, leads };
+
+    let mut by_root: BTreeMap<Root, Vec<(usize, usize)>> = BTreeMap::new();
+    for at in 0..graph.all.len() {
+        let (root, distance) = graph.root(at);
+        by_root.entry(root).or_default().push((distance, at));
+    }
+    let mut problems: Vec<_> = by_root.into_values().collect();
+    problems.iter_mut().for_each(|problem| problem.sort());
+    // A problem is as bad as its worst finding. Among equals, a known cause comes first.
+    problems.sort_by_key(|problem| {
+        let worst = problem.iter().map(|&(_, at)| graph.all[at].finding.severity).max();
+        let cause = problem[0].1;
+        (
+            Reverse(worst),
+            graph.all[cause].is_symptom() && problem.len() == 1,
+            Reverse(problem.len()),
+            cause,
+        )
+    });
+    let findings =
+        |problem: Vec<(usize, usize)>| problem.into_iter().map(|(_, at)| graph.all[at]).collect();
+    problems.into_iter().map(findings).collect()
+}
+
+impl<'a> Graph<'a> {
+    /// Also gives the number of links on the way.
+    fn root(&self, mut at: usize) -> (Root<'a>, usize) {
+        let mut path = Vec::new();
+        loop {
+            if let Some(start) = path.iter().position(|&earlier| earlier == at) {
+                let first_of_cycle = path[start..].iter().copied().min().unwrap_or(at);
+                return (Root::Finding(first_of_cycle), start);
+            }
+            match self.link(at) {
+                Link::End(root) => return (root, path.len()),
+                Link::To(next) => path.push(std::mem::replace(&mut at, next)),
+            }
+        }
+    }
+
+    fn link(&self, at: usize) -> Link<'a> {
+        let links = &self.all[at].finding.links;
+        let mut causes = links.causes.iter().filter(|cause| Some(*cause) != links.subject.as_ref());
+        if let Some(&lead) = causes.clone().find_map(|cause| self.leads.get(cause)) {
+            return Link::To(lead);
+        }
+        // Findings that share a cause are one problem, even if no finding is about that cause.
+        if let Some(cause) = causes.next() {
+            return Link::End(Root::Subject(cause));
+        }
+        let Some(subject) = &links.subject else { return Link::End(Root::Finding(at)) };
+        match self.leads[subject] {
+            lead if lead != at && self.all[at].is_symptom() => Link::To(lead),
+            _ => Link::End(Root::Subject(subject)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use triage::Code;
+
+    use super::*;
+
+    /// `CODE SUBJECT [CAUSE…]`. A code that starts with `w-` is a warning.
+    fn finding(line: &'static str) -> Finding {
+        let words: Vec<&str> = line.split(' ').collect();
+        let severity = if words[0].starts_with("w-") { Severity::Warning } else { Severity::Error };
+        let code = Code { name: words[0], severity, summary: "", meaning: "", action: "" };
+        let subject = |name: &&str| Subject::Node((*name).to_owned());
+        Finding::new(&code, words[1], "")
+            .about(subject(&words[1]), "")
+            .caused_by(words[2..].iter().map(subject))
+    }
+
+    #[test]
+    fn findings_join_along_their_causes_and_no_further() {
+        // The findings; then each problem, with its cause first.
+        let cases: [(&[&str], &[&str]); 8] = [
+            (
+                &["quorum q member", "down member m2", "node-not-ready m2"],
+                &["node-not-ready down quorum"],
+            ),
+            (&["w-a x", "b y"], &["b", "w-a"]),
+            (&["both q x y", "a x", "b y"], &["a both", "b"]),
+            (
+                &["wait n1 certs", "wait n2 certs", "node-not-ready n2"],
+                &["wait wait node-not-ready"],
+            ),
+            (
+                &["operator-unhealthy api", "fell-back api", "w-override api"],
+                &["fell-back w-override operator-unhealthy"],
+            ),
+            (
+                &[
+                    "node-not-ready m2",
+                    "stalled api m2",
+                    "operator-unhealthy api",
+                    "w-override api",
+                ],
+                &["node-not-ready stalled operator-unhealthy", "w-override"],
+            ),
+            (
+                &["w-cordoned n", "stalled update n", "w-other x"],
+                &["w-cordoned stalled", "w-other"],
+            ),
+            (&["a x y", "b y x", "c z y"], &["a b c"]),
+        ];
+        for (lines, expected) in cases {
+            let findings: Vec<Finding> = lines.iter().copied().map(finding).collect();
+            let outline = Outline {
+                part: Part::Fallback,
+                findings: &findings,
+                skipped: &[],
+                errors: &[],
+                failed_reads: &[],
+                not_applicable: None,
+            };
+            let codes = |problem: Vec<Reported>| {
+                problem.iter().map(|it| it.finding.code).collect::<Vec<_>>().join(" ")
+            };
+            assert_eq!(join(&[outline]).into_iter().map(codes).collect::<Vec<_>>(), expected);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The problems, the alerts, and what was not checked.
+
+use triage::{Cell, Page, Report, Severity, Tone, text};
+
+use crate::evidence::Alert;
+use crate::model::Outline;
+use crate::report::{Problem, Triage};
+
+const PROBLEMS_SHOWN: usize = 10;
+const ALERTS_SHOWN: usize = 5;
+const SYMPTOMS_SHOWN: usize = 8;
+/// Lines of the cause's evidence, and the characters of each.
+const EVIDENCE_SHOWN: usize = 3;
+const TEXT_SHOWN: usize = 320;
+
+pub fn draw(report: &Report<Triage>, page: &mut Page) {
+    let (shown, folded) = page.fold(&report.body.problems, PROBLEMS_SHOWN);
+    for (at, problem) in shown.iter().enumerate() {
+        draw_problem(at + 1, problem, report, page);
+    }
+    page.gap();
+    page.more("", folded.len());
+    draw_alerts(report.body.alerts.as_deref().unwrap_or_default(), page);
+
+    let outlines = report.body.parts.outlines();
+    page.gap();
+    page.paragraph("", counts(&outlines));
+    for outline in &outlines {
+        if let Some(why) = outline.not_applicable {
+            page.paragraph("Does not apply: ", format!("{} ({why})", outline.part.name()));
+        }
+    }
+    let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
+    for skipped in &report.skipped {
+        match by_reason.iter_mut().find(|(reason, _)| *reason == skipped.reason) {
+            Some((_, checks)) => checks.push(&skipped.check),
+            None => by_reason.push((&skipped.reason, vec![&skipped.check])),
+        }
+    }
+    for (reason, checks) in by_reason {
+        let lead = Cell::new("Not checked: ", Tone::Warning);
+        page.paragraph(lead, format!("{} ({})", checks.join(", "), page.clip(reason, TEXT_SHOWN)));
+    }
+}
+
+fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page: &mut Page) {
+    let (lead, cause) = (format!("{number}. "), &problem.findings[0]);
+    let indent = " ".repeat(lead.len());
+    page.title(3, [lead.into(), Cell::new(&problem.summary, problem.severity.tone())]);
+    if !problem.summary.contains(cause.finding.message.trim_end_matches('.')) {
+        page.paragraph(&indent, page.clip(&cause.finding.message, TEXT_SHOWN));
+    }
+    let (shown, folded) = page.fold(&cause.finding.evidence, EVIDENCE_SHOWN);
+    for line in shown {
+        page.paragraph(format!("{indent}- "), page.clip(line, TEXT_SHOWN));
+    }
+    page.more(&format!("{indent}- "), folded.len());
+    let symptoms = problem.symptoms();
+    if !symptoms.is_empty() {
+        let (shown, folded) = page.fold(&symptoms, SYMPTOMS_SHOWN);
+        let more = (!folded.is_empty()).then(|| format!("and {} more", folded.len()));
+        let all: Vec<String> = shown.iter().cloned().chain(more).collect();
+        page.paragraph(format!("{indent}So: "), all.join("; ") + ".");
+    }
+    let mut findings = problem.findings.iter().map(|it| &it.finding);
+    if let Some(finding) = findings.find(|it| it.next.is_some()) {
+        finding.draw_next(&indent, &report.commands, page);
+    }
+    let from = format!("{} {}", cause.plugin.name(), cause.finding.code);
+    page.paragraph(Cell::new(format!("{indent}from: "), Tone::Faint), Cell::new(from, Tone::Faint));
+}
+
+fn draw_alerts(alerts: &[Alert], page: &mut Page) {
+    let by_name: Vec<&[Alert]> = alerts.chunk_by(|a, b| a.name == b.name).collect();
+    if !by_name.is_empty() {
+        page.heading("Critical alerts that were firing:");
+    }
+    let (shown, folded) = page.fold(&by_name, ALERTS_SHOWN);
+    for same in shown {
+        let mut line = same[0].name.clone();
+        line.extend((same.len() > 1).then(|| format!(" ({} times)", same.len())));
+        line.extend(
+            same.iter()
+                .filter_map(|it| it.since)
+                .min()
+                .map(|at| format!(" since {}", text::time(at))),
+        );
+        line.extend(same[0].message.as_ref().map(|it| format!(": {}", text::one_line(it))));
+        page.paragraph("  - ", page.clip(&line, TEXT_SHOWN));
+    }
+    page.more("  - ", folded.len());
+}
+
+/// `csr-audit 1 error · etcd-sans no answer`.
+fn counts(outlines: &[Outline]) -> String {
+    let of_plugin = |same: &[&Outline]| {
+        let count = |severity: Severity| {
+            let count: usize = same.iter().map(|it| it.count(severity)).sum();
+            (count > 0).then(|| text::count(count, severity.name()))
+        };
+        let unanswered =
+            same.iter().any(|it| !it.errors.is_empty()).then(|| "no full answer".to_owned());
+        let words: Vec<String> = [count(Severity::Error), count(Severity::Warning), unanswered]
+            .into_iter()
+            .flatten()
+            .collect();
+        let words = if words.is_empty() { "no finding".to_owned() } else { words.join(", ") };
+        format!("{} {words}", same[0].part.name())
+    };
+    let mut applying: Vec<&Outline> = outlines.iter().filter(|it| it.applies()).collect();
+    applying.sort_by_key(|it| it.part);
+    applying.chunk_by(|a, b| a.part == b.part).map(of_plugin).collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,4 @@
+apiVersion: v1
+items:
+- {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "master-0", "uid": "uid-master-0", "resourceVersion": "7", "creationTimestamp": "2025-05-12T12:00:00Z", "labels": {"node-role.kubernetes.io/master": ""}, "annotations": {"machineconfiguration.openshift.io/currentConfig": "rendered-master-1", "machineconfiguration.openshift.io/desiredConfig": "rendered-master-1", "machineconfiguration.openshift.io/state": "Done"}}, "spec": {}, "status": {"addresses": [{"type": "InternalIP", "address": "10.0.0.10"}, {"type": "Hostname", "address": "master-0"}], "conditions": [{"type": "DiskPressure", "status": "False", "lastTransitionTime": "2025-05-12T12:00:00Z"}, {"type": "Ready", "status": "True", "lastTransitionTime": "2025-05-12T12:00:00Z", "lastHeartbeatTime": "2025-06-01T11:59:00Z"}]}}
+kind: List

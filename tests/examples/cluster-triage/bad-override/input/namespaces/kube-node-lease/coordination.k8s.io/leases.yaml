@@ -1,0 +1,4 @@
+apiVersion: v1
+items:
+- {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": {"name": "master-0", "uid": "uid-master-0", "resourceVersion": "7", "namespace": "kube-node-lease"}, "spec": {"renewTime": "2025-06-01T12:00:00Z"}}
+kind: List

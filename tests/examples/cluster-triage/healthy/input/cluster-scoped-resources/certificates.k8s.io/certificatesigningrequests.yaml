@@ -1,0 +1,3 @@
+apiVersion: certificates.k8s.io/v1
+items: []
+kind: CertificateSigningRequestList

@@ -1,0 +1,4 @@
+apiVersion: v1
+items:
+- {"apiVersion": "operator.openshift.io/v1", "kind": "KubeControllerManager", "metadata": {"name": "cluster", "uid": "uid-cluster", "resourceVersion": "7"}, "spec": {"managementState": "Managed"}, "status": {"latestAvailableRevision": 7, "nodeStatuses": [{"nodeName": "master-0", "currentRevision": 7}, {"nodeName": "master-1", "currentRevision": 7}, {"nodeName": "master-2", "currentRevision": 7}], "conditions": [{"type": "StaticPodsAvailable", "status": "True", "lastTransitionTime": "2025-05-12T12:00:00Z"}, {"type": "NodeControllerDegraded", "status": "True", "reason": "MasterNodesReady", "message": "The master nodes not ready: node \"master-2\" not ready since 2025-06-01 11:25:00 +0000 UTC because NodeStatusUnknown (Kubelet stopped posting node status.)", "lastTransitionTime": "2025-06-01T11:25:00Z"}]}}
+kind: List

@@ -1,0 +1,3 @@
+apiVersion: machine.openshift.io/v1beta1
+items: []
+kind: MachineList
