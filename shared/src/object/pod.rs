@@ -79,7 +79,7 @@ pub enum Phase {
 pub struct ContainerStatus {
     pub name: String,
     pub restart_count: u32,
-    ready: bool,
+    ready: Option<bool>,
     state: ContainerState,
     last_state: ContainerState,
 }
@@ -126,7 +126,7 @@ impl Pod {
 
     /// The containers that are not ready. Init containers are left out.
     pub fn unready_containers(&self) -> impl Iterator<Item = &ContainerStatus> {
-        self.status.container_statuses.iter().filter(|container| !container.ready)
+        self.status.container_statuses.iter().filter(|container| container.ready == Some(false))
     }
 
     /// The first container that keeps failing. The `main` one comes before its sidecars, which
@@ -152,7 +152,7 @@ impl ContainerStatus {
         ];
         let waiting = self.state.waiting.as_ref().map(|waiting| &*waiting.reason);
         let has_crashed = self.last_exit().is_some_and(|exit| exit.exit_code != 0);
-        let is_looping = !self.ready && has_crashed && self.restart_count >= 3;
+        let is_looping = self.ready != Some(true) && has_crashed && self.restart_count >= 3;
         waiting.filter(|reason| STUCK.contains(reason)).or(is_looping.then_some("crash-looping"))
     }
 
