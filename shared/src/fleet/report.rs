@@ -12,7 +12,9 @@ use crate::{
 };
 
 /// The characters that a table shows of a cluster's first line.
-const SUMMARY_SHOWN: usize = 240;
+const SUMMARY_SHOWN: usize = 230;
+/// A nightly build has a very long version.
+const VERSION_SHOWN: usize = 17;
 
 /// One inspection on many clusters or dumps.
 #[derive(Serialize, JsonSchema)]
@@ -118,7 +120,8 @@ impl Body for Fleet {
         let extra = rows.iter().map(|row| &row.columns).max_by_key(|it| it.len());
         let extra: Vec<&str> = extra.into_iter().flatten().map(|(header, _)| *header).collect();
         let mut table =
-            Table::new(["NAME", "VERSION", "EXIT"].iter().chain(&extra).chain(&["SUMMARY"]));
+            Table::new(["NAME", "VERSION", "EXIT"].iter().chain(&extra).chain(&["SUMMARY"]))
+                .with_notes();
         for row in rows {
             let name = match row.also_named.len() {
                 0 => row.name.clone(),
@@ -130,6 +133,8 @@ impl Body for Fleet {
                 .copied()
                 .unwrap_or(Tone::Bad);
             let version = row.version.as_deref().unwrap_or("unknown");
+            let version =
+                text::shorten(version, if page.is_wide() { usize::MAX } else { VERSION_SHOWN });
             let lead = [name.into(), version.into(), Cell::new(row.exit.to_string(), tone)];
             let columns = (0..extra.len())
                 .map(|at| row.columns.get(at).map_or("unknown".into(), |it| it.1.clone()));

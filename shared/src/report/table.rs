@@ -10,13 +10,20 @@ const SPACING: usize = 2;
 #[derive(Debug)]
 pub struct Table {
     rows: Vec<Vec<Cell>>,
+    has_notes: bool,
 }
 
 impl Table {
     pub fn new<H: AsRef<str>>(headers: impl IntoIterator<Item = H>) -> Self {
         Self {
             rows: vec![headers.into_iter().map(|header| Cell::new(header, Tone::Strong)).collect()],
+            has_notes: false,
         }
+    }
+
+    /// The last column is long prose. The default table puts it on a line below its row.
+    pub fn with_notes(self) -> Self {
+        Self { has_notes: true, ..self }
     }
 
     pub fn row<C: Into<Cell>>(&mut self, cells: impl IntoIterator<Item = C>) {
@@ -51,10 +58,10 @@ impl Table {
     }
 
     /// For a terminal that is too narrow for the columns: each cell on a line, after its header.
-    fn draw_stacked(&self, page: &mut Page) {
+    fn draw_stacked(&self, notes: &[Option<Cell>], page: &mut Page) {
         let headers = &self.rows[0];
         let width = headers.iter().map(|it| display_width(&it.text)).max().unwrap_or(0) + SPACING;
-        for row in &self.rows[1..] {
+        for (at, row) in self.rows.iter().enumerate().skip(1) {
             page.gap();
             for (header, cell) in headers.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty())
             {
@@ -63,20 +70,26 @@ impl Table {
                     cell.clone(),
                 );
             }
+            draw_note(notes.get(at), page);
         }
     }
 
-    pub(super) fn draw(self, page: &mut Page) {
+    pub(super) fn draw(mut self, page: &mut Page) {
         if self.rows.len() == 1 || page.block(Block::Table(&self.rows)) {
             return;
         }
         page.gap();
+        let mut notes = Vec::new();
+        if self.has_notes && !page.is_wide() {
+            notes.extend(self.rows.iter_mut().map(Vec::pop));
+            notes[0] = None;
+        }
         let widths = match page.is_wide() {
             true => Some(self.widest(display_width)),
             false => self.fitted_widths(page.width()),
         };
-        let Some(widths) = widths else { return self.draw_stacked(page) };
-        for row in &self.rows {
+        let Some(widths) = widths else { return self.draw_stacked(&notes, page) };
+        for (at, row) in self.rows.iter().enumerate() {
             let wrapped: Vec<Vec<String>> = row
                 .iter()
                 .zip(&widths)
@@ -93,7 +106,14 @@ impl Table {
                     },
                 ));
             }
+            draw_note(notes.get(at), page);
         }
+    }
+}
+
+fn draw_note(note: Option<&Option<Cell>>, page: &mut Page) {
+    if let Some(Some(note)) = note {
+        page.paragraph("  ", note.clone());
     }
 }
 
