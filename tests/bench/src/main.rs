@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
 mod dump;
+mod fleet;
 mod live;
 mod measure;
 mod saved;
@@ -37,6 +38,8 @@ enum Part {
     Audit,
     Approve,
     MustGather,
+    Each,
+    Contexts,
     Events,
     Log,
     StartUp,
@@ -57,6 +60,8 @@ fn main() -> anyhow::Result<()> {
             Part::MustGather => {
                 saved::must_gather(&bench, args.scale, args.must_gather.as_deref())?
             }
+            Part::Each => fleet::dumps(&bench, args.scale, args.must_gather.as_deref())?,
+            Part::Contexts => fleet::contexts(&bench)?,
             Part::Events => saved::events(&bench, args.scale)?,
             Part::Log => saved::log(&bench, args.scale)?,
             Part::StartUp => {

@@ -86,7 +86,7 @@ impl Bench {
     }
 
     /// A first run of each warms the caches and gives the memory. Then they take turns, and each
-    /// gets its median time.
+    /// gets its median time. With no rounds, the first run gives the time too.
     pub fn in_turn(
         &self,
         ours: &str,
@@ -104,7 +104,10 @@ impl Bench {
         }
         let mut measured = first.into_iter().zip(times).map(|(first, mut times)| {
             times.sort_by(f64::total_cmp);
-            Measured { seconds: times[times.len() / 2], ..first }
+            Measured {
+                seconds: times.get(times.len() / 2).copied().unwrap_or(first.seconds),
+                ..first
+            }
         });
         Ok((measured.next().context("nothing was measured")?, measured.next()))
     }
@@ -120,6 +123,7 @@ pub struct Goal {
 #[derive(Clone, Copy)]
 pub enum Memory {
     Under100Megabytes,
+    Under300Megabytes,
     ThirdOfPeer,
 }
 
@@ -152,6 +156,7 @@ pub fn row(work: &str, ours: &Measured, peer_name: &str, peer: Option<&Measured>
     let (memory_goal, fits) = match goal.memory {
         None => ("", true),
         Some(Memory::Under100Megabytes) => (", under 100 MB", ours.megabytes < 100.0),
+        Some(Memory::Under300Megabytes) => (", under 300 MB", ours.megabytes < 300.0),
         Some(Memory::ThirdOfPeer) => {
             (", a third of its memory", ours.megabytes * 3.0 <= peer.megabytes)
         }

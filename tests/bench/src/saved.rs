@@ -28,13 +28,20 @@ fn ensure_agreement(ours: usize, peer: Option<usize>, made: usize) -> Result<()>
     Ok(())
 }
 
-pub fn must_gather(bench: &Bench, scale: usize, given: Option<&Path>) -> Result<()> {
+/// Makes `must-gather` and `must-gather.tar.gz`. If they are generated, gives their status changes.
+pub fn pack(bench: &Bench, scale: usize, given: Option<&Path>) -> Result<Option<usize>> {
+    bench.shell("rm -rf must-gather must-gather.tar.gz")?;
     let folder = bench.dir().join("must-gather");
     let made = match given {
         Some(given) => std::os::unix::fs::symlink(given.canonicalize()?, &folder).map(|()| None)?,
         None => Some(dump::write(bench, &folder, scale)?),
     };
     bench.shell("tar -czhf must-gather.tar.gz must-gather")?;
+    Ok(made)
+}
+
+pub fn must_gather(bench: &Bench, scale: usize, given: Option<&Path>) -> Result<()> {
+    let made = pack(bench, scale, given)?;
     let megabytes =
         bench.shell("gzip -dc must-gather.tar.gz | wc -c")?.trim().parse::<u64>()? / 1_000_000;
 
