@@ -24,7 +24,7 @@ fn printed(subcommand: &str) -> BTreeMap<String, Value> {
     let of = |name| {
         serde_json::from_value::<BTreeMap<_, _>>(plugin(name).arg(subcommand).run().json()).unwrap()
     };
-    PLUGINS.into_iter().flat_map(of).collect()
+    PLUGINS.into_iter().chain(["cluster-triage"]).flat_map(of).collect()
 }
 
 #[test]
@@ -69,7 +69,9 @@ fn assert_real_output(path: &str) -> Vec<String> {
 
 #[test]
 fn the_docs_show_real_output() {
-    assert!(!assert_real_output("README.md").is_empty());
+    for page in ["README.md", "docs/cluster-triage.md", "docs/fleet.md", "docs/timeline.md"] {
+        assert!(!assert_real_output(page).is_empty(), "{page}");
+    }
     for name in PLUGINS {
         assert!(assert_real_output(&format!("docs/{name}.md")).iter().any(|shown| shown == name));
     }
