@@ -1,11 +1,12 @@
 //! Connecting as kubectl does, and never giving an all-clear without evidence.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
 
 use harness::{ControlPlane, Fault, FaultyProxy, Plugin, Port};
 use serde_json::json;
 
+use crate::proxies::{self, Kind};
 use crate::{PLUGINS, csr, plugin, request_names, write};
 
 /// Each plugin exits 1, says why, and still prints a report that admits it.
@@ -44,7 +45,7 @@ fn a_server_that_is_no_api_server_is_unknown() {
         .assert_stderr("missing field");
 }
 
-fn read_head(stream: &TcpStream) -> String {
+pub fn read_head(stream: impl Read) -> String {
     BufReader::new(stream)
         .lines()
         .map_while(Result::ok)
@@ -93,6 +94,34 @@ fn a_list_survives_each_passing_fault() {
         let output = plugin("csr-audit").kubeconfig(proxy.kubeconfig()).args(["-o", "json"]).run();
         assert_eq!(proxy.injected().get(&fault), Some(&1));
         assert_eq!(request_names(output.assert_code(0)), nodes.map(|node| format!("csr-{node}")));
+    }
+}
+
+#[test]
+fn a_stalled_server_is_asked_once_and_a_stalled_reply_twice() {
+    // It takes connections, and never starts its handshake.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = format!("--server=https://{}", listener.local_addr().unwrap());
+    for name in PLUGINS {
+        let output = plugin(name).args([&server, "--request-timeout=1", "-v=6"]).run();
+        output.assert_code(1).assert_stderr("no answer within 1s");
+        let asked = output.stderr.lines().filter(|line| line.starts_with("GET "));
+        let mut asked: Vec<_> = asked.filter_map(|line| line.split(' ').nth(1)).collect();
+        asked.sort_unstable();
+        assert!(!asked.is_empty() && asked.is_sorted_by(|a, b| a < b), "{output}");
+    }
+
+    let Some(plane) = ControlPlane::options().without_openshift().start() else { return };
+    let is_main = |request: &harness::Request| request.path().ends_with("signingrequests");
+    for fault in [Fault::Stall, Fault::StallMidBody] {
+        let proxy = FaultyProxy::start(&plane.admin());
+        let audit = plugin("csr-audit").kubeconfig(proxy.kubeconfig()).arg("--request-timeout=5");
+        proxy.once(fault, is_main);
+        audit.run().assert_code(0);
+        assert_eq!(proxy.count(is_main), 2);
+        proxy.always(fault, is_main);
+        audit.run().assert_code(1).assert_stderr("no answer within 5s");
+        assert_eq!(proxy.count(is_main), 4);
     }
 }
 
@@ -157,10 +186,11 @@ fn kubeconfigs_and_flags_resolve_as_in_kubectl() {
     with(cluster, "exit 7").args(["--token", token]).run().assert_code(0);
 
     // The kubeconfig's proxy is used even for loopback, and whatever NO_PROXY says.
-    let (proxy, asked) = tunnel(url.trim_start_matches("https://").to_owned());
-    let proxied = json!({"server": url, "certificate-authority": ca, "proxy-url": format!("http://joe:CANARY@{proxy}")});
-    with(proxied, &helper).env("NO_PROXY", "*").run().assert_code(0).assert_lacks("CANARY");
-    assert!(asked.try_recv().unwrap().contains(&crate::encode("joe:CANARY")));
+    let proxy = proxies::start(Kind::Http, Some("joe:CANARY"), url.trim_start_matches("https://"));
+    for (password, code) in [("CANARY", 0), ("CANARY2", 1)] {
+        let proxied = json!({"server": url, "certificate-authority": ca, "proxy-url": format!("http://joe:{password}@{proxy}")});
+        with(proxied, &helper).env("NO_PROXY", "*").run().assert_code(code).assert_lacks("CANARY");
+    }
 
     let broken =
         write(&audit, "broken", "users:\n- name: u\n  user:\n    token: CANARY\n   oops: [\n");
@@ -170,23 +200,4 @@ fn kubeconfigs_and_flags_resolve_as_in_kubectl() {
         .assert_code(1)
         .assert_stderr("not a valid kubeconfig")
         .assert_lacks("CANARY");
-}
-
-/// An HTTP proxy that tunnels to one address. It sends on the head of each request.
-fn tunnel(target: String) -> (std::net::SocketAddr, std::sync::mpsc::Receiver<String>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (address, (heads, asked)) = (listener.local_addr().unwrap(), std::sync::mpsc::channel());
-    std::thread::spawn(move || {
-        for mut client in listener.incoming().flatten() {
-            let _ = heads.send(read_head(&client));
-            let server = TcpStream::connect(&target).unwrap();
-            let _ = client.write_all(b"HTTP/1.1 200 OK\r\n\r\n");
-            for (mut from, mut to) in
-                [(client.try_clone().unwrap(), server.try_clone().unwrap()), (server, client)]
-            {
-                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
-            }
-        }
-    });
-    (address, asked)
 }

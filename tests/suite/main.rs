@@ -4,9 +4,12 @@
 mod architecture;
 mod command_line;
 mod connection;
+mod credentials;
 mod generated;
 mod hard_input;
 mod input_forms;
+mod kubeconfigs;
+mod proxies;
 mod secrets;
 
 use std::path::{Path, PathBuf};

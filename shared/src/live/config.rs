@@ -1,6 +1,6 @@
 //! Flags and kubeconfig files, resolved by kubectl's rules where kube's differ.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,6 +8,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use kube::config::{AuthInfo, Cluster, Kubeconfig, KubeconfigError};
 use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
+use serde_saphyr::DuplicateKeyPolicy;
 
 use super::ConnectionFlags;
 use super::server::Server;
@@ -88,17 +90,41 @@ fn parsed(flags: &ConnectionFlags) -> Result<Arc<Kubeconfig>, String> {
 
 fn read(path: &Path) -> Result<Kubeconfig, String> {
     let text = crate::read_text(path).map_err(|error| error.to_string())?;
-    let mut kubeconfig = Kubeconfig::from_yaml(&text).map_err(|error| match error {
-        // The parser quotes nearby lines, which may hold a token.
-        KubeconfigError::Parse(error) => {
-            let line =
-                error.location().map(|at| format!(" (line {})", at.line())).unwrap_or_default();
-            format!("{}: not a valid kubeconfig{line}", path.display())
-        }
-        error => format!("{}: {error}", path.display()),
-    })?;
+    let invalid = |cause| format!("{}: not a valid kubeconfig{cause}", path.display());
+    let mut kubeconfig = decode(&text).map_err(invalid)?;
     tidy(&mut kubeconfig, path.parent().unwrap_or(Path::new("")));
     Ok(kubeconfig)
+}
+
+/// kube's own parser refuses a repeated key and a context with no cluster, and kubectl does not.
+/// The error is the end of a sentence. It quotes no line, as that may hold a token.
+fn decode(text: &str) -> Result<Kubeconfig, String> {
+    let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins };
+    let documents: Vec<Value> =
+        serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
+            error.location().map(|at| format!(" (line {})", at.line())).unwrap_or_default()
+        })?;
+    documents.into_iter().try_fold(Kubeconfig::default(), |merged, mut document| {
+        let contexts =
+            document.get_mut("contexts").and_then(Value::as_array_mut).into_iter().flatten();
+        for context in contexts.filter_map(|named| named.get_mut("context")?.as_object_mut()) {
+            context.retain(|_, value| !value.is_null());
+            context.entry("cluster").or_insert("".into());
+        }
+        let one: Kubeconfig = serde_json::from_value(document)
+            .map_err(|error| format!(": {}", crate::redact::decode_error(&error)))?;
+        once_each("context", one.contexts.iter().map(|named| &named.name))?;
+        once_each("cluster", one.clusters.iter().map(|named| &named.name))?;
+        once_each("user", one.auth_infos.iter().map(|named| &named.name))?;
+        merged.merge(one).map_err(|error| format!(": {error}"))
+    })
+}
+
+/// Picking one of two could lead to the wrong cluster.
+fn once_each<'a>(what: &str, mut names: impl Iterator<Item = &'a String>) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    let twice = names.find(|name| !seen.insert(*name));
+    twice.map_or(Ok(()), |name| Err(format!(": it has the {what} {name:?} twice")))
 }
 
 /// In Go an empty string is a field that is not set. A path starts at the kubeconfig's `folder`.

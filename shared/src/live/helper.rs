@@ -171,7 +171,7 @@ impl Helper {
     }
 }
 
-/// Masked before it is cut, so that the cut cannot part a secret from its label.
+/// Masked while it still has its lines.
 fn quote(said: &str) -> String {
     let line = text::one_line(&redact::text(said));
     text::printable(&text::cut_middle(&line, LONGEST_QUOTE)).into_owned()

@@ -128,10 +128,10 @@ impl Login {
     /// Other credentials than those that got a 401, if any can be had.
     pub async fn instead_of(
         &self,
-        refused: &Arc<Credential>,
+        refused: &Credential,
     ) -> Result<Option<Arc<Credential>>, Failure> {
         let mut state = self.state.lock().await;
-        if Arc::ptr_eq(refused, &state.current) {
+        if state.current.shown() == refused.shown() {
             self.renew(&mut state).await?;
         }
         Ok(Some(state.current.clone()).filter(|new| new.shown() != refused.shown()))
