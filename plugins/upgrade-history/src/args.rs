@@ -21,7 +21,7 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Show what each operator did: its version, Progressing, Available and Degraded over time
+    /// Show what each operator, pool and node did over time
     Timeline(TimelineArgs),
     /// Save each change of the update status in a ledger file, which -f can read
     Record(RecordArgs),
@@ -36,6 +36,14 @@ pub struct TimelineArgs {
     /// Show only this operator, and list each of its changes. Repeatable
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub operator: Vec<String>,
+
+    /// Show only this node, and list each of its changes. Repeatable
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub node: Vec<String>,
+
+    /// Do not read the operators' logs from the cluster
+    #[arg(long)]
+    pub no_logs: bool,
 
     /// Start at this time: 2024-10-24T14:00:00Z, or 90m for 90 minutes ago
     #[arg(long, value_name = "TIME", value_parser = Bound::parse)]
@@ -54,7 +62,8 @@ pub struct TimelineArgs {
 impl Default for TimelineArgs {
     fn default() -> Self {
         let grace = text::parse_duration(GRACE).expect("the default is a duration");
-        Self { update: None, operator: Vec::new(), since: None, until: None, grace }
+        let (operator, node) = (Vec::new(), Vec::new());
+        Self { update: None, operator, node, no_logs: false, since: None, until: None, grace }
     }
 }
 

@@ -31,8 +31,10 @@ pub const SPEC: Spec = Spec {
         &VERSION_REPORTED_EARLY,
         &AVAILABLE_FLAPPED,
         &WENT_DEGRADED,
+        &NODE_WENT_UNHEALTHY,
+        &POOL_WENT_DEGRADED,
     ],
-    checks: &[&OPERATORS, &EVENTS, &POOLS, &UPDATES, &COVERAGE, &MESSAGES, &RECORDS],
+    checks: &[&OPERATORS, &EVENTS, &NODES, &POOLS, &OPERATOR_LOGS, &UPDATES, &COVERAGE, &MESSAGES, &RECORDS],
 };
 
 pub const OPERATORS: Check =
@@ -40,6 +42,9 @@ pub const OPERATORS: Check =
 pub const EVENTS: Check = Check { name: "events", summary: "The events were read" };
 pub const POOLS: Check =
     Check { name: "pools", summary: "With --to: no machine config pool is paused" };
+pub const NODES: Check = Check { name: "nodes", summary: "The Nodes were read" };
+pub const OPERATOR_LOGS: Check =
+    Check { name: "logs", summary: "The timeline could read the operators' logs that it asked for" };
 pub const UPDATES: Check =
     Check { name: "updates", summary: "The timeline knows when the install and the updates ran" };
 pub const COVERAGE: Check = Check {
@@ -179,4 +184,24 @@ pub const WENT_DEGRADED: Code = Code {
               Degraded message.",
     action: "Each line of the message starts with the controller that failed. Search for that name \
              in the operator's log.",
+};
+
+pub const NODE_WENT_UNHEALTHY: Code = Code {
+    name: "node-went-unhealthy",
+    severity: Severity::Warning,
+    summary: "A node was NotReady, or could not apply its configuration",
+    meaning: "The timeline shows the node NotReady, or its machine config daemon Degraded. The \
+              install does not count. Nor does NotReady for up to 30 minutes while the node \
+              reboots in its update, joins the cluster or leaves it.",
+    action: "Read the message for the cause. If the node has not recovered, run the plugin with no \
+             subcommand to see what it holds up.",
+};
+
+pub const POOL_WENT_DEGRADED: Code = Code {
+    name: "pool-went-degraded",
+    severity: Severity::Warning,
+    summary: "A machine config pool became Degraded",
+    meaning: "A node of the pool could not apply its configuration, or the configuration could not \
+              be rendered. An update waits for a Degraded pool. The install does not count.",
+    action: "The message names the node or the MachineConfig that failed. Start there.",
 };

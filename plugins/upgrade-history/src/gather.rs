@@ -1,5 +1,8 @@
 //! What each report reads, from a cluster or from files.
 
+mod operator_logs;
+
+pub use operator_logs::TimelineGather;
 use triage::object::{ClusterOperator, ClusterVersion, Infrastructure};
 use triage::{Error, Gathered, Needs, ObjectsKey, Query, Source, TextKey, kind};
 
@@ -46,14 +49,19 @@ impl triage::Gather for Gather {
                 (version, operators.main(), events.reasons(event::is_wanted), &OPERATOR_LOG)
             }
         };
+        // The timeline unites the dumps that it is given.
+        let machines = |kind| match self {
+            Self::Timeline => Query::list(kind).every_snapshot(),
+            _ => Query::list(kind),
+        };
         Keys {
             versions: needs.objects(version.every_snapshot()),
             operators: needs.objects(operators.every_snapshot()),
             // Only this plugin can tell which copy of an event is the later, and each state of a
             // combined event has a message of its own.
             events: needs.objects(events.every_snapshot()),
-            nodes: needs.objects(Query::list(&kind::NODE)),
-            pools: needs.objects(Query::list(&kind::MACHINE_CONFIG_POOL)),
+            nodes: needs.objects(machines(&kind::NODE)),
+            pools: needs.objects(machines(&kind::MACHINE_CONFIG_POOL)),
             infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
             ledgers: needs.texts(&LEDGER),
             audits: needs.texts(&AUDIT_LOG),

@@ -1,8 +1,9 @@
 //! Names for tab completion.
 
 use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Slot, Source};
+use triage::{Query, Slot, Source, kind};
 
+use crate::evidence::nodes::Node;
 use crate::gather::{operators_query, version_query};
 
 pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
@@ -15,6 +16,10 @@ pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
         "operator" => {
             let operators = cluster.read(operators_query()).await;
             operators.map(|operator: ClusterOperator| operator.metadata.name).into_known()
+        }
+        "node" => {
+            let nodes = cluster.read(Query::list(&kind::NODE)).await;
+            nodes.map(|node: Node| node.metadata.name).into_known()
         }
         "update" => status().await.history.into_iter().map(|entry| entry.version).collect(),
         "to" => {

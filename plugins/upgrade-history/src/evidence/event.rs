@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use triage::object::or_default;
 
+use super::parse::machine::{self, MachineNews};
 use super::parse::{PayloadNews, Statement, payload, statement};
 use super::time::Moment;
 
@@ -13,7 +14,7 @@ use super::time::Moment;
 const COMBINED: &str = "(combined from similar events): ";
 
 pub fn is_wanted(reason: &str) -> bool {
-    statement::is_reason(reason) || payload::is_reason(reason)
+    statement::is_reason(reason) || payload::is_reason(reason) || machine::is_reason(reason)
 }
 
 pub fn fingerprint(value: impl Hash) -> u64 {
@@ -27,6 +28,9 @@ pub fn fingerprint(value: impl Hash) -> u64 {
 #[serde(default, rename_all = "camelCase")]
 pub struct WireEvent {
     metadata: EventMeta,
+    #[serde(alias = "regarding", deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "Involved::is_not_needed")]
+    involved_object: Involved,
     #[serde(deserialize_with = "or_default")]
     reason: String,
     #[serde(alias = "note", deserialize_with = "or_default")]
@@ -49,6 +53,22 @@ struct EventMeta {
     name: String,
     namespace: Option<String>,
     creation_timestamp: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Involved {
+    #[serde(deserialize_with = "or_default")]
+    kind: String,
+    #[serde(deserialize_with = "or_default")]
+    name: String,
+}
+
+impl Involved {
+    /// Any other event has its subject in its message.
+    fn is_not_needed(&self) -> bool {
+        !matches!(&*self.kind, "Node" | "MachineConfigPool")
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -102,6 +122,7 @@ pub struct Times {
 pub enum Content {
     Operator(Statement),
     Payload(Box<PayloadNews>),
+    Machine(Box<MachineNews>),
     Nothing,
 }
 
@@ -128,7 +149,12 @@ impl From<WireEvent> for Event {
                 }
             }
         });
-        let content = Content::parse(&wire.reason, latest.unwrap_or(&wire.message));
+        let (Involved { kind, name }, message) =
+            (&wire.involved_object, latest.unwrap_or(&wire.message));
+        let content = match machine::news(kind, name, &wire.reason, message) {
+            Some(news) => Content::Machine(news.into()),
+            None => Content::parse(&wire.reason, message),
+        };
         // Each state of a combined event has another message.
         let id = latest.map_or(wire.id(), |message| {
             fingerprint((wire.id(), wire.count, triage::redact::text(message)))

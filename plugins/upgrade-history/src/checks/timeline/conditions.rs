@@ -1,11 +1,11 @@
 //! Findings about an operator that was not Available, or was Degraded.
 
 use triage::object::Status;
-use triage::{Finding, text};
+use triage::{Finding, Subject, text};
 
-use super::words::{self, MESSAGE};
+use super::words;
 use crate::catalogue;
-use crate::checks::words::{length, one_line, time_or_unknown};
+use crate::checks::words::{length, time_or_unknown};
 use crate::model::timeline::operator::{Operator, Span};
 use crate::model::timeline::spans::SpanKind;
 use crate::model::timeline::window::During;
@@ -26,8 +26,9 @@ pub fn unhealthy(operator: &Operator, kind: SpanKind, is_single_node: bool) -> O
     let is_fault = |span: &&Span| span.kind == kind && !span.during.is_excused();
     let spans: Vec<&Span> = operator.spans.iter().filter(is_fault).collect();
     let starts: Vec<String> = spans.iter().filter_map(|span| span.from.map(text::time)).collect();
-    let mut message =
+    let headline =
         format!("{} {verb} {}", operator.name, words::times(count, operator.covered.is_some()));
+    let mut message = headline.clone();
     match &starts[..] {
         [only] if count == 1 => message += &format!(", at {only}"),
         [first, .., last] => message += &format!(", between {first} and {last}"),
@@ -40,6 +41,8 @@ pub fn unhealthy(operator: &Operator, kind: SpanKind, is_single_node: bool) -> O
     message += common.map_or("", String::as_str);
     if spans.iter().any(|span| span.ongoing) {
         message += " It has not recovered.";
+    } else if spans.iter().any(|span| span.is_unresolved) {
+        message += " No recovery is recorded.";
     }
 
     let skipped = spans.len().saturating_sub(SPANS_LISTED);
@@ -54,7 +57,7 @@ pub fn unhealthy(operator: &Operator, kind: SpanKind, is_single_node: bool) -> O
             _ => {}
         }
         if !span.message.is_empty() && *span.message != *last_message {
-            line += &format!(": {}", one_line(&span.message, MESSAGE));
+            line += &format!(": {}", words::quote(&span.message));
             last_message = &span.message;
         }
         evidence.push(line);
@@ -77,7 +80,8 @@ pub fn unhealthy(operator: &Operator, kind: SpanKind, is_single_node: bool) -> O
     evidence.extend(
         is_single_node.then(|| "a single-node cluster cannot avoid this in an update".to_owned()),
     );
-    Some(Finding::new(code, words::object(operator), message).evidence(evidence))
+    let finding = Finding::new(code, words::object(operator), message).evidence(evidence);
+    Some(finding.about(Subject::Operator(operator.name.clone()), headline))
 }
 
 fn describe(span: &Span) -> String {

@@ -1,6 +1,7 @@
 //! The timeline's findings and skipped checks.
 
 mod conditions;
+mod machines;
 mod versions;
 pub mod words;
 
@@ -13,7 +14,7 @@ use crate::model::timeline::spans::SpanKind;
 
 pub fn findings(timeline: &Timeline, commands: &Commands) -> Vec<Finding> {
     let details = |operator: &Operator| {
-        let command = commands.plugin(["timeline", &format!("--operator={}", operator.name)]);
+        let command = commands.again(["timeline", &format!("--operator={}", operator.name)]);
         (!timeline.is_detailed).then_some(Next::command(command))
     };
     let mut findings = Vec::new();
@@ -27,12 +28,18 @@ pub fn findings(timeline: &Timeline, commands: &Commands) -> Vec<Finding> {
             findings.extend(finding.map(|finding| finding.suggest(details(operator))));
         }
     }
+    for node in &timeline.nodes {
+        let command = commands.again(["timeline", &format!("--node={}", node.name)]);
+        let details = (!timeline.is_detailed).then_some(Next::command(command));
+        findings.extend(machines::node(node).map(|finding| finding.suggest(details)));
+    }
+    findings.extend(timeline.pools.iter().filter_map(|it| machines::pool(it, &timeline.nodes)));
     findings
 }
 
 pub fn skipped(timeline: &Timeline) -> Vec<Skipped> {
     let mut skipped: Vec<_> = super::skipped_lines(&timeline.bad_lines).collect();
-    if timeline.operators.is_empty() {
+    if timeline.operators.is_empty() && timeline.nodes.is_empty() && timeline.pools.is_empty() {
         return skipped;
     }
     let no_version = (timeline.missing_version.as_ref())
@@ -43,8 +50,14 @@ pub fn skipped(timeline: &Timeline) -> Vec<Skipped> {
         format!("{count} could not be fully parsed, such as: {}", words::unrecognised(first))
     });
     let gaps = [
-        (&catalogue::OPERATORS, timeline.operators_extent.gap()),
+        (
+            &catalogue::OPERATORS,
+            timeline.operators_extent.gap().filter(|_| !timeline.leaves_out_operators),
+        ),
         (&catalogue::EVENTS, timeline.events_extent.gap()),
+        (&catalogue::NODES, timeline.nodes_gap.clone()),
+        (&catalogue::POOLS, timeline.pools_gap.clone()),
+        (&catalogue::OPERATOR_LOGS, timeline.unread_log.clone()),
         (&catalogue::UPDATES, no_version),
         (&catalogue::MESSAGES, unrecognised),
     ];

@@ -1,10 +1,10 @@
 //! The finding about a version that was reported early.
 
-use triage::{Finding, text};
+use triage::{Finding, Subject, text};
 
-use super::words::{self, MESSAGE};
+use super::words;
 use crate::catalogue;
-use crate::checks::words::{length, one_line};
+use crate::checks::words::length;
 use crate::evidence::time;
 use crate::model::timeline::operator::Operator;
 use crate::model::timeline::rollout::NewVersion;
@@ -29,8 +29,9 @@ pub fn early(operator: &Operator, report: &NewVersion) -> Option<Finding> {
         (None, None) => " It was still Progressing.".to_owned(),
     };
     message += &words::during(report.during, report.update.as_deref());
-    let evidence = report.unfinished.iter().map(|it| one_line(&words::unfinished(it), MESSAGE));
+    let evidence = report.unfinished.iter().map(|it| words::quote(&words::unfinished(it)));
     let finding =
         Finding::new(&catalogue::VERSION_REPORTED_EARLY, words::object(operator), message);
-    Some(finding.evidence(evidence))
+    let headline = format!("{} reported version {} early", operator.name, report.version);
+    Some(finding.evidence(evidence).about(Subject::Operator(operator.name.clone()), headline))
 }

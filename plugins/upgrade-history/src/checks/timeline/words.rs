@@ -1,16 +1,31 @@
 //! The words for the timeline's types.
 
-use triage::text;
+use triage::{redact, text};
 
 use crate::evidence::ledger::GapCause;
+use crate::model::timeline::machines::MachineState;
 use crate::model::timeline::messages::Unrecognised;
 use crate::model::timeline::operator::Operator;
 use crate::model::timeline::rollout::Unfinished;
 use crate::model::timeline::window::During;
 use crate::model::timeline::{Timeline, Uncovered};
 
-/// The most characters of a cluster's message that a finding quotes.
-pub const MESSAGE: usize = 200;
+/// A cluster's message, whole and on one line. A secret may span lines, so masking comes first.
+pub fn quote(message: &str) -> String {
+    text::one_line(&redact::text(message))
+}
+
+pub fn state(state: MachineState) -> &'static str {
+    match state {
+        MachineState::Paused => "paused",
+        MachineState::Cordoned => "cordoned",
+        MachineState::Draining => "draining",
+        MachineState::Updating => "updating",
+        MachineState::Rebooting => "rebooting",
+        MachineState::NotReady => "NotReady",
+        MachineState::Degraded => "Degraded",
+    }
+}
 
 pub fn object(operator: &Operator) -> String {
     format!("clusteroperator/{}", operator.name)
@@ -65,6 +80,10 @@ pub fn uncovered(part: Uncovered) -> String {
         Uncovered::Operators(count) => format!(
             "{} sent no status event in this time range; use `record` to capture every operator",
             text::count(count, "operator")
+        ),
+        Uncovered::Statuses(names) => format!(
+            "nothing states the status of Available or Degraded for {}; add the ClusterOperators",
+            text::some_of(&names, 5)
         ),
         Uncovered::UpdateStart { version, length } => format!(
             "there is no data for the first {} of the update to {version}; the events may have expired",

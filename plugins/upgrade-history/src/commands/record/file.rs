@@ -3,16 +3,24 @@
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use same_file::Handle;
 use triage::{limits, redact};
 
+use super::streams::Feed;
 use crate::evidence::event::fingerprint;
-use crate::evidence::ledger::{FORMAT, FORMAT_VERSION, Record, RecordBody, format_version};
+use crate::evidence::ledger::{
+    FORMAT, FORMAT_VERSION, MachineStream, Record, RecordBody, format_version,
+};
 
 pub struct LedgerFile {
     file: File,
+    path: PathBuf,
+    identity: Handle,
+    /// The length that this recorder left it with.
+    length: u64,
     /// The last state that was written of each object.
     states: HashMap<Subject, u64>,
     pub cluster_id: Option<String>,
@@ -24,7 +32,8 @@ pub struct LedgerFile {
 #[derive(PartialEq, Eq, Hash)]
 enum Subject {
     Version,
-    Operator(String),
+    /// An object whose removal is recorded.
+    Named(Feed, String),
     Event(u64),
 }
 
@@ -35,10 +44,25 @@ fn state(body: &RecordBody) -> Option<(Subject, u64)> {
             (Subject::Version, serde_json::to_string(&(&object.spec, &object.status)))
         }
         RecordBody::ClusterOperator { object, .. } => {
-            (Subject::Operator(object.metadata.name.clone()), serde_json::to_string(&object.status))
+            let subject = Subject::Named(Feed::OPERATORS, object.metadata.name.clone());
+            (subject, serde_json::to_string(&object.status))
         }
         RecordBody::OperatorDeleted { name } => {
-            return Some((Subject::Operator(name.clone()), DELETED));
+            return Some((Subject::Named(Feed::OPERATORS, name.clone()), DELETED));
+        }
+        RecordBody::Node { object, .. } => {
+            let state = (&object.metadata.labels, object.daemon(), &object.spec, &object.status);
+            let subject =
+                Subject::Named(Feed::Machines(MachineStream::Nodes), object.name().into());
+            (subject, serde_json::to_string(&state))
+        }
+        RecordBody::Pool { object, .. } => {
+            let feed = Feed::Machines(MachineStream::MachineConfigPools);
+            let state = (&object.spec, &object.status);
+            (Subject::Named(feed, object.name().into()), serde_json::to_string(&state))
+        }
+        RecordBody::MachineDeleted { stream, name } => {
+            return Some((Subject::Named(Feed::Machines(*stream), name.clone()), DELETED));
         }
         RecordBody::Event { object } => {
             (Subject::Event(object.id()), serde_json::to_string(object))
@@ -61,9 +85,18 @@ impl LedgerFile {
             TryLockError::WouldBlock => io::Error::other("another recorder is writing to it"),
             TryLockError::Error(error) => error,
         })?;
-        let states = HashMap::new();
-        let mut ledger = Self { file, states, cluster_id: None, is_resumed: false, changes: 0 };
+        let mut ledger = Self {
+            identity: Handle::from_file(file.try_clone()?)?,
+            file,
+            path: path.to_owned(),
+            length: 0,
+            states: HashMap::new(),
+            cluster_id: None,
+            is_resumed: false,
+            changes: 0,
+        };
         ledger.resume()?;
+        ledger.length = ledger.file.metadata()?.len();
         Ok(ledger)
     }
 
@@ -108,10 +141,10 @@ impl LedgerFile {
         }
     }
 
-    /// The operators that exist, as far as the ledger knows.
-    pub fn operators(&self) -> Vec<String> {
+    /// The objects that exist, as far as the ledger knows.
+    pub fn names(&self, feed: Feed) -> Vec<String> {
         let name = |(subject, state): (&Subject, &u64)| match subject {
-            Subject::Operator(name) if *state != DELETED => Some(name.clone()),
+            Subject::Named(of, name) if *of == feed && *state != DELETED => Some(name.clone()),
             _ => None,
         };
         self.states.iter().filter_map(name).collect()
@@ -128,10 +161,33 @@ impl LedgerFile {
         }
         let record = Record { format: FORMAT.to_owned(), format_version: FORMAT_VERSION, at, body };
         let json = redact::stored(&serde_json::to_string(&record)?);
-        self.file.write_all(format!("{}\n", triage::text::printable_json(&json)).as_bytes())
+        let line = format!("{}\n", triage::text::printable_json(&json));
+        self.check()?;
+        self.file.write_all(line.as_bytes())?;
+        self.length += line.len() as u64;
+        Ok(())
+    }
+
+    /// Fails if the path no longer leads to what was written. Writes to a removed file succeed, so
+    /// nothing else would show it.
+    pub fn check(&self) -> io::Result<()> {
+        let what = match self.path.metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => "removed or renamed",
+            Err(error) => return Err(error),
+            Ok(now) if !now.is_file() || Handle::from_path(&self.path)? != self.identity => {
+                "replaced"
+            }
+            Ok(now) if now.len() != self.length => "changed by another program",
+            Ok(_) => return Ok(()),
+        };
+        Err(io::Error::other(format!(
+            "the ledger was {what} while it was being recorded, so recording has stopped; run \
+             the command again to record from now on"
+        )))
     }
 
     pub fn sync(&self) -> io::Result<()> {
-        self.file.sync_data()
+        self.file.sync_data()?;
+        self.check()
     }
 }

@@ -1,6 +1,7 @@
 //! `record`: watches the cluster and appends each change to a ledger.
 
 mod file;
+mod streams;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -8,75 +9,25 @@ use std::time::Duration;
 
 use file::LedgerFile;
 use jiff::{SignedDuration, Timestamp};
+use streams::{Feed, Recorded};
 use triage::live::{Cluster, WatchEvent};
 use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Answer, Error, Exit, Missing, Progress, Query, Session, kind, text};
+use triage::{Answer, Error, Exit, Missing, Progress, Session, text};
 
 use crate::args::RecordArgs;
-use crate::evidence::event::{self, Content, Event, WireEvent};
+use crate::evidence::event::WireEvent;
 use crate::evidence::ledger::{RecordBody, Stream};
+use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::time;
-use crate::gather;
 
 /// After a kill, the gap begins at the last line, so at most this much too early.
 const HEARTBEAT: Duration = Duration::from_secs(30);
+/// How soon a ledger that was removed is noticed, if nothing is written.
+const FILE_CHECK: Duration = Duration::from_secs(1);
 /// A watch that expired worked until its last connection, which lasts no longer than this.
 const CONNECTION_SECONDS: i64 = 45;
 /// The server's `Date` is cut to the second and takes time to arrive, so a smaller difference is not skew.
 const LEAST_SKEW: SignedDuration = SignedDuration::from_secs(3);
-
-/// An object that is recorded.
-trait Recorded: serde::de::DeserializeOwned + Send + 'static {
-    const STREAM: Stream;
-    fn query() -> Query;
-    fn record(self, listed: bool) -> Option<RecordBody>;
-
-    /// Its name, if its removal is recorded.
-    fn removable(&self) -> Option<&str> {
-        None
-    }
-}
-
-impl Recorded for ClusterVersion {
-    const STREAM: Stream = Stream::ClusterVersions;
-
-    fn query() -> Query {
-        gather::version_query()
-    }
-
-    fn record(self, listed: bool) -> Option<RecordBody> {
-        Some(RecordBody::ClusterVersion { listed, object: self.into() })
-    }
-}
-
-impl Recorded for ClusterOperator {
-    const STREAM: Stream = Stream::ClusterOperators;
-
-    fn query() -> Query {
-        gather::operators_query()
-    }
-
-    fn record(self, listed: bool) -> Option<RecordBody> {
-        Some(RecordBody::ClusterOperator { listed, object: self.into() })
-    }
-
-    fn removable(&self) -> Option<&str> {
-        Some(&self.metadata.name)
-    }
-}
-
-impl Recorded for WireEvent {
-    const STREAM: Stream = Stream::Events;
-
-    fn query() -> Query {
-        Query::list(&kind::EVENT).reasons(event::is_wanted)
-    }
-
-    fn record(self, _: bool) -> Option<RecordBody> {
-        let says_nothing = matches!(Event::from(self.clone()).content, Content::Nothing);
-        (!says_nothing).then(|| RecordBody::Event { object: self.into() })
-    }
-}
 
 pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
     if session.output().format() != "table" {
@@ -103,7 +54,7 @@ pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
 
     let name = args.file.display().to_string();
     let mut recorder =
-        Recorder { file, name, skew, last_received: BTreeMap::new(), lost: BTreeSet::new() };
+        Recorder { file, name, skew, last_received: BTreeMap::new(), lost: BTreeMap::new() };
     recorder.append(RecordBody::Start { cluster_id, once: args.once }).map_err(failed)?;
     match args.once {
         true => recorder.list_once(&cluster).await.map_err(failed)?,
@@ -112,7 +63,11 @@ pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
     recorder.append(RecordBody::Stop).and_then(|()| recorder.file.sync()).map_err(failed)?;
     let changes = text::count(recorder.file.changes, "change");
     Progress::say(&format!("Recorded {changes} in {}", recorder.name));
-    if args.once && !recorder.lost.is_empty() {
+    // A role that allows no nodes or pools still gives a whole ledger of the operators.
+    let is_failure = |(feed, why): (&Feed, &Missing)| {
+        !matches!((feed, why), (Feed::Machines(_), Missing::Forbidden(_)))
+    };
+    if args.once && recorder.lost.iter().any(is_failure) {
         return Err(Error::Failed(
             "some objects could not be read, so the ledger is incomplete".to_owned(),
         )
@@ -156,8 +111,8 @@ struct Recorder {
     name: String,
     skew: SignedDuration,
     /// When each stream last gave objects.
-    last_received: BTreeMap<Stream, Timestamp>,
-    lost: BTreeSet<Stream>,
+    last_received: BTreeMap<Feed, Timestamp>,
+    lost: BTreeMap<Feed, Missing>,
 }
 
 impl Recorder {
@@ -170,20 +125,28 @@ impl Recorder {
     }
 
     async fn list_once(&mut self, cluster: &Cluster) -> io::Result<()> {
-        let (versions, operators, events) = tokio::join!(
+        let (versions, operators, events, nodes, pools) = tokio::join!(
             cluster.read::<ClusterVersion>(ClusterVersion::query()),
             cluster.read::<ClusterOperator>(ClusterOperator::query()),
             cluster.read::<WireEvent>(WireEvent::query()),
+            cluster.read::<Node>(Node::query()),
+            cluster.read::<Pool>(Pool::query()),
         );
         self.take(as_watch_event(versions))?;
         self.take(as_watch_event(operators))?;
-        self.take(as_watch_event(events))
+        self.take(as_watch_event(events))?;
+        self.take(as_watch_event(nodes))?;
+        self.take_pools(as_watch_event(pools)).map(drop)
     }
 
     async fn watch(&mut self, cluster: &Cluster) -> io::Result<()> {
         let mut versions = cluster.watch::<ClusterVersion>(ClusterVersion::query());
         let mut operators = cluster.watch::<ClusterOperator>(ClusterOperator::query());
         let mut events = cluster.watch::<WireEvent>(WireEvent::query());
+        let mut nodes = cluster.watch::<Node>(Node::query());
+        let mut pools = Some(cluster.watch::<Pool>(Pool::query()));
+        let mut file_check = tokio::time::interval(FILE_CHECK);
+        file_check.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let mut heartbeat = tokio::time::interval(HEARTBEAT);
         heartbeat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         heartbeat.reset();
@@ -196,74 +159,92 @@ impl Recorder {
                 event = operators.next() => self.take(event)?,
                 event = versions.next() => self.take(event)?,
                 event = events.next() => self.take(event)?,
+                event = nodes.next() => self.take(event)?,
+                Some(event) = async { Some(pools.as_mut()?.next().await) } => {
+                    if !self.take_pools(event)? {
+                        pools = None;
+                    }
+                }
+                _ = file_check.tick() => self.file.check()?,
                 _ = heartbeat.tick() => {
                     self.append(RecordBody::Alive)?;
                     self.file.sync()?;
                 }
             }
-            let is_listed = |stream| self.last_received.contains_key(&stream);
-            if !has_announced
-                && is_listed(Stream::ClusterVersions)
-                && is_listed(Stream::ClusterOperators)
-                && (is_listed(Stream::Events) || self.lost.contains(&Stream::Events))
-            {
+            if !has_announced && self.is_under_way() {
                 has_announced = true;
-                let operators = text::count(self.file.operators().len(), "operator");
+                let count = |feed, noun| text::count(self.file.names(feed).len(), noun);
                 Progress::say(&format!(
-                    "Recording {operators} in {}. Press Ctrl-C to stop.",
+                    "Recording {}, {} and {} in {}. Press Ctrl-C to stop.",
+                    count(Feed::OPERATORS, "operator"),
+                    count(Node::FEED, "node"),
+                    count(Pool::FEED, "pool"),
                     self.name
                 ));
             }
         }
     }
 
+    fn is_under_way(&self) -> bool {
+        let is_listed = |feed: &Feed| self.last_received.contains_key(feed);
+        let has_answer = |feed: &Feed| is_listed(feed) || self.lost.contains_key(feed);
+        [ClusterVersion::FEED, Feed::OPERATORS].iter().all(is_listed)
+            && [WireEvent::FEED, Node::FEED, Pool::FEED].iter().all(has_answer)
+    }
+
+    /// Gives false for a cluster that has no pools, such as a hosted one. If the ledger has pools,
+    /// the server is only starting.
+    fn take_pools(&mut self, event: WatchEvent<Pool>) -> io::Result<bool> {
+        let has_none = matches!(event, WatchEvent::Lost(Missing::NotServed(_)))
+            && !self.last_received.contains_key(&Pool::FEED)
+            && self.file.names(Pool::FEED).is_empty();
+        self.take(if has_none { WatchEvent::Listed(Vec::new()) } else { event })?;
+        Ok(!has_none)
+    }
+
     fn take<T: Recorded>(&mut self, event: WatchEvent<T>) -> io::Result<()> {
-        let (stream, now) = (T::STREAM, self.now());
+        let (feed, now) = (T::FEED, self.now());
         match event {
             WatchEvent::Listed(objects) => {
-                if let Some(last_received) = self.last_received.insert(stream, now)
-                    && !self.lost.contains(&stream)
+                if let Some(last_received) = self.last_received.insert(feed, now)
+                    && !self.lost.contains_key(&feed)
                 {
                     let since = last_received.max(time::plus(now, -CONNECTION_SECONDS));
-                    self.append(RecordBody::Lost {
-                        stream,
-                        since,
-                        reason: "the watch expired".into(),
-                    })?;
+                    self.append(feed.lost(since, "the watch expired".into()))?;
                 }
-                if stream == Stream::ClusterOperators {
-                    let present: BTreeSet<&str> = objects.iter().filter_map(T::removable).collect();
-                    for name in self.file.operators() {
-                        if !present.contains(name.as_str()) {
-                            self.append(RecordBody::OperatorDeleted { name })?;
-                        }
+                let present: BTreeSet<&str> = objects.iter().filter_map(T::removable).collect();
+                for name in self.file.names(feed) {
+                    if !present.contains(name.as_str()) {
+                        self.append(feed.deleted(name))?;
                     }
                 }
+                let count = (feed != Feed::Main(Stream::Events)).then_some(objects.len());
                 for body in objects.into_iter().filter_map(|object| object.record(true)) {
                     self.append(body)?;
                 }
-                self.synced::<T>(false)
+                self.synced::<T>(false, count)
             }
             WatchEvent::Applied(object) => {
-                self.last_received.insert(stream, now);
+                self.last_received.insert(feed, now);
                 object.record(false).map_or(Ok(()), |body| self.append(body))
             }
             WatchEvent::Deleted(object) => match object.removable() {
-                Some(name) => self.append(RecordBody::OperatorDeleted { name: name.to_owned() }),
+                Some(name) => self.append(feed.deleted(name.to_owned())),
                 None => Ok(()),
             },
             WatchEvent::Lost(missing) => {
-                self.lost.insert(stream);
                 Progress::say(&format!("Not recording {}: {missing}", T::query()));
-                self.append(RecordBody::Lost { stream, since: now, reason: missing.to_string() })
+                self.append(feed.lost(now, missing.to_string()))?;
+                self.lost.insert(feed, missing);
+                Ok(())
             }
-            WatchEvent::Resumed => self.synced::<T>(true),
+            WatchEvent::Resumed => self.synced::<T>(true, None),
         }
     }
 
-    fn synced<T: Recorded>(&mut self, replayed: bool) -> io::Result<()> {
-        self.append(RecordBody::Synced { stream: T::STREAM, replayed })?;
-        if self.lost.remove(&T::STREAM) {
+    fn synced<T: Recorded>(&mut self, replayed: bool, count: Option<usize>) -> io::Result<()> {
+        self.append(T::FEED.synced(replayed, count))?;
+        if self.lost.remove(&T::FEED).is_some() {
             Progress::say(&format!("Resumed recording {}", T::query()));
         }
         Ok(())

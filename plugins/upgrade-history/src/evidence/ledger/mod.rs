@@ -1,14 +1,17 @@
 //! The ledger: one JSON record a line. Every format version must stay readable;
 //! `docs/timeline.md` describes it.
 
+mod machines;
 mod read;
 
 use jiff::Timestamp;
+pub use machines::{MachineRecords, RecordedMachine};
 pub use read::{Gap, GapCause, LEDGER, Ledger, RecordedOperator, format_version};
 use serde::{Deserialize, Serialize};
 use triage::object::{ClusterOperator, ClusterVersion};
 
 use super::event::WireEvent;
+use super::nodes::{Node, Pool};
 
 pub const FORMAT: &str = "cluster-triage/ledger";
 pub const FORMAT_VERSION: u32 = 1;
@@ -53,9 +56,36 @@ pub enum RecordBody {
     Synced {
         stream: Stream,
         replayed: bool,
+        /// How many objects the list had. A part of a ledger may lack some of them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        count: Option<usize>,
     },
     Lost {
         stream: Stream,
+        since: Timestamp,
+        reason: String,
+    },
+    Node {
+        listed: bool,
+        object: Box<Node>,
+    },
+    Pool {
+        listed: bool,
+        object: Box<Pool>,
+    },
+    MachineDeleted {
+        stream: MachineStream,
+        name: String,
+    },
+    /// As `Synced`. It is a type of its own, since readers skip unknown types but not unknown streams.
+    MachinesSynced {
+        stream: MachineStream,
+        replayed: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        count: Option<usize>,
+    },
+    MachinesLost {
+        stream: MachineStream,
         since: Timestamp,
         reason: String,
     },
@@ -67,10 +97,17 @@ pub enum RecordBody {
     Other,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stream {
     ClusterVersions,
     ClusterOperators,
     Events,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MachineStream {
+    Nodes,
+    MachineConfigPools,
 }

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use triage::object::{ClusterOperator, ClusterVersion};
 use triage::{Fold, Line, TextKind};
 
-use super::{FORMAT, FORMAT_VERSION, Record, RecordBody, Stream};
+use super::{FORMAT, FORMAT_VERSION, MachineRecords, MachineStream, Record, RecordBody, Stream};
 use crate::evidence::event::Event;
+use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::snapshots::VersionSnapshots;
 
 pub static LEDGER: TextKind = TextKind {
@@ -29,7 +30,12 @@ pub struct Ledger {
     pub snapshots: VersionSnapshots,
     /// The states of each operator, oldest first.
     pub operators: BTreeMap<String, Vec<RecordedOperator>>,
+    /// The operators that are gone at its end.
     pub deleted: BTreeSet<String>,
+    /// When each operator was deleted. It may have been created again.
+    pub deletions: Vec<(String, Timestamp)>,
+    pub nodes: MachineRecords<Node>,
+    pub pools: MachineRecords<Pool>,
     pub events: Vec<Event>,
     /// Whether the recorder could read events.
     pub has_events: bool,
@@ -38,6 +44,10 @@ pub struct Ledger {
     pub gaps: Vec<Gap>,
     /// The streams that the last gap waits for.
     down: BTreeSet<Stream>,
+    /// It holds every operator of one list.
+    has_operator_list: bool,
+    /// Its first record starts a recorder, and no list of operators has followed yet.
+    awaits_first_list: bool,
     has_stopped: bool,
     is_once: bool,
     lines: usize,
@@ -95,6 +105,12 @@ impl Ledger {
         self.damaged.iter().copied().filter(|line| *line != self.lines).collect()
     }
 
+    /// Whether an operator that it lacks does not exist. The recorder writes only what changed, so
+    /// a part of a ledger lacks the operators that stayed as they were.
+    pub fn has_every_operator(&self) -> bool {
+        self.has_operator_list
+    }
+
     /// Adds a ledger that begins no earlier.
     pub fn append(&mut self, mut later: Self) {
         if let (Some((_, end)), Some((start, _))) = (self.span, later.span) {
@@ -106,6 +122,8 @@ impl Ledger {
             }
         }
         later.span.into_iter().flat_map(<[_; 2]>::from).for_each(|at| self.cover(at));
+        // The first run always records the ClusterVersion. Without it, this is a later part.
+        self.has_operator_list |= later.has_operator_list && later.version.is_some();
         let revision = |it: &Option<ClusterVersion>| it.as_ref().map(|it| it.metadata.revision());
         if revision(&later.version) >= revision(&self.version) {
             self.version = later.version;
@@ -116,6 +134,9 @@ impl Ledger {
             self.operators.entry(name).or_default().extend(states);
         }
         self.deleted.append(&mut later.deleted);
+        self.deletions.append(&mut later.deletions);
+        self.nodes.append(later.nodes);
+        self.pools.append(later.pools);
         self.events.append(&mut later.events);
         self.has_events |= later.has_events;
         self.has_history |= later.has_history;
@@ -135,9 +156,23 @@ impl Ledger {
         }
     }
 
+    /// Older recorders wrote no `count`. Then only an undamaged first list is sure to be whole.
+    fn take_operator_list(&mut self, count: Option<usize>) {
+        let known = self.operators.keys().filter(|name| !self.deleted.contains(*name)).count();
+        let is_first = std::mem::take(&mut self.awaits_first_list) && self.damaged.is_empty();
+        self.has_operator_list |= count.map_or(is_first && known > 0, |count| known >= count);
+    }
+
     fn take(&mut self, Record { at, body, .. }: Record) {
+        if matches!(body, RecordBody::Start { .. }) {
+            self.nodes.interrupt();
+            self.pools.interrupt();
+        }
+        self.nodes.tick(at);
+        self.pools.tick(at);
         match body {
             RecordBody::Start { cluster_id, once } => {
+                self.awaits_first_list |= self.span.is_none();
                 self.cluster_ids.extend(cluster_id);
                 if let Some((_, last)) = self.span {
                     let cause = match (self.is_once, self.has_stopped) {
@@ -166,12 +201,36 @@ impl Ledger {
                 let state = RecordedOperator { at, is_watched: !listed, operator: *object };
                 self.operators.entry(name).or_default().push(state);
             }
-            RecordBody::OperatorDeleted { name } => drop(self.deleted.insert(name)),
+            RecordBody::OperatorDeleted { name } => {
+                self.deletions.push((name.clone(), at));
+                self.deleted.insert(name);
+            }
+            RecordBody::Node { listed, object } => {
+                self.nodes.add(at, object.name().to_owned(), listed, Some(*object));
+            }
+            RecordBody::Pool { listed, object } => {
+                self.pools.add(at, object.name().to_owned(), listed, Some(*object));
+            }
+            RecordBody::MachineDeleted { stream, name } => match stream {
+                MachineStream::Nodes => self.nodes.add(at, name, false, None),
+                MachineStream::MachineConfigPools => self.pools.add(at, name, false, None),
+            },
+            RecordBody::MachinesSynced { stream, replayed, count } => match stream {
+                MachineStream::Nodes => self.nodes.sync(at, replayed, count),
+                MachineStream::MachineConfigPools => self.pools.sync(at, replayed, count),
+            },
+            RecordBody::MachinesLost { stream, since, reason } => match stream {
+                MachineStream::Nodes => self.nodes.lose(since, reason),
+                MachineStream::MachineConfigPools => self.pools.lose(since, reason),
+            },
             RecordBody::Event { object } => self.events.push((*object).into()),
             // Events outlive a gap on the server, and are listed again after it.
             RecordBody::Synced { stream: Stream::Events, .. } => self.has_events = true,
             RecordBody::Lost { stream: Stream::Events, .. } => {}
-            RecordBody::Synced { stream, replayed } => {
+            RecordBody::Synced { stream, replayed, count } => {
+                if stream == Stream::ClusterOperators && !replayed {
+                    self.take_operator_list(count);
+                }
                 if let (true, Some(gap)) = (self.down.remove(&stream), self.gaps.last_mut()) {
                     gap.replayed &= replayed;
                     gap.to = self.down.is_empty().then_some(at);

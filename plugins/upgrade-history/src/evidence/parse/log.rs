@@ -9,10 +9,11 @@ use triage::klog::{self, Record, Stamp};
 use triage::object::{ClusterOperatorStatus, Condition, Status};
 use triage::{Fold, Line, Sample, TextKind};
 
+use super::payload;
 use super::quoted::Cursor;
-use super::statement::split_status;
+use super::statement::{self, split_status};
 use crate::evidence::VERSION_NAMESPACE;
-use crate::evidence::event::{self, Content, fingerprint};
+use crate::evidence::event::{Content, fingerprint};
 
 /// A diff is a line, a blank, its old half, one or two blanks, and its new half.
 const DIFF_LINES: usize = 6;
@@ -161,7 +162,8 @@ impl Fold for Log {
             return if is_event { Line::Kept } else { Line::Dropped };
         };
         self.finish();
-        let outcome = match logged_event(text).filter(|(reason, _)| event::is_wanted(reason)) {
+        let is_wanted = |reason: &str| statement::is_reason(reason) || payload::is_reason(reason);
+        let outcome = match logged_event(text).filter(|(reason, _)| is_wanted(reason)) {
             Some((reason, message)) => self.hold(Unfinished { stamp, reason, message }),
             None => (self.diff(stamp, text).or_else(|| self.forced_sync(stamp, text)))
                 .map_or(Line::Dropped, |()| Line::Kept),

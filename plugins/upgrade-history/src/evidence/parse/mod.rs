@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod log;
+pub(crate) mod machine;
 pub(crate) mod payload;
 mod quoted;
 mod risks;

@@ -35,7 +35,7 @@ pub enum Form {
     Diff,
     /// A message with another reason.
     Notice,
-    /// Not understood to its end. This is its start; the clauses before the fault are kept.
+    /// Not understood to its end. This is its start and end; the clauses before the fault are kept.
     Unrecognised(Box<str>),
 }
 
@@ -83,7 +83,9 @@ pub fn statement(reason: &str, message: &str) -> Option<Statement> {
     };
     Some(Statement {
         operator: operator.into(),
-        form: form.unwrap_or_else(|| Form::Unrecognised(text::shorten(message, 160).into())),
+        form: form.unwrap_or_else(|| {
+            Form::Unrecognised(text::cut_middle(&redact::text(message), 300).into())
+        }),
         clauses: clauses.into(),
         // A ledger or a saved file holds the masked text.
         fingerprint: fingerprint(redact::text(message.trim_end())),

@@ -129,4 +129,8 @@ pub struct StatusHistory {
     /// The time between its first and last snapshot, if there are several.
     pub compared: Option<(Timestamp, Timestamp)>,
     pub latest: Option<ClusterOperator>,
+    /// The times in which it did not exist, or may not have.
+    pub absences: Vec<(Timestamp, Timestamp)>,
+    /// When it was deleted for good.
+    pub deleted_at: Option<Timestamp>,
 }

@@ -30,7 +30,7 @@ pub struct MessageCounts {
 
 /// A status message that was not understood.
 pub enum Unrecognised {
-    /// The start of its text.
+    /// Its text, without the middle.
     Text(Box<str>),
     NoTime {
         operator: Arc<str>,
@@ -44,8 +44,8 @@ pub struct Messages {
     pub log_lines: MessageCounts,
     /// The first such message.
     pub unrecognised: Option<Unrecognised>,
-    /// The time of the oldest message.
-    pub oldest: Option<Timestamp>,
+    /// The time of the oldest event. All events expire alike, but each log has its own start.
+    pub oldest_event: Option<Timestamp>,
     pub newest: Option<Timestamp>,
 }
 
@@ -142,7 +142,9 @@ impl Messages {
         if statement.operator.is_empty() {
             return;
         }
-        self.oldest = Some(self.oldest.map_or(first.at, |oldest| oldest.min(first.at)));
+        if source == InputKind::Event {
+            self.oldest_event = Some(self.oldest_event.map_or(first.at, |it| it.min(first.at)));
+        }
         self.newest = self.newest.max(Some(last.at));
         let history = self.history(&statement.operator);
         history.sources.insert(source);

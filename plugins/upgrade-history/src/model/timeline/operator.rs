@@ -8,17 +8,20 @@ use serde::Serialize;
 use triage::object::Status;
 
 use super::change::{ConditionChange, Effect, InputKind, StatusHistory};
+use super::ranges::{self, Range};
+use super::rest;
 use super::rollout::{self, NewVersion};
 use super::spans::{self, Before, Interval, SpanKind};
 use super::window::{During, Window};
+use crate::evidence::ledger::Gap;
 use crate::evidence::{OPERATOR_VERSION, time};
 
-pub type Range = (Timestamp, Timestamp);
-
 /// The times that the messages and the ledger cover.
-pub struct InputRanges {
-    pub messages: Option<Range>,
+pub struct InputRanges<'a> {
+    pub oldest_event: Option<Timestamp>,
+    pub messages_end: Timestamp,
     pub ledger: Option<Range>,
+    pub gaps: &'a [Gap],
 }
 
 pub struct Operator {
@@ -26,6 +29,10 @@ pub struct Operator {
     pub sources: Vec<InputKind>,
     /// The time in which the evidence would have shown a change.
     pub covered: Option<Range>,
+    pub at_rest: Vec<Range>,
+    /// Of Available and Degraded, those whose newest status nothing states.
+    pub unknown: Vec<SpanKind>,
+    pub deleted_at: Option<Timestamp>,
     /// The newest `operator` version that is known.
     pub version: Option<Arc<str>>,
     pub versions: Vec<NewVersion>,
@@ -68,6 +75,9 @@ pub struct Span {
     pub during: During,
     /// The version of the update that it fell in.
     pub update: Option<String>,
+    /// Nothing is recorded after it, and no snapshot shows whether it continues.
+    #[serde(skip)]
+    pub is_unresolved: bool,
 }
 
 /// One change of a condition. Repeats of one event are one change.
@@ -85,6 +95,10 @@ pub struct Change {
     pub count: u32,
     /// The last of its `count` occurrences.
     pub last_at: Timestamp,
+    /// The known times between `at` and `lastAt`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub also_at: Vec<Timestamp>,
     /// The new message.
     pub message: Arc<str>,
     pub source: InputKind,
@@ -102,7 +116,15 @@ pub fn judge(
     ranges: &InputRanges,
     window: &Window,
 ) -> Operator {
-    let covered = coverage(&history, ranges, window);
+    let parts = coverage(&history, ranges, window);
+    let covered = parts.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let at_rest = rest::at_rest(&history, &ranges::union(parts), ranges.gaps);
+    let is_unknown = |kind: &SpanKind| {
+        let status = rest::last_status(&history, *kind);
+        status.is_none_or(|it| it != kind.normal() && !kind.holds_at(it))
+    };
+    let unknown =
+        [SpanKind::Unavailable, SpanKind::Degraded].into_iter().filter(is_unknown).collect();
     let mut spans = Vec::new();
     for kind in SpanKind::ALL.into_iter().rev() {
         for interval in spans::intervals(kind, &spans::steps(&history.changes, kind.condition())) {
@@ -137,6 +159,9 @@ pub fn judge(
         name: name.to_owned(),
         sources: history.sources.iter().copied().collect(),
         covered: covered.map(|(from, to)| (time::millis(from), time::millis(to))),
+        at_rest,
+        unknown,
+        deleted_at: history.deleted_at.filter(|at| window.touches(Some(*at), Some(*at))),
         version: latest.map(Into::into).or(versions.last().map(|it| it.version.clone())),
         losses: count(SpanKind::Unavailable),
         degradations: count(SpanKind::Degraded),
@@ -149,12 +174,15 @@ pub fn judge(
 
 /// Only some operators send status events, and events expire: silence proves nothing unless the
 /// operator sent one in the window, or was watched or compared in it.
-fn coverage(history: &StatusHistory, ranges: &InputRanges, window: &Window) -> Option<Range> {
+fn coverage(history: &StatusHistory, ranges: &InputRanges, window: &Window) -> Vec<Range> {
     let touches = |(from, to): &Range| window.touches(Some(*from), Some(*to));
-    let of_messages = ranges.messages.filter(|_| history.message_times.iter().any(touches));
+    let starts = history.message_times.iter().map(|(first, _)| *first).chain(ranges.oldest_event);
+    let of_messages = (starts.min().map(|from| (from, ranges.messages_end)))
+        .filter(|_| history.message_times.iter().any(touches));
     let recorded = ranges.ledger.filter(|_| history.sources.contains(&InputKind::Ledger));
-    let ranges = [of_messages, recorded, history.compared].into_iter().flatten().filter(touches);
-    ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    let end = history.deleted_at.unwrap_or(Timestamp::MAX);
+    let all = [of_messages, recorded, history.compared].into_iter().flatten();
+    all.map(|(from, to)| (from.min(end), to.min(end))).filter(touches).collect()
 }
 
 fn to_span(
@@ -200,6 +228,7 @@ fn to_span(
             .map_or(interval.message, |it| it.message.as_str().into()),
         during,
         update,
+        is_unresolved: interval.is_open && present.is_none(),
     }
 }
 
@@ -276,6 +305,9 @@ fn listed_changes(
         Change {
             at: time::millis(change.first()),
             last_at: time::millis(change.last()),
+            also_at: (change.times.iter().skip(1).take(change.times.len().saturating_sub(2)))
+                .map(|time| time::millis(time.at))
+                .collect(),
             count: change.untimed.saturating_add(change.times.len() as u32),
             message_only: change.effect == Effect::Message,
             condition: change.condition,

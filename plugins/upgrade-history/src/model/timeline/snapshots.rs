@@ -56,7 +56,7 @@ impl Snapshot {
         self.written.map(|written| written.at).or(self.received)
     }
 
-    fn time(&self) -> Option<Timestamp> {
+    pub fn time(&self) -> Option<Timestamp> {
         self.bound().or(self.operator.newest_time())
     }
 }

@@ -1,41 +1,47 @@
-//! The picture for a terminal: one lane of characters per operator.
+//! The picture for a terminal: one lane of characters per operator, pool and node.
 
 use jiff::Timestamp;
-use triage::{Page, Tone, text};
+use triage::{Cell, Page, Tone, text};
 
 use crate::evidence::time;
+use crate::model::timeline::machines::MachineState;
 use crate::model::timeline::spans::SpanKind;
-use crate::report::timeline::{OperatorReport, TimelineReport};
+use crate::report::timeline::{MachineReport, OperatorReport, TimeRange, TimelineReport};
 
 const NAME_COLUMNS: usize = 40;
+const REST: char = '.';
+const UNKNOWN: char = '?';
 const VERSION: char = 'V';
+const DELETED: char = 'X';
 const GAP: char = '~';
 
 /// The characters, with their meaning.
-const LEGEND: [(char, &str); 9] = [
-    ('.', "normal"),
-    ('=', "Progressing"),
+const LEGEND: [(char, &str); 17] = [
+    (REST, "normal"),
+    (UNKNOWN, "unknown"),
+    ('=', "Progressing or updating"),
     ('U', "not Available"),
     ('D', "Degraded"),
     (VERSION, "version reported"),
     ('*', "version and U or D"),
     ('u', "not Available at start-up or install"),
     ('d', "Degraded at install"),
+    ('c', "cordoned"),
+    ('p', "paused"),
+    ('>', "draining"),
+    ('r', "rebooting"),
+    ('N', "NotReady"),
+    ('n', "NotReady as expected"),
+    (DELETED, "deleted"),
     (GAP, "gap in the ledger"),
 ];
 
-pub struct Picture {
-    /// Each line's label, already padded, and its lane.
-    pub lines: Vec<(String, String)>,
-    pub legend: Vec<String>,
-}
-
-pub fn tone(symbol: char) -> Tone {
+fn tone(symbol: char) -> Tone {
     match symbol {
-        'U' | '*' => Tone::Bad,
+        'U' | 'N' | '*' => Tone::Bad,
         'D' => Tone::Warning,
-        VERSION => Tone::Strong,
-        '.' | 'u' | 'd' | GAP => Tone::Faint,
+        VERSION | DELETED => Tone::Strong,
+        REST | UNKNOWN | 'u' | 'd' | 'n' | GAP => Tone::Faint,
         _ => Tone::Plain,
     }
 }
@@ -65,42 +71,100 @@ impl Axis {
         vec![' '; self.columns]
     }
 
+    /// A lane that is unknown in `covered`, except when it is known to be at rest.
+    fn lane(&self, covered: Option<(Timestamp, Timestamp)>, at_rest: &[TimeRange]) -> Vec<char> {
+        let mut lane = self.blank();
+        covered.into_iter().for_each(|(from, to)| self.cells(&mut lane, from, to).fill(UNKNOWN));
+        at_rest.iter().for_each(|it| self.cells(&mut lane, it.from, it.to).fill(REST));
+        lane
+    }
+
+    /// Adds the ledger's gaps, and the end of a deleted object.
+    fn finish(
+        &self,
+        mut lane: Vec<char>,
+        timeline: &TimelineReport,
+        deleted_at: Option<Timestamp>,
+    ) -> String {
+        for gap in &timeline.gaps {
+            let cells = self.cells(&mut lane, gap.from, gap.to.unwrap_or(self.to));
+            cells.iter_mut().filter(|it| [REST, UNKNOWN].contains(it)).for_each(|it| *it = GAP);
+        }
+        deleted_at.into_iter().for_each(|at| self.cells(&mut lane, at, at).fill(DELETED));
+        lane.into_iter().collect()
+    }
+
     fn ticks(&self) -> String {
         let length = self.to.duration_since(self.from);
         let format = if length.as_hours() >= 24 { "|%m-%d %H:%M" } else { "|%H:%M:%S" };
-        let step = self.columns / 5;
+        let count = (self.columns / 14).clamp(1, 5);
+        let step = self.columns / count;
         let tick = |nth: usize| {
             let offset = length.mul_f64((nth * step) as f64 / self.columns as f64);
             format!("{:step$}", time::shifted(self.from, offset).strftime(format).to_string())
         };
-        (0..5).map(tick).collect()
+        (0..count).map(tick).collect()
     }
 }
 
-pub fn draw(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Option<Picture> {
-    let (from, to) = timeline.from.zip(timeline.to).filter(|(from, to)| from < to)?;
-    let name =
-        |operator: &OperatorReport| text::shorten(&text::printable(&operator.name), NAME_COLUMNS);
-    let widest = operators.iter().map(|it| name(it).chars().count()).max()?;
+pub fn draw(
+    timeline: &TimelineReport,
+    operators: &[&OperatorReport],
+    nodes: &[&MachineReport],
+    page: &mut Page,
+) {
+    let Some((from, to)) = timeline.from.zip(timeline.to).filter(|(from, to)| from < to) else {
+        return;
+    };
+    // Nodes often differ only at the end of the first part of their names.
+    let host = |node: &MachineReport| {
+        let host = node.name.split('.').next().unwrap_or_default();
+        let is_unique =
+            nodes.iter().filter(|it| it.name.split('.').next() == Some(host)).count() == 1;
+        format!("node/{}", if is_unique { host } else { &node.name })
+    };
+    let names = (operators.iter().map(|it| it.name.clone()))
+        .chain(timeline.pools.iter().map(|it| format!("pool/{}", it.name)))
+        .chain(nodes.iter().map(|it| host(it)));
+    let most = NAME_COLUMNS.min(page.width() / 3);
+    let names: Vec<String> =
+        names.map(|it| text::cut_middle(&text::printable(&it), most)).collect();
+    let Some(widest) = names.iter().map(|name| name.chars().count()).max() else { return };
     let width = widest.max("2000-01-01 UTC".len()) + 2;
-    let axis = Axis { from, to, columns: Page::WIDTH - width };
+    let axis = Axis { from, to, columns: page.width() - width };
 
-    let mut lines = vec![(format!("{} UTC", from.strftime("%F")), axis.ticks())];
+    page.gap();
+    page.line([format!("{:width$}", format!("{} UTC", from.strftime("%F"))), axis.ticks()]);
     if !timeline.periods.is_empty() {
-        lines.push(("cluster".to_owned(), periods(timeline, &axis)));
+        page.line([format!("{:width$}", "cluster"), periods(timeline, &axis)]);
     }
-    let lanes: Vec<_> = operators.iter().map(|it| (name(it), lane(it, timeline, &axis))).collect();
-    let is_used = |symbol: char| lanes.iter().any(|(_, lane)| lane.contains(symbol));
-    let mut legend: Vec<String> = (LEGEND.iter().filter(|(symbol, _)| is_used(*symbol)))
-        .map(|(symbol, meaning)| format!("{symbol} {meaning}"))
+    let machines = timeline.pools.iter().chain(nodes.iter().copied());
+    let lanes: Vec<String> = (operators.iter().map(|it| operator_lane(it, timeline, &axis)))
+        .chain(machines.map(|it| machine_lane(it, timeline, &axis)))
         .collect();
-    legend.extend(is_used(' ').then(|| "blank: no data".to_owned()));
-    lines.extend(lanes);
-    let padded = lines.into_iter().map(|(label, lane)| (format!("{label:width$}"), lane));
-    Some(Picture {
-        lines: padded.collect(),
-        legend: legend.chunks(5).map(|entries| entries.join("   ")).collect(),
-    })
+    for (name, lane) in names.iter().zip(&lanes) {
+        let symbols: Vec<char> = lane.trim_end().chars().collect();
+        let runs = symbols
+            .chunk_by(|a, b| a == b)
+            .map(|run| Cell::new(String::from_iter(run), tone(run[0])));
+        page.line(std::iter::once(format!("{name:width$}").into()).chain(runs));
+    }
+    draw_legend(&lanes, page);
+}
+
+fn draw_legend(lanes: &[String], page: &mut Page) {
+    let is_used = |symbol: char| lanes.iter().any(|lane| lane.contains(symbol));
+    let used = LEGEND.iter().filter(|(symbol, _)| is_used(*symbol));
+    let entries = (used.map(|(symbol, meaning)| format!("{symbol} {meaning}")))
+        .chain(is_used(' ').then(|| "blank: no data".to_owned()));
+    let mut lines: Vec<String> = Vec::new();
+    for entry in entries {
+        match lines.last_mut().filter(|line| line.len() + 3 + entry.len() <= page.width()) {
+            Some(line) => *line += &format!("   {entry}"),
+            None => lines.push(entry),
+        }
+    }
+    lines.iter().for_each(|line| page.line([Cell::new(line, Tone::Faint)]));
 }
 
 fn periods(timeline: &TimelineReport, axis: &Axis) -> String {
@@ -121,11 +185,8 @@ fn periods(timeline: &TimelineReport, axis: &Axis) -> String {
     lane.into_iter().collect()
 }
 
-fn lane(operator: &OperatorReport, timeline: &TimelineReport, axis: &Axis) -> String {
-    let mut lane = axis.blank();
-    if let Some((from, to)) = operator.covered_from.zip(operator.covered_to) {
-        axis.cells(&mut lane, from, to).fill('.');
-    }
+fn operator_lane(operator: &OperatorReport, timeline: &TimelineReport, axis: &Axis) -> String {
+    let mut lane = axis.lane(operator.covered_from.zip(operator.covered_to), &operator.at_rest);
     // The worse is drawn later, over the rest.
     let mut spans: Vec<_> = operator.spans.iter().collect();
     spans.sort_by_key(|it| (it.kind != SpanKind::Progressing, !it.during.is_excused(), it.kind));
@@ -141,14 +202,38 @@ fn lane(operator: &OperatorReport, timeline: &TimelineReport, axis: &Axis) -> St
         let to = span.to.unwrap_or(if span.ongoing { axis.to } else { from });
         axis.cells(&mut lane, from, to).fill(symbol);
     }
-    for gap in &timeline.gaps {
-        let cells = axis.cells(&mut lane, gap.from, gap.to.unwrap_or(axis.to));
-        cells.iter_mut().filter(|cell| **cell == '.').for_each(|cell| *cell = GAP);
-    }
     for at in operator.versions.iter().filter_map(|it| it.reported_at.or(it.reported_by)) {
         for cell in axis.cells(&mut lane, at, at) {
             *cell = if matches!(cell, 'U' | 'D') { '*' } else { VERSION };
         }
     }
-    lane.into_iter().collect()
+    axis.finish(lane, timeline, operator.deleted_at)
+}
+
+fn machine_lane(machine: &MachineReport, timeline: &TimelineReport, axis: &Axis) -> String {
+    let starts = machine
+        .spans
+        .iter()
+        .map(|it| it.first_seen)
+        .chain(machine.at_rest.iter().map(|it| it.from));
+    let covered = starts.min().map(|from| (from, machine.deleted_at.unwrap_or(axis.to)));
+    let mut lane = axis.lane(covered, &machine.at_rest);
+    // A finding is drawn over a phase, and a phase over what is expected in it.
+    let mut spans: Vec<_> = machine.spans.iter().collect();
+    spans.sort_by_key(|it| (it.fault, it.kind.is_phase(), it.kind));
+    for span in spans {
+        let symbol = match (span.kind, span.fault) {
+            (MachineState::Paused, _) => 'p',
+            (MachineState::Cordoned, _) => 'c',
+            (MachineState::Draining, _) => '>',
+            (MachineState::Updating, _) => '=',
+            (MachineState::Rebooting, _) => 'r',
+            (MachineState::NotReady, true) => 'N',
+            (MachineState::NotReady, false) => 'n',
+            (MachineState::Degraded, true) => 'D',
+            (MachineState::Degraded, false) => 'd',
+        };
+        axis.cells(&mut lane, span.first_seen, span.last_seen).fill(symbol);
+    }
+    axis.finish(lane, timeline, machine.deleted_at)
 }

@@ -2,77 +2,77 @@
 
 mod html;
 mod lanes;
+mod machines;
+mod story;
 
 use jiff::Timestamp;
-use triage::{Body, Cell, Page, Report, Tone, text};
+use triage::{Body, Cell, Page, Report, Table, Tone, text};
 
-use super::markdown::{Grid, Markdown};
-use crate::checks::timeline::words::times;
-use crate::checks::words::{self, one_line};
+use crate::checks::timeline::words::{quote, times};
+use crate::checks::words;
 use crate::evidence::time;
 use crate::model::timeline::operator::{Change, SpanCounts};
+use crate::model::timeline::spans::SpanKind;
 use crate::report::timeline::{OperatorReport, TimelineReport};
 
 /// With more operators than this, those without a finding keep only their lane.
 const ROWS_SHOWN: usize = 16;
 const GAPS_SHOWN: usize = 5;
+/// The characters that the default table shows of a message.
+const MESSAGE_SHOWN: usize = 160;
 
 impl Body for TimelineReport {
     const KIND: &'static str = "UpgradeTimeline";
 
     fn render(report: &Report<Self>, page: &mut Page) {
-        let (timeline, is_wide) = (&report.body, page.is_wide());
-        let shown = with_content(timeline, is_wide);
+        let (timeline, shows_all) = (&report.body, page.is_wide() || page.is_markup());
+        if page.is_markup() {
+            story::draw(timeline, page);
+            if timeline.from.is_some() {
+                page.heading("Overview");
+            }
+        }
+        let shown = with_content(timeline, page.is_wide());
         let mut rows = shown.clone();
-        if rows.len() > ROWS_SHOWN && !is_wide {
+        if rows.len() > ROWS_SHOWN && !shows_all {
             rows.retain(|operator| has_fault(operator));
         }
-        table(timeline, &rows).draw(page);
+        page.table(table(timeline, &rows));
         if rows.len() < shown.len() {
             let folded = text::count(shown.len() - rows.len(), "operator");
             page.line([Cell::new(Page::folded(&format!("{folded} with no finding")), Tone::Faint)]);
         }
-        if let Some(picture) = lanes::draw(timeline, &shown) {
-            page.gap();
-            for (index, (label, lane)) in picture.lines.iter().enumerate() {
-                let is_heading = index + shown.len() < picture.lines.len();
-                let symbols: Vec<char> = lane.trim_end().chars().collect();
-                let runs = symbols.chunk_by(|a, b| is_heading || a == b).map(|run| {
-                    let tone = if is_heading { Tone::Plain } else { lanes::tone(run[0]) };
-                    Cell::new(run.iter().collect::<String>(), tone)
-                });
-                page.line(std::iter::once(label.into()).chain(runs));
-            }
-            picture.legend.iter().for_each(|line| page.line([Cell::new(line, Tone::Faint)]));
-        }
+        let nodes = machines::shown_nodes(timeline, page);
+        machines::draw_tables(timeline, &nodes, page);
+        lanes::draw(timeline, &shown, &nodes, page);
         page.gap();
-        notes(timeline, page).iter().for_each(|note| page.paragraph("", note));
+        let notes = notes(timeline, page).into_iter().chain(machines::notes(timeline, &nodes));
+        notes.for_each(|note| page.paragraph("", note));
         for operator in shown.iter().filter(|it| timeline.is_detailed && !it.changes.is_empty()) {
             page.heading(&format!("Changes of {}", operator.name));
-            changes(timeline, operator, is_wide).draw(page);
+            page.table(changes(timeline, operator, page));
+        }
+        // The post-mortem has these already.
+        if timeline.is_detailed && !page.is_markup() {
+            nodes.iter().for_each(|node| machines::draw_changes(timeline, node, page));
         }
     }
 
     fn render_as(report: &Report<Self>, format: &str) -> Option<String> {
-        let timeline = &report.body;
-        if format == "html" {
-            return html::page(report);
-        }
-        Some(Markdown::of(report, "Operator timeline", |page| {
-            let shown = with_content(timeline, false);
-            page.table(&table(timeline, &shown));
-            if let Some(picture) = lanes::draw(timeline, &shown) {
-                let lines = picture.lines.into_iter().map(|(label, lane)| label + &lane);
-                page.verbatim(lines.chain(picture.legend));
-            }
-            notes(timeline, &Page::default()).iter().for_each(|note| page.paragraph(note));
-            for operator in shown.iter().filter(|it| timeline.is_detailed && !it.changes.is_empty())
-            {
-                page.paragraph(&format!("Changes of {}:", operator.name));
-                page.table(&changes(timeline, operator, false));
-            }
-        }))
+        (format == "html").then(|| html::page(report))?
     }
+}
+
+fn grid(headers: &[&str], rows: impl IntoIterator<Item = Vec<(String, Tone)>>) -> Table {
+    let mut table = Table::new(headers);
+    for row in rows {
+        table.row(row.into_iter().map(|(text, tone)| Cell::new(text, tone)));
+    }
+    table
+}
+
+fn plain(text: impl Into<String>) -> (String, Tone) {
+    (text.into(), Tone::Plain)
 }
 
 fn has_fault(operator: &OperatorReport) -> bool {
@@ -100,13 +100,15 @@ fn clock(timeline: &TimelineReport, at: Timestamp) -> String {
     }
 }
 
-fn table(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Grid {
+fn table(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Table {
     let no_data = || ("no data".to_owned(), Tone::Faint);
-    let plain = |text: String| (text, Tone::Plain);
-    let counts = |operator: &OperatorReport, counts: SpanCounts, is_known: bool| match (
+    let counts = |operator: &OperatorReport, counts: SpanCounts, is_known: bool, kind| match (
         counts.faults,
         counts.at_install,
     ) {
+        (0, 0) if operator.has_data && operator.unknown.contains(&kind) => {
+            ("unknown".to_owned(), Tone::Faint)
+        }
         _ if !is_known => no_data(),
         (0, 0) => plain("never".to_owned()),
         (0, _) => plain("at install".to_owned()),
@@ -137,22 +139,24 @@ fn table(timeline: &TimelineReport, operators: &[&OperatorReport]) -> Grid {
             plain(operator.name.clone()),
             reported,
             rolled_out,
-            counts(operator, operator.losses, operator.available_losses.is_some()),
-            counts(operator, operator.degradations, operator.went_degraded.is_some()),
+            counts(
+                operator,
+                operator.losses,
+                operator.available_losses.is_some(),
+                SpanKind::Unavailable,
+            ),
+            counts(
+                operator,
+                operator.degradations,
+                operator.went_degraded.is_some(),
+                SpanKind::Degraded,
+            ),
             (if sources.is_empty() { "none".to_owned() } else { sources.join(", ") }, Tone::Faint),
         ]
     };
-    Grid {
-        headers: &[
-            "OPERATOR",
-            "VERSION REPORTED",
-            "ROLLOUT ENDED",
-            "UNAVAILABLE",
-            "DEGRADED",
-            "EVIDENCE",
-        ],
-        rows: operators.iter().map(row).collect(),
-    }
+    let headers =
+        ["OPERATOR", "VERSION REPORTED", "ROLLOUT ENDED", "UNAVAILABLE", "DEGRADED", "EVIDENCE"];
+    grid(&headers, operators.iter().map(row))
 }
 
 fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
@@ -172,6 +176,9 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
             text::some_of(&unexplained, if is_wide { usize::MAX } else { 8 }),
         ));
     }
+    notes.extend(timeline.operators.iter().filter_map(|operator| {
+        Some(format!("{} was deleted at {}.", operator.name, clock(timeline, operator.deleted_at?)))
+    }));
     let (gaps, folded) = page.fold(&timeline.gaps, GAPS_SHOWN);
     notes.extend(gaps.iter().map(|gap| {
         let length = gap.to.map(|to| format!("for {}", words::length(time::seconds(gap.from, to))));
@@ -181,7 +188,7 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
             clock(timeline, gap.from),
             length.as_deref().unwrap_or("until its end"),
             if is_whole { " (no change was lost)" } else { "" },
-            one_line(&gap.reason, 160),
+            page.clip(&quote(&gap.reason), MESSAGE_SHOWN),
         )
     }));
     if !folded.is_empty() {
@@ -197,7 +204,7 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
     notes
 }
 
-fn changes(timeline: &TimelineReport, operator: &OperatorReport, is_wide: bool) -> Grid {
+fn changes(timeline: &TimelineReport, operator: &OperatorReport, page: &Page) -> Table {
     let row = |change: &Change| {
         let what = match (change.from, change.to) {
             _ if change.message_only => ("message only".to_owned(), Tone::Faint),
@@ -214,9 +221,8 @@ fn changes(timeline: &TimelineReport, operator: &OperatorReport, is_wide: bool) 
             (change.condition.to_string(), Tone::Plain),
             what,
             (repeats, Tone::Plain),
-            (one_line(&change.message, if is_wide { 1000 } else { 110 }), Tone::Plain),
+            (page.clip(&quote(&change.message), MESSAGE_SHOWN), Tone::Plain),
         ]
     };
-    let rows = operator.changes.iter().map(row).collect();
-    Grid { headers: &["TIME", "CONDITION", "CHANGE", "TIMES", "MESSAGE"], rows }
+    grid(&["TIME", "CONDITION", "CHANGE", "TIMES", "MESSAGE"], operator.changes.iter().map(row))
 }

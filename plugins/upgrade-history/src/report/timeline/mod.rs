@@ -1,5 +1,6 @@
 //! `timeline`.
 
+pub mod story;
 mod summary;
 
 use std::sync::Arc;
@@ -11,17 +12,20 @@ use triage::{Context, Error, Report};
 
 use crate::args::TimelineArgs;
 use crate::checks::timeline::{self as checks, words};
-use crate::evidence::Evidence;
 use crate::evidence::ledger::Gap;
+use crate::evidence::{Evidence, time};
 use crate::model::inputs::Inputs;
 use crate::model::timeline::Timeline;
 use crate::model::timeline::change::InputKind;
+use crate::model::timeline::machines::{Machine, MachineSpan, PoolCounts};
 use crate::model::timeline::messages::MessageCounts;
 use crate::model::timeline::operator::{Change, Operator, Span, SpanCounts, Unexplained};
+use crate::model::timeline::ranges::{self, Range};
 use crate::model::timeline::rollout::NewVersion;
+use crate::model::timeline::spans::SpanKind;
 use crate::model::timeline::window::{During, Period};
 
-/// What each operator did, over time.
+/// What each operator, pool and node did, over time.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TimelineReport {
@@ -32,15 +36,42 @@ pub struct TimelineReport {
     /// The install and updates in that time, oldest first.
     pub periods: Vec<Period>,
     pub operators: Vec<OperatorReport>,
+    pub pools: Vec<MachineReport>,
+    pub nodes: Vec<MachineReport>,
     /// The times that the ledger did not record.
     pub gaps: Vec<GapReport>,
     /// The distinct `OperatorStatusChanged` events, in all the evidence.
     pub status_events: MessageCounts,
     /// The lines of logs that hold such a message.
     pub status_log_lines: MessageCounts,
-    /// `--operator` asks for each change to be shown.
+    /// `--operator` or `--node` asks for each change to be shown.
     #[serde(skip)]
     pub is_detailed: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+pub struct TimeRange {
+    pub from: Timestamp,
+    pub to: Timestamp,
+}
+
+/// A node or a machine config pool.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "Machine")]
+pub struct MachineReport {
+    pub name: String,
+    /// The pool of a node, if it is known.
+    pub pool: Option<String>,
+    pub sources: Vec<InputKind>,
+    /// The times in which a node is known to have been Ready, or a pool neither updating nor
+    /// Degraded. Outside these and `spans`, its state is unknown.
+    pub at_rest: Vec<TimeRange>,
+    /// Oldest first.
+    pub spans: Vec<MachineSpan>,
+    /// Each change of a pool's numbers of nodes, oldest first.
+    pub counts: Vec<PoolCounts>,
+    pub deleted_at: Option<Timestamp>,
 }
 
 /// A time that the ledger did not record.
@@ -68,6 +99,11 @@ pub struct OperatorReport {
     pub covered_from: Option<Timestamp>,
     /// Until when.
     pub covered_to: Option<Timestamp>,
+    /// The times in which it is known to have been Available, and neither Degraded nor Progressing.
+    /// Outside these and `spans`, its status is unknown.
+    pub at_rest: Vec<TimeRange>,
+    /// When the ledger saw that it was deleted.
+    pub deleted_at: Option<Timestamp>,
     /// The newest `operator` version that is known.
     pub version: Option<Arc<str>>,
     /// When it reported its last new version in the time range.
@@ -92,6 +128,9 @@ pub struct OperatorReport {
     pub losses: SpanCounts,
     #[serde(skip)]
     pub degradations: SpanCounts,
+    /// The conditions whose newest status nothing states.
+    #[serde(skip)]
+    pub unknown: Vec<SpanKind>,
 }
 
 /// An operator's report of a new version.
@@ -131,11 +170,14 @@ pub fn build(
     let timeline = Timeline::of(Inputs::of(evidence, context)?, args, context.as_of)?;
     let (findings, skipped) =
         (checks::findings(&timeline, &context.commands), checks::skipped(&timeline));
-    if timeline.operators.is_empty() {
+    if timeline.lacks_operators() {
         let reason = words::no_operators(&timeline);
-        let summary = format!("Cannot build the timeline: {reason}.");
-        let report = Report::new(context, summary, TimelineReport::default(), findings, skipped);
-        return Ok(report.unanswered(reason));
+        let body = match timeline.nodes.is_empty() && timeline.pools.is_empty() {
+            true => TimelineReport::default(),
+            false => TimelineReport::new(timeline),
+        };
+        let summary = summary::without_operators(&body, &reason);
+        return Ok(Report::new(context, summary, body, findings, skipped).unanswered(reason));
     }
     let body = TimelineReport::new(timeline);
     Ok(Report::new(context, summary::of(&body, &skipped), body, findings, skipped))
@@ -144,6 +186,9 @@ pub fn build(
 impl TimelineReport {
     fn new(timeline: Timeline) -> Self {
         let (from, to) = timeline.axis.unzip();
+        let machines = |all: Vec<Machine>| {
+            all.into_iter().map(|machine| MachineReport::new(machine, timeline.axis)).collect()
+        };
         let gap = |Gap { from, to, cause, replayed }| GapReport {
             from,
             to,
@@ -154,7 +199,11 @@ impl TimelineReport {
             from,
             to,
             periods: timeline.periods,
-            operators: timeline.operators.into_iter().map(OperatorReport::new).collect(),
+            operators: (timeline.operators.into_iter())
+                .map(|it| OperatorReport::new(it, timeline.axis))
+                .collect(),
+            pools: machines(timeline.pools),
+            nodes: machines(timeline.nodes),
             gaps: timeline.gaps.into_iter().map(gap).collect(),
             status_events: timeline.events,
             status_log_lines: timeline.log_lines,
@@ -163,8 +212,27 @@ impl TimelineReport {
     }
 }
 
+fn within(times: &[Range], axis: Option<Range>) -> Vec<TimeRange> {
+    let shown = ranges::intersection(times, axis.as_slice()).into_iter();
+    let rounded = ranges::union(shown.map(|(from, to)| (time::millis(from), time::millis(to))));
+    rounded.into_iter().map(|(from, to)| TimeRange { from, to }).collect()
+}
+
+impl MachineReport {
+    fn new(machine: Machine, axis: Option<Range>) -> Self {
+        let Machine { name, pool, counts, sources, at_rest, spans, deleted_at } = machine;
+        let (at_rest, deleted_at) = (within(&at_rest, axis), deleted_at.map(time::millis));
+        Self { name, pool, sources, at_rest, spans, counts, deleted_at }
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.spans.iter().any(|span| span.fault)
+    }
+}
+
 impl OperatorReport {
-    fn new(operator: Operator) -> Self {
+    fn new(operator: Operator, axis: Option<Range>) -> Self {
+        let is_degraded_known = !operator.unknown.contains(&SpanKind::Degraded);
         let (covered_from, covered_to) = operator.covered.unzip();
         Self {
             name: operator.name,
@@ -172,17 +240,21 @@ impl OperatorReport {
             sources: operator.sources,
             covered_from,
             covered_to,
+            at_rest: within(&operator.at_rest, axis),
+            deleted_at: operator.deleted_at,
             version: operator.version,
             version_reported_at: operator.versions.last().and_then(NewVersion::reported_at),
             levelled_at: operator.versions.last().and_then(|it| it.rolled_out_at),
             available_losses: operator.losses.map(SpanCounts::total),
-            went_degraded: operator.degradations.map(|counts| counts.total() > 0),
+            went_degraded: (operator.degradations.map(|counts| counts.total() > 0))
+                .filter(|went| *went || is_degraded_known),
             versions: operator.versions.into_iter().map(VersionReport::new).collect(),
             spans: operator.spans,
             unexplained: operator.unexplained,
             changes: operator.changes,
             losses: operator.losses.unwrap_or_default(),
             degradations: operator.degradations.unwrap_or_default(),
+            unknown: operator.unknown,
         }
     }
 }

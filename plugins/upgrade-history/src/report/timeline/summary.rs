@@ -2,10 +2,12 @@
 
 use triage::{Skipped, text};
 
-use super::{OperatorReport, TimelineReport};
+use super::{MachineReport, OperatorReport, TimelineReport};
 use crate::catalogue::{EVENTS, MESSAGES, RECORDS};
-use crate::checks::timeline::words::times;
+use crate::checks::timeline::words::{state, times};
 use crate::checks::words;
+use crate::model::timeline::machines::{MachineSpan, MachineState};
+use crate::model::timeline::operator::Span;
 use crate::model::timeline::spans::SpanKind;
 
 pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
@@ -13,21 +15,22 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
     let faulty: Vec<&OperatorReport> =
         operators.iter().filter(|it| !faults(it).is_empty()).collect();
     let with_data = operators.iter().filter(|operator| operator.has_data).count();
-    let mut parts = vec![match &faulty[..] {
-        [] if with_data == 0 => "No data was found for any operator in this time range.".to_owned(),
-        [] => clean(timeline, with_data),
-        [one] => format!("{} {}.", one.name, faults(one).join(" and ")),
-        several => by_fault(several),
-    }];
-
-    let is_down = |operator: &&OperatorReport| {
-        let mut spans = operator.spans.iter();
-        spans.any(|span| span.ongoing && span.kind != SpanKind::Progressing)
-    };
-    let down: Vec<&str> = operators.iter().filter(is_down).map(|it| &*it.name).collect();
-    if !down.is_empty() {
-        parts.push(format!("Still unavailable or Degraded: {}.", text::some_of(&down, 3)));
-    }
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        operators.iter().filter(|it| it.has_data).partition(|it| it.unknown.is_empty());
+    let mut parts = machine_faults(timeline);
+    parts.extend(match &faulty[..] {
+        [] if operators.is_empty() => parts.is_empty().then(|| no_node_fault(timeline)),
+        [] if with_data == 0 => {
+            Some("No data was found for any operator in this time range.".into())
+        }
+        [] if known.is_empty() => None,
+        [] => Some(clean(timeline, &known)),
+        [one] => Some(format!("{} {}.", one.name, faults(one).join(" and "))),
+        several => Some(by_fault(several)),
+    });
+    parts.extend(not_recovered(timeline));
+    let unknown = unknown.into_iter().filter(|it| faults(it).is_empty());
+    parts.extend(listed("The status is unknown for", unknown.map(|it| it.name.clone())));
     match operators.len() - with_data {
         0 => {}
         _ if with_data == 0 && faulty.is_empty() => {}
@@ -44,10 +47,74 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
     parts.join(" ")
 }
 
-fn clean(timeline: &TimelineReport, with_data: usize) -> String {
-    let who = match timeline.operators.iter().find(|operator| operator.has_data) {
-        Some(only) if with_data == 1 => only.name.clone(),
-        _ => text::count(with_data, "operator"),
+/// What is known of the nodes still leads.
+pub fn without_operators(timeline: &TimelineReport, reason: &str) -> String {
+    let whose =
+        if timeline.nodes.is_empty() && timeline.pools.is_empty() { "" } else { "operators' " };
+    let cannot = format!("Cannot build the {whose}timeline: {reason}.");
+    [machine_faults(timeline), not_recovered(timeline), vec![cannot]].concat().join(" ")
+}
+
+fn listed(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
+    let names: Vec<String> = names.collect();
+    (!names.is_empty()).then(|| format!("{lead} {}.", text::some_of(&names, 3)))
+}
+
+fn machine_faults(timeline: &TimelineReport) -> Vec<String> {
+    let group = |noun: &str, all: &[MachineReport], kind: MachineState| {
+        let had = |it: &&MachineReport| it.spans.iter().any(|span| span.fault && span.kind == kind);
+        let names: Vec<&str> = all.iter().filter(had).map(|it| &*it.name).collect();
+        match names[..] {
+            [] => None,
+            [name] => Some(format!("{noun} {name} was {}.", state(kind))),
+            [one, other] => Some(format!("{noun}s {one} and {other} were {}.", state(kind))),
+            _ => Some(format!(
+                "{} were {}.",
+                text::count(names.len(), &noun.to_lowercase()),
+                state(kind)
+            )),
+        }
+    };
+    let groups = [
+        group("Node", &timeline.nodes, MachineState::NotReady),
+        group("Node", &timeline.nodes, MachineState::Degraded),
+        group("Pool", &timeline.pools, MachineState::Degraded),
+    ];
+    groups.into_iter().flatten().collect()
+}
+
+fn no_node_fault(timeline: &TimelineReport) -> String {
+    let names: Vec<&str> = timeline.nodes.iter().map(|node| &*node.name).collect();
+    format!("No fault is recorded for node {}.", text::some_of(&names, 3))
+}
+
+/// What is bad at the end, or may be. This includes what an install or a reboot excuses.
+fn not_recovered(timeline: &TimelineReport) -> Vec<String> {
+    let operators = |is: fn(&Span) -> bool| {
+        let has = move |it: &&OperatorReport| {
+            it.spans.iter().any(|it| it.kind != SpanKind::Progressing && is(it))
+        };
+        timeline.operators.iter().filter(has).map(|it| it.name.clone())
+    };
+    let machines = |is: fn(&MachineSpan) -> bool| {
+        let nodes = timeline.nodes.iter().map(|it| ("node", it));
+        (nodes.chain(timeline.pools.iter().map(|it| ("pool", it))))
+            .filter(move |(_, it)| it.spans.iter().any(|span| span.kind.is_bad() && is(span)))
+            .map(|(noun, it)| format!("{noun} {}", it.name))
+    };
+    let down = operators(|it| it.ongoing).chain(machines(|it| it.ongoing));
+    let unresolved = operators(|it| it.is_unresolved).chain(machines(|it| it.is_unresolved));
+    let sentences = [
+        listed("Still unavailable or Degraded:", down),
+        listed("No recovery is recorded for", unresolved),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn clean(timeline: &TimelineReport, known: &[&OperatorReport]) -> String {
+    let who = match known {
+        [only] => only.name.clone(),
+        _ => text::count(known.len(), "operator"),
     };
     let when = match timeline.periods.first() {
         Some(period) if period.install && period.to.is_none() => " while the install runs",
