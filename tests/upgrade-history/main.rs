@@ -1,6 +1,7 @@
 //! End-to-end tests of kubectl-upgrade-history.
 
 mod browser;
+mod chromium;
 mod cluster;
 mod examples;
 mod faults;

@@ -6,6 +6,7 @@ use super::words;
 use crate::catalogue;
 use crate::checks::words::length;
 use crate::model::timeline::machines::{Machine, MachineSpan, MachineState};
+use crate::model::timeline::window::During;
 
 /// A finding lists this many spans. The JSON has all.
 const SPANS_LISTED: usize = 6;
@@ -36,7 +37,11 @@ fn unhealthy(
     subject: Subject,
 ) -> Option<Finding> {
     let faults: Vec<&MachineSpan> = machine.spans.iter().filter(|span| span.fault).collect();
-    let place = |span: &MachineSpan| words::during(span.during, span.update.as_deref());
+    // Pools go on after an update has completed, so "no update was running" would mislead.
+    let place = |span: &MachineSpan| match span.during {
+        During::Outside => String::new(),
+        during => words::during(during, span.update.as_deref()),
+    };
     let first_place = place(faults.first()?);
     let times = [MachineState::NotReady, MachineState::Degraded].into_iter().filter_map(|state| {
         let count = faults.iter().filter(|span| span.kind == state).count() as u32;

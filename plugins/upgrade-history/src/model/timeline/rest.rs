@@ -38,10 +38,11 @@ fn normal(history: &StatusHistory, kind: SpanKind, gaps: &[Gap]) -> Vec<Range> {
     let after = (last.change.effect.to() == normal).then_some((last.at, ALWAYS.1));
     let between = (steps.windows(2).filter(|pair| pair[0].change.effect.to() == normal))
         .map(|pair| (pair[0].at, held_until(pair[0], pair[1], gaps)));
-    // A repeated event hides the times between its first and its last.
+    // A repeated event hides the times between its first and its last. A rollout among them is
+    // no fault.
     let hidden = (history.changes.iter())
         .filter(|it| it.untimed > 0 && &*it.condition == kind.condition())
-        .filter(|it| it.effect != Effect::Message)
+        .filter(|it| it.effect != Effect::Message && kind != SpanKind::Progressing)
         .map(|it| (it.first(), it.last()));
     ranges::without(&ranges::union(before.into_iter().chain(between).chain(after)), hidden)
 }

@@ -52,16 +52,18 @@ pub fn draw_tables(timeline: &TimelineReport, nodes: &[&MachineReport], page: &m
     page.table(grid(&headers, nodes.iter().map(node_row)));
 }
 
-/// The time in one state. A `+` says that it may have been longer.
+/// The time in one state.
 fn time_in(machine: &MachineReport, kind: MachineState) -> (String, Tone) {
     let spans: Vec<&MachineSpan> = machine.spans.iter().filter(|span| span.kind == kind).collect();
     let seconds: f64 = spans.iter().map(|span| span.seconds()).sum();
-    let is_whole = spans.iter().all(|span| span.from.is_some() && span.to.is_some());
+    let is_whole =
+        spans.iter().all(|span| span.from.is_some() && (span.to.is_some() || span.ongoing));
     let words = match spans.last() {
         None => return ("-".to_owned(), Tone::Faint),
+        Some(last) if is_whole && last.ongoing => format!("{} so far", length(seconds.round())),
         Some(_) if is_whole => length(seconds),
         Some(last) if seconds < 1.0 => if last.ongoing { "now" } else { "yes" }.to_owned(),
-        Some(_) => format!("{}+", length(seconds.round())),
+        Some(_) => format!("over {}", length(seconds.round())),
     };
     (words, if spans.iter().any(|span| span.fault) { Tone::Warning } else { Tone::Plain })
 }

@@ -23,7 +23,7 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
         [] if with_data == 0 => {
             Some("No data was found for any operator in this time range.".into())
         }
-        [] if known.is_empty() => None,
+        [] if known.is_empty() || operators.iter().any(is_down) => None,
         [] => Some(clean(timeline, &known)),
         [one] => Some(format!("{} {}.", one.name, faults(one).join(" and "))),
         several => Some(by_fault(several)),
@@ -45,6 +45,11 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
         parts.push("The evidence is incomplete.".to_owned());
     }
     parts.join(" ")
+}
+
+fn is_down(operator: &OperatorReport) -> bool {
+    let is_open = |span: &Span| span.ongoing || span.is_unresolved;
+    operator.spans.iter().any(|span| span.kind != SpanKind::Progressing && is_open(span))
 }
 
 /// What is known of the nodes still leads.

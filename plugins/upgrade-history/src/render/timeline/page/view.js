@@ -1,0 +1,52 @@
+// What the reader chose. It is kept in the URL's fragment, so that it survives a reload.
+const NOTHING_CHOSEN = { finding: null, lane: null, bar: null, at: null };
+const freshView = () => ({ ...whole, filter: "", only: false, ...NOTHING_CHOSEN });
+let view = freshView();
+
+/** How far the view may go. A finding may be older than the time that is shown at first. */
+const limits = report.findings.flatMap(barsOf).reduce(
+  (all, bar) => ({ from: Math.min(all.from, bar.from - 6e4), to: Math.max(all.to, (bar.to ?? bar.from) + 6e4) }),
+  whole,
+);
+
+/** Shows this long a time around a moment, as far as the limits allow. */
+function look(middle, width) {
+  width = Math.min(Math.max(Math.round(width), 500), limits.to - limits.from);
+  view.from = Math.round(Math.min(Math.max(middle - width / 2, limits.from), limits.to - width));
+  view.to = view.from + width;
+}
+
+function isShown(lane) {
+  const words = view.filter.toLowerCase().split(/[\s,]+/).filter(Boolean);
+  const isNamed = !words.length || words.some((word) => lane.name.toLowerCase().includes(word));
+  return isNamed && (!view.only || lane.isFaulty);
+}
+
+function saveView() {
+  const isZoomed = view.from !== whole.from || view.to !== whole.to;
+  const fields = {
+    ...view, from: isZoomed ? iso(view.from) : null, to: isZoomed ? iso(view.to) : null,
+    filter: view.filter || null, only: view.only ? 1 : null, at: view.at && iso(view.at),
+  };
+  const fragment = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== null)));
+  try {
+    history.replaceState(null, "", `${location.href.split("#")[0]}${fragment && "#"}${fragment.replaceAll("%3A", ":")}`);
+  } catch {
+    // A page that is embedded in another has no URL of its own to change.
+  }
+}
+
+/** Takes from the fragment whatever fits this report. */
+function loadView() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const time = (name) => Date.parse(fields.get(name)) || null;
+  const index = (name, list) => (/^\d+$/.test(fields.get(name)) && list?.[Number(fields.get(name))] ? Number(fields.get(name)) : null);
+  const lane = laneOf(fields.get("lane"));
+  view = {
+    ...freshView(), filter: fields.get("filter") ?? "", only: fields.has("only"), at: time("at"),
+    finding: index("finding", report.findings), lane: lane?.id ?? null, bar: index("bar", lane?.bars),
+  };
+  const [from, to] = [time("from"), time("to")];
+  if (from && from < to) look((from + to) / 2, to - from);
+}
+
