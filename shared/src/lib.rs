@@ -34,7 +34,7 @@ pub use cli::{Plugin, Session, Slot, main};
 pub use commands::{Commands, Next, NextKind};
 pub use error::Error;
 pub use evidence::{
-    Answer, Clock, ClusterIdentity, Context, Document, Fold, Line, Missing, Needs, ObjectsKey,
+    Answer, Clock, ClusterIdentity, Context, Document, Fold, Gone, Line, Missing, Needs, ObjectsKey,
     Origin, PodLog, Query, Sample, Text, TextKey, TextKind,
 };
 pub use gate::{Exit, Gate};
@@ -44,5 +44,7 @@ pub use report::{
     Body, Cell, Finding, Links, Markup, Metrics, Page, Report, Subject, Table, Tone,
     UNEXPLAINED_CONDITION, markup, schema,
 };
+#[doc(hidden)]
+pub use saved::cross_check;
 pub use saved::{create_private, parse_yaml, read_text};
 pub use source::{Batch, Gather, Gathered, Inspection, Inspector, Reading, Source, Ticket};

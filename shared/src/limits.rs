@@ -2,8 +2,12 @@
 
 /// The largest JSON or YAML file of objects, and the largest reply of a server.
 pub const OBJECT_FILE_BYTES: u64 = 1 << 30;
-/// The most entries of one archive or folder.
+/// The most entries of one input, with those of the archives inside it.
 pub const ARCHIVE_ENTRIES: u64 = 5_000_000;
+/// The most archives that may lie one inside the other.
+pub const ARCHIVE_DEPTH: usize = 4;
+/// The largest zip that is inside another archive, or comes through a pipe.
+pub const STREAMED_ZIP_BYTES: u64 = 4 << 30;
 /// The deepest nesting of JSON or YAML.
 pub const NESTING: usize = 128;
 /// How many times its own size a YAML file may grow through aliases.
@@ -14,6 +18,8 @@ pub const DOCUMENT_BYTES: u64 = 64 << 20;
 pub const LINE_BYTES: usize = 16 << 20;
 /// The most memory that an xz stream may ask for.
 pub const XZ_MEMORY_KIB: u32 = 256 << 10;
+/// The same, for zstd.
+pub const ZSTD_WINDOW_BYTES: u64 = 256 << 20;
 
 /// One of the limits, as an error.
 #[derive(Debug, Clone, Copy, thiserror::Error)]
@@ -30,16 +36,25 @@ pub enum Limit {
     Document,
     #[error("past the line limit of {} MiB", LINE_BYTES >> 20)]
     Line,
+    #[error("past the limit of {ARCHIVE_DEPTH} archives, one inside the other")]
+    ArchiveDepth,
+    #[error("past the limit of {} GiB for a zip in an archive or a pipe", STREAMED_ZIP_BYTES >> 30)]
+    StreamedZip,
+    #[error("past the zstd window limit of {} MiB", ZSTD_WINDOW_BYTES >> 20)]
+    Window,
 }
 
 impl Limit {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::ObjectFile,
         Self::ArchiveEntries,
         Self::Nesting,
         Self::AliasExpansion,
         Self::Document,
         Self::Line,
+        Self::ArchiveDepth,
+        Self::StreamedZip,
+        Self::Window,
     ];
 }
 

@@ -27,6 +27,15 @@ pub enum Missing {
     Unreadable(String),
 }
 
+/// An object that an older dump holds, and that a newer dump's whole list does not.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gone {
+    pub namespace: Option<String>,
+    pub name: String,
+    /// When the first dump without it was collected.
+    pub by: jiff::Timestamp,
+}
+
 impl Missing {
     /// Whether the evidence may well exist, and a read of it failed.
     pub fn is_failed_read(&self) -> bool {

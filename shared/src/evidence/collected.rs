@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::text::Folded;
-use super::{Answer, Clock, Missing, Needs, ObjectNeed};
+use super::{Answer, Clock, Gone, Missing, Needs, ObjectNeed};
 use crate::object::or_default;
 use crate::{Skipped, kind, redact};
 
@@ -48,6 +48,8 @@ pub(crate) struct Entry {
     pub value: Box<dyn Any + Send>,
     /// Its JSON, when it is to be saved.
     pub json: Option<String>,
+    /// When a newer dump had a whole list that this object belongs in.
+    pub gone_by: Option<Timestamp>,
 }
 
 impl ObjectNeed {
@@ -71,6 +73,7 @@ impl ObjectNeed {
                 .and_then(|rv| rv.parse().ok()),
             value: (self.decode)(&json).map_err(describe)?,
             json: keep_json.then(|| json.into_owned()),
+            gone_by: None,
         })
     }
 
@@ -106,9 +109,23 @@ impl Entry {
                 && (&older.namespace, &older.name) == (&newer.namespace, &newer.name);
             let same_version = older.resource_version.is_some()
                 && older.resource_version == newer.resource_version;
+            if same_object && same_version {
+                newer.gone_by = newer.gone_by.zip(older.gone_by).map(|(a, b)| a.max(b));
+            }
             same_object && (same_version || !every_snapshot)
         });
         entries.reverse();
+    }
+
+    /// The objects whose every version is followed by a newer list. The entries are merged.
+    pub fn gone(entries: &[Self]) -> Vec<Gone> {
+        let objects = entries.chunk_by(|a, b| (&a.namespace, &a.name) == (&b.namespace, &b.name));
+        let gone = |versions: &[Self]| {
+            let times = versions.iter().map(|it| it.gone_by).collect::<Option<Vec<_>>>()?;
+            let (namespace, name) = (versions[0].namespace.clone(), versions[0].name.clone());
+            Some(Gone { namespace, name, by: times.into_iter().max()? })
+        };
+        objects.filter_map(gone).collect()
     }
 }
 

@@ -6,7 +6,7 @@ mod context;
 mod needs;
 pub(crate) mod text;
 
-pub use answer::{Answer, Missing};
+pub use answer::{Answer, Gone, Missing};
 pub use context::{Clock, ClusterIdentity, Context};
 pub use needs::{Needs, ObjectsKey, Query, TextKey};
 pub(crate) use needs::{ObjectNeed, TextNeed};

@@ -137,6 +137,7 @@ pub(crate) struct Scanner {
     unfinished_line: Vec<u8>,
     wants_next: bool,
     bytes_left: u64,
+    longest_line: usize,
 }
 
 impl Scanner {
@@ -147,6 +148,8 @@ impl Scanner {
             unfinished_line: Vec::new(),
             wants_next: false,
             bytes_left: need.byte_limit,
+            // A tool's JSON output is often one line, and has its own limit.
+            longest_line: if need.byte_limit == u64::MAX { limits::LINE_BYTES } else { usize::MAX },
         }
     }
 
@@ -163,7 +166,7 @@ impl Scanner {
             rest = &chunk[last + 1..];
         }
         self.unfinished_line.extend_from_slice(rest);
-        if self.unfinished_line.len() > limits::LINE_BYTES { Err(Limit::Line) } else { Ok(()) }
+        if self.unfinished_line.len() > self.longest_line { Err(Limit::Line) } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> Folded {

@@ -1,7 +1,8 @@
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use super::pasted;
 use crate::Error;
 use crate::limits::{self, Limit};
 
@@ -12,6 +13,15 @@ pub(super) fn decoded(reader: impl Read) -> impl Read {
         .strip_bom(true)
         .build(reader)
 }
+
+/// The first bytes, and a reader that still begins with them.
+pub(super) fn peek<R: Read>(mut reader: R, length: u64) -> io::Result<(Vec<u8>, Peeked<R>)> {
+    let mut head = Vec::with_capacity(length as usize);
+    reader.by_ref().take(length).read_to_end(&mut head)?;
+    Ok((head.clone(), Cursor::new(head).chain(reader)))
+}
+
+pub(super) type Peeked<R> = io::Chain<Cursor<Vec<u8>>, R>;
 
 /// Reads to the end, or to one byte past the limit.
 pub(super) fn read_all(
@@ -30,12 +40,15 @@ pub(super) fn read_all(
     Err(limit.into())
 }
 
-/// A small text file that a flag names, without a shell prompt above it.
+/// A small text file that a flag names, without a shell prompt above or below it.
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let read =
         || read_all(decoded(File::open(path)?), None, limits::DOCUMENT_BYTES, Limit::Document);
     let bytes = read().map_err(|error| Error::file(path, error))?;
-    Ok(String::from_utf8_lossy(&bytes[super::sniff::preamble_length(&bytes)..]).into_owned())
+    Ok(String::from_utf8_lossy(pasted::without_prompt_below(
+        &bytes[pasted::preamble_length(&bytes)..],
+    ))
+    .into_owned())
 }
 
 /// Opens a file for appending, creating it so that only its owner can read it.

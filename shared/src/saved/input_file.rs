@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use super::folders::Home;
 use super::save::SavedList;
 use crate::kind::{self, Kind};
 
@@ -15,7 +16,10 @@ pub(super) struct InputFile {
     pub is_explicit: bool,
     /// The folder of the dump that it is in.
     pub root: Option<String>,
+    /// The dump or dated folder that it is in. This is known only after the walk.
+    pub home: Option<Home>,
     pub role: Role,
+    pub dialect: Dialect,
     pub implied: Option<&'static Kind>,
     pub namespace: Option<String>,
     /// The needs that it may answer, and that are in doubt if it is damaged.
@@ -30,6 +34,16 @@ pub(super) enum Role {
     Saved(SavedList),
 }
 
+/// How a tool's file differs from what the server sent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Plain,
+    /// The dump holds the same list in a better form too.
+    Copy,
+    /// Each null and each empty string became the string `null`.
+    RancherKit,
+}
+
 impl InputFile {
     pub fn new(number: usize, name: String, is_explicit: bool) -> Self {
         Self {
@@ -37,7 +51,9 @@ impl InputFile {
             name,
             is_explicit,
             root: None,
+            home: None,
             role: Role::Loose,
+            dialect: Dialect::Plain,
             implied: None,
             namespace: None,
             needs: BTreeSet::new(),

@@ -1,12 +1,13 @@
-//! Cuts a stream of JSON documents into list items, so that a list of any length needs the memory
+//! Cuts a JSON document into list items, so that a list of any length needs the memory
 //! of one item, and an unwanted item is never parsed whole.
 
 use std::io::{self, Read};
 
+use super::lookahead::Lookahead;
 use crate::limits::{self, Limit};
 
 pub(super) enum Piece<'a> {
-    /// A document up to the bracket that opens its items.
+    /// A document with only the fields that come before its items.
     Opening(&'a str),
     /// One object of a document's `items`, or of a top-level array.
     Item(&'a str),
@@ -26,31 +27,32 @@ struct Splitter {
     after_backslash: bool,
 }
 
-pub(super) fn split(
-    mut reader: impl Read,
+/// Reads one document, which begins with a bracket, and nothing after it.
+pub(super) fn document(
+    input: &mut Lookahead<impl Read>,
     take: &mut dyn FnMut(Piece) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (mut splitter, mut buffer, mut total) = (Splitter::default(), vec![0; 64 << 10], 0);
+    let mut splitter = Splitter::default();
     loop {
-        let read = reader.read(&mut buffer)?;
-        total += read as u64;
-        match read {
-            _ if total > limits::OBJECT_FILE_BYTES => return Err(Limit::ObjectFile.into()),
-            0 if splitter.depth > 0 => {
-                return Err(io::Error::other("the JSON ends early: the file is truncated"));
-            }
-            0 => return Ok(()),
-            _ => splitter.push(&buffer[..read], take)?,
+        let chunk = input.chunk()?;
+        if chunk.is_empty() {
+            return Err(io::Error::other("the JSON ends early: the file is truncated"));
+        }
+        let (length, end) = (chunk.len(), splitter.push(chunk, take)?);
+        input.take_chunk(end.unwrap_or(length));
+        if end.is_some() {
+            return Ok(());
         }
     }
 }
 
 impl Splitter {
+    /// Gives the place where the document ends, if that is in this chunk.
     fn push(
         &mut self,
         chunk: &[u8],
         take: &mut dyn FnMut(Piece) -> io::Result<()>,
-    ) -> io::Result<()> {
+    ) -> io::Result<Option<usize>> {
         // Bytes from `start` on are not yet copied to the document or the item.
         let (mut at, mut start) = (0, 0);
         while at < chunk.len() {
@@ -65,7 +67,8 @@ impl Splitter {
                         self.document.extend_from_slice(&chunk[start..at]);
                         start = at;
                         if self.open_outside_item(byte) {
-                            take(Piece::Opening(&String::from_utf8_lossy(&self.document)))?;
+                            let opening = String::from_utf8_lossy(&self.document);
+                            take(Piece::Opening(&format!("{opening}[]}}")))?;
                         }
                     }
                     self.depth += 1;
@@ -73,11 +76,7 @@ impl Splitter {
                         return Err(Limit::Nesting.into());
                     }
                 }
-                _ if self.depth == 0 => {
-                    return Err(io::Error::other(
-                        "text that is not JSON follows the JSON; is it a shell prompt?",
-                    ));
-                }
+                _ if self.depth == 0 => return Err(io::Error::other("it is not JSON")),
                 b'"' => self.in_string = true,
                 b'}' | b']' => {
                     self.depth -= 1;
@@ -95,8 +94,7 @@ impl Splitter {
                             take(Piece::Document(
                                 String::from_utf8_lossy(&self.document).trim_start(),
                             ))?;
-                            self.document.clear();
-                            start = at + 1;
+                            return Ok(Some(at + 1));
                         }
                     }
                 }
@@ -107,7 +105,7 @@ impl Splitter {
         let buffer = if self.in_item { &mut self.item } else { &mut self.document };
         buffer.try_reserve(chunk.len())?;
         buffer.extend_from_slice(&chunk[start..]);
-        Ok(())
+        Ok(None)
     }
 
     /// Tells whether the bracket opens a list's items.
@@ -143,6 +141,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::saved::cross_check::Trickle;
 
     proptest! {
         #![proptest_config(harness::seeded(256))]
@@ -159,8 +158,8 @@ mod tests {
                 }
                 Ok(())
             };
-            let mut splitter = Splitter::default();
-            given.as_bytes().chunks(size).for_each(|chunk| splitter.push(chunk, &mut take).unwrap());
+            let mut input = Lookahead::new(Trickle(given.as_bytes(), size), u64::MAX);
+            (0..2).for_each(|_| document(&mut input, &mut take).unwrap());
 
             let zeros = vec![0; items.len()];
             let documents = [json!({"a": texts, "items": zeros, "kind": "List"}), json!(zeros)];

@@ -1,6 +1,10 @@
 //! Dumps, archives and files as a source. Each is read once, forwards, and never unpacked.
 
 mod answers;
+mod compression;
+#[doc(hidden)]
+pub mod cross_check;
+mod cut;
 mod file;
 mod folders;
 mod found;
@@ -8,13 +12,20 @@ mod input_file;
 mod inputs;
 mod json;
 mod layout;
+mod lookahead;
 mod objects;
+mod parts;
+mod pasted;
 mod reader;
+mod runtime_log;
 pub(crate) mod save;
+pub(crate) mod save_path;
 mod sniff;
+mod spans;
 mod times;
 mod walk;
 mod yaml;
+mod yaml_list;
 
 pub use file::{create_private, read_text};
 pub(crate) use reader::read;

@@ -6,18 +6,21 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use jiff::Timestamp;
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::cut::{self, Writer};
+use super::input_file::{Dialect, InputFile, Role};
 use super::json::{self, Piece};
-use super::sniff::{self, Syntax};
-use super::{times, yaml};
+use super::lookahead::Lookahead;
+use super::parts::{self, Part};
+use super::times;
+use super::yaml_list::{self, Taker};
 use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Entry, Header};
 use crate::kind::Kind;
-use crate::redact;
+use crate::{PodLog, limits, redact};
 
 /// How every file of a run is read.
 #[derive(Clone, Copy)]
@@ -25,6 +28,8 @@ pub(super) struct Rules<'a> {
     pub needs: &'a [ObjectNeed],
     pub keep_json: bool,
     pub wall_clock: Timestamp,
+    /// Parses YAML.
+    pub pool: &'a rayon::ThreadPool,
 }
 
 /// What one file held. Needs are named by their index.
@@ -38,6 +43,8 @@ pub(super) struct Contents {
     pub malformed: Vec<(usize, String)>,
     pub has_empty_list: bool,
     pub has_objects: bool,
+    /// A list in it is one page of a longer one.
+    pub has_page: bool,
     /// The newest time in the objects of each need.
     pub newest: BTreeMap<usize, Timestamp>,
     pub cluster_ids: BTreeSet<String>,
@@ -110,6 +117,8 @@ pub(super) struct ObjectFile<'a> {
     rules: Rules<'a>,
     /// The kind that the file's place gives to objects without one.
     implied: Option<&'a Kind>,
+    writer: Writer,
+    dialect: Dialect,
     contents: Contents,
     /// The needs that the open document's items belong to.
     met: BTreeSet<usize>,
@@ -121,10 +130,12 @@ pub(super) struct ObjectFile<'a> {
 }
 
 impl<'a> ObjectFile<'a> {
-    pub fn new(rules: Rules<'a>, implied: Option<&'a Kind>) -> Self {
+    pub fn loose(rules: Rules<'a>) -> Self {
         Self {
             rules,
-            implied,
+            implied: None,
+            writer: Writer::Anyone,
+            dialect: Dialect::Plain,
             contents: Contents::default(),
             met: BTreeSet::new(),
             items_taken: 0,
@@ -133,83 +144,45 @@ impl<'a> ObjectFile<'a> {
         }
     }
 
-    pub fn read_bytes(mut self, bytes: &[u8]) -> Contents {
-        if sniff::syntax(bytes) == Syntax::Json {
-            return self.read_json(bytes);
-        }
-        let text = String::from_utf8_lossy(bytes);
-        let mut outcome =
-            yaml::split(&text).ok_or_else(String::new).and_then(|list| self.take_yaml_list(&list));
-        if outcome.is_err() {
-            // Only a whole parse resolves aliases between items, and gives an error's true line.
-            let mut whole = Self::new(self.rules, self.implied);
-            outcome = whole.take_yaml(&text);
-            if outcome.is_ok() || self.contents.entries.is_empty() {
-                self = whole;
-            }
-        }
-        self.finish(outcome)
+    pub fn new(rules: Rules<'a>, file: &InputFile) -> Self {
+        let is_dump = matches!(file.role, Role::Dump { .. });
+        let writer = if is_dump { Writer::Dump } else { Writer::Anyone };
+        Self { implied: file.implied, writer, dialect: file.dialect, ..Self::loose(rules) }
     }
 
-    pub fn read_json(mut self, reader: impl Read) -> Contents {
-        let outcome = json::split(reader, &mut |piece| {
-            match piece {
-                Piece::Opening(json) => {
-                    self.opening = serde_json::from_str(&format!("{json}[]}}")).unwrap_or_default();
-                    Ok(())
+    /// For a file that holds no logs.
+    pub fn read_bytes(self, mut bytes: &[u8]) -> Contents {
+        self.read(&mut bytes, &mut |_, _| {})
+    }
+
+    /// `take_log` gets each container log that stands among the objects.
+    pub fn read(
+        mut self,
+        reader: &mut dyn Read,
+        take_log: &mut dyn FnMut(PodLog, &mut dyn Read),
+    ) -> Contents {
+        let mut input = Lookahead::new(reader, limits::OBJECT_FILE_BYTES);
+        let mut read_parts = || {
+            while let Some(part) = parts::next(&mut input)? {
+                match part {
+                    Part::Json => {
+                        let mut take = |piece: Piece| self.take(piece).map_err(io::Error::other);
+                        json::document(&mut input, &mut take)?;
+                    }
+                    Part::Yaml => yaml_list::document(&mut input, self.rules.pool, &mut self)?,
+                    Part::Log(log) => {
+                        self.contents.has_objects = true;
+                        let mut content = parts::Log::new(&mut input);
+                        take_log(log, &mut content);
+                        io::copy(&mut content, &mut io::sink())?;
+                    }
                 }
-                Piece::Item(json) => self.take_item(json),
-                Piece::Document(json) => self.take_document(json),
             }
-            .map_err(io::Error::other)
-        });
-        self.finish(outcome.map_err(|error| error.to_string()))
-    }
-
-    fn finish(mut self, outcome: Result<(), String>) -> Contents {
+            io::Result::Ok(())
+        };
+        self.contents.damage = read_parts().err().map(|error| error.to_string());
         self.contents.sampled.append(&mut self.met);
-        self.contents.damage = outcome.err();
         self.contents
-    }
-
-    fn take_yaml_list(&mut self, list: &yaml::List) -> Result<(), String> {
-        // In batches, so that only a few items exist as JSON at once.
-        for batch in list.items.chunks(256) {
-            let mut wanted = Vec::new();
-            for item in batch {
-                match yaml::peek(item)
-                    .filter(|header| !header.kind.is_empty() && header.kind != "ClusterVersion")
-                {
-                    Some(header) if self.meet(&header).is_empty() => self.items_taken += 1,
-                    _ => wanted.push(*item),
-                }
-            }
-            let to_json = |item: &&str| {
-                Ok(yaml::parse_yaml::<[Value; 1]>(item)?.pop().unwrap_or_default()[0].to_string())
-            };
-            for json in wanted.par_iter().map(to_json).collect::<Vec<Result<String, String>>>() {
-                self.take_item(&json?)?;
-            }
-        }
-        let mut rest = yaml::parse_yaml::<serde_json::Map<String, Value>>(&list.rest)?
-            .pop()
-            .unwrap_or_default();
-        rest.insert("items".to_owned(), vec![0; list.items.len()].into());
-        self.take_document(&Value::from(rest).to_string())
-    }
-
-    fn take_yaml(&mut self, text: &str) -> Result<(), String> {
-        for mut document in yaml::parse_yaml::<Value>(text)? {
-            let items =
-                if document.is_array() { Some(&mut document) } else { document.get_mut("items") };
-            for item in items.and_then(Value::as_array_mut).into_iter().flatten() {
-                self.take_item(&std::mem::replace(item, 0.into()).to_string())?;
-            }
-            if !document.is_null() {
-                self.take_document(&document.to_string())?;
-            }
-        }
-        Ok(())
     }
 
     fn take_item(&mut self, json: &str) -> Result<(), String> {
@@ -276,16 +249,17 @@ impl<'a> ObjectFile<'a> {
         }
         if count == 0 {
             self.meet(&of_list());
-            self.contents.has_objects |= !shell.kind.is_empty();
+            self.contents.has_objects |= !shell.kind.is_empty() || self.implied.is_some();
             self.contents.has_empty_list |= shell.kind == "List";
         }
         // kubectl writes `kind` after the items, so a list without one may have been cut short.
-        let is_whole = shell.kind.ends_with("List")
-            && shell.metadata.r#continue.is_none_or(|token| token.is_empty());
-        if is_whole { &mut self.contents.listed } else { &mut self.contents.sampled }
+        let is_list = shell.kind.ends_with("List");
+        let is_page = shell.metadata.r#continue.is_some_and(|it| !it.is_empty() && it != "null");
+        self.contents.has_page |= is_page;
+        if is_list && !is_page { &mut self.contents.listed } else { &mut self.contents.sampled }
             .append(&mut self.met);
-        if shell.kind.is_empty() && !shell.api_version.is_empty() {
-            return Err("the list has no kind, which comes last: the file is truncated".to_owned());
+        if !is_list && !shell.api_version.is_empty() && (shell.kind.is_empty() || count > 0) {
+            return Err(cut::NO_KIND.to_owned());
         }
         Ok(())
     }
@@ -324,6 +298,9 @@ impl<'a> ObjectFile<'a> {
             self.contents.cluster_ids.extend(cluster_id(json));
         }
         let wanting = self.meet(&header);
+        let is_changed = self.dialect == Dialect::RancherKit && !wanting.is_empty();
+        let restored = is_changed.then(|| without_null_words(json)).flatten();
+        let json = restored.as_deref().unwrap_or(json);
         let newest = wanting.first().and_then(|_| times::newest_in(json, self.rules.wall_clock));
         for at in wanting {
             if let Some(time) = newest.filter(|_| !self.rules.needs[at].query.is_identity) {
@@ -338,13 +315,67 @@ impl<'a> ObjectFile<'a> {
     }
 }
 
-/// Insights keeps an operator resource's name at the top level.
+impl Taker for ObjectFile<'_> {
+    fn take(&mut self, piece: Piece) -> Result<(), String> {
+        match piece {
+            Piece::Opening(json) => self.opening = serde_json::from_str(json).unwrap_or_default(),
+            Piece::Item(json) => self.take_item(json)?,
+            Piece::Document(json) => self.take_document(json)?,
+        }
+        Ok(())
+    }
+
+    fn wants(&mut self, header: &Header) -> bool {
+        header.kind.is_empty() || header.kind == "ClusterVersion" || !self.meet(header).is_empty()
+    }
+
+    fn skip(&mut self) {
+        self.items_taken += 1;
+    }
+
+    fn check_last(&mut self, object: &Value, line: &str) -> Result<(), String> {
+        cut::check(object, line, self.writer).inspect_err(|_| {
+            // The need that the object would have met is in doubt.
+            let json = object.to_string();
+            self.meet(&serde_json::from_str(&json).unwrap_or_default());
+        })
+    }
+}
+
+/// Insights keeps an operator resource's name at the top level, and a certificate request's
+/// metadata as `ObjectMeta`.
 fn with_metadata(json: &str) -> Option<String> {
     let mut object: serde_json::Map<String, Value> = serde_json::from_str(json).ok()?;
-    let name =
-        object.remove("name").filter(|name| name.as_str().is_some_and(|name| !name.is_empty()))?;
-    object.insert("metadata".to_owned(), serde_json::json!({"name": name}));
+    let metadata = match object.get("ObjectMeta") {
+        Some(metadata) => metadata.clone(),
+        None => serde_json::json!({"name": object.remove("name")?}),
+    };
+    metadata.get("name")?.as_str().filter(|name| !name.is_empty())?;
+    object.insert("metadata".to_owned(), metadata);
     Some(Value::from(object).to_string())
+}
+
+/// A field that was null or empty reads the same when it is left out. A label does not.
+fn without_null_words(json: &str) -> Option<String> {
+    fn restore(value: &mut Value, holds_text: bool) {
+        match value {
+            Value::Object(fields) => {
+                fields.retain(|_, value| holds_text || *value != "null");
+                for (key, value) in fields {
+                    restore(
+                        value,
+                        matches!(&**key, "labels" | "annotations" | "matchLabels" | "data"),
+                    );
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| restore(item, false)),
+            Value::String(text) if text == "null" => text.clear(),
+            _ => {}
+        }
+    }
+    let mut object = serde_json::from_str(json).ok()?;
+    restore(&mut object, false);
+    Some(object.to_string())
 }
 
 fn cluster_id(cluster_version: &str) -> Option<String> {

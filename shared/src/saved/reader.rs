@@ -1,5 +1,8 @@
 //! Sends each file of the inputs to what can read it, and parses object files in parallel.
 
+mod loose;
+mod text;
+
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -9,29 +12,31 @@ use std::sync::mpsc::{self, Sender};
 use jiff::Timestamp;
 
 use super::answers::Answers;
-use super::file::{decoded, read_all};
-use super::input_file::{InputFile, Role};
+use super::file::{decoded, peek, read_all};
+use super::input_file::{Dialect, InputFile, Role};
 use super::inputs::Inputs;
 use super::layout::{self, Place};
 use super::objects::{Contents, ObjectFile, Rules};
 use super::save::{self, Manifest};
-use super::sniff::{self, Syntax, mentions};
 use super::times;
 use super::walk::{self, Item, Stop, Visitor};
 use crate::evidence::collected::Collected;
-use crate::evidence::text::Scanner;
 use crate::kind::{self, Kind};
 use crate::limits::{self, Limit};
-use crate::{Error, Needs, Origin, Query, Sample, TextKind};
+use crate::{Error, Needs, Query};
 
 const HEAD_BYTES: u64 = 64 << 10;
-const TEXT_BLOCK_BYTES: usize = 128 << 10;
-/// JSON past this size is parsed as it is read, and never held whole.
-const STREAMED_BYTES: u64 = 4 << 20;
+/// A larger file is parsed as it is read, and never held whole.
+const HELD_BYTES: u64 = 16 << 20;
 /// With this much waiting for a parser, the reader parses too, so that memory stays bounded.
 const QUEUED_BYTES: usize = 16 << 20;
 /// Deep YAML is parsed by recursion.
 const PARSER_STACK_BYTES: usize = 8 << 20;
+
+pub(super) fn parser_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(PARSER_STACK_BYTES);
+    pool.build().map_err(|error| Error::Failed(error.to_string()))
+}
 
 /// Walks each input once, and answers the needs of each plugin.
 pub(crate) fn read(
@@ -44,18 +49,14 @@ pub(crate) fn read(
         answers.push(Answers::new(plugin, needs.len()));
         needs.extend(plugin.objects.iter().cloned());
     }
-    let rules = Rules { needs: &needs, keep_json: keep, wall_clock: Timestamp::now() };
-    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8));
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(PARSER_STACK_BYTES).build();
-    let pool = pool.map_err(|error| Error::Failed(error.to_string()))?;
+    let pool = parser_pool(std::thread::available_parallelism().map_or(1, |it| it.get().min(8)))?;
+    let rules = Rules { needs: &needs, keep_json: keep, wall_clock: Timestamp::now(), pool: &pool };
     let (queued, (sender, parsed)) = (AtomicUsize::new(0), mpsc::channel());
     let (mut inputs, mut spares) = (Inputs::default(), Vec::new());
 
     pool.in_place_scope(|scope| {
         let mut reader = Reader {
             rules,
-            pool: &pool,
             scope,
             queued: &queued,
             sender,
@@ -63,6 +64,7 @@ pub(crate) fn read(
             answers: &mut answers,
             spares: &mut spares,
             input: String::new(),
+            is_sosreport: false,
             has_several_inputs: paths.len() > 1,
             files: 0,
             manifest: None,
@@ -74,12 +76,12 @@ pub(crate) fn read(
     let mut parsed: Vec<(InputFile, Contents)> = parsed.into_iter().collect();
     parsed.sort_by_key(|(file, _)| file.number);
     for (file, contents) in parsed {
-        share_out(&file, contents, &mut inputs, &mut answers)?;
+        share_out(file, contents, &mut inputs, &mut answers)?;
     }
     for (file, bytes) in spares {
         if !inputs.has_list_for(&file) {
-            let contents = pool.install(|| ObjectFile::new(rules, file.implied).read_bytes(&bytes));
-            share_out(&file, contents, &mut inputs, &mut answers)?;
+            let contents = pool.install(|| ObjectFile::new(rules, &file).read_bytes(&bytes));
+            share_out(file, contents, &mut inputs, &mut answers)?;
         }
     }
     let cluster_id = inputs.cluster_id()?;
@@ -92,11 +94,19 @@ pub(crate) fn read(
 
 /// Gives each plugin its share of a file of objects. Damage is an error if the user named the file.
 fn share_out(
-    file: &InputFile,
+    mut file: InputFile,
     mut contents: Contents,
     inputs: &mut Inputs,
     answers: &mut [Answers],
 ) -> Result<(), Error> {
+    file.home = inputs.folders.home(&file.name).filter(|_| !file.is_explicit);
+    let file = &file;
+    let guest = inputs.folders.guest_instead_of(file.home, file.namespace.as_deref());
+    if let Some(guest) = guest.filter(|_| matches!(file.role, Role::Dump { .. })) {
+        let note = format!("read as the hosted cluster in {guest}, not as its management cluster");
+        answers.iter_mut().for_each(|answers| answers.add_note(&note));
+        return Ok(());
+    }
     let should_hold_objects = file.is_explicit || matches!(file.role, Role::Dump { .. });
     if should_hold_objects && !contents.has_objects && contents.entries.is_empty() {
         contents.damage.get_or_insert_with(|| "it holds no Kubernetes objects".to_owned());
@@ -111,16 +121,8 @@ fn share_out(
     Ok(())
 }
 
-/// One plugin's need for a kind of text.
-#[derive(Clone, Copy)]
-struct Taker {
-    plugin: usize,
-    need: usize,
-}
-
 struct Reader<'a, 'scope> {
     rules: Rules<'scope>,
-    pool: &'a rayon::ThreadPool,
     scope: &'a rayon::Scope<'scope>,
     queued: &'scope AtomicUsize,
     sender: Sender<(InputFile, Contents)>,
@@ -130,6 +132,8 @@ struct Reader<'a, 'scope> {
     spares: &'a mut Vec<(InputFile, Vec<u8>)>,
     /// The input being read, as the user named it.
     input: String,
+    /// It is the top folder of a sosreport.
+    is_sosreport: bool,
     has_several_inputs: bool,
     files: usize,
     /// If that input is a `--save` archive: its folder, and its manifest.
@@ -153,43 +157,29 @@ impl Visitor for Reader<'_, '_> {
         if self.saved(&file, item.path, item.content) {
             return;
         }
-        let located = layout::locate(item.path);
+        let located = layout::locate(item.path, self.is_sosreport);
         let file =
             InputFile { root: located.root.map(|root| format!("{}/{root}", self.input)), ..file };
         self.inputs.folders.saw(&file, &located.place, item.modified);
         match located.place {
-            Place::Resource { group, plural, namespace, is_list } => {
+            Place::Resource { group, plural, namespace, is_list, dialect } => {
                 let is_meant = |kind: &Kind| kind.plural == plural && kind.is_in(group);
-                let is_spare = !is_list && (plural == "pods" || group == "config.openshift.io");
-                self.placed(
-                    InputFile { role: Role::Dump { is_list, is_spare }, ..file },
-                    is_meant,
-                    namespace,
-                    item,
-                );
+                let is_spare = dialect == Dialect::Copy
+                    || (!is_list && (plural == "pods" || group == "config.openshift.io"));
+                let file = InputFile { role: Role::Dump { is_list, is_spare }, dialect, ..file };
+                self.placed(file, is_meant, namespace, item);
             }
             Place::Insights { kind, namespace, caveat } => {
-                self.placed(
-                    InputFile { role: Role::Insights { caveat }, ..file },
-                    |other| other == kind,
-                    namespace,
-                    item,
-                );
+                let is_meant = |other: &Kind| (other.group, other.name) == (kind.group, kind.name);
+                let file = InputFile { role: Role::Insights { caveat }, ..file };
+                self.placed(file, is_meant, namespace, item);
             }
-            Place::Log(log) => {
-                let takers = self.takers(|_, kind| (kind.pod_logs)(&log));
-                if !takers.is_empty() {
-                    match walk::decompressed(item.content) {
-                        Ok((content, _)) => self.text(&takers, &file, log.into(), decoded(content)),
-                        Err(error) => self.text_failed(&takers, &file, &error),
-                    }
-                }
-            }
+            Place::Log(log) => self.container_log(&file, &log, item.content),
             Place::Timestamp => {
                 self.inputs.folders.timestamps(&file, times::timestamp_lines(&head(item.content)))
             }
             Place::InsightsMetrics => {
-                self.inputs.folders.insights_sample = times::first_sample(&head(item.content))
+                self.inputs.folders.insights_sample(&file, times::first_sample(&head(item.content)))
             }
             Place::Unread => {}
             Place::Loose => self.loose(file, item),
@@ -212,10 +202,15 @@ impl Visitor for Reader<'_, '_> {
             content: &mut Unreadable(cause),
         });
     }
+
+    fn truncated(&mut self, path: &str, error: &io::Error) {
+        let name = format!("{}/{path}", self.input);
+        self.answers.iter_mut().for_each(|answers| answers.add_truncation(&name, error));
+    }
 }
 
 fn head(content: &mut dyn Read) -> String {
-    let bytes = walk::peek(decoded(content), HEAD_BYTES).map(|(head, _)| head).unwrap_or_default();
+    let bytes = peek(decoded(content), HEAD_BYTES).map(|(head, _)| head).unwrap_or_default();
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
@@ -228,10 +223,13 @@ impl Reader<'_, '_> {
             name.trim_end_matches('/').to_owned()
         };
         self.manifest = None;
+        self.is_sosreport = input.join(layout::SOS_COMMANDS).is_dir();
+        self.inputs.folders.input += 1;
         self.inputs.names.push(self.input.clone());
         match walk::walk(input, &self.input.clone(), self) {
             Ok(()) => {}
             Err(Stop::Refused(error)) => return Err(Error::file(&self.input, error)),
+            Err(Stop::Limit(cause)) => return Err(Error::file(&self.input, cause)),
             Err(Stop::Truncated(error)) => {
                 self.answers.iter_mut().for_each(|it| it.add_truncation(&self.input, &error));
             }
@@ -252,6 +250,7 @@ impl Reader<'_, '_> {
                     if let Some(id) = &manifest.cluster_id {
                         self.inputs.add_cluster_id(id, &self.input);
                     }
+                    self.inputs.folders.saved(file, manifest.collected_from, manifest.as_of);
                     self.manifest = Some((folder.to_owned(), manifest));
                 }
                 Err(cause) => self.refusal = Some(Error::file(&self.input, cause)),
@@ -275,8 +274,7 @@ impl Reader<'_, '_> {
             if !needs.is_empty() {
                 let file =
                     InputFile { role: Role::Saved(manifest.list(saved)), needs, ..file.clone() };
-                let _ =
-                    self.sender.send((file, ObjectFile::new(self.rules, None).read_json(content)));
+                self.stream(file, content);
             }
             return true;
         }
@@ -292,17 +290,6 @@ impl Reader<'_, '_> {
 
     fn needs_where(&self, test: impl Fn(&Query) -> bool) -> BTreeSet<usize> {
         (0..self.rules.needs.len()).filter(|&at| test(&self.rules.needs[at].query)).collect()
-    }
-
-    /// Every need for a text that passes the test, which gets the plugin's name too.
-    fn takers(&self, test: impl Fn(&str, &TextKind) -> bool) -> Vec<Taker> {
-        let mut takers = Vec::new();
-        for (plugin, Answers { needs, .. }) in self.answers.iter().enumerate() {
-            let taking =
-                needs.texts.iter().enumerate().filter(|(_, it)| test(needs.plugin, it.kind));
-            takers.extend(taking.map(|(need, _)| Taker { plugin, need }));
-        }
-        takers
     }
 
     /// A file whose place gives its kind is read only if a query wants that kind there.
@@ -327,18 +314,22 @@ impl Reader<'_, '_> {
             namespace: namespace.map(str::to_owned),
             ..file
         };
-        match read_all(
-            decoded(item.content),
-            item.size,
-            limits::OBJECT_FILE_BYTES,
-            Limit::ObjectFile,
-        ) {
-            Ok(bytes) if matches!(file.role, Role::Dump { is_spare: true, .. }) => {
+        match held(decoded(item.content), item.size) {
+            Ok(Held::Whole(bytes)) if matches!(file.role, Role::Dump { is_spare: true, .. }) => {
                 self.spares.push((file, bytes))
             }
-            Ok(bytes) => self.parse(file, bytes),
+            Ok(Held::Whole(bytes)) => self.parse(file, bytes),
+            Ok(Held::Start(mut content)) => self.stream(file, &mut content),
             Err(error) => self.damaged(file, &error),
         }
+    }
+
+    /// Parses a file as it is read. Only so can it hold logs too.
+    fn stream(&mut self, file: InputFile, content: &mut dyn Read) {
+        let objects = ObjectFile::new(self.rules, &file);
+        let contents = objects
+            .read(content, &mut |log, content| self.container_log(&file, &log.into(), content));
+        let _ = self.sender.send((file, contents));
     }
 
     fn damaged(&self, file: InputFile, error: &io::Error) {
@@ -351,119 +342,34 @@ impl Reader<'_, '_> {
         let (rules, sender, queued, size) =
             (self.rules, self.sender.clone(), self.queued, bytes.len());
         let job = move || {
-            let contents = ObjectFile::new(rules, file.implied).read_bytes(&bytes);
+            let contents = ObjectFile::new(rules, &file).read_bytes(&bytes);
             queued.fetch_sub(size, Ordering::Relaxed);
             let _ = sender.send((file, contents));
         };
         match queued.fetch_add(size, Ordering::Relaxed) + size > QUEUED_BYTES {
-            true => self.pool.install(job),
+            true => rules.pool.install(job),
             false => self.scope.spawn(|_| job()),
         }
     }
+}
 
-    fn loose(&mut self, file: InputFile, item: Item) {
-        if let Err(error) = self.try_loose(file.clone(), item) {
-            self.damaged(file, &error);
-        }
-    }
+enum Held<R> {
+    Whole(Vec<u8>),
+    /// It is large. The reader still begins at its start.
+    Start(R),
+}
 
-    fn try_loose(&mut self, file: InputFile, item: Item) -> io::Result<()> {
-        let (content, was_compressed) = walk::decompressed(item.content)?;
-        let size = item.size.filter(|_| !was_compressed);
-        let (head, mut content) = walk::peek(
-            decoded(content),
-            size.map_or(HEAD_BYTES, |size| (size * 2).min(HEAD_BYTES)),
-        )?;
-        let preamble = sniff::preamble_length(&head);
-        io::copy(&mut content.by_ref().take(preamble as u64), &mut io::sink())?;
-        let head = String::from_utf8_lossy(&head[preamble..]);
-
-        if !sniff::opens_as_objects(&head) {
-            let sample = Sample { path: item.path, head: &head, is_explicit: item.is_explicit };
-            let mut takers = self.takers(|_, kind| (kind.recognises)(&sample));
-            takers.dedup_by_key(|taker| taker.plugin);
-            if !takers.is_empty() || !sniff::mentions_objects(&head) {
-                self.unused(&takers, &file, &head);
-                // Several folders may each hold a file of this name.
-                let name = if self.has_several_inputs { &file.name } else { item.path };
-                self.text(&takers, &file, Origin::named(name), content);
-                return Ok(());
-            }
-        }
-        let is_json = sniff::syntax(head.as_bytes()) == Syntax::Json;
-        if size.is_some_and(|size| size > limits::OBJECT_FILE_BYTES) {
-            let needs = self.needs_where(|query| mentions(head.as_bytes(), query.kind));
-            self.damaged(InputFile { needs, ..file }, &Limit::ObjectFile.into());
-        } else if is_json && size.is_none_or(|size| size > STREAMED_BYTES) {
-            let needs = self.needs_where(|query| mentions(head.as_bytes(), query.kind));
-            let contents = ObjectFile::new(self.rules, None).read_json(content);
-            let _ = self.sender.send((InputFile { needs, ..file }, contents));
-        } else {
-            let bytes = read_all(content, size, limits::OBJECT_FILE_BYTES, Limit::ObjectFile)?;
-            let needs = self.needs_where(|query| mentions(&bytes, query.kind));
-            // An empty list names no kind, and is small.
-            if !needs.is_empty()
-                || file.is_explicit
-                || bytes.len() < 512
-                || mentions(&bytes, &kind::CLUSTER_VERSION)
-            {
-                self.parse(InputFile { needs, ..file }, bytes);
-            }
-        }
-        Ok(())
-    }
-
-    /// Tells the other plugins that the file is of no use to them. If the user named it, some
-    /// plugin must take it.
-    fn unused(&mut self, takers: &[Taker], file: &InputFile, head: &str) {
-        let known = |answers: &Answers| -> Vec<&str> {
-            answers.needs.texts.iter().map(|need| need.kind.what).collect()
-        };
-        if file.is_explicit && takers.is_empty() {
-            let known: Vec<&str> = self.answers.iter().flat_map(known).collect();
-            self.refusal = Some(Error::file(&file.name, sniff::diagnose(head, &known)));
-        }
-        for (plugin, answers) in self.answers.iter_mut().enumerate() {
-            if takers.iter().all(|taker| taker.plugin != plugin) {
-                answers.add_unused(file, sniff::diagnose(head, &known(answers)));
+fn held(mut content: impl Read, size: Option<u64>) -> io::Result<Held<impl Read>> {
+    let mut bytes = Vec::new();
+    match size {
+        Some(size) if size > limits::OBJECT_FILE_BYTES => return Err(Limit::ObjectFile.into()),
+        Some(size) if size > HELD_BYTES => {}
+        _ => {
+            bytes.try_reserve_exact(size.unwrap_or(0) as usize + 1)?;
+            if content.by_ref().take(HELD_BYTES + 1).read_to_end(&mut bytes)? as u64 <= HELD_BYTES {
+                return Ok(Held::Whole(bytes));
             }
         }
     }
-
-    /// Reads a text once, and feeds every taker.
-    fn text(&mut self, takers: &[Taker], file: &InputFile, origin: Origin, mut content: impl Read) {
-        if takers.is_empty() {
-            return;
-        }
-        let scanner = |&Taker { plugin, need }: &Taker| {
-            Scanner::new(
-                &self.answers[plugin].needs.texts[need],
-                origin.clone(),
-                self.rules.keep_json,
-            )
-        };
-        let mut scanners: Vec<Scanner> = takers.iter().map(scanner).collect();
-        let mut buffer = vec![0; TEXT_BLOCK_BYTES];
-        let mut scan = || loop {
-            match content.read(&mut buffer)? {
-                0 => return io::Result::Ok(()),
-                read => scanners.iter_mut().try_for_each(|it| it.push(&buffer[..read]))?,
-            }
-        };
-        if let Err(error) = scan() {
-            self.text_failed(takers, file, &error);
-        }
-        for (taker, scanner) in takers.iter().zip(scanners) {
-            self.answers[taker.plugin].add_text(taker.need, scanner.finish());
-        }
-    }
-
-    fn text_failed(&mut self, takers: &[Taker], file: &InputFile, error: &io::Error) {
-        if file.is_explicit {
-            self.refusal = Some(Error::file(&file.name, error));
-        }
-        for taker in takers {
-            self.answers[taker.plugin].add_text_failure(taker.need, file, error);
-        }
-    }
+    Ok(Held::Start(io::Cursor::new(bytes).chain(content)))
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::evidence::collected::{Entry, Texts};
 use crate::kind::Kind;
 use crate::{
-    Answer, Clock, Context, Error, Missing, Origin, Query, Skipped, TextKind, create_private,
+    Answer, Clock, Context, Error, Gone, Missing, Origin, Query, Skipped, TextKind, create_private,
     redact,
 };
 
@@ -49,6 +49,8 @@ pub(super) struct SavedObjects {
     filtered: bool,
     pub outcome: Outcome,
     pub file: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    gone: Vec<Gone>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,6 +83,7 @@ impl Manifest {
         SavedList {
             resource: saved.resource.clone(),
             outcome: saved.outcome.clone(),
+            gone: saved.gone.clone(),
             picked_by: saved.filtered.then(|| self.plugin.clone()),
         }
     }
@@ -107,9 +110,16 @@ pub(super) struct SavedList {
     resource: String,
     outcome: Outcome,
     picked_by: Option<String>,
+    gone: Vec<Gone>,
 }
 
 impl SavedList {
+    pub fn gone_by(&self, entry: &Entry) -> Option<Timestamp> {
+        let key = (&entry.namespace, &entry.name);
+        let at = self.gone.binary_search_by_key(&key, |gone| (&gone.namespace, &gone.name)).ok()?;
+        Some(self.gone[at].by)
+    }
+
     /// Why it may not hold all. What one plugin picked from a list is not the whole list to another.
     pub fn caveat(&self, plugin: &str) -> Option<String> {
         match (&self.outcome, &self.picked_by) {
@@ -155,6 +165,7 @@ impl Draft {
         if query.is_identity && self.objects.iter().any(|saved| saved.covers(query)) {
             return;
         }
+        let gone = Entry::gone(answer.known());
         let (outcome, entries) = match answer {
             Answer::Complete(entries) => (Outcome::Complete, Some(entries)),
             Answer::Partial(entries, reason) => (Outcome::Partial(reason.clone()), Some(entries)),
@@ -177,6 +188,7 @@ impl Draft {
             filtered: query.names.is_some() || query.reasons.is_some(),
             outcome,
             file,
+            gone,
         });
     }
 
@@ -228,9 +240,7 @@ pub(crate) struct Archive {
 
 /// Writes beside the path and renames, so that a failure costs no earlier archive.
 pub(crate) fn write(path: &Path, archives: Vec<Archive>) -> Result<(), Error> {
-    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-        return Err(Error::file(path, "it exists, and is not a file"));
-    }
+    super::save_path::check(path, &[])?;
     let draft = path.with_added_extension(format!("{}.part", std::process::id()));
     let written = write_tar(&draft, archives).and_then(|()| std::fs::rename(&draft, path));
     written

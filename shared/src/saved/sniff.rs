@@ -1,40 +1,7 @@
 //! What a loose file holds, told without parsing it.
 
+use super::pasted;
 use crate::kind::Kind;
-
-/// The length of the lines that a terminal adds above a command's output: the prompt with the
-/// command, and kubectl's notices.
-pub(super) fn preamble_length(head: &[u8]) -> usize {
-    let is_noise = |line: &&[u8]| {
-        let line = String::from_utf8_lossy(&line[..line.len().min(300)]);
-        let is_prompt = ["$ ", "# ", "% ", "> ", "❯ "].iter().any(|sign| {
-            line.split_once(sign).is_some_and(|(prompt, command)| {
-                let is_shell = prompt.is_empty() && *sign != "# "
-                    || prompt.starts_with("PS ")
-                    || prompt.starts_with("sh-")
-                    || prompt.starts_with("bash-");
-                let is_data = prompt.contains(['"', '{', '|']) || prompt.split(' ').count() > 3;
-                is_shell || (!is_data && (prompt.contains('@') || is_known_command(command)))
-            })
-        });
-        line.trim().is_empty()
-            || is_prompt
-            || line.starts_with("Warning: ")
-            || line.starts_with("Defaulted container ")
-    };
-    head.split_inclusive(|byte| *byte == b'\n')
-        .take(8)
-        .take_while(|line| line.ends_with(b"\n"))
-        .take_while(is_noise)
-        .map(<[u8]>::len)
-        .sum()
-}
-
-fn is_known_command(command: &str) -> bool {
-    ["oc ", "kubectl ", "etcdctl ", "curl ", "cat ", "sudo "]
-        .iter()
-        .any(|program| command.starts_with(program))
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Syntax {
@@ -94,16 +61,13 @@ pub(super) fn diagnose(head: &str, known: &[&str]) -> String {
     if first.is_empty() {
         "it is empty; did the command that wrote it fail?".to_owned()
     } else if head.contains('\0') {
-        "it is binary, or UTF-16 without a byte order mark; a dump's archive must itself be given to -f".to_owned()
+        "it is binary, or UTF-16 without a byte order mark".to_owned()
     } else if first.split_whitespace().count() > 1 && first.split_whitespace().all(is_heading) {
         "it is the table that `kubectl get` prints; add -o json or -o yaml to that command"
             .to_owned()
     } else if first.starts_with("Name:") {
         "it is what `kubectl describe` prints; use `kubectl get` with -o json or -o yaml".to_owned()
-    } else if ["No resources found", "Error from server", "error:", "Unable to connect"]
-        .iter()
-        .any(|start| first.starts_with(start))
-    {
+    } else if pasted::is_kubectl_error(first) || first.starts_with("No resources found") {
         format!("it holds kubectl's message and no objects: {}", crate::text::shorten(first, 100))
     } else if head.contains("cluster-triage/") {
         "it is a report, not evidence; --save writes evidence that -f reads".to_owned()
@@ -112,35 +76,5 @@ pub(super) fn diagnose(head: &str, known: &[&str]) -> String {
         format!(
             "it is not one of these: Kubernetes objects as JSON or YAML, a dump's archive{texts}"
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn prompts_are_skipped_and_data_is_not() {
-        let prompts = [
-            "$ oc get csr\n",
-            "[root@b ~]# oc get csr\r\n",
-            "PS C:\\a> kubectl get\n",
-            "me@h:~$ k get\nWarning: old\n",
-        ];
-        for prompt in prompts {
-            assert_eq!(
-                preamble_length(format!("{prompt}{{\n").as_bytes()),
-                prompt.len(),
-                "{prompt}"
-            );
-        }
-        for data in [
-            "# HELP a b\n",
-            "{\"a\": \"me@h$ x\"}\n",
-            "kind: List # all\n",
-            "I0101 1 a.go:1] a b@c -> d\n",
-        ] {
-            assert_eq!(preamble_length(data.as_bytes()), 0, "{data}");
-        }
     }
 }

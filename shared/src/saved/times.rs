@@ -35,9 +35,14 @@ pub(super) fn newest_in(json: &str, wall_clock: Timestamp) -> Option<Timestamp> 
 }
 
 /// The lines of a must-gather's `timestamp`: `2021-08-03 10:13:47.364 +0000 UTC m=+1.35`.
+/// Or what `date --utc` prints, in a sosreport.
 pub(super) fn timestamp_lines(text: &str) -> Vec<Timestamp> {
     let parse = |line: &str| {
         let words: Vec<&str> = line.split_whitespace().collect();
+        if let [_, month, day, time, "UTC", year] = words[..] {
+            let text = format!("{year} {month} {day} {time} +0000");
+            return Timestamp::strptime("%Y %b %d %H:%M:%S %z", text).ok();
+        }
         let [date, time, offset, ..] = words[..] else { return line.trim().parse().ok() };
         format!("{date}T{}{offset}", time.split('.').next()?).parse().ok()
     };
@@ -55,13 +60,13 @@ pub(super) fn first_sample(metrics: &str) -> Option<Timestamp> {
 /// Insights records no capture time but its files' own, which a copy changes. They are believed
 /// only if they are close to its samples.
 pub(super) fn insights_capture(
-    newest_file: Option<Timestamp>,
+    newest_files: [Option<Timestamp>; 2],
     sample: Option<Timestamp>,
 ) -> Option<Timestamp> {
     let sample = sample?;
     let is_close =
         |file: &Timestamp| file.duration_since(sample).abs() < SignedDuration::from_mins(20);
-    Some(newest_file.filter(is_close).unwrap_or(sample))
+    Some(newest_files.into_iter().flatten().find(is_close).unwrap_or(sample))
 }
 
 #[cfg(test)]
@@ -80,5 +85,6 @@ mod tests {
     fn a_timestamp_file_has_its_own_zone() {
         let lines = timestamp_lines("2021-08-03 12:14:13.632016778 +0200 CEST m=+138.3\nnoise\n");
         assert_eq!(lines, ["2021-08-03T10:14:13Z".parse().unwrap()]);
+        assert_eq!(timestamp_lines("Tue Aug  3 10:14:13 UTC 2021\n"), lines);
     }
 }

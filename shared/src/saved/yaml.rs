@@ -1,5 +1,4 @@
-//! YAML under our limits, and the cutting of a list as kubectl writes it, so that unwanted items
-//! are never parsed.
+//! YAML under our limits, and an item's header without a parse.
 
 use std::borrow::Cow;
 
@@ -11,6 +10,10 @@ use crate::limits::{self, Limit};
 
 /// The documents of a YAML text, which may be JSON. The error gives a line, and quotes nothing.
 pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, String> {
+    parse(text).map_err(|fault| fault.describe(|line| line))
+}
+
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Fault> {
     let expanded = (text.len() + 64).saturating_mul(limits::ALIAS_EXPANSION);
     // Each node of an expanded document takes tens of bytes of memory.
     let events = expanded / 32;
@@ -29,53 +32,54 @@ pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, String> {
             enforce_alias_anchor_ratio: false,
         },
     };
-    serde_saphyr::from_multiple_with_options(text, options).map_err(|error| describe(&error))
+    serde_saphyr::from_multiple_with_options(text, options).map_err(|error| Fault::of(&error))
 }
 
-fn describe(error: &serde_saphyr::Error) -> String {
-    use serde_saphyr::Error;
-    match error {
-        Error::AliasError { error, .. } => describe(error),
-        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => Limit::Nesting.to_string(),
-        Error::Budget { .. }
-        | Error::AliasReplayLimitExceeded { .. }
-        | Error::AliasExpansionLimitExceeded { .. }
-        | Error::AliasReplayStackDepthExceeded { .. } => Limit::AliasExpansion.to_string(),
-        error if error.to_string().contains("recursion limit") => Limit::Nesting.to_string(),
-        error => format!("not valid YAML: {}", crate::text::shorten(&error.to_string(), 200)),
-    }
+#[derive(Debug)]
+pub(super) enum Fault {
+    Limit(Limit),
+    /// An alias, at this line, whose anchor is not in the text.
+    Alias(Option<usize>),
+    Invalid(String, Option<usize>),
 }
 
-/// A single document whose `items` are a block sequence in the first column.
-pub(super) struct List<'a> {
-    /// Each is a sequence of one item.
-    pub items: Vec<&'a str>,
-    /// The document without them.
-    pub rest: String,
-}
-
-pub(super) fn split(text: &str) -> Option<List<'_>> {
-    let mut starts = Vec::new();
-    let (mut key, mut end, mut has_content) = (None, None, false);
-    let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-    for start in std::iter::once(0).chain(line_starts) {
-        match &text.as_bytes()[start..] {
-            [] | [b' ' | b'\n' | b'\r' | b'#', ..] => continue,
-            [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] if has_content => return None,
-            [b'-', b'-', b'-', ..] => continue,
-            [b'-', b' ', ..] if key.is_some() && end.is_none() => starts.push(start),
-            line if line.starts_with(b"items:\n") || line.starts_with(b"items:\r\n") => {
-                key = key.or(Some(start))
+impl Fault {
+    fn of(error: &serde_saphyr::Error) -> Self {
+        use serde_saphyr::Error;
+        let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
+        let message = error.to_string();
+        match error {
+            Error::AliasError { error, .. } => Self::of(error),
+            Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => Self::Limit(Limit::Nesting),
+            Error::Budget { .. }
+            | Error::AliasReplayLimitExceeded { .. }
+            | Error::AliasExpansionLimitExceeded { .. }
+            | Error::AliasReplayStackDepthExceeded { .. } => Self::Limit(Limit::AliasExpansion),
+            Error::UnknownAnchor { .. } => Self::Alias(line),
+            Error::DuplicateMappingKey { .. } => Self::Invalid("a key appears twice".into(), line),
+            _ if message.contains("recursion limit") => Self::Limit(Limit::Nesting),
+            // These tell of the text. The library's other messages advise a programmer.
+            Error::ExternalMessage { .. }
+            | Error::Eof { .. }
+            | Error::Unexpected { .. }
+            | Error::SerdeMissingField { .. } => {
+                let cause = message.split(" at line ").next().unwrap_or_default();
+                Self::Invalid(crate::text::shorten(cause, 200), line)
             }
-            _ if key.is_some() => end = end.or(Some(start)),
-            _ => {}
+            _ => Self::Invalid("a value has the wrong type or tag".into(), line),
         }
-        has_content = true;
     }
-    let (first, end) = (*starts.first()?, end.unwrap_or(text.len()));
-    starts.push(end);
-    let items = starts.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect();
-    Some(List { items, rest: format!("{}{}", &text[..first], &text[end..]) })
+
+    /// `in_file` gives the file's line for a line of the text that was parsed.
+    pub fn describe(&self, in_file: impl Fn(usize) -> usize) -> String {
+        let (cause, line) = match self {
+            Self::Limit(limit) => return limit.to_string(),
+            Self::Alias(line) => ("a value begins with `*`, and no anchor has its name", line),
+            Self::Invalid(cause, line) => (&**cause, line),
+        };
+        let place = line.map(|line| format!(" at line {}", in_file(line))).unwrap_or_default();
+        format!("not valid YAML{place}: {cause}")
+    }
 }
 
 /// An item's header, read off its lines. `None` unless each field is a plain word on its key's line.
@@ -124,32 +128,15 @@ mod tests {
 
     use super::*;
 
-    const LIST: &str = "---\napiVersion: v1\nitems:\n\
-        - apiVersion: v1\n  involvedObject:\n    kind: Pod\n    name: p\n  kind: Event\n  message: |\n    reason: no\n\n    - b\n  \
-          metadata:\n    labels:\n      name: l\n    name: a.1\n    namespace: n\n    ownerReferences:\n    - kind: X\n      name: o\n  reason: Yes\n\
-        - kind: Event\n  metadata:\n    name: b\n  reason: Long\n    word\n\
-        - {kind: Event, metadata: {name: c}}\n\
-        - kind: Event\n  metadata:\n    name: \"d\"\n\
-        kind: List\n";
-
     #[test]
-    fn cutting_and_peeking_agree_with_a_whole_parse() {
-        for text in [LIST.to_owned(), LIST.replace('\n', "\r\n")] {
-            let whole = &parse_yaml::<Value>(&text).unwrap()[0];
-            let list = split(&text).unwrap();
-            let items: Vec<Value> = list
-                .items
-                .iter()
-                .map(|item| parse_yaml::<Value>(item).unwrap()[0][0].clone())
-                .collect();
-            assert_eq!(Value::from(items), whole["items"]);
-            assert_eq!(parse_yaml::<Value>(&list.rest).unwrap()[0]["kind"], "List");
-
-            let first = whole["items"][0].to_string();
-            let peeked: Vec<_> = list.items.iter().map(|item| peek(item)).collect();
-            assert_eq!(peeked, [Some(serde_json::from_str(&first).unwrap()), None, None, None]);
-        }
-        assert!(split(&format!("{LIST}{LIST}")).is_none());
+    fn an_error_gives_its_line_and_no_advice_for_a_programmer() {
+        let error = |text| parse_yaml::<Value>(text).unwrap_err();
+        assert_eq!(error("a: 1\nb: 2\nb: 3\n"), "not valid YAML at line 3: a key appears twice");
+        assert_eq!(
+            error("a: !!binary /w==\n"),
+            "not valid YAML at line 1: a value has the wrong type or tag"
+        );
+        assert!(error("a: 1\nb: [\n").starts_with("not valid YAML at line "));
     }
 
     #[test]
