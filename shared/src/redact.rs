@@ -1,11 +1,18 @@
 //! Keeps keys, tokens and passwords out of everything that is printed or saved.
 
+mod json;
+mod keys;
+mod plain;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use keys::Reach;
+pub use keys::{is_secret_flag, sounds_secret};
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
@@ -13,100 +20,68 @@ use crate::object::or_default;
 
 /// What stands in place of a secret.
 pub const MASK: &str = "xxxxx";
-
-/// Each pattern's group is the secret. None can match across a JSON string's end or split an
-/// escape, so masking works on JSON text, however often it was nested in other strings.
-const SHAPES: [&str; 6] = [
-    r#"://[^\s/:@"\\]*:((?:[^\s/"\\]|\\+u00[0-9a-f]{2})+)@"#,
-    r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----(?:[A-Za-z0-9+/=:, \t\r\n]|\\+[nrt]|-[A-Z0-9])*(?:-----END [A-Z0-9 ]*-----)?)",
-    r"Bearer ([A-Za-z0-9._~+/=-]{6,})",
-    r"sha256~([A-Za-z0-9_-]{16,})",
-    r"eyJ([A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)",
-    r"(?:  |\\n|\n)(?:token|password): ([A-Za-z0-9._~+/=-]{6,})",
-];
-
-/// A pattern for the value of any key, flag or environment variable that ends in one of `labels`.
-fn labelled(labels: &str) -> String {
-    // Both quotes are bare, or both are escaped: else the second one ends the string around them.
-    let json = |quote: &str, value: &str| {
-        format!(r"{quote}(?:,\s*{quote}value{quote})? *:(?:[\s\[]|\\+n)*{quote}({value}+)")
-    };
-    let bare = json("\"", r#"(?:[^"\\]|\\.)"#);
-    let nested = json(r#"(?:\\\\)*\\""#, r#"(?:[^"\\]|\\+[^"\\])"#);
-    format!(r#"(?i-u:{labels})(?:{bare}|{nested}|=([^\s"'\\&]+))"#)
-}
+/// JSON that is nested deeper in strings is masked as plain text.
+const JSON_DEPTH: u8 = 8;
 
 fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-/// Every pattern holds one of these, so most text is passed without compiling any.
-fn may_hold_secret(text: &str) -> bool {
-    const SIGNS: [&str; 12] = [
-        "@",
-        "PRIVATE KEY",
-        "Bearer ",
-        "sha256~",
-        "eyJ",
-        "oken",
-        "OKEN",
-        "assword",
-        "ASSWORD",
-        "lientSecret",
-        "lient-secret",
-        "SECRET",
-    ];
-    SIGNS.iter().any(|sign| text.contains(sign))
+#[derive(Clone, Copy)]
+struct Masker {
+    reach: Reach,
+    /// How many JSON strings the text is in.
+    depth: u8,
+    /// The text is the value of a key that names a proxy.
+    is_proxy: bool,
 }
 
-/// Masks URL passwords, tokens and PEM private keys, in plain text or in JSON text.
-pub fn text(text: &str) -> Cow<'_, str> {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        compile(&format!("{}|{}", SHAPES.join("|"), labelled("token|password|client-?secret")))
-    });
-    if !may_hold_secret(text) {
-        return Cow::Borrowed(text);
+impl Masker {
+    fn new(reach: Reach) -> Self {
+        Self { reach, depth: 0, is_proxy: false }
     }
-    mask(&SECRET, text)
+
+    /// Borrows the text if nothing in it changes.
+    fn mask(self, text: &str) -> Cow<'_, str> {
+        if !text.contains('@') && !plain::has_shape(text) && !self.reach.may_be_in(text) {
+            return Cow::Borrowed(text);
+        }
+        let (mut changes, mut done) = (Vec::new(), 0);
+        while done < text.len() {
+            let json = (self.depth < JSON_DEPTH).then(|| json::find(text, done)).flatten();
+            let json = json.unwrap_or(text.len()..text.len());
+            let moved = |place: Range<usize>, by: usize| place.start + by..place.end + by;
+            let secrets = plain::secrets(&text[done..json.start], self);
+            changes.extend(secrets.into_iter().map(|it| (moved(it, done), MASK.to_owned())));
+            let strings =
+                json::changes(&text[json.clone()], Self { depth: self.depth + 1, ..self });
+            changes.extend(strings.into_iter().map(|(it, new)| (moved(it, json.start), new)));
+            done = json.end;
+        }
+        changes.retain(|(place, new)| text[place.clone()] != *new);
+        if changes.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        changes.sort_by_key(|(place, _)| place.start);
+        let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+        for (place, new) in changes {
+            if place.start >= done {
+                masked.extend([&text[done..place.start], &new]);
+            }
+            done = done.max(place.end);
+        }
+        Cow::Owned(masked + &text[done..])
+    }
 }
 
-fn mask<'a>(pattern: &Regex, text: &'a str) -> Cow<'a, str> {
-    pattern.replace_all(text, |found: &Captures| {
-        let whole = found.get_match();
-        let secret = found.iter().skip(1).flatten().next().unwrap_or(whole);
-        let (before, after) =
-            (&text[whole.start()..secret.start()], &text[secret.end()..whole.end()]);
-        format!("{before}{MASK}{after}")
-    })
-}
-
-/// The last words of a key whose value is secret. So `token-auth-file` and `secretName` are not.
-const SECRET_KEYS: [&str; 11] = [
-    "token",
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "credential",
-    "credentials",
-    "api key",
-    "access key",
-    "secret key",
-    "private key",
-];
-
-/// Whether a config key, a flag or a variable of this name holds a secret.
-pub fn sounds_secret(key: &str) -> bool {
-    let letters: String = key.chars().filter(char::is_ascii_alphabetic).collect();
-    let letters = letters.to_ascii_lowercase();
-    SECRET_KEYS.iter().any(|ending| letters.ends_with(&ending.replace(' ', "")))
+/// Masks passwords, tokens and PEM private keys, in plain text or in JSON text, which stays valid.
+pub fn text(text: &str) -> Cow<'_, str> {
+    Masker::new(Reach::Printed).mask(text)
 }
 
 /// [`text`], for what goes to disk. Whole objects are stored, so this also masks the value of each
 /// key that [`sounds_secret`], and private keys inside base64, as a kubeconfig has them.
 pub fn stored(json: &str) -> String {
-    static LABELLED: LazyLock<Regex> =
-        LazyLock::new(|| compile(&labelled(&SECRET_KEYS.join("|").replace(' ', "[-_]?"))));
     static ENCODED_PEM: LazyLock<Regex> =
         LazyLock::new(|| compile("LS0tLS1CRUdJTi[A-Za-z0-9+/=]+"));
     let masked = ENCODED_PEM.replace_all(json, |found: &Captures| match decode(&found[0]) {
@@ -114,7 +89,7 @@ pub fn stored(json: &str) -> String {
         Some(_) => found[0].to_owned(),
         None => MASK.to_owned(),
     });
-    mask(&LABELLED, &text(&masked)).into_owned()
+    Masker::new(Reach::Stored).mask(&masked).into_owned()
 }
 
 fn decode(base64: &str) -> Option<String> {
@@ -222,6 +197,67 @@ mod tests {
     }
 
     #[test]
+    fn only_the_secret_of_each_form_is_masked() {
+        let forms = [
+            "jo:SECRET1@proxy:3128",
+            "HTTPS_PROXY=jo:SECRET1@10.0.0.1 next",
+            r"http://CORP\jo:SECRET1@proxy",
+            "http://jo@corp.example:SECRET1@gateway/a,https://b:2380",
+            "socks5://jo:SECRET1@[fd00::1]:1080",
+            r#"password="SECRET1" user=jo"#,
+            "password='SECRET1' user=jo",
+            "password = SECRET1\nuser = jo",
+            "https://a/b?token=SECRET1&limit=1",
+            "login --password SECRET1 --user jo",
+            "login --etcd-password \\\n  'SECRET1' --user jo",
+            r#"args: ["--password", "SECRET1", "jo"]"#,
+            "args:\n- --password\n- SECRET1\n- jo",
+            "- name: DB_PASSWORD\n  value: SECRET1\n- name: B",
+            "bindPassword: SECRET1\nbindDN: jo",
+            "a:\n  clientSecret: \"SECRET1\"\n  clientID: jo",
+            "password: |\n  SECRET1\nuser: jo",
+            "bad config: bindPassword: SECRET1 is wrong",
+            r#"cut: {"a": "{\"password\":\"SECRET1\",\"b"#,
+        ];
+        for form in forms {
+            for secret in ["hunter", "a/b\\c", "p@ss:w&rd!", "9/x=="] {
+                let (mut given, mut expected) =
+                    (form.replace("SECRET1", secret), form.replace("SECRET1", MASK));
+                // This cannot be told from a URL's port and path.
+                if secret.starts_with('9') && form.contains("://") && !form.contains(":1080") {
+                    continue;
+                }
+                for _ in 0..3 {
+                    assert_eq!(text(&given), expected);
+                    assert_eq!(stored(&given), expected);
+                    assert_eq!(text(&expected), expected);
+                    (given, expected) =
+                        (json!({"a": given}).to_string(), json!({"a": expected}).to_string());
+                }
+            }
+        }
+        for form in [
+            "Authorization: Basic SECRET1",
+            "sent basic SECRET1 to it",
+            "sent bearer SECRET1 to it",
+            r#"{"auths":{"quay.example":{"auth":"SECRET1","email":"jo"}}}"#,
+            "auths:\n  quay.example:\n    auth: SECRET1\n",
+            r#"{"args":["--etcd-password","SECRET1","jo"]}"#,
+        ] {
+            assert_eq!(
+                text(&form.replace("SECRET1", "am86aHVudGVy")),
+                form.replace("SECRET1", MASK)
+            );
+        }
+    }
+
+    #[test]
+    fn what_was_escaped_for_a_page_stays_escaped() {
+        let page = r#"<script>{"a":"\u003c/script\u003e\u202e token=abc"}</script>"#;
+        assert_eq!(text(page), page.replace("abc", MASK));
+    }
+
+    #[test]
     fn a_text_that_ends_like_a_secrets_key_leaves_json_valid() {
         for text in [
             r#"A_TOKEN","value":"#,
@@ -242,9 +278,19 @@ mod tests {
             "https://10.0.0.1:2380,https://joe@host",
             r#"{"automountServiceAccountToken":false,"serviceAccountToken":{"path":"token"}}"#,
             "invalid bearer token: expired",
+            "docker://quay.example:443/a:v1@sha256:aa and https://api:6443/users/joe@example.com",
+            "forced by oidc:joe@example.com: CN=openshift-etcd_etcd-signer@1700000000",
+            "basic authentication failed, bearer tokens are off, Basic OpenShift install",
+            "failed to get token: Post \"https://a\": x509: unknown authority",
+            "oauth: serving; auth: forbidden; invalid password: too short",
+            "--token is required; give --password or --token-file /a, not --token --other",
+            "failed to sync secret: etcd-all-certs-3; secret \"etcd-peer-m0\" not found",
+            "clientSecret:\n  name: github\nautomountServiceAccountToken: false\n",
+            "oc login --token=$(cat file)",
         ];
         for line in ordinary {
             assert_eq!(text(line), line);
+            assert_eq!(stored(line), line);
         }
     }
 

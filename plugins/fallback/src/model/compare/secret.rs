@@ -1,7 +1,7 @@
 //! Masks config values by the name of their key, which the text around them no longer shows.
 
 use serde_json::Value;
-use triage::redact::{self, MASK, sounds_secret};
+use triage::redact::{self, MASK, is_secret_flag, sounds_secret};
 
 use super::path::{Path, leaves};
 
@@ -9,7 +9,13 @@ fn mask(value: &Value, is_secret: bool) -> Value {
     match value {
         Value::String(_) | Value::Number(_) if is_secret => MASK.into(),
         Value::String(text) => redact::text(text).into(),
-        Value::Array(items) => items.iter().map(|item| mask(item, is_secret)).collect(),
+        Value::Array(items) => {
+            // A flag and its value may be two arguments.
+            let text = |at: usize| items[at].as_str().unwrap_or_default();
+            let follows_flag =
+                |at: usize| at > 0 && is_secret_flag(text(at - 1)) && !text(at).starts_with("--");
+            (0..items.len()).map(|at| mask(&items[at], is_secret || follows_flag(at))).collect()
+        }
         Value::Object(map) => {
             // An environment variable names its value in a field beside it.
             let is_named = map.get("name").and_then(Value::as_str).is_some_and(sounds_secret);
@@ -53,6 +59,7 @@ mod tests {
         assert_eq!(shown("vault-api-key", json!(["k"])), json!([MASK]));
         assert_eq!(shown("a", json!([{"bindPassword": "p"}])), json!([{"bindPassword": MASK}]));
         assert_eq!(shown("token-auth-file", json!(["/etc/t"])), json!(["/etc/t"]));
+        assert_eq!(shown("a", json!(["--password", "p", "b"])), json!(["--password", MASK, "b"]));
         let config = json!({"args": {"my-secret": ["hunter2"]}});
         assert_eq!(scrub("bad value hunter2", &config), format!("bad value {MASK}"));
     }

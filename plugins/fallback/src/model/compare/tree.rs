@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
+use triage::redact::{is_secret_flag, sounds_secret};
 
 use super::path::{Path, Segment};
 
@@ -83,21 +84,21 @@ fn arguments(items: &[Value]) -> Option<Children> {
     let is_flag =
         |word: &str| (word.starts_with("--") && word.len() > 2) || word.starts_with("-v=");
     let (mut flags, mut script) = (Vec::new(), Vec::new());
-    for item in items {
-        let item = item.as_str()?;
-        if is_flag(item) {
+    for item in with_secrets_joined(items.iter().map(Value::as_str).collect::<Option<_>>()?) {
+        if is_flag(&item) {
             flags.push(item);
             continue;
         }
-        for line in item.lines() {
-            let words = line.split_whitespace().filter(|word| *word != "\\");
-            let (in_line, rest): (Vec<&str>, Vec<&str>) = words.partition(|word| is_flag(word));
+        for line in with_secrets_on_one_line(&item) {
+            let words = line.split_whitespace().filter(|word| *word != "\\").collect();
+            let (in_line, rest): (Vec<String>, Vec<String>) =
+                with_secrets_joined(words).into_iter().partition(|word| is_flag(word));
             flags.extend(in_line);
             script.extend((!rest.is_empty()).then(|| rest.join(" ")));
         }
     }
     let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for flag in flags {
+    for flag in &flags {
         let (name, value) = flag.split_once('=').unwrap_or((flag, "true"));
         values.entry(name).or_default().push(value);
     }
@@ -106,6 +107,38 @@ fn arguments(items: &[Value]) -> Option<Children> {
     let script = (!script.is_empty())
         .then(|| (Segment::Item("script".into()), (script.join("\n") + "\n").into()));
     Some(flags.chain(script).collect())
+}
+
+/// A secret is masked by its flag's name, so the next word stays with the flag, as do the other
+/// words inside its quotes.
+fn with_secrets_joined(words: Vec<&str>) -> Vec<String> {
+    let is_open = |flag: &str| {
+        flag.split_once('=').is_some_and(|(name, value)| {
+            let is_open = |quote| value.starts_with(quote) && value.matches(quote).count() == 1;
+            sounds_secret(name) && (is_open('"') || is_open('\''))
+        })
+    };
+    let mut joined: Vec<String> = Vec::new();
+    for word in words {
+        match joined.last_mut() {
+            Some(last) if is_secret_flag(last) && !word.starts_with("--") => {
+                last.extend(["=", word]);
+            }
+            Some(last) if last.starts_with('-') && is_open(last) => last.extend([" ", word]),
+            _ => joined.push(word.to_owned()),
+        }
+    }
+    joined
+}
+
+/// A script's lines. One that ends in a secret's flag goes on with the next.
+fn with_secrets_on_one_line(script: &str) -> Vec<String> {
+    let goes_on = |line: &str| {
+        let last = line.strip_suffix('\\').and_then(|line| line.split_whitespace().next_back());
+        last.is_some_and(is_secret_flag)
+    };
+    let lines: Vec<&str> = script.lines().collect();
+    lines.chunk_by(|line, _| goes_on(line)).map(|lines| lines.join(" ")).collect()
 }
 
 #[cfg(test)]

@@ -1,0 +1,136 @@
+//! Masks JSON string by string, so that it stays valid however often it is nested in other strings.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+use super::keys::is_flag;
+use super::{MASK, Masker, plain};
+
+/// The next JSON from `from` on: an object anywhere, or an array or a string that is all the text.
+pub(super) fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
+    let is_whole = || serde_json::from_str::<IgnoredAny>(text).is_ok();
+    if from == 0 && text.trim_ascii_start().starts_with(['[', '"']) && is_whole() {
+        return Some(0..text.len());
+    }
+    loop {
+        let start = from + memchr::memchr(b'{', &text.as_bytes()[from..])?;
+        let rest = &text[start..];
+        from = start + 1;
+        if !rest[1..].trim_ascii_start().starts_with('"') {
+            continue;
+        }
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        match values.next()? {
+            Ok(_) => return Some(start..start + values.byte_offset()),
+            // Going on from the error keeps the search linear.
+            Err(error) => {
+                let lines = rest.split_inclusive('\n').take(error.line().saturating_sub(1));
+                let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+                from = (start + offset).clamp(from, text.len());
+            }
+        }
+    }
+}
+
+/// What the strings so far say about the next, in one object or array.
+#[derive(Default)]
+struct Level<'a> {
+    is_array: bool,
+    /// Of the value that comes next. An array has the key that it stands under.
+    key: &'a str,
+    /// An environment variable has its name in a field beside its value.
+    name: &'a str,
+    follows_flag: bool,
+}
+
+/// Each string that is to change, with what takes its place. The text is valid JSON.
+pub(super) fn changes(json: &str, masker: Masker) -> Vec<(Range<usize>, String)> {
+    let (bytes, mut at, mut changes) = (json.as_bytes(), 0, Vec::new());
+    let (mut level, mut outer) = (Level::default(), Vec::new());
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        match byte {
+            b'{' | b'[' => {
+                let inner = Level { is_array: byte == b'[', key: level.key, ..Level::default() };
+                outer.push(std::mem::replace(&mut level, inner));
+            }
+            b'}' | b']' => level = outer.pop().unwrap_or_default(),
+            b'"' => {
+                let place = at - 1..string_end(bytes, at);
+                at = place.end;
+                let (literal, raw) = (&json[place.clone()], &json[place.start + 1..at - 1]);
+                let is_key = json[at..].trim_ascii_start().starts_with(':');
+                let changed = match !is_key && level.takes_secret(raw, masker) {
+                    true => (raw != MASK).then(|| format!("\"{MASK}\"")),
+                    false => {
+                        masked(literal, Masker { is_proxy: !is_key && level.is_proxy(), ..masker })
+                    }
+                };
+                changes.extend(changed.map(|changed| (place, changed)));
+                level.follows_flag = level.is_array && is_flag(raw) && masker.reach.is_secret(raw);
+                if is_key {
+                    level.key = raw;
+                } else if level.key == "name" {
+                    level.name = raw;
+                }
+            }
+            _ => {}
+        }
+    }
+    changes
+}
+
+impl Level<'_> {
+    fn label(&self) -> &str {
+        if self.key == "value" { self.name } else { self.key }
+    }
+
+    fn takes_secret(&self, value: &str, masker: Masker) -> bool {
+        let label = self.label();
+        let is_labelled = masker.reach.is_secret(label)
+            || (self.follows_flag && !value.starts_with("--"))
+            || (label == "auth" && plain::is_credential(value));
+        is_labelled && !matches!(value, "" | "true" | "false")
+    }
+
+    fn is_proxy(&self) -> bool {
+        plain::ends_in_proxy(self.label())
+    }
+}
+
+/// The place after the quote that ends a string.
+fn string_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        if bytes[at + found] == b'"' {
+            return at + found + 1;
+        }
+        at += found + 2;
+    }
+    bytes.len()
+}
+
+fn masked(literal: &str, masker: Masker) -> Option<String> {
+    let raw = &literal[1..literal.len() - 1];
+    let text = match raw.contains('\\').then(|| serde_json::from_str::<String>(literal)) {
+        None => Cow::Borrowed(raw),
+        Some(Ok(text)) => Cow::Owned(text),
+        // It has half of a surrogate pair.
+        Some(Err(_)) => return (masker.mask(raw) != raw).then(|| format!("\"{MASK}\"")),
+    };
+    let Cow::Owned(masked) = masker.mask(&text) else { return None };
+    // What was escaped for a terminal or a web page stays so.
+    let mut out = String::new();
+    let escaped: Vec<char> = "<>&'".chars().filter(|c| !raw.contains(*c)).collect();
+    let escapes_more = raw.contains("\\u");
+    for c in serde_json::to_string(&masked).ok()?.chars() {
+        if escaped.contains(&c) || (escapes_more && c >= '\u{7f}') {
+            c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(out, "\\u{unit:04x}"));
+        } else {
+            out.push(c);
+        }
+    }
+    Some(out)
+}

@@ -1,0 +1,90 @@
+//! Which names say that their value is secret.
+
+/// How much is masked.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// What is printed. Here `secret=NAME` most often names a Secret.
+    Printed,
+    /// What goes to disk, where whole objects are kept.
+    Stored,
+}
+
+/// The last words of a key whose value is secret. So `token-auth-file` and `secretName` are not.
+const SECRET_KEYS: [&str; 12] = [
+    "token",
+    "password",
+    "passwd",
+    "passphrase",
+    "client secret",
+    "secret",
+    "credential",
+    "credentials",
+    "api key",
+    "access key",
+    "secret key",
+    "private key",
+];
+/// The first so many are secret in printed text too.
+const PRINTED: usize = 5;
+
+impl Reach {
+    fn endings(self) -> &'static [&'static str] {
+        &SECRET_KEYS[..if self == Self::Printed { PRINTED } else { SECRET_KEYS.len() }]
+    }
+
+    /// A pattern for the end of a secret's key.
+    pub fn pattern(self) -> String {
+        format!("(?i-u:{})", self.endings().join("|").replace(' ', "[-_]?"))
+    }
+
+    pub fn is_secret(self, key: &str) -> bool {
+        self.ends(key.bytes().filter(|byte| !b"-_".contains(byte)))
+    }
+
+    fn ends(self, key: impl DoubleEndedIterator<Item = u8> + Clone) -> bool {
+        self.endings().iter().any(|ending| {
+            let mut key = key.clone().rev().map(|byte| byte.to_ascii_lowercase());
+            ending.bytes().rev().filter(|byte| *byte != b' ').all(|byte| key.next() == Some(byte))
+        })
+    }
+
+    /// Whether the text may hold such a key. Most text does not, and needs no pattern compiled.
+    pub fn may_be_in(self, text: &str) -> bool {
+        const SIGNS: [&str; 17] = [
+            "oken",
+            "OKEN",
+            "assw",
+            "ASSW",
+            "assW",
+            "assphrase",
+            "ASSPHRASE",
+            "tSecret",
+            "t-secret",
+            "t_secret",
+            "tsecret",
+            "SECRET",
+            "ecret",
+            "redential",
+            "REDENTIAL",
+            "ey",
+            "KEY",
+        ];
+        let signs = &SIGNS[..if self == Self::Printed { 12 } else { SIGNS.len() }];
+        signs.iter().any(|sign| text.contains(sign))
+    }
+}
+
+/// Whether a config key, a flag or a variable of this name holds a secret.
+pub fn sounds_secret(key: &str) -> bool {
+    Reach::Stored.ends(key.bytes().filter(u8::is_ascii_alphabetic))
+}
+
+/// Whether an argument is a flag for a secret, whose value is the next argument.
+pub fn is_secret_flag(argument: &str) -> bool {
+    is_flag(argument) && sounds_secret(argument)
+}
+
+pub(super) fn is_flag(argument: &str) -> bool {
+    argument.starts_with('-')
+        && argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+}
