@@ -9,6 +9,11 @@ rules:
     resources: [kubeapiservers, etcds, kubecontrollermanagers, kubeschedulers]
     resourceNames: [cluster]
     verbs: [get]
+  # To tell a hosted control plane, and to name the cluster in a report.
+  - apiGroups: [config.openshift.io]
+    resources: [infrastructures, clusterversions]
+    resourceNames: [cluster, version]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

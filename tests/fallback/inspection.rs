@@ -11,6 +11,20 @@ fn answer(report: Value) -> Value {
 }
 
 #[test]
+fn plain_kubernetes_is_not_called_missing() {
+    let Some(plane) = ControlPlane::options().without_openshift().start() else { return };
+    let plugin = Plugin::new(BIN).args(["-o", "json"]);
+    let mark = plane.mark();
+    let live = plugin.kubeconfig(plane.kubeconfig()).args(["--save", "saved.tar.gz"]).run();
+    for output in [live, plugin.args(["-f", "saved.tar.gz"]).run()] {
+        let report = output.assert_code(1).json();
+        assert!(report["notApplicable"].as_str().unwrap().contains("not OpenShift"), "{output}");
+        assert_eq!(report["skipped"], json!([]));
+    }
+    assert!(!format!("{:?}", plane.requests_by(AGENT, mark)).contains("kube-system"));
+}
+
+#[test]
 fn every_source_gives_the_same_answer_and_the_documented_roles_suffice() {
     let Some(plane) = ControlPlane::start() else { return };
     let operator = StandIn::new(plane.api());

@@ -4,6 +4,7 @@ mod faults;
 mod inspection;
 mod runbook;
 mod stand_in;
+mod sweeps;
 mod waits;
 mod writes;
 

@@ -1,5 +1,9 @@
 //! A stand-in for the kube-apiserver operator and the startup monitor of a single node. It keeps
 //! no state of its own, so it carries on after an outage as the real ones do.
+//!
+//! It follows what the controllers of OpenShift 4.18 write: the pod shows a fallback before the
+//! status does, the Degraded condition outlasts the fallback, a flag that is not a list makes no
+//! revision, and a failed installer is retried in a new pod.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,6 +16,7 @@ use serde_json::{Value, json};
 pub const RESOURCE: &str = "/apis/operator.openshift.io/v1/kubeapiservers/cluster";
 pub const NAMESPACE: &str = "openshift-kube-apiserver";
 const NODE: &str = "sno";
+const REJECTED: &str = "TargetConfigControllerDegraded";
 const PROBE: &str = "waiting for kube-apiserver static pod to listen on port 6443: refused";
 
 /// The overrides of a cluster that is well.
@@ -31,6 +36,8 @@ pub struct StandIn {
     held: Arc<AtomicBool>,
     /// While set, every revision fails, whatever its config.
     cursed: Arc<AtomicBool>,
+    /// While set, installers fail, and no retry is due.
+    disk_is_full: Arc<AtomicBool>,
 }
 
 fn path(collection: &str) -> String {
@@ -39,13 +46,14 @@ fn path(collection: &str) -> String {
 
 impl StandIn {
     pub fn new(api: Api) -> Self {
-        Self { api, held: Arc::default(), cursed: Arc::default() }
+        Self { api, held: Arc::default(), cursed: Arc::default(), disk_is_full: Arc::default() }
     }
 
     /// Starts afresh, settled at revision 1 with these overrides.
     pub fn reset(&self, overrides: &Value) {
         self.hold(false);
         self.curse(false);
+        self.fill_disk(false);
         for target in [RESOURCE.to_owned(), path("configmaps"), path("pods")] {
             let _ = self.api.try_delete(target);
         }
@@ -98,6 +106,10 @@ impl StandIn {
         self.cursed.store(cursed, Ordering::SeqCst);
     }
 
+    pub fn fill_disk(&self, is_full: bool) {
+        self.disk_is_full.store(is_full, Ordering::SeqCst);
+    }
+
     pub fn catch_up(&self) {
         while self.step().unwrap() {}
     }
@@ -125,32 +137,75 @@ impl StandIn {
         if resource["spec"]["managementState"] != "Managed" {
             return Ok(false);
         }
+        let flags =
+            resource["spec"]["unsupportedConfigOverrides"]["apiServerArguments"].as_object();
+        let is_rejected = flags.is_some_and(|flags| !flags.values().all(Value::is_array));
+        if is_rejected != (resource["status"]["conditions"][0]["type"] == REJECTED) {
+            let error = "\"configmap/config\": error unmarshaling JSON: while decoding JSON: json: cannot \
+                unmarshal string into Go struct field KubeAPIServerConfig.apiServerArguments of type v1.Arguments";
+            let raised = Vec::from_iter(is_rejected.then(|| condition(&resource, REJECTED, error)));
+            return self.set_status(json!({"conditions": raised}));
+        }
+        if is_rejected {
+            return Ok(false);
+        }
         if latest == 0 || self.revision(latest)? != wanted {
             self.make_revision(latest + 1, wanted)?;
             return self.set_status(json!({"latestAvailableRevision": latest + 1}));
         }
         let current = number(&node["currentRevision"]);
-        if current == latest || node["lastFailedRevision"] == latest {
+        let (has_failed, disk_is_full) =
+            (node["lastFailedRevision"] == latest, self.disk_is_full.load(Ordering::SeqCst));
+        let is_retry_due = node["lastFailedReason"] == "InstallerFailed" && !disk_is_full;
+        if current == latest || (has_failed && !is_retry_due) {
             return Ok(false);
         }
+        let mut status = json!({});
         if node["targetRevision"] != latest {
             node["targetRevision"] = latest.into();
         } else if self.held.load(Ordering::SeqCst) {
             return Ok(false);
+        } else if disk_is_full {
+            let pod = self.run_installer(&latest.to_string(), "Failed")?;
+            let error = "installer: failed to copy: no space left on device";
+            record(&mut node, "InstallerFailed", "lastFailedCount", &pod, error);
         } else if wanted[0].to_string().contains(r#"\"bad"#) || self.cursed.load(Ordering::SeqCst) {
-            let pod = self.start_pod(current, Some(latest))?;
-            node["lastFailedRevision"] = latest.into();
-            node["lastFailedReason"] = "OperandFailedFallback".into();
-            node["lastFallbackCount"] = 1.into();
-            node["lastFailedTime"] = pod["metadata"]["creationTimestamp"].clone();
-            node["lastFailedRevisionErrors"] = json!([format!(
+            let pod = self.api.try_get(path(&format!("pods/kube-apiserver-{NODE}")));
+            let is_started = |pod: &Value| {
+                pod["metadata"]["annotations"][note("for-revision")] == *latest.to_string()
+            };
+            let Some(pod) = pod.ok().filter(is_started) else {
+                return self.start_pod(current, Some(latest)).map(|_| true);
+            };
+            let error = format!(
                 "fallback to last-known-good revision {current} took place after: {PROBE} (NetworkError)"
-            )]);
+            );
+            record(&mut node, "OperandFailedFallback", "lastFallbackCount", &pod, &error);
+            let message = format!(
+                "a static pod kube-apiserver-{NODE} was rolled back to revision {latest} due to {PROBE}"
+            );
+            status["conditions"] =
+                json!([condition(&resource, "StaticPodFallbackRevisionDegraded", &message)]);
         } else {
+            self.run_installer(
+                &format!("{latest}{}", if has_failed { "-retry-1" } else { "" }),
+                "Succeeded",
+            )?;
             self.start_pod(latest, None)?;
             (node["currentRevision"], node["targetRevision"]) = (latest.into(), 0.into());
         }
-        self.set_status(json!({"nodeStatuses": [node]}))
+        status["nodeStatuses"] = json!([node]);
+        self.set_status(status)
+    }
+
+    fn run_installer(&self, attempt: &str, phase: &str) -> Result<Value, ApiError> {
+        self.replace(&json!({
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": {"name": format!("installer-{attempt}-{NODE}"), "namespace": NAMESPACE},
+            "spec": {"containers": [{"name": "installer", "image": "registry.example/a"}]},
+            "status": {"phase": phase},
+        }))
     }
 
     fn set_status(&self, status: Value) -> Result<bool, ApiError> {
@@ -178,12 +233,11 @@ impl StandIn {
     }
 
     fn start_pod(&self, revision: u64, in_place_of: Option<u64>) -> Result<Value, ApiError> {
-        let key = |field| format!("startup-monitor.static-pods.openshift.io/fallback-{field}");
         let annotations = in_place_of.map(|failed| {
             json!({
-                key("for-revision"): failed.to_string(),
-                key("reason"): "NetworkError",
-                key("message"): PROBE,
+                note("for-revision"): failed.to_string(),
+                note("reason"): "NetworkError",
+                note("message"): PROBE,
             })
         });
         self.replace(&json!({
@@ -204,6 +258,25 @@ impl StandIn {
         let _ = self.api.try_delete(object);
         self.api.try_create(object)
     }
+}
+
+fn note(field: &str) -> String {
+    format!("startup-monitor.static-pods.openshift.io/fallback-{field}")
+}
+
+fn condition(resource: &Value, kind: &str, message: &str) -> Value {
+    let since = &resource["metadata"]["creationTimestamp"];
+    json!({"type": kind, "status": "True", "message": message, "lastTransitionTime": since})
+}
+
+/// Records the first failure of the node's target. The counts start again with each revision.
+fn record(node: &mut Value, reason: &str, count: &str, pod: &Value, error: &str) {
+    (node["lastFailedCount"], node["lastFallbackCount"]) = (0.into(), 0.into());
+    node[count] = 1.into();
+    node["lastFailedRevision"] = node["targetRevision"].clone();
+    node["lastFailedReason"] = reason.into();
+    node["lastFailedTime"] = pod["metadata"]["creationTimestamp"].clone();
+    node["lastFailedRevisionErrors"] = json!([error]);
 }
 
 fn number(value: &Value) -> u64 {

@@ -156,3 +156,46 @@ fn a_write_needs_consent_and_a_reason() {
     redeploy.arg("--wait").run().assert_code(0);
     assert_eq!((plane.writes_by(AGENT, mark).len(), operator.revisions()), (1, (3, 3)));
 }
+
+#[test]
+fn only_a_guilty_or_a_named_override_is_removed() {
+    let Some(Scene { plane, operator, plugin }) = Scene::start() else { return };
+    let flag = |value: Value| json!({"apiServerArguments": {"max-requests-inflight": value}});
+
+    // A full disk is no fault of the override. A redeploy brings it in once there is space.
+    operator.reset(&harmless());
+    operator.fill_disk(true);
+    operator.add_overrides(&flag(json!(["2000"])));
+    operator.catch_up();
+    let (wanted, mark) = (operator.overrides(), plane.mark());
+    plugin.run().assert_code(3).assert_stdout("no space left").assert_lacks("Suspect");
+    plugin.args(["revert", "--yes"]).run().assert_code(1).assert_stdout("installer-2-sno");
+    assert_eq!(plane.writes_by(AGENT, mark), []);
+    plugin.args(["redeploy", "--yes"]).run().assert_code(0);
+    operator.fill_disk(false);
+    operator.catch_up();
+    assert_eq!((operator.overrides(), operator.revisions()), (wanted, (3, 3)));
+
+    // From a cluster that is well, a named override goes too, and only once.
+    let running = operator.run();
+    let named = plugin.args([
+        "revert",
+        "--yes",
+        "--wait",
+        "--path=apiServerArguments.max-requests-inflight",
+    ]);
+    named.run().assert_code(0).assert_stdout("stay blocked by").assert_stdout("startupMonitor");
+    named.run().assert_code(0).assert_stdout("Nothing to write");
+    assert_eq!((operator.overrides(), operator.revisions()), (harmless(), (4, 4)));
+    drop(running);
+
+    // A rejected override is in no revision, so no wait for a newer one follows its removal.
+    operator.add_overrides(&flag(json!("2000")));
+    operator.catch_up();
+    let report = plugin.args(["-o", "json"]).run().json();
+    let fix = report["findings"][0]["command"].as_str().unwrap();
+    paste(&format!("{fix} --yes --wait"), plane.kubeconfig()).assert_code(0);
+    operator.catch_up();
+    assert_eq!((operator.overrides(), operator.revisions()), (harmless(), (4, 4)));
+    plugin.run().assert_code(0).assert_lacks("revision-blocked");
+}

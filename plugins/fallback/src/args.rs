@@ -34,7 +34,7 @@ pub enum Command {
     },
     /// List the revisions, each with its reason and where it runs
     Revisions,
-    /// Remove the override that broke the new revision, and keep the others
+    /// Remove the override that broke the new revision, or one that you name, and keep the others
     Revert {
         #[command(flatten)]
         args: RevertArgs,
@@ -64,10 +64,10 @@ pub struct RemedyFlags {
     pub write: WriteFlags,
 }
 
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 #[group(skip)]
 pub struct RevertArgs {
-    /// Remove this override, or every suspect under this path. Repeatable
+    /// Remove this override in any state of the rollout, or every suspect under this path. Repeatable
     #[arg(long, value_name = "PATH")]
     pub path: Vec<String>,
     /// Set the override to the last good revision's value. Without this flag, the default value applies

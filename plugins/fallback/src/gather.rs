@@ -1,13 +1,13 @@
 //! The only reader: each operator's resource, its pods and its revisions' ConfigMaps.
 
 use triage::live::Cluster;
-use triage::object::{ConfigMap, Pod, StaticPodOperator};
-use triage::{Answer, Error, Gathered, Needs, ObjectsKey, Query, Source, kind};
+use triage::object::{ConfigMap, Infrastructure, Pod, StaticPodOperator, Topology};
+use triage::{Answer, Error, Gathered, Missing, Needs, ObjectsKey, Query, Source, kind};
 
 use crate::catalogue::Operand;
-use crate::evidence::Evidence;
 use crate::evidence::message::numbered;
 use crate::evidence::revision::Revisions;
+use crate::evidence::{Evidence, Platform, pods};
 
 #[derive(Debug, Clone)]
 pub struct Gather {
@@ -29,6 +29,16 @@ pub enum Depth {
 }
 
 pub struct Keys {
+    operands: Vec<OperandKeys>,
+    platform: Option<PlatformKeys>,
+}
+
+struct PlatformKeys {
+    infrastructure: ObjectsKey<Infrastructure>,
+    system_pods: ObjectsKey<Pod>,
+}
+
+struct OperandKeys {
     operand: Operand,
     operator: ObjectsKey<StaticPodOperator>,
     pods: ObjectsKey<Pod>,
@@ -44,10 +54,10 @@ impl Gather {
 }
 
 impl triage::Gather for Gather {
-    type Keys = Vec<Keys>;
+    type Keys = Keys;
     type Evidence = Vec<Evidence>;
 
-    fn needs(&self, needs: &mut Needs) -> Vec<Keys> {
+    fn needs(&self, needs: &mut Needs) -> Keys {
         let wanted: Option<fn(&str) -> bool> = match self.depth {
             Depth::None => None,
             Depth::Settings => Some(is_setting),
@@ -55,43 +65,70 @@ impl triage::Gather for Gather {
         };
         let keys = |&operand: &Operand| {
             let list = |kind| Query::list(kind).in_namespace(&operand.namespace());
-            Keys {
+            OperandKeys {
                 operand,
                 operator: needs.objects(operator_query(operand)),
-                pods: needs.objects(list(&kind::POD).names(is_relevant_pod)),
+                pods: needs.objects(list(&kind::POD).names(pods::is_relevant)),
                 maps: wanted.map(|wanted| needs.objects(list(&kind::CONFIG_MAP).names(wanted))),
             }
         };
-        self.operands.iter().map(keys).collect()
+        let operands = self.operands.iter().map(keys).collect();
+        Keys { operands, platform: wanted.map(|_| PlatformKeys::add_to(needs)) }
     }
 
     async fn take(
         &self,
-        keys: Vec<Keys>,
+        keys: Keys,
         gathered: &mut Gathered,
         _: &Source,
     ) -> Result<Vec<Evidence>, Error> {
         let mut all = Vec::new();
-        for Keys { operand, operator, pods, maps } in keys {
+        for OperandKeys { operand, operator, pods, maps } in keys.operands {
             let mut operator = gathered.objects(operator);
             if let Some(cluster) = gathered.cluster().filter(|_| self.operator_last) {
                 operator = read_operator(&cluster, operand).await;
             }
             let revisions =
                 Revisions::new(maps.map(|key| gathered.objects(key)).unwrap_or_default());
-            all.push(Evidence { operand, operator, pods: gathered.objects(pods), revisions });
+            let pods = gathered.objects(pods);
+            all.push(Evidence { operand, operator, pods, revisions, platform: None });
+        }
+        if let Some(keys) = keys.platform.filter(|_| all.iter().all(|it| it.resource().is_err())) {
+            let platform = keys.take(&all, gathered);
+            all.iter_mut().for_each(|evidence| evidence.platform = platform);
         }
         Ok(all)
     }
 }
 
-fn operator_query(operand: Operand) -> Query {
-    Query::get(operand.kind(), "cluster").main()
+impl PlatformKeys {
+    fn add_to(needs: &mut Needs) -> Self {
+        let system_pods = Query::list(&kind::POD).in_namespace("kube-system").only_in_files();
+        Self {
+            infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
+            system_pods: needs.objects(system_pods.names(pods::is_of_plain_kubernetes)),
+        }
+    }
+
+    fn take(self, all: &[Evidence], gathered: &mut Gathered) -> Option<Platform> {
+        if all.iter().any(|evidence| !evidence.pods.known().is_empty()) {
+            return None;
+        }
+        let infrastructure = gathered.objects(self.infrastructure);
+        if let Some(found) = infrastructure.first() {
+            let is_hosted = found.status.control_plane_topology == Topology::External;
+            return is_hosted.then_some(Platform::Hosted);
+        }
+        let is_unserved =
+            |it: &Evidence| matches!(it.operator.missing(), Some(Missing::NotServed(_)));
+        let has_system_pods = !gathered.objects(self.system_pods).known().is_empty()
+            && all.iter().all(|evidence| evidence.operator.first().is_none());
+        (all.iter().all(is_unserved) || has_system_pods).then_some(Platform::PlainKubernetes)
+    }
 }
 
-fn is_relevant_pod(name: &str) -> bool {
-    name.starts_with("installer-")
-        || Operand::ALL.iter().any(|operand| name.starts_with(operand.pod_prefix()))
+fn operator_query(operand: Operand) -> Query {
+    Query::get(operand.kind(), "cluster").main()
 }
 
 /// A cloud config may hold credentials in any syntax, so it is never read or saved.

@@ -47,6 +47,11 @@ impl Operand {
         format!("openshift-{self}")
     }
 
+    /// The operator's Deployment, as kubectl takes it.
+    pub fn deployment(self) -> String {
+        format!("deployment/{}-operator", self.pod_prefix())
+    }
+
     /// A static pod's name is this, a dash and the node's name.
     pub fn pod_prefix(self) -> &'static str {
         match self {
@@ -67,6 +72,11 @@ impl Operand {
             Self::KubeApiserver | Self::KubeControllerManager => "config".to_owned(),
             Self::Etcd | Self::KubeScheduler => self.manifest(),
         }
+    }
+
+    /// The config key that holds the program's flags.
+    pub fn arguments_key(self) -> Option<&'static str> {
+        self.flags_key().or((self == Self::KubeApiserver).then_some("apiServerArguments"))
     }
 
     /// The config key whose entries the operator writes into the pod as flags.

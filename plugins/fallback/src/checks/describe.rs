@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use triage::text::shorten;
 
 use crate::model::compare::path::Path;
 use crate::model::compare::secret::masked;
 
 /// Values up to this long are shown whole, side by side.
 const SHORT: usize = 60;
-const LONGEST_PART: usize = 200;
 
 /// The parts of a long value: a list's items, a text's lines, or what commas separate.
 fn parts(value: &Value) -> Vec<String> {
@@ -25,7 +23,7 @@ fn parts(value: &Value) -> Vec<String> {
 /// One line for a short value. For a long one, a line for each part that went or came.
 pub fn describe(path: &Path, from: Option<&Value>, to: Option<&Value>) -> Vec<String> {
     let (from, to) = (from.map(|from| masked(path, from)), to.map(|to| masked(path, to)));
-    let show = |value: &Value| shorten(&value.to_string(), LONGEST_PART);
+    let show = |value: &Value| triage::redact::text(&value.to_string()).into_owned();
     let (from, to) = match (from, to) {
         (Some(from), Some(to)) => (from, to),
         (None, Some(to)) => return vec![format!("added {}", show(&to))],
@@ -43,7 +41,7 @@ pub fn describe(path: &Path, from: Option<&Value>, to: Option<&Value>) -> Vec<St
     let only = |sign: char, these: &[String], those: &[String]| -> Vec<String> {
         let those: BTreeSet<&String> = those.iter().collect();
         let lone = these.iter().filter(|part| !those.contains(part));
-        lone.map(|part| format!("{sign} {}", shorten(part.trim(), LONGEST_PART))).collect()
+        lone.map(|part| format!("{sign} {}", part.trim())).collect()
     };
     let lines = [only('-', &old, &new), only('+', &new, &old)].concat();
     if lines.is_empty() {

@@ -1,28 +1,89 @@
 //! Findings and skipped checks, with their wording. A finding holds no time relative to now, so
 //! that it reads the same from a cluster and from its dump.
 
-mod advice;
+pub mod advice;
+mod conditions;
 pub mod describe;
+mod failure;
+mod links;
 mod operator;
 mod pods;
-mod rollout;
+pub mod rollout;
 pub mod words;
 
-use triage::{Commands, Finding, Skipped};
+use triage::text::{count, some_of};
+use triage::{Context, Finding, Skipped};
 
 use crate::catalogue;
+use crate::evidence::Evidence;
+use crate::model::strays::{self, Doubt};
 use crate::model::{Rollout, Rollouts};
 
-pub fn findings(rollout: &Rollout, commands: &Commands) -> Vec<Finding> {
+pub fn findings(rollout: &Rollout, context: &Context) -> Vec<Finding> {
+    let commands = &context.commands;
     let mut findings = Vec::from_iter(rollout::blocked(rollout, commands));
+    findings.extend(pods::all_down(rollout, context));
     for node in &rollout.nodes {
-        findings.extend(rollout::other_failure(rollout, node));
-        findings.extend(pods::unhealthy(rollout, node, commands));
+        findings.extend(rollout::other_failure(rollout, node, commands));
+        findings.extend(pods::of_node(rollout, node, commands));
     }
-    findings.extend(operator::no_new_revision(rollout));
-    findings.extend(operator::overrides(rollout));
-    findings.extend(operator::stale_conditions(rollout, commands));
+    findings.extend(pods::none_at_all(rollout, commands));
+    findings.extend(operator::no_new_revision(rollout, commands));
+    findings.extend(operator::rejected_config(rollout, commands));
+    findings.extend(conditions::unexplained(rollout, context));
+    findings.extend(operator::overrides(rollout, commands));
+    findings.extend(conditions::stale(rollout, commands));
     findings
+}
+
+/// What the evidence shows that no operator's status speaks of.
+pub fn beyond_the_status(evidence: &Evidence, context: &Context) -> Vec<Finding> {
+    let (operand, commands) = (evidence.operand, &context.commands);
+    let mut findings = Vec::new();
+    for node in strays::nodes(evidence, context) {
+        findings.extend(failure::of_node(operand, &node, commands));
+        findings.extend(pods::unhealthy(operand, &node, commands));
+    }
+    if let Some(operator) = evidence.operator.first().filter(|_| evidence.resource().is_err()) {
+        let all = &operator.status.conditions;
+        findings.extend(conditions::of_operator(operand, operator, all, context));
+    }
+    findings
+}
+
+/// Why the status of this operand cannot be taken as whole.
+pub fn doubt(rollout: &Rollout) -> Option<String> {
+    let sign = match rollout.doubt()? {
+        Doubt::PodsOn(nodes) => {
+            format!("{} also has a pod on {}", rollout.operand, some_of(&nodes, 4))
+        }
+        Doubt::Counted(nodes) => format!("its conditions count {nodes}"),
+    };
+    let (resource, listed) = (rollout.operand.resource(), count(rollout.nodes.len(), "node"));
+    Some(format!(
+        "{resource} lists {listed}, but {sign}: it is cut off, or a node was just removed"
+    ))
+}
+
+/// Only the conditions tell a stalled rollout from a slow one, and an operator always writes some.
+pub fn skipped_conditions(rollout: &Rollout) -> Option<Skipped> {
+    let is_blind = rollout.operator.status.conditions.is_empty()
+        && !rollout.is_settled()
+        && rollout.blocker.is_none();
+    let reason =
+        format!("{} has no conditions, so a stall may not show", rollout.operand.resource());
+    is_blind.then(|| Skipped::new(&catalogue::OPERATORS, reason))
+}
+
+/// Pods that are there, and do not say whether they work.
+pub fn skipped_health(rollout: &Rollout) -> Option<Skipped> {
+    let pods = rollout.nodes.iter().filter_map(|node| node.pod.as_ref());
+    let silent: Vec<&str> = pods
+        .filter(|pod| pod.ready.is_none() && pod.crash.is_none())
+        .map(|pod| &*pod.name)
+        .collect();
+    let reason = format!("no Ready condition in {}", some_of(&silent, 3));
+    (!silent.is_empty()).then(|| Skipped::new(&catalogue::PODS, reason))
 }
 
 /// The operators and pods that were not read. The absent operators share one entry.

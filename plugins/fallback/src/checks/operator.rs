@@ -1,28 +1,74 @@
-//! Findings about the operator's resource itself.
+//! Findings about the operator's spec, and the config that it reads.
 
 use triage::text::some_of;
 use triage::{Commands, Finding, Next};
 
+use super::advice::next_step;
+use super::links;
 use super::words::{self, object};
 use crate::catalogue;
-use crate::evidence::message::{self, missing_pods};
-use crate::model::Rollout;
 use crate::model::blocker::{Cause, quote, revision_blockers};
 use crate::model::compare::path::leaves;
+use crate::model::fix::Fix;
+use crate::model::{Rollout, origin};
 
-pub fn no_new_revision(rollout: &Rollout) -> Option<Finding> {
-    let blockers = revision_blockers(rollout.operator);
-    let is_reported =
-        rollout.blocker.as_ref().is_some_and(|blocker| blocker.cause == Cause::Blocked);
-    (!blockers.is_empty() && !is_reported).then(|| {
-        let message = "The operator cannot create a new revision, so no change reaches the nodes.";
-        Finding::new(&catalogue::REVISION_BLOCKED, object(rollout, None), message)
-            .evidence(blockers.iter().map(words::quote))
-    })
+pub fn no_new_revision(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
+    let (operand, blockers) = (rollout.operand, revision_blockers(rollout.operator));
+    if blockers.is_empty() || rollout.blocker.as_ref().is_some_and(|it| it.cause == Cause::Blocked)
+    {
+        return None;
+    }
+    let rejected: Vec<String> =
+        rollout.rejected_overrides.iter().map(|it| it.to_string()).collect();
+    let (headline, why) = if rollout.operator.is_unmanaged() {
+        (format!("{operand} is {}", rollout.operator.spec.management_state), String::new())
+    } else if !rejected.is_empty() {
+        let paths = some_of(&rejected, 3);
+        let why = format!(
+            " The override {paths} has the wrong type. A flag's value must be a list of strings."
+        );
+        let is_flag = |flags| rollout.rejected_overrides.iter().any(|path| path.is_under(flags));
+        let why = match operand.arguments_key().is_some_and(is_flag) {
+            true => why,
+            false => format!(" The override {paths} has the wrong type."),
+        };
+        (format!("{operand}'s operator rejects the override {paths}"), why)
+    } else if rollout.waits_for_quorum() {
+        let headline = format!("{operand} gets no new revision while a member is down");
+        (headline, " It waits until etcd can lose a member safely.".to_owned())
+    } else {
+        (format!("{operand}'s operator cannot create a new revision"), String::new())
+    };
+    let message =
+        format!("The operator cannot create a new revision, so no change reaches the nodes.{why}");
+    let members = rollout.nodes.iter().filter(|_| rollout.waits_for_quorum());
+    let finding = Finding::new(&catalogue::REVISION_BLOCKED, object(operand, None), message)
+        .about(links::subject(operand), headline)
+        .caused_by(members.filter_map(|node| links::cause(operand, node)))
+        .evidence(blockers.iter().map(words::quote));
+    Some(finding.suggest(next_step(operand, Fix::of_no_revision(rollout), commands)))
 }
 
-pub fn overrides(rollout: &Rollout) -> Option<Finding> {
-    let overrides = &rollout.operator.spec.overrides;
+pub fn rejected_config(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
+    let (operand, condition) = (rollout.operand, rollout.rejected_config?);
+    let resource = origin::of_message(&condition.message);
+    let what = resource.unwrap_or("the cluster's config");
+    let message = format!(
+        "The operator rejects a setting of {what}, so that setting does not reach the nodes."
+    );
+    let next = match resource {
+        Some(resource) => Next::advice(format!("Fix the setting in {resource}.")),
+        None => next_step(operand, Fix::ReadOperatorLog, commands),
+    };
+    let finding = Finding::new(&catalogue::CONFIG_REJECTED, object(operand, None), message).about(
+        links::subject(operand),
+        format!("{operand}'s operator rejects a setting of {what}"),
+    );
+    Some(finding.evidence([words::quote(&quote(rollout.operator, condition))]).suggest(next))
+}
+
+pub fn overrides(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
+    let (operand, overrides) = (rollout.operand, &rollout.operator.spec.overrides);
     let paths: Vec<String> = leaves(overrides).iter().map(|(path, _)| path.to_string()).collect();
     let message = match paths[..] {
         _ if overrides.is_null() => return None,
@@ -31,31 +77,15 @@ pub fn overrides(rollout: &Rollout) -> Option<Finding> {
         }
         _ => format!("Overrides block minor updates: {}.", some_of(&paths, 8)),
     };
-    Some(Finding::new(&catalogue::UNSUPPORTED_OVERRIDE, object(rollout, None), message))
-}
-
-pub fn stale_conditions(rollout: &Rollout, commands: &Commands) -> Vec<Finding> {
-    let operator = rollout.operator;
-    let Some(condition) = operator.raised("MissingStaticPodControllerDegraded") else {
-        return Vec::new();
-    };
-    let finding = |gone: &str| {
-        let pods = rollout.evidence.pods.known().iter().map(|pod| &*pod.metadata.name);
-        let leftovers: Vec<&str> =
-            pods.filter(|pod| message::installer(pod).is_some_and(|it| it.node == gone)).collect();
-        let message = format!(
-            "The operator reports a missing pod on {gone}, which is no longer one of its nodes. A \
-             leftover installer pod causes this. It blocks nothing."
+    // Beside a failure, only that finding says what to remove.
+    let is_calm = rollout.blocker.is_none() && rollout.rejected_overrides.is_empty();
+    let revert = commands.plugin(["revert", "--operand", operand.name()]);
+    let next =
+        Next::advice(format!("To remove one that you no longer need, run `{revert} --path PATH`."));
+    let finding = Finding::new(&catalogue::UNSUPPORTED_OVERRIDE, object(operand, None), message)
+        .about(
+            links::subject(operand),
+            format!("{operand} has overrides that block minor updates"),
         );
-        let object = format!("{}/{gone}", rollout.operand);
-        let finding = Finding::new(&catalogue::STALE_CONDITION, object, message)
-            .evidence([words::quote(&quote(operator, condition))]);
-        let namespace = rollout.operand.namespace();
-        let delete = ["delete", "pod", "-n", &namespace].into_iter().chain(leftovers.clone());
-        finding.suggest((!leftovers.is_empty()).then(|| Next::command(commands.client(delete))))
-    };
-    (missing_pods(&condition.message).into_iter())
-        .filter(|(_, name)| rollout.nodes.iter().all(|node| node.name != *name))
-        .map(|(_, name)| finding(name))
-        .collect()
+    Some(finding.suggest((is_calm && !paths.is_empty()).then_some(next)))
 }

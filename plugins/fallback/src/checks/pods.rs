@@ -1,42 +1,100 @@
 //! Findings about a static pod's health.
 
-use triage::{Commands, Finding, Next};
+use triage::{Commands, Context, Finding, Next};
 
-use super::words::{crash_lines, object, revision};
-use crate::catalogue;
+use super::advice::next_step;
+use super::links;
+use super::words::{self, container_lines, crash_lines, object, revision, unready_lines};
+use crate::catalogue::{self, Operand};
 use crate::model::Rollout;
-use crate::model::node::{Node, NodeState};
+use crate::model::blocker::quote;
+use crate::model::fix::Fix;
+use crate::model::health::Ailment;
+use crate::model::node::Node;
 
-/// A node's status says nothing of its pod's present health.
-pub fn unhealthy(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Finding> {
-    let has_failed = matches!(node.state, NodeState::FellBack | NodeState::InstallFailed);
-    if has_failed || rollout.blocker_on(node).is_some() {
+/// The node's ailment, unless the finding about the rollout tells of it.
+pub fn of_node(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Finding> {
+    let ailment = node.ailment?;
+    if rollout.blocker_on(node).is_some_and(|blocker| blocker.covers(ailment)) {
         return None;
     }
-    let current = node.current_revision?;
-    let others_have_pods = rollout.nodes.iter().any(|node| node.pod.is_some());
-    let message = match &node.pod {
-        _ if node.node_down => "The node is not ready, so its pod may be down too.".to_owned(),
-        Some(pod) if pod.crash.is_some() => "The pod keeps crashing.".to_owned(),
-        // Pods come and go in a rollout, and a dump reads them a while after the status.
-        _ if node.state != NodeState::Settled => return None,
-        Some(pod) if pod.ready == Some(false) => "The pod is not ready.".to_owned(),
-        Some(_) if node.running_revision < Some(current) => format!(
-            "The pod runs {}, but the operator reports revision {current}.",
-            revision(node.running_revision)
+    let quotes =
+        rollout.conditions_about(node).map(|it| words::quote(&quote(rollout.operator, it)));
+    Some(unhealthy(rollout.operand, node, commands)?.evidence(quotes))
+}
+
+pub fn unhealthy(operand: Operand, node: &Node, commands: &Commands) -> Option<Finding> {
+    let (name, ailment) = (&node.name, node.ailment?);
+    let (headline, message, evidence) = match ailment {
+        Ailment::NodeDown => (
+            format!("{operand} may be down on {name}, which is not ready"),
+            "The node is not ready, so its pod may be down too.".to_owned(),
+            crash_lines(node),
         ),
-        None if others_have_pods && rollout.evidence.pods.all().is_some() => {
-            "The node has no pod.".to_owned()
+        Ailment::Crashing => {
+            let sidecar = node.crash().filter(|crash| crash.container != operand.name());
+            let what = sidecar.map_or(operand.to_string(), |it| {
+                format!("{operand}'s container {}", it.container)
+            });
+            (
+                format!("{what} keeps crashing on {name}"),
+                "The pod keeps crashing.".to_owned(),
+                crash_lines(node),
+            )
         }
-        _ => return None,
+        Ailment::NotReady => (
+            format!("{operand} is not ready on {name}"),
+            "The pod is not ready.".to_owned(),
+            unready_lines(node),
+        ),
+        Ailment::Restarting => (
+            format!("{operand} keeps restarting on {name}"),
+            "The pod is up now, but a container has crashed often, and again a short time ago."
+                .to_owned(),
+            (node.pod.iter().flat_map(|pod| &pod.restarting))
+                .flat_map(|(it, _)| container_lines(it))
+                .collect(),
+        ),
+        Ailment::OldRevision => {
+            let (runs, current) =
+                (revision(node.running_revision), revision(node.current_revision));
+            let message = format!("The pod runs {runs}, but the operator reports {current}.");
+            (format!("{operand} runs {runs} on {name}, not {current}"), message, Vec::new())
+        }
+        Ailment::NoPod => (
+            format!("{operand} has no pod on {name}"),
+            "The node has no pod.".to_owned(),
+            Vec::new(),
+        ),
     };
     let next = match node.pod.as_ref().filter(|_| !node.node_down) {
-        Some(pod) => {
-            let namespace = rollout.operand.namespace();
-            commands.client(["describe", "-n", &namespace, &format!("pod/{}", pod.name)])
-        }
-        None => commands.client(["describe", &format!("node/{}", node.name)]),
+        Some(pod) => next_step(operand, Fix::DescribePod(pod.name.clone()), commands),
+        None => Next::command(commands.client(["describe", &format!("node/{name}")])),
     };
-    let finding = Finding::new(&catalogue::POD_UNHEALTHY, object(rollout, Some(node)), message);
-    Some(finding.evidence(crash_lines(node)).suggest(Next::command(next)))
+    let finding = Finding::new(&catalogue::POD_UNHEALTHY, object(operand, Some(node)), message);
+    let finding =
+        finding.about(links::subject(operand), headline).caused_by(links::cause(operand, node));
+    Some(finding.evidence(evidence).suggest(next))
+}
+
+pub fn all_down(rollout: &Rollout, context: &Context) -> Option<Finding> {
+    let operand = rollout.operand;
+    let pod = rollout.nodes.first()?.pod.as_ref().filter(|_| rollout.is_down(context))?;
+    let message =
+        format!("No node has a working {operand}, though its latest revision was ready before.");
+    let logs = ["logs", "-n", &operand.namespace(), "-c", operand.name(), "--", &pod.name];
+    let finding = Finding::new(&catalogue::OPERAND_DOWN, object(operand, None), message)
+        .about(links::subject(operand), format!("{operand} is down on every node"))
+        .caused_by(rollout.nodes.iter().filter_map(|node| links::cause(operand, node)));
+    Some(finding.suggest(Next::command(context.commands.client(logs))))
+}
+
+pub fn none_at_all(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
+    let (operand, namespace) = (rollout.operand, rollout.operand.namespace());
+    rollout.has_no_pods().then(|| {
+        let message = format!("The list of pods in {namespace} has no static pod of {operand}.");
+        Finding::new(&catalogue::POD_UNHEALTHY, object(operand, None), message)
+            .about(links::subject(operand), format!("{operand} has no pod"))
+            .suggest(Next::command(commands.client(["get", "pods", "-n", &namespace])))
+    })
 }

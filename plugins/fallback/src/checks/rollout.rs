@@ -1,39 +1,109 @@
 //! Findings about a rollout that has failed or stalled.
 
-use triage::text::{count, some_of, time};
+use triage::text::some_of;
 use triage::{Commands, Finding, Severity};
 
 use super::advice::next_step;
-use super::words::{self, crash_lines, object, revision};
+use super::failure::{self, failure_lines};
+use super::links;
+use super::words::{self, crash_lines, object, revision, unready_lines};
 use crate::catalogue;
 use crate::evidence::revision::MONITOR_KEY;
 use crate::model::Rollout;
-use crate::model::blocker::{Blocker, Cause};
+use crate::model::blocker::{Blocker, Cause, Quote, quote};
+use crate::model::fix::Fix;
 use crate::model::node::{Node, NodeState};
 
 pub fn blocked(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
-    let blocker = rollout.blocker.as_ref()?;
-    let finding = of_cause(rollout, blocker).evidence(comparison(rollout, blocker));
-    Some(finding.suggest(next_step(rollout, blocker, commands)))
+    let (operand, blocker) = (rollout.operand, rollout.blocker.as_ref()?);
+    // With a suspect, the config broke the member, and not the member the rollout.
+    let is_cause = |node: &&Node| match blocker.cause {
+        _ if node.node_down => {
+            rollout.blocker_on(node).is_some() || blocker.has_quote("NodeController")
+        }
+        Cause::CrashLoop | Cause::EarlyCrash | Cause::PodNotUp => {
+            rollout.blocker_on(node).is_some() && rollout.suspects.all.is_empty()
+        }
+        Cause::Blocked => rollout.waits_for_quorum(),
+        _ => false,
+    };
+    let finding = of_cause(rollout, blocker)
+        .about(links::subject(operand), headline(rollout, blocker))
+        .caused_by(rollout.nodes.iter().filter(is_cause).filter_map(|it| links::cause(operand, it)))
+        .evidence(other_conditions(rollout, blocker))
+        .evidence(comparison(rollout, blocker));
+    Some(finding.suggest(next_step(operand, Fix::of(rollout, blocker), commands)))
 }
 
 /// A failure on this node, unless it is the blocker, which has its own finding.
-pub fn other_failure(rollout: &Rollout, node: &Node) -> Option<Finding> {
+pub fn other_failure(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Finding> {
     let cause = rollout.blocker_on(node).map(|blocker| blocker.cause);
-    match node.state {
-        NodeState::FellBack if cause != Some(Cause::FellBack) => Some(fell_back(rollout, node)),
-        NodeState::InstallFailed if cause != Some(Cause::InstallFailed) => {
-            Some(install_failed(rollout, node))
+    let is_told = matches!(cause, Some(Cause::FellBack | Cause::InstallFailed));
+    failure::of_node(rollout.operand, node, commands).filter(|_| !is_told)
+}
+
+/// What blocks the rollout, as a sentence without its full stop.
+pub fn headline(rollout: &Rollout, blocker: &Blocker) -> String {
+    let (operand, failed) = (rollout.operand, revision(blocker.failed));
+    let latest = revision(rollout.latest());
+    let stalled = format!("{operand}'s rollout of {latest} is stalled");
+    let Some(node) = &blocker.node else {
+        return match rollout.latest() {
+            Some(_) if blocker.has_quote("RevisionController") => {
+                format!("{stalled}: the operator cannot create a revision")
+            }
+            Some(_) => format!("{stalled}: the operator is not updating any node"),
+            None => format!("{operand} is stalled: it has no revision, so no pod runs"),
+        };
+    };
+    let name = &node.name;
+    match blocker.cause {
+        Cause::FellBack | Cause::InstallFailed => failure::headline(operand, node),
+        Cause::TryingAgain if blocker.failed == rollout.latest() => {
+            format!("{operand} {failed} fell back on {name}, and the operator is retrying it")
         }
-        _ => None,
+        Cause::TryingAgain => {
+            format!(
+                "{operand} {failed} fell back on {name}, and {latest} has the same suspect changes"
+            )
+        }
+        Cause::NodeDown => format!("{stalled}: node {name} is not ready"),
+        Cause::CrashLoop => format!("{stalled}: {failed} keeps crashing on {name}"),
+        Cause::EarlyCrash => {
+            format!("{operand} is rolling out {latest}, and {failed} has crashed on {name}")
+        }
+        Cause::PodNotUp if node.runs_new_pod() => {
+            format!("{stalled}: its pod does not become ready on {name}")
+        }
+        Cause::PodNotUp => format!("{stalled}: its pod does not start on {name}"),
+        Cause::Blocked | Cause::Silent => format!("{stalled} on {name}"),
     }
 }
 
+/// The conditions that name the blocking node, and that no finding quotes yet.
+fn other_conditions(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
+    let nodes = rollout.nodes.iter().filter(|node| rollout.blocker_on(node).is_some());
+    let nodes = nodes.filter(|node| node.ailment.is_none_or(|ailment| blocker.covers(ailment)));
+    let quotes = nodes.flat_map(|node| rollout.conditions_about(node));
+    let is_new = |quote: &Quote| !blocker.quotes.contains(quote);
+    quotes
+        .map(|it| quote(rollout.operator, it))
+        .filter(is_new)
+        .map(|it| words::quote(&it))
+        .collect()
+}
+
 fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
-    let node = blocker.node.as_ref();
+    let (operand, node) = (rollout.operand, blocker.node.as_ref());
     match (blocker.cause, node) {
-        (Cause::FellBack, Some(node)) => fell_back(rollout, node),
-        (Cause::InstallFailed, Some(node)) => install_failed(rollout, node),
+        (Cause::FellBack, Some(node)) => {
+            let failed = revision(node.failed_revision);
+            let misleading = rollout.operator.raised("StaticPodFallbackRevisionDegraded").map(|_| {
+                format!("the operator says \"rolled back to {failed}\", but that is the revision that failed")
+            });
+            failure::fell_back(operand, node).evidence(misleading)
+        }
+        (Cause::InstallFailed, Some(node)) => failure::install_failed(operand, node),
         (Cause::TryingAgain, Some(node)) => {
             let message = format!(
                 "The operator is trying the same config again, as {}. If the cause is still there, it will \
@@ -41,7 +111,7 @@ fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
                 revision(rollout.latest()),
                 revision(blocker.failed)
             );
-            Finding::new(&catalogue::REVISION_FELL_BACK, object(rollout, Some(node)), message)
+            Finding::new(&catalogue::REVISION_FELL_BACK, object(operand, Some(node)), message)
                 .at_most(Severity::Warning)
                 .evidence(failure_lines(node))
                 .evidence(crash_lines(node))
@@ -51,77 +121,11 @@ fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
                 "The pod of {} has crashed. It may still recover, so the rollout does not count as stalled yet.",
                 revision(blocker.failed)
             );
-            Finding::new(&catalogue::POD_UNHEALTHY, object(rollout, Some(node)), message)
+            Finding::new(&catalogue::POD_UNHEALTHY, object(operand, Some(node)), message)
                 .evidence(crash_lines(node))
         }
         _ => stalled(rollout, blocker),
     }
-}
-
-fn failure_lines(node: &Node) -> Vec<String> {
-    let Some(failure) = &node.failure else { return Vec::new() };
-    let mut lines = failure.lines.clone();
-    if let (Some(reason), Some(first), true) =
-        (&failure.reason, lines.first_mut(), failure.is_fallback)
-    {
-        *first = format!("last probe ({reason}): {first}");
-    }
-    lines
-}
-
-fn attempts(node: &Node, times: u32) -> String {
-    let at = node.failure.as_ref().and_then(|failure| failure.at);
-    match (times, at) {
-        (0 | 1, Some(at)) => format!(" at {}", time(at)),
-        (0 | 1, None) => String::new(),
-        (_, Some(at)) => format!(" {times} times, last at {}", time(at)),
-        (_, None) => format!(" {times} times"),
-    }
-}
-
-fn retry(node: &Node) -> String {
-    let due = |at| format!(" The operator retries at {}.", time(at));
-    node.next_retry.map(due).unwrap_or_default()
-}
-
-fn fell_back(rollout: &Rollout, node: &Node) -> Finding {
-    let failed = revision(node.failed_revision);
-    let message = format!(
-        "The new pod of {failed} failed{}, and the node runs {}.{}",
-        attempts(node, node.fallback_count),
-        revision(node.running_revision),
-        retry(node)
-    );
-    let misleading = (rollout.operator.raised("StaticPodFallbackRevisionDegraded")).map(|_| {
-        format!(
-            "the operator says \"rolled back to {failed}\", but that is the revision that failed"
-        )
-    });
-    Finding::new(&catalogue::REVISION_FELL_BACK, object(rollout, Some(node)), message)
-        .evidence(failure_lines(node))
-        .evidence(misleading)
-        .evidence(crash_lines(node).into_iter().map(|line| format!("the fallback pod: {line}")))
-}
-
-fn install_failed(rollout: &Rollout, node: &Node) -> Finding {
-    let failure = node.failure.as_ref();
-    let what =
-        if failure.is_some_and(|failure| failure.is_installer) { "installer" } else { "pod" };
-    let running = node.running_revision.map(|number| format!(" The node runs revision {number}."));
-    let message = format!(
-        "The {what} of {} failed{}.{}{}",
-        revision(node.failed_revision),
-        attempts(node, failure.map_or(0, |failure| failure.count)),
-        running.unwrap_or_default(),
-        retry(node)
-    );
-    let pods = node.installers.newest.as_ref().map(|(name, phase)| {
-        let failed = count(node.installers.failed, "failed installer pod");
-        format!("{failed}; the newest attempt is {name} ({phase:?})")
-    });
-    Finding::new(&catalogue::INSTALLER_FAILED, object(rollout, Some(node)), message)
-        .evidence(failure_lines(node))
-        .evidence(pods)
 }
 
 fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
@@ -151,15 +155,20 @@ fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
         _ => format!("{why} Nodes that wait: {}.", some_of(&queued, 4)),
     };
     let crash = node.filter(|_| blocker.cause != Cause::NodeDown).map(crash_lines);
-    Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout, node), message)
+    Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout.operand, node), message)
         .evidence(crash.unwrap_or_default())
+        .evidence(
+            node.filter(|_| blocker.cause == Cause::PodNotUp)
+                .map(unready_lines)
+                .unwrap_or_default(),
+        )
         .evidence(blocker.quotes.iter().map(words::quote))
 }
 
 /// What comparing the failed revision with the last good one showed.
 fn comparison(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
     let suspects = &rollout.suspects;
-    if !blocker.cause.may_be_config() {
+    if !blocker.may_be_config() {
         return Vec::new();
     }
     let since = revision(blocker.last_good);

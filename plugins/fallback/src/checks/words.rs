@@ -2,16 +2,17 @@
 
 use triage::text::{count, time};
 
+use crate::catalogue::Operand;
 use crate::evidence::revision::Absence;
-use crate::model::Rollout;
 use crate::model::blocker::Quote;
 use crate::model::compare::{NotCompared, Unseen};
 use crate::model::node::Node;
+use crate::model::pod::Crash;
 use crate::model::suspects::{Routine, SetBy, Suspect};
 
 /// What a finding is about: `etcd`, or `etcd/master-0`.
-pub fn object(rollout: &Rollout, node: Option<&Node>) -> String {
-    node.map_or(rollout.operand.to_string(), |node| format!("{}/{}", rollout.operand, node.name))
+pub fn object(operand: Operand, node: Option<&Node>) -> String {
+    node.map_or(operand.to_string(), |node| format!("{operand}/{}", node.name))
 }
 
 /// `revision 9`, or words for one that is not known.
@@ -19,11 +20,28 @@ pub fn revision(number: Option<u32>) -> String {
     number.map_or("an unknown revision".to_owned(), |number| format!("revision {number}"))
 }
 
+/// Every container that keeps failing.
 pub fn crash_lines(node: &Node) -> Vec<String> {
-    let Some(crash) = node.crash() else { return Vec::new() };
+    let crashes = node.pod.iter().flat_map(|pod| pod.crash.iter().chain(&pod.other_crashes));
+    crashes.flat_map(container_lines).collect()
+}
+
+pub fn container_lines(crash: &Crash) -> Vec<String> {
     let restarts = count(crash.restarts as usize, "restart");
     let state = format!("container {}: {}, {restarts}", crash.container, crash.reason);
     std::iter::once(state).chain(crash.lines.iter().cloned()).collect()
+}
+
+/// Why a pod that does not crash is not ready.
+pub fn unready_lines(node: &Node) -> Vec<String> {
+    let Some(pod) = node.pod.as_ref().filter(|pod| pod.crash.is_none()) else { return Vec::new() };
+    let containers = (!pod.unready_containers.is_empty())
+        .then(|| format!("containers that are not ready: {}", pod.unready_containers.join(", ")));
+    let condition = pod
+        .unready
+        .as_ref()
+        .filter(|it| it.last_transition_time.is_some() || !it.message.is_empty());
+    condition.map(|it| it.quote()).into_iter().chain(containers).collect()
 }
 
 pub fn quote(quote: &Quote) -> String {
@@ -33,6 +51,9 @@ pub fn quote(quote: &Quote) -> String {
             format!("{kind}{}: {}", since.unwrap_or_default(), lines.join("; "))
         }
         Quote::ManagementState(state) => format!("spec.managementState is {state}"),
+        Quote::InstallerSince(pod, at) => {
+            format!("{pod} was created at {}, and has not ended", time(*at))
+        }
         Quote::IdleSince(at) => {
             format!("no revision, installer or pod was created after {}", time(*at))
         }
@@ -93,6 +114,9 @@ pub fn routine(changes: &[Routine]) -> Vec<String> {
 pub fn because(suspect: &Suspect) -> String {
     let place = match (suspect.set_by, suspect.resource.as_deref()) {
         (SetBy::Override, _) => "set in unsupportedConfigOverrides".to_owned(),
+        (SetBy::Edited, _) => {
+            "still set in unsupportedConfigOverrides, now to another value".to_owned()
+        }
         (SetBy::ObservedConfig, Some(resource)) => format!("in observedConfig, from {resource}"),
         (SetBy::ObservedConfig, None) => "in observedConfig, which the operator writes".to_owned(),
         (SetBy::Removed, Some(resource)) => {
@@ -100,7 +124,8 @@ pub fn because(suspect: &Suspect) -> String {
         }
         (SetBy::Removed, None) => "removed from the overrides or from observedConfig".to_owned(),
         (SetBy::Withdrawn, _) => {
-            "the spec does not set this value now: it was removed, or it is a default".to_owned()
+            "the spec does not set this value now: it was removed or set back, or it is a default"
+                .to_owned()
         }
         (SetBy::Release, _) => "came with a new release".to_owned(),
         (SetBy::Manifest | SetBy::Object, Some(resource)) => format!("comes from {resource}"),

@@ -6,6 +6,7 @@ use triage::{Context, Next, Progress};
 use super::wait;
 use crate::args::RemedyFlags;
 use crate::catalogue::Operand;
+use crate::checks::advice;
 use crate::evidence::Evidence;
 use crate::gather::{Depth, Gather, read_operator};
 use crate::model::goal::Goal;
@@ -93,9 +94,8 @@ impl Remedy {
         let commands = &run.context().commands;
         if !self.flags.wait {
             if let Some((operand, past)) = operand.zip(past) {
-                let args =
-                    ["wait", "--operand", operand.name(), "--after-revision", &past.to_string()];
-                conclusion.next.insert(0, Next::command(commands.plugin(args)));
+                let args = ["--operand", operand.name(), "--after-revision", &past.to_string()];
+                conclusion.next.insert(0, advice::wait(&args, commands));
             }
             return Ok(());
         }
@@ -105,7 +105,7 @@ impl Remedy {
         conclusion.summary += &format!(" {}", ending.summary);
         conclusion.as_of = Some(last.context.as_of);
         if !ending.is_reached {
-            conclusion.next.insert(0, Next::command(commands.plugin([""; 0])));
+            conclusion.next.insert(0, Next::command(commands.again([""; 0])));
             conclusion.failure = Some(wait::NOT_REACHED.to_owned());
         }
         Ok(())
@@ -137,7 +137,7 @@ fn made(outcome: Outcome, undo: String, printed_undo: Option<String>) -> Conclus
     // Judging again may have changed which parents went, and with them the undo.
     if Some(&undo) != printed_undo.as_ref() {
         let why = Next::advice("Other overrides changed meanwhile. To undo, use this instead:");
-        conclusion.next = vec![why, Next::command(undo)];
+        conclusion.next = vec![why, Next::write(undo)];
     }
     conclusion
 }

@@ -1,11 +1,10 @@
 //! Parsers of the names and messages that static-pod operators write.
 
 use triage::klog::{self, Level};
-use triage::text::shorten;
+use triage::redact;
 
 /// Lines of a failure that a report quotes.
 const LINES_SHOWN: usize = 3;
-const LINE_LENGTH: usize = 320;
 
 fn number(digits: &str) -> Option<u32> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
@@ -71,6 +70,19 @@ pub fn missing_pods(message: &str) -> Vec<(u32, &str)> {
         .collect()
 }
 
+/// The number after each `phrase`, such as `failing on revision `.
+pub fn revisions_after(message: &str, phrase: &str) -> Vec<u32> {
+    let parts = message.split(phrase).skip(1);
+    parts.filter_map(|part| number(part.split(|c: char| !c.is_ascii_digit()).next()?)).collect()
+}
+
+/// How many nodes `2 nodes are at revision 8; 1 node is at revision 9` counts.
+pub fn nodes_counted(message: &str) -> usize {
+    let clauses = message.split(';').filter(|clause| clause.contains(" at revision "));
+    let counts = clauses.filter_map(|clause| number(clause.split_whitespace().next()?));
+    counts.fold(0, |sum: usize, count| sum.saturating_add(count as usize))
+}
+
 /// The objects that a revision's `reason` says have changed, such as `secret/serving-cert`.
 ///
 /// `secret "x-6" not found` counts too: the copy to compare with was not there, so it may differ.
@@ -105,15 +117,17 @@ pub fn mentions(text: &str, name: &str) -> bool {
 /// The lines of a failure that say what went wrong, in their order and without repeats.
 ///
 /// A termination message is the last 80 lines of a log: start-up chatter, a list of every flag or
-/// a stack trace surround the few that matter.
+/// a stack trace surround the few that matter. No line is shortened.
 pub fn lines_that_matter(message: &str) -> Vec<String> {
+    let message = redact::text(message);
+    let last = message.trim_end().lines().count().saturating_sub(1);
     const SIGNS: [&str; 9] =
         ["error", "fail", "fatal", "panic", "unknown", "invalid", "unable", "cannot", "no such"];
     let is_noise = |line: &str| {
         ["[+]", "--", "FLAG: ", "goroutine "].iter().any(|start| line.starts_with(start))
     };
     let (mut telling, mut others) = (Vec::new(), Vec::new());
-    for raw in message.lines() {
+    for (at, raw) in message.lines().enumerate() {
         let record = klog::parse(raw.trim()).filter(|record| record.prefix.is_empty());
         let line = record.map_or(raw.trim(), |record| record.text);
         if line.is_empty() || is_noise(line) {
@@ -123,8 +137,10 @@ pub fn lines_that_matter(message: &str) -> Vec<String> {
         let is_telling = match record {
             Some(record) => record.level != Level::Info,
             None => {
+                // An error of several lines ends with its cause.
+                let ends_an_error = at == last && !telling.is_empty();
                 !raw.starts_with(char::is_whitespace)
-                    && SIGNS.iter().any(|sign| lower.contains(sign))
+                    && (ends_an_error || SIGNS.iter().any(|sign| lower.contains(sign)))
             }
         };
         if is_telling { telling.push(line) } else { others.push(line) }
@@ -135,7 +151,7 @@ pub fn lines_that_matter(message: &str) -> Vec<String> {
             kept.push(line);
         }
     }
-    kept.into_iter().rev().map(|line| shorten(line, LINE_LENGTH)).collect()
+    kept.into_iter().rev().map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -171,6 +187,23 @@ mod tests {
         assert_eq!(lines_that_matter("a\nb\nc\nd"), ["b", "c", "d"]);
     }
 
+    #[test]
+    fn the_end_of_a_message_is_kept() {
+        let long = format!("failed: {} the cause", "x".repeat(2000));
+        assert_eq!(lines_that_matter(&long), [long]);
+        assert_eq!(lines_that_matter("failed:\nthe cause\n"), ["failed:", "the cause"]);
+    }
+
+    #[test]
+    fn nodes_are_counted_in_both_wordings() {
+        let message = "3 nodes are active; 2 nodes are at revision 8; 1 node is at revision 9";
+        assert_eq!(nodes_counted(message), 3);
+        assert_eq!(
+            nodes_counted("1 nodes are at revision 8; 0 nodes have achieved new revision 9"),
+            1
+        );
+    }
+
     proptest! {
         #![proptest_config(harness::seeded(256))]
 
@@ -180,7 +213,7 @@ mod tests {
             name in r"\PC{0,2}",
         ) {
             let _ = (numbered(&text), installer(&text), fallback_error(&text), missing_pods(&text));
-            let _ = (changed_objects(&text), mentions(&text, &name));
+            let _ = (changed_objects(&text), mentions(&text, &name), nodes_counted(&text));
             prop_assert!(lines_that_matter(&text).len() <= LINES_SHOWN);
         }
 

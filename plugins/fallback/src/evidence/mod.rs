@@ -1,6 +1,7 @@
 //! What is known of each operand, and the parsers of what its operator writes.
 
 pub mod message;
+pub mod pods;
 pub mod revision;
 
 use revision::Revisions;
@@ -16,22 +17,69 @@ pub struct Evidence {
     pub operator: Answer<StaticPodOperator>,
     pub pods: Answer<Pod>,
     pub revisions: Revisions,
+    /// Looked for only if no operator tells the state of a node.
+    pub platform: Option<Platform>,
+}
+
+/// A kind of cluster that has no static-pod operators.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Platform {
+    Hosted,
+    PlainKubernetes,
+}
+
+impl Platform {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Hosted => "this cluster has a hosted control plane, which runs no static pods",
+            Self::PlainKubernetes => {
+                "this cluster is not OpenShift, so it has no static-pod revisions"
+            }
+        }
+    }
 }
 
 impl Evidence {
-    /// The operator's resource, if it tells the state of any node. One that exists and tells
-    /// nothing counts as a failed read.
+    /// The operator's resource, if it tells the state of any node. One that tells nothing counts
+    /// as a failed read. So does one that is absent while its pods or revisions are there.
     pub fn resource(&self) -> Result<&StaticPodOperator, Missing> {
         let resource = self.operand.resource();
-        match (self.operator.first(), &self.operator) {
-            (Some(operator), _) if !operator.status.node_statuses.is_empty() => Ok(operator),
-            (_, Answer::Partial(_, caveat)) => Err(Missing::Unreadable(caveat.clone())),
-            (_, Answer::Missing(missing)) => Err(missing.clone()),
-            (Some(_), _) => {
-                Err(Missing::Unreadable(format!("{resource} has no node in its status")))
+        let absent = match (self.operator.first(), &self.operator) {
+            (Some(operator), _) if !operator.status.node_statuses.is_empty() => {
+                let cut = |field| format!("{resource} lacks {field}, so it may be cut off");
+                let lacking = self.lacking_field(operator);
+                return lacking.map_or(Ok(operator), |it| Err(Missing::Unreadable(cut(it))));
             }
-            (None, _) => Err(Missing::NotInInput(format!("{resource} does not exist"))),
+            (_, Answer::Partial(_, caveat)) => Missing::Unreadable(caveat.clone()),
+            (_, Answer::Missing(missing)) => missing.clone(),
+            (Some(_), _) => Missing::Unreadable(format!("{resource} has no node in its status")),
+            (None, _) => Missing::NotInInput(format!("{resource} does not exist")),
+        };
+        let traces = match (self.pods.known(), self.revisions.kept.is_empty()) {
+            _ if absent.is_failed_read() => return Err(absent),
+            ([], true) => return Err(absent),
+            ([], false) => "revisions",
+            _ => "pods",
+        };
+        Err(Missing::Unreadable(format!("there are {traces} of {}, but {absent}", self.operand)))
+    }
+
+    /// A field that the rest of the evidence shows the operator to have written.
+    fn lacking_field(&self, operator: &StaticPodOperator) -> Option<&'static str> {
+        let nodes = &operator.status.node_statuses;
+        let has_revision = nodes.iter().any(|node| node.current.or(node.target).is_some())
+            || self.static_pods().any(|(_, pod)| pod.revision().is_some());
+        if nodes.iter().any(|node| node.node_name.is_empty()) {
+            Some("a nodeName")
+        } else {
+            (has_revision && operator.status.latest.is_none()).then_some("latestAvailableRevision")
         }
+    }
+
+    /// Each with its node.
+    pub fn static_pods(&self) -> impl Iterator<Item = (&str, &Pod)> {
+        let pods = self.pods.known().iter();
+        pods.filter_map(|pod| Some((pods::static_pod_node(self.operand, pod)?, pod)))
     }
 
     /// Why a part of it could not be read.

@@ -2,8 +2,10 @@
 
 use jiff::{SignedDuration, Timestamp};
 use triage::object::Condition;
-use triage::{Clock, Context};
+use triage::text::one_line;
+use triage::{Clock, Context, redact};
 
+use super::health::unready_since;
 use super::node::{Node, NodeState};
 use crate::evidence::Evidence;
 use crate::evidence::message::{lines_that_matter, mentions, missing_pods};
@@ -16,6 +18,8 @@ const CRASH_GRACE: SignedDuration = SignedDuration::from_mins(5);
 const CRASH_RESTARTS: u32 = 5;
 /// How long the ClusterOperator ignores a Degraded condition.
 const CONDITION_GRACE: SignedDuration = SignedDuration::from_mins(2);
+/// No installer, and no start of a new pod, takes this long.
+const STEP_LIMIT: SignedDuration = SignedDuration::from_mins(10);
 /// Upstream's tests allow one node 10 minutes to settle, and 18 to fall back.
 const NODE_LIMIT: SignedDuration = SignedDuration::from_mins(30);
 
@@ -28,6 +32,8 @@ const BLOCKING: [&str; 6] = [
     "StartupMonitorPodDegraded",
     "StartupMonitorPodContainerExcessiveRestartsDegraded",
 ];
+/// Conditions whose message holds the end of a container's log.
+const WITH_LOGS: [&str; 2] = ["StaticPodsDegraded", "NodeInstallerDegraded"];
 /// Conditions that stop new revisions from being made.
 const NO_REVISION: [&str; 2] = ["RevisionControllerDegraded", "TargetConfigControllerDegraded"];
 
@@ -49,13 +55,6 @@ pub enum Cause {
     Silent,
 }
 
-impl Cause {
-    /// Whether the revision's content may be at fault.
-    pub fn may_be_config(self) -> bool {
-        !matches!(self, Self::NodeDown | Self::Blocked | Self::Silent)
-    }
-}
-
 /// What the operator's resource says about a blocker.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Quote {
@@ -68,6 +67,8 @@ pub enum Quote {
     ManagementState(String),
     /// No revision, installer or pod is newer than this.
     IdleSince(Timestamp),
+    /// This installer pod has not ended.
+    InstallerSince(String, Timestamp),
 }
 
 /// What keeps an operand from its latest revision.
@@ -90,13 +91,36 @@ impl Blocker {
         Self { cause, node: Some(node.clone()), failed, last_good, quotes: Vec::new() }
     }
 
+    /// An installer only copies the config, so the config is not why it fails.
+    pub fn is_installer(&self) -> bool {
+        let failure = self.node.as_ref().and_then(Node::open_failure);
+        self.cause == Cause::InstallFailed && failure.is_some_and(|failure| failure.is_installer)
+    }
+
+    /// Whether the revision's content may be at fault.
+    pub fn may_be_config(&self) -> bool {
+        !self.is_installer()
+            && !matches!(self.cause, Cause::NodeDown | Cause::Blocked | Cause::Silent)
+    }
+
+    /// Whether it quotes a condition whose type starts with this.
+    pub fn has_quote(&self, start: &str) -> bool {
+        self.quotes
+            .iter()
+            .any(|it| matches!(it, Quote::Condition { kind, .. } if kind.starts_with(start)))
+    }
+
     fn quoting(self, quotes: impl IntoIterator<Item = Quote>) -> Self {
         Self { quotes: quotes.into_iter().collect(), ..self }
     }
 }
 
 pub fn quote(operator: &StaticPodOperator, condition: &Condition) -> Quote {
-    let lines = lines_that_matter(&scrub(&condition.message, &operator.spec.overrides));
+    let message = scrub(&condition.message, &operator.spec.overrides);
+    let lines = match WITH_LOGS.contains(&&*condition.kind) {
+        true => lines_that_matter(&message),
+        false => redact::text(&message).lines().map(one_line).filter(|it| !it.is_empty()).collect(),
+    };
     Quote::Condition { kind: condition.kind.clone(), since: condition.last_transition_time, lines }
 }
 
@@ -191,7 +215,9 @@ impl Search<'_> {
                 let cause = if is_loop { Cause::CrashLoop } else { Cause::EarlyCrash };
                 return Some(Blocker::on(node, cause, failed).quoting(quoted));
             }
-            if has_lasted {
+            let stays_unready = node.runs_new_pod()
+                && unready_since(node).is_some_and(|since| self.age(since) >= STEP_LIMIT);
+            if has_lasted || stays_unready {
                 return Some(Blocker::on(node, Cause::PodNotUp, failed).quoting(quoted));
             }
         }
@@ -226,6 +252,9 @@ impl Search<'_> {
         let idle = ["NodeControllerDegraded"].into_iter().filter(|_| self.moving().is_none());
         let raised = BLOCKING.into_iter().chain(idle).filter_map(|kind| self.lasting(kind));
         let mut quotes: Vec<Quote> = raised.map(|raised| quote(self.operator, raised)).collect();
+        if quotes.is_empty() {
+            quotes.extend(self.stuck_installer());
+        }
         let has_no_revision = self.operator.status.latest.is_none()
             && NO_REVISION.iter().any(|kind| self.lasting(kind).is_some());
         if quotes.is_empty() && !has_no_revision && !self.operator.is_unmanaged() {
@@ -233,6 +262,12 @@ impl Search<'_> {
         }
         quotes.extend(revision_blockers(self.operator));
         Some(self.held_up(Cause::Blocked).quoting(quotes))
+    }
+
+    fn stuck_installer(&self) -> Option<Quote> {
+        let installers = &self.moving()?.installers;
+        let since = installers.started.filter(|since| self.age(*since) >= STEP_LIMIT)?;
+        Some(Quote::InstallerSince(installers.unfinished()?.to_owned(), since))
     }
 
     fn silent(&self) -> Option<Blocker> {

@@ -2,26 +2,33 @@
 
 pub mod blocker;
 pub mod compare;
+pub mod conditions;
 pub mod diff;
 pub mod fix;
 pub mod goal;
+pub mod health;
+mod installers;
 mod naming;
 pub mod node;
-mod origin;
+pub mod origin;
+pub mod pod;
 pub mod redeploy;
+mod rejection;
 pub mod revert;
+pub mod strays;
 pub mod suspects;
 mod trace;
 
 use blocker::{Blocker, Cause, Search};
-use compare::path::leaves;
+use compare::path::{Path, leaves};
+use jiff::Timestamp;
 use node::{Node, NodeState};
 use suspects::{SetBy, Suspect, Suspects};
-use triage::object::StaticPodOperator;
+use triage::object::{Condition, StaticPodOperator};
 use triage::{Context, Missing};
 
 use crate::catalogue::Operand;
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Platform};
 
 /// One operand, judged.
 #[derive(Debug, Clone)]
@@ -34,20 +41,36 @@ pub struct Rollout<'a> {
     pub blocker: Option<Blocker>,
     /// Empty unless the revision's own content may be at fault.
     pub suspects: Suspects,
+    pub rejected_config: Option<&'a Condition>,
+    pub rejected_overrides: Vec<Path>,
+    as_of: Timestamp,
 }
 
 impl<'a> Rollout<'a> {
     pub fn of(evidence: &'a Evidence, context: &Context) -> Result<Self, Missing> {
         let (operand, operator) = (evidence.operand, evidence.resource()?);
         let mut nodes: Vec<Node> = (operator.status.node_statuses.iter())
-            .map(|status| Node::judge(operand, operator, status, evidence.pods.known()))
+            .map(|status| Node::judge(evidence, operator, status))
             .collect();
         nodes.sort_by(|a, b| a.name.cmp(&b.name));
         let blocker = Search { evidence, operator, nodes: &nodes, context }.blocker();
-        let suspects = (blocker.as_ref().filter(|blocker| blocker.cause.may_be_config()))
+        for node in &mut nodes {
+            node.ailment = health::ailment(node, evidence, blocker.as_ref(), context);
+        }
+        let suspects = (blocker.as_ref())
             .map(|blocker| Suspects::of(evidence, operator, blocker))
             .unwrap_or_default();
-        let mut rollout = Self { evidence, operand, operator, nodes, blocker, suspects };
+        let mut rollout = Self {
+            evidence,
+            operand,
+            operator,
+            nodes,
+            blocker,
+            suspects,
+            rejected_config: rejection::config(operator, context),
+            rejected_overrides: rejection::overrides(operand, operator),
+            as_of: context.as_of,
+        };
         if rollout.blocker.is_none() {
             rollout.look_for_inherited_fault();
         }
@@ -81,6 +104,11 @@ impl<'a> Rollout<'a> {
         self.blocker.as_ref().filter(|it| it.node.as_ref().is_some_and(|it| it.name == node.name))
     }
 
+    /// Why no write may be chosen. The pods show a crash loop, and what a fallback started.
+    pub fn unread_pods(&self) -> Option<&'a Missing> {
+        self.evidence.pods.failed_read().filter(|_| !self.is_settled())
+    }
+
     pub fn has_overrides(&self) -> bool {
         !leaves(&self.operator.spec.overrides).is_empty()
     }
@@ -94,11 +122,14 @@ impl<'a> Rollout<'a> {
 pub struct Rollouts<'a> {
     pub known: Vec<Rollout<'a>>,
     pub missing: Vec<(Operand, Missing)>,
+    /// Set if this kind of cluster has no such operators.
+    pub platform: Option<Platform>,
 }
 
 impl<'a> Rollouts<'a> {
     pub fn of(evidence: &'a [Evidence], context: &Context) -> Self {
-        let mut rollouts = Self { known: Vec::new(), missing: Vec::new() };
+        let platform = evidence.first().and_then(|evidence| evidence.platform);
+        let mut rollouts = Self { known: Vec::new(), missing: Vec::new(), platform };
         for evidence in evidence {
             match Rollout::of(evidence, context) {
                 Ok(rollout) => rollouts.known.push(rollout),
@@ -109,8 +140,11 @@ impl<'a> Rollouts<'a> {
     }
 
     /// Why the question has no whole answer. Users often hold one operator's files only, so an
-    /// absent operator counts only if all are.
+    /// operand of which nothing is there counts only if that holds for all.
     pub fn unanswered(&self) -> Option<&str> {
+        if let Some(platform) = self.platform {
+            return Some(platform.reason());
+        }
         let unread = self.missing.iter().find(|(_, why)| why.is_failed_read());
         let (_, why) = unread.or(self.missing.first().filter(|_| self.known.is_empty()))?;
         Some(why.reason())

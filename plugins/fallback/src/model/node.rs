@@ -4,9 +4,12 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::health::Ailment;
+use super::installers::{Installers, last_failure};
+use super::pod::{Crash, StaticPod};
 use crate::catalogue::Operand;
 use crate::evidence::message::{self, fallback_error, lines_that_matter};
-use crate::evidence::{fallback_for, fallback_note};
+use crate::evidence::{Evidence, fallback_for, fallback_note};
 use crate::model::compare::secret::scrub;
 use triage::object::{NodeRevision, Phase, Pod, StaticPodOperator};
 
@@ -57,14 +60,18 @@ pub struct Node {
     pub fallback_count: u32,
     /// Why `failedRevision` failed.
     pub failure: Option<Failure>,
-    /// When the operator installs the failed revision again. A time just past means that it is doing so.
+    /// When the operator installs the failed revision again. Null once that has started.
     pub next_retry: Option<Timestamp>,
+    /// The operator has started another attempt at the failed revision.
+    pub retrying: bool,
     /// The static pod, if it was seen.
     pub pod: Option<StaticPod>,
     /// The operator reports the node as not ready, so its pod may be stale.
     pub node_down: bool,
     #[serde(skip)]
     pub installers: Installers,
+    #[serde(skip)]
+    pub ailment: Option<Ailment>,
 }
 
 /// A revision's failure on a node.
@@ -86,78 +93,54 @@ pub struct Failure {
     pub is_installer: bool,
 }
 
-/// The mirror of a static pod.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct StaticPod {
-    pub name: String,
-    pub ready: Option<bool>,
-    pub created: Option<Timestamp>,
-    /// A container that does not stay up.
-    pub crash: Option<Crash>,
-}
-
-/// A container that keeps failing.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Crash {
-    pub container: String,
-    pub reason: String,
-    pub restarts: u32,
-    /// The lines of its last message that matter.
-    pub lines: Vec<String>,
-}
-
-/// The installer pods of the revision that a node is moving to.
-#[derive(Debug, Clone, Default)]
-pub struct Installers {
-    pub failed: usize,
-    /// The name and phase of the last attempt.
-    pub newest: Option<(String, Phase)>,
-    pub started: Option<Timestamp>,
-}
-
-impl Installers {
-    fn of(pods: &[Pod], node: &str, revision: Option<u32>) -> Self {
-        let attempts: Vec<(u32, &Pod)> = (pods.iter())
-            .filter_map(|pod| Some((message::installer(&pod.metadata.name)?, pod)))
-            .filter(|(name, _)| name.node == node && Some(name.revision) == revision)
-            .map(|(name, pod)| (name.retry, pod))
-            .collect();
-        let newest = attempts.iter().max_by_key(|(retry, _)| *retry).map(|(_, pod)| *pod);
-        Self {
-            failed: attempts.iter().filter(|(_, pod)| pod.status.phase == Phase::Failed).count(),
-            newest: newest.map(|pod| (pod.metadata.name.clone(), pod.status.phase)),
-            started: newest.and_then(|pod| pod.metadata.creation_timestamp),
-        }
-    }
-}
-
 impl Node {
-    pub fn judge(
-        operand: Operand,
-        operator: &StaticPodOperator,
-        status: &NodeRevision,
-        pods: &[Pod],
-    ) -> Self {
+    pub fn judge(evidence: &Evidence, operator: &StaticPodOperator, status: &NodeRevision) -> Self {
         let (name, latest) = (&status.node_name, operator.status.latest);
-        let pod_name = format!("{}-{name}", operand.pod_prefix());
-        let pod = pods.iter().find(|pod| pod.metadata.name == pod_name);
-        let installers = Installers::of(pods, name, status.target.or(status.failed));
-        let state = state(status, latest, pod, &installers);
+        let (operand, pods) = (evidence.operand, evidence.pods.known());
+        let pod = evidence.static_pods().find(|(node, _)| node == name).map(|(_, pod)| pod);
         let lines = |message: &str| lines_that_matter(&scrub(message, &operator.spec.overrides));
+        let installers = Installers::of(pods, name, status.target.or(status.failed));
+        let recorded = state(status, latest, pod, &installers);
 
-        // The pod tells of a fallback before the status does.
-        let unrecorded = pod.filter(|pod| {
-            state == NodeState::FellBack
+        // Pods tell of a failure before the status does.
+        let fallback = pod.filter(|pod| {
+            let fell_again = installers.has_retried(status)
+                && pod.metadata.creation_timestamp
+                    > installers.started.max(status.last_failed_time);
+            recorded == NodeState::FellBack
                 && fallback_for(pod) >= latest
-                && !(status.fell_back() && status.failed == fallback_for(pod))
+                && (fell_again || !(status.fell_back() && status.failed == fallback_for(pod)))
         });
-        let failure = match unrecorded {
-            Some(pod) => Some(Failure::of_pod(pod, lines)),
-            None => status.failed.map(|_| Failure::of_status(status, state, latest, lines)),
+        let newest_running = evidence.static_pods().filter_map(|(_, pod)| pod.revision()).max();
+        let installer = last_failure(pods, name).filter(|&(revision, _)| {
+            let revision = Some(revision);
+            recorded != NodeState::FellBack
+                && revision != status.failed
+                && revision >= latest.max(newest_running)
+                && revision > status.current.max(pod.and_then(Pod::revision))
+        });
+        let (state, failed_revision, failure) = match (fallback, installer) {
+            (Some(pod), _) => (recorded, fallback_for(pod), Some(Failure::of_pod(pod, lines))),
+            (None, Some((revision, pod))) => {
+                let count = Installers::of(pods, name, Some(revision)).failed;
+                let failure = Failure::of_installer(pod, count, lines);
+                (NodeState::InstallFailed, Some(revision), Some(failure))
+            }
+            (None, None) => {
+                let failure = |_| Failure::of_status(status, recorded, latest, lines);
+                (recorded, status.failed, status.failed.map(failure))
+            }
         };
-        let awaits_retry = matches!(state, NodeState::FellBack | NodeState::InstallFailed)
-            && unrecorded.is_none()
+        let installers = installer
+            .map_or(installers, |(revision, _)| Installers::of(pods, name, Some(revision)));
+        let is_recorded = matches!(state, NodeState::FellBack | NodeState::InstallFailed)
+            && fallback.is_none()
+            && installer.is_none();
+        let is_retrying = is_recorded
+            && installers.has_retried(status)
+            && !matches!(installers.newest, Some((_, Phase::Failed)));
+        let awaits_retry = is_recorded
+            && !is_retrying
             && status.target == status.failed
             && !operator.is_unmanaged();
         Self {
@@ -166,26 +149,39 @@ impl Node {
             running_revision: pod.and_then(Pod::revision).or(running_by_status(status, state)),
             current_revision: status.current,
             target_revision: status.target,
-            failed_revision: unrecorded.map_or(status.failed, fallback_for),
-            fallback_count: if unrecorded.is_some() { 1 } else { status.last_fallback_count },
+            failed_revision,
+            fallback_count: match fallback {
+                Some(_) if status.failed == failed_revision => {
+                    status.last_fallback_count.saturating_add(1)
+                }
+                Some(_) => 1,
+                None => status.last_fallback_count,
+            },
             failure,
             next_retry: (status.last_failed_time.filter(|_| awaits_retry))
                 .and_then(|at| at.checked_add(retry_delay(status)).ok()),
-            pod: pod.map(|pod| StaticPod {
-                name: pod_name,
-                ready: pod.is_ready(),
-                created: pod.metadata.creation_timestamp,
-                crash: pod.failing_container(operand.name()).map(|container| Crash {
-                    container: container.name.clone(),
-                    reason: container.fault().unwrap_or_default().to_owned(),
-                    restarts: container.restart_count,
-                    lines: lines(container.last_message()),
-                }),
-            }),
+            retrying: is_retrying,
+            pod: pod.map(|pod| StaticPod::of(operand, pod, lines)),
             node_down: (operator.raised("NodeControllerDegraded"))
                 .is_some_and(|condition| message::mentions(&condition.message, name)),
             installers,
+            ailment: None,
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.state, NodeState::FellBack | NodeState::InstallFailed)
+    }
+
+    /// Its pod is of a revision that has not become ready here.
+    pub fn runs_new_pod(&self) -> bool {
+        self.pod.is_some() && self.running_revision > self.current_revision
+    }
+
+    /// Whether a message names the node or its static pod.
+    pub fn is_named_in(&self, operand: Operand, text: &str) -> bool {
+        let pod = format!("{}-{}", operand.pod_prefix(), self.name);
+        message::mentions(text, &self.name) || message::mentions(text, &pod)
     }
 
     pub fn crash(&self) -> Option<&Crash> {
@@ -258,6 +254,19 @@ impl Failure {
             over: false,
             is_fallback: true,
             is_installer: false,
+        }
+    }
+
+    fn of_installer(pod: &Pod, count: usize, lines: impl Fn(&str) -> Vec<String>) -> Self {
+        let container = pod.container_statuses().next();
+        Self {
+            reason: Some("InstallerFailed".to_owned()),
+            lines: lines(container.map_or("", |it| it.last_message())),
+            at: container.and_then(|it| it.last_crash()?.1),
+            count: count.try_into().unwrap_or(u32::MAX),
+            over: false,
+            is_fallback: false,
+            is_installer: true,
         }
     }
 

@@ -20,6 +20,8 @@ const SOURCES: &[(&str, &[&str])] = &[
         API_SERVER,
         &[
             "namedCertificates",
+            "servingCerts",
+            "tlsSecurityProfile",
             "cipherSuites",
             "minTLSVersion",
             "tls-cipher-suites",
@@ -85,6 +87,11 @@ fn source_of(name: &str) -> Option<&'static str> {
 /// The resource behind a config key, a flag or an environment variable.
 pub fn of_path(path: &Path) -> Option<&'static str> {
     path.names().rev().find_map(|name| source_of(name.trim_start_matches('-')))
+}
+
+/// The resource behind the first such name in an error.
+pub fn of_message(message: &str) -> Option<&'static str> {
+    message.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).find_map(source_of)
 }
 
 /// The resource behind a ConfigMap or Secret. Those that have none are the operator's own.

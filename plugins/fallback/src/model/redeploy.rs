@@ -3,6 +3,7 @@
 use super::Rollout;
 use super::blocker::{Blocker, Cause};
 use super::compare::NotCompared;
+use crate::catalogue::Operand;
 
 /// `forceRedeploymentReason` is this and the failed revision.
 pub const REASON_PREFIX: &str = "kubectl-fallback: retry of revision ";
@@ -10,13 +11,18 @@ pub const REASON_PREFIX: &str = "kubectl-fallback: retry of revision ";
 /// Why the same config would fail again.
 pub enum Objection<'a> {
     NodeDown,
+    /// The new etcd runs and does not join. It would get the same certificates and addresses.
+    MemberCutOff(&'a str),
     SuspectsInPlace(Vec<&'a String>),
     ConfigUnknown(&'a NotCompared),
 }
 
-pub fn objection<'a>(rollout: &'a Rollout, blocker: &Blocker) -> Option<Objection<'a>> {
+pub fn objection<'a>(rollout: &'a Rollout, blocker: &'a Blocker) -> Option<Objection<'a>> {
     if blocker.cause == Cause::NodeDown {
         return Some(Objection::NodeDown);
+    }
+    if blocker.is_installer() && rollout.suspects.all.is_empty() {
+        return None;
     }
     let suspects = &rollout.suspects;
     let in_place = suspects.prime().iter().filter(|suspect| !suspect.is_withdrawn());
@@ -25,15 +31,31 @@ pub fn objection<'a>(rollout: &'a Rollout, blocker: &Blocker) -> Option<Objectio
     if !in_place.is_empty() {
         return Some(Objection::SuspectsInPlace(in_place));
     }
+    if let Some(node) = blocker.node.as_ref().filter(|node| node.runs_new_pod())
+        && (rollout.operand, blocker.cause) == (Operand::Etcd, Cause::PodNotUp)
+    {
+        return Some(Objection::MemberCutOff(&node.name));
+    }
     let may_hide_one = rollout.has_overrides() || rollout.evidence.revisions.are_unread();
     suspects.unknown.as_ref().filter(|_| may_hide_one).map(Objection::ConfigUnknown)
+}
+
+/// The failed revision that the last `redeploy` was for.
+pub fn last_redeployed(rollout: &Rollout) -> Option<u32> {
+    rollout
+        .operator
+        .spec
+        .force_redeployment_reason
+        .as_ref()?
+        .strip_prefix(REASON_PREFIX)?
+        .parse()
+        .ok()
 }
 
 /// The revision whose redeploy covers this failure. Behind a node that is down, or a stuck
 /// operator, the redeploy's own revision is never tried: that is the same failure, not a new one.
 pub fn already_redeployed(rollout: &Rollout, blocker: &Blocker, failed: u32) -> Option<u32> {
-    let reason = rollout.operator.spec.force_redeployment_reason.as_deref();
-    let retried = reason.and_then(|reason| reason.strip_prefix(REASON_PREFIX)?.parse::<u32>().ok());
+    let retried = last_redeployed(rollout);
     let was_tried = blocker
         .node
         .as_ref()

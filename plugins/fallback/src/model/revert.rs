@@ -3,60 +3,123 @@
 use serde_json::Value;
 
 use super::Rollout;
-use super::blocker::{Blocker, Cause};
-use super::compare::NotCompared;
+use super::blocker::Cause;
 use super::compare::path::{Path, leaves};
-use super::suspects::{SetBy, Suspect, Suspects};
+use super::compare::{NotCompared, document};
+use super::suspects::{ERROR_INJECTION, SetBy, Suspect, Suspects};
+use super::trace::GRACEFUL_TERMINATION;
 use crate::args::RevertArgs;
+use crate::catalogue::Operand;
 
 pub const OVERRIDES: &str = "unsupportedConfigOverrides";
 
 /// An override to remove, and what the last good revision had there.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Key {
     pub path: Path,
     pub good: Option<Value>,
+    pub is_suspect: bool,
 }
 
 #[derive(Debug)]
 pub enum NoRevert<'a> {
     NodeDown,
+    InstallerFailed,
     NotTheConfig,
     ConfigUnknown(&'a NotCompared),
     /// This `--path` names no override.
     NoSuchOverride(String),
-    /// This `--path` names no suspect.
-    Unchanged(String),
+    /// This `--path` names all flags, of which none is a suspect.
+    AllFlags(String),
+    /// `--restore` was given, and this override is not a suspect.
+    NoGoodValue(String),
     NoSuspect,
     /// The failure names none of these.
     SeveralSuspects(&'a [Suspect]),
     /// The failure names overrides that did not change.
     NamesOthers(&'a [String]),
     NotAnOverride(&'a str),
+    /// The override has a value that has not failed.
+    Edited(&'a str),
 }
 
-/// No key means that the suspects are already gone from the spec.
-pub fn keys<'a>(
-    args: &RevertArgs,
-    rollout: &'a Rollout,
-    blocker: &Blocker,
-) -> Result<Vec<Key>, NoRevert<'a>> {
-    if blocker.cause == Cause::NodeDown {
-        return Err(NoRevert::NodeDown);
+/// Whether the operator answers a change with a revision. The surest comes last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    NoRevision,
+    /// The override is not in the latest revision, or only steers the operator.
+    Perhaps,
+    NewRevision,
+}
+
+impl Key {
+    fn plain(path: &Path) -> Self {
+        Self { path: path.clone(), good: None, is_suspect: false }
     }
-    if !blocker.cause.may_be_config() {
-        return Err(NoRevert::NotTheConfig);
+
+    pub fn effect(&self, rollout: &Rollout) -> Effect {
+        let (operand, path) = (rollout.operand, &self.path);
+        let latest = rollout.latest().and_then(|it| rollout.evidence.revisions.kept.get(&it));
+        let config = latest.and_then(|it| document(it.value("config", "config.yaml")?));
+        let is_in_pod = path.is_under(GRACEFUL_TERMINATION)
+            || operand.flags_key().is_some_and(|flags| path.is_under(flags));
+        let is_deployed = is_in_pod || config.is_none_or(|config| path.find(&config).is_some());
+        if path.is_under(ERROR_INJECTION) {
+            Effect::NoRevision
+        } else if self.is_suspect
+            || (is_deployed
+                && operand != Operand::Etcd
+                && !rollout.rejected_overrides.contains(path))
+        {
+            Effect::NewRevision
+        } else {
+            Effect::Perhaps
+        }
     }
+}
+
+/// No key means that the spec already is as the revert would leave it.
+pub fn keys<'a>(args: &RevertArgs, rollout: &'a Rollout) -> Result<Vec<Key>, NoRevert<'a>> {
+    let mut keys = if args.path.is_empty() { by_evidence(args, rollout)? } else { Vec::new() };
+    for given in &args.path {
+        keys.extend(by_path(given, args, rollout)?);
+    }
+    if let Some(key) = keys.iter().find(|key| args.restore && !key.is_suspect) {
+        return Err(match &rollout.suspects.unknown {
+            Some(why) => NoRevert::ConfigUnknown(why),
+            None => NoRevert::NoGoodValue(key.path.to_string()),
+        });
+    }
+    let overrides = &rollout.operator.spec.overrides;
+    keys.retain(|key| key.path.find(overrides) != key.good.as_ref().filter(|_| args.restore));
+    keys.sort_by(|a, b| a.path.cmp(&b.path));
+    keys.dedup_by(|a, b| a.path == b.path);
+    Ok(keys)
+}
+
+fn by_evidence<'a>(args: &RevertArgs, rollout: &'a Rollout) -> Result<Vec<Key>, NoRevert<'a>> {
     let suspects = &rollout.suspects;
-    let chosen = match (&suspects.unknown, &args.path[..]) {
-        (Some(why), []) if suspects.all.is_empty() => return Err(NoRevert::ConfigUnknown(why)),
-        (Some(why), [_, ..]) => return overrides_by_path(args, rollout, why),
-        (_, []) => prime_suspects(suspects)?,
-        (None, paths) => suspects_by_path(paths, suspects)?,
+    let Some(blocker) = &rollout.blocker else {
+        return Ok(rollout.rejected_overrides.iter().map(Key::plain).collect());
     };
+    let chosen = match (&suspects.unknown, &suspects.all[..]) {
+        _ if blocker.cause == Cause::NodeDown => return Err(NoRevert::NodeDown),
+        (_, []) if blocker.is_installer() => return Err(NoRevert::InstallerFailed),
+        (_, []) if !blocker.may_be_config() => return Err(NoRevert::NotTheConfig),
+        (Some(why), []) => return Err(NoRevert::ConfigUnknown(why)),
+        _ => prime_suspects(suspects)?,
+    };
+    match chosen.iter().find(|suspect| suspect.set_by == SetBy::Edited) {
+        Some(edited) => Err(NoRevert::Edited(&edited.path)),
+        None => of_suspects(chosen, args),
+    }
+}
+
+fn of_suspects<'a>(chosen: Vec<&'a Suspect>, args: &RevertArgs) -> Result<Vec<Key>, NoRevert<'a>> {
     let key = |suspect: &'a Suspect| match (suspect.setting(), suspect.set_by, args.restore) {
-        (Some(setting), SetBy::Override, _) | (Some(setting), SetBy::Removed, true) => {
-            Ok(Key { path: setting.path.clone(), good: setting.from.clone() })
+        (Some(setting), SetBy::Override | SetBy::Edited, _)
+        | (Some(setting), SetBy::Removed, true) => {
+            Ok(Key { path: setting.path.clone(), good: setting.from.clone(), is_suspect: true })
         }
         _ => Err(NoRevert::NotAnOverride(&suspect.path)),
     };
@@ -76,52 +139,54 @@ fn prime_suspects(suspects: &Suspects) -> Result<Vec<&Suspect>, NoRevert<'_>> {
     }
 }
 
-fn suspects_by_path<'a>(
-    paths: &[String],
-    suspects: &'a Suspects,
-) -> Result<Vec<&'a Suspect>, NoRevert<'a>> {
-    select(paths, &suspects.all, |it| it.setting().map(|it| &it.path)).or_else(|given| {
-        let is_given = |suspect: &&Suspect| !suspect.is_setting && paths.contains(&suspect.path);
-        let others: Vec<&Suspect> = suspects.all.iter().filter(is_given).collect();
-        if others.is_empty() { Err(NoRevert::Unchanged(given)) } else { Ok(others) }
-    })
-}
-
-/// With nothing to compare, only the user can say which override to remove.
-fn overrides_by_path<'a>(
+/// An override that the user names goes in any state. A path above several overrides means the
+/// suspects among them, if there are any.
+fn by_path<'a>(
+    given: &str,
     args: &RevertArgs,
-    rollout: &Rollout,
-    why: &'a NotCompared,
+    rollout: &'a Rollout,
 ) -> Result<Vec<Key>, NoRevert<'a>> {
-    if args.restore || rollout.evidence.revisions.are_unread() {
-        return Err(NoRevert::ConfigUnknown(why));
+    let within = given.strip_prefix("spec.").unwrap_or(given).strip_prefix(OVERRIDES);
+    let typed = within.map_or(given, |rest| rest.trim_start_matches('.'));
+    let (all, overrides) = (&rollout.suspects.all, leaves(&rollout.operator.spec.overrides));
+    let set = select(typed, &overrides, |(path, _)| Some(path));
+    let suspects = select(typed, all, |it| it.setting().map(|it| &it.path));
+    match set[..] {
+        [(path, _)] if path.to_string() == typed || path.is_spelt(typed) => {
+            let setting = all.iter().filter_map(Suspect::setting).find(|it| it.path == *path);
+            let good = setting.and_then(|setting| setting.from.clone());
+            Ok(vec![Key { path: path.clone(), good, is_suspect: setting.is_some() }])
+        }
+        _ if !suspects.is_empty() => of_suspects(suspects, args),
+        [] => Err(match all.iter().find(|suspect| suspect.path == given) {
+            Some(suspect) => NoRevert::NotAnOverride(&suspect.path),
+            None => NoRevert::NoSuchOverride(given.to_owned()),
+        }),
+        // Or a second run would remove the flags that the first one kept.
+        _ if rollout.operand.arguments_key() == Some(typed)
+            && rollout.suspects.unknown.is_none() =>
+        {
+            Err(NoRevert::AllFlags(given.to_owned()))
+        }
+        _ => Ok(set.into_iter().map(|(path, _)| Key::plain(path)).collect()),
     }
-    let overrides = leaves(&rollout.operator.spec.overrides);
-    let chosen =
-        select(&args.path, &overrides, |(path, _)| Some(path)).map_err(NoRevert::NoSuchOverride)?;
-    Ok(chosen.into_iter().map(|(path, _)| Key { path: path.clone(), good: None }).collect())
 }
 
-/// The items that the `--path` flags name. The error is the first flag that names none.
-fn select<'a, T>(
-    given: &[String],
-    items: &'a [T],
-    path: impl Fn(&T) -> Option<&Path>,
-) -> Result<Vec<&'a T>, String> {
-    let mut chosen = std::collections::BTreeSet::new();
-    for given in given {
-        let within = given.strip_prefix("spec.").unwrap_or(given).strip_prefix(OVERRIDES);
-        let typed = within.map_or(&**given, |rest| rest.trim_start_matches('.'));
-        let matching = |fits: fn(&Path, &str) -> bool| -> Vec<usize> {
-            let fits = |at: &usize| path(&items[*at]).is_some_and(|path| fits(path, typed));
-            (0..items.len()).filter(fits).collect()
-        };
-        // Unquoted, `a.b` could be two different keys, and then it names neither.
-        chosen.extend(match (matching(Path::is_under), matching(Path::is_spelt)) {
-            (exact, _) if !exact.is_empty() => exact,
-            (_, loose) if loose.len() == 1 => loose,
-            _ => return Err(given.clone()),
-        });
+/// Whether any `--path` names an override or a suspect of this operand.
+pub fn is_named(args: &RevertArgs, rollout: &Rollout) -> bool {
+    let names_nothing = |it| matches!(by_path(it, args, rollout), Err(NoRevert::NoSuchOverride(_)));
+    args.path.iter().any(|given| !names_nothing(given))
+}
+
+/// The items that a `--path` names.
+fn select<'a, T>(typed: &str, items: &'a [T], path: impl Fn(&T) -> Option<&Path>) -> Vec<&'a T> {
+    let matching = |fits: fn(&Path, &str) -> bool| -> Vec<&T> {
+        items.iter().filter(|item| path(item).is_some_and(|path| fits(path, typed))).collect()
+    };
+    // Unquoted, `a.b` could be two different keys, and then it names neither.
+    match (matching(Path::is_under), matching(Path::is_spelt)) {
+        (exact, _) if !exact.is_empty() => exact,
+        (_, loose) if loose.len() == 1 => loose,
+        _ => Vec::new(),
     }
-    Ok(chosen.into_iter().map(|at| &items[at]).collect())
 }

@@ -21,6 +21,8 @@ pub const ERROR_INJECTION: &str = "installerErrorInjection";
 pub enum SetBy {
     /// `spec.unsupportedConfigOverrides` sets it.
     Override,
+    /// An override set it, and now sets another value.
+    Edited,
     /// The operator takes it from a cluster-wide config resource.
     ObservedConfig,
     /// The last good revision had it, and nothing sets it now.
@@ -97,6 +99,16 @@ impl Suspects {
 
     pub fn of(evidence: &Evidence, operator: &StaticPodOperator, blocker: &Blocker) -> Self {
         let operand = evidence.operand;
+        if !blocker.may_be_config() {
+            let tracer = Tracer::new(operand, operator, "", &[]);
+            let injected = (leaves(&operator.spec.overrides).into_iter())
+                .filter(|(path, _)| blocker.is_installer() && path.is_under(ERROR_INJECTION))
+                .map(|(path, value)| Difference { path, from: None, to: Some(value.clone()) });
+            return Self {
+                all: injected.map(|it| tracer.setting(it)).collect(),
+                ..Self::default()
+            };
+        }
         let comparison = match (blocker.last_good, blocker.failed) {
             (Some(good), Some(failed)) => {
                 compare(operand, &evidence.revisions, operator.status.latest, (good, failed))
@@ -114,17 +126,6 @@ impl Suspects {
         let tracer = Tracer::new(operand, operator, &message, &changes);
         changes.iter().for_each(|change| tracer.sort(change, &mut suspects));
 
-        let failure = blocker.node.as_ref().and_then(|node| node.open_failure());
-        if failure.is_some_and(|failure| failure.is_installer) {
-            let overrides = leaves(&operator.spec.overrides).into_iter();
-            for (path, value) in overrides.filter(|(path, _)| path.is_under(ERROR_INJECTION)) {
-                suspects.add(tracer.setting(Difference {
-                    path,
-                    from: None,
-                    to: Some(value.clone()),
-                }));
-            }
-        }
         for (path, value) in leaves(&operator.spec.overrides) {
             let name = path.to_string();
             let unchanged = Difference { path, from: None, to: Some(value.clone()) };
@@ -161,7 +162,7 @@ fn failure_lines(blocker: &Blocker) -> Vec<String> {
     let crash = node.crash().filter(|_| node.running_revision == blocker.failed);
     let quoted = blocker.quotes.iter().flat_map(|quote| match quote {
         Quote::Condition { lines, .. } => &lines[..],
-        Quote::ManagementState(_) | Quote::IdleSince(_) => &[],
+        Quote::ManagementState(_) | Quote::IdleSince(_) | Quote::InstallerSince(..) => &[],
     });
     (failure.into_iter().flat_map(|failure| &failure.lines))
         .chain(crash.into_iter().flat_map(|crash| &crash.lines))

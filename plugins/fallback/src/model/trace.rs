@@ -11,7 +11,7 @@ use crate::model::compare::path::Path;
 use crate::model::compare::{Change, Detail, Difference, scalars};
 use triage::object::StaticPodOperator;
 
-const GRACEFUL_TERMINATION: &str = "gracefulTerminationDuration";
+pub const GRACEFUL_TERMINATION: &str = "gracefulTerminationDuration";
 
 fn is_in_manifest(operand: Operand, change: &Change) -> bool {
     change.object.strip_prefix("configmap/") == Some(&operand.manifest())
@@ -71,16 +71,18 @@ impl<'a> Tracer<'a> {
         let overridden = change.path.find(&spec.overrides);
         let observed = change.path.find(&spec.observed_config);
         let explains = |set: &Value| explains(set, &change);
+        let is_restored = |set: &Value| change.from.as_ref().is_some_and(|from| is_same(set, from));
         let set_by = match (overridden, observed) {
             (Some(set), _) if explains(set) => SetBy::Override,
             (_, Some(set)) if explains(set) => SetBy::ObservedConfig,
+            (Some(set), _) if !is_restored(set) && change.to.is_some() => SetBy::Edited,
             (Some(_), _) | (_, Some(_)) => SetBy::Withdrawn,
             _ if self.is_new_release => SetBy::Release,
             _ if change.to.is_none() => SetBy::Removed,
             _ => SetBy::Withdrawn,
         };
         let resource = match set_by {
-            SetBy::Override => Some(self.operand.resource()),
+            SetBy::Override | SetBy::Edited => Some(self.operand.resource()),
             SetBy::Release => Some(origin::CLUSTER_VERSION.to_owned()),
             SetBy::Withdrawn => None,
             _ => origin::of_path(&change.path).map(str::to_owned),
@@ -184,5 +186,11 @@ fn explains(set: &Value, change: &Difference) -> bool {
             return true;
         }
     }
-    set == to || (!set_items.is_empty() && set_items.join(",") == new_items.join(","))
+    is_same(set, to)
+}
+
+/// A flag's list in the config is one joined value in the pod.
+fn is_same(set: &Value, deployed: &Value) -> bool {
+    let items = scalars(set);
+    set == deployed || (!items.is_empty() && items.join(",") == scalars(deployed).join(","))
 }

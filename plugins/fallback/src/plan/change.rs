@@ -9,6 +9,7 @@ use crate::catalogue::Operand;
 use crate::checks::words;
 use crate::model::Rollout;
 use crate::model::blocker::revision_blockers;
+use crate::model::revert::Effect;
 
 /// A change to one operator's spec.
 pub struct SpecChange {
@@ -18,25 +19,39 @@ pub struct SpecChange {
     pub summary: String,
     pub edits: Vec<Edit>,
     pub cautions: Vec<String>,
-    /// The revision that its effect must be newer than, if it makes one.
+    /// The revision that its effect must be newer than, if it is sure to make one.
     pub past: Option<u32>,
     pub target: Target,
     patch: Patch,
 }
 
 impl SpecChange {
-    pub fn new(rollout: &Rollout, title: String, summary: String, edits: Vec<Edit>) -> Self {
+    pub fn new(
+        rollout: &Rollout,
+        title: String,
+        summary: String,
+        edits: Vec<Edit>,
+        effect: Effect,
+    ) -> Self {
         let operand = rollout.operand;
         let blockers = revision_blockers(rollout.operator).into_iter();
         let blockers = blockers.map(|blocker| {
             format!("The operator may not create a new revision: {}", words::quote(&blocker))
         });
+        let cautions = match effect {
+            Effect::NoRevision => Vec::new(),
+            Effect::Perhaps => vec![format!(
+                "This makes a new revision only if the merged config changes. {}",
+                outage(rollout)
+            )],
+            Effect::NewRevision => [outage(rollout)].into_iter().chain(blockers).collect(),
+        };
         Self {
             operand,
             title,
             summary,
-            cautions: [outage(rollout)].into_iter().chain(blockers).collect(),
-            past: Some(rollout.latest().unwrap_or(0)),
+            cautions,
+            past: (effect == Effect::NewRevision).then(|| rollout.latest().unwrap_or(0)),
             target: Target::new(operand.kind(), &rollout.operator.metadata),
             patch: Patch::new(&rollout.operator.spec, &edits),
             edits,

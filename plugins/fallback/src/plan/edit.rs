@@ -56,17 +56,25 @@ fn put(map: &mut Map<String, Value>, keys: &[&str], value: Option<&Value>) {
     }
 }
 
+fn after(spec: &StaticPodSpec, edits: &[Edit]) -> Value {
+    let mut after = editable(spec).as_object().cloned().unwrap_or_default();
+    for edit in edits {
+        put(&mut after, &edit.path.names().collect::<Vec<_>>(), edit.to.as_ref());
+    }
+    Value::Object(after)
+}
+
+/// Null if none is left.
+pub fn overrides_after(spec: &StaticPodSpec, edits: &[Edit]) -> Value {
+    after(spec, edits)[OVERRIDES].clone()
+}
+
 /// The edits as they reach the resource: each widened to the highest map that comes or goes.
 pub struct Patch(Vec<Edit>);
 
 impl Patch {
     pub fn new(spec: &StaticPodSpec, edits: &[Edit]) -> Self {
-        let before = editable(spec);
-        let mut after = before.as_object().cloned().unwrap_or_default();
-        for edit in edits {
-            put(&mut after, &edit.path.names().collect::<Vec<_>>(), edit.to.as_ref());
-        }
-        let after = Value::Object(after);
+        let (before, after) = (editable(spec), after(spec, edits));
         let mut widened: Vec<Edit> = Vec::new();
         for edit in edits {
             let mut prefixes = (1..=edit.path.0.len()).map(|length| edit.path.prefix(length));

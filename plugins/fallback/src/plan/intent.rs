@@ -109,6 +109,7 @@ mod tests {
                 config(1, json!({})),
                 config(2, flag(deployed)),
             ])),
+            platform: None,
         }
     }
 
@@ -129,7 +130,7 @@ mod tests {
             (fell_back(with_sibling, "1"), false, ("send", "write")),
             (fell_back(Value::Null, "1"), true, ("done", "write")),
             (fell_back(Value::Null, "1"), false, ("drop", "nothing")),
-            (fell_back(flag("2"), "1"), false, ("drop", "nothing")),
+            (fell_back(flag("2"), "1"), false, ("drop", "refuse")),
             (fell_back(flag("2"), "2"), false, ("replan", "write")),
             (Evidence { pods: unread, ..fell_back(flag("1"), "1") }, false, ("later", "write")),
             (

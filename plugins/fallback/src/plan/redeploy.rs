@@ -11,6 +11,7 @@ use crate::model::Rollout;
 use crate::model::blocker::Blocker;
 use crate::model::compare::path::Path;
 use crate::model::redeploy::{Objection, REASON_PREFIX, already_redeployed, objection};
+use crate::model::revert::Effect;
 
 pub fn decide(
     args: &RedeployArgs,
@@ -32,6 +33,9 @@ pub fn decide(
     }
     let objection = objection(rollout, blocker).map(|objection| match objection {
         Objection::NodeDown => node_down(blocker),
+        Objection::MemberCutOff(name) => format!(
+            "etcd runs on {name} but is not ready, and a new revision has the same certificates"
+        ),
         Objection::SuspectsInPlace(paths) => format!(
             "a suspect is still set, and would be deployed again: {}",
             text::some_of(&paths, 5)
@@ -51,7 +55,7 @@ pub fn decide(
     let (from, to) = (current.map(Into::into), Some(reason.into()));
     let edits = vec![Edit { path: Path::of([REASON]), from, to }];
     let title = format!("Redeploy {operand} with its config as it is");
-    let mut change = SpecChange::new(rollout, title, summary, edits);
+    let mut change = SpecChange::new(rollout, title, summary, edits, Effect::NewRevision);
     change.cautions.extend(objection.map(|why| format!("Forced, although {why}.")));
     change.cautions.push("The undo changes the reason again, so it starts a rollout too.".into());
     Ok(Action::Write(change.into()))

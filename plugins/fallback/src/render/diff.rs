@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use triage::{Body, Cell, Page, Report, Tone, text};
 
+use super::inspection::CHANGE_SHOWN;
 use crate::report::diff::{ChangeReport, RevisionDiff};
 
 /// Lines of one change that a page shows unless it is wide.
@@ -47,7 +48,9 @@ fn render_change(change: &ChangeReport, repeats: usize, page: &mut Page) {
     if repeats > 0 {
         place += &format!(" (and in {})", text::count(repeats, "more container"));
     }
-    match &change.description[..] {
+    let lines: Vec<String> =
+        change.description.iter().map(|it| page.clip(it, CHANGE_SHOWN)).collect();
+    match &lines[..] {
         [only] if place.is_empty() => page.paragraph("  ", only),
         [only] => page.paragraph("  ", format!("{place}: {only}")),
         lines => {

@@ -3,12 +3,15 @@
 use jiff::Timestamp;
 use triage::{Body, Cell, Page, Report, Table, Tone, text};
 
+use crate::model::health::Ailment;
 use crate::model::node::{Node, NodeState};
 use crate::report::{Inspection, OperandReport};
 
 /// Suspects, and lines of one suspect's change, that a page shows unless it is wide.
 const SUSPECTS_SHOWN: usize = 8;
 const LINES_SHOWN: usize = 4;
+/// The characters of such a line.
+pub(super) const CHANGE_SHOWN: usize = 300;
 
 impl Body for Inspection {
     const KIND: &'static str = "Fallback";
@@ -40,8 +43,11 @@ fn remark(node: &Node, now: Timestamp) -> Option<String> {
     let is_unready = node.pod.as_ref().is_some_and(|pod| pod.ready == Some(false));
     (node.node_down.then(|| "node not ready".to_owned()))
         .or(retry)
+        .or(node.retrying.then(|| "retrying now".to_owned()))
         .or(node.crash().map(|crash| crash.reason.clone()))
         .or(is_unready.then(|| "pod not ready".to_owned()))
+        .or((node.ailment == Some(Ailment::Restarting)).then(|| "pod restarts".to_owned()))
+        .or((node.ailment == Some(Ailment::NoPod)).then(|| "no pod".to_owned()))
 }
 
 /// A row for each node. An operand that is healthy on all of them gets one row.
@@ -87,8 +93,9 @@ fn suspects(operand: &OperandReport, page: &mut Page) {
     }
     let (shown, folded) = page.fold(&operand.suspects, SUSPECTS_SHOWN);
     for suspect in shown {
-        let change =
-            text::some_of(&suspect.change, page.fold(&suspect.change, LINES_SHOWN).0.len());
+        let lines: Vec<String> =
+            suspect.change.iter().map(|it| page.clip(it, CHANGE_SHOWN)).collect();
+        let change = text::some_of(&lines, page.fold(&suspect.change, LINES_SHOWN).0.len());
         page.paragraph("  - ", format!("{}: {change} ({})", suspect.path, suspect.because));
     }
     page.more("  - ", folded.len());

@@ -12,7 +12,7 @@ impl Body for WaitResult {
         nodes(&report.body.operands, report.as_of, page);
         if report.body.operands.iter().any(|operand| operand.held_up_by.is_some()) {
             page.gap();
-            page.next("next: ", &Next::command(report.commands.plugin([""; 0])));
+            page.next("next: ", &Next::command(report.commands.again([""; 0])));
         }
     }
 }

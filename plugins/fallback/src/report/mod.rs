@@ -3,15 +3,17 @@
 pub mod diff;
 pub mod revisions;
 mod summary;
+#[cfg(test)]
+mod tests;
 pub mod wait;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 pub use summary::headline;
-use triage::{Context, Report};
+use triage::{Context, Report, Skipped};
 
-use crate::catalogue::Operand;
+use crate::catalogue::{self, Operand};
 use crate::checks::describe::describe;
 use crate::checks::{self, words};
 use crate::evidence::Evidence;
@@ -38,7 +40,7 @@ pub struct OperandReport {
     pub nodes: Vec<Node>,
     /// The node on which the rollout failed or stalled.
     pub held_up_by: Option<String>,
-    /// How the suspects were found. Null if no revision has failed, and in a wait.
+    /// How the suspects were found. Null if no revision has failed, if its installer did, and in a wait.
     pub comparison: Option<ComparisonReport>,
     /// Likeliest first.
     pub suspects: Vec<SuspectReport>,
@@ -84,25 +86,35 @@ pub struct SuspectReport {
 pub fn build(evidence: &[Evidence], context: &Context) -> Report<Inspection> {
     let rollouts = Rollouts::of(evidence, context);
     let known = || rollouts.known.iter();
-    let findings: Vec<_> = known().flat_map(|it| checks::findings(it, &context.commands)).collect();
+    if let Some(platform) = rollouts.platform {
+        let (summary, body) = (summary::of(&rollouts, &[]), Inspection { operands: Vec::new() });
+        return Report::new(context, summary, body, Vec::new(), Vec::new())
+            .not_applicable(platform.reason());
+    }
+    let mut findings: Vec<_> = known().flat_map(|it| checks::findings(it, context)).collect();
+    findings.extend(evidence.iter().flat_map(|it| checks::beyond_the_status(it, context)));
+    let doubts: Vec<String> = known().filter_map(checks::doubt).collect();
     let mut skipped = checks::skipped(&rollouts);
+    skipped.extend(doubts.iter().map(|doubt| Skipped::new(&catalogue::OPERATORS, doubt)));
+    skipped.extend(known().filter_map(checks::skipped_conditions));
+    skipped.extend(known().filter_map(checks::skipped_health));
     skipped.extend(known().filter_map(checks::skipped_comparison));
     let body = Inspection { operands: known().map(OperandReport::new).collect() };
     let report = Report::new(context, summary::of(&rollouts, &findings), body, findings, skipped);
-    rollouts.unanswered().into_iter().fold(report, Report::unanswered)
+    let unanswered = rollouts.unanswered().into_iter().chain(doubts.iter().map(String::as_str));
+    unanswered.fold(report, Report::unanswered)
 }
 
 impl OperandReport {
     fn new(rollout: &Rollout) -> Self {
         let (blocker, suspects) = (rollout.blocker.as_ref(), &rollout.suspects);
-        let comparison =
-            blocker.filter(|it| it.cause.may_be_config()).map(|blocker| ComparisonReport {
-                last_good_revision: blocker.last_good,
-                failed_revision: blocker.failed,
-                unknown_because: suspects.unknown.as_ref().map(words::not_compared),
-                routine_changes: words::routine(&suspects.routine),
-                not_compared: suspects.gaps.iter().map(words::not_compared).collect(),
-            });
+        let comparison = blocker.filter(|it| it.may_be_config()).map(|blocker| ComparisonReport {
+            last_good_revision: blocker.last_good,
+            failed_revision: blocker.failed,
+            unknown_because: suspects.unknown.as_ref().map(words::not_compared),
+            routine_changes: words::routine(&suspects.routine),
+            not_compared: suspects.gaps.iter().map(words::not_compared).collect(),
+        });
         let suspects = suspects.all.iter().map(SuspectReport::new).collect();
         Self { comparison, suspects, ..Self::without_suspects(rollout) }
     }

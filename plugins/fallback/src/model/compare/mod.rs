@@ -187,7 +187,7 @@ fn compare_map(
 }
 
 /// Operators write JSON under names that end in `.yaml`, and YAML for audit policies.
-fn document(text: &str) -> Option<Value> {
+pub fn document(text: &str) -> Option<Value> {
     let parsed = serde_json::from_str(text).ok().or_else(|| triage::parse_yaml(text).ok()?.pop());
     parsed.filter(Value::is_object)
 }

@@ -1,0 +1,53 @@
+apiVersion: v1
+items:
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    creationTimestamp: '2025-03-04T08:00:00Z'
+    labels: {revision: '5'}
+    name: kube-apiserver-m0
+    namespace: openshift-kube-apiserver
+  spec: {nodeName: m0}
+  status:
+    conditions:
+    - {lastTransitionTime: '2025-03-04T08:00:00Z', status: 'True', type: Ready}
+    phase: Running
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    creationTimestamp: '2025-03-04T08:00:00Z'
+    labels: {revision: '5'}
+    name: kube-apiserver-m1
+    namespace: openshift-kube-apiserver
+  spec: {nodeName: m1}
+  status:
+    conditions:
+    - {lastTransitionTime: '2025-03-04T08:00:00Z', status: 'True', type: Ready}
+    phase: Running
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    creationTimestamp: '2025-03-04T08:00:00Z'
+    labels: {revision: '5'}
+    name: kube-apiserver-m2
+    namespace: openshift-kube-apiserver
+  spec: {nodeName: m2}
+  status:
+    conditions:
+    - {lastTransitionTime: '2025-03-04T08:00:00Z', status: 'True', type: Ready}
+    phase: Running
+- apiVersion: v1
+  kind: Pod
+  metadata: {creationTimestamp: '2025-03-04T10:04:00Z', name: installer-6-m0, namespace: openshift-kube-apiserver}
+  spec: {nodeName: m0}
+  status:
+    conditions:
+    - {lastTransitionTime: '2025-03-04T10:04:00Z', status: 'False', type: Ready}
+    containerStatuses:
+    - name: installer
+      ready: false
+      restartCount: 0
+      state:
+        terminated: {exitCode: 1, finishedAt: '2025-03-04T10:04:00Z', message: 'failed to copy: read-only file system'}
+    phase: Failed
+kind: List
