@@ -10,9 +10,17 @@ static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER
     Ok("risks") => risks,
     Ok("logs") => logs,
     Ok("metrics") => metrics,
-    Ok("members") => |text| _ = etcd_sans::member_list::parse(text),
+    Ok("members") => |text| {
+        _ = (etcd_sans::member_list::parse(text), etcd_sans::health::parse(text));
+        text.lines().for_each(|line| _ = etcd_sans::peer_log::parse_line(line));
+    },
     Ok("urls") => urls,
-    _ => panic!("set PARSER to status, risks, logs, metrics, members or urls"),
+    Ok("json") => triage::cross_check::json,
+    Ok("yaml") => triage::cross_check::yaml,
+    Ok("objects") => triage::cross_check::objects,
+    Ok("lines") => triage::cross_check::lines,
+    Ok("mask") => mask,
+    _ => panic!("set PARSER to one of the names in src/main.rs"),
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| PARSER(text));
@@ -38,6 +46,11 @@ fn risks(text: &str) {
 
 fn logs(text: &str) {
     upgrade::log_lines(text);
+    upgrade::drain_lines(text);
+    upgrade::held_pods(text);
+    upgrade::node_reports(text);
+    upgrade::not_ready_nodes(text);
+    upgrade::budget_alerts(text);
     upgrade::audit_lines(text);
     upgrade::ledger_lines(text);
     text.lines().for_each(|line| _ = etcd_sans::tls_log::parse_line(line));
@@ -54,4 +67,16 @@ fn urls(text: &str) {
     let json = serde_json::json!([text, "after"]).to_string();
     let masked: [String; 2] = serde_json::from_str(&triage::redact::stored(&json)).unwrap();
     assert_eq!(masked[1], "after");
+}
+
+/// The mask leaves JSON valid, and no text hides a password beside it or spoils another field.
+fn mask(text: &str) {
+    use serde_json::Value;
+    let is_json = |json: &str| serde_json::from_str::<serde::de::IgnoredAny>(json).is_ok();
+    for masked in [triage::redact::text(text).into_owned(), triage::redact::stored(text)] {
+        assert!(!is_json(text) || is_json(&masked), "{masked}");
+    }
+    let json = serde_json::json!({"a": text, "b": "kept", "password": "CANARY"}).to_string();
+    let masked: Value = serde_json::from_str(&triage::redact::stored(&json)).unwrap();
+    assert_eq!((&masked["b"], &masked["password"]), (&"kept".into(), &triage::redact::MASK.into()));
 }

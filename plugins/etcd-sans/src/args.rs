@@ -31,8 +31,8 @@ pub struct EvidenceFlags {
     /// Connect to each member's peer and client URLs, and read the certificates that it serves
     #[arg(long)]
     pub probe: bool,
-    /// Ask etcd itself for the member list, at a client or a peer URL. Without -f, the default is
-    /// ETCDCTL_ENDPOINTS
+    /// Ask etcd itself for the member list, at a client or a peer URL. Each member is then asked
+    /// for its health. Without -f, the default is ETCDCTL_ENDPOINTS
     #[arg(long, value_name = "URL,...", value_delimiter = ',')]
     pub endpoints: Vec<String>,
     /// The CA that signed etcd's certificates, for --endpoints and --probe
@@ -67,6 +67,9 @@ pub struct ReissueArgs {
     /// Also replace certificates that have the right SANs but are expired, expiring or untrusted
     #[arg(long)]
     pub renew: bool,
+    /// Go on even if the rollout loses quorum, or may lose it. The API is down while it is lost
+    #[arg(long)]
+    pub allow_quorum_loss: bool,
     /// Exit after deleting the Secrets. Do not wait for the new certificates or check them
     #[arg(long)]
     pub no_wait: bool,

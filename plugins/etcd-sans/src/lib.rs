@@ -13,5 +13,5 @@ mod render;
 mod report;
 
 pub use commands::{EtcdSans, Inspect};
-pub use evidence::{certificate, member_list, tls_log, url};
+pub use evidence::{certificate, health, member_list, peer_log, tls_log, url};
 pub use report::Inspection;

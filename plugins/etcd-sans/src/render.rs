@@ -2,9 +2,10 @@
 
 use triage::{Body, Cell, Page, Report, Table, Tone};
 
+use crate::checks::words;
 use crate::model::Role;
 use crate::model::links::LinkResult;
-use crate::report::{CertificateReport, Inspection, MemberReport};
+use crate::report::{CertificateReport, DatabaseReport, HealthReport, Inspection, MemberReport};
 
 /// Longer names give the matrix numbers for its columns.
 const LONGEST_HEADING: usize = 12;
@@ -14,7 +15,7 @@ impl Body for Inspection {
 
     fn render(report: &Report<Self>, page: &mut Page) {
         let body = &report.body;
-        page.table(members(&body.members, page.is_wide()));
+        page.table(members(&body.members, page));
         let is_telling = |result| !matches!(result, LinkResult::Ok | LinkResult::Unknown);
         let has_known = body.members.iter().any(|member| member.peer_covered.is_some());
         if body
@@ -33,29 +34,66 @@ impl Body for Inspection {
     }
 }
 
-fn members(members: &[MemberReport], is_wide: bool) -> Table {
-    const HEADINGS: [&str; 7] =
-        ["MEMBER", "PEERS DIAL", "COVERED", "ID", "EXPIRES", "NODE", "CLIENT URLS"];
-    let rows: Vec<[(String, Tone); 7]> = members.iter().map(|it| member_row(it, is_wide)).collect();
-    // Names can be long, and one that is wrapped cannot be copied: the last columns give way.
-    let width = |column: usize| {
-        let cells = rows.iter().map(|row| row[column].0.len());
-        cells.fold(HEADINGS[column].len(), usize::max) + 2
-    };
-    let fits = |&columns: &usize| (0..columns).map(width).sum::<usize>() <= Page::WIDTH + 2;
-    let columns = if is_wide { HEADINGS.len() } else { [5, 4].into_iter().find(fits).unwrap_or(3) };
-    let mut table = Table::new(&HEADINGS[..columns]);
-    rows.into_iter().for_each(|row| table.row(row.map(|(text, tone)| Cell::new(text, tone))));
+fn members(members: &[MemberReport], page: &Page) -> Table {
+    const HEADINGS: [&str; 10] = [
+        "MEMBER",
+        "HEALTH",
+        "PEERS DIAL",
+        "COVERED",
+        "DATABASE",
+        "ALARMS",
+        "ID",
+        "EXPIRES",
+        "NODE",
+        "CLIENT URLS",
+    ];
+    let rows: Vec<_> = members.iter().map(|it| member_row(it, page.is_wide())).collect();
+    let mut columns: Vec<usize> = (0..HEADINGS.len()).collect();
+    if !page.is_wide() {
+        columns.truncate(8);
+        columns.retain(|&column| rows.iter().any(|row| row[column].0 != "-"));
+        // Names can be long, and one that is wrapped cannot be copied: the last columns give way.
+        let width = |&column: &usize| {
+            let cells = rows.iter().map(|row| row[column].0.len());
+            cells.fold(HEADINGS[column].len(), usize::max) + 2
+        };
+        while columns.len() > 4 && columns.iter().map(width).sum::<usize>() > page.width() + 2 {
+            columns.pop();
+        }
+    }
+    let mut table = Table::new(columns.iter().map(|&column| HEADINGS[column]));
+    for row in &rows {
+        table.row(columns.iter().map(|&column| Cell::new(&row[column].0, row[column].1)));
+    }
     table
 }
 
-fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 7] {
+fn database(database: &DatabaseReport) -> String {
+    let size = words::bytes(database.size_bytes);
+    match database.quota_bytes.map(words::bytes) {
+        Some(quota) if database.quota_assumed => format!("{size} of {quota}?"),
+        Some(quota) => format!("{size} of {quota}"),
+        None => size,
+    }
+}
+
+fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 10] {
     let plain = |text: &str| (text.to_owned(), Tone::Plain);
-    let state = match (member.started, member.learner, &member.down_because) {
+    let state = match (member.started, member.learner, member.leader) {
         (false, ..) => " (unstarted)",
         (_, true, _) => " (learner)",
-        (.., Some(_)) => " (down)",
+        (.., Some(true)) => " (leader)",
         _ => "",
+    };
+    let health = match member.health {
+        HealthReport::Healthy => ("healthy".to_owned(), Tone::Good),
+        HealthReport::Down => ("DOWN".to_owned(), Tone::Bad),
+        HealthReport::Unknown => ("unknown".to_owned(), Tone::Warning),
+    };
+    let alarms = match member.alarms.as_deref() {
+        None => plain("-"),
+        Some([]) => plain("none"),
+        Some(alarms) => (alarms.join(" "), Tone::Bad),
     };
     let covered = match member.peer_covered {
         Some(true) => ("yes".to_owned(), Tone::Good),
@@ -70,8 +108,11 @@ fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 7] {
     let peer = member.certificates.iter().find(|it| it.role == Role::Peer && it.in_use);
     [
         plain(&format!("{}{state}", member.name)),
+        health,
         plain(&urls.collect::<Vec<_>>().join(" ")),
         covered,
+        plain(&member.database.as_ref().map_or("-".to_owned(), database)),
+        alarms,
         plain(member.id.as_deref().unwrap_or("-")),
         plain(&peer.map_or("-".to_owned(), expiry)),
         plain(member.node.as_deref().unwrap_or("-")),

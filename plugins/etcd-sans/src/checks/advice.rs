@@ -1,19 +1,21 @@
 //! The next step for a member's fault, and what to know before taking it.
 
-use std::net::IpAddr;
-
-use triage::object::Status;
-use triage::text::shell_word;
 use triage::{Commands, Finding, Next};
 
-use crate::evidence::objects::OPENSHIFT_NAMESPACE;
-use crate::evidence::pod::readiness;
-use crate::evidence::url::Url;
+use super::{etcdctl, operator, refusal, words};
+use crate::model::clients::Client;
+use crate::model::dates::Purpose;
 use crate::model::fix::{Fault, Fix, Issuer, Need};
-use crate::model::{Etcd, Layout, Member, Role};
+use crate::model::guards::Hazard;
+use crate::model::reissue::NoReissue;
+use crate::model::rollout::{self, Delivery};
+use crate::model::{Etcd, Member, Role};
 
 const NODE_ADDRESSES_ONLY: &str = "Deleting the Secret does not help. The operator issues \
     certificates only for the node's addresses";
+
+/// What to know, and what to do.
+type Advice = (Vec<String>, Next);
 
 /// Ends a finding with its fix.
 pub fn advise(
@@ -23,118 +25,240 @@ pub fn advise(
     fault: Fault,
     commands: &Commands,
 ) -> Finding {
-    let fix = Fix::of(etcd, member, fault);
-    finding
-        .evidence(notes(&fix, member.node_or_name()))
-        .suggest(next_step(&fix, etcd, member, commands))
+    with_fix(finding, Fix::of(etcd, member, fault), etcd, Some(member), commands)
 }
 
-fn next_step(fix: &Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Next {
-    match *fix {
-        Fix::AwaitRollout(_) | Fix::CheckRollout => show_rollout(commands),
-        Fix::CheckServedFile => Next::advice(
-            "Check that etcd's flags point to this file. Check that no proxy answers on the port.",
+/// A fix that needs a member is made only where there is one.
+pub fn with_fix(
+    finding: Finding,
+    fix: Fix,
+    etcd: &Etcd,
+    member: Option<&Member>,
+    commands: &Commands,
+) -> Finding {
+    let node = member.map_or("the node that has this file", Member::node_or_name);
+    let advice =
+        for_node(&fix, node, commands).or_else(|| for_member(fix, etcd, member?, commands));
+    let (notes, next) = advice.unzip();
+    finding.evidence(notes.unwrap_or_default()).suggest(next)
+}
+
+fn for_node(fix: &Fix, node: &str, commands: &Commands) -> Option<Advice> {
+    let only = |sentence: &str| (Vec::new(), Next::advice(sentence));
+    Some(match fix {
+        Fix::CheckServedFile => only("Check that etcd's flags point to this file. Check that no proxy answers on the port."),
+        Fix::RestoreAddress => only(
+            "Give the node its old address back, or delete the Node and join it again. If it is the \
+             only server, or quorum is lost, start one server with --cluster-reset.",
         ),
-        Fix::Reissue | Fix::ReissueForOperator => reissue(member, &[], commands),
-        Fix::ReissueWithRenew => reissue(member, &["--renew"], commands),
-        Fix::UpdatePeerUrl(Some(ip)) | Fix::FollowNode { ip, .. } => {
-            member_update(etcd, member, ip, commands)
+        Fix::Issue(issuer, purposes, need) => issue(*issuer, purposes, *need, node),
+        Fix::RenewWithKubeadm(purposes) => {
+            let mut notes = vec![format!("Run this on {node}. Do not copy files from another node: they have that node's SANs")];
+            if purposes.contains(&Purpose::Client(Client::ApiServer)) {
+                notes.push("Then restart kube-apiserver on that node".to_owned());
+            }
+            (notes, kubeadm(purposes, |name| format!("kubeadm certs renew {name}")))
         }
-        Fix::UpdatePeerUrl(None) => {
-            Next::advice("Set the peer URL to the node's InternalIP with `etcdctl member update`.")
-        }
-        Fix::AwaitRestart => {
-            Next::advice("Wait until the member restarts. It then advertises its node's address.")
-        }
-        Fix::RestoreAddress => Next::advice(
-            "Give the node its old address back, or delete the Node and join it again. If quorum \
-             is lost, start one server with --cluster-reset.",
+        Fix::RenewByRestart(service) => (
+            vec![format!("Run this on {node}. The service renews its certificates when it starts")],
+            Next::template(format!("systemctl restart {service}")),
         ),
-        Fix::Issue(Issuer::Kubeadm, role, _) => Next::template(format!(
-            "kubeadm init phase certs etcd-{} --config kubeadm.yaml",
-            kubeadm_name(role)
-        )),
-        Fix::Issue(Issuer::Service(service), ..) | Fix::RenewByRestart(service) => {
-            Next::template(format!("systemctl restart {service}"))
-        }
-        Fix::Issue(Issuer::User, role, need) => Next::advice(format!(
-            "{} needs a new {} certificate {}. Issue it from the cluster's etcd CA, then replace \
-             the file and its key. etcd needs no restart.",
-            member.node_or_name(),
-            role.name(),
-            needed(need)
-        )),
-        Fix::RenewWithKubeadm(role) => {
-            Next::template(format!("kubeadm certs renew etcd-{}", kubeadm_name(role)))
-        }
-        Fix::ReplaceCa => Next::advice(
+        Fix::CheckOperator => (
+            vec!["The etcd operator manages this certificate. Its log may say why it was not renewed".to_owned()],
+            operator::show_log(commands),
+        ),
+        Fix::ReplaceCa => only(
             "Replace the CA. A new certificate from the same CA does not help. etcd reads CA \
              files only when it starts.",
         ),
-        Fix::ShareCa => Next::advice(
+        Fix::ShareCa => only(
             "Give every member the same CA file. Then reissue any certificate that this CA did \
              not sign. etcd reads CA files only when it starts.",
         ),
-        Fix::CheckClocks => Next::advice(
-            "Check the clock on the node, and on the host that issued the certificate.",
+        Fix::CheckClocks => only("Check the clock on the node, and on the host that issued the certificate."),
+        _ => return None,
+    })
+}
+
+fn for_member(fix: Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Advice> {
+    let noted = |note: &str, next| (vec![note.to_owned()], next);
+    let update = |ip| etcdctl::member_update(etcd, member, ip, commands);
+    let (mut notes, next) = match fix {
+        Fix::Reissue { renew } => {
+            let note = "A reissue restarts every member, one at a time";
+            return Some(noted(note, operator::reissue(member, renew, commands)));
+        }
+        Fix::Refused { renew, why } => return Some(refused(why, renew, etcd, member, commands)),
+        Fix::AwaitSecrets => {
+            let note = "Its Secret is deleted. The operator has not created the new one yet";
+            return Some(noted(note, operator::show_log(commands)));
+        }
+        Fix::AwaitRollout => {
+            let note = match rollout::delivery(etcd, member) {
+                Delivery::RollingOut => {
+                    "Its Secret is already correct, and a rollout is in progress"
+                }
+                _ => "Its Secret is already correct. Only a rollout copies it to the node",
+            };
+            return Some(noted(note, operator::show_rollout(commands)));
+        }
+        Fix::AwaitMember => {
+            let next = Next::advice(
+                "Bring back the member that is down. A rollout then copies the Secrets to the node.",
+            );
+            return Some(noted(operator::NO_REVISION, next));
+        }
+        Fix::CopyByHand(secrets) => {
+            return Some(operator::copy_by_hand(member, &secrets, commands));
+        }
+        Fix::Unstick(secrets) => return Some(operator::unstick(&secrets, commands)),
+        Fix::CheckRollout => return Some((Vec::new(), operator::show_rollout(commands))),
+        Fix::UpdatePeerUrl(Some(ip)) => {
+            let note = format!(
+                "{NODE_ADDRESSES_ONLY}. Update the peer URL instead. This needs quorum, but no restart"
+            );
+            noted(&note, update(ip))
+        }
+        Fix::UpdatePeerUrl(None) => noted(
+            NODE_ADDRESSES_ONLY,
+            Next::advice("Set the peer URL to the node's InternalIP with `etcdctl member update`."),
         ),
-    }
-}
-
-fn notes(fix: &Fix, node: &str) -> Vec<String> {
-    vec![match *fix {
-        Fix::Issue(issuer, role, need) => return notes_on_issuing(issuer, role, need, node),
-        Fix::AwaitRollout(secret) => {
-            format!("{} is already correct. A rollout copies it to the node", secret.origin)
+        Fix::AwaitRestart => {
+            let next = "Fix the other findings first. When the member restarts, it advertises its \
+                node's address.";
+            return Some(noted(NODE_ADDRESSES_ONLY, Next::advice(next)));
         }
-        Fix::Reissue => "Do not edit the Secret: the operator overwrites it. A reissue restarts \
-            every member, one at a time"
-            .to_owned(),
-        Fix::ReissueForOperator => {
-            "A reissue adds the address. It restarts every member, one at a time".to_owned()
+        Fix::FollowNode { ip, is_in_certificate } => {
+            let note =
+                (!is_in_certificate).then(|| format!("The peer certificate must also cover {ip}"));
+            (Vec::from_iter(note), update(ip))
         }
-        Fix::UpdatePeerUrl(Some(_)) => {
-            format!(
-                "{NODE_ADDRESSES_ONLY}. Update the peer URL instead. This needs quorum, but \
-                 no restart"
-            )
-        }
-        Fix::UpdatePeerUrl(None) | Fix::AwaitRestart => NODE_ADDRESSES_ONLY.to_owned(),
-        Fix::FollowNode { ip, is_in_certificate: false } => {
-            format!("The peer certificate must also cover {ip}")
-        }
-        Fix::RenewWithKubeadm(_) => {
-            format!(
-                "Renew each certificate on {node}. Do not copy files from another node: they \
-                 have that node's SANs"
-            )
-        }
-        Fix::RenewByRestart(_) => {
-            format!("Run this on {node}. The service renews its certificates when it starts")
-        }
-        _ => return Vec::new(),
-    }]
-}
-
-fn notes_on_issuing(issuer: Issuer, role: Role, need: Need, node: &str) -> Vec<String> {
-    let (file, needed) = (kubeadm_name(role), needed(need));
-    let mut notes = match issuer {
-        Issuer::Kubeadm => vec![format!(
-            "On {node}, create a certificate {needed}. First move {file}.crt and {file}.key out \
-             of /etc/kubernetes/pki/etcd, or kubeadm keeps them. In kubeadm.yaml, set that \
-             node's name and advertise address. List any other host under \
-             etcd.local.{file}CertSANs"
-        )],
-        Issuer::Service(_) => vec![format!(
-            "{node} needs a certificate {needed}. The service on that node issues one when it \
-             starts, from its node-ip and tls-san settings. If quorum is at risk, restart this \
-             member first"
-        )],
-        Issuer::User => Vec::new(),
+        Fix::RestoreNodeAddress { old, new } => noted(
+            &format!(
+                "etcd still runs at {old}. Only if the node is to move to {new}: {}",
+                update(new).text
+            ),
+            Next::advice(format!("Make the kubelet report {old} as the Node's InternalIP again.")),
+        ),
+        _ => return None,
     };
-    if issuer == Issuer::Kubeadm && matches!(need, Need::Hosts { .. }) {
-        notes.push("`kubeadm certs renew` does not help: it keeps the old SANs".to_owned());
+    // After the address is fixed, the node may still need a certificate that cannot reach it.
+    match rollout::delivery(etcd, member) {
+        Delivery::Stuck => notes.push(format!(
+            "{}. Fix the address, then check again for the next step",
+            operator::STUCK
+        )),
+        Delivery::Held if member.down().is_some() => {
+            notes.push(format!(
+                "{}. Fix the address, then check again for the next step",
+                operator::NO_REVISION
+            ));
+        }
+        _ => {}
     }
+    Some((notes, next))
+}
+
+fn refused(
+    why: NoReissue,
+    renew: bool,
+    etcd: &Etcd,
+    member: &Member,
+    commands: &Commands,
+) -> Advice {
+    let own = match &why {
+        NoReissue::Unsafe(Hazard::Quorum(loss))
+            if loss.members.iter().any(|it| it.down().is_some()) =>
+        {
+            Some("Bring back the member that is down. Then check again.".to_owned())
+        }
+        NoReissue::Unsafe(Hazard::Quorum(_) | Hazard::TooFewVoters(_)) => {
+            let flags = if renew { "--renew --allow-quorum-loss" } else { "--allow-quorum-loss" };
+            Some(format!(
+                "Back up etcd, and plan for an API outage. Then reissue the certificates of {} with {flags}.",
+                member.node_or_name()
+            ))
+        }
+        NoReissue::Unsafe(
+            Hazard::RollingOut { .. } | Hazard::UpdatingTo(_) | Hazard::Progressing,
+        ) => {
+            Some("Check again when it has ended, or when it has stopped at this member.".to_owned())
+        }
+        _ => None,
+    };
+    let refusal = refusal::of(why, etcd, commands);
+    let lacking = match commands.is_from_files() {
+        true => "Run this check on the cluster itself. It then says whether a reissue is safe.",
+        false => "Fix that, then check again. The report then says whether a reissue is safe.",
+    };
+    let next =
+        own.map(Next::advice).or(refusal.next.into_iter().next()).unwrap_or(Next::advice(lacking));
+    (
+        vec![format!(
+            "The fix is a new certificate, but a reissue is refused now: {}",
+            refusal.reason
+        )],
+        next,
+    )
+}
+
+fn kubeadm(purposes: &[Purpose], command: impl Fn(&str) -> String) -> Next {
+    let commands: Vec<String> =
+        purposes.iter().filter_map(|it| it.kubeadm_name()).map(command).collect();
+    Next::template(commands.join(" && "))
+}
+
+fn issue(issuer: Issuer, purposes: &[Purpose], need: Need, node: &str) -> Advice {
+    let needed = needed(need);
+    let (mut notes, next) = match issuer {
+        Issuer::Kubeadm if purposes.iter().all(|it| it.kubeadm_name().is_some()) => {
+            let file =
+                |it: &Purpose| if *it == Purpose::Member(Role::Peer) { "peer" } else { "server" };
+            let each = |text: fn(&str) -> String| {
+                purposes.iter().map(file).map(text).collect::<Vec<_>>().join(" and ")
+            };
+            let mut notes = vec![format!(
+                "On {node}, create a certificate {needed}. First move {} out of \
+                 /etc/kubernetes/pki/etcd, or kubeadm keeps them. In kubeadm.yaml, set that node's \
+                 name and advertise address. List any other host under {}",
+                each(|file| format!("{file}.crt and {file}.key")),
+                each(|file| format!("etcd.local.{file}CertSANs")),
+            )];
+            if matches!(need, Need::Hosts { .. }) {
+                notes.push("`kubeadm certs renew` does not help: it keeps the old SANs".to_owned());
+            }
+            (
+                notes,
+                kubeadm(purposes, |name| {
+                    format!("kubeadm init phase certs {name} --config kubeadm.yaml")
+                }),
+            )
+        }
+        Issuer::Service(service) => (
+            vec![format!(
+                "{node} needs a certificate {needed}. The service on that node issues one when it \
+                 starts, from its node-ip and tls-san settings. If quorum is at risk, restart this \
+                 member first"
+            )],
+            Next::template(format!("systemctl restart {service}")),
+        ),
+        Issuer::Talos => (
+            Vec::new(),
+            Next::advice(format!(
+                "{node} needs a certificate {needed}. Talos issues it for the node's addresses. Check \
+                 cluster.etcd.advertisedSubnets in its machine config, then reboot that node."
+            )),
+        ),
+        Issuer::Kubeadm | Issuer::User => {
+            let names: Vec<&str> = purposes.iter().map(|it| words::purpose(*it)).collect();
+            let next = Next::advice(format!(
+                "For {node}, issue a new {} certificate {needed}. Use the cluster's etcd CA, and \
+                 replace the file and its key. etcd needs no restart.",
+                names.join(" and a new ")
+            ));
+            (Vec::new(), next)
+        }
+    };
     if matches!(need, Need::Hosts { is_quorum_lost: true, .. }) {
         notes.push(
             "`etcdctl member update` needs quorum, so it cannot work yet. First issue \
@@ -143,7 +267,7 @@ fn notes_on_issuing(issuer: Issuer, role: Role, need: Need, node: &str) -> Vec<S
                 .to_owned(),
         );
     }
-    notes
+    (notes, next)
 }
 
 /// What follows "a certificate".
@@ -159,43 +283,4 @@ fn needed(need: Need) -> String {
             "with an allowed name, for both server and client authentication".to_owned()
         }
     }
-}
-
-fn kubeadm_name(role: Role) -> &'static str {
-    if role == Role::Peer { "peer" } else { "server" }
-}
-
-/// Points the member's peer URL at `ip`. On OpenShift, from a pod that is likely to be up.
-pub fn member_update(etcd: &Etcd, member: &Member, ip: IpAddr, commands: &Commands) -> Next {
-    let id = member.id.map_or("MEMBER_ID".to_owned(), |id| id.to_string());
-    let port = member.peer_urls.first().map_or(2380, |url| url.port);
-    let urls = format!("--peer-urls={}", Url::https(ip, port));
-    if etcd.layout != Layout::OpenShift {
-        return Next::template(format!("etcdctl member update {id} {}", shell_word(&urls)));
-    }
-    let pods = etcd.evidence.pods();
-    let best = pods.iter().min_by_key(|pod| (pod.is_legacy(), readiness(pod) != Status::True));
-    let pod = (best.map(|pod| pod.metadata.name.clone()))
-        .or(member.node.as_ref().map(|node| format!("etcd-{node}")));
-    let name = pod.as_deref().unwrap_or("etcd-NODE");
-    let exec = ["-n", OPENSHIFT_NAMESPACE, "exec", name, "-c", "etcdctl", "--"];
-    let text = commands.client(exec.into_iter().chain(["etcdctl", "member", "update", &id, &urls]));
-    if member.id.is_some() && pod.is_some() { Next::command(text) } else { Next::template(text) }
-}
-
-pub fn reissue(member: &Member, flags: &[&str], commands: &Commands) -> Next {
-    let node = member.node_or_name();
-    let guard = node.starts_with('-').then_some("--");
-    let args = ["reissue"].into_iter().chain(flags.iter().copied()).chain(guard).chain([node]);
-    Next::command(commands.plugin(args))
-}
-
-pub fn show_rollout(commands: &Commands) -> Next {
-    Next::command(commands.client([
-        "get",
-        "etcd",
-        "cluster",
-        "-o",
-        "jsonpath={.status.nodeStatuses}",
-    ]))
 }

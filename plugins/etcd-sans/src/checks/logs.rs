@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
-use triage::{Commands, Finding, Next, text};
+use triage::{Commands, Finding, Next, Subject, text};
 
-use super::words::object;
+use super::words::{self, object};
 use crate::catalogue;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
-use crate::evidence::url::Host;
+use crate::evidence::url::{Host, is_obfuscated};
 use crate::model::logs::Logged;
 use crate::model::{Etcd, Member, Role};
 
@@ -41,7 +41,7 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
     let mut kinds: Vec<_> = by_text.into_iter().collect();
     kinds.sort_by_key(|(_, repeats)| std::cmp::Reverse(repeats.count));
     let quotes = kinds.iter().take(KINDS_SHOWN).map(|(error, repeats)| {
-        format!("{}: {}", text::count(repeats.count, "time"), text::shorten(error, 300))
+        format!("{}: {}", text::count(repeats.count, "time"), text::one_line(error))
     });
 
     let whose = match member {
@@ -53,20 +53,33 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
         total.last.map(|at| format!(". The last was at {}", text::time(at))).unwrap_or_default();
     let message =
         format!("etcd logged {} about {whose}{last}.", text::count(total.count, "TLS error"));
-    let finding =
-        Finding::new(&catalogue::PEER_TLS_ERROR_LOGGED, object, message).evidence(quotes).evidence(
+    let name = object.strip_prefix("member/").map(str::to_owned);
+    let mut headline = name.as_ref().map_or("etcd logged TLS errors".to_owned(), |name| {
+        format!("etcd logged TLS errors about the certificate of member {name}")
+    });
+    if let Some((names, host)) = entries.iter().find_map(|entry| entry.error.quoted_names()) {
+        headline += &format!(": it is valid for {}, not {host}", text::some_of(&names, 3));
+    }
+    let subject = name.map_or(words::operator(), Subject::Member);
+    let finding = Finding::new(&catalogue::PEER_TLS_ERROR_LOGGED, object, message)
+        .about(subject, headline)
+        .evidence(quotes)
+        .evidence(
             member.and_then(|member| entries.iter().find_map(|it| other_names(member, it.error))),
         );
 
     let other_sources: BTreeSet<String> = (entries.iter())
         .filter_map(|entry| match entry.error.side {
-            Side::Listened { source, .. } => Some(source),
+            Side::Listened { source, .. } => Some(source).filter(|ip| !ip.is_unspecified()),
             Side::Dialled(_) => None,
         })
         .filter(|source| !etcd.members.iter().any(|member| member.addresses().contains(source)))
         .map(|source| source.to_string())
         .collect();
-    if !other_sources.is_empty() && !etcd.members.is_empty() {
+    if !other_sources.is_empty()
+        && !etcd.members.is_empty()
+        && !etcd.members.iter().any(Member::is_obfuscated)
+    {
         let other_sources = text::some_of(&Vec::from_iter(other_sources), 4);
         return finding
             .evidence([format!(
@@ -79,13 +92,16 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
     }
     match member.is_some_and(|member| member.peer_covered() == Some(false)) {
         true => finding,
-        false => finding.suggest(Next::command(commands.plugin(["--probe"]))),
+        false if etcd.members.is_empty() => finding.suggest(Next::advice(
+            "Pass the output of `etcdctl member list -w json` and the certificates too.",
+        )),
+        false => finding.suggest(Next::command(commands.again(["--probe"]))),
     }
 }
 
 /// Says so if the error quotes other names than the known certificate has.
 fn other_names(member: &Member, error: &TlsError) -> Option<String> {
-    let (quoted, host) = error.quoted_names()?;
+    let (quoted, host) = error.quoted_names().filter(|_| !is_obfuscated(&error.text))?;
     let cert = member.in_use(Role::Peer)?;
     let leaf = &cert.chain.leaf;
     let stored: Vec<String> = match Host::new(host) {

@@ -3,14 +3,14 @@
 use triage::{Commands, Finding, Severity, text};
 
 use super::advice::advise;
-use super::words::{self, object, sans};
+use super::words::{self, object, sans, subject};
 use crate::catalogue;
 use crate::evidence::url::{Host, Url, parse_ip};
 use crate::model::fix::Fault;
 use crate::model::links::{self, Cause, Link, LinkResult};
 use crate::model::logs::Logged;
 use crate::model::quorum::Quorum;
-use crate::model::{Etcd, Member, MemberCertificate, Role};
+use crate::model::{Etcd, Layout, Member, MemberCertificate, Role};
 
 fn hosts(urls: &[&Url]) -> String {
     let mut hosts: Vec<String> = urls.iter().map(|url| url.host.to_string()).collect();
@@ -42,9 +42,20 @@ pub fn peer(etcd: &Etcd, at: usize, logged: &[Logged], commands: &Commands) -> O
         format!("Peers dial this member at {}, but {which} does not cover that.", hosts(&urls));
     let count: usize =
         logged.iter().filter(|it| it.owner == Some(at)).map(|it| it.repeats.count).sum();
+    let (name, lacks) = (&member.name, hosts(&urls));
+    let headline = match is_in_use {
+        true => format!("{name}'s etcd peer certificate does not cover {lacks}"),
+        false => format!(
+            "The next rollout gives {name} an etcd peer certificate that does not cover {lacks}"
+        ),
+    };
+    let kept = (etcd.layout == Layout::OpenShift && !is_in_use && !member.has_moved)
+        .then_some("The operator keeps a Secret that was edited by hand, if its own signer signed it, and rolls it out");
     let mut finding = Finding::new(&catalogue::PEER_SAN_MISSING, object(member), message)
+        .about(subject(member), headline)
         .evidence([sans(cert)])
         .evidence(causes(etcd, member, cert, &urls))
+        .evidence(kept)
         .evidence(stale_flags(member))
         .evidence(hidden_by_flag(etcd, at))
         .evidence((count > 0).then(|| {
@@ -53,7 +64,7 @@ pub fn peer(etcd: &Etcd, at: usize, logged: &[Logged], commands: &Commands) -> O
     if urls.len() < member.peer_urls.len() {
         let spare = "Peers can still connect to its other peer URL";
         finding = finding.evidence([spare]).at_most(Severity::Warning);
-    } else if etcd.members.len() == 1 {
+    } else if etcd.members.len() == 1 && !matches!(etcd.layout, Layout::K3s | Layout::Rke2) {
         let alone = "This has no effect until a second member is added";
         finding = finding.evidence([alone]);
     }
@@ -124,7 +135,7 @@ fn hidden_by_flag(etcd: &Etcd, at: usize) -> Option<String> {
         LinkResult::Fails => "this member could not connect to any peer",
         _ => "this member's outgoing connections would depend on DNS",
     };
-    let quorum = match Quorum::judge(&strict, &links).survives_restart {
+    let quorum = match Quorum::judge(&strict, &links, 0).survives_restart {
         Some(false) => ", and quorum would not survive a restart",
         _ => "",
     };
@@ -144,7 +155,10 @@ pub fn source(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
     let reason = words::doubt(&etcd.members, refusals.first()?);
     let refusers = words::names(&etcd.members, refusals.iter().map(|doubt| doubt.checker));
     let message = format!("Connections from this member are rejected by {refusers}. {reason}.");
-    let finding = Finding::new(&catalogue::PEER_SOURCE_REFUSED, object(member), message);
+    let finding = Finding::new(&catalogue::PEER_SOURCE_REFUSED, object(member), message).about(
+        subject(member),
+        format!("etcd's other members reject connections from {}", member.name),
+    );
     Some(advise(finding.evidence([sans(cert)]), etcd, member, Fault::LacksSource, commands))
 }
 
@@ -160,13 +174,24 @@ pub fn serving(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Find
     let message =
         format!("Clients dial this member at {}, but {which} not cover that{when}.", hosts(urls));
     let finding = Finding::new(&catalogue::SERVING_SAN_MISSING, object(member), message)
+        .about(
+            subject(member),
+            format!(
+                "{}'s etcd {} certificate does not cover {}{when}",
+                member.name,
+                cert.role.name(),
+                hosts(urls)
+            ),
+        )
         .evidence(lacking.iter().map(|(cert, ..)| sans(cert)))
         .evidence(causes(etcd, member, cert, urls));
     Some(advise(finding, etcd, member, Fault::LacksHosts(cert, urls), commands))
 }
 
 pub fn urls_by_name(etcd: &Etcd) -> Option<Finding> {
-    let is_by_name = |member: &&Member| member.peer_urls.iter().any(|url| url.host.ip().is_none());
+    let is_by_name = |member: &&Member| {
+        member.peer_urls.iter().any(|url| url.host.ip().is_none() && !url.host.is_obfuscated())
+    };
     let named: Vec<&str> = etcd.members.iter().filter(is_by_name).map(|it| &*it.name).collect();
     let all = etcd.members.len();
     let message = match named.len() {

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use triage::{Commands, Finding, Next, Severity, text};
 
 use super::advice::advise;
-use super::words::{object, sans};
+use super::words::{object, operator, sans, subject};
 use crate::catalogue;
 use crate::evidence::objects::OPENSHIFT_NAMESPACE;
 use crate::model::fix::Fault;
@@ -23,7 +23,8 @@ pub fn moved(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Findin
         listed(&member.node_ips),
         listed(&dialled)
     );
-    let finding = Finding::new(&catalogue::NODE_ADDRESS_CHANGED, object(member), message);
+    let finding = Finding::new(&catalogue::NODE_ADDRESS_CHANGED, object(member), message)
+        .about(subject(member), format!("The address of etcd member {} has changed", member.name));
     Some(advise(finding, etcd, member, Fault::Moved, commands))
 }
 
@@ -31,7 +32,7 @@ pub fn moved(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Findin
 pub fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
     let is_sound = member.peer_covered() == Some(true) && !member.has_moved;
     let node = member.node.as_ref().filter(|_| is_sound && etcd.layout == Layout::OpenShift)?;
-    let cert = member.in_secret(Role::Peer)?;
+    let cert = member.in_secret(Role::Peer).filter(|cert| member.uncovered(cert).is_empty())?;
     let mut extra = member.node_ips.clone();
     extra.retain(|ip| !cert.chain.leaf.ip_addresses.contains(ip));
     if extra.is_empty() {
@@ -44,17 +45,14 @@ pub fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Fi
     );
     let degraded =
         etcd.evidence.operator.first().and_then(|it| it.raised("EtcdCertSignerControllerDegraded"));
+    let degraded =
+        degraded.filter(|it| extra.iter().any(|ip| it.message.contains(&ip.to_string())));
     let cause = match degraded {
-        Some(condition) => {
-            format!(
-                "This is the cause of {}: {}",
-                condition.kind,
-                text::shorten(&condition.message, 300)
-            )
-        }
+        Some(condition) => format!("This is the cause of {}", condition.quote()),
         None => "On 4.6 and 4.7 this makes the etcd operator Degraded".to_owned(),
     };
     let finding = Finding::new(&catalogue::NODE_ADDRESS_UNCOVERED, object(member), message)
+        .about(operator(), format!("{node}'s etcd certificates do not cover {}", listed(&extra)))
         .evidence([sans(cert), cause])
         .at_most(if degraded.is_some() { Severity::Warning } else { Severity::Info });
     Some(advise(finding, etcd, member, Fault::LacksNodeAddress, commands))
@@ -75,6 +73,7 @@ pub fn legacy_pods(etcd: &Etcd, commands: &Commands) -> Vec<Finding> {
             pod.node()
         );
         Finding::new(&catalogue::LEGACY_MEMBER_POD, format!("pod/{}", pod.metadata.name), message)
+            .about(operator(), format!("{} still runs the etcd pod of OpenShift 4.3", pod.node()))
             .suggest(Next::command(commands.client(list)))
     });
     findings.collect()

@@ -1,8 +1,8 @@
 //! Findings about what the links mean for the cluster as a whole.
 
-use triage::{Finding, Next, Severity};
+use triage::{Finding, Next, Severity, Subject};
 
-use super::words::{self, object};
+use super::words::{self, object, subject};
 use crate::catalogue;
 use crate::model::Etcd;
 use crate::model::links::{Link, LinkResult};
@@ -47,9 +47,18 @@ pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
         }
     };
     let down = (members.iter().filter(|member| !member.is_learner)).filter_map(|member| {
-        Some(format!("{} is down: {}", member.name, words::down(member.down.as_ref()?)))
+        Some(format!("{} is down: {}", member.name, words::down(member.down()?)))
     });
+    let headline = match (quorum.can_form, quorum.survives_restart) {
+        (false, _) if !has_failure => "etcd has lost quorum",
+        (_, None) => "etcd's quorum may not survive a restart",
+        _ => "etcd's quorum would not survive a restart",
+    };
+    let at_fault =
+        members.iter().filter(|it| !it.is_learner && (it.down().is_some() || etcd.is_refused(it)));
     let finding = Finding::new(&catalogue::QUORUM_AT_RISK, "quorum", message)
+        .about(Subject::Quorum, headline)
+        .caused_by(at_fault.map(subject))
         .evidence(down)
         .evidence(weak_pairs(etcd))
         .suggest(Next::advice(
@@ -91,6 +100,7 @@ pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
     let is_one_way = |link: &&Link| {
         link.to == at
             && !members[link.from].is_learner
+            && members[link.from].down().is_none()
             && link.result() == LinkResult::Fails
             && reverse(etcd, link).is_some_and(|back| back.result() != LinkResult::Fails)
     };
@@ -101,7 +111,10 @@ pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
         "{leaders} cannot send a snapshot to this member. If it falls far behind, it cannot \
          catch up."
     );
-    let finding = Finding::new(&catalogue::SNAPSHOT_BLOCKED, object(&members[at]), message);
+    let finding = Finding::new(&catalogue::SNAPSHOT_BLOCKED, object(&members[at]), message).about(
+        subject(&members[at]),
+        format!("etcd member {} cannot get a snapshot", members[at].name),
+    );
     Some(
         finding.evidence([reason]).suggest(Next::advice(
             "Fix that certificate before this member has any long downtime.",

@@ -5,6 +5,7 @@ use triage::{Answer, Finding, Missing, Severity, Skipped};
 
 use crate::catalogue;
 use crate::evidence::certificate::Trust;
+use crate::model::health::Health;
 use crate::model::{Etcd, Layout, Location, Member, MemberCertificate, Role};
 
 fn names(members: &[&Member]) -> String {
@@ -74,19 +75,80 @@ pub fn unanswered(etcd: &Etcd, findings: &[Finding]) -> Option<String> {
     let is_as_asked = etcd.damaged.is_empty()
         && failure_of(&etcd.evidence.probes).is_none()
         && known.iter().all(|cert| cert.location == Location::File);
-    let is_joining_or_leaving =
-        |member: &&Member| !member.is_started || member.name == "etcd-bootstrap";
+    let is_joining_or_leaving = |member: &&Member| !member.is_started || member.is_bootstrap();
     let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
     let is_answered = unknown.is_empty()
-        || (!known.is_empty()
-            && (has_error || is_as_asked || unknown.iter().all(is_joining_or_leaving)));
-    (!is_answered).then(|| no_peer_certificate(etcd, &unknown))
+        || (!known.is_empty() && (is_as_asked || unknown.iter().all(is_joining_or_leaving)));
+    let why = (!is_answered).then(|| no_peer_certificate(etcd, &unknown));
+    why.or_else(|| not_compared(etcd)).filter(|_| !has_error)
+}
+
+/// Why certificates that were found say nothing of their members.
+fn not_compared(etcd: &Etcd) -> Option<String> {
+    let hidden: Vec<&Member> = etcd.members.iter().filter(|it| it.is_obfuscated()).collect();
+    if !hidden.is_empty() {
+        return Some(format!("the peer URL of {} is obfuscated", names(&hidden)));
+    }
+    let (member, copy) = etcd.members.iter().find_map(|it| Some((it, it.may_run.as_ref()?)))?;
+    Some(format!(
+        "it is unknown which revision {} runs, and {} has a faulty peer certificate for it. Pass \
+         etcds/cluster too",
+        member.name, copy.origin
+    ))
+}
+
+/// Why one of etcd's own replies is lacking. `command` gives it.
+fn no_reply(etcd: &Etcd, command: &str) -> String {
+    let failure =
+        etcd.damaged_replies.first().cloned().or_else(|| failure_of(&etcd.evidence.health));
+    let hint =
+        || format!("pass the output of `etcdctl {command} -w json` with -f, or use --endpoints");
+    failure.or_else(|| failure_of(&etcd.evidence.fetched_lists)).unwrap_or_else(hint)
+}
+
+fn no_health(etcd: &Etcd) -> Option<String> {
+    let unknown: Vec<&Member> =
+        etcd.members.iter().filter(|it| it.health == Health::Unknown).collect();
+    let why = no_reply(etcd, "endpoint health --cluster");
+    if !unknown.is_empty() {
+        return Some(format!(
+            "the health of {} is unknown: {why}",
+            match unknown.len() == etcd.members.len() {
+                true => "the members".to_owned(),
+                false => names(&unknown),
+            }
+        ));
+    }
+    let unasked: Vec<&Member> = etcd
+        .members
+        .iter()
+        .filter(|it| {
+            it.health == Health::Healthy && !it.was_checked && !it.is_learner && !it.is_obfuscated()
+        })
+        .collect();
+    // A dump that has some of etcd's replies has lost this one.
+    let is_lost = !etcd.evidence.health.known().is_empty() && !unasked.is_empty();
+    is_lost.then(|| format!("etcd's own health check of {} is missing: {why}", names(&unasked)))
+}
+
+fn no_alarms(etcd: &Etcd) -> Option<String> {
+    let lacks_size =
+        |it: &Member| it.status.is_none() && it.health != Health::Down && !it.is_learner;
+    if !etcd.has_alarm_list {
+        Some(format!("etcd's alarms are unknown: {}", no_reply(etcd, "alarm list")))
+    } else {
+        let why = no_reply(etcd, "endpoint status --cluster");
+        etcd.members.iter().any(lacks_size).then(|| format!("a database's size is unknown: {why}"))
+    }
 }
 
 pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
     let (evidence, members) = (etcd.evidence, &etcd.members);
     if members.is_empty() {
-        return Vec::new();
+        let damaged = etcd.damaged_replies.iter().map(|why| Skipped::new(&catalogue::HEALTH, why));
+        return damaged
+            .chain(failure_of(&evidence.logs).map(|why| Skipped::new(&catalogue::LOGS, why)))
+            .collect();
     }
     let mut skipped = Vec::new();
     let mut skip = |check, reason: Option<String>| {
@@ -94,6 +156,16 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
     };
     let no_list = etcd.membership.missing_list.as_ref().map(Missing::to_string);
     skip(&catalogue::MEMBER_LIST, no_list.or(failure_of(&evidence.fetched_lists)));
+    let unlisted: Vec<&String> = etcd.unlisted.keys().collect();
+    let is_short = etcd.quorum.is_none() && !unlisted.is_empty();
+    skip(
+        &catalogue::MEMBER_LIST,
+        is_short.then(|| format!("it may be cut or old: it lacks {}", some_of(&unlisted, 5))),
+    );
+
+    skip(&catalogue::HEALTH, no_health(etcd));
+    skip(&catalogue::ALARMS, no_alarms(etcd));
+    skip(&catalogue::CERTIFICATES, not_compared(etcd));
 
     let (peer, mut serving) =
         (etcd.without_certificate(Role::Peer), etcd.without_certificate(Role::Serving));
@@ -121,14 +193,37 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
     skip(&catalogue::TRUST, unchecked.map(why_unchecked));
 
     let is_placed = |member: &Member| !member.node_ips.is_empty();
-    skip(&catalogue::NODES, evidence.nodes.gap().filter(|_| !members.iter().all(is_placed)));
+    let is_apart =
+        evidence.nodes.is_complete() && members.iter().all(|it| it.node_object.is_none());
+    let apart = is_apart.then(|| match evidence.list_texts().next() {
+        Some(list) => format!("no member in {} runs on a Node of this cluster", list.origin.name),
+        None => "no member runs on a Node of this cluster".to_owned(),
+    });
+    skip(
+        &catalogue::NODES,
+        evidence.nodes.gap().filter(|_| !members.iter().all(is_placed)).or(apart),
+    );
+    let has_no_operator = evidence.operator.first().is_none() && !evidence.is_before(4);
+    let no_operator = evidence.operator.gap().unwrap_or("there is no etcds/cluster".to_owned());
+    skip(
+        &catalogue::OPERATOR,
+        (etcd.layout == Layout::OpenShift && has_no_operator).then_some(no_operator),
+    );
     let pods = match etcd.layout {
         Layout::OpenShift => &evidence.openshift_pods,
         _ => &evidence.system_pods,
     };
     let has_all_pods = members.iter().all(|member| member.pod.is_some());
-    skip(&catalogue::PODS, pods.gap().filter(|_| !has_all_pods && etcd.layout != Layout::K3s));
-    skip(&catalogue::LOGS, evidence.logs.gap());
+    skip(
+        &catalogue::PODS,
+        pods.gap().filter(|_| !has_all_pods && !matches!(etcd.layout, Layout::K3s | Layout::Talos)),
+    );
+    let is_outside_pods = members.iter().all(|it| it.pod.is_some_and(|pod| !pod.runs_etcd()));
+    let outside = "etcd runs outside its pods on this cluster. Pass its log with -f".to_owned();
+    skip(
+        &catalogue::LOGS,
+        evidence.logs.gap().map(|gap| if is_outside_pods { outside } else { gap }),
+    );
     skip(&catalogue::PROBE, failure_of(&evidence.probes));
     skipped
 }

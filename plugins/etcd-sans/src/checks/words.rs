@@ -1,15 +1,78 @@
 //! The words for the model's types, which findings, reports and plans share.
 
-use triage::text::{some_of, time};
+use triage::Subject;
+use triage::text::{one_line, some_of, time};
 
-use crate::model::dates::OutOfDate;
+use crate::model::clients::Client;
+use crate::model::dates::{OutOfDate, Purpose};
+use crate::model::goal::Flaw;
+use crate::model::health::Down;
 use crate::model::links::{Cause, Doubt};
 use crate::model::quorum::Quorum;
-use crate::model::{Down, Location, Member, MemberCertificate, MemberSource};
+use crate::model::sources::Elsewhere;
+use crate::model::{Location, Member, MemberCertificate, MemberSource};
 
 /// What a finding is about, as `--ignore` names it.
 pub fn object(member: &Member) -> String {
     format!("member/{}", member.name)
+}
+
+pub fn subject(member: &Member) -> Subject {
+    Subject::Member(member.name.clone())
+}
+
+pub fn operator() -> Subject {
+    Subject::Operator("etcd".to_owned())
+}
+
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Whether the text names this node or one of its pods, so that `m1` is not found in `m10`.
+pub fn mentions(text: &str, node: &str) -> bool {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"-.".contains(c));
+    let mut starts = words.filter_map(|word| word.trim_end_matches('.').strip_suffix(node));
+    starts.any(|start| start.is_empty() || start.ends_with('-'))
+}
+
+/// `110 MiB`, `7.5 GiB`.
+pub fn bytes(bytes: u64) -> String {
+    match bytes {
+        0..0x10_0000 => format!("{} KiB", bytes >> 10),
+        0x10_0000..0x4000_0000 => format!("{} MiB", bytes >> 20),
+        _ => format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30)).replace(".0", ""),
+    }
+}
+
+/// What comes before "certificate".
+pub fn purpose(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Member(role) => role.name(),
+        Purpose::Client(Client::ApiServer) => "apiserver-etcd-client",
+        Purpose::Client(Client::HealthCheck) => "healthcheck-client",
+        Purpose::Client(Client::Other) => "client",
+    }
+}
+
+/// What follows "the certificate".
+pub fn flaw(flaw: Flaw) -> &'static str {
+    match flaw {
+        Flaw::Expiring => "is expired or expires within 30 days",
+        Flaw::Untrusted => "is from a CA that is not trusted",
+        Flaw::Usage => "has the wrong key usage",
+    }
+}
+
+pub fn elsewhere(why: Elsewhere) -> &'static str {
+    match why {
+        Elsewhere::Hosted => "the control plane is hosted, so etcd runs on the management cluster",
+        Elsewhere::Managed => {
+            "the control plane runs outside this cluster's Nodes, as on a managed cluster. If you \
+             run its etcd, use --endpoints"
+        }
+    }
 }
 
 pub fn names(members: &[Member], which: impl IntoIterator<Item = usize>) -> String {
@@ -41,6 +104,14 @@ pub fn down(down: &Down) -> String {
         Down::PodNotReady(pod) => format!("pod {pod} is not ready"),
         Down::ReportedUnhealthy => "the etcd operator reports it as unhealthy".to_owned(),
         Down::NodeNotReady => "its node is not ready".to_owned(),
+        Down::NodeGone => "the cluster has no Node for it".to_owned(),
+        Down::FailedCheck(error) if error.is_empty() => "it fails etcd's health check".to_owned(),
+        Down::FailedCheck(error) => format!("it fails etcd's health check ({})", one_line(error)),
+        Down::NoLeader => "it runs, but has no leader".to_owned(),
+        Down::NoStatus => "it did not answer `etcdctl endpoint status`".to_owned(),
+        Down::Unreachable(at, error) => {
+            format!("its peers cannot connect to it ({}, at {})", one_line(error), time(*at))
+        }
         Down::NoPod => "it has no pod".to_owned(),
     }
 }
@@ -66,6 +137,10 @@ pub fn doubt(members: &[Member], doubt: &Doubt) -> String {
     match &doubt.cause {
         Cause::Moved(host) => format!("{owner}'s node no longer has the address {host}"),
         Cause::NoCertificate => format!("{cert} was not found"),
+        Cause::RevisionUnknown => {
+            format!("{owner} may run a faulty certificate from an earlier revision")
+        }
+        Cause::Obfuscated => format!("{owner}'s peer URL is obfuscated"),
         Cause::OtherClientCertificate => {
             format!("{owner} uses --peer-client-cert-file, and that file was not read")
         }

@@ -10,6 +10,7 @@ use triage::write::{
 use triage::{Context, Error, Next, Source, text};
 
 use crate::args::ReissueArgs;
+use crate::checks::words;
 use crate::evidence::Evidence;
 use crate::gather::{Gather, read_rollout};
 use crate::model::goal::{Goal, Stage};
@@ -26,7 +27,11 @@ pub struct Remedy {
 impl Remedy {
     pub fn new(args: &ReissueArgs, source: &Source) -> Result<Self, Error> {
         Ok(Self {
-            request: Request { node: args.node.clone(), renew: args.renew },
+            request: Request {
+                node: args.node.clone(),
+                renew: args.renew,
+                allows_quorum_loss: args.allow_quorum_loss,
+            },
             gather: Gather::new(&args.evidence, source)?.for_reissue(),
             timeout: (!args.no_wait).then_some(args.timeout),
         })
@@ -84,7 +89,7 @@ impl write::Remedy for Remedy {
             return Ok(Conclusion { outcomes, failure, ..Conclusion::new(summary) });
         }
 
-        let next = vec![Next::command(run.context().commands.plugin([""; 0]))];
+        let next = vec![Next::command(run.context().commands.again([""; 0]))];
         let Some(timeout) = self.timeout else {
             let summary = format!(
                 "The operator should now reissue {node}'s certificates. The new ones were not \
@@ -135,6 +140,11 @@ async fn look(goal: &Goal, cluster: &Cluster) -> Look<Result<Conclusion, String>
                 "the new secret/{secret} still does not cover {lacks}. It has {names}"
             )))
         }
+        Stage::StillFlawed { secret, flaw } => Look::Over(Err(format!(
+            "the certificate in the new secret/{secret} {} too. Do not run this again until \
+             the operator's signer is fixed",
+            words::flaw(flaw)
+        ))),
         Stage::OperatorGone => Look::Over(Err("etcds/cluster no longer exists".to_owned())),
         Stage::RolledOut { revision, issued } => {
             let outcomes = issued.iter().map(|(name, new)| {

@@ -1,8 +1,10 @@
-//! What is known of etcd, and the parsers of its certificates, member lists and logs.
+//! What is known of etcd, and the parsers of its certificates, member lists, health and logs.
 
 pub mod certificate;
+pub mod health;
 pub mod member_list;
 pub mod objects;
+pub mod peer_log;
 pub mod pod;
 pub mod texts;
 pub mod tls_log;
@@ -13,7 +15,7 @@ use objects::{Deployment, Secret};
 use pod::EtcdPod;
 use texts::Certificates;
 use tls_log::TlsLog;
-use triage::object::{ClusterVersion, ConfigMap, Node, Pod, StaticPodOperator};
+use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Pod, StaticPodOperator};
 use triage::{Answer, Document, Missing, Text};
 
 #[derive(Debug, Default)]
@@ -26,13 +28,18 @@ pub struct Evidence {
     pub operator: Answer<StaticPodOperator>,
     /// From etcd itself, or from `etcdctl` in a pod. It is preferred to a file.
     pub fetched_lists: Answer<Text<Document>>,
+    /// What `ETCDCTL_ENDPOINTS` answered, if that is not the cluster's etcd. It is not used.
+    pub other_lists: Answer<Text<Document>>,
+    /// Replies to the health, status and alarm calls.
+    pub health: Answer<Text<Document>>,
     pub list_files: Answer<Text<Document>>,
     pub certificate_files: Answer<Text<Certificates>>,
     pub cacert: Answer<Text<Certificates>>,
     /// Each origin is the URL that was dialled.
     pub probes: Answer<Text<Certificates>>,
     pub(crate) logs: Answer<Text<TlsLog>>,
-    /// This and the two below are read only for a reissue.
+    pub infrastructure: Answer<Infrastructure>,
+    /// This and the two below tell whether a reissue is safe.
     pub version: Answer<ClusterVersion>,
     pub operator_deployment: Answer<Deployment>,
     pub operator_pods: Answer<Pod>,
@@ -45,6 +52,31 @@ impl Evidence {
         let mut pods: Vec<&EtcdPod> = all.filter(|pod| pod.is_member()).collect();
         pods.sort_by_key(|pod| pod.is_legacy());
         pods
+    }
+
+    /// The release, if it is known to be before 4.`minor`.
+    pub fn is_before(&self, minor: u32) -> bool {
+        self.version.first().and_then(ClusterVersion::minor).is_some_and(|own| own < minor)
+    }
+
+    /// Every health reply that can be read, and why each of the others cannot.
+    pub fn replies(&self) -> (health::Replies, Vec<String>) {
+        let (mut replies, mut damaged) = (health::Replies::default(), Vec::new());
+        // One pasted file may hold the member list and these.
+        let beside_list = self
+            .list_files
+            .known()
+            .iter()
+            .filter(|text| health::shows(&text.content.0, usize::MAX));
+        for Text { origin, content } in self.health.known().iter().chain(beside_list) {
+            match health::parse(&content.0) {
+                Ok(more) => replies.add(more),
+                Err(cause) => damaged.push(format!("{}: {cause}", origin.name)),
+            }
+        }
+        // OpenShift 4.8 also lists `unixs://IP:0` endpoints, which always fail.
+        replies.health.retain(|row| row.endpoint.scheme != url::Scheme::Unix);
+        (replies, damaged)
     }
 
     pub fn secret(&self, name: &str) -> Option<&Secret> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use triage::kind::Kind;
-use triage::object::{Meta, NodeRevision, StaticPodOperator, or_default};
+use triage::object::{Condition, Meta, NodeRevision, StaticPodOperator, or_default};
 
 use super::certificate::{self, Certificate};
 
@@ -25,8 +25,12 @@ pub struct Secret {
 }
 
 impl Secret {
-    pub fn may_hold_members(name: &str) -> bool {
+    /// The certificates with which OpenShift's own programs call etcd.
+    pub const CLIENTS: [&str; 2] = ["etcd-client", "etcd-metric-client"];
+
+    pub fn is_wanted(name: &str) -> bool {
         ["etcd-peer-", "etcd-serving-", "etcd-all-"].iter().any(|start| name.starts_with(start))
+            || Self::CLIENTS.contains(&name)
     }
 
     /// `None` if there is no such key, or a must-gather blanked it.
@@ -62,6 +66,8 @@ pub struct DeploymentSpec {
 #[serde(default, rename_all = "camelCase")]
 pub struct DeploymentStatus {
     pub ready_replicas: u32,
+    #[serde(deserialize_with = "or_default")]
+    pub conditions: Vec<Condition>,
 }
 
 /// The nodes that do not yet run the latest revision.
@@ -77,4 +83,10 @@ pub fn reports_unhealthy(operator: &StaticPodOperator, member: &str) -> bool {
     (operator.status.conditions.iter())
         .filter(|condition| condition.kind.starts_with("EtcdMembers"))
         .any(|condition| condition.message.split(", ").any(|part| part == verdict))
+}
+
+/// The same conditions say `3 members are available`.
+pub fn reports_all_healthy(operator: &StaticPodOperator, members: usize) -> bool {
+    let verdict = format!("{members} members are available");
+    operator.raised("EtcdMembersAvailable").is_some_and(|condition| condition.message == verdict)
 }

@@ -46,6 +46,36 @@ impl EtcdPod {
         (self.etcd().is_some() || self.container("etcdctl").is_some()) && !is_replica
     }
 
+    /// On a two-node OpenShift cluster Pacemaker runs etcd, and the pod has only etcdctl and
+    /// sidecars. Its readiness and its logs then say nothing of the member.
+    pub fn runs_etcd(&self) -> bool {
+        self.etcd().is_some()
+    }
+
+    /// RKE2 gives etcd a config file, and copies the `initial-*` settings to an annotation.
+    fn initial(&self, name: &str) -> Option<String> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        struct Initial {
+            initial_advertise_peer_urls: Option<String>,
+            initial_cluster: Option<String>,
+        }
+        let initial: Initial =
+            serde_json::from_str(self.metadata.annotation("etcd.k3s.io/initial")?).ok()?;
+        let cluster = initial.initial_cluster.unwrap_or_default();
+        let advertised = initial.initial_advertise_peer_urls;
+        let is_own = |(member, url): &(&str, &str)| match &advertised {
+            Some(own) => own.split(',').any(|own| own == *url),
+            None => member.rsplit_once('-').is_some_and(|(node, _)| node == self.node()),
+        };
+        let own = cluster.split(',').filter_map(|entry| entry.split_once('=')).rfind(is_own);
+        match name {
+            "name" => own.map(|(member, _)| member.to_owned()),
+            "initial-advertise-peer-urls" => advertised.or(own.map(|(_, url)| url.to_owned())),
+            _ => None,
+        }
+    }
+
     pub fn etcd_container(&self) -> &str {
         self.etcd().map_or("etcd", |container| &container.name)
     }
@@ -90,7 +120,7 @@ impl EtcdPod {
         });
         let Some(given) = given else {
             let variable = format!("ETCD_{}", name.to_uppercase().replace('-', "_"));
-            return container.variable(&variable).map(str::to_owned);
+            return container.variable(&variable).map(str::to_owned).or_else(|| self.initial(name));
         };
         let mut pieces = given.trim_matches(['"', '\'']).split('$');
         let mut value = pieces.next()?.to_owned();

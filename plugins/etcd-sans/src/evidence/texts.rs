@@ -1,9 +1,9 @@
-//! The kinds of text that are read: member lists, certificate files and logs.
+//! The kinds of text that are read: member lists, health replies, certificate files and logs.
 
 use triage::{Fold, Line, Sample, TextKind};
 
 use super::objects::{OPENSHIFT_NAMESPACE, SYSTEM_NAMESPACE};
-use super::{member_list, pod, tls_log};
+use super::{health, member_list, pod, tls_log};
 
 const BEGIN: &str = "-----BEGIN CERTIFICATE-----";
 const END: &str = "-----END CERTIFICATE-----";
@@ -38,6 +38,7 @@ const fn supplied(name: &'static str, what: &'static str) -> TextKind {
 }
 
 pub static FETCHED_LIST: TextKind = supplied("etcd-fetched-member-list", "reply from etcd");
+pub static OTHER_LIST: TextKind = supplied("etcd-other-member-list", "reply from another etcd");
 pub static CACERT: TextKind = supplied("etcd-cacert", "CA file");
 pub static PROBE: TextKind = supplied("etcd-probe", "probe result");
 
@@ -45,6 +46,9 @@ pub static LIST_FILE: TextKind = TextKind {
     recognises: |file| file.path.ends_with("member_list.json") || member_list::is_one(file),
     ..supplied("etcd-member-list", "etcd member list")
 };
+
+pub static HEALTH: TextKind =
+    TextKind { recognises: health::is_one, ..supplied("etcd-health", "health reply from etcd") };
 
 pub static CERTIFICATE_FILE: TextKind =
     TextKind { recognises: is_certificate_file, ..supplied("etcd-certificate", "PEM certificate") };

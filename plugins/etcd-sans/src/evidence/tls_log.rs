@@ -1,7 +1,7 @@
 //! etcd's TLS errors, from its text log (to 3.4) and its JSON log.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -9,10 +9,12 @@ use triage::object::or_default;
 use triage::{Fold, Line};
 
 use crate::evidence::member_list::MemberId;
-use crate::evidence::url::parse_ip;
+use crate::evidence::peer_log::{self, Reach};
+use crate::evidence::url::{is_obfuscated, parse_ip};
 
-/// One of these is in every line that [`parse_line`] takes.
-pub(crate) const NEEDLES: &[&str] = &["x509:", "tls:"];
+/// One of these is in every line that [`parse_line`] or [`peer_log::parse_line`] takes.
+pub(crate) const NEEDLES: &[&str] =
+    &["x509:", "tls:", " became active", "prober detected unhealthy", "health check for peer "];
 
 /// Of one log. Later kinds are dropped, so that a scan from many addresses cannot fill the memory.
 const MOST_KINDS: usize = 500;
@@ -23,6 +25,8 @@ pub struct TlsError {
     pub side: Side,
     /// The member that wrote the line, where the line says.
     pub logger: Option<MemberId>,
+    /// The node that wrote it, which `talosctl logs` puts before each line.
+    pub node: Option<String>,
     pub text: String,
 }
 
@@ -30,7 +34,8 @@ pub struct TlsError {
 pub enum Side {
     /// The logging member dialled this one.
     Dialled(MemberId),
-    /// The logging member was dialled, by a client with a certificate of these names.
+    /// The logging member was dialled, by a client with a certificate of these names. A source
+    /// that is obfuscated is `0.0.0.0`.
     Listened { source: IpAddr, dns_names: Vec<String>, ip_addresses: Vec<IpAddr> },
 }
 
@@ -45,6 +50,7 @@ impl TlsError {
         let Side::Listened { source, .. } = &self.side else { return false };
         self.text.contains("does not match any of DNSNames")
             || self.text.ends_with(&format!(", not {source}"))
+            || (source.is_unspecified() && self.text.contains(", not "))
     }
 
     /// The SANs that Go quotes, which are only those of the wanted host's kind, and that host.
@@ -64,7 +70,9 @@ pub fn parse_line(line: &str) -> Option<(TlsError, Option<Timestamp>)> {
     if let Some(start) = line.find("{\"") {
         let entry = serde_json::from_str::<Entry>(&line[start..]).ok();
         at = at.or_else(|| entry.as_ref()?.ts.as_str()?.parse().ok());
-        error = entry.and_then(Entry::error);
+        let node = line[..start].strip_suffix(": ").filter(|node| !node.contains(' '));
+        let node = node.map(str::to_owned);
+        error = entry.and_then(Entry::error).map(|error| TlsError { node, ..error });
     }
     let mut error = error.or_else(|| text_error(line))?;
     // A client without a certificate, or without TLS, says nothing of any member's.
@@ -106,12 +114,13 @@ impl Entry {
             _ => Side::Dialled(MemberId::from_hex(&self.peer_id)?),
         };
         let logger = MemberId::from_hex(&self.local_member_id);
-        Some(TlsError { side, logger, text: without_request(&self.error).to_owned() })
+        Some(TlsError { side, logger, node: None, text: without_request(&self.error).to_owned() })
     }
 }
 
 fn source_ip(address: &str) -> Option<IpAddr> {
-    parse_ip(address.rsplit_once(':')?.0)
+    let unknown = is_obfuscated(address).then_some(Ipv4Addr::UNSPECIFIED.into());
+    unknown.or_else(|| parse_ip(address.rsplit_once(':')?.0))
 }
 
 /// Go's HTTP client puts `Get "URL": ` before the cause, and from 1.20 its TLS client a phrase.
@@ -143,7 +152,12 @@ fn text_error(line: &str) -> Option<TlsError> {
                 .collect(),
         };
         let text = between(line, "(error \"", "\", ServerName ")?.replace("\\\"", "\"");
-        return Some(TlsError { side, logger: None, text: without_request(&text).to_owned() });
+        return Some(TlsError {
+            side,
+            logger: None,
+            node: None,
+            text: without_request(&text).to_owned(),
+        });
     }
     let (id, text) = if let Some((_, rest)) = line.split_once("health check for peer ") {
         let (id, text) = rest.split_once(" could not connect: ")?;
@@ -155,7 +169,7 @@ fn text_error(line: &str) -> Option<TlsError> {
         (rest.split(' ').next()?, rest.split_once(" (")?.1.strip_suffix(')')?)
     };
     let side = Side::Dialled(MemberId::from_hex(id)?);
-    Some(TlsError { side, logger: None, text: without_request(text).to_owned() })
+    Some(TlsError { side, logger: None, node: None, text: without_request(text).to_owned() })
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -171,16 +185,27 @@ impl Repeats {
     }
 }
 
-/// One log's errors, counted.
+/// One log's errors, counted, and what it last said of each peer.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct TlsLog(pub BTreeMap<TlsError, Repeats>);
+pub(crate) struct TlsLog {
+    pub errors: BTreeMap<TlsError, Repeats>,
+    pub peers: BTreeMap<MemberId, Reach>,
+}
 
 impl Fold for TlsLog {
     fn line(&mut self, line: &str) -> Line {
         let mut outcome = Line::Dropped;
-        for (error, last) in line.split('\r').filter_map(parse_line) {
-            if self.0.len() < MOST_KINDS || self.0.contains_key(&error) {
-                self.0.entry(error).or_default().add(Repeats { count: 1, last });
+        for line in line.split('\r') {
+            let is_about_tls = line.contains("x509:") || line.contains("tls:");
+            if let Some((error, last)) = is_about_tls.then(|| parse_line(line)).flatten() {
+                if self.errors.len() < MOST_KINDS || self.errors.contains_key(&error) {
+                    self.errors.entry(error).or_default().add(Repeats { count: 1, last });
+                    outcome = Line::Kept;
+                }
+            } else if let Some(contact) = peer_log::parse_line(line)
+                && (self.peers.len() < MOST_KINDS || self.peers.contains_key(&contact.peer))
+            {
+                self.peers.entry(contact.peer).or_default().add(contact.into());
                 outcome = Line::Kept;
             }
         }
@@ -188,7 +213,8 @@ impl Fold for TlsLog {
     }
 
     fn newest(&self) -> Option<Timestamp> {
-        self.0.values().filter_map(|repeats| repeats.last).max()
+        let errors = self.errors.values().map(|repeats| repeats.last);
+        errors.chain(self.peers.values().map(Reach::newest)).max().flatten()
     }
 }
 
@@ -218,7 +244,8 @@ mod tests {
         for line in DIALLED.iter().chain(&LISTENED) {
             assert_eq!(log.line(&line.replace("CAUSE", CAUSE)), Line::Kept, "{line}");
         }
-        let [(dialled, dials), (listened, listens)] = log.0.iter().collect::<Vec<_>>()[..] else {
+        let [(dialled, dials), (listened, listens)] = log.errors.iter().collect::<Vec<_>>()[..]
+        else {
             panic!("{log:?}")
         };
         assert_eq!((&dialled.side, &*dialled.text), (&Side::Dialled(MemberId(0x1f)), CAUSE));
@@ -233,7 +260,7 @@ mod tests {
         let line = DIALLED[0].replace("CAUSE", CAUSE).replace(' ', "\u{a0}");
         let mut log = TlsLog::default();
         log.line(&format!("{line}\r{line}"));
-        assert_eq!(log.0.values().map(|repeats| repeats.count).collect::<Vec<_>>(), [2]);
+        assert_eq!(log.errors.values().map(|repeats| repeats.count).collect::<Vec<_>>(), [2]);
     }
 
     #[test]

@@ -20,12 +20,31 @@ impl Host {
         }
     }
 
+    /// It is not a name, and nothing can be said of it.
+    pub(crate) fn is_obfuscated(&self) -> bool {
+        matches!(self, Self::Name(name) if is_obfuscated(name))
+    }
+
+    pub(crate) fn is_loopback(&self) -> bool {
+        match self {
+            Self::Ip(ip) => ip.is_loopback() || ip.is_unspecified(),
+            Self::Name(name) => name == "localhost",
+        }
+    }
+
     pub(crate) fn ip(&self) -> Option<IpAddr> {
         match self {
             Self::Ip(ip) => Some(*ip),
             Self::Name(_) => None,
         }
     }
+}
+
+/// Whether a tool that cleans dumps has put something else in place of an address in this text.
+pub(crate) fn is_obfuscated(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let marks = ["x-ipv4-", "x-ipv6-", "***hidden***", "xxx.xxx.xxx.xxx", "xxxx:xxxx:"];
+    marks.iter().any(|mark| text.contains(mark))
 }
 
 /// As in Go, `::ffff:10.0.0.1` is `10.0.0.1`.
@@ -68,6 +87,10 @@ impl Url {
 
     pub(crate) fn is_tls(&self) -> bool {
         self.scheme == Scheme::Https
+    }
+
+    pub(crate) fn has_same_address(&self, other: &Self) -> bool {
+        (&self.host, self.port) == (&other.host, other.port)
     }
 
     /// `host:port`, for a request's authority.

@@ -1,4 +1,4 @@
-//! `--endpoints`: the member list from etcd itself, by calls that need no quorum.
+//! `--endpoints`: calls to etcd itself. Those for the member list need no quorum.
 
 use std::path::Path;
 use std::time::Duration;
@@ -27,7 +27,9 @@ const LARGEST_REPLY: usize = 1 << 20;
 pub struct Endpoints {
     urls: Vec<Url>,
     config: ClientConfig,
-    limit: Duration,
+    pub(super) limit: Duration,
+    /// No flag named them, so they may be left over from work on another etcd.
+    pub is_from_variable: bool,
 }
 
 impl Endpoints {
@@ -69,7 +71,8 @@ impl Endpoints {
             }
             _ => return Err(usage("--cert and --key must be used together")),
         };
-        Ok(Some(Self { urls: endpoints, config, limit: flags.dial_timeout }))
+        let is_from_variable = flags.endpoints.is_empty();
+        Ok(Some(Self { urls: endpoints, config, limit: flags.dial_timeout, is_from_variable }))
     }
 
     pub fn urls(&self) -> &[Url] {
@@ -114,15 +117,26 @@ impl Endpoints {
 
     /// gRPC, since the JSON gateway can be off. An empty request asks for no linearizable read.
     async fn ask_client_port(&self, url: &Url) -> anyhow::Result<String> {
-        const EMPTY_MESSAGE: &[u8] = &[0; 5];
+        let reply: MemberListResponse = self.call(url, "Cluster/MemberList", ()).await?;
+        checked(serde_json::to_string(&reply)?)
+    }
+
+    pub(super) async fn call<R: Message + Default>(
+        &self,
+        url: &Url,
+        method: &str,
+        message: impl Message,
+    ) -> anyhow::Result<R> {
+        // A byte for "not compressed", and four for the length.
+        let frame = [&[0][..], &u32::try_from(message.encoded_len())?.to_be_bytes()].concat();
         let (sender, connection) = h2::client::handshake(self.connect(url, "h2").await?).await?;
         tokio::spawn(connection);
         let scheme = if url.is_tls() { "https" } else { "http" };
-        let uri = format!("{scheme}://{}/etcdserverpb.Cluster/MemberList", url.authority());
+        let uri = format!("{scheme}://{}/etcdserverpb.{method}", url.authority());
         let request = Request::post(uri).header("content-type", "application/grpc");
         let request = request.header("te", "trailers").body(())?;
         let (response, mut stream) = sender.ready().await?.send_request(request, false)?;
-        stream.send_data(Bytes::from_static(EMPTY_MESSAGE), true)?;
+        stream.send_data(Bytes::from([&frame[..], &message.encode_to_vec()].concat()), true)?;
 
         let (head, mut body) = response.await?.into_parts();
         let mut framed = Vec::new();
@@ -130,12 +144,12 @@ impl Endpoints {
             body.flow_control().release_capacity(chunk.len())?;
             framed.extend_from_slice(&chunk);
             if framed.len() > LARGEST_REPLY {
-                bail!("the reply is too large for a member list");
+                bail!("the reply is too large");
             }
         }
         grpc_status(&body.trailers().await?.unwrap_or(head.headers))?;
-        let message = framed.get(EMPTY_MESSAGE.len()..).context("the reply is empty")?;
-        checked(serde_json::to_string(&MemberListResponse::decode(message)?)?)
+        let message = framed.get(frame.len()..).context("the reply is empty")?;
+        Ok(R::decode(message)?)
     }
 
     /// The peer port offers HTTP/2, but serves this only over HTTP/1.1.
@@ -155,11 +169,29 @@ fn checked(list: String) -> anyhow::Result<String> {
     Ok(list)
 }
 
+/// etcd got the call, and failed it.
+#[derive(Debug)]
+pub(super) struct GrpcStatus {
+    pub code: String,
+    pub message: String,
+}
+
+impl std::fmt::Display for GrpcStatus {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} (gRPC status {})", self.message, self.code)
+    }
+}
+
+impl std::error::Error for GrpcStatus {}
+
 fn grpc_status(fields: &HeaderMap) -> anyhow::Result<()> {
     let field = |name| fields.get(name).and_then(|value| value.to_str().ok());
     match field("grpc-status") {
         Some("0") => Ok(()),
-        Some(code) => bail!("{} (gRPC status {code})", field("grpc-message").unwrap_or("refused")),
+        Some(code) => {
+            let message = field("grpc-message").unwrap_or("refused").to_owned();
+            Err(GrpcStatus { code: code.to_owned(), message }.into())
+        }
         None => bail!("it is not etcd's client port"),
     }
 }

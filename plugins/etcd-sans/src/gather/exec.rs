@@ -1,7 +1,8 @@
-//! The member list from `etcdctl` in one of etcd's pods.
+//! The member list and the members' health, from `etcdctl` in one of etcd's pods.
 
 use std::time::Duration;
 
+use futures::future::join_all;
 use k8s_openapi::api::core::v1 as core;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use triage::live::kube::api::AttachParams;
@@ -10,30 +11,31 @@ use triage::live::{Cluster, Failure, kube};
 use triage::object::Status;
 use triage::{Missing, Origin, text};
 
-use crate::evidence::member_list;
 use crate::evidence::pod::{EtcdPod, readiness};
+use crate::evidence::{health, member_list};
 
 /// etcdctl gives up by itself after 5 seconds; the rest is for reaching the kubelet.
 const TIMEOUT: Duration = Duration::from_secs(20);
 const LARGEST_OUTPUT: u64 = 1 << 20;
 
-/// Tries the pods in turn, the ready ones first.
-pub async fn member_list(
+/// Tries the pods in turn, the ready ones first. Gives the pod that answered, and the list.
+pub async fn member_list<'a>(
     cluster: &Cluster,
-    mut pods: Vec<&EtcdPod>,
-) -> Result<(Origin, String), Missing> {
+    mut pods: Vec<&'a EtcdPod>,
+) -> Result<(&'a EtcdPod, String), Missing> {
+    let check = |list: &str| member_list::parse(list).map(drop);
     pods.sort_by_key(|pod| readiness(pod) != Status::True);
     let mut failures = Vec::new();
     for pod in pods {
         let name = &pod.metadata.name;
-        let mut outcome = run(cluster, pod, &[]).await;
+        let mut outcome = run(cluster, pod, "member list", check).await;
         // From 3.5 the call needs quorum, and from 3.6 it can be told to do without.
         if matches!(&outcome, Err(Failure::Unusable(cause)) if cause.contains("deadline exceeded"))
         {
-            outcome = run(cluster, pod, &["--consistency=s"]).await.or(outcome);
+            outcome = run(cluster, pod, "member list --consistency=s", check).await.or(outcome);
         }
         match outcome {
-            Ok(list) => return Ok((Origin::named(format!("etcdctl in pod {name}")), list)),
+            Ok(list) => return Ok((pod, list)),
             Err(failure) if failure.code() == Some(403) => {
                 let resource = format!("pods/exec in {}", pod.namespace());
                 return Err(cluster.missing("get and create", &resource, failure));
@@ -42,6 +44,22 @@ pub async fn member_list(
         }
     }
     Err(Missing::Unreadable(format!("etcdctl failed in every etcd pod ({})", failures.join("; "))))
+}
+
+pub fn origin(pod: &EtcdPod) -> Origin {
+    Origin::named(format!("etcdctl in pod {}", pod.metadata.name))
+}
+
+/// The three calls whose output a must-gather keeps.
+pub async fn health(cluster: &Cluster, pod: &EtcdPod) -> Vec<(Origin, Result<String, Missing>)> {
+    let calls = ["endpoint health --cluster", "endpoint status --cluster", "alarm list"];
+    let ask = |call| async move {
+        let name = format!("`etcdctl {call}` in pod {}", pod.metadata.name);
+        let reply = run(cluster, pod, call, |reply| health::parse(reply).map(drop)).await;
+        let reply = reply.map_err(|failure| Missing::Unreadable(format!("{name}: {failure}")));
+        (Origin::named(name), reply)
+    };
+    join_all(calls.map(ask)).await
 }
 
 /// The container, and the command up to etcdctl's own arguments.
@@ -73,10 +91,15 @@ fn etcdctl(pod: &EtcdPod) -> (&str, Vec<String>) {
     (pod.etcd_container(), command)
 }
 
-async fn run(cluster: &Cluster, pod: &EtcdPod, more: &[&str]) -> Result<String, Failure> {
+/// Output that passes `check` is taken whatever the exit code, which is 1 if a member is down.
+async fn run(
+    cluster: &Cluster,
+    pod: &EtcdPod,
+    call: &str,
+    check: fn(&str) -> Result<(), String>,
+) -> Result<String, Failure> {
     let (container, mut command) = etcdctl(pod);
-    command
-        .extend(["member", "list", "-w", "json"].iter().chain(more).map(|&word| word.to_owned()));
+    command.extend(call.split(' ').chain(["-w", "json"]).map(str::to_owned));
     let pods = kube::Api::<core::Pod>::namespaced(cluster.client(), pod.namespace());
     let exec = async {
         let parameters = AttachParams::default().container(container);
@@ -91,14 +114,11 @@ async fn run(cluster: &Cluster, pod: &EtcdPod, more: &[&str]) -> Result<String, 
             None => None,
         };
         let complaint = stderr.lines().rfind(|line| !line.trim().is_empty()).map(str::to_owned);
-        match (status, member_list::parse(&stdout)) {
-            (None, Ok(_)) => Ok(stdout),
-            (status, parsed) => {
-                let unfit = parsed.err().map(|cause| format!("cannot read its output: {cause}"));
-                let cause = complaint.or(status.and_then(|status| status.message)).or(unfit);
-                Err(Failure::Unusable(text::shorten(&cause.unwrap_or_default(), 200)))
-            }
-        }
+        check(&stdout).map(|()| stdout).map_err(|unfit| {
+            let cause = complaint.or(status.and_then(|status| status.message));
+            let cause = cause.unwrap_or(format!("cannot read its output: {unfit}"));
+            Failure::Unusable(text::one_line(&cause))
+        })
     };
     tokio::time::timeout(TIMEOUT, exec).await.unwrap_or(Err(Failure::Silent(TIMEOUT)))
 }

@@ -2,6 +2,8 @@
 
 mod endpoints;
 mod exec;
+mod health;
+mod members;
 mod pki_dir;
 mod tls;
 
@@ -10,7 +12,7 @@ use std::time::Duration;
 use endpoints::Endpoints;
 use futures::future::join_all;
 use triage::live::Cluster;
-use triage::object::{ClusterVersion, ConfigMap, Node, Pod, StaticPodOperator};
+use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Pod, StaticPodOperator};
 use triage::{
     Answer, Clock, Document, Error, Gathered, Missing, Needs, ObjectsKey, Origin, PodLog, Progress,
     Query, Source, TextKey, kind,
@@ -34,7 +36,7 @@ const API_TIMEOUT: Duration = Duration::from_secs(5);
 /// The default reads only the cluster or the `-f` inputs, and dials no member.
 #[derive(Clone, Default)]
 pub struct Gather {
-    /// Reads the operator's state too, and no logs and nothing of `kube-system`.
+    /// Reads nothing of `kube-system`.
     for_reissue: bool,
     endpoints: Option<Endpoints>,
     pki_dirs: Vec<String>,
@@ -52,11 +54,14 @@ pub struct Keys {
     system_pods: Option<ObjectsKey<EtcdPod>>,
     nodes: ObjectsKey<Node>,
     operator: ObjectsKey<StaticPodOperator>,
-    reissue: Option<(ObjectsKey<ClusterVersion>, ObjectsKey<Deployment>, ObjectsKey<Pod>)>,
+    infrastructure: ObjectsKey<Infrastructure>,
+    version: ObjectsKey<ClusterVersion>,
+    operator_deployment: ObjectsKey<Deployment>,
+    operator_pods: ObjectsKey<Pod>,
     list_files: TextKey<Document>,
     certificate_files: TextKey<Certificates>,
     logs: TextKey<TlsLog>,
-    fetched_lists: TextKey<Document>,
+    replies: members::Keys,
     cacert: TextKey<Certificates>,
     probes: TextKey<Certificates>,
 }
@@ -86,6 +91,16 @@ impl Gather {
         Self { for_reissue: true, ..self }
     }
 
+    /// A flag or variable in use that is about one etcd.
+    pub fn flag_of_one_cluster(&self) -> Option<&'static str> {
+        match &self.endpoints {
+            Some(endpoints) if endpoints.is_from_variable => Some("ETCDCTL_ENDPOINTS"),
+            Some(_) => Some("--endpoints"),
+            None if !self.pki_dirs.is_empty() => Some("--pki-dir"),
+            None => self.no_cluster.then_some("--no-cluster"),
+        }
+    }
+
     fn has_own_evidence(&self) -> bool {
         self.endpoints.is_some() || !self.pki_files.is_empty()
     }
@@ -106,19 +121,21 @@ impl triage::Gather for Gather {
             system_pods: (!self.for_reissue).then(|| needs.objects(pods_query(SYSTEM_NAMESPACE))),
             nodes: needs.objects(Query::list(&kind::NODE)),
             operator: needs.objects(operator_query()),
-            reissue: self.for_reissue.then(|| {
-                let deployment = Query::get(&DEPLOYMENT, "etcd-operator");
-                let pods = pods_query(OPERATOR_NAMESPACE);
-                (
-                    needs.objects(Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)),
-                    needs.objects(deployment.in_namespace(OPERATOR_NAMESPACE)),
-                    needs.objects(pods.names(|name| name.starts_with("etcd-operator"))),
-                )
-            }),
+            infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
+            version: needs.objects(Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)),
+            operator_deployment: needs
+                .objects(Query::get(&DEPLOYMENT, "etcd-operator").in_namespace(OPERATOR_NAMESPACE)),
+            operator_pods: needs.objects(
+                pods_query(OPERATOR_NAMESPACE).names(|name| name.starts_with("etcd-operator")),
+            ),
             list_files: needs.texts(&texts::LIST_FILE),
             certificate_files: needs.texts(&texts::CERTIFICATE_FILE),
             logs: needs.texts(&texts::LOG),
-            fetched_lists: needs.texts(&texts::FETCHED_LIST),
+            replies: members::Keys {
+                list: needs.texts(&texts::FETCHED_LIST),
+                other_list: needs.texts(&texts::OTHER_LIST),
+                health: needs.texts(&texts::HEALTH),
+            },
             cacert: needs.texts(&texts::CACERT),
             probes: needs.texts(&texts::PROBE),
         }
@@ -137,23 +154,22 @@ impl triage::Gather for Gather {
             system_pods: keys.system_pods.map(|key| gathered.objects(key)).unwrap_or_default(),
             nodes: gathered.objects(keys.nodes),
             operator: gathered.objects(keys.operator),
+            infrastructure: gathered.objects(keys.infrastructure),
+            version: gathered.objects(keys.version),
+            operator_deployment: gathered.objects(keys.operator_deployment),
+            operator_pods: gathered.objects(keys.operator_pods),
             list_files: gathered.texts(keys.list_files),
             ..Evidence::default()
         };
-        if let Some((version, deployment, pods)) = keys.reissue {
-            evidence.version = gathered.objects(version);
-            evidence.operator_deployment = gathered.objects(deployment);
-            evidence.operator_pods = gathered.objects(pods);
-        }
 
-        fetch_member_list(gathered, &keys.fetched_lists, self.endpoints.as_ref(), &evidence).await;
-        evidence.fetched_lists = gathered.texts(keys.fetched_lists);
+        members::fetch(gathered, &keys.replies, self.endpoints.as_ref(), &evidence).await;
+        evidence.fetched_lists = gathered.texts(keys.replies.list);
+        evidence.other_lists = gathered.texts(keys.replies.other_list);
+        evidence.health = gathered.texts(keys.replies.health);
         if let Some(timeout) = self.probe_timeout {
             probe(gathered, &keys.probes, &evidence, timeout).await;
         }
-        if !self.for_reissue {
-            gathered.read_pod_logs(&keys.logs, pod_logs(&evidence), LOG_LINES).await;
-        }
+        gathered.read_pod_logs(&keys.logs, pod_logs(&evidence), LOG_LINES).await;
         for (origin, pem) in &self.pki_files {
             gathered.supply(&keys.certificate_files, origin.clone(), Ok(pem));
         }
@@ -194,7 +210,7 @@ impl triage::Gather for Gather {
 }
 
 fn secrets_query() -> Query {
-    Query::list(&kind::SECRET).in_namespace(OPENSHIFT_NAMESPACE).names(Secret::may_hold_members)
+    Query::list(&kind::SECRET).in_namespace(OPENSHIFT_NAMESPACE).names(Secret::is_wanted)
 }
 
 fn operator_query() -> Query {
@@ -215,25 +231,6 @@ pub async fn read_rollout(cluster: &Cluster) -> (Answer<StaticPodOperator>, Answ
     (cluster.read(operator_query()).await, cluster.read(secrets_query()).await)
 }
 
-async fn fetch_member_list(
-    gathered: &mut Gathered,
-    key: &TextKey<Document>,
-    endpoints: Option<&Endpoints>,
-    evidence: &Evidence,
-) {
-    let _progress = Progress::start("Asking for etcd's member list");
-    let pods = evidence.pods();
-    let outcome = match (endpoints, gathered.cluster()) {
-        (Some(endpoints), _) => endpoints.member_list().await,
-        (None, Some(cluster)) if !pods.is_empty() => exec::member_list(&cluster, pods).await,
-        (None, _) => return,
-    };
-    match outcome {
-        Ok((origin, list)) => gathered.supply(key, origin, Ok(&list)),
-        Err(missing) => gathered.supply(key, Origin::named("etcd"), Err(missing)),
-    }
-}
-
 async fn probe(
     gathered: &mut Gathered,
     key: &TextKey<Certificates>,
@@ -243,10 +240,14 @@ async fn probe(
     let _progress = Progress::start("Probing the members");
     let members = Membership::of(evidence).listed.into_known();
     let urls = members.iter().flat_map(|member| member.peer_urls.iter().chain(&member.client_urls));
-    let probes = urls.filter(|url| url.is_tls()).map(|url| async move {
-        let served = tls::within(limit, tls::served_certificates(url)).await;
-        (url, served.map_err(|cause| Missing::Unreadable(format!("cannot probe {url}: {cause}"))))
-    });
+    let probes =
+        urls.filter(|url| url.is_tls() && !url.host.is_obfuscated()).map(|url| async move {
+            let served = tls::within(limit, tls::served_certificates(url)).await;
+            (
+                url,
+                served.map_err(|cause| Missing::Unreadable(format!("cannot probe {url}: {cause}"))),
+            )
+        });
     for (url, served) in join_all(probes).await {
         gathered.supply(
             key,
@@ -263,5 +264,5 @@ fn pod_logs(evidence: &Evidence) -> Vec<PodLog> {
         container: pod.etcd_container().to_owned(),
         previous: false,
     };
-    evidence.pods().into_iter().map(log).collect()
+    evidence.pods().into_iter().filter(|pod| pod.runs_etcd()).map(log).collect()
 }

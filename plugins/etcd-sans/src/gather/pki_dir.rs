@@ -60,6 +60,11 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
             paths.push(entry.into_path());
         }
     }
+    // kubeadm keeps the API server's client certificate one folder up.
+    let folder = std::path::absolute(below.as_deref().unwrap_or(given)).unwrap_or_default();
+    let client =
+        below.as_deref().unwrap_or(given).parent().filter(|_| folder.ends_with("pki/etcd"));
+    paths.extend(client.map(|pki| pki.join("apiserver-etcd-client.crt")).filter(|it| it.is_file()));
     match paths.is_empty() {
         true => Err(Error::file(given, "it has no .crt or .pem file")),
         false => Ok(paths),

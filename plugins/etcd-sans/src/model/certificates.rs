@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use triage::Missing;
 
+use super::dates::AsOf;
 use super::{Member, files};
 use crate::evidence::Evidence;
 use crate::evidence::certificate::{self, Chain};
@@ -60,6 +61,8 @@ pub enum Location {
     Secret,
     /// OpenShift's copy of all certificates for the next revision.
     Aggregate,
+    /// The copy for some revision, where the one that the node runs is unknown.
+    AnyRevision,
 }
 
 #[derive(Debug, Clone)]
@@ -81,7 +84,7 @@ impl MemberCertificate {
     }
 }
 
-fn chain(pem: &str, origin: &str, damaged: &mut Vec<Missing>) -> Option<Chain> {
+pub(super) fn chain(pem: &str, origin: &str, damaged: &mut Vec<Missing>) -> Option<Chain> {
     let record = |cause| damaged.push(Missing::Unreadable(format!("{origin}: {cause}")));
     Chain::new(certificate::parse(pem).map_err(record).ok()?)
 }
@@ -107,10 +110,11 @@ pub(super) fn stored(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Vec<Mem
         let revision = name.rsplit('-').next().and_then(|end| end.parse::<u32>().ok());
         for key in secret.keys() {
             let Some(owner) = key.strip_suffix(".crt").and_then(role_and_node) else { continue };
-            if revision.is_none() {
-                add(secret, key, owner, Location::Aggregate);
-            } else if revision == running_revision(evidence, owner.1) {
-                add(secret, key, owner, Location::Revision);
+            match (revision, running_revision(evidence, owner.1)) {
+                (None, _) => add(secret, key, owner, Location::Aggregate),
+                (_, None) => add(secret, key, owner, Location::AnyRevision),
+                (own, running) if own == running => add(secret, key, owner, Location::Revision),
+                _ => {}
             }
         }
     }
@@ -139,6 +143,7 @@ pub(super) fn served(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Vec<Mem
 pub(super) fn assign(
     found: Vec<MemberCertificate>,
     members: &mut [Member],
+    as_of: AsOf,
 ) -> Vec<MemberCertificate> {
     let (mut unnamed, mut unowned) = (Vec::new(), Vec::new());
     for cert in found {
@@ -164,10 +169,18 @@ pub(super) fn assign(
     unowned.extend(files::assign(unnamed, members));
     for member in members {
         member.certificates.sort_by_key(|cert| (cert.role, cert.location));
+        let is_stored = member.in_use(Role::Peer).is_some_and(|it| it.location >= Location::Secret);
+        let is_faulty = |cert: &&MemberCertificate| {
+            (cert.role, cert.location) == (Role::Peer, Location::AnyRevision)
+                && member.in_use(Role::Peer).is_some_and(|it| it.chain.leaf != cert.chain.leaf)
+                && (!member.uncovered(cert).is_empty()
+                    || as_of.out_of_date(&cert.chain, &[]).is_some())
+        };
+        member.may_run = member.certificates.iter().rfind(is_faulty).filter(|_| is_stored).cloned();
         // OpenShift's copies are of interest only where they differ from the Secret.
         let secrets = Role::ALL.map(|role| member.in_secret(role).cloned());
         member.certificates.retain(|cert| match (&secrets[cert.role as usize], cert.location) {
-            (Some(_), Location::Aggregate) => false,
+            (Some(_), Location::Aggregate) | (_, Location::AnyRevision) => false,
             (Some(secret), Location::Revision) => secret.chain.leaf != cert.chain.leaf,
             _ => true,
         });

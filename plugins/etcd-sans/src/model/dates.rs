@@ -3,6 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use triage::{Clock, Context};
 
+use super::Role;
+use super::clients::Client;
 use crate::evidence::certificate::{Certificate, Chain, Trust};
 
 const WARNING_PERIOD: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -20,6 +22,35 @@ pub enum OutOfDate {
     Expired(Timestamp),
     NotYetValid(Timestamp),
     CaExpired(Timestamp),
+}
+
+/// What a certificate is for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Member(Role),
+    Client(Client),
+}
+
+impl Purpose {
+    /// As `kubeadm certs renew` and `kubeadm init phase certs` take it.
+    pub fn kubeadm_name(self) -> Option<&'static str> {
+        match self {
+            Self::Member(Role::Peer) => Some("etcd-peer"),
+            Self::Member(Role::Serving) => Some("etcd-server"),
+            Self::Client(Client::ApiServer) => Some("apiserver-etcd-client"),
+            Self::Client(Client::HealthCheck) => Some("etcd-healthcheck-client"),
+            Self::Member(Role::Metrics) | Self::Client(Client::Other) => None,
+        }
+    }
+}
+
+/// Any certificate whose dates are checked.
+#[derive(Debug, Clone, Copy)]
+pub struct Dated<'a> {
+    pub purpose: Purpose,
+    pub origin: &'a str,
+    pub chain: &'a Chain,
+    pub roots: &'a [Certificate],
 }
 
 impl AsOf {

@@ -3,6 +3,7 @@
 use triage::Missing;
 
 use super::certificates::role_and_node;
+use super::clients::{Client, ClientCertificate};
 use super::{Location, Member, MemberCertificate, Role};
 use crate::evidence::Evidence;
 use crate::evidence::certificate::{self, Certificate, Chain};
@@ -11,6 +12,7 @@ use crate::evidence::url::Host;
 #[derive(Default)]
 pub struct Files {
     pub leaves: Vec<MemberCertificate>,
+    pub clients: Vec<ClientCertificate>,
     pub authorities: Vec<AuthorityFile>,
 }
 
@@ -22,12 +24,7 @@ pub struct AuthorityFile {
 
 pub(super) fn read(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Files {
     let mut files = Files::default();
-    for file in evidence.certificate_files.known() {
-        let path = file.origin.name.clone();
-        let certificates = certificate::parse(&file.content.pem).unwrap_or_else(|cause| {
-            damaged.push(Missing::Unreadable(format!("{path}: {cause}")));
-            Vec::new()
-        });
+    for (path, certificates) in of_etcd(evidence, damaged) {
         let Some(first) = certificates.first() else { continue };
         let title = title(&path);
         // A self-signed leaf may call itself a CA, and a CA may have a name of its own as a SAN.
@@ -38,6 +35,13 @@ pub(super) fn read(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Files {
             if let Some(roles) = authority_roles(title) {
                 files.authorities.push(AuthorityFile { path, roles, certificates });
             }
+        } else if let Some(client) = client(&path, first) {
+            let cert = Chain::new(certificates).map(|chain| ClientCertificate {
+                client,
+                origin: path,
+                chain,
+            });
+            files.clients.extend(cert);
         } else if let Some(role) = leaf_role(title, first) {
             let node = role_and_node(title).map(|(_, node)| node.to_owned());
             let node = node.filter(|_| is_openshifts(&path, first));
@@ -47,6 +51,62 @@ pub(super) fn read(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Files {
         }
     }
     files
+}
+
+fn client(path: &str, leaf: &Certificate) -> Option<Client> {
+    let client =
+        Client::of(title(path), is_named_for_etcd(path) || leaf.issuer_name.contains("etcd"));
+    client.filter(|_| leaf_role(title(path), leaf).is_none())
+}
+
+fn is_named_for_etcd(path: &str) -> bool {
+    path.rsplit(['/', '\\']).take(2).any(|part| has_word(part, "etcd"))
+}
+
+/// A copy of a node's disk, such as a sosreport, also has the certificates of every other program,
+/// and those of etcd's earlier revisions.
+fn of_etcd(evidence: &Evidence, damaged: &mut Vec<Missing>) -> Vec<(String, Vec<Certificate>)> {
+    const OTHERS: [&str; 7] = [
+        "/kube-apiserver",
+        "/kube-controller-manager",
+        "/kube-scheduler",
+        "/kubelet/",
+        "/etc/pki/ca-trust/",
+        "/etc/docker/",
+        "/etc/containers/",
+    ];
+    let all = evidence.certificate_files.known();
+    let has_current = all.iter().any(|file| file.origin.name.contains("etcd-certs/"));
+    let mut files = Vec::new();
+    for file in all {
+        let path = &file.origin.name;
+        let inner = format!("/{}/", folder(path));
+        if OTHERS.iter().any(|other| inner.contains(other))
+            || (has_current && inner.contains("/etcd-pod-"))
+        {
+            continue;
+        }
+        match certificate::parse(&file.content.pem) {
+            Ok(certificates) => files.push((path.clone(), certificates)),
+            Err(cause) => damaged.push(Missing::Unreadable(format!("{path}: {cause}"))),
+        }
+    }
+    let is_sure = |(path, certificates): &(String, Vec<Certificate>)| {
+        is_named_for_etcd(path) || certificates.iter().any(|it| it.issuer_name.contains("etcd"))
+    };
+    let sure = || files.iter().filter(|file| is_sure(file));
+    let issuers: Vec<&str> = sure().flat_map(|(_, all)| all).map(|it| &*it.issuer_name).collect();
+    // Outside the folders of a node, a file is one that the user chose.
+    let is_like_etcds = |file: &(String, Vec<Certificate>)| {
+        let (path, certificates) = file;
+        let is_nodes_own =
+            ["kubernetes/", "rancher/", "etc/pki/", "etc/ssl/"].iter().any(|it| path.contains(it));
+        is_sure(file)
+            || has_word(title(path), "peer")
+            || certificates.iter().any(|it| issuers.contains(&&*it.issuer_name))
+            || !is_nodes_own
+    };
+    files.iter().filter(|file| is_like_etcds(file)).cloned().collect()
 }
 
 fn is_openshifts(path: &str, leaf: &Certificate) -> bool {
@@ -113,7 +173,11 @@ fn leaf_role(title: &str, leaf: &Certificate) -> Option<Role> {
 
 /// The names that a person would give a member's file or folder.
 fn aliases(member: &Member) -> Vec<String> {
-    let hosts = member.peer_urls.iter().map(|url| url.host.to_string());
+    let hosts = member
+        .peer_urls
+        .iter()
+        .filter(|url| !url.host.is_obfuscated())
+        .map(|url| url.host.to_string());
     let mut names: Vec<String> = member.node.iter().cloned().chain(hosts).collect();
     names.push(member.name.clone());
     // k3s adds eight hexadecimal digits to the node's name.
@@ -141,7 +205,7 @@ pub fn owner_by_path(path: &str, members: &[Member]) -> Option<usize> {
     path.split_once('=').and_then(|(owner, _)| best(owner)).or_else(|| best(path))
 }
 
-fn only(mut candidates: impl Iterator<Item = usize>) -> Option<usize> {
+pub(super) fn only(mut candidates: impl Iterator<Item = usize>) -> Option<usize> {
     candidates.next().filter(|_| candidates.next().is_none())
 }
 

@@ -1,8 +1,13 @@
-//! What would fix a member's certificate or address, in each layout.
+//! What would fix a member's certificate or address, in each layout. On OpenShift, whether that is
+//! a reissue is left to [`reissue::decide`].
 
 use std::net::IpAddr;
 
-use super::dates::ca_expiry;
+use super::dates::{Dated, Purpose, ca_expiry};
+use super::guards::Hazard;
+use super::health::Health;
+use super::reissue::{self, NoReissue, Reissue, Request};
+use super::rollout::{self, Delivery};
 use super::{Etcd, Layout, Location, Member, MemberCertificate, Role};
 use crate::evidence::certificate::Trust;
 use crate::evidence::url::Url;
@@ -16,23 +21,35 @@ pub enum Fault<'a> {
     /// Its Node has an address that nobody dials, and that its certificates lack.
     LacksNodeAddress,
     Moved,
-    Dates(&'a MemberCertificate),
-    Untrusted(&'a MemberCertificate),
-    Unfit(Role),
+    Dates(&'a [Dated<'a>]),
+    Untrusted(&'a [&'a MemberCertificate]),
+    Unfit(&'a [&'a MemberCertificate]),
     /// The certificate in use is not the stored one.
     Differs,
 }
 
 #[derive(Debug)]
 pub enum Fix<'a> {
-    /// This Secret is right already, and has not reached the node.
-    AwaitRollout(&'a MemberCertificate),
+    Reissue {
+        renew: bool,
+    },
+    /// A reissue would be the fix, and is refused.
+    Refused {
+        renew: bool,
+        why: NoReissue<'a>,
+    },
+    /// The Secrets are deleted already.
+    AwaitSecrets,
+    /// The Secrets are right already, and have not reached the node.
+    AwaitRollout,
+    /// The same, but no rollout can start until another member is back.
+    AwaitMember,
+    /// Delete these Secrets, and copy the new ones to the node: no rollout can start without it.
+    CopyByHand(Vec<String>),
+    /// Delete these Secrets and `etcd-all-certs`.
+    Unstick(Vec<String>),
     CheckRollout,
     CheckServedFile,
-    Reissue,
-    /// A reissue that only OpenShift's operator needs.
-    ReissueForOperator,
-    ReissueWithRenew,
     /// OpenShift's operator would not issue the host of the peer URL.
     UpdatePeerUrl(Option<IpAddr>),
     /// The same for a client URL, which changes when the member starts.
@@ -41,10 +58,17 @@ pub enum Fix<'a> {
         ip: IpAddr,
         is_in_certificate: bool,
     },
+    /// The Node reports a new address, but etcd still runs at the old one.
+    RestoreNodeAddress {
+        old: IpAddr,
+        new: IpAddr,
+    },
     RestoreAddress,
-    Issue(Issuer, Role, Need<'a>),
-    RenewWithKubeadm(Role),
+    Issue(Issuer, Vec<Purpose>, Need<'a>),
+    RenewWithKubeadm(Vec<Purpose>),
     RenewByRestart(&'static str),
+    /// OpenShift's operator renews it, and has not.
+    CheckOperator,
     ReplaceCa,
     ShareCa,
     CheckClocks,
@@ -56,7 +80,21 @@ pub enum Issuer {
     Kubeadm,
     /// This systemd service, when it starts.
     Service(&'static str),
+    Talos,
     User,
+}
+
+impl Issuer {
+    fn of(layout: Layout) -> Option<Self> {
+        match layout {
+            Layout::OpenShift => None,
+            Layout::Kubeadm => Some(Self::Kubeadm),
+            Layout::K3s => Some(Self::Service("k3s")),
+            Layout::Rke2 => Some(Self::Service("rke2-server")),
+            Layout::Talos => Some(Self::Talos),
+            Layout::Other => Some(Self::User),
+        }
+    }
 }
 
 /// What a new certificate must have.
@@ -73,76 +111,135 @@ pub enum Need<'a> {
 }
 
 impl<'a> Fix<'a> {
-    pub fn of(etcd: &Etcd, member: &'a Member, fault: Fault<'a>) -> Self {
-        let issuer = match etcd.layout {
-            Layout::OpenShift => None,
-            Layout::Kubeadm => Some(Issuer::Kubeadm),
-            Layout::K3s => Some(Issuer::Service("k3s")),
-            Layout::Rke2 => Some(Issuer::Service("rke2-server")),
-            Layout::Other => Some(Issuer::User),
-        };
+    pub fn of(etcd: &'a Etcd, member: &'a Member, fault: Fault<'a>) -> Self {
+        let issuer = Issuer::of(etcd.layout);
         let is_openshift = issuer.is_none();
-        let issue =
-            |role, need| issuer.map_or(Self::ReissueWithRenew, |by| Self::Issue(by, role, need));
+        let issue = |roles: &[Role], need, renew| match issuer {
+            Some(by) => Self::Issue(by, roles.iter().copied().map(Purpose::Member).collect(), need),
+            None => Self::by_operator(etcd, member, renew),
+        };
+        let roles = |certs: &[&MemberCertificate]| -> Vec<Role> {
+            certs.iter().map(|it| it.role).collect()
+        };
         match fault {
-            Fault::LacksHosts(cert, urls) if is_openshift => Self::on_openshift(member, cert, urls),
-            Fault::LacksHosts(cert, _) if member.has_moved && cert.role == Role::Peer => {
+            Fault::LacksHosts(cert, urls) if is_openshift => {
+                Self::on_openshift(etcd, member, cert, urls)
+            }
+            Fault::LacksHosts(cert, _) if has_moved(issuer, member, cert) => {
                 Self::after_move(etcd, member)
             }
             Fault::LacksHosts(cert, urls) => {
                 let is_lost = etcd.quorum.as_ref().is_some_and(|quorum| !quorum.can_form);
-                issue(
-                    cert.role,
-                    Need::Hosts { urls, is_quorum_lost: is_lost && cert.role == Role::Peer },
-                )
+                let is_quorum_lost = is_lost && cert.role == Role::Peer;
+                issue(&[cert.role], Need::Hosts { urls, is_quorum_lost }, false)
             }
-            Fault::LacksSource if !member.has_moved => issue(Role::Peer, Need::OwnAddress),
-            Fault::LacksSource | Fault::Moved => Self::after_move(etcd, member),
-            Fault::LacksNodeAddress => Self::ReissueForOperator,
-            Fault::Dates(cert) => {
-                let (leaf, now) = (&cert.chain.leaf, etcd.as_of.now);
-                if ca_expiry(&cert.chain, member.roots.of(cert.role)).is_some() {
-                    return Self::ReplaceCa;
-                }
-                if leaf.not_before > now && leaf.not_after > now {
-                    return Self::CheckClocks;
-                }
-                match issuer {
-                    Some(Issuer::Kubeadm) => Self::RenewWithKubeadm(cert.role),
-                    Some(Issuer::Service(service)) => Self::RenewByRestart(service),
-                    Some(Issuer::User) | None => issue(cert.role, Need::SameNames),
-                }
+            Fault::LacksSource if member.has_moved => Self::after_move(etcd, member),
+            Fault::LacksSource | Fault::LacksNodeAddress => {
+                issue(&[Role::Peer], Need::OwnAddress, false)
             }
-            Fault::Untrusted(cert) if matches!(member.trust(cert), Trust::Until(_)) => {
+            Fault::Moved => Self::after_move(etcd, member),
+            Fault::Dates(certs) => Self::for_dates(etcd, Some(member), certs),
+            Fault::Untrusted(certs)
+                if certs.iter().any(|it| matches!(member.trust(it), Trust::Until(_))) =>
+            {
                 Self::ShareCa
             }
-            Fault::Untrusted(cert) => issue(cert.role, Need::SameNames),
-            Fault::Unfit(role) => issue(role, Need::UsagesAndName),
-            Fault::Differs if is_openshift => Self::CheckRollout,
+            Fault::Untrusted(certs) => issue(&roles(certs), Need::SameNames, true),
+            Fault::Unfit(certs) => issue(&roles(certs), Need::UsagesAndName, true),
+            Fault::Differs if is_openshift => Self::delivery(etcd, member, Self::CheckRollout),
             Fault::Differs => Self::CheckServedFile,
         }
     }
 
-    fn on_openshift(member: &'a Member, cert: &MemberCertificate, urls: &[&Url]) -> Self {
+    /// One fix for all of these certificates.
+    pub fn for_dates(etcd: &'a Etcd, member: Option<&'a Member>, certs: &[Dated]) -> Self {
+        let as_of = etcd.as_of;
+        if certs
+            .iter()
+            .any(|it| ca_expiry(it.chain, it.roots).is_some_and(|end| as_of.is_soon(end)))
+        {
+            return Self::ReplaceCa;
+        }
+        let due = certs.iter().filter(|it| as_of.is_soon(it.chain.leaf.not_after));
+        let due: Vec<Purpose> = due.map(|it| it.purpose).collect();
+        if due.is_empty() {
+            return Self::CheckClocks;
+        }
+        let is_kubeadms = |it: &Purpose| it.kubeadm_name().is_some();
+        match (Issuer::of(etcd.layout), member) {
+            (Some(Issuer::Kubeadm), _) if due.iter().all(is_kubeadms) => {
+                Self::RenewWithKubeadm(due)
+            }
+            (Some(Issuer::Service(service)), _) => Self::RenewByRestart(service),
+            (Some(Issuer::Talos), _) => Self::Issue(Issuer::Talos, due, Need::SameNames),
+            (Some(_), _) => Self::Issue(Issuer::User, due, Need::SameNames),
+            (None, Some(member)) if due.iter().any(|it| matches!(it, Purpose::Member(_))) => {
+                Self::by_operator(etcd, member, true)
+            }
+            (None, _) => Self::CheckOperator,
+        }
+    }
+
+    fn on_openshift(
+        etcd: &'a Etcd,
+        member: &'a Member,
+        cert: &MemberCertificate,
+        urls: &[&Url],
+    ) -> Self {
         let secret = member.in_secret(cert.role).filter(|_| cert.location != Location::Secret);
-        if let Some(secret) = secret.filter(|secret| member.uncovered(secret).is_empty()) {
-            return Self::AwaitRollout(secret);
+        if secret.is_some_and(|secret| member.uncovered(secret).is_empty()) {
+            return Self::delivery(etcd, member, Self::AwaitRollout);
         }
         // Without the Node, the address in the URL may well be the node's.
         let is_issued = |ip| member.node_ips.is_empty() || member.node_ips.contains(&ip);
-        if urls.iter().all(|url| url.host.ip().is_some_and(is_issued)) {
-            Self::Reissue
-        } else if cert.role == Role::Peer {
-            Self::UpdatePeerUrl(member.addresses().first().copied())
-        } else {
-            Self::AwaitRestart
+        match urls.iter().all(|url| url.host.ip().is_some_and(is_issued)) {
+            true => Self::by_operator(etcd, member, false),
+            false => Self::change_url(member, cert.role),
+        }
+    }
+
+    fn by_operator(etcd: &'a Etcd, member: &'a Member, renew: bool) -> Self {
+        let request =
+            Request { node: member.node_or_name().to_owned(), renew, allows_quorum_loss: false };
+        let secrets = || reissue::defective_secrets(etcd, member, renew);
+        match reissue::decide(&request, etcd, false) {
+            Ok((_, Reissue::Delete { .. })) => Self::Reissue { renew },
+            Ok((_, Reissue::Pending(_))) => Self::AwaitSecrets,
+            Ok((_, Reissue::NotNeeded { .. })) => Self::delivery(etcd, member, Self::AwaitRollout),
+            Err(NoReissue::WouldLack(_, role, _)) => Self::change_url(member, role),
+            Err(NoReissue::Stuck(_, secrets)) => Self::Unstick(secrets),
+            Err(NoReissue::Unsafe(Hazard::NoRevision(_))) if member.health == Health::Down => {
+                Self::CopyByHand(secrets())
+            }
+            Err(why) => Self::Refused { renew, why },
+        }
+    }
+
+    /// For Secrets that need no change. `otherwise` is the fix if a rollout can bring them.
+    fn delivery(etcd: &Etcd, member: &Member, otherwise: Self) -> Self {
+        match rollout::delivery(etcd, member) {
+            Delivery::Stuck => Self::Unstick(reissue::defective_secrets(etcd, member, true)),
+            Delivery::Held if member.health == Health::Down && etcd.is_refused(member) => {
+                Self::CopyByHand(Vec::new())
+            }
+            Delivery::Held => Self::AwaitMember,
+            Delivery::RollingOut | Delivery::Idle => otherwise,
+        }
+    }
+
+    fn change_url(member: &Member, role: Role) -> Self {
+        match (member.old_address().zip(member.node_ips.first()), role) {
+            (Some((old, &new)), _) => Self::RestoreNodeAddress { old, new },
+            (None, Role::Peer) => Self::UpdatePeerUrl(member.addresses().first().copied()),
+            (None, _) => Self::AwaitRestart,
         }
     }
 
     fn after_move(etcd: &Etcd, member: &Member) -> Self {
-        match (etcd.layout, member.node_ips.first()) {
-            (Layout::K3s | Layout::Rke2, _) | (_, None) => Self::RestoreAddress,
-            (_, Some(&ip)) => {
+        match (etcd.layout, member.node_ips.first(), member.old_address()) {
+            (_, Some(&new), Some(old)) => Self::RestoreNodeAddress { old, new },
+            (Layout::K3s | Layout::Rke2, ..) | (_, None, _) => Self::RestoreAddress,
+            (_, Some(&ip), None) => {
                 let cert = member.in_use(Role::Peer);
                 let is_in_certificate =
                     cert.is_some_and(|it| it.chain.leaf.ip_addresses.contains(&ip));
@@ -150,4 +247,14 @@ impl<'a> Fix<'a> {
             }
         }
     }
+}
+
+/// k3s and RKE2 put the node's addresses in the certificate at each start. So without the Node, a
+/// certificate that has only other addresses shows the move.
+fn has_moved(issuer: Option<Issuer>, member: &Member, cert: &MemberCertificate) -> bool {
+    let is_shown_by_certificate = matches!(issuer, Some(Issuer::Service(_)))
+        && member.node_ips.is_empty()
+        && member.peer_urls.iter().all(|url| url.host.ip().is_some())
+        && cert.chain.leaf.ip_addresses.iter().any(|ip| !ip.is_loopback());
+    cert.role == Role::Peer && (member.has_moved || is_shown_by_certificate)
 }

@@ -4,7 +4,9 @@ use std::net::IpAddr;
 
 use triage::object::StaticPodOperator;
 
-use crate::evidence::certificate::Certificate;
+use super::Role;
+use super::dates::AsOf;
+use crate::evidence::certificate::{self, Certificate, Chain, Trust};
 use crate::evidence::objects::{Secret, nodes_behind};
 
 /// How the cluster looks when a reissue is over.
@@ -20,6 +22,36 @@ pub struct Goal {
 pub struct NewSecret {
     pub name: String,
     pub old_uid: Option<String>,
+    /// With `--renew`.
+    pub renewal: Option<Renewal>,
+}
+
+/// What `--renew` asks of a certificate, old or new, besides its names.
+pub struct Renewal {
+    pub role: Role,
+    pub roots: Vec<Certificate>,
+    pub as_of: AsOf,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Flaw {
+    /// Or expired.
+    Expiring,
+    Untrusted,
+    Usage,
+}
+
+impl Renewal {
+    pub fn flaw(&self, chain: &Chain) -> Option<Flaw> {
+        let leaf = &chain.leaf;
+        if self.as_of.is_soon(leaf.not_after) {
+            Some(Flaw::Expiring)
+        } else if chain.trust(&self.roots) == Trust::Refused {
+            Some(Flaw::Untrusted)
+        } else {
+            (!leaf.may_serve || (self.role == Role::Peer && !leaf.may_dial)).then_some(Flaw::Usage)
+        }
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -29,6 +61,10 @@ pub enum Stage<'a> {
         secret: &'a str,
         lacks: IpAddr,
         new: Box<Certificate>,
+    },
+    StillFlawed {
+        secret: &'a str,
+        flaw: Flaw,
     },
     OperatorGone,
     AwaitingRevision,
@@ -51,11 +87,16 @@ impl Goal {
         secrets: &[Secret],
     ) -> Stage<'a> {
         let mut issued = Vec::new();
-        for NewSecret { name, old_uid } in &self.secrets {
+        for NewSecret { name, old_uid, renewal } in &self.secrets {
             let is_new = |it: &&Secret| it.metadata.name == *name && it.metadata.uid != *old_uid;
-            let Some(new) = secrets.iter().find(is_new).and_then(|it| it.leaf("tls.crt")) else {
+            let read = |it: &Secret| Chain::new(certificate::parse(&it.pem("tls.crt")?).ok()?);
+            let Some(chain) = secrets.iter().find(is_new).and_then(read) else {
                 return Stage::AwaitingSecret(name);
             };
+            if let Some(flaw) = renewal.as_ref().and_then(|renewal| renewal.flaw(&chain)) {
+                return Stage::StillFlawed { secret: name, flaw };
+            }
+            let new = chain.leaf;
             if let Some(&lacks) = self.addresses.iter().find(|ip| !new.ip_addresses.contains(ip)) {
                 return Stage::WrongCertificate { secret: name, lacks, new: new.into() };
             }
@@ -113,6 +154,7 @@ mod tests {
             secrets: vec![NewSecret {
                 name: "etcd-peer-m1".to_owned(),
                 old_uid: Some("old".to_owned()),
+                renewal: None,
             }],
             past: Some(3),
         };

@@ -1,10 +1,12 @@
 //! What must be known to be true before a reissue. What is unknown is refused too.
 
-use triage::object::{Condition, StaticPodOperator, Status, UpdateState};
+use triage::object::{StaticPodOperator, Status, UpdateState};
 
+use super::health::{Down, Health};
 use super::links::{self, Link};
-use super::quorum::Quorum;
-use super::{Down, Etcd, Location, Member, MemberCertificate, Role};
+use super::quorum::Mesh;
+use super::rollout;
+use super::{Etcd, Location, Member, MemberCertificate, Role};
 use crate::evidence::Evidence;
 use crate::evidence::certificate::{Certificate, Chain};
 use crate::evidence::objects::{Deployment, nodes_behind};
@@ -15,6 +17,8 @@ use crate::evidence::pod::readiness;
 pub enum Hazard<'a> {
     OperatorUnknown(String),
     OperatorStopped(Stopped<'a>),
+    /// With the message of `EtcdCertSignerControllerDegraded`.
+    SignerFailing(&'a str),
     /// `None` if there is no ClusterVersion.
     VersionUnknown(Option<String>),
     NoUpdateHistory,
@@ -36,12 +40,35 @@ pub enum Hazard<'a> {
     /// The operator reports this, and no member is known to be down.
     MembersDegraded(&'a str),
     TooFewVoters(usize),
-    /// The cluster as it would be during the rollout.
-    Quorum {
-        members: Vec<Member<'a>>,
-        links: Vec<Link>,
-        quorum: Quorum,
-    },
+    Quorum(Box<Loss<'a>>),
+    /// This member is down, so the operator would not start the rollout.
+    NoRevision(&'a Member<'a>),
+}
+
+/// The step of the rollout that loses quorum, and the cluster as it would be then.
+#[derive(Debug)]
+pub struct Loss<'a> {
+    pub members: Vec<Member<'a>>,
+    pub links: Vec<Link>,
+    pub order: Vec<usize>,
+    /// `None` after the last restart.
+    pub restarting: Option<usize>,
+    pub is_certain: bool,
+}
+
+impl Hazard<'_> {
+    /// Whether `--allow-quorum-loss` accepts it.
+    pub fn is_about_quorum(&self) -> bool {
+        matches!(
+            self,
+            Self::PodsUnknown { .. }
+                | Self::ReadinessUnknown { .. }
+                | Self::MembersDegraded(_)
+                | Self::TooFewVoters(_)
+                | Self::Quorum(_)
+                | Self::NoRevision(_)
+        )
+    }
 }
 
 #[derive(Debug)]
@@ -81,6 +108,16 @@ pub fn operator_runs(evidence: &Evidence) -> Result<&StaticPodOperator, Hazard<'
     Ok(operator)
 }
 
+/// On 4.6 and 4.7 the condition is how the operator asks for a Secret to be deleted.
+pub fn signer_works<'a>(
+    evidence: &Evidence,
+    operator: &'a StaticPodOperator,
+) -> Result<(), Hazard<'a>> {
+    let failure =
+        operator.raised("EtcdCertSignerControllerDegraded").filter(|_| !evidence.is_before(8));
+    failure.map_or(Ok(()), |condition| Err(Hazard::SignerFailing(&condition.message)))
+}
+
 pub fn no_update(evidence: &Evidence) -> Result<(), Hazard<'_>> {
     let version = evidence.version.first().ok_or(Hazard::VersionUnknown(evidence.version.gap()))?;
     let latest = version.status.history.first().ok_or(Hazard::NoUpdateHistory)?;
@@ -98,44 +135,63 @@ pub fn no_rollout(operator: &StaticPodOperator) -> Result<(), Hazard<'_>> {
     if behind.is_empty() { Ok(()) } else { Err(Hazard::RollingOut { revision, behind }) }
 }
 
-/// Each member restarts in turn. The target is judged with `new`, its new peer certificate. The
-/// others are judged both with those in use and with those that the rollout brings them.
+/// Walks the rollout. Each member restarts in turn, and only then has the certificates of its
+/// Secrets. The target then has `new` as its peer certificate.
 pub fn quorum_holds<'a>(
     etcd: &'a Etcd,
     target: usize,
     mut new: Certificate,
 ) -> Result<(), Hazard<'a>> {
     let mut members = etcd.members.clone();
-    for (at, member) in etcd.members.iter().enumerate() {
-        if member.down.is_none() && !member.is_learner {
-            members[at].down = down(etcd.evidence, member)?;
+    for (at, member) in etcd.members.iter().enumerate().filter(|(_, it)| !it.is_learner) {
+        if member.signs.is_empty() {
+            members[at].signs.extend(down(etcd.evidence, member)?);
+        }
+        if !members[at].signs.is_empty() {
+            members[at].health = Health::Down;
         }
     }
     let degraded = etcd.evidence.operator.first().and_then(|it| it.raised("EtcdMembersDegraded"));
-    if let Some(condition) = degraded.filter(|_| members.iter().all(|it| it.down.is_none())) {
+    if let Some(condition) = degraded.filter(|_| members.iter().all(|it| it.down().is_none())) {
         return Err(Hazard::MembersDegraded(&condition.message));
+    }
+    let voters = members.iter().filter(|member| !member.is_learner).count();
+    if voters < 3 {
+        return Err(Hazard::TooFewVoters(voters));
     }
 
     if let Some(old) = members[target].in_secret(Role::Peer) {
         new.common_name = old.chain.leaf.common_name.clone();
     }
     let chain = Chain { leaf: new, rest: Vec::new() };
-    members[target].certificates =
-        vec![MemberCertificate::new(Role::Peer, Location::Secret, String::new(), chain)];
-    survives(etcd, members.clone())?;
-    for member in members.iter_mut().filter(|member| member.in_secret(Role::Peer).is_some()) {
-        member.certificates.retain(|cert| cert.location == Location::Secret);
+    let new = MemberCertificate::new(Role::Peer, Location::Secret, String::new(), chain);
+    let order = rollout::order(etcd, &members);
+    for restarting in order.iter().copied().map(Some).chain([None]) {
+        let links = links::judge_all(&members, etcd.as_of);
+        let holds = Mesh::new(&members, &links).holds(restarting);
+        if holds != Some(true) {
+            let loss = Loss { members, links, order, restarting, is_certain: holds.is_some() };
+            return Err(Hazard::Quorum(loss.into()));
+        }
+        let Some(member) = restarting.map(|at| &mut members[at]) else { break };
+        member.may_run = None;
+        if restarting == Some(target) {
+            member.certificates = vec![new.clone()];
+            // It comes back only if its certificate is what keeps it out.
+            if etcd.is_refused(member) && !member.is_node_down() {
+                member.health = Health::Healthy;
+            }
+        } else if member.in_secret(Role::Peer).is_some() {
+            member.certificates.retain(|cert| cert.location == Location::Secret);
+        }
     }
-    survives(etcd, members)
+    let is_down = |member: &&Member| member.down().is_some() && !member.is_learner;
+    let down = etcd.members.iter().find(is_down).filter(|_| rollout::makes_no_revision(etcd));
+    down.map_or(Ok(()), |member| Err(Hazard::NoRevision(member)))
 }
 
 /// An inspection takes a member to be up unless something says otherwise. A write needs proof.
 fn down<'a>(evidence: &Evidence, member: &'a Member) -> Result<Option<Down>, Hazard<'a>> {
-    let node = member.node.as_deref().and_then(|node| evidence.node(node));
-    let ready = node.and_then(|node| Condition::find(&node.status.conditions, "Ready"));
-    if ready.is_some_and(|ready| !ready.is_true()) {
-        return Ok(Some(Down::NodeNotReady));
-    }
     match (member.pod, evidence.openshift_pods.gap()) {
         (Some(pod), _) if readiness(pod) == Status::True => Ok(None),
         (Some(pod), _) => {
@@ -143,15 +199,5 @@ fn down<'a>(evidence: &Evidence, member: &'a Member) -> Result<Option<Down>, Haz
         }
         (None, Some(gap)) => Err(Hazard::PodsUnknown { member: &member.name, gap }),
         (None, None) => Ok(Some(Down::NoPod)),
-    }
-}
-
-fn survives<'a>(etcd: &Etcd, members: Vec<Member<'a>>) -> Result<(), Hazard<'a>> {
-    let links = links::judge_all(&members, etcd.as_of);
-    let quorum = Quorum::judge(&members, &links);
-    match quorum.survives_restart {
-        Some(true) => Ok(()),
-        Some(false) if !quorum.has_spare_voter() => Err(Hazard::TooFewVoters(quorum.voters)),
-        _ => Err(Hazard::Quorum { members, links, quorum }),
     }
 }

@@ -13,6 +13,9 @@ use super::{Member, Role};
 use crate::evidence::certificate::{Certificate, Chain, Trust};
 use crate::evidence::url::{Host, Url, parse_ip};
 
+/// The Service names in OpenShift's certificates.
+pub const SERVICES: [&str; 2] = ["etcd.kube-system.svc", "etcd.openshift-etcd.svc"];
+
 /// From worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -30,6 +33,10 @@ pub enum Cause {
     /// Its node no longer has the address that peers dial.
     Moved(Host),
     NoCertificate,
+    /// It may run the faulty certificate of an earlier revision.
+    RevisionUnknown,
+    /// A tool that cleans dumps has replaced the host of its peer URL.
+    Obfuscated,
     /// It dials with `--peer-client-cert-file`, which is not read.
     OtherClientCertificate,
     OutOfDate(OutOfDate),
@@ -61,6 +68,8 @@ impl Cause {
             | Self::LacksSource(_) => LinkResult::Fails,
             Self::Moved(_)
             | Self::NoCertificate
+            | Self::RevisionUnknown
+            | Self::Obfuscated
             | Self::OtherClientCertificate
             | Self::OtherIssuer
             | Self::SourceUnknown { has_ip_sans: true } => LinkResult::Unknown,
@@ -137,7 +146,11 @@ fn dial(dialler: &Member, listener: &Member, url: &Url, as_of: AsOf) -> Option<C
     }
     let Some(chain) = peer_chain(listener) else { return Some(Cause::NoCertificate) };
     worst([
-        (!chain.leaf.covers(&url.host)).then(|| Cause::LacksHost(url.host.clone())),
+        match url.host.is_obfuscated() {
+            true => Some(Cause::Obfuscated),
+            false => (!chain.leaf.covers(&url.host)).then(|| Cause::LacksHost(url.host.clone())),
+        },
+        listener.may_run.as_ref().map(|_| Cause::RevisionUnknown),
         verify(dialler, chain, as_of),
         (!chain.leaf.may_serve).then_some(Cause::NoServerUsage),
         moved,
@@ -154,6 +167,7 @@ fn accept(listener: &Member, dialler: &Member, url: &Url, as_of: AsOf) -> Option
     let Some(chain) = peer_chain(dialler) else { return Some(Cause::NoCertificate) };
     worst([
         verify(listener, chain, as_of),
+        dialler.may_run.as_ref().map(|_| Cause::RevisionUnknown),
         (!chain.leaf.may_dial).then_some(Cause::NoClientUsage),
         check_source(&chain.leaf, source(dialler, url))
             .filter(|_| !listener.flags.skips_source_check),
@@ -201,9 +215,10 @@ fn check_source(leaf: &Certificate, source: Option<IpAddr>) -> Option<Cause> {
         return Some(Cause::SourceUnknown { has_ip_sans: !leaf.ip_addresses.is_empty() });
     };
     // A DNS SAN is looked up. One that spells an address resolves to that address, and
-    // `localhost` to loopback, whatever any DNS server says.
+    // `localhost` to loopback, whatever any DNS server says. A Service has no node's address.
     let resolves = |name: &String| match parse_ip(name) {
         Some(ip) => Some(ip == source),
+        None if SERVICES.contains(&name.trim_end_matches(".cluster.local")) => Some(false),
         None => name.eq_ignore_ascii_case("localhost").then_some(source.is_loopback()),
     };
     if leaf.ip_addresses.contains(&source)
@@ -237,6 +252,7 @@ mod tests {
         assert_eq!(result(&["10.0.0.1"], &[]), LinkResult::Ok);
         assert_eq!(result(&[], &["10.0.0.2"]), LinkResult::Fails);
         assert_eq!(result(&["localhost", "10.0.0.2"], &[]), LinkResult::Fails);
+        assert_eq!(result(&["etcd.kube-system.svc.cluster.local"], &[]), LinkResult::Fails);
         assert_eq!(result(&["localhost", "*.a"], &["10.0.0.2"]), LinkResult::DependsOnDns);
     }
 }

@@ -8,6 +8,7 @@ use super::files::owner_by_path;
 use super::{Etcd, Member, Role};
 use crate::evidence::member_list::MemberId;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
+use crate::evidence::url::parse_ip;
 
 /// One kind of error in one log.
 pub struct Logged<'a> {
@@ -22,9 +23,11 @@ pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
     let mut logged = Vec::new();
     for log in etcd.evidence.logs.known() {
         // Only some lines name their writer.
-        let signed = log.content.0.keys().find_map(|error| by_id(members, error.logger?));
+        let signed = log.content.errors.keys().find_map(|error| by_id(members, error.logger?));
         let writer = by_origin(members, &log.origin).or(signed);
-        for (error, &repeats) in &log.content.0 {
+        for (error, &repeats) in &log.content.errors {
+            // `talosctl logs` may join the logs of several nodes.
+            let writer = error.node.as_deref().map_or(writer, |node| by_node(members, node));
             let writer = error.logger.and_then(|id| by_id(members, id)).or(writer);
             let owner = match &error.side {
                 Side::Dialled(_) if error.is_own_fault() => writer,
@@ -59,6 +62,10 @@ fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
 
 fn by_address(members: &[Member], ip: IpAddr) -> Option<usize> {
     only(members, |member| member.addresses().contains(&ip))
+}
+
+fn by_node(members: &[Member], node: &str) -> Option<usize> {
+    parse_ip(node).map_or_else(|| owner_by_path(node, members), |ip| by_address(members, ip))
 }
 
 fn by_origin(members: &[Member], origin: &Origin) -> Option<usize> {

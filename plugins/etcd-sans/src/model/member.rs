@@ -5,11 +5,13 @@ use std::net::IpAddr;
 use triage::object::{AddressKind, Node, Status};
 
 use super::authorities::Roots;
+use super::clients::ClientCertificate;
+use super::health::{Down, Health};
 use super::{Location, MemberCertificate, Membership, Role};
 use crate::evidence::Evidence;
 use crate::evidence::certificate::Trust;
+use crate::evidence::health::{AlarmKind, EndpointStatus};
 use crate::evidence::member_list::{Listed, MemberId};
-use crate::evidence::objects::reports_unhealthy;
 use crate::evidence::pod::{EtcdPod, readiness};
 use crate::evidence::url::{Host, Url, parse_ip};
 
@@ -26,8 +28,16 @@ pub struct Member<'a> {
     pub client_urls: Vec<Url>,
     pub is_learner: bool,
     pub is_started: bool,
-    pub down: Option<Down>,
+    pub health: Health,
+    /// What shows that it is down, the likeliest cause first.
+    pub signs: Vec<Down>,
+    /// etcd's own health check has a row for it.
+    pub was_checked: bool,
+    pub status: Option<EndpointStatus>,
+    /// Those that this member raised.
+    pub alarms: Vec<AlarmKind>,
     pub node: Option<String>,
+    pub node_object: Option<&'a Node>,
     pub pod: Option<&'a EtcdPod>,
     /// The Node's InternalIPs.
     pub node_ips: Vec<IpAddr>,
@@ -36,18 +46,10 @@ pub struct Member<'a> {
     pub flags: PeerFlags,
     /// Of each role, the one in use comes first.
     pub certificates: Vec<MemberCertificate>,
+    /// A faulty peer certificate of some revision, if it is unknown which revision it runs.
+    pub may_run: Option<MemberCertificate>,
+    pub clients: Vec<ClientCertificate>,
     pub roots: Roots,
-}
-
-/// How a member is known to be down.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Down {
-    NeverStarted,
-    PodNotReady(String),
-    ReportedUnhealthy,
-    /// This and the next count only before a write.
-    NodeNotReady,
-    NoPod,
 }
 
 /// The flags that change etcd's checks of its peers. Without a pod, none is taken to be set.
@@ -92,6 +94,29 @@ impl Member<'_> {
         self.node.as_deref().unwrap_or(&self.name)
     }
 
+    pub fn down(&self) -> Option<&Down> {
+        self.signs.first().filter(|_| self.health == Health::Down)
+    }
+
+    pub fn is_node_down(&self) -> bool {
+        self.signs.iter().any(|sign| matches!(sign, Down::NodeGone | Down::NodeNotReady))
+    }
+
+    /// The member of OpenShift's installer, which has no Node and leaves when the install ends.
+    pub fn is_bootstrap(&self) -> bool {
+        self.name == "etcd-bootstrap"
+    }
+
+    pub fn is_obfuscated(&self) -> bool {
+        self.peer_urls.iter().any(|url| url.is_tls() && url.host.is_obfuscated())
+    }
+
+    /// The address that peers dial, if its Node has lost it and its pod still has it.
+    pub fn old_address(&self) -> Option<IpAddr> {
+        let host = self.pod?.host_ip().filter(|_| self.has_moved)?;
+        self.peer_urls.iter().filter_map(|url| url.host.ip()).find(|ip| *ip == host)
+    }
+
     pub fn in_use(&self, role: Role) -> Option<&MemberCertificate> {
         self.certificates.iter().find(|cert| cert.role == role)
     }
@@ -113,7 +138,7 @@ impl Member<'_> {
     /// The URLs at which a certificate of this role is checked.
     pub fn tls_urls(&self, role: Role) -> impl Iterator<Item = &Url> {
         let urls = if role == Role::Peer { &self.peer_urls } else { &self.client_urls };
-        urls.iter().filter(|url| url.is_tls())
+        urls.iter().filter(|url| url.is_tls() && !url.host.is_obfuscated())
     }
 
     pub fn uncovered(&self, cert: &MemberCertificate) -> Vec<&Url> {
@@ -128,13 +153,21 @@ impl Member<'_> {
     /// Peers try its URLs in turn, so one that is covered is enough.
     pub fn peer_covered(&self) -> Option<bool> {
         let cert = self.in_use(Role::Peer).filter(|_| self.needs_peer_certificate())?;
-        Some(self.uncovered(cert).len() < self.peer_urls.len())
+        let is_covered = self.uncovered(cert).len() < self.tls_urls(Role::Peer).count();
+        let is_known = self.may_run.is_none() && (is_covered || !self.is_obfuscated());
+        is_known.then_some(is_covered)
+    }
+
+    /// Whether the next rollout replaces a peer certificate that works with one that does not.
+    pub fn is_next_uncovered(&self) -> bool {
+        let next = self.in_secret(Role::Peer).filter(|_| self.peer_covered() == Some(true));
+        next.is_some_and(|cert| self.uncovered(cert).len() == self.peer_urls.len())
     }
 
     /// Every address that is known to be its own, the likeliest source of its connections first.
     pub fn addresses(&self) -> Vec<IpAddr> {
         let listed = |urls: &[Url]| -> Vec<IpAddr> {
-            let urls = urls.iter().filter(|_| !self.has_moved);
+            let urls = urls.iter().filter(|_| !self.has_moved || self.old_address().is_some());
             urls.filter_map(|url| url.host.ip()).collect()
         };
         let mut clients = listed(&self.client_urls);
@@ -152,7 +185,10 @@ pub(super) fn place_all<'a>(
     let pods = evidence.pods();
     let finder = NodeFinder { membership, nodes: evidence.nodes.known(), pods: &pods, found };
     let place = |listed: &Listed| {
-        let node = finder.by_name(&listed.name).or_else(|| finder.by_address(listed));
+        let node = finder
+            .by_name(&listed.name)
+            .or_else(|| finder.by_address(listed))
+            .or_else(|| finder.by_host(listed));
         let pod = pods.iter().copied().find(|pod| match node {
             Some(node) if !pod.node().is_empty() => pod.node() == node,
             _ => pod.flag("name").is_some_and(|name| name == listed.name),
@@ -160,15 +196,6 @@ pub(super) fn place_all<'a>(
         let object = node.and_then(|node| evidence.node(node));
         let name = unique_name(listed, node, membership);
         let is_started = !(membership.is_etcds_own() && listed.name.is_empty());
-        let down = if !is_started {
-            Some(Down::NeverStarted)
-        } else if let Some(pod) = pod.filter(|pod| readiness(pod) == Status::False) {
-            Some(Down::PodNotReady(pod.metadata.name.clone()))
-        } else {
-            let is_unhealthy =
-                evidence.operator.first().is_some_and(|it| reports_unhealthy(it, &name));
-            is_unhealthy.then_some(Down::ReportedUnhealthy)
-        };
         Member {
             id: listed.id,
             name,
@@ -176,13 +203,20 @@ pub(super) fn place_all<'a>(
             client_urls: listed.client_urls.clone(),
             is_learner: listed.is_learner,
             is_started,
-            down,
+            health: Health::Unknown,
+            signs: Vec::new(),
+            was_checked: false,
+            status: None,
+            alarms: Vec::new(),
+            node_object: object,
             node: node.map(str::to_owned),
             pod,
             node_ips: object.map(internal_ips).unwrap_or_default(),
             has_moved: object.is_some_and(|node| has_moved(listed, node, pod)),
             flags: pod.map(PeerFlags::of).unwrap_or_default(),
             certificates: Vec::new(),
+            may_run: None,
+            clients: Vec::new(),
             roots: Roots::default(),
         }
     };
@@ -204,13 +238,21 @@ fn unique_name(listed: &Listed, node: Option<&str>, membership: &Membership) -> 
     }
 }
 
-fn internal_ips(node: &Node) -> Vec<IpAddr> {
+pub(super) fn internal_ips(node: &Node) -> Vec<IpAddr> {
     let internal = node.status.addresses.iter().filter(|it| it.kind == AddressKind::InternalIp);
     internal.filter_map(|it| parse_ip(&it.address)).collect()
 }
 
 fn has_address(node: &Node, ip: IpAddr) -> bool {
     node.status.addresses.iter().any(|it| parse_ip(&it.address) == Some(ip))
+}
+
+/// A member may go by its host's short name and its Node by the full one, or the other way round.
+fn is_same_host(node: &str, host: &str) -> bool {
+    let is_short_for = |short: &str, full: &str| {
+        full.split('.').next().is_some_and(|it| it.eq_ignore_ascii_case(short))
+    };
+    is_short_for(node, host) || is_short_for(host, node) || node.eq_ignore_ascii_case(host)
 }
 
 fn has_moved(listed: &Listed, node: &Node, pod: Option<&EtcdPod>) -> bool {
@@ -251,6 +293,21 @@ impl<'a> NodeFinder<'a> {
             .or(annotated.map(|node| node.metadata.name.as_str()))
             .or_else(|| known(member.strip_prefix("etcd-member-")?))
             .or_else(|| known(member.rsplit_once('-').filter(|(_, end)| is_k3s_suffix(end))?.0))
+    }
+
+    fn by_host(&self, listed: &Listed) -> Option<&'a str> {
+        let urls = listed
+            .peer_urls
+            .iter()
+            .filter(|url| url.host.ip().is_none() && !url.host.is_loopback());
+        let hosts: Vec<String> =
+            urls.map(|url| url.host.to_string()).chain([listed.name.clone()]).collect();
+        let mut nodes = self.nodes.iter().filter(|node| {
+            let addresses = node.status.addresses.iter().map(|it| &it.address);
+            let mut names = addresses.chain([&node.metadata.name]);
+            names.any(|name| hosts.iter().any(|host| !host.is_empty() && is_same_host(name, host)))
+        });
+        nodes.next().filter(|_| nodes.next().is_none()).map(|node| node.metadata.name.as_str())
     }
 
     fn by_address(&self, listed: &Listed) -> Option<&'a str> {

@@ -8,7 +8,7 @@ use triage::{Answer, Missing};
 use crate::evidence::Evidence;
 use crate::evidence::member_list::{Listed, MOST_MEMBERS, MemberId};
 use crate::evidence::pod::EtcdPod;
-use crate::evidence::url::{Url, parse_ip};
+use crate::evidence::url::{Url, is_obfuscated, parse_ip};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -55,15 +55,18 @@ impl Membership {
 
 fn from_config_map(evidence: &Evidence) -> Option<Answer<Listed>> {
     let member = |(key, value): (&String, &String)| {
-        let ip = parse_ip(value)?;
+        let url = |port| match parse_ip(value) {
+            Some(ip) => Some(Url::https(ip, port)),
+            None => format!("https://{value}:{port}").parse().ok().filter(|_| is_obfuscated(value)),
+        };
         // By release, a key is the base64 of the IP, the member's ID, or the node's name.
         let id = MemberId::from_hex(key).filter(|_| key.len() >= 10);
         let is_name = id.is_none() && *key != BASE64_STANDARD_NO_PAD.encode(value);
         Some(Listed {
             id,
             name: if is_name { key.clone() } else { String::new() },
-            peer_urls: vec![Url::https(ip, 2380)],
-            client_urls: vec![Url::https(ip, 2379)],
+            peer_urls: vec![url(2380)?],
+            client_urls: vec![url(2379)?],
             is_learner: false,
         })
     };

@@ -1,42 +1,39 @@
-//! What the evidence means: each member with its node and certificates, the links between the
-//! members, quorum, and the fix.
+//! What the evidence means: each member with its node, health and certificates, the links between
+//! the members, quorum, and the fix.
 
 pub mod authorities;
 mod certificates;
+pub mod clients;
+pub mod database;
 pub mod dates;
 mod files;
 pub mod fix;
 pub mod goal;
 pub mod guards;
+pub mod health;
+mod layout;
 pub mod links;
 pub mod logs;
 mod member;
 mod membership;
 pub mod quorum;
 pub mod reissue;
+pub mod rollout;
+pub mod sources;
 
 pub use certificates::{Location, MemberCertificate, Role};
+use clients::ClientCertificate;
 use dates::AsOf;
-use links::Link;
-pub use member::{Down, Member};
+use health::Strays;
+pub use layout::Layout;
+use links::{Link, LinkResult};
+pub use member::Member;
 pub use membership::{MemberSource, Membership};
 use quorum::Quorum;
-use schemars::JsonSchema;
-use serde::Serialize;
+use sources::{Elsewhere, Unlisted};
 use triage::{Context, Missing};
 
 use crate::evidence::Evidence;
-
-/// What installed etcd, which decides how a certificate is replaced.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    OpenShift,
-    Kubeadm,
-    K3s,
-    Rke2,
-    Other,
-}
 
 /// The etcd cluster, judged.
 #[derive(Debug, Clone)]
@@ -46,8 +43,17 @@ pub struct Etcd<'a> {
     pub layout: Layout,
     pub membership: Membership,
     pub members: Vec<Member<'a>>,
+    /// Members that other sources show, and the list does not.
+    pub unlisted: Unlisted,
+    pub strays: Strays,
+    /// Whether etcd's alarm list was read.
+    pub has_alarm_list: bool,
+    /// Why each health reply that could not be parsed is of no use.
+    pub damaged_replies: Vec<String>,
     /// Certificates that are no member's.
     pub unowned: Vec<MemberCertificate>,
+    /// Client certificates that are on no member's node.
+    pub clients: Vec<ClientCertificate>,
     /// Certificates that could not be parsed.
     pub damaged: Vec<Missing>,
     pub links: Vec<Link>,
@@ -64,13 +70,53 @@ impl<'a> Etcd<'a> {
         found.extend(files.leaves);
         found.extend(certificates::served(evidence, &mut damaged));
 
-        let layout = layout(evidence, &found);
+        let mut clients = clients::stored(evidence, &mut damaged);
+        clients.extend(files.clients);
+
+        let layout = Layout::of(evidence, &found);
         let mut members = member::place_all(&membership, evidence, &found);
-        let unowned = certificates::assign(found, &mut members);
+        let unowned = certificates::assign(found, &mut members, as_of);
+        let clients = clients::assign(clients, &mut members);
         authorities::assign(evidence, &files.authorities, &mut members);
+        let (replies, damaged_replies) = evidence.replies();
+        let strays = health::judge(&mut members, evidence, &replies, context);
+        let unlisted = sources::unlisted(&members, evidence, &unowned, &strays);
         let links = links::judge_all(&members, as_of);
-        let quorum = membership.listed.is_complete().then(|| Quorum::judge(&members, &links));
-        Self { evidence, as_of, layout, membership, members, unowned, damaged, links, quorum }
+        // A list that etcd gave just now is whole. A file may be cut or old.
+        let is_whole = membership.listed.is_complete()
+            && (unlisted.is_empty() || !evidence.fetched_lists.known().is_empty());
+        let quorum = is_whole.then(|| Quorum::judge(&members, &links, strays.down.len()));
+        Self {
+            evidence,
+            as_of,
+            layout,
+            membership,
+            members,
+            unlisted,
+            strays,
+            has_alarm_list: replies.alarms.is_some(),
+            damaged_replies,
+            unowned,
+            clients,
+            damaged,
+            links,
+            quorum,
+        }
+    }
+
+    /// Whether some peer refuses this member's certificate.
+    pub fn is_refused(&self, member: &Member) -> bool {
+        let mut doubts = self.links.iter().flat_map(Link::doubts);
+        doubts.any(|it| {
+            self.members[it.owner].name == member.name && it.cause.result() == LinkResult::Fails
+        })
+    }
+
+    /// Why there is no etcd to check. `None` if any was given or asked for.
+    pub fn elsewhere(&self) -> Option<Elsewhere> {
+        let is_asked = !matches!(self.membership.missing_list, Some(Missing::NotInInput(_)));
+        sources::elsewhere(self.evidence)
+            .filter(|_| self.members.is_empty() && self.unowned.is_empty() && !is_asked)
     }
 
     /// The members that need a certificate of this role, and have none that is known.
@@ -83,37 +129,5 @@ impl<'a> Etcd<'a> {
             .iter()
             .filter(|member| needs(member) && member.in_use(role).is_none())
             .collect()
-    }
-}
-
-fn layout(evidence: &Evidence, found: &[MemberCertificate]) -> Layout {
-    let pods = evidence.pods();
-    let is_in_a_path = |part: &str| {
-        let flags =
-            pods.iter().flat_map(|pod| [pod.flag("config-file"), pod.flag("peer-cert-file")]);
-        flags.flatten().any(|path| path.contains(part))
-            || found
-                .iter()
-                .any(|cert| cert.location == Location::File && cert.origin.contains(part))
-    };
-    let is_annotated =
-        |key| evidence.nodes.known().iter().any(|node| node.metadata.annotation(key).is_some());
-    if pods.iter().any(|pod| pod.is_openshift())
-        || found.iter().any(|cert| cert.node.is_some())
-        || evidence.config_map("etcd-endpoints").is_some()
-        || is_in_a_path("system:etcd-")
-    {
-        Layout::OpenShift
-    } else if is_annotated(member::RKE2_NAME) || is_in_a_path("rke2/") {
-        Layout::Rke2
-    } else if is_annotated(member::K3S_NAME) || is_in_a_path("peer-server-client") {
-        Layout::K3s
-    } else if is_in_a_path("pki/etcd/")
-        || pods.iter().any(|pod| pod.metadata.label("component") == Some("etcd"))
-        || found.iter().any(|cert| cert.chain.leaf.issuer_name == "etcd-ca")
-    {
-        Layout::Kubeadm
-    } else {
-        Layout::Other
     }
 }

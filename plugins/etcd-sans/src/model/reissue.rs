@@ -1,14 +1,16 @@
-//! Which Secrets `reissue` deletes, or why it deletes none.
+//! Which Secrets `reissue` deletes, or why it deletes none. The report's advice comes from here too.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use triage::Missing;
 
 use super::certificates::secret_name;
-use super::goal::{Goal, NewSecret};
+use super::goal::{Flaw, Goal, NewSecret, Renewal};
 use super::guards::{self, Hazard};
+use super::links::SERVICES;
+use super::rollout::{self, Delivery};
 use super::{Etcd, Layout, Member, MemberCertificate, Role};
-use crate::evidence::certificate::{Certificate, Trust};
+use crate::evidence::certificate::Certificate;
 use crate::evidence::objects::{Secret, nodes_behind};
 use crate::evidence::url::Host;
 
@@ -17,6 +19,7 @@ pub struct Request {
     /// A node, or its member's name.
     pub node: String,
     pub renew: bool,
+    pub allows_quorum_loss: bool,
 }
 
 pub enum Reissue<'a> {
@@ -26,7 +29,12 @@ pub enum Reissue<'a> {
     },
     /// An earlier run deleted the Secrets, and the operator has not created them yet.
     Pending(Goal),
-    Delete(Vec<(&'a Secret, Defect)>, Goal),
+    Delete {
+        secrets: Vec<(&'a Secret, Defect)>,
+        goal: Goal,
+        /// What `--allow-quorum-loss` let through.
+        accepted: Option<Hazard<'a>>,
+    },
 }
 
 /// Why a Secret is to be deleted.
@@ -34,7 +42,7 @@ pub enum Reissue<'a> {
 pub enum Defect {
     Unreadable,
     Lacks(Host),
-    DueForRenewal,
+    DueForRenewal(Flaw),
     /// It is correct, but 4.4 and 4.5 issue a node's three certificates only together.
     PartOfSet,
 }
@@ -45,11 +53,15 @@ pub enum NoReissue<'a> {
     SecretsUnknown(String),
     NotOpenShift,
     NoMemberList(&'a Missing),
-    NoSuchMember(&'a str),
+    NoSuchMember(String),
     /// `None` if the Nodes were read, and none has an InternalIP for this member.
     AddressesUnknown(&'a Member<'a>, Option<String>),
     /// The new certificate would lack this host too.
     WouldLack(&'a Member<'a>, Role, &'a Host),
+    /// The signer can issue none that is better.
+    WouldHave(Role, Flaw),
+    /// The rollout cannot end. These Secrets are at fault.
+    Stuck(&'a Member<'a>, Vec<String>),
     Unsafe(Hazard<'a>),
 }
 
@@ -65,7 +77,7 @@ pub fn forecast(role: Role, node_ips: &[IpAddr]) -> Certificate {
     let mut names = vec!["localhost".to_owned()];
     if role != Role::Peer {
         ips.extend([IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()]);
-        for service in ["etcd.kube-system.svc", "etcd.openshift-etcd.svc"] {
+        for service in SERVICES {
             names.extend([service.to_owned(), format!("{service}.cluster.local")]);
         }
     }
@@ -74,7 +86,7 @@ pub fn forecast(role: Role, node_ips: &[IpAddr]) -> Certificate {
 
 /// `has_begun`: this run has deleted a Secret, so a rollout that is under way is its own.
 pub fn decide<'a>(
-    request: &'a Request,
+    request: &Request,
     etcd: &'a Etcd,
     has_begun: bool,
 ) -> Result<(&'a Member<'a>, Reissue<'a>), NoReissue<'a>> {
@@ -93,20 +105,33 @@ pub fn decide<'a>(
     let mut defects: Vec<(Role, Defect)> = (present.iter())
         .filter_map(|&role| Some((role, defect(etcd, member, role, request.renew)?)))
         .collect();
-    if defects.is_empty() && absent.is_empty() {
+    let is_stuck = rollout::delivery(etcd, member) == Delivery::Stuck;
+    if defects.is_empty() && absent.is_empty() && !is_stuck {
         return Ok((member, not_needed(etcd, member)));
     }
     let defective: Vec<Role> = defects.iter().map(|(role, _)| *role).collect();
     refuse_if_useless(member, &defective)?;
+    for (role, defect) in &defects {
+        if let Defect::DueForRenewal(flaw) = *defect
+            && is_signers_flaw(etcd, member, *role, flaw)
+        {
+            return Err(NoReissue::WouldHave(*role, flaw));
+        }
+    }
     if matches!(evidence.version.first().and_then(|version| version.minor()), Some(4 | 5)) {
         let sound = present.into_iter().filter(|role| !defective.contains(role));
         defects.extend(sound.map(|role| (role, Defect::PartOfSet)));
     }
 
     let operator = guards::operator_runs(evidence)?;
+    guards::signer_works(evidence, operator)?;
+    if is_stuck && !has_begun {
+        return Err(NoReissue::Stuck(member, defective_secrets(etcd, member, true)));
+    }
     let new_secret = |role| NewSecret {
         name: secret_name(role, node),
         old_uid: secret(role).and_then(|secret| secret.metadata.uid.clone()),
+        renewal: request.renew.then(|| renewal(etcd, member, role)),
     };
     let goal = Goal {
         node: node.to_owned(),
@@ -121,12 +146,22 @@ pub fn decide<'a>(
     if !has_begun {
         guards::no_rollout(operator)?;
     }
-    guards::quorum_holds(etcd, at, forecast(Role::Peer, &member.node_ips))?;
+    let accepted = match guards::quorum_holds(etcd, at, forecast(Role::Peer, &member.node_ips)) {
+        Err(hazard) if !request.allows_quorum_loss => return Err(hazard.into()),
+        outcome => outcome.err(),
+    };
     let secrets = defects.into_iter().filter_map(|(role, defect)| Some((secret(role)?, defect)));
-    Ok((member, Reissue::Delete(secrets.collect(), goal)))
+    Ok((member, Reissue::Delete { secrets: secrets.collect(), goal, accepted }))
 }
 
-fn find<'a>(etcd: &'a Etcd, name: &'a str) -> Result<usize, NoReissue<'a>> {
+/// The names of the member's Secrets that exist and are faulty.
+pub fn defective_secrets(etcd: &Etcd, member: &Member, renew: bool) -> Vec<String> {
+    let roles = Role::ALL.into_iter().filter(|&role| defect(etcd, member, role, renew).is_some());
+    let names = roles.map(|role| secret_name(role, member.node_or_name()));
+    names.filter(|name| etcd.evidence.secret(name).is_some()).collect()
+}
+
+fn find<'a>(etcd: &'a Etcd, name: &str) -> Result<usize, NoReissue<'a>> {
     if let Some(gap) = etcd.evidence.secrets.gap() {
         return Err(NoReissue::SecretsUnknown(gap));
     }
@@ -137,7 +172,7 @@ fn find<'a>(etcd: &'a Etcd, name: &'a str) -> Result<usize, NoReissue<'a>> {
         return Err(NoReissue::NoMemberList(missing));
     }
     let is_meant = |member: &Member| member.node.as_deref() == Some(name) || member.name == name;
-    etcd.members.iter().position(is_meant).ok_or(NoReissue::NoSuchMember(name))
+    etcd.members.iter().position(is_meant).ok_or_else(|| NoReissue::NoSuchMember(name.to_owned()))
 }
 
 fn defect(etcd: &Etcd, member: &Member, role: Role, renew: bool) -> Option<Defect> {
@@ -146,24 +181,41 @@ fn defect(etcd: &Etcd, member: &Member, role: Role, renew: bool) -> Option<Defec
     let mut wanted = dialled.chain(member.node_ips.iter().copied().map(Host::Ip));
     match wanted.find(|host| !cert.chain.leaf.covers(host)) {
         Some(host) => Some(Defect::Lacks(host)),
-        None => (renew && is_due_for_renewal(etcd, member, cert)).then_some(Defect::DueForRenewal),
+        None => flaw(etcd, member, cert).filter(|_| renew).map(Defect::DueForRenewal),
     }
 }
 
-/// Whether a new certificate from the same signer would be better, with the same names.
-fn is_due_for_renewal(etcd: &Etcd, member: &Member, cert: &MemberCertificate) -> bool {
-    let leaf = &cert.chain.leaf;
-    etcd.as_of.is_soon(leaf.not_after)
-        || member.trust(cert) == Trust::Refused
-        || !leaf.may_serve
-        || (cert.role == Role::Peer && !leaf.may_dial)
+fn renewal(etcd: &Etcd, member: &Member, role: Role) -> Renewal {
+    Renewal { role, roots: member.roots.of(role).to_vec(), as_of: etcd.as_of }
+}
+
+fn flaw(etcd: &Etcd, member: &Member, cert: &MemberCertificate) -> Option<Flaw> {
+    renewal(etcd, member, cert.role).flaw(&cert.chain)
+}
+
+/// A certificate ends no later than its signer. And if every node's is untrusted, the signer is.
+fn is_signers_flaw(etcd: &Etcd, member: &Member, role: Role, own: Flaw) -> bool {
+    let signers = match member.roots.of(role) {
+        [] => member.in_secret(role).map_or(&[][..], |cert| &cert.chain.rest),
+        roots => roots,
+    };
+    let shares_it = |other: &Member| {
+        other.in_secret(role).is_some_and(|cert| flaw(etcd, other, cert) == Some(own))
+    };
+    match own {
+        Flaw::Expiring => {
+            !signers.is_empty() && signers.iter().all(|it| etcd.as_of.is_soon(it.not_after))
+        }
+        Flaw::Untrusted => etcd.members.len() > 1 && etcd.members.iter().all(shares_it),
+        Flaw::Usage => false,
+    }
 }
 
 fn not_needed<'a>(etcd: &Etcd, member: &Member) -> Reissue<'a> {
     let mut stored = Role::ALL.into_iter().filter_map(|role| member.in_secret(role));
     let operator = etcd.evidence.operator.first();
     Reissue::NotNeeded {
-        is_due_for_renewal: stored.any(|cert| is_due_for_renewal(etcd, member, cert)),
+        is_due_for_renewal: stored.any(|cert| flaw(etcd, member, cert).is_some()),
         is_rolling_out: operator.is_some_and(|operator| !nodes_behind(operator).is_empty()),
     }
 }

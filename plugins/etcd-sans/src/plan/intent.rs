@@ -103,7 +103,7 @@ mod tests {
         let own =
             of_m1.iter().map(|(role, uid, ip)| secret(pki, &format!("etcd-{role}-m1"), uid, ip));
         let statuses =
-            members.each_ref().map(|(_, name, _)| json!({"nodeName": name, "currentRevision": 3}));
+            ["m1", "m0", "m2"].map(|name| json!({"nodeName": name, "currentRevision": 3}));
         Evidence {
             secrets: Answer::Complete(own.chain(others).collect()),
             fetched_lists: Answer::Complete(vec![list]),
@@ -134,7 +134,7 @@ mod tests {
     fn only_the_confirmed_secrets_are_deleted_and_only_while_that_is_safe() {
         use State::{Done, NotDone, Unknown};
         let pki = Pki::new("signer");
-        let request = Request { node: "m1".to_owned(), renew: false };
+        let request = Request { node: "m1".to_owned(), renew: false, allows_quorum_loss: false };
         let context = Context::at(jiff::Timestamp::now(), "etcd-sans");
         let (peer, serving) = (("peer", "p", WRONG), ("serving", "s", WRONG));
         let (right_peer, right_serving) = (("peer", "p", "10.0.0.1"), ("serving", "s", "10.0.0.1"));

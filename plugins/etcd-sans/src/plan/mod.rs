@@ -1,17 +1,17 @@
 //! `reissue`: from the model to a plan or a refusal.
 
 mod intent;
-mod refusal;
 
 pub use intent::{Intent, propose};
 use triage::write::{Change, Plan, Refusal, Step, Target, Undo};
 use triage::{Commands, Context, Next, kind};
 
-use crate::checks::advice;
+use crate::checks::{operator, refusal, words};
 use crate::evidence::Evidence;
 use crate::evidence::objects::Secret;
 use crate::model::goal::Goal;
-use crate::model::reissue::{self, Defect, Reissue, Request};
+use crate::model::guards::Hazard;
+use crate::model::reissue::{self, Defect, NoReissue, Reissue, Request};
 use crate::model::{Etcd, Member, Role};
 
 pub enum Action {
@@ -33,18 +33,29 @@ fn decide(
     context: &Context,
 ) -> Result<(Action, Option<Plan>), Refusal> {
     let (etcd, commands) = (Etcd::of(evidence, context), &context.commands);
-    let (member, reissue) = reissue::decide(request, &etcd, has_begun)
-        .map_err(|why| refusal::of(why, &etcd, commands))?;
+    let (member, reissue) =
+        reissue::decide(request, &etcd, has_begun).map_err(|why| refuse(why, &etcd, commands))?;
     Ok(match reissue {
         Reissue::NotNeeded { is_due_for_renewal, is_rolling_out } => {
             (nothing(member, is_due_for_renewal, is_rolling_out, commands), None)
         }
         Reissue::Pending(goal) => (Action::Wait(goal), None),
-        Reissue::Delete(secrets, goal) => {
-            let plan = plan(&etcd, &goal, secrets.into_iter().map(step).collect());
+        Reissue::Delete { secrets, goal, accepted } => {
+            let plan = plan(&goal, secrets.into_iter().map(step).collect(), accepted);
             (Action::Write(goal), Some(plan))
         }
     })
+}
+
+fn refuse(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
+    let is_about_quorum = matches!(&why, NoReissue::Unsafe(hazard) if hazard.is_about_quorum());
+    let next = [
+        Next::command(commands.again([""; 0])),
+        Next::advice(
+            "To go on anyway, back up etcd, plan for an API outage, and add --allow-quorum-loss.",
+        ),
+    ];
+    refusal::of(why, etcd, commands).suggest(next.into_iter().filter(|_| is_about_quorum))
 }
 
 fn nothing(
@@ -59,11 +70,11 @@ fn nothing(
     if is_due_for_renewal {
         summary += " But one is expired, expiring, untrusted or has the wrong key usage. Use \
             --renew to replace it.";
-        next.push(advice::reissue(member, &["--renew"], commands));
+        next.push(operator::reissue(member, true, commands));
     }
     if is_rolling_out {
         summary += " A rollout is in progress, so they may not have reached the node yet.";
-        next.push(advice::show_rollout(commands));
+        next.push(operator::show_rollout(commands));
     }
     Action::Nothing { summary, next }
 }
@@ -72,29 +83,24 @@ fn step((secret, defect): (&Secret, Defect)) -> Step {
     let why = match defect {
         Defect::Unreadable => "it has no readable certificate",
         Defect::Lacks(host) => &format!("its certificate does not cover {host}"),
-        Defect::DueForRenewal => {
-            "its certificate is expired, expiring, untrusted or has the \
-             wrong key usage"
-        }
+        Defect::DueForRenewal(flaw) => &format!("its certificate {}", words::flaw(flaw)),
         Defect::PartOfSet => "this release reissues a node's three certificates only together",
     };
     let target = Target::new(&kind::SECRET, &secret.metadata);
     Step { summary: format!("delete it: {why}"), target, change: Change::Delete }
 }
 
-fn plan(etcd: &Etcd, goal: &Goal, steps: Vec<Step>) -> Plan {
+fn plan(goal: &Goal, steps: Vec<Step>, accepted: Option<Hazard>) -> Plan {
     let node = &goal.node;
     let mut cautions = vec![
         "Every etcd member restarts, one at a time. Each takes several minutes. The API may \
          pause for a few seconds when the leader restarts."
             .to_owned(),
     ];
-    if etcd.quorum.as_ref().is_some_and(|quorum| quorum.survives_restart != Some(true)) {
-        cautions.push(format!(
-            "Quorum is safe only after {node} has its new certificate. The operator chooses the \
-             restart order. If it restarts another member first, quorum can be lost."
-        ));
-    }
+    cautions.extend(accepted.map(|hazard| {
+        let why = refusal::unsafe_because(&hazard);
+        format!("Only --allow-quorum-loss lets this go on: {why}. Without quorum, the API is down.")
+    }));
     let names = reissue::forecast(Role::Peer, &goal.addresses).names();
     Plan {
         title: format!("Make the etcd operator reissue {node}'s certificates, for {names}"),

@@ -12,6 +12,8 @@ use triage::{Context, Report};
 use crate::checks::{self, words};
 use crate::evidence::Evidence;
 use crate::evidence::url::Url;
+use crate::model::database::Database;
+use crate::model::health::Health;
 use crate::model::links::LinkResult;
 use crate::model::{Etcd, Layout, Member, MemberCertificate, MemberSource, Role};
 
@@ -47,12 +49,37 @@ pub struct MemberReport {
     pub learner: bool,
     /// An unstarted voting member counts towards the quorum size, and counts as down.
     pub started: bool,
+    pub health: HealthReport,
+    /// Null without its `endpoint status`, like `database`.
+    pub leader: Option<bool>,
+    pub database: Option<DatabaseReport>,
+    /// The alarms that it raised, such as `NOSPACE`. Null if they are unknown.
+    pub alarms: Option<Vec<String>>,
     /// Why it counts as down. Null if nothing shows that it is down.
     pub down_because: Option<String>,
     pub certificates: Vec<CertificateReport>,
     /// Whether its peer certificate covers the host of one of its peer URLs. Null if the
     /// certificate was not found, or peers do not check it.
     pub peer_covered: Option<bool>,
+}
+
+/// `unknown` if no source tells, or the sources disagree.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum HealthReport {
+    Healthy,
+    Down,
+    Unknown,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DatabaseReport {
+    pub size_bytes: u64,
+    pub in_use_bytes: Option<u64>,
+    pub quota_bytes: Option<u64>,
+    /// No source gives the quota, so `quotaBytes` is the default of this kind of cluster.
+    pub quota_assumed: bool,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -88,17 +115,30 @@ pub struct QuorumReport {
     pub voters: Option<usize>,
     /// How many of them make a quorum.
     pub needed: Option<usize>,
-    /// Whether quorum holds while any one member restarts. Members that are down stay down.
+    /// Whether quorum holds while any one member restarts. Members that are down stay down, and
+    /// those whose health no source tells count as up.
     pub survives_restart: Option<bool>,
 }
 
 pub fn build(evidence: &Evidence, context: &Context) -> Report<Inspection> {
     let etcd = Etcd::of(evidence, context);
-    let findings = checks::findings(&etcd, &context.commands);
+    let findings = checks::findings(&etcd, context);
     let (summary, unanswered) =
         (summary::of(&etcd, &findings), checks::unanswered(&etcd, &findings));
-    let report = Report::new(context, summary, body(&etcd), findings, checks::skipped(&etcd));
-    unanswered.into_iter().fold(report, Report::unanswered)
+    let elsewhere = etcd.elsewhere().filter(|_| findings.is_empty());
+    let mut report = Report::new(context, summary, body(&etcd), findings, checks::skipped(&etcd));
+    // These only shape the advice, or tell a hosted cluster. No check rests on them.
+    let optional = [
+        evidence.version.missing(),
+        evidence.infrastructure.missing(),
+        evidence.operator_deployment.missing(),
+        evidence.operator_pods.missing(),
+    ];
+    report.failed_reads.retain(|read| !optional.contains(&Some(read)));
+    match elsewhere {
+        Some(why) => report.not_applicable(words::elsewhere(why)),
+        None => unanswered.into_iter().fold(report, Report::unanswered),
+    }
 }
 
 fn body(etcd: &Etcd) -> Inspection {
@@ -122,16 +162,17 @@ fn body(etcd: &Etcd) -> Inspection {
     Inspection {
         layout: etcd.layout,
         member_source: etcd.membership.source,
-        members: members.iter().map(member).collect(),
+        members: members.iter().map(|it| member(etcd, it)).collect(),
         links: links.collect(),
         quorum: quorum.unwrap_or_default(),
-        all_peers_are_ips: (etcd.membership.is_etcds_own())
-            .then(|| peer_urls.all(|url| url.host.ip().is_some())),
+        all_peers_are_ips: (etcd.membership.is_etcds_own()
+            && !members.iter().any(Member::is_obfuscated))
+        .then(|| peer_urls.all(|url| url.host.ip().is_some())),
         other_certificates: etcd.unowned.iter().map(|cert| certificate(cert, false)).collect(),
     }
 }
 
-fn member(member: &Member) -> MemberReport {
+fn member(etcd: &Etcd, member: &Member) -> MemberReport {
     let texts = |urls: &[Url]| urls.iter().map(Url::to_string).collect();
     let is_in_use = |cert: &MemberCertificate| {
         member.in_use(cert.role).is_some_and(|it| std::ptr::eq(it, cert))
@@ -144,7 +185,22 @@ fn member(member: &Member) -> MemberReport {
         client_urls: texts(&member.client_urls),
         learner: member.is_learner,
         started: member.is_started,
-        down_because: member.down.as_ref().map(words::down),
+        health: match member.health {
+            Health::Healthy => HealthReport::Healthy,
+            Health::Down => HealthReport::Down,
+            Health::Disputed(_) | Health::Unknown => HealthReport::Unknown,
+        },
+        leader: member.status.as_ref().map(|status| status.is_leader),
+        database: Database::of(member, etcd.layout).map(|database| DatabaseReport {
+            size_bytes: database.size,
+            in_use_bytes: database.in_use,
+            quota_bytes: database.quota,
+            quota_assumed: database.is_quota_assumed,
+        }),
+        alarms: (!member.alarms.is_empty()
+            || (etcd.has_alarm_list && etcd.strays.alarms.is_empty()))
+        .then(|| member.alarms.iter().map(ToString::to_string).collect()),
+        down_because: member.down().map(words::down),
         certificates: member
             .certificates
             .iter()

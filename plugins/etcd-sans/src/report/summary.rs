@@ -1,77 +1,128 @@
 //! The first line.
 
-use triage::text::count;
+use triage::text::{count, some_of};
 use triage::{Finding, Severity};
 
 use crate::catalogue;
 use crate::checks::{no_members, words};
+use crate::model::health::Health;
 use crate::model::links::LinkResult;
-use crate::model::{Etcd, Role};
+use crate::model::{Etcd, Member, Role};
+
+/// Findings that the first line names one by one.
+const MOST_HEADLINES: usize = 3;
 
 pub fn of(etcd: &Etcd, findings: &[Finding]) -> String {
+    let is_urgent =
+        |it: &Finding| [catalogue::MEMBER_DOWN.name, catalogue::ETCD_ALARM.name].contains(&it.code);
+    // What is known to be wrong comes before what is unknown.
+    let is_unknown = etcd.members.iter().all(|member| member.peer_covered().is_none());
+    let mut open: Vec<&Finding> =
+        findings.iter().filter(|it| it.severity >= Severity::Warning).collect();
+    open.retain(|it| {
+        ![catalogue::QUORUM_AT_RISK.name, catalogue::SNAPSHOT_BLOCKED.name].contains(&it.code)
+    });
+    open.sort_by_key(|it| (std::cmp::Reverse(it.severity), !is_urgent(it)));
+    let has_uncovered = etcd.members.iter().any(|member| member.peer_covered() == Some(false));
+    open.retain(|it| !has_uncovered || it.code != catalogue::PEER_SAN_MISSING.name);
+    let leads = |it: &&Finding| {
+        is_urgent(it)
+            || is_unknown
+            || (it.severity == Severity::Error && !has_uncovered)
+            || (it.code == catalogue::SOURCES_DISAGREE.name && it.object.starts_with("member/"))
+    };
+    let (mut leading, mut others): (Vec<&Finding>, Vec<&Finding>) =
+        open.into_iter().partition(leads);
+    others.extend(leading.drain(MOST_HEADLINES.min(leading.len())..));
+    let mut sentences: Vec<String> =
+        leading.iter().filter_map(|it| it.links.headline.clone()).collect();
+
     if etcd.members.is_empty() {
-        return format!("Unknown: {}.", no_members(etcd));
+        sentences.push(match etcd.elsewhere() {
+            Some(why) if sentences.is_empty() => {
+                format!("Not applicable: {}", words::elsewhere(why))
+            }
+            _ => format!("Unknown: {}", no_members(etcd)),
+        });
+        return sentences.join(". ") + ".";
     }
-    let mut sentences = vec![certificates(etcd)];
+    if let Some(source) = etcd.membership.source.filter(|_| !etcd.membership.is_etcds_own()) {
+        sentences.push(format!(
+            "The peer URLs are unknown without etcd's member list. This result uses {} instead",
+            words::member_source(source)
+        ));
+    }
+    sentences.push(certificates(etcd));
     let failing = etcd.links.iter().filter(|link| link.result() == LinkResult::Fails).count();
     if failing > 0 {
         let verb = if failing == 1 { "fails" } else { "fail" };
         sentences.push(format!("{failing} of {} {verb}", count(etcd.links.len(), "link")));
     }
+    let has_error = findings.iter().any(|it| it.severity == Severity::Error);
+    if !has_error && etcd.members.iter().all(|member| member.health == Health::Healthy) {
+        sentences.push(match etcd.members.len() {
+            1 => "The member is healthy".to_owned(),
+            all => format!("All {all} members are healthy"),
+        });
+    }
     sentences.push(quorum(etcd));
-    let mut summary = sentences.join(". ") + ".";
 
-    let about_links =
-        [&catalogue::QUORUM_AT_RISK, &catalogue::SNAPSHOT_BLOCKED].map(|code| code.name);
-    let has_uncovered = etcd.members.iter().any(|member| member.peer_covered() == Some(false));
-    let least = if has_uncovered { Severity::Error } else { Severity::Warning };
-    let mut others: Vec<&str> = Vec::new();
-    for finding in findings.iter().filter(|finding| finding.severity >= least) {
-        let is_said = about_links.contains(&finding.code)
-            || (has_uncovered && finding.code == catalogue::PEER_SAN_MISSING.name);
-        if !is_said && !others.contains(&finding.code) {
-            others.push(finding.code);
+    let mut codes: Vec<&str> = Vec::new();
+    for finding in others.iter().filter(|it| !has_error || it.severity == Severity::Error) {
+        if !codes.contains(&finding.code) {
+            codes.push(finding.code);
         }
     }
-    if !others.is_empty() {
-        let lead = if has_uncovered { "Other findings" } else { "But there are findings" };
-        summary += &format!(" {lead}: {}.", others.join(", "));
+    if !codes.is_empty() {
+        let lead = if has_error || !leading.is_empty() {
+            "Other findings"
+        } else {
+            "But there are findings"
+        };
+        sentences.push(format!("{lead}: {}", codes.join(", ")));
     }
-    match etcd.membership.source.filter(|_| !etcd.membership.is_etcds_own()) {
-        Some(source) => format!(
-            "The peer URLs are unknown without etcd's member list. This result uses {} \
-             instead. {summary}",
-            words::member_source(source)
-        ),
-        None => summary,
-    }
+    sentences.join(". ") + "."
 }
 
 fn certificates(etcd: &Etcd) -> String {
     let members = &etcd.members;
-    let with = |state| members.iter().filter(|member| member.peer_covered() == state).count();
-    let (covered, uncovered) = (with(Some(true)), with(Some(false)));
-    let (unknown, all) = (etcd.without_certificate(Role::Peer).len(), members.len());
-    match (covered, uncovered, unknown) {
-        (0, 0, 0) => "Peers do not check each other's certificates".to_owned(),
-        (0, 0, _) => {
+    let with = |state| -> Vec<&str> {
+        members.iter().filter(|it| it.peer_covered() == state).map(|it| &*it.name).collect()
+    };
+    let (covered, uncovered, all) = (with(Some(true)).len(), with(Some(false)), members.len());
+    let lacking = etcd.without_certificate(Role::Peer).len();
+    let now = if members.iter().any(Member::is_next_uncovered) { " in use" } else { "" };
+    match (covered, uncovered.len(), lacking) {
+        (_, 1, _) => format!(
+            "1 of {all} peer certificates does not cover the host that peers dial ({})",
+            uncovered[0]
+        ),
+        (_, some @ 2.., _) => {
+            format!("{some} of {all} peer certificates do not cover the host that peers dial")
+        }
+        _ if members.iter().any(Member::is_obfuscated) => {
+            "Unknown: the peer URLs are obfuscated, so no certificate can be compared with them"
+                .to_owned()
+        }
+        _ if members.iter().any(|it| it.may_run.is_some()) => {
+            let unsure: Vec<&str> =
+                members.iter().filter(|it| it.may_run.is_some()).map(|it| &*it.name).collect();
+            format!(
+                "Unknown: {} may run a faulty peer certificate from an earlier revision",
+                some_of(&unsure, 3)
+            )
+        }
+        (0, _, 0) => "Peers do not check each other's certificates".to_owned(),
+        (0, ..) => {
             format!("Unknown: no peer certificate was found for the {}", count(all, "member"))
         }
-        (_, 0, 0) if all == 1 => {
-            "The only member's peer certificate covers its peer URL".to_owned()
+        (_, _, 0) if all == 1 => {
+            format!("The only member's peer certificate{now} covers its peer URL")
         }
-        (_, 0, 0) => format!("All {covered} peer certificates cover the host that peers dial"),
-        (_, 0, _) => format!(
-            "Unknown: no peer certificate was found for {unknown} of {all} members. The other \
-             members are covered"
-        ),
-        (_, 1, _) => format!(
-            "1 of {all} peer certificates does not cover the host that peers \
-             dial"
-        ),
+        (_, _, 0) => format!("All {covered} peer certificates{now} cover the host that peers dial"),
         _ => format!(
-            "{uncovered} of {all} peer certificates do not cover the host that peers \
-             dial"
+            "Unknown: no peer certificate was found for {lacking} of {all} members. The other \
+             members are covered"
         ),
     }
 }
@@ -81,8 +132,18 @@ fn quorum(etcd: &Etcd) -> String {
         return "Quorum is unknown, because there may be more members".to_owned();
     };
     let has = |result| etcd.links.iter().any(|link| link.result() == result);
+    let voters = || etcd.members.iter().filter(|member| !member.is_learner);
     match quorum.survives_restart {
+        Some(true) if voters().any(|it| it.health == Health::Unknown) => {
+            "Quorum survives a restart, as far as certificates go".to_owned()
+        }
+        Some(true) if voters().any(Member::is_next_uncovered) => {
+            "Until then, quorum survives a restart".to_owned()
+        }
         Some(true) => "Quorum survives a restart".to_owned(),
+        Some(false) if voters().filter(|it| it.health != Health::Down).count() < quorum.needed => {
+            "Too few members are up for quorum".to_owned()
+        }
         Some(false) if !quorum.has_spare_voter() => {
             format!("With {}, any restart pauses etcd", count(quorum.voters, "voting member"))
         }

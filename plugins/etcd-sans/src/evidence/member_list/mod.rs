@@ -1,4 +1,6 @@
-//! etcd's member list, in each text form that `etcdctl` and etcd's HTTP endpoints give.
+//! etcd's member list, in each text form that `etcdctl`, `talosctl` and etcd's HTTP endpoints give.
+
+mod talos;
 
 use std::fmt;
 
@@ -7,6 +9,7 @@ use serde_json::value::RawValue;
 use triage::Sample;
 use triage::object::or_default;
 
+use crate::evidence::health::plain;
 use crate::evidence::url::Url;
 
 /// Every ordered pair is judged, and etcd advises seven members at most.
@@ -63,18 +66,21 @@ enum Form {
     Simple,
     /// `ETCDCTL_API=2`.
     Version2,
+    Talos,
     Protobuf,
 }
 
 fn form(text: &str) -> Option<Form> {
     let opens_as_json = without_log_lines(text).starts_with(['{', '[']);
-    let has_row = |test: fn(&str) -> bool| text.lines().take(20).any(|line| test(line.trim()));
+    let has_row = |test: fn(&str) -> bool| text.lines().take(40).any(|line| test(line.trim()));
     if opens_as_json && text.contains("\"peerURLs\"") {
         Some(Form::Json)
     } else if has_row(|line| line.starts_with("\"PeerURL\" :")) {
         Some(Form::Fields)
     } else if has_row(|line| line.starts_with('|') && line.contains("PEER ADDRS")) {
         Some(Form::Table)
+    } else if has_row(talos::is_heading) {
+        Some(Form::Talos)
     } else if has_row(|line| {
         let cells = || line.split(',').map(str::trim);
         starts_with_id(line, &[',']) && matches!(cells().nth(1), Some("started" | "unstarted"))
@@ -95,9 +101,13 @@ pub(crate) fn is_one(file: &Sample) -> bool {
     form(&plain(file.head)).is_some_and(|form| form != Form::Protobuf || file.is_explicit)
 }
 
-/// A list that was copied from a web page has no-break spaces.
-fn plain(text: &str) -> String {
-    text.replace('\u{a0}', " ")
+pub(crate) fn is_from_talos(text: &str) -> bool {
+    form(&plain(text)) == Some(Form::Talos)
+}
+
+/// `number` counts from 0.
+fn not_whole(number: usize) -> String {
+    format!("line {} is not a whole row. It may be truncated or wrapped", number + 1)
 }
 
 /// `2>&1` puts the client's warnings above its output, and a ticket a code fence or a comment.
@@ -122,6 +132,7 @@ pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
         Some(Form::Table) => (table(text)?, Base::Hex),
         Some(Form::Simple) => (simple(text)?, Base::Hex),
         Some(Form::Version2) => (version2(text), Base::Hex),
+        Some(Form::Talos) => (talos::rows(text)?, Base::Hex),
         Some(Form::Protobuf) => {
             return Err("it is the binary output of -w protobuf; use -w json".to_owned());
         }
@@ -181,10 +192,7 @@ impl Row {
                     is_learner: learner == ["true"],
                 })
             }
-            _ => Err(format!(
-                "line {} is not a whole row. It may be truncated or wrapped",
-                number + 1
-            )),
+            _ => Err(not_whole(number)),
         }
     }
 }
@@ -264,12 +272,20 @@ fn fields(text: &str) -> Result<(Vec<Row>, Base), String> {
 }
 
 fn table(text: &str) -> Result<Vec<Row>, String> {
-    let (mut rows, mut width) = (Vec::new(), 0);
+    let (mut rows, mut width, mut is_other_table) = (Vec::new(), 0, false);
     for (number, line) in text.lines().enumerate() {
-        let Some(inner) = line.trim().strip_prefix('|') else { continue };
+        let Some(inner) = line.trim().strip_prefix('|') else {
+            // A row that is left out would change the quorum.
+            match line.contains("started |") {
+                true => return Err(not_whole(number)),
+                false => continue,
+            }
+        };
         let cells: Vec<&str> = inner.split_terminator('|').map(str::trim).collect();
         match cells.first() {
-            Some(&"ID") => width = cells.len(),
+            Some(&"ID") => (width, is_other_table) = (cells.len(), false),
+            Some(&"ENDPOINT") => is_other_table = true,
+            _ if is_other_table || inner.chars().all(|c| "|-:+ ".contains(c)) => {}
             _ => rows.push(Row::from_cells(&cells, width, number)?),
         }
     }

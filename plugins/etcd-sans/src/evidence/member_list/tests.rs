@@ -22,6 +22,16 @@ fn forms(id: u64, name: &str) -> Vec<String> {
              | {id:x} | started | {name} | {a},{b} | {CLIENT} |  true |\n+--+\n"
         ),
         format!(
+            "┌──┐\n│ ID │ STATUS │ NAME │ PEER ADDRS │ CLIENT ADDRS │ IS LEARNER │\n├──┤\n\
+             │ {id:x} │ started │ {name} │ {a},{b} │ {CLIENT} │  true │\n└──┘\n\
+             │ ENDPOINT │ HEALTH │\n│ {CLIENT} │ true │\n"
+        ),
+        format!(
+            "NODE  ID  HOSTNAME  PEER URLS  CLIENT URLS  LEARNER\n\
+             10.0.0.1  {id:016x}  {name}  {a},{b}  {CLIENT}  true\n\
+             10.0.0.2  {id:016x}  {name}  {a},{b}  {CLIENT}  true\n$ \n"
+        ),
+        format!(
             "\"MemberID\" : 1\n\"ID\" : {id}\n\"Name\" : \"{name}\"\n\"PeerURL\" : \"{a}\"\n\
              \"PeerURL\" : \"{b}\"\n\"ClientURL\" : \"{CLIENT}\"\n\"IsLearner\" : true\n"
         ),
@@ -46,11 +56,10 @@ proptest! {
     }
 
     #[test]
-    fn no_edit_panics(form in 0..7usize, at in 0..250usize, cut in 0..9usize, junk in ".{0,4}") {
-        let mut text = forms(u64::MAX, "m0").swap_remove(form);
-        let at = at.min(text.len());
-        text.replace_range(at..(at + cut).min(text.len()), &junk);
-        let _ = parse(&text);
+    fn no_edit_panics(form in 0..9usize, at in 0..250usize, cut in 0..9usize, junk in ".{0,4}") {
+        let text = forms(u64::MAX, "m0").swap_remove(form);
+        let (start, end) = (text.chars().take(at), text.chars().skip(at + cut));
+        let _ = parse(&start.chain(junk.chars()).chain(end).collect::<String>());
     }
 }
 
@@ -64,6 +73,8 @@ fn unstarted_members_and_old_clients_are_read() {
     assert_eq!((members[1].id, &*members[1].name), (Some(MemberId(0x2b)), ""));
     assert!(members[1].client_urls.is_empty());
     assert_eq!(parse(version2).unwrap(), members);
+    let talos = "ID HOSTNAME PEER URLS CLIENT URLS\n1a m0 https://a:2380 https://a:2379\n2b  https://b:2380";
+    assert_eq!(parse(talos).unwrap(), members);
     assert_eq!(parse(&format!("```\n{}```\n", old.replace(' ', "\u{a0}"))).unwrap(), members);
 }
 

@@ -3,11 +3,10 @@
 use triage::write::Refusal;
 use triage::{Commands, Next, text};
 
-use crate::checks::{advice, words};
+use super::{etcdctl, operator, words};
 use crate::evidence::objects::OPERATOR_NAMESPACE;
-use crate::model::guards::{Hazard, Stopped};
+use crate::model::guards::{Hazard, Loss, Stopped};
 use crate::model::links::{Link, LinkResult};
-use crate::model::quorum::Quorum;
 use crate::model::reissue::{NoReissue, forecast};
 use crate::model::{Etcd, Member, Role};
 
@@ -36,13 +35,27 @@ pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
             gap.as_deref().unwrap_or("it has no Node with an InternalIP")
         )),
         NoReissue::WouldLack(member, role, host) => {
-            let ip = member.node_ips.first().filter(|_| role == Role::Peer);
+            let ip = member
+                .node_ips
+                .first()
+                .filter(|_| role == Role::Peer && member.old_address().is_none());
             Refusal::new(format!(
                 "the new {} certificate would not cover {host}. The operator issues it only for {}",
                 role.name(),
                 forecast(role, &member.node_ips).names()
             ))
-            .suggest(ip.map(|&ip| advice::member_update(etcd, member, ip, commands)))
+            .suggest(ip.map(|&ip| etcdctl::member_update(etcd, member, ip, commands)))
+        }
+        NoReissue::WouldHave(role, flaw) => Refusal::new(format!(
+            "a new {} certificate would be no better, because the operator's signer {}",
+            role.name(),
+            words::flaw(flaw)
+        ))
+        .suggest([Next::advice("Fix or rotate the signer and its CA bundle first.")]),
+        NoReissue::Stuck(member, secrets) => {
+            let (notes, next) = operator::unstick(&secrets, commands);
+            let reason = format!("a rollout is in progress, and has stopped at {}", member.name);
+            Refusal::new(format!("{reason}. {}", notes.join(". "))).suggest([next])
         }
         NoReissue::Unsafe(hazard) => {
             let next = match hazard {
@@ -50,19 +63,19 @@ pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
                     let list = ["-n", OPERATOR_NAMESPACE, "get", "deployment,pods"];
                     Some(Next::command(commands.client(list)))
                 }
-                Hazard::RollingOut { .. } => Some(advice::show_rollout(commands)),
-                Hazard::Quorum { .. } => Some(Next::command(commands.plugin([""; 0]))),
+                Hazard::RollingOut { .. } => Some(operator::show_rollout(commands)),
+                Hazard::SignerFailing(_) => Some(operator::show_log(commands)),
                 _ => None,
             };
-            Refusal::new(unsafe_because(hazard)).suggest(next)
+            Refusal::new(unsafe_because(&hazard)).suggest(next)
         }
     }
 }
 
-fn unsafe_because(hazard: Hazard) -> String {
+pub fn unsafe_because(hazard: &Hazard) -> String {
     let unknown = |what: &str, why: &str| format!("it is unknown whether {what}: {why}");
     match hazard {
-        Hazard::OperatorUnknown(gap) => unknown("the etcd operator is running", &gap),
+        Hazard::OperatorUnknown(gap) => unknown("the etcd operator is running", gap),
         Hazard::OperatorStopped(stopped) => {
             let why = match stopped {
                 Stopped::NoResource => "etcds/cluster does not exist",
@@ -73,6 +86,11 @@ fn unsafe_because(hazard: Hazard) -> String {
             };
             format!("the etcd operator is not running: {why}")
         }
+        Hazard::SignerFailing(message) => format!(
+            "the operator's signer is failing, so a deleted Secret would not come back. \
+             EtcdCertSignerControllerDegraded says: {}",
+            text::one_line(message)
+        ),
         Hazard::VersionUnknown(gap) => unknown(
             "an update is in progress",
             gap.as_deref().unwrap_or("there is no ClusterVersion"),
@@ -86,42 +104,50 @@ fn unsafe_because(hazard: Hazard) -> String {
         }
         Hazard::NoNodeStatus => unknown("a rollout is in progress", "etcds/cluster lists no node"),
         Hazard::RollingOut { revision, behind } => {
-            let behind = text::some_of(&behind, 5);
+            let behind = text::some_of(behind, 5);
             format!("a rollout is in progress: revision {revision} has not reached {behind}")
         }
-        Hazard::PodsUnknown { member, gap } => unknown(&format!("{member} is up"), &gap),
+        Hazard::PodsUnknown { member, gap } => unknown(&format!("{member} is up"), gap),
         Hazard::ReadinessUnknown { member, pod } => {
             unknown(&format!("{member} is up"), &format!("pod {pod} has no Ready status"))
         }
         Hazard::MembersDegraded(message) => {
-            let message = text::shorten(message, 200);
+            let message = text::one_line(message);
             format!("it is unknown which members are up: the operator reports {message}")
         }
         Hazard::TooFewVoters(voters) => {
-            let voters = text::count(voters, "voting member");
+            let voters = text::count(*voters, "voting member");
             format!(
                 "quorum would be lost during the rollout: with {voters}, any restart loses \
                  quorum"
             )
         }
-        Hazard::Quorum { members, links, quorum } => quorum_at_risk(&members, &links, &quorum),
+        Hazard::Quorum(loss) => quorum_at_risk(loss),
+        Hazard::NoRevision(member) => format!(
+            "{} is down because {}. {}",
+            member.name,
+            member.down().map(words::down).unwrap_or_default(),
+            operator::NO_REVISION
+        ),
     }
 }
 
-fn quorum_at_risk(members: &[Member], links: &[Link], quorum: &Quorum) -> String {
-    let verdict = match quorum.survives_restart {
-        Some(_) => "quorum would be lost",
-        None => "it is unknown whether quorum would survive",
+fn quorum_at_risk(Loss { members, links, order, restarting, is_certain }: &Loss) -> String {
+    let verdict = match is_certain {
+        true => "quorum would be lost",
+        false => "it is unknown whether quorum would survive",
     };
-    let down = (members.iter()).filter_map(|it| {
-        Some(format!("{} is down because {}", it.name, words::down(it.down.as_ref()?)))
-    });
+    let down = (members.iter())
+        .filter_map(|it| Some(format!("{} is down because {}", it.name, words::down(it.down()?))));
     let mut doubts: Vec<_> = (links.iter().filter_map(Link::worst_doubt))
         .map(|doubt| (doubt.cause.result() != LinkResult::Fails, words::doubt(members, doubt)))
         .collect();
     doubts.sort();
     doubts.dedup();
     let causes: Vec<String> = down.chain(doubts.into_iter().map(|(_, why)| why)).take(3).collect();
-    let fatal = words::fatal(members, quorum);
-    format!("{verdict} while the rollout restarts {fatal}: {}", causes.join("; "))
+    let when = restarting.map_or("after the rollout".to_owned(), |at| {
+        format!("while the rollout restarts {}", members[at].name)
+    });
+    let order = words::names(members, order.iter().copied());
+    format!("{verdict} {when}: {}. The order of the restarts is {order}", causes.join("; "))
 }

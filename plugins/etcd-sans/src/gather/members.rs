@@ -1,0 +1,56 @@
+//! Asks etcd who its members are and how they are, at `--endpoints` or by etcdctl in a pod.
+
+use triage::{Document, Gathered, Missing, Origin, Progress, TextKey};
+
+use super::endpoints::Endpoints;
+use super::{exec, health};
+use crate::evidence::{Evidence, member_list};
+use crate::model::sources;
+
+pub struct Keys {
+    pub list: TextKey<Document>,
+    pub other_list: TextKey<Document>,
+    pub health: TextKey<Document>,
+}
+
+pub async fn fetch(
+    gathered: &mut Gathered,
+    keys: &Keys,
+    endpoints: Option<&Endpoints>,
+    evidence: &Evidence,
+) {
+    let _progress = Progress::start("Asking etcd for its members and their health");
+    let pods = evidence.pods();
+    // The variable may be left over from other work, so the cluster's own list is read too.
+    let wants_exec = !pods.is_empty() && endpoints.is_none_or(|it| it.is_from_variable);
+    let cluster = gathered.cluster().filter(|_| wants_exec);
+    let (mut direct, by_exec) =
+        tokio::join!(async { Some((endpoints?, endpoints?.member_list().await)) }, async {
+            Some((cluster.as_ref()?, exec::member_list(cluster.as_ref()?, pods).await))
+        },);
+    let listed = |text: &str| member_list::parse(text).unwrap_or_default();
+    if let Some((endpoints, Ok((origin, list)))) = &direct {
+        let own = by_exec.as_ref().and_then(|(_, outcome)| Some(listed(&outcome.as_ref().ok()?.1)));
+        if endpoints.is_from_variable && sources::is_other_etcd(&listed(list), own, evidence) {
+            gathered.supply(&keys.other_list, origin.clone(), Ok(list));
+            direct = None;
+        }
+    }
+    let (origin, list, replies) = match (direct, by_exec) {
+        (Some((endpoints, Ok((origin, list)))), _) => {
+            let replies = health::ask(endpoints, &listed(&list)).await;
+            (origin, list, replies)
+        }
+        (_, Some((cluster, Ok((pod, list))))) => {
+            (exec::origin(pod), list, exec::health(cluster, pod).await)
+        }
+        (Some((_, Err(missing))), _) | (_, Some((_, Err(missing)))) => {
+            return gathered.supply(&keys.list, Origin::named("etcd"), Err(missing));
+        }
+        (None, None) => return,
+    };
+    gathered.supply(&keys.list, origin, Ok(&list));
+    for (origin, reply) in replies {
+        gathered.supply(&keys.health, origin, reply.as_deref().map_err(Missing::clone));
+    }
+}

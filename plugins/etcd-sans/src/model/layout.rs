@@ -1,0 +1,81 @@
+//! What installed etcd.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::member::{K3S_NAME, RKE2_NAME};
+use super::{Location, MemberCertificate};
+use crate::evidence::pod::EtcdPod;
+use crate::evidence::{Evidence, member_list};
+
+/// What installed etcd, which decides how a certificate is replaced.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    OpenShift,
+    Kubeadm,
+    K3s,
+    Rke2,
+    Talos,
+    Other,
+}
+
+impl Layout {
+    pub(super) fn of(evidence: &Evidence, found: &[MemberCertificate]) -> Self {
+        let pods = evidence.pods();
+        let is_in_a_path = |part: &str| {
+            let flags =
+                pods.iter().flat_map(|pod| [pod.flag("config-file"), pod.flag("peer-cert-file")]);
+            flags.flatten().any(|path| path.contains(part))
+                || evidence
+                    .certificate_files
+                    .known()
+                    .iter()
+                    .any(|file| file.origin.name.contains(part))
+        };
+        let is_annotated = |key: &str| {
+            let mut keys =
+                evidence.nodes.known().iter().flat_map(|node| node.metadata.annotations.keys());
+            keys.any(|it| it.contains(key))
+        };
+        if pods.iter().any(|pod| pod.is_openshift())
+            || found.iter().any(|cert| cert.node.is_some())
+            || evidence.config_map("etcd-endpoints").is_some()
+            || evidence.operator.first().is_some()
+            || is_in_a_path("system:etcd-")
+        {
+            Self::OpenShift
+        } else if is_annotated(RKE2_NAME) || is_in_a_path("rke2/") {
+            Self::Rke2
+        } else if is_annotated(K3S_NAME) || is_in_a_path("peer-server-client") {
+            Self::K3s
+        } else if is_annotated("talos.dev/")
+            || evidence.list_texts().any(|text| member_list::is_from_talos(&text.content.0))
+        {
+            Self::Talos
+        } else if !is_in_a_path("k0s/")
+            && (is_in_a_path("kubernetes/pki/")
+                || pods.iter().any(|pod| is_kubeadms_pod(pod))
+                || found.iter().any(is_kubeadms_certificate))
+        {
+            Self::Kubeadm
+        } else {
+            Self::Other
+        }
+    }
+}
+
+fn is_kubeadms_pod(pod: &EtcdPod) -> bool {
+    pod.metadata.annotations.keys().any(|key| key.starts_with("kubeadm.kubernetes.io/"))
+}
+
+/// Kubespray and k0s name their CA `etcd-ca` too. Only kubeadm names the leaf after the node, and
+/// its files after their role.
+fn is_kubeadms_certificate(cert: &MemberCertificate) -> bool {
+    let leaf = &cert.chain.leaf;
+    let has_kubeadms_name =
+        ["peer.crt", "server.crt"].iter().any(|name| cert.origin.ends_with(name));
+    leaf.issuer_name == "etcd-ca"
+        && leaf.dns_names.contains(&leaf.common_name)
+        && (cert.location != Location::File || has_kubeadms_name)
+}
