@@ -21,7 +21,17 @@ rules:
     resources: [infrastructures]
     resourceNames: [cluster]
     verbs: [get]
-  # Only --to uses the pools.
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigpools]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+  # `timeline` reads the operators' logs. These two rules allow every pod's log; without them, that
+  # check is skipped.
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [list]
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
