@@ -18,6 +18,17 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [servicecidrs]
     verbs: [list]
+  - apiGroups: [k8s.ovn.org, network.openshift.io]
+    resources: [egressips, hostsubnets]
+    verbs: [list]
+  # For expiry. These hold only the certificates of certificate authorities.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [csr-controller-ca, kube-apiserver-to-kubelet-client-ca]
+    verbs: [get]
+  - apiGroups: [machineconfiguration.openshift.io]
+    resources: [machineconfigpools]
+    verbs: [list]
   - apiGroups: [config.openshift.io]
     resources: [clusterversions]
     resourceNames: [version]
@@ -36,6 +47,17 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: csr-audit-read
+  namespace: kube-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [kube-controller-manager]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

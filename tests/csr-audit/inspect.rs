@@ -1,10 +1,19 @@
 //! Inspections of a real API server, and the roles in `docs/rbac`.
 
-use harness::{ControlPlane, Plugin};
-use serde_json::json;
+use harness::{ControlPlane, Output, Plugin};
+use serde_json::{Value, json};
 
 use crate::scene::{Scene, ago, csr, next_second, plugin, reported, request};
 use crate::{AGENT, BIN};
+
+/// One field of a report. A suggested read repeats `-f`, so the findings' steps are left out.
+fn without_steps(output: &Output, field: &str) -> Value {
+    let mut value = output.json()[field].take();
+    for item in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+        item.retain(|key, _| key != "next" && key != "command");
+    }
+    value
+}
 
 #[test]
 fn a_cluster_its_pipes_and_its_save_agree_and_the_roles_suffice() {
@@ -48,7 +57,8 @@ fn a_cluster_its_pipes_and_its_save_agree_and_the_roles_suffice() {
     for copy in copies {
         let copy = copy.args(later).run();
         for field in ["summary", "requests", "pendingMetric", "findings"] {
-            assert_eq!(copy.json()[field], live.json()[field], "{field} of {}", copy.command);
+            let (copied, live) = (without_steps(&copy, field), without_steps(&live, field));
+            assert_eq!(copied, live, "{field} of {}", copy.command);
         }
     }
 

@@ -26,6 +26,8 @@ fn an_inventory_reads_the_same_in_every_form() {
         "Node Name;Role;IP Address 1;IP Address 2;BMC IP\r\nW0;worker;10.0.0.1;;10.9.0.1\r\nw1;worker;10.0.0.2;FD00:0::2;10.9.0.2\r\n;;;;\r\n",
         "sep=,\nRack 4: workers,\n,\nhostname,ips\nw0,10.0.0.1/24\nw1,\"10.0.0.2, fd00::2\"\n",
         "ip\thost\n10.0.0.1\tw0\n\"10.0.0.2\nfd00::2\"\tw1\n",
+        "Host,IP,IP2,Default Gateway,DNS 1,DNS Server\nw0,10.0.0.1,N/A,10.0.0.9,10.0.0.53,-\nw1,10.0.0.2,fd00::2,10.0.0.9,10.0.0.53,<none>\n",
+        "w0: {ip: 10.0.0.1, dns: 10.0.0.53}\nw1: {ip: [10.0.0.2, 'fd00::2'], dns: 10.0.0.53}\n",
         "# joining today\nw0,10.0.0.1\nw1,10.0.0.2,fd00::2\n",
         "w0 10.0.0.1\nw1 10.0.0.2 fd00::2\n",
         "- name: w0\n  addresses: [10.0.0.1]\n  bmc: 10.9.0.1\n- name: w1\n  addresses:\n  - 10.0.0.2\n  - 'fd00::2'\n",
@@ -38,7 +40,12 @@ fn an_inventory_reads_the_same_in_every_form() {
     for form in forms {
         assert_eq!(listed(form), ["w0=w0 10.0.0.1", "w1=w1 10.0.0.2 fd00::2"], "{form:?}");
     }
-    for names in ["node1\nnode2\n", "name\nnode1\nnode2", "[node1, node2]"] {
+    for names in [
+        "node1\nnode2\n",
+        "name\nnode1\nnode2",
+        "name,gateway\nnode1,10.0.0.9\nnode2,10.0.0.9",
+        "[node1, node2]",
+    ] {
         assert_eq!(listed(names), ["node1=node1", "node2=node2"], "{names:?}");
     }
 }
@@ -49,6 +56,7 @@ fn a_doubtful_inventory_is_refused_with_its_cause() {
         ("", "it lists no node"),
         ("name,address\n", "it lists no node"),
         ("name,address\n,10.0.0.1\n", "line 2: the node has no name"),
+        ("name,address\nN/A,10.0.0.1\n", "line 2: the node has no name"),
         ("name,address\nw0,10.0.0.256\n", "neither an IP address nor a DNS name"),
         ("name,address\nw0,*.example\n", "neither an IP address nor a DNS name"),
         ("name,address\nw0,10.0.0.0/24\n", "is a network"),

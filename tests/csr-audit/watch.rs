@@ -99,12 +99,12 @@ fn a_contest_is_settled_by_name() {
     scene.bootstrap("csr-real", "w0");
     next_second();
     scene.bootstrap("csr-fake", "w0");
-    plugin(&plane).args(["approve", "--yes"]).run().assert_code(0).assert_stdout("2 contested");
+    plugin(&plane).args(["approve", "--yes"]).run().assert_code(1).assert_stdout("2 contested");
     plugin(&plane).args(["approve", "--yes", "csr-real", "csr-fake"]).run().assert_code(1);
 
     let running = plugin(&plane).args(WATCH).arg("csr-real").spawn();
     scene.await_certificate("csr-real");
-    plugin(&plane).args(["approve", "--yes"]).run().assert_code(0).assert_stdout("1 contested");
+    plugin(&plane).args(["approve", "--yes"]).run().assert_code(1).assert_stdout("1 contested");
     scene.node("w0", "10.0.0.20");
     scene.serving("csr-serving", "w0", &["w0", "10.0.0.20"]);
     running.wait().assert_code(0);

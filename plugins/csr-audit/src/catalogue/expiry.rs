@@ -2,6 +2,9 @@
 
 use triage::{Check, Code, Severity};
 
+pub const EXPIRY_CODES: [&Code; 3] =
+    [&RESTART_NEEDS_APPROVAL, &RESTART_MAY_NEED_APPROVAL, &SHUTDOWN_TOO_LONG];
+
 pub const RESTART_NEEDS_APPROVAL: Code = Code {
     name: "restart-needs-approval",
     severity: Severity::Error,

@@ -11,7 +11,7 @@ use crate::evidence::expiry::ExpiryEvidence;
 use crate::model::expiry::signers::LIMIT_SIGNER;
 use crate::model::expiry::{Forecast, NodeExpiry, Restart};
 
-const NAMED: usize = 5;
+const NAMED: usize = 3;
 const NO_DATE: &str = "no issued CSR or signer shows its date. From a cluster, try --probe";
 
 /// The command for the morning after.
@@ -19,11 +19,20 @@ pub fn after_restart(commands: &Commands) -> String {
     commands.plugin(["approve", "--allow=plausible", "--watch"])
 }
 
-pub fn findings(forecast: &Forecast, commands: &Commands) -> Vec<Finding> {
-    restart(forecast, commands).into_iter().chain(graceful_limit(forecast)).collect()
+pub fn findings(
+    forecast: &Forecast,
+    evidence: &ExpiryEvidence,
+    commands: &Commands,
+) -> Vec<Finding> {
+    // Where the CSRs cannot be read, the command needs another login or the cluster itself.
+    let next = if evidence.csrs.missing().is_none() { Next::write } else { Next::template };
+    restart(forecast, next(after_restart(commands)))
+        .into_iter()
+        .chain(graceful_limit(forecast))
+        .collect()
 }
 
-fn restart(forecast: &Forecast, commands: &Commands) -> Option<Finding> {
+fn restart(forecast: &Forecast, next: Next) -> Option<Finding> {
     let (code, verb) = match forecast.restart {
         Restart::NeedsApproval => (&RESTART_NEEDS_APPROVAL, "will"),
         Restart::Depends => (&RESTART_MAY_NEED_APPROVAL, "may"),
@@ -53,7 +62,7 @@ fn restart(forecast: &Forecast, commands: &Commands) -> Option<Finding> {
     Some(
         Finding::new(code, "node-certificates", message)
             .evidence(evidence.into_iter().flatten())
-            .suggest(Next::write(after_restart(commands)))
+            .suggest(next)
             .about(
                 Subject::NodeCertificates,
                 format!("Node certificates {verb} have expired by {at}"),

@@ -7,6 +7,7 @@ use crate::catalogue::{
     APPROVER, GAUGE, KubeletCert, LEASES, MACHINES, NODES, REQUESTS, RESERVED_NAMES, SIGNER,
 };
 use crate::evidence::Evidence;
+use crate::evidence::csr::Csr;
 use crate::evidence::metrics::Gauge;
 use crate::model::approver::Action;
 use crate::model::controller::Controller;
@@ -83,6 +84,15 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     } else if audit.platform == Platform::Hosted && is_ruling_unknown {
         skipped
             .push(Skipped::new(&APPROVER, "the machine approver runs in the management cluster"));
+    }
+    // The API server fills in both.
+    let cut =
+        evidence.csrs.known().iter().filter(|it| it.requester.is_empty() || it.usages.is_empty());
+    let cut = Vec::from_iter(cut.map(Csr::name));
+    if !cut.is_empty() {
+        let why =
+            format!("{} has no requester or no usages, so it may be cut short", some_of(&cut, 5));
+        skipped.push(Skipped::new(&REQUESTS, why));
     }
     let unready = evidence.nodes.known().iter().filter(|node| liveness::ready(node).is_none());
     let unready = Vec::from_iter(unready.map(|node| &node.metadata.name));

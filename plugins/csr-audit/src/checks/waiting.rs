@@ -65,7 +65,7 @@ pub fn denied(denial: &Denial, suggest: &Suggestions) -> Finding {
     let evidence = [
         case.csr.condition("Denied").map(|it| format!("{} has {}", case.csr.name(), it.quote())),
         (count > 1).then(|| format!("its last {count} {cert} CSRs were all denied")),
-        Some(format!("here it is {}", words::verdict(case))),
+        Some(format!("its verdict is {}", words::verdict(case))),
         Some(
             "fix the node, or the rules of the approver that denies. The kubelet then asks again"
                 .to_owned(),
@@ -108,6 +108,8 @@ fn node_waiting(
     // Nothing approves for a silent node by itself, so there is no need to wait and see.
     let is_silent = matches!(audit.nodes.liveness(node), Some(Liveness::Silent(_)));
     let severity = match audit.read_at.duration_since(since) >= OVERDUE_AFTER {
+        // An Insights archive leaves out the issued CSR that may have followed.
+        true if csr.is_anonymous && case.is_abandoned => Severity::Warning,
         true => Severity::Error,
         false if is_silent && cert == KubeletCert::Client => Severity::Warning,
         false => return None,

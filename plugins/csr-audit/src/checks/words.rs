@@ -242,7 +242,7 @@ pub fn basis(cause: Cause) -> &'static str {
         Cause::NoEvidence => "no evidence",
         Cause::NodeUnknown => "Node unknown",
         Cause::Installer => "installer",
-        Cause::MachineRetired => "Machine gone",
+        Cause::MachineRetired => "Machine unusable",
         Cause::Hidden => "names hidden",
         Cause::WrongRequester => "wrong requester",
         Cause::BadName => "bad node name",

@@ -98,10 +98,12 @@ impl triage::Gather for Gather {
     fn needs(&self, needs: &mut Needs) -> Keys {
         let of_approver = |kind, name| Query::get(kind, name).in_namespace(APPROVER_NAMESPACE);
         let csrs = Query::list(&kind::CSR).main();
+        // A write takes the same `-f` inputs as an inspection, though it reads no gauge from them.
+        let gauge = GaugeKeys::new(needs);
         Keys {
             csrs: match self.is_for_write {
                 true => CsrKeys::Write(needs.objects(csrs)),
-                false => CsrKeys::Inspection(needs.objects(csrs), GaugeKeys::new(needs)),
+                false => CsrKeys::Inspection(needs.objects(csrs), gauge),
             },
             nodes: needs.objects(Query::list(&kind::NODE)),
             node_leases: needs.objects(Query::list(&kind::LEASE).in_namespace("kube-node-lease")),

@@ -52,6 +52,8 @@ pub struct Case<'a> {
     pub has_granted_rival: bool,
     /// Its kubelet has given up on it, and dropped its key.
     pub is_abandoned: bool,
+    /// Its node has since asked with the bootstrap credential, so its key was probably lost.
+    pub predates_bootstrap: bool,
 }
 
 /// Every CSR, judged.
@@ -90,10 +92,12 @@ impl<'a> Audit<'a> {
             contest: None,
             has_granted_rival: false,
             is_abandoned: succession::is_abandoned(csr, read_at),
+            predates_bootstrap: false,
         };
         let mut cases: Vec<Case> = evidence.csrs.known().iter().map(case).collect();
         let contests = succession::mark_contests(&mut cases, read_at);
         succession::mark_superseded(&mut cases);
+        succession::mark_before_bootstrap(&mut cases, read_at);
         let controller = Controller::of(evidence, collected, read_at);
         let approver_down_since = approver.down_since;
         Self {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::{SignedDuration, Timestamp};
 
 use super::Case;
-use crate::catalogue::Verdict;
+use crate::catalogue::{KubeletCert, Verdict};
 use crate::evidence::csr::Csr;
 
 /// After this long, a kubelet drops its key and creates a CSR with a new key.
@@ -82,6 +82,29 @@ pub fn mark_superseded(cases: &mut [Case]) {
                         (can_yield && leader.created() > case.csr.created()).then_some(*leader);
                 }
             }
+        }
+    }
+}
+
+/// A kubelet that uses the bootstrap credential again has given up its client renewal. It has
+/// also lost the key of its serving CSR, unless it ran all the time, so that is not superseded.
+pub fn mark_before_bootstrap(cases: &mut [Case], now: Timestamp) {
+    let is_credible = |case: &&Case| match case.csr.is_pending() {
+        true => case.verdict() <= Verdict::Plausible,
+        false => case.csr.is_granted_at(now),
+    };
+    let mut bootstraps =
+        Vec::from_iter(cases.iter().filter(|case| case.csr.is_bootstrap()).filter(is_credible));
+    bootstraps.sort_by_key(|case| case.csr.created());
+    let newest: HashMap<&str, &Csr> = bootstraps.iter().map(|it| (it.node(), it.csr)).collect();
+    for case in cases.iter_mut().filter(|case| !case.csr.is_bootstrap()) {
+        let (csr, Some(&bootstrap)) = (case.csr, newest.get(case.node())) else { continue };
+        case.predates_bootstrap = csr.requester == csr.common_name()
+            && csr.created().is_some()
+            && csr.created() < bootstrap.created();
+        let is_renewal = csr.is_pending() && csr.kubelet_cert() == Some(KubeletCert::Client);
+        if case.predates_bootstrap && is_renewal {
+            case.superseded_by.get_or_insert(bootstrap);
         }
     }
 }

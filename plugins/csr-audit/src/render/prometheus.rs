@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use triage::{Report, text};
 
-use crate::catalogue::{CODES, Verdict};
+use crate::catalogue::{CODES, EXPIRY_CODES, Verdict};
 use crate::report::Inspection;
 
 pub fn metrics(report: &Report<Inspection>) -> String {
@@ -65,11 +65,16 @@ pub fn metrics(report: &Report<Inspection>) -> String {
         .map(|((signer, state), n)| (labels(&[("signer", signer), ("state", state)]), n));
     out.family("requests", "CSRs, by signer and state.", by_state);
 
-    let findings = CODES.iter().map(|code| {
-        let found =
-            report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
-        (labels(&[("code", code.name)]), found.count())
-    });
+    let findings = CODES
+        .iter()
+        .filter(|code| EXPIRY_CODES.iter().all(|it| it.name != code.name))
+        .map(|code| {
+            let found = report
+                .findings
+                .iter()
+                .filter(|finding| finding.code == code.name && !finding.ignored);
+            (labels(&[("code", code.name)]), found.count())
+        });
     out.family("findings", "Findings, by code.", findings);
     let mut skipped: Vec<_> =
         report.skipped.iter().map(|it| (labels(&[("check", &it.check)]), 1)).collect();

@@ -40,7 +40,7 @@ pub fn build(
 ) -> Report<Expiry> {
     let off_for = off_for.map(|it| it.try_into().unwrap_or(SignedDuration::MAX));
     let forecast = Forecast::of(evidence, context.as_of, off_for.unwrap_or_default());
-    let findings = checks::findings(&forecast, &context.commands);
+    let findings = checks::findings(&forecast, evidence, &context.commands);
     let skipped = checks::skipped(&forecast, evidence);
     let unknown =
         (forecast.restart == Restart::Unknown).then(|| checks::why_unknown(&forecast, evidence));
@@ -75,7 +75,7 @@ fn summary(forecast: &Forecast, off_for: Option<SignedDuration>, now: Timestamp)
     };
     match forecast.first_known {
         Some(first) if first <= now => {
-            format!("{answer} The first node certificate expired at {}.", time(first))
+            format!("{answer} The last safe start was before {}.", time(first))
         }
         Some(first) if forecast.is_whole => format!(
             "{answer} The last safe start is before {}, in {}.",

@@ -43,7 +43,7 @@ pub fn of(audit: &Audit, shown: &[&Case], body: &Inspection, findings: &[Finding
             let counted = audit.backlog.counted;
             format!("The machine approver has stopped: it counts {counted} CSRs, and its limit is {limit}")
         }),
-        counted(&CSR_DENIED, "node", "left without a certificate by a denial"),
+        (found(&CSR_DENIED) > 0).then(|| format!("The newest CSR of {} was denied", count(found(&CSR_DENIED), "node"))),
     ];
     let stale = body.pending_metric.reported.filter(|_| found(&PENDING_METRIC_STALE) > 0);
     let others = [

@@ -101,10 +101,12 @@ impl End {
     }
 
     /// For a node that had a valid certificate at this time.
-    fn by_signers(signers: &[Signer], valid_at: Timestamp) -> Option<Self> {
+    fn by_signers(signers: &[Signer], valid_at: Timestamp, now: Timestamp) -> Option<Self> {
         let last = signers.last()?;
         let first = signers.iter().find(|it| it.not_after > valid_at).unwrap_or(last);
-        Some(Self::between(first.not_after, last.not_after, Basis::Signers))
+        let is_listed = now.duration_since(valid_at) < LEAST_LEFT;
+        let earliest = if is_listed { first.not_after } else { valid_at.min(first.not_after) };
+        Some(Self::between(earliest, last.not_after, Basis::Signers))
     }
 
     /// Both certificates get the same lifetime, but each is renewed at its own random time.
@@ -134,12 +136,15 @@ impl Forecast {
         let read = certificates(evidence);
         let node = |(name, ready): (&str, Option<&Condition>)| {
             let silent = ready.filter(|ready| ready.status == Status::Unknown);
-            let heard_at = silent.map_or(Some(now), |ready| ready.last_transition_time);
-            let by_signers = heard_at
-                .filter(|at| now.duration_since(*at) < LEAST_LEFT)
-                .and_then(|at| End::by_signers(&signers, at));
+            let heartbeat = ready.and_then(|ready| ready.last_heartbeat_time);
+            let heard_at = silent.and_then(|it| heartbeat.or(it.last_transition_time));
+            // A node that reported after a date had another certificate, so that source lags.
+            let is_current = |end: &End| heartbeat.is_none_or(|at| at <= end.latest);
+            let by_signers =
+                End::by_signers(&signers, heard_at.unwrap_or(now), now).filter(is_current);
             let serving = read.get(&(name, KubeletCert::Serving)).copied().or(by_signers);
-            let client = (read.get(&(name, KubeletCert::Client)).copied().or(by_signers))
+            let client = (read.get(&(name, KubeletCert::Client)).copied().filter(is_current))
+                .or(by_signers)
                 .or_else(|| End::by_lifetime(serving.filter(|_| silent.is_none())?, now));
             // The machine approver replaces an expired serving certificate, if there is a Machine.
             let worst = if is_openshift { Restart::Depends } else { Restart::NeedsApproval };
@@ -158,7 +163,7 @@ impl Forecast {
 
         // The signers also speak for the nodes that the evidence does not list.
         let has_unlisted = !evidence.nodes.is_complete() || nodes.is_empty();
-        let unlisted = has_unlisted.then(|| End::by_signers(&signers, now));
+        let unlisted = has_unlisted.then(|| End::by_signers(&signers, now, now));
         let of_unlisted =
             unlisted.map(|end| end.map_or(Restart::Unknown, |it| it.restart(restart_at)));
         let ends = nodes.iter().flat_map(|node| [node.client, node.serving]).chain(unlisted);

@@ -123,15 +123,18 @@ impl Tracker {
         let is_named = self.is_narrowed();
         for (name, node) in &mut self.nodes {
             let cases = by_node.remove(name.as_str()).unwrap_or_default();
+            node.forget_lost_keys(&cases);
             let is_reporting = audit.nodes.liveness(name) == Some(Liveness::Reporting);
             let of_contest = match self.resolution.ending(name) {
                 None | Some(Some(Ending::OneKey(_))) => None,
                 Some(None) => Some(Stage::Resolving),
                 Some(Some(ending)) => Some(Stage::Unresolved(ending.clone())),
             };
-            let stage = (of_contest
-                .or_else(|| node.stage_of_open_csr(&cases, self.silent.contains(name))))
-            .unwrap_or_else(|| node.stage_when_idle(&cases, is_reporting, is_named, audit.now));
+            let is_silent = self.silent.contains(name);
+            let stage = (of_contest.or_else(|| node.stage_of_open_csr(&cases, is_silent)))
+                .unwrap_or_else(|| {
+                    node.stage_when_idle(&cases, is_reporting, is_silent, is_named, audit.now)
+                });
             node.enter(stage, audit.now, self.quiet_period);
         }
     }

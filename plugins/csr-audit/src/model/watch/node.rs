@@ -58,6 +58,13 @@ impl WatchedNode {
         self.approved_uid(csr).is_some_and(|uid| *uid != csr.meta.uid)
     }
 
+    /// A certificate for a key from before the node's bootstrap CSR does not use up its approval.
+    pub fn forget_lost_keys(&mut self, cases: &[&Case]) {
+        self.approved.retain(|_, uid| {
+            !cases.iter().any(|case| case.predates_bootstrap && case.csr.meta.uid == *uid)
+        });
+    }
+
     /// The stage, if the node waits for one of its CSRs.
     pub fn stage_of_open_csr(&self, cases: &[&Case], was_always_silent: bool) -> Option<Stage> {
         let is_ours = |case: &Case| self.approved_uid(case.csr) == Some(&case.csr.meta.uid);
@@ -86,11 +93,16 @@ impl WatchedNode {
         &self,
         cases: &[&Case],
         is_reporting: bool,
+        was_always_silent: bool,
         is_named: bool,
         now: Timestamp,
     ) -> Stage {
+        // A node that is still silent created its own CSRs before it stopped.
+        let is_away = was_always_silent
+            && !cases.iter().any(|case| case.csr.is_bootstrap() && case.csr.is_granted_at(now));
         let last_issued = |cert| {
             (cases.iter().filter(|case| case.csr.state == CsrState::Issued && is_genuine(case)))
+                .filter(|case| !is_away && !case.predates_bootstrap)
                 .filter(|case| case.csr.kubelet_cert() == Some(cert) && case.csr.is_granted_at(now))
                 .map(|case| case.csr.approved_at())
                 .max()
@@ -187,6 +199,7 @@ mod tests {
         let client = |cluster: Cluster, state| cluster.bootstrap("c", "w0", state, -2);
         let serving = |cluster: Cluster, state| cluster.serving("s", "w0", "w0", state, -1);
         let joined = || client(up(), Issued);
+        let lost = |cluster: Cluster, state| cluster.serving("lost", "w0", "w0", state, -9);
         let cases = [
             (vec![new()], Stage::NoCsr),
             (vec![client(new(), Pending)], Stage::Pending("c".into())),
@@ -203,6 +216,13 @@ mod tests {
             // A serving certificate from before the node stopped, or before it joined again.
             (vec![serving(down(), Issued)], Stage::NoCsr),
             (vec![new(), joined().serving("s", "w0", "w0", Issued, -9)], Stage::NoServingCsr),
+            // A serving CSR that still waited when the node stopped.
+            (vec![lost(down(), Pending), lost(down(), Issued)], Stage::NoCsr),
+            (vec![lost(client(down(), Pending), Pending), lost(joined(), Issued)], Stage::Quiet),
+            (
+                vec![lost(down(), Pending), lost(serving(joined(), Pending), Issued)],
+                Stage::Pending("s".into()),
+            ),
             // Impostors, and an outage.
             (vec![client(up(), Pending)], Stage::Quiet),
             (vec![up(), client(down(), Pending)], Stage::Quiet),
