@@ -39,7 +39,9 @@ fn status(text: &str) {
 
 fn risks(text: &str) {
     upgrade::risks(text);
-    for reason in ["RetrievePayload", "RetrievePayloadFailed", "PreconditionWarn", "PreconditionsForced"] {
+    for reason in
+        ["RetrievePayload", "RetrievePayloadFailed", "PreconditionWarn", "PreconditionsForced"]
+    {
         upgrade::payload(reason, text);
     }
 }

@@ -15,6 +15,10 @@ pub struct Args {
     #[arg(long, value_name = "VERSION", value_parser = Target::parse)]
     pub to: Option<Target>,
 
+    /// Report on this hosted cluster, from its management cluster
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = HostedName::parse)]
+    pub hosted: Option<HostedName>,
+
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -118,5 +122,23 @@ impl Target {
         let version = exact.or_else(|| Version::parse(&format!("{name}.0")).ok());
         let version = version.ok_or("expected a version such as 4.18.5 or 4.18")?;
         Ok(Self { name, version, is_series })
+    }
+}
+
+/// The HostedCluster given with `--hosted`.
+#[derive(Debug, Clone)]
+pub struct HostedName {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl HostedName {
+    pub fn parse(word: &str) -> Result<Self, String> {
+        match word.split('/').collect::<Vec<_>>()[..] {
+            [namespace, name] if !namespace.is_empty() && !name.is_empty() => {
+                Ok(Self { namespace: namespace.to_owned(), name: name.to_owned() })
+            }
+            _ => Err("expected NAMESPACE/NAME, such as clusters/prod".to_owned()),
+        }
     }
 }

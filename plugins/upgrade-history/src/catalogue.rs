@@ -4,21 +4,34 @@ use triage::{Check, Code, Severity, Spec};
 
 pub const SPEC: Spec = Spec {
     name: "upgrade-history",
-    about: "Was an OpenShift update forced, which checks did it bypass, what blocks the next \
-            update, and what did each operator do?",
+    about: "Why is an OpenShift update stuck, is the next one safe, was one forced, and what did \
+            each operator do?",
     examples: &[
-        ("List every update, and what blocks the next one", ""),
+        ("Show why an update is stuck, every earlier update, and what blocks the next", ""),
         (
             "Read a must-gather, and show who requested each update",
             "-f must-gather.tar.gz -f audit.log",
         ),
         ("Check the cluster before an update", "--to 4.18.5 --fail-on warning --require all"),
+        ("Check a hosted cluster from its management cluster", "--hosted clusters/prod"),
         ("Show what each operator did during one update", "timeline --update 4.18.5"),
         ("Record every operator during an update", "record update.jsonl"),
         ("Write the timeline as a web page", "timeline -f update.jsonl -o html > timeline.html"),
     ],
     formats: &["markdown", "html"],
     codes: &[
+        &UPDATE_STALLED,
+        &UPDATE_SLOW,
+        &NODE_STUCK,
+        &NODE_NOT_READY,
+        &POOL_DEGRADED,
+        &POOL_HALTED,
+        &DRAIN_WILL_BLOCK,
+        &CLUSTER_VERSION_FAILING,
+        &HOSTED_CLUSTER_UNHEALTHY,
+        &UPDATES_UNAVAILABLE,
+        &triage::UNEXPLAINED_CONDITION,
+        &UNSUPPORTED_HOP,
         &PRECONDITION_BLOCKING,
         &UPDATE_REFUSED,
         &UPDATE_FORCED,
@@ -34,17 +47,35 @@ pub const SPEC: Spec = Spec {
         &NODE_WENT_UNHEALTHY,
         &POOL_WENT_DEGRADED,
     ],
-    checks: &[&OPERATORS, &EVENTS, &NODES, &POOLS, &OPERATOR_LOGS, &UPDATES, &COVERAGE, &MESSAGES, &RECORDS],
+    checks: &[
+        &OPERATORS,
+        &EVENTS,
+        &NODES,
+        &POOLS,
+        &BUDGETS,
+        &DRAINS,
+        &OPERATOR_LOGS,
+        &UPDATES,
+        &COVERAGE,
+        &MESSAGES,
+        &RECORDS,
+    ],
 };
 
 pub const OPERATORS: Check =
     Check { name: "operators", summary: "The ClusterOperators' current status was read" };
 pub const EVENTS: Check = Check { name: "events", summary: "The events were read" };
 pub const POOLS: Check =
-    Check { name: "pools", summary: "With --to: no machine config pool is paused" };
+    Check { name: "pools", summary: "The machine config pools, or the NodePools, were read" };
+pub const BUDGETS: Check =
+    Check { name: "budgets", summary: "With --to: every pod disruption budget was read" };
+pub const DRAINS: Check =
+    Check { name: "drains", summary: "The pods that keep a stuck node from draining are known" };
 pub const NODES: Check = Check { name: "nodes", summary: "The Nodes were read" };
-pub const OPERATOR_LOGS: Check =
-    Check { name: "logs", summary: "The timeline could read the operators' logs that it asked for" };
+pub const OPERATOR_LOGS: Check = Check {
+    name: "logs",
+    summary: "The timeline could read the operators' logs that it asked for",
+};
 pub const UPDATES: Check =
     Check { name: "updates", summary: "The timeline knows when the install and the updates ran" };
 pub const COVERAGE: Check = Check {
@@ -56,6 +87,120 @@ pub const MESSAGES: Check =
 pub const RECORDS: Check = Check {
     name: "records",
     summary: "Every line of a ledger or log could be read and has a time",
+};
+
+pub const UPDATE_STALLED: Code = Code {
+    name: "update-stalled",
+    severity: Severity::Error,
+    summary: "An update or an install is stuck",
+    meaning: "It is not expected to end without help. The message names the deepest cause that the \
+              evidence shows: an operator, a pool, a node, a pod or a disruption budget. An update \
+              is not over while pools are behind, even if the history says Completed.",
+    action: "Fix the cause that the message names. The update then goes on by itself. Force, or \
+             another release, does not help a stuck node.",
+};
+
+pub const UPDATE_SLOW: Code = Code {
+    name: "update-slow",
+    severity: Severity::Warning,
+    summary: "An update or an install takes longer than it should",
+    meaning: "One operator or node takes long, or the whole takes much longer than this cluster's \
+              earlier updates. Nothing shows yet that it cannot end by itself.",
+    action: "Look at what it waits on. Run the plugin again in some minutes.",
+};
+
+pub const NODE_STUCK: Code = Code {
+    name: "node-stuck",
+    severity: Severity::Error,
+    summary: "A node cannot drain, or cannot take its configuration",
+    meaning: "Its machine config daemon reports an error, or its drain or restart does not end. \
+              Its pool cannot finish. Worker nodes with the same error share one finding, whose \
+              object is their pool.",
+    action: "For a disruption budget, add a replica, make its other pods ready, or relax the \
+             budget with its owner. For a pod that does not terminate, check its finalizers. For \
+             another error, fix what it names. The daemon tries again by itself.",
+};
+
+pub const NODE_NOT_READY: Code = Code {
+    name: "node-not-ready",
+    severity: Severity::Warning,
+    summary: "A node is not ready",
+    meaning: "Its pods do not run, and it counts against its pool's maxUnavailable. This is an \
+              error for a control plane node. It is no finding in a node's first 10 minutes, or \
+              for 30 minutes while the node restarts in its update.",
+    action: "Check that the machine runs, and then its kubelet. If the kubelet's certificate has \
+             expired, use csr-audit.",
+};
+
+pub const POOL_DEGRADED: Code = Code {
+    name: "pool-degraded",
+    severity: Severity::Error,
+    summary: "A machine config pool or a NodePool is degraded",
+    meaning: "One of its nodes fails, or its configuration cannot be rendered. No update completes \
+              while a machine config pool is degraded, and a minor update does not start.",
+    action: "Fix the node or the MachineConfig that the message names.",
+};
+
+pub const POOL_HALTED: Code = Code {
+    name: "pool-halted",
+    severity: Severity::Warning,
+    summary: "Unavailable nodes leave a pool no room to update another",
+    meaning: "A node that is cordoned or not ready, or has DiskPressure or no network, counts \
+              against maxUnavailable, which is 1 by default. The pool then waits, and is not \
+              degraded. With --to, this is also reported for a pool that would halt, and is an \
+              error for the control plane's.",
+    action: "Uncordon the node if the work on it is done, repair it, or remove it. For a worker \
+             pool, you can also raise spec.maxUnavailable.",
+};
+
+pub const DRAIN_WILL_BLOCK: Code = Code {
+    name: "drain-will-block",
+    severity: Severity::Warning,
+    summary: "A pod disruption budget will stall an update",
+    meaning: "The budget wants all of its pods healthy, or has allowed no eviction for an hour. \
+              The cluster does not check this before an update. It stalls hours later, when a node \
+              with such a pod drains. This is only info without --to and with no update running.",
+    action: "Add a replica, make the budget's pods ready, or relax the budget with its owner.",
+};
+
+pub const CLUSTER_VERSION_FAILING: Code = Code {
+    name: "cluster-version-failing",
+    severity: Severity::Warning,
+    summary: "The ClusterVersion has Failing=True, and no update runs",
+    meaning: "The cluster-version operator cannot keep the cluster at its release. Usually an \
+              operator is unwell, or a manifest cannot be applied. While an update runs, this is \
+              update-unfinished.",
+    action: "Fix what the message names.",
+};
+
+pub const HOSTED_CLUSTER_UNHEALTHY: Code = Code {
+    name: "hosted-cluster-unhealthy",
+    severity: Severity::Error,
+    summary: "A HostedCluster or a HostedControlPlane reports a fault",
+    meaning: "Its control plane is not Available or is Degraded, or HyperShift rejects a part of \
+              its spec. This is an error once the control plane, its etcd or its API server has \
+              not been Available for 10 minutes, and a warning otherwise.",
+    action: "Read the message. Check the pods in the control plane's namespace on the management \
+             cluster.",
+};
+
+pub const UPDATES_UNAVAILABLE: Code = Code {
+    name: "updates-unavailable",
+    severity: Severity::Warning,
+    summary: "The cluster cannot retrieve its list of updates",
+    meaning: "The cluster does not learn of new releases or of their risks. This is only info if \
+              it has no channel, as is usual for a disconnected cluster.",
+    action: "Set a channel that has this version, or fix the way to the update service. On a \
+             disconnected cluster, clear spec.channel.",
+};
+
+pub const UNSUPPORTED_HOP: Code = Code {
+    name: "unsupported-hop",
+    severity: Severity::Error,
+    summary: "With --to: the version is older, or skips a minor version",
+    meaning: "OpenShift supports neither. Older releases do not refuse such an update, so this is \
+              an error whether or not a precondition would fail. 5.0 may follow 4.22 and later.",
+    action: "Update one minor version at a time.",
 };
 
 pub const PRECONDITION_BLOCKING: Code = Code {
@@ -127,16 +272,19 @@ pub const TARGET_NOT_RECOMMENDED: Code = Code {
 pub const OPERATOR_UNHEALTHY: Code = Code {
     name: "operator-unhealthy",
     severity: Severity::Warning,
-    summary: "With --to: an operator is Degraded or not Available",
+    summary: "An operator is Degraded or not Available",
     meaning: "This does not stop an update from starting. But the update cannot complete until \
-              every operator is Available and not Degraded.",
-    action: "Fix the operator first, unless the update is the fix.",
+              every operator is Available and not Degraded. This is an error once the operator \
+              has not been Available for 10 minutes. In an update, the first 5 minutes are no \
+              finding. In an install, the first 30 are none.",
+    action: "If the finding names a node or a pool, fix that. Else read the operator's message. \
+             Fix it before an update, unless the update is the fix.",
 };
 
 pub const POOL_PAUSED: Code = Code {
     name: "pool-paused",
     severity: Severity::Warning,
-    summary: "With --to: a machine config pool is paused",
+    summary: "A machine config pool or a NodePool is paused",
     meaning: "The pool's nodes stay on the old release. That is intended in a canary or \
               control-plane-only update. If the master pool is paused, the update cannot complete.",
     action: "Set spec.paused to false, unless the pause is part of the plan.",

@@ -1,7 +1,11 @@
 //! What each report reads, from a cluster or from files.
 
+mod drains;
+mod history;
+mod logs;
 mod operator_logs;
 
+pub use history::GatherHistory;
 pub use operator_logs::TimelineGather;
 use triage::object::{ClusterOperator, ClusterVersion, Infrastructure};
 use triage::{Error, Gathered, Needs, ObjectsKey, Query, Source, TextKey, kind};
@@ -75,8 +79,12 @@ impl triage::Gather for Gather {
         gathered: &mut Gathered,
         _: &Source,
     ) -> Result<Evidence, Error> {
+        let versions = gathered.objects(keys.versions);
+        if *self == Self::History {
+            logs::read_version_log(gathered, &keys.logs, versions.first()).await;
+        }
         Ok(Evidence {
-            versions: gathered.objects(keys.versions),
+            versions,
             operators: gathered.objects(keys.operators),
             events: gathered.objects(keys.events),
             nodes: gathered.objects(keys.nodes),

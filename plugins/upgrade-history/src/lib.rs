@@ -11,7 +11,7 @@ mod model;
 mod render;
 mod report;
 
-pub use args::Target;
+pub use args::{HostedName, Target};
 pub use commands::{Inspect, InspectTimeline, UpgradeHistory};
 pub use evidence::parse;
 pub use model::force::Forced;

@@ -1,50 +1,73 @@
 //! Findings and skipped checks, with their wording.
 
 mod advice;
+pub mod causes;
+mod course;
+pub mod gaps;
 mod gate;
+pub mod health;
+mod nodes;
+mod pools;
 mod requests;
 pub mod timeline;
 mod updates;
 pub mod words;
 
-use triage::{Commands, Finding, Skipped};
+use triage::{Context, Finding, Skipped};
 
 use crate::catalogue;
 use crate::model::History;
+use crate::model::cluster::Cluster;
 use crate::model::inputs::BadLines;
 
-pub fn findings(history: &History, commands: &Commands) -> Vec<Finding> {
-    let mut findings = Vec::new();
+/// Within one severity, the deepest link of a chain comes first.
+pub fn findings(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
+    let history = cluster.history.as_ref().ok();
+    let mut findings = history.map(|it| of_requests(it, context)).unwrap_or_default();
+    findings.extend(nodes::stuck(cluster, context));
+    findings.extend(nodes::not_ready(cluster, context));
+    findings.extend(health::hosted(cluster, context));
+    findings.extend(pools::held(cluster, context));
+    if has_target {
+        findings.extend(pools::would_halt(cluster, context));
+    }
+    findings.extend(health::operators(cluster, has_target, context));
+    findings.extend(history.and_then(|it| course::delayed(it, cluster, context)));
+    findings.extend(history.and_then(|it| health::failing(it, cluster, context)));
+    findings.extend(nodes::unexplained(cluster, context));
+    findings.extend(pools::unexplained(cluster, context));
+    findings.extend(health::unexplained_operators(cluster, context));
+    findings.extend(history.and_then(|it| health::unexplained_version(it, cluster, context)));
+    findings.extend(pools::paused(cluster, context));
+    findings.extend(nodes::will_block(cluster, has_target, context));
+    findings.extend(history.into_iter().flat_map(|it| of_updates(it, cluster, context)));
+    findings
+}
+
+fn of_requests(history: &History, context: &Context) -> Vec<Finding> {
+    let (mut findings, commands) = (Vec::new(), &context.commands);
     let standing = history.refused.iter().filter(|refusal| refusal.standing);
     findings.extend(standing.map(|refusal| requests::refused(refusal, history, commands)));
     findings.extend(requests::will_be_blocked(history, commands));
     if let Some(gate) = &history.gate {
-        findings.extend(gate::blocked(gate, commands));
+        findings.extend(gate::unsupported(gate));
+        findings.extend(gate::blocked(gate, history, commands));
         findings.extend(gate::not_recommended(gate, history));
-        findings.extend(gate::unhealthy_operators(gate, commands));
-        findings.extend(gate::paused_pools(gate, commands));
-        findings.extend(gate::force_left_set(history, commands));
-    }
-    findings.extend(updates::unfinished(history, commands));
-    for (index, update) in history.updates.iter().enumerate() {
-        findings.extend(updates::forced(update));
-        let next = history.updates[..index].last();
-        findings.extend(next.and_then(|next| updates::abandoned(update, next)));
     }
     findings
 }
 
-pub fn skipped(history: &History) -> Vec<Skipped> {
-    let inputs = history.inputs;
-    // Events cover only the requests of the last hours, so a file without them lacks little.
-    let has_request = history.version.spec.desired_update.is_some() || history.updates.len() > 1;
-    let gaps = [
-        (&catalogue::OPERATORS, history.operators.gap()),
-        (&catalogue::EVENTS, inputs.events.gap().filter(|_| has_request)),
-        (&catalogue::POOLS, history.gate.as_ref().and(inputs.pools.unknown()).map(Into::into)),
-    ];
-    let gaps = gaps.into_iter().filter_map(|(check, gap)| Some(Skipped::new(check, gap?)));
-    skipped_lines(&inputs.bad_lines).chain(gaps).collect()
+fn of_updates(history: &History, cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let (mut findings, commands) = (Vec::new(), &context.commands);
+    findings.extend(history.gate.as_ref().and(gate::force_left_set(history, commands)));
+    findings.extend(updates::unfinished(history, cluster, commands));
+    findings.extend(health::no_updates(history, context));
+    for (index, update) in history.updates.iter().enumerate() {
+        findings.extend(updates::forced(update, history.hosted.is_some()));
+        let next = history.updates[..index].last();
+        findings.extend(next.and_then(|next| updates::abandoned(update, next)));
+    }
+    findings
 }
 
 fn skipped_lines(bad_lines: &[(String, BadLines)]) -> impl Iterator<Item = Skipped> {

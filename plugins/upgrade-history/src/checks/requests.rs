@@ -1,9 +1,9 @@
 //! Findings about a requested update that has not started.
 
-use triage::{Commands, Finding};
+use triage::{Commands, Finding, Subject, text};
 
 use super::advice;
-use super::words::{self, MESSAGE, object, one_line};
+use super::words::{self, object};
 use crate::catalogue;
 use crate::evidence::parse::{Precondition, Stage};
 use crate::evidence::release;
@@ -18,8 +18,9 @@ pub fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Fin
         let message =
             format!("The update to {name} has been refused{since}: {why}. It has not started.");
         return Finding::new(&catalogue::UPDATE_REFUSED, object(name), message)
-            .evidence([one_line(&refusal.message, MESSAGE)])
-            .suggest(advice::describe(CVO, commands));
+            .evidence([text::one_line(&refusal.message)])
+            .suggest(advice::describe_version(history.hosted, commands))
+            .about(Subject::Update, format!("the update to {name} is refused: {why}"));
     }
     let failed: Vec<&Precondition> =
         refusal.preconditions.iter().filter(|failed| failed.can_block()).collect();
@@ -30,11 +31,13 @@ pub fn refused(refusal: &Refusal, history: &History, commands: &Commands) -> Fin
     );
     Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message)
         .evidence(failed.iter().map(|failed| words::precondition_line(failed)))
-        .evidence(failed.is_empty().then(|| one_line(&refusal.message, MESSAGE)))
-        .suggest(advice::describe(
+        .evidence(failed.is_empty().then(|| text::one_line(&refusal.message)))
+        .suggest(advice::describe_operator(
             blockers.first().map_or(CVO, |blocker| &blocker.operator),
+            history.hosted,
             commands,
         ))
+        .about(Subject::Update, format!("the update to {name} is blocked by a precondition"))
 }
 
 /// A request that the CVO has not judged yet, and will refuse.
@@ -46,9 +49,10 @@ pub fn will_be_blocked(history: &History, commands: &Commands) -> Option<Finding
         .iter()
         .filter(|it| gate::stops(it, history.version, &to) == Some(true))
         .collect();
-    let next = advice::describe(&stopping.first()?.operator, commands);
+    let next = advice::describe_operator(&stopping.first()?.operator, history.hosted, commands);
     let message =
         format!("The requested update to {name} will fail the precondition {PRECONDITION}.");
-    let finding = Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message);
+    let finding = Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), message)
+        .about(Subject::Update, format!("the requested update to {name} will be blocked"));
     Some(finding.evidence(stopping.into_iter().map(words::blocker_line)).suggest(next))
 }

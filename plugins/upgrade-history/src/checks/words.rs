@@ -4,15 +4,16 @@ use jiff::{SignedDuration, Timestamp};
 use triage::text;
 
 use crate::evidence::parse::{Precondition, Stage};
+use crate::model::age::Now;
 use crate::model::blockers::{Blocker, CVO, Cause};
 use crate::model::force::ForceReason;
+use crate::model::hosted::Hosted;
 use crate::model::inputs::BadLines;
+use crate::model::pools::PoolState;
 use crate::model::precondition::FailedPrecondition;
 use crate::model::progress::OperatorState;
 use crate::model::requests::Request;
 
-/// The most characters of a cluster's message that a finding quotes.
-pub const MESSAGE: usize = 330;
 pub const VERSION_OBJECT: &str = "clusterversion/version";
 
 /// What a finding about a release is about.
@@ -24,6 +25,39 @@ pub fn operator_object(operator: &str) -> String {
     match operator {
         CVO => VERSION_OBJECT.to_owned(),
         name => format!("clusteroperator/{name}"),
+    }
+}
+
+/// The ClusterVersion, or what stands for it on a management cluster.
+pub fn version_object(hosted: Option<&Hosted>) -> String {
+    hosted.map_or(VERSION_OBJECT.to_owned(), |it| format!("{}/{}", it.kind(), it.id()))
+}
+
+pub fn pool_object(pool: &PoolState) -> String {
+    let kind = if pool.namespace.is_some() { "nodepool" } else { "machineconfigpool" };
+    format!("{kind}/{}", pool.name)
+}
+
+/// A headline as a sentence. A name at its start keeps its spelling.
+pub fn sentence(headline: &str) -> String {
+    let words = ["the", "pool", "operator", "operators", "budget", "hosted", "an"];
+    match headline.split_once(' ').filter(|(first, _)| words.contains(first)) {
+        Some(_) => format!("{}{}.", headline[..1].to_uppercase(), &headline[1..]),
+        None => format!("{headline}."),
+    }
+}
+
+/// The time since then, if it is known and at least a second.
+pub fn lasting(since: Option<Timestamp>, now: Now) -> Option<String> {
+    let age = since.map(|since| now.age(since)).filter(|age| age.as_secs() > 0)?;
+    Some(text::duration(age))
+}
+
+/// `a has been NotReady for 35m`, or `a is NotReady`.
+pub fn has_been(who: &str, state: &str, since: Option<Timestamp>, now: Now) -> String {
+    match lasting(since, now) {
+        Some(age) => format!("{who} has been {state} for {age}"),
+        None => format!("{who} is {state}"),
     }
 }
 
@@ -39,6 +73,9 @@ pub fn force_reason(reason: &ForceReason) -> String {
         }
         ForceReason::InSpec => {
             "spec.desiredUpdate.force was true, but may have been set after the update started"
+        }
+        ForceReason::InAnnotation => {
+            "the annotation hypershift.openshift.io/force-upgrade-to names its image"
         }
         ForceReason::InLog => "the cluster-version operator's log shows force=true",
         ForceReason::ImageByTag => "the image is named by tag, and such an update needs force",
@@ -85,7 +122,7 @@ pub fn precondition(failed: &FailedPrecondition) -> Precondition {
 }
 
 pub fn precondition_line(failed: &Precondition) -> String {
-    format!("{} ({}): {}", failed.name, failed.reason, one_line(&failed.message, MESSAGE))
+    format!("{} ({}): {}", failed.name, failed.reason, text::one_line(&failed.message))
 }
 
 pub fn blocker_message(blocker: &Blocker) -> String {
@@ -100,7 +137,7 @@ pub fn blocker_message(blocker: &Blocker) -> String {
 }
 
 pub fn blocker_line(it: &Blocker) -> String {
-    let (since, message) = (since(it.since), one_line(&blocker_message(it), MESSAGE));
+    let (since, message) = (since(it.since), text::one_line(&blocker_message(it)));
     format!("{} has Upgradeable=False{since} ({}): {message}", it.operator, it.reason)
 }
 
@@ -156,14 +193,6 @@ pub fn request(request: &Request) -> String {
             ""
         },
     )
-}
-
-/// A message of several lines as one, cut to a length that a report can show.
-pub fn one_line(message: &str, most: usize) -> String {
-    // A secret may span lines, so masking comes first.
-    let masked = triage::redact::text(message);
-    let lines: Vec<&str> = masked.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    text::shorten(&lines.join(" "), most)
 }
 
 /// A length of time in seconds.

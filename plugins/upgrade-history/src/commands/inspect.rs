@@ -2,33 +2,47 @@
 
 use triage::{Context, Error, Inspection, Report};
 
-use crate::args::Target;
-use crate::evidence::Evidence;
-use crate::gather::Gather;
+use crate::args::{HostedName, Target};
+use crate::evidence::HistoryEvidence;
+use crate::gather::GatherHistory;
 use crate::report;
 
 /// The default is as with no flags.
 #[derive(Default)]
 pub struct Inspect {
     to: Option<Target>,
+    gather: GatherHistory,
 }
 
 impl Inspect {
     /// `to` is the `--to` flag.
     pub fn new(to: Option<Target>) -> Self {
-        Self { to }
+        Self { to, gather: GatherHistory::default() }
+    }
+
+    /// `hosted` is the `--hosted` flag.
+    pub fn hosted(self, hosted: Option<HostedName>) -> Self {
+        Self { gather: GatherHistory { hosted }, ..self }
     }
 }
 
 impl Inspection for Inspect {
-    type Gather = Gather;
+    type Gather = GatherHistory;
     type Body = report::Inspection;
 
-    fn gather(&self) -> &Gather {
-        &Gather::History
+    fn gather(&self) -> &GatherHistory {
+        &self.gather
     }
 
-    fn analyse(&self, evidence: Evidence, context: &Context) -> Result<Report<Self::Body>, Error> {
-        report::build(evidence, self.to.as_ref(), context)
+    fn flag_of_one_cluster(&self) -> Option<&'static str> {
+        self.gather.hosted.as_ref().map(|_| "--hosted")
+    }
+
+    fn analyse(
+        &self,
+        evidence: HistoryEvidence,
+        context: &Context,
+    ) -> Result<Report<Self::Body>, Error> {
+        report::build(evidence, self.to.as_ref(), self.gather.hosted.as_ref(), context)
     }
 }

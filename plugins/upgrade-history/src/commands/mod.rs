@@ -20,9 +20,9 @@ impl Plugin for UpgradeHistory {
 
     type Args = Args;
 
-    async fn run(Args { to, command }: Args, session: &Session) -> anyhow::Result<Exit> {
+    async fn run(Args { to, hosted, command }: Args, session: &Session) -> anyhow::Result<Exit> {
         match command {
-            None => session.inspect(&Inspect::new(to)).await,
+            None => session.inspect(&Inspect::new(to).hosted(hosted)).await,
             Some(Command::Timeline(args)) => session.inspect(&InspectTimeline::new(args)).await,
             Some(Command::Record(args)) => record::run(&args, session).await,
         }

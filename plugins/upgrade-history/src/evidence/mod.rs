@@ -1,6 +1,8 @@
 //! What was read, the parsers of the cluster's texts, and the ledger's format.
 
+pub mod drain;
 pub mod event;
+pub mod hosted;
 pub mod ledger;
 pub mod nodes;
 pub mod parse;
@@ -9,7 +11,9 @@ pub mod selector;
 pub mod snapshots;
 pub mod time;
 
+use drain::DrainEvidence;
 use event::Event;
+use hosted::HostedEvidence;
 use ledger::Ledger;
 use nodes::{Node, Pool};
 use parse::audit::Audit;
@@ -22,12 +26,14 @@ pub const VERSION_NAMESPACE: &str = "openshift-cluster-version";
 
 pub const AVAILABLE: &str = "Available";
 pub const DEGRADED: &str = "Degraded";
+pub const FAILING: &str = "Failing";
 pub const PROGRESSING: &str = "Progressing";
 pub const UPGRADEABLE: &str = "Upgradeable";
 /// The one entry of an operator's versions that says that it has rolled out.
 pub const OPERATOR_VERSION: &str = "operator";
 
 /// The answers as they were read. An object has one item for each snapshot of it.
+#[derive(Default)]
 pub struct Evidence {
     pub versions: Answer<ClusterVersion>,
     pub operators: Answer<ClusterOperator>,
@@ -38,4 +44,13 @@ pub struct Evidence {
     pub ledgers: Answer<Text<Ledger>>,
     pub audits: Answer<Text<Audit>>,
     pub logs: Answer<Text<Log>>,
+}
+
+/// The answers for the default report.
+#[derive(Default)]
+pub struct HistoryEvidence {
+    /// Of the cluster that was read, which may be the management cluster of hosted ones.
+    pub own: Evidence,
+    pub drains: DrainEvidence,
+    pub hosted: HostedEvidence,
 }

@@ -86,7 +86,10 @@ pub fn all(version: &ClusterVersion, operators: &[&ClusterOperator]) -> Vec<Bloc
                     && part.message.contains(cause)
             });
             let Condition { reason, last_transition_time: since, .. } = part.unwrap_or(summary);
+            // From 4.23 the summary has an operator's message, and not its name.
+            let repeats = |known: &Blocker| matches!(&known.cause, Cause::Quoted(own) if !own.is_empty() && cause.trim().ends_with(own));
             match of_operator(cause, reason) {
+                None if blockers.iter().any(repeats) => {}
                 Some((name, ..)) if blockers.iter().any(|known| known.operator == name) => {}
                 Some((name, reason, message)) => {
                     blockers.push(blocker(name, reason, quoted(message), *since));

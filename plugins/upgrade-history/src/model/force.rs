@@ -19,6 +19,8 @@ pub struct ForceEvidence<'a> {
     pub version: &'a ClusterVersion,
     pub operators: &'a [&'a ClusterOperator],
     pub is_hosted: bool,
+    /// A hosted cluster's force annotation names its image.
+    pub is_annotated: bool,
     pub snapshots: EntrySnapshots,
     /// What the CVO's events say that it accepted.
     pub event_risks: Vec<&'a Risks>,
@@ -41,6 +43,7 @@ pub enum ForceReason {
     InEvent,
     InAuditLog { user: String, at: Timestamp },
     InSpec,
+    InAnnotation,
     InLog,
     ImageByTag,
     Unverified,
@@ -67,6 +70,7 @@ impl ForceReason {
             | InEvent
             | InAuditLog { .. }
             | InSpec
+            | InAnnotation
             | InLog
             | ImageByTag
             | Unverified => Forced::Yes,
@@ -152,6 +156,8 @@ fn stated_force(evidence: &ForceEvidence, recorded: &Risks, stated: &Risks) -> O
         ForceReason::InAuditLog { user: request.user.clone(), at: request.at }
     } else if evidence.snapshots.spec_forced {
         ForceReason::InSpec
+    } else if evidence.is_annotated {
+        ForceReason::InAnnotation
     } else if evidence.logged_force {
         ForceReason::InLog
     } else if recorded.is_understood() {
@@ -228,7 +234,7 @@ fn likely_waived(evidence: &ForceEvidence) -> Vec<FailedPrecondition> {
         .filter_map(|operator| operator.when(UPGRADEABLE, Status::False))
         .find(|condition| stood_at_start(condition, entry));
     if let Some(condition) = evidence.snapshots.not_upgradeable.as_ref().or(of_operators)
-        && (position.hop() == Hop::Minor
+        && (matches!(position.hop(), Hop::Minor | Hop::Major)
             || blockers::is_minor_only(&condition.reason, Some(&from)) != Some(true))
     {
         waived.push(FailedPrecondition::Quoted(Precondition {

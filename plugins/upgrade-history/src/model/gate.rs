@@ -4,18 +4,16 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use semver::Version;
 use serde::Serialize;
-use triage::Answer;
 use triage::object::{ClusterOperator, ClusterVersion, Risk, Status, UpdateState};
 
 use super::blockers::{self, Blocker};
-use super::precondition::{FailedPrecondition, failed_by_hop};
+use super::precondition::{FailedPrecondition, failed_by_hop, is_giant};
 use super::progress::{OperatorState, unhealthy_condition};
 use super::updates::{self, Hop};
 use crate::args::Target;
 use crate::evidence::parse::Precondition;
-use crate::evidence::snapshots::current_refusal;
-use crate::evidence::nodes::Pool;
 use crate::evidence::release;
+use crate::evidence::snapshots::current_refusal;
 
 /// The fields are described on the report's `GateReport`.
 pub struct Gate {
@@ -29,9 +27,16 @@ pub struct Gate {
     pub recommended: Option<bool>,
     pub recommendation: Option<String>,
     pub risks: Vec<Risk>,
-    pub unhealthy_operators: Vec<Unhealthy>,
-    pub paused_pools: Vec<String>,
-    pub complete: bool,
+    /// The version that it is judged from.
+    pub from: Option<Version>,
+    pub unsupported: Option<Unsupported>,
+}
+
+/// Why OpenShift does not support an update, whether or not the cluster would refuse it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unsupported {
+    Downgrade,
+    SkipsMinor,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -64,8 +69,7 @@ pub fn judge(
     target: &Target,
     version: &ClusterVersion,
     blockers: &[Blocker],
-    operators: &Answer<&ClusterOperator>,
-    pools: &Answer<Pool>,
+    knows_blockers: bool,
 ) -> Gate {
     let (to, status) = (&target.version, &version.status);
     let from = blockers::cvo_version(version);
@@ -94,7 +98,7 @@ pub fn judge(
             .extend(failed.filter(Precondition::can_block).map(FailedPrecondition::Quoted));
     }
     let is_blocked = !certain.is_empty() || !preconditions.is_empty();
-    let is_sure = possible.is_empty() && from.is_some() && operators.all().is_some();
+    let is_sure = possible.is_empty() && from.is_some() && knows_blockers;
 
     let is_target = |name: &str| match target.is_series {
         true => release::parse(name).is_some_and(|it| release::series(&it) == release::series(to)),
@@ -107,6 +111,10 @@ pub fn judge(
     let verdict = conditional.and_then(|conditional| conditional.recommended());
     let is_listed = is_available || conditional.is_some();
     let has_list = version.when("RetrievedUpdates", Status::True).is_some();
+    let unsupported = match hop {
+        Hop::Rollback => Some(Unsupported::Downgrade),
+        _ => from.as_ref().filter(|from| is_giant(from, to)).map(|_| Unsupported::SkipsMinor),
+    };
     Gate {
         version: target.name.clone(),
         hop,
@@ -121,15 +129,12 @@ pub fn judge(
         },
         recommendation: verdict.map(|verdict| verdict.message.clone()),
         risks: conditional.map(|conditional| conditional.risks.clone()).unwrap_or_default(),
-        unhealthy_operators: operators.known().iter().filter_map(|it| unhealthy(it)).collect(),
-        paused_pools: (pools.known().iter().filter(|pool| pool.spec.paused))
-            .map(|pool| pool.metadata.name.clone())
-            .collect(),
-        complete: operators.all().is_some() && pools.all().is_some(),
+        from,
+        unsupported,
     }
 }
 
-fn unhealthy(operator: &ClusterOperator) -> Option<Unhealthy> {
+pub fn unhealthy(operator: &ClusterOperator) -> Option<Unhealthy> {
     let (state, condition) = unhealthy_condition(operator)?;
     Some(Unhealthy {
         operator: operator.metadata.name.clone(),

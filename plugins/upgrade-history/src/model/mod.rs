@@ -1,18 +1,30 @@
-//! What the evidence means: each update, what blocks the next, and what each operator did.
+//! What the evidence means: each update, what holds it, what blocks the next, and what each operator did.
 
+pub mod age;
 pub mod blockers;
+pub mod budgets;
+pub mod cluster;
+pub mod course;
+pub mod drains;
+pub mod eviction;
 pub mod force;
 pub mod gate;
+pub mod hosted;
 pub mod inputs;
+pub mod nodes;
+pub mod operators;
 pub mod phase;
+pub mod pools;
 pub mod precondition;
 pub mod progress;
+pub mod reach;
 pub mod requests;
 pub mod timeline;
 pub mod updates;
 
 use blockers::Blocker;
 use gate::Gate;
+use hosted::Hosted;
 use inputs::Inputs;
 use jiff::Timestamp;
 use progress::Running;
@@ -28,6 +40,7 @@ use crate::evidence::UPGRADEABLE;
 pub struct History<'a> {
     pub inputs: &'a Inputs,
     pub version: &'a ClusterVersion,
+    pub hosted: Option<&'a Hosted<'a>>,
     pub operators: Answer<&'a ClusterOperator>,
     /// Newest first, and never empty.
     pub updates: Vec<Update<'a>>,
@@ -36,6 +49,8 @@ pub struct History<'a> {
     pub pending: Option<String>,
     pub refused: Vec<Refusal>,
     pub blockers: Vec<Blocker>,
+    /// Every operator's Upgradeable was read, or a hosted cluster's summary of them.
+    knows_blockers: bool,
     /// Only with `--to`.
     pub gate: Option<Gate>,
 }
@@ -43,22 +58,40 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     pub fn of(
         inputs: &'a Inputs,
+        hosted: Option<&'a Hosted<'a>>,
         target: Option<&Target>,
         now: Timestamp,
     ) -> Result<Self, Missing> {
         let version = inputs.version.as_ref().map_err(Missing::clone)?;
         if version.status.history.is_empty() {
-            return Err(Missing::NotInInput("the ClusterVersion has no history yet".to_owned()));
+            let owner = if hosted.is_some() { "hosted cluster" } else { "ClusterVersion" };
+            return Err(Missing::NotInInput(format!("the {owner} has no history yet")));
         }
         let operators = inputs.current_operators();
         let messages = requests::release_messages(inputs);
         let refused = requests::refusals(version, &inputs.snapshots, &messages);
-        let updates = updates::all(version, inputs, &messages, operators.known(), now);
+        let forced_image = hosted.and_then(Hosted::forced_image);
+        let updates =
+            updates::all(version, inputs, &messages, operators.known(), forced_image, now);
         let running = progress::of(version, &updates, operators.known(), now);
         let pending = requests::pending(version, &refused);
         let blockers = blockers::all(version, operators.known());
-        let gate = target.map(|to| gate::judge(to, version, &blockers, &operators, &inputs.pools));
-        Ok(Self { inputs, version, operators, updates, running, pending, refused, blockers, gate })
+        let knows_blockers = operators.all().is_some_and(|all| !all.is_empty())
+            || hosted.is_some_and(Hosted::sums_up_operators);
+        let gate = target.map(|to| gate::judge(to, version, &blockers, knows_blockers));
+        Ok(Self {
+            inputs,
+            version,
+            hosted,
+            operators,
+            updates,
+            running,
+            pending,
+            refused,
+            blockers,
+            knows_blockers,
+            gate,
+        })
     }
 
     pub fn channel(&self) -> Option<&str> {
@@ -74,7 +107,7 @@ impl<'a> History<'a> {
     pub fn is_upgradeable(&self) -> Option<bool> {
         let is_in_doubt = self.version.when(UPGRADEABLE, Status::Unknown).is_some();
         match self.blockers.is_empty() {
-            true => (self.operators.all().is_some() && !is_in_doubt).then_some(true),
+            true => (self.knows_blockers && !is_in_doubt).then_some(true),
             false => Some(false),
         }
     }

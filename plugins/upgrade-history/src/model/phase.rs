@@ -89,3 +89,17 @@ pub fn phase(node: &Node, pool: Option<&Pool>) -> Option<Phase> {
     let is_at_target = !daemon.current.is_empty() && daemon.current == pool.target();
     Some(if is_at_target { Phase::Updated } else { Phase::waiting(Some(pool)) })
 }
+
+/// Before 4.11 a node does not tell its drain from the rest of its update.
+pub fn may_be_draining(node: &Node) -> bool {
+    let daemon = node.daemon();
+    match phase(node, None) {
+        Some(Phase::Updating) => {
+            daemon.desired_drain.is_empty()
+                && !daemon.is_degraded()
+                && node.spec.unschedulable
+                && node.is_ready() == Some(true)
+        }
+        phase => phase == Some(Phase::Draining),
+    }
+}

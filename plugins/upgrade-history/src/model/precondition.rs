@@ -28,12 +28,17 @@ pub fn failed_by_hop(
     previous: Option<&Version>,
 ) -> Option<FailedPrecondition> {
     let is_return = previous == Some(to) && series(from) == series(to);
-    let is_giant = series(to) > (from.major, from.minor.saturating_add(1));
     if series(from) >= (4, 14) && to.cmp_precedence(from).is_lt() && !is_return {
         Some(FailedPrecondition::Rollback { from: from.clone(), to: to.clone() })
-    } else if series(from) >= (4, 19) && is_giant {
+    } else if series(from) >= (4, 19) && is_giant(from, to) {
         Some(FailedPrecondition::GiantHop { from: from.clone(), to: to.clone() })
     } else {
         None
     }
+}
+
+/// Whether it skips a minor version. 5.0 follows 4.22 and the releases after it.
+pub fn is_giant(from: &Version, to: &Version) -> bool {
+    let is_to_5 = series(from) >= (4, 22) && series(to) == (5, 0);
+    series(to) > (from.major, from.minor.saturating_add(1)) && !is_to_5
 }

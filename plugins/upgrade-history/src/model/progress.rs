@@ -98,7 +98,7 @@ pub fn of(
 }
 
 /// The operators that a Progressing or Failing message names.
-fn waited_on(message: &str) -> Vec<&str> {
+pub fn waited_on(message: &str) -> Vec<&str> {
     const LEADS: [&str; 6] = [
         "waiting on ",
         " minutes on ",

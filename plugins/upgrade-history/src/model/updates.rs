@@ -63,8 +63,10 @@ pub enum Outcome {
 pub enum Hop {
     Install,
     Patch,
-    /// To another minor or major version.
+    /// To another minor version.
     Minor,
+    /// To another major version.
+    Major,
     Rollback,
     /// Back to the running release after a cancelled request: this is not a rollback.
     Return,
@@ -193,7 +195,8 @@ pub fn hop(from: &semver::Version, to: &semver::Version) -> Hop {
         std::cmp::Ordering::Less => Hop::Rollback,
         std::cmp::Ordering::Equal => Hop::SameRelease,
         _ if release::series(from) == release::series(to) => Hop::Patch,
-        _ => Hop::Minor,
+        _ if from.major == to.major => Hop::Minor,
+        _ => Hop::Major,
     }
 }
 
@@ -226,6 +229,7 @@ pub fn all<'a>(
     inputs: &Inputs,
     messages: &[ReleaseMessage],
     operators: &[&ClusterOperator],
+    forced_image: Option<&str>,
     now: Timestamp,
 ) -> Vec<Update<'a>> {
     let is_hosted = inputs.topology == Topology::External || version.metadata.is_hosted();
@@ -237,6 +241,7 @@ pub fn all<'a>(
             version,
             operators,
             is_hosted,
+            is_annotated: forced_image.is_some_and(|it| release::same_image(it, &entry.image)),
             snapshots: inputs.snapshots.of(entry),
             event_risks: requests::accepted_risks(position, messages),
             logged_force: requests::logged_force(position, &inputs.logs),

@@ -1,75 +1,117 @@
 //! The update history, for a terminal and for a ticket.
 
-use triage::{Body, Cell, Page, Report, Tone, text};
+use triage::{Body, Cell, Page, Report, Table, Tone, text};
 
-use super::markdown::{Grid, Markdown};
-use crate::checks::words::{self, one_line};
+use super::health::{self, MESSAGE};
+use crate::checks::words;
 use crate::model::force::Forced;
 use crate::model::requests::Request;
 use crate::model::updates::{Hop, Outcome};
+use crate::report::health::PoolStatus;
 use crate::report::{Inspection, UpdateReport};
 
 /// Older entries that completed with no sign of force are folded into a count.
 const NEWEST_SHOWN: usize = 8;
+/// The same, while an update is not over. Nothing older is shown then.
+const NEWEST_SHOWN_IN_UPDATE: usize = 3;
 const WRITES_SHOWN: usize = 5;
-const MESSAGE: usize = 200;
 
 impl Body for Inspection {
     const KIND: &'static str = "UpgradeHistory";
 
     fn render(report: &Report<Self>, page: &mut Page) {
         let history = &report.body;
-        let (updates, folded) = updates(history, page.is_wide());
-        updates.draw(page);
-        if let Some(folded) = folded {
-            page.line([Cell::new(folded, Tone::Faint)]);
+        let are_pools_done = history.pools.iter().all(|pool| pool.state == PoolStatus::Updated);
+        progress(history, page).iter().for_each(|line| page.paragraph("", line));
+        health::operators(history, page);
+        if history.progress.is_some()
+            || history.hosted.is_some()
+            || !are_pools_done
+            || page.is_wide()
+        {
+            health::pools(history, page);
         }
+        health::nodes(history, page);
+        updates(history, page);
         page.gap();
-        notes(history, page).iter().for_each(|note| page.paragraph("", note));
-        waits(history).draw(page);
-        blockers(history).draw(page);
-    }
-
-    fn render_as(report: &Report<Self>, format: &str) -> Option<String> {
-        let history = &report.body;
-        (format == "markdown").then(|| {
-            Markdown::of(report, "Update history", |page| {
-                page.table(&updates(history, true).0);
-                page.list(notes(history, &Page::default()));
-                page.table(&waits(history));
-                page.table(&blockers(history));
-            })
-        })
+        let lead = if page.is_markup() { "-" } else { "" };
+        notes(history, page).iter().for_each(|note| page.paragraph(lead, note));
+        blockers(history, page);
     }
 }
 
-fn plain(text: impl Into<String>) -> (String, Tone) {
-    (text.into(), Tone::Plain)
+fn plain(text: impl AsRef<str>) -> Cell {
+    text.into()
 }
 
-fn updates(history: &Inspection, shows_all: bool) -> (Grid, Option<String>) {
-    let is_shown = |(index, update): &(usize, &UpdateReport)| {
-        let is_plain = update.outcome == Outcome::Completed
+fn clipped(message: &str, page: &Page) -> String {
+    page.clip(&text::one_line(message), MESSAGE)
+}
+
+fn progress(history: &Inspection, page: &Page) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(progress) = &history.progress {
+        let so_far = progress
+            .seconds
+            .filter(|it| *it > 0.0)
+            .map(|it| format!("Time so far: {}.", words::length(it)));
+        let usual = (progress.usual_seconds).map(|it| {
+            format!("Earlier updates of this control plane took about {}.", words::length(it))
+        });
+        let parts: Vec<String> = so_far.into_iter().chain(usual).collect();
+        lines.extend((!parts.is_empty()).then(|| parts.join(" ")));
+    }
+    let Some(running) = &history.running else { return lines };
+    lines.extend(running.message.iter().filter(|it| !it.is_empty()).map(|it| clipped(it, page)));
+    if let Some((done, rest)) = running.done.as_ref().zip(running.not_done.as_ref()) {
+        let most = if page.is_wide() { usize::MAX } else { 6 };
+        let total = text::count(done.len() + rest.len(), "operator");
+        let mut line = format!("Updated: {} of {total}", done.len());
+        if !done.is_empty() && (page.is_wide() || done.len() <= rest.len()) {
+            line += &format!(" ({})", text::some_of(done, most));
+        }
+        if !rest.is_empty() {
+            line += &format!(". Not updated: {}", text::some_of(rest, most));
+        }
+        lines.push(line + ".");
+    }
+    lines
+}
+
+fn updates(history: &Inspection, page: &mut Page) {
+    let shows_all = page.is_wide() || page.is_markup();
+    let is_plain = |update: &UpdateReport| {
+        update.outcome == Outcome::Completed
             && update.forced != Forced::Yes
-            && !matches!(update.hop, Hop::Rollback | Hop::Install);
-        shows_all || *index < NEWEST_SHOWN || !is_plain
+            && !matches!(update.hop, Hop::Rollback | Hop::Install)
     };
-    let shown = history.updates.iter().enumerate().filter(is_shown);
-    let rows: Vec<_> = shown.map(|(_, update)| row(update)).collect();
-    let folded = history.updates.len() - rows.len();
-    let note = Page::folded(&format!(
-        "{} with no sign of force",
-        text::count(folded, "older completed update")
-    ));
-    let headers = &["VERSION", "KIND", "STARTED", "TOOK", "STATE", "SIGNED", "FORCED", "BYPASSED"];
-    (Grid { headers, rows }, (folded > 0).then_some(note))
+    let is_shown = |(index, update): &(usize, &UpdateReport)| match history.progress {
+        _ if shows_all => true,
+        Some(_) => *index < NEWEST_SHOWN_IN_UPDATE,
+        None => *index < NEWEST_SHOWN || !is_plain(update),
+    };
+    let mut table =
+        Table::new(["VERSION", "KIND", "STARTED", "TOOK", "STATE", "SIGNED", "FORCED", "BYPASSED"]);
+    let shown: Vec<_> = history.updates.iter().enumerate().filter(is_shown).collect();
+    let is_nodes_only = history.progress.as_ref().is_some_and(|progress| progress.nodes_only);
+    shown.iter().for_each(|(index, update)| table.row(row(update, is_nodes_only && *index == 0)));
+    page.table(table);
+    let folded = history.updates.len() - shown.len();
+    let what = match history.progress {
+        Some(_) => text::count(folded, "older update"),
+        None => format!("{} with no sign of force", text::count(folded, "older completed update")),
+    };
+    if folded > 0 {
+        page.line([Cell::new(Page::folded(&what), Tone::Faint)]);
+    }
 }
 
-fn row(update: &UpdateReport) -> Vec<(String, Tone)> {
+fn row(update: &UpdateReport, are_nodes_behind: bool) -> Vec<Cell> {
     let hop = match update.hop {
         Hop::Install => "install",
         Hop::Patch => "patch",
         Hop::Minor => "minor",
+        Hop::Major => "major",
         Hop::Rollback => "rollback",
         Hop::Return => "return",
         Hop::MultiArch => "multi-arch",
@@ -77,6 +119,7 @@ fn row(update: &UpdateReport) -> Vec<(String, Tone)> {
         Hop::Unknown => "unknown",
     };
     let state = match update.outcome {
+        Outcome::Completed if are_nodes_behind => ("nodes behind", Tone::Strong),
         Outcome::Completed => ("completed", Tone::Plain),
         Outcome::Running => ("running", Tone::Strong),
         Outcome::Superseded => ("superseded", Tone::Warning),
@@ -105,23 +148,27 @@ fn row(update: &UpdateReport) -> Vec<(String, Tone)> {
         plain(if update.retarget { format!("{hop}, retarget") } else { hop.to_owned() }),
         plain(words::time_or_unknown(update.started_at)),
         plain(update.duration_seconds.map_or("-".to_owned(), words::length)),
-        (state.0.to_owned(), state.1),
+        Cell::new(state.0, state.1),
         plain(signed),
-        (forced.0.to_owned(), forced.1),
-        (if waived.is_empty() { "nothing".to_owned() } else { waived.join(", ") }, tone),
+        Cell::new(forced.0, forced.1),
+        Cell::new(if waived.is_empty() { "nothing".to_owned() } else { waived.join(", ") }, tone),
     ]
 }
 
 fn notes(history: &Inspection, page: &Page) -> Vec<String> {
     let (mut notes, is_wide) = (Vec::new(), page.is_wide());
-    for (index, update) in history.updates.iter().enumerate() {
+    // While an update is not over, older ones matter little.
+    let is_brief = history.progress.is_some() && !is_wide && !page.is_markup();
+    for (index, update) in
+        history.updates.iter().enumerate().take(if is_brief { 1 } else { usize::MAX })
+    {
         let name = update.label();
         let needs_note = update.signature_verified != Some(true) && index < NEWEST_SHOWN;
         if update.forced == Forced::Unknown && (is_wide || needs_note) {
             notes.push(format!("Cannot tell if {name} was forced: {}.", update.forced_because));
         }
         notes.extend(update.warnings.iter().map(|it| {
-            let message = one_line(&it.message, MESSAGE);
+            let message = clipped(&it.message, page);
             format!(
                 "The update to {name} started with a warning from {} ({}): {message}",
                 it.name, it.reason
@@ -143,7 +190,7 @@ fn notes(history: &Inspection, page: &Page) -> Vec<String> {
             words::time_or_unknown(it.at),
             words::stage(it.stage),
             if it.started_later { "It was accepted later" } else { "It never started" },
-            one_line(&it.message, MESSAGE),
+            clipped(&it.message, page),
         )
     }));
     let is_shown = |at| {
@@ -175,52 +222,35 @@ fn notes(history: &Inspection, page: &Page) -> Vec<String> {
             history.force_set_by.as_ref().map(|program| format!(" It was set with {program}."));
         notes.push(format!("spec.desiredUpdate.force is still true.{}", by.unwrap_or_default()));
     }
-    if let Some(running) = &history.running {
-        notes.extend(running.message.iter().map(|message| one_line(message, MESSAGE)));
-        if let Some((done, rest)) = running.done.as_ref().zip(running.not_done.as_ref()) {
-            let most = if is_wide { usize::MAX } else { 6 };
-            let total = text::count(done.len() + rest.len(), "operator");
-            let mut line = format!("Updated: {} of {total}", done.len());
-            if !done.is_empty() && (is_wide || done.len() <= rest.len()) {
-                line += &format!(" ({})", text::some_of(done, most));
-            }
-            if !rest.is_empty() {
-                line += &format!(". Not updated: {}", text::some_of(rest, most));
-            }
-            notes.push(line + ".");
-        }
+    if !history.other_hosted.is_empty() {
+        let names = text::some_of(&history.other_hosted, 5);
+        notes.push(format!(
+            "The input also has hosted clusters, which --hosted reports on: {names}."
+        ));
     }
     notes
 }
 
-fn waits(history: &Inspection) -> Grid {
-    let waits = history.running.iter().flat_map(|running| &running.waiting_on);
-    let rows = waits.map(|wait| {
-        vec![
-            plain(&wait.operator),
-            plain(wait.state.map_or("-", words::operator_state)),
-            plain(wait.seconds.map_or("unknown".to_owned(), words::length)),
-            plain(one_line(wait.message.as_deref().unwrap_or_default(), MESSAGE)),
-        ]
-    });
-    Grid { headers: &["WAITING ON", "STATE", "FOR", "MESSAGE"], rows: rows.collect() }
-}
-
-fn blockers(history: &Inspection) -> Grid {
-    let rows = history.blockers.iter().map(|blocker| {
+fn blockers(history: &Inspection, page: &mut Page) {
+    let mut table = Table::new(["BLOCKER", "BLOCKS", "SINCE", "REASON"]);
+    // These only repeat that the update is not over.
+    let is_brief = history.progress.is_some() && history.target.is_none() && !page.is_wide();
+    let is_repeat =
+        |reason: &str| ["DegradedPool", "PoolUpdating", "UpdateInProgress"].contains(&reason);
+    for blocker in history.blockers.iter().filter(|it| !(is_brief && is_repeat(&it.reason))) {
         let stops = match blocker.minor_only {
             Some(true) => "minor updates",
             Some(false) => "all updates",
             None => "minor, maybe all",
         };
         // A long reason would leave the message no room in a column of its own.
-        let why = format!("{}: {}", blocker.reason, one_line(&blocker.message, MESSAGE));
-        vec![
-            (blocker.operator.clone(), Tone::Warning),
+        let why = format!("{}: {}", blocker.reason, clipped(&blocker.message, page));
+        table.row([
+            Cell::new(&blocker.operator, Tone::Warning),
             plain(stops),
             plain(words::time_or_unknown(blocker.since)),
             plain(why),
-        ]
-    });
-    Grid { headers: &["BLOCKER", "BLOCKS", "SINCE", "REASON"], rows: rows.collect() }
+        ]);
+    }
+    page.table(table);
 }

@@ -1,5 +1,5 @@
 //! Each report as a page, and in the plugin's own formats.
 
+mod health;
 mod inspection;
-mod markdown;
 mod timeline;

@@ -1,28 +1,33 @@
 //! The JSON shape and the first line of each report.
 
+pub mod health;
 mod summary;
 pub mod timeline;
 
+use health::{NodeReport, PoolReport, Progress, UnwellOperator};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage::object::{Risk, UpdateState};
-use triage::{Context, Error, Report};
+use triage::{Context, Error, Finding, Missing, Report, Severity, text};
 
-use crate::args::Target;
+use crate::args::{HostedName, Target};
 use crate::checks::{self, words};
+use crate::evidence::drain::DrainEvidence;
 use crate::evidence::parse::Precondition;
-use crate::evidence::{Evidence, release};
+use crate::evidence::{HistoryEvidence, release};
 use crate::model::History;
 use crate::model::blockers::Blocker;
+use crate::model::cluster::Cluster;
 use crate::model::force::{Forced, Waiver};
-use crate::model::gate::{Gate, Unhealthy};
+use crate::model::gate::{self, Gate, Unhealthy};
+use crate::model::hosted::{self, Choice};
 use crate::model::inputs::Inputs;
 use crate::model::progress::Running;
 use crate::model::requests::{self, Refusal, Request};
 use crate::model::updates::{self, Hop, Outcome, Update};
 
-/// Each update, and what blocks the next one.
+/// Each update, what holds the running one, and what blocks the next.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
@@ -35,6 +40,17 @@ pub struct Inspection {
     pub pruned: Option<bool>,
     /// How far the running update or install is. Null if none runs.
     pub running: Option<Running>,
+    /// How the newest update or install is going. Null once it has reached every node.
+    pub progress: Option<Progress>,
+    pub pools: Vec<PoolReport>,
+    /// Every node that was read, and those that only a pool's or an operator's message names.
+    pub nodes: Vec<NodeReport>,
+    /// The operators that are Degraded or not Available, worst first.
+    pub unwell_operators: Vec<UnwellOperator>,
+    /// The hosted cluster that the report is about, as `NAMESPACE/NAME`.
+    pub hosted: Option<String>,
+    /// The hosted clusters in the input that the report is not about.
+    pub other_hosted: Vec<String>,
     /// The release that the spec asks for, if it has been neither accepted nor refused yet.
     pub pending: Option<String>,
     /// The requests that were refused, newest first.
@@ -128,6 +144,10 @@ pub struct BlockerReport {
 pub struct GateReport {
     pub version: String,
     pub hop: Hop,
+    /// False if any finding is an error. Null if none is, and evidence is missing.
+    pub safe: Option<bool>,
+    /// Whether OpenShift supports an update between these two versions.
+    pub supported: Option<bool>,
     /// Whether a precondition would refuse it.
     pub blocked: Option<bool>,
     /// The blockers that block this update.
@@ -151,51 +171,118 @@ pub struct GateReport {
 }
 
 pub fn build(
-    evidence: Evidence,
+    evidence: HistoryEvidence,
     target: Option<&Target>,
+    wanted: Option<&HostedName>,
     context: &Context,
 ) -> Result<Report<Inspection>, Error> {
-    let inputs = Inputs::of(evidence, context)?;
-    let history = match History::of(&inputs, target, context.as_of) {
-        Ok(history) => history,
-        Err(reason) => {
-            let (summary, body) =
-                (format!("Cannot read the update history: {reason}."), Inspection::default());
-            return Ok(
-                Report::new(context, summary, body, Vec::new(), Vec::new()).unanswered(reason)
-            );
+    let HistoryEvidence { own, drains, hosted } = evidence;
+    let (own, drains, hosted, other_hosted) = match hosted::choose(&hosted, wanted, &own) {
+        Choice::Own(others) => (own, drains, None, others),
+        Choice::Hosted(hosted) => {
+            (hosted.narrow(own), DrainEvidence::default(), Some(hosted), Vec::new())
+        }
+        Choice::Several(names) => {
+            let names = text::some_of(&names, 10);
+            let reason =
+                format!("the input has several hosted clusters; choose one with --hosted: {names}");
+            return Ok(without_history(
+                &Missing::NotInInput(reason),
+                Inspection::default(),
+                Vec::new(),
+                context,
+            ));
+        }
+        Choice::NotFound(reason) => {
+            return Ok(without_history(&reason, Inspection::default(), Vec::new(), context));
         }
     };
-    let (findings, skipped) =
-        (checks::findings(&history, &context.commands), checks::skipped(&history));
-    let body = Inspection::new(history);
-    Ok(Report::new(context, summary::of(&body, &findings), body, findings, skipped))
+    let inputs = Inputs::of(own, context)?;
+    let cluster = Cluster::of(&inputs, &drains, hosted.as_ref(), target, context);
+    let findings = checks::findings(&cluster, target.is_some(), context);
+    let mut body = Inspection { other_hosted, ..Inspection::of_health(&cluster) };
+    let mut report = match &cluster.history {
+        Err(_) if cluster.is_plain_kubernetes() => {
+            let reason = "this is not an OpenShift cluster, so it has no update history";
+            let summary = summary::without_history(
+                "This is not an OpenShift cluster, so it has no update history.",
+                &findings,
+            );
+            Report::new(context, summary, body, findings, Vec::new()).not_applicable(reason)
+        }
+        Err(reason) => without_history(reason, body, findings, context),
+        Ok(history) => {
+            body.add_history(history, &cluster, &findings);
+            let summary = summary::of(&body, &findings, cluster.gaps.is_none());
+            let is_unsure = body.target.as_ref().is_some_and(|gate| gate.safe.is_none());
+            let skipped = checks::gaps::all(&cluster, target.is_some());
+            let report = Report::new(context, summary, body, findings, skipped);
+            match is_unsure {
+                true => report.unanswered(checks::gaps::why_no_answer(&cluster)),
+                false => report,
+            }
+        }
+    };
+    if let Some(hosted) = &hosted {
+        let newest = report.body.updates.first().map(|update| update.label().to_owned());
+        report.cluster.id.clone_from(&hosted.cluster.spec.cluster_id);
+        (report.cluster.name, report.cluster.version) = (Some(hosted.id()), newest);
+    }
+    Ok(report)
+}
+
+fn without_history(
+    reason: &Missing,
+    body: Inspection,
+    findings: Vec<Finding>,
+    context: &Context,
+) -> Report<Inspection> {
+    let summary =
+        summary::without_history(&format!("Cannot read the update history: {reason}."), &findings);
+    Report::new(context, summary, body, findings, Vec::new()).unanswered(reason)
 }
 
 impl Inspection {
-    fn new(history: History) -> Self {
+    fn of_health(cluster: &Cluster) -> Self {
+        let now = cluster.now;
+        Self {
+            progress: cluster.course.as_ref().map(Progress::new),
+            pools: cluster.pools.iter().map(PoolReport::new).collect(),
+            nodes: cluster.nodes.iter().map(|node| NodeReport::new(node, now)).collect(),
+            unwell_operators: cluster
+                .unwell
+                .iter()
+                .map(|it| UnwellOperator::new(it, now))
+                .collect(),
+            hosted: cluster.hosted.map(|hosted| hosted.id()),
+            ..Self::default()
+        }
+    }
+
+    fn add_history(&mut self, history: &History, cluster: &Cluster, findings: &[Finding]) {
         let (version, is_force_set) = (history.version, history.is_force_set());
         let current = history.updates.iter().find(|it| it.outcome == Outcome::Completed);
-        Self {
+        *self = Self {
             current_version: current.map(|update| update.label().to_owned()),
             channel: history.channel().map(Into::into),
             upgradeable: history.is_upgradeable(),
-            updates: history.updates.into_iter().map(UpdateReport::new).collect(),
+            updates: history.updates.iter().map(UpdateReport::new).collect(),
             pruned: Some(updates::is_pruned(version)),
-            running: history.running,
-            pending: history.pending,
-            refused: history.refused,
-            blockers: history.blockers.into_iter().map(BlockerReport::new).collect(),
+            running: history.running.clone(),
+            pending: history.pending.clone(),
+            refused: history.refused.clone(),
+            blockers: history.blockers.iter().map(BlockerReport::new).collect(),
             force_in_spec: Some(is_force_set),
             force_set_by: version.metadata.force_manager().filter(|_| is_force_set).map(Into::into),
-            target: history.gate.map(GateReport::new),
+            target: history.gate.as_ref().map(|gate| GateReport::new(gate, cluster, findings)),
             spec_writes: history.inputs.writes.iter().map(requests::of_write).collect(),
-        }
+            ..std::mem::take(self)
+        };
     }
 }
 
 impl UpdateReport {
-    fn new(update: Update) -> Self {
+    fn new(update: &Update) -> Self {
         let Update { entry, force, .. } = update;
         let waiver = |waiver: &Waiver| WaiverReport {
             precondition: words::precondition(&waiver.precondition),
@@ -218,12 +305,12 @@ impl UpdateReport {
             forced_because: words::force_reason(&force.reason),
             forced_inferred: force.reason.is_inferred(),
             signature_waived: force.signature_waived,
-            signature_error: force.risks.signature_waived,
+            signature_error: force.risks.signature_waived.clone(),
             waived: force.waived.iter().map(waiver).collect(),
             waived_complete: force.is_complete,
-            warnings: force.risks.preconditions,
-            accepted_risks: force.risks.accepted,
-            requested_by: update.request,
+            warnings: force.risks.preconditions.clone(),
+            accepted_risks: force.risks.accepted.clone(),
+            requested_by: update.request.clone(),
         }
     }
 
@@ -242,29 +329,35 @@ impl UpdateReport {
 }
 
 impl BlockerReport {
-    fn new(blocker: Blocker) -> Self {
-        let message = words::blocker_message(&blocker);
-        let Blocker { operator, reason, since, minor_only, .. } = blocker;
+    fn new(blocker: &Blocker) -> Self {
+        let message = words::blocker_message(blocker);
+        let Blocker { operator, reason, since, minor_only, .. } = blocker.clone();
         Self { operator, reason, message, since, minor_only }
     }
 }
 
 impl GateReport {
-    fn new(gate: Gate) -> Self {
+    fn new(gate: &Gate, cluster: &Cluster, findings: &[Finding]) -> Self {
+        let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+        let is_sure = gate.blocked.is_some() && cluster.gaps.is_none();
+        let operators = cluster.operators.known().iter();
+        let paused = cluster.pools.iter().filter(|pool| pool.is_paused);
         Self {
-            version: gate.version,
+            version: gate.version.clone(),
             hop: gate.hop,
+            safe: (has_error || is_sure).then_some(!has_error),
+            supported: gate.from.as_ref().map(|_| gate.unsupported.is_none()),
             blocked: gate.blocked,
-            blockers: gate.blockers.into_iter().map(BlockerReport::new).collect(),
-            possible_blockers: gate.possible_blockers.into_iter().map(BlockerReport::new).collect(),
+            blockers: gate.blockers.iter().map(BlockerReport::new).collect(),
+            possible_blockers: gate.possible_blockers.iter().map(BlockerReport::new).collect(),
             preconditions: gate.preconditions.iter().map(words::precondition).collect(),
             offered: gate.offered,
             recommended: gate.recommended,
-            recommendation: gate.recommendation,
-            risks: gate.risks,
-            unhealthy_operators: gate.unhealthy_operators,
-            paused_pools: gate.paused_pools,
-            complete: gate.complete,
+            recommendation: gate.recommendation.clone(),
+            risks: gate.risks.clone(),
+            unhealthy_operators: operators.filter_map(|it| gate::unhealthy(it)).collect(),
+            paused_pools: paused.map(|pool| pool.name.to_owned()).collect(),
+            complete: cluster.operators.all().is_some() && cluster.inputs.pools.all().is_some(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The parsers of cluster text. Each takes any string, and none can fail or panic.
 
+pub(crate) mod alerts;
 pub(crate) mod audit;
+pub(crate) mod drain;
 pub(crate) mod log;
 pub(crate) mod machine;
 pub(crate) mod payload;
@@ -8,6 +10,8 @@ mod quoted;
 mod risks;
 pub(crate) mod statement;
 
+pub use alerts::{BudgetAlert, budget_alerts};
+pub use drain::{HeldPod, held_pods, node_reports, not_ready_nodes};
 pub use payload::{PayloadNews, Stage, Verdict, payload};
 pub use risks::{Precondition, Risks, risks};
 pub use statement::{Clause, Form, Statement, statement};
@@ -16,6 +20,11 @@ use triage::{Fold, Line};
 /// Reads an operator's log, and gives the number of lines that mattered.
 pub fn log_lines(text: &str) -> usize {
     kept::<log::Log>(text)
+}
+
+/// Reads the machine config controller's log, and gives the number of lines that mattered.
+pub fn drain_lines(text: &str) -> usize {
+    kept::<drain::DrainLog>(text)
 }
 
 /// Reads an audit log, and gives the number of lines that mattered.

@@ -23,7 +23,7 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
         [] if with_data == 0 => {
             Some("No data was found for any operator in this time range.".into())
         }
-        [] if known.is_empty() || operators.iter().any(is_down) => None,
+        [] if known.is_empty() || !parts.is_empty() || operators.iter().any(is_down) => None,
         [] => Some(clean(timeline, &known)),
         [one] => Some(format!("{} {}.", one.name, faults(one).join(" and "))),
         several => Some(by_fault(several)),
@@ -93,7 +93,7 @@ fn no_node_fault(timeline: &TimelineReport) -> String {
     format!("No fault is recorded for node {}.", text::some_of(&names, 3))
 }
 
-/// What is bad at the end, or may be. This includes what an install or a reboot excuses.
+/// What is bad at the end, or may be. This includes what an install excuses.
 fn not_recovered(timeline: &TimelineReport) -> Vec<String> {
     let operators = |is: fn(&Span) -> bool| {
         let has = move |it: &&OperatorReport| {
@@ -107,7 +107,8 @@ fn not_recovered(timeline: &TimelineReport) -> Vec<String> {
             .filter(move |(_, it)| it.spans.iter().any(|span| span.kind.is_bad() && is(span)))
             .map(|(noun, it)| format!("{noun} {}", it.name))
     };
-    let down = operators(|it| it.ongoing).chain(machines(|it| it.ongoing));
+    let down = operators(|it| it.ongoing)
+        .chain(machines(|it| it.ongoing && (it.fault || it.during.is_excused())));
     let unresolved = operators(|it| it.is_unresolved).chain(machines(|it| it.is_unresolved));
     let sentences = [
         listed("Still unavailable or Degraded:", down),

@@ -159,8 +159,11 @@ impl<'a, T: Observed> Sources<'a, T> {
 impl History {
     fn add_state(&mut self, object: &impl Observed, at: Timestamp) {
         for reading in object.readings() {
-            let start =
-                reading.since.map(|(since, timing)| reading.observed(since.min(at), timing));
+            // The message may be newer than the state.
+            let start = reading.since.map(|(since, timing)| Observation {
+                message: "".into(),
+                ..reading.observed(since.min(at), timing)
+            });
             self.observations.extend(start.into_iter().chain([reading.observed(at, Timing::Held)]));
         }
         self.read_at = self.read_at.max(Some(at));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use history::{History, Sources};
 use jiff::Timestamp;
-use observe::{Observed, Track};
+use observe::{Observation, Observed, Timing, Track};
 use schemars::JsonSchema;
 use serde::Serialize;
 use track::{End, Spell};
@@ -143,14 +143,16 @@ impl<'a> MachineInputs<'a> {
         for (name, sources) in self.by_name(self.pools, &self.ledger.pools, true) {
             let states = sources.states(window.now);
             newest_pools.extend(states.last().map(|(_, pool)| *pool));
-            let pool = judge(name, &sources, &self.ledger.pools.contact, window);
+            let pool = judge(name, &sources, &self.ledger.pools.contact, true, window);
             pools.push(Machine { counts: counts(&states, window), ..pool });
         }
+        let is_phase = |what| matches!(what, Happened::Draining | Happened::Rebooting);
+        let tells_phases = self.events.iter().any(|(news, _)| is_phase(news.what));
         let mut nodes = Vec::new();
         for (name, sources) in self.by_name(self.nodes, &self.ledger.nodes, false) {
             let newest = sources.states(window.now).pop();
             let pool = newest.and_then(|(_, node)| pool_of(node, newest_pools.iter().copied()));
-            let node = judge(name, &sources, &self.ledger.nodes.contact, window);
+            let node = judge(name, &sources, &self.ledger.nodes.contact, tells_phases, window);
             nodes.push(Machine { pool: pool.map(|pool| pool.name().to_owned()), ..node });
         }
         (nodes, pools)
@@ -192,10 +194,12 @@ fn counts(states: &[(Timestamp, &Pool)], window: &Window) -> Vec<PoolCounts> {
     counts.split_off(earlier.saturating_sub(1))
 }
 
+/// `tells_phases` says that the events would show a reboot.
 fn judge<T: Observed>(
     name: &str,
     sources: &Sources<T>,
     contact: &[Range],
+    tells_phases: bool,
     window: &Window,
 ) -> Machine {
     let history = sources.join(contact, window.now);
@@ -225,7 +229,7 @@ fn judge<T: Observed>(
     }
     let created = sources.states(window.now).last().and_then(|(_, object)| object.created());
     let faults: Vec<bool> =
-        spans.iter().map(|it| is_fault(it, &spans, &history, created)).collect();
+        spans.iter().map(|it| is_fault(it, &spans, &history, created, tells_phases)).collect();
     spans.iter_mut().zip(faults).for_each(|(span, fault)| span.fault = fault);
     spans.retain(|it| {
         window.touches(Some(it.first_seen), Some(it.last_seen).filter(|_| !it.ongoing))
@@ -270,6 +274,7 @@ fn is_fault(
     all: &[MachineSpan],
     history: &History,
     created: Option<Timestamp>,
+    tells_phases: bool,
 ) -> bool {
     if !span.kind.is_bad() || span.during.is_excused() {
         return false;
@@ -287,12 +292,19 @@ fn is_fault(
             if it.to.is_none() { time::plus(it.last_seen, BOOT_SECONDS) } else { it.last_seen };
         is_near(it.first_seen, to, span.first_seen)
     });
-    // Every node reboots in an update, and without its phases nothing tells which time that was.
+    // Every node reboots in an update, and without phases nothing tells which time that was.
     let may_be_reboot = span.during == During::Update
         && !span.ongoing
-        && phases().next().is_none()
+        && !tells_phases
         && !history.sources.contains(&InputKind::Ledger);
+    // The events of its update's first steps may have expired.
+    let until_done = span.last_seen..=time::plus(span.last_seen, BOOT_SECONDS / 2);
+    let is_done = |it: &Observation| {
+        (it.track, it.state, it.timing) == (Track::Phase, None, Timing::Began)
+            && until_done.contains(&it.at)
+    };
+    let ends_update = phases().next().is_none() && history.observations.iter().any(is_done);
     let joins = created.is_some_and(|at| is_near(at, at, span.first_seen));
     let leaves = history.removed_at.is_some_and(|at| is_near(at, at, span.last_seen));
-    !(is_reboot || may_be_reboot || joins || leaves)
+    !(is_reboot || may_be_reboot || ends_update || joins || leaves)
 }

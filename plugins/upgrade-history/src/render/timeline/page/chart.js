@@ -5,7 +5,7 @@ const [TICK_PIXELS, MOST_TICKS] = [72, 7];
 const LEGEND = [
   ["covered", "Normal"], ["blind", "Unknown"], ["progressing", "Progressing or updating"], ["draining", "Draining"],
   ["rebooting", "Rebooting"], ["cordoned", "Cordoned or paused"], ["unavailable", "Not Available or NotReady"],
-  ["degraded", "Degraded"], ["unavailable excused", "Expected: install, start-up or reboot"], ["version", "Version reported"],
+  ["degraded", "Degraded"], ["unavailable excused", "Pale: at install, start-up or reboot"], ["version", "Version reported"],
   ["version early", "Version reported early"], ["deleted", "Deleted"], ["gap", "Gap in the ledger"],
 ];
 const SAME_COLOUR = { updating: "progressing", paused: "cordoned", "not-ready": "unavailable" };
@@ -27,8 +27,8 @@ function place(track, tag, className, from, to, text) {
 }
 
 function drawLegend() {
-  const kinds = (bar) => (bar.isExcused ? "unavailable excused" : SAME_COLOUR[bar.kind] ?? bar.kind);
-  const used = new Set(["covered", "blind", ...lanes.flatMap((lane) => lane.bars.map(kinds))]);
+  const kinds = (bar) => [SAME_COLOUR[bar.kind] ?? bar.kind, bar.isPale && "unavailable excused"];
+  const used = new Set(["covered", "blind", ...lanes.flatMap((lane) => lane.bars.flatMap(kinds))]);
   for (const [kind, words] of LEGEND.filter(([kind]) => used.has(kind))) {
     const entry = add(byId("legend"), "span");
     add(entry, "i", kind);
@@ -57,11 +57,11 @@ function drawAxis() {
 
 function drawBar(track, lane, bar, index, marked) {
   const isMarked = marked.includes(bar) || (view.lane === lane.id && view.bar === index);
-  const className = [bar.kind, bar.isExcused && "excused", isMarked && "marked"].filter(Boolean).join(" ");
+  const className = [bar.kind, bar.isPale && "excused", isMarked && "marked"].filter(Boolean).join(" ");
   const element = place(track, "button", className, bar.from, bar.to, bar.kind === "period" && bar.title);
   if (!element) return;
-  if (bar.lacksStart && !bar.isExcused) place(track, "span", "unsure before", bar.from, undefined, "?");
-  if (bar.lacksEnd && !bar.isExcused) place(track, "span", "unsure", bar.to, undefined, "?");
+  if (bar.lacksStart && !bar.isPale) place(track, "span", "unsure before", bar.from, undefined, "?");
+  if (bar.lacksEnd && !bar.isPale) place(track, "span", "unsure", bar.to, undefined, "?");
   const inBar = (at) => Math.min(Math.max(at, bar.from), bar.to ?? bar.from);
   element.dataset.key = `${lane.id} ${index}`;
   element.title = visible(`${bar.title}\n${bar.line}`);

@@ -2,10 +2,14 @@
 
 /** The message that a bar had at a time, with a label that says how sure that is. */
 function messageAt(bar, at) {
-  const found = (bar.messages?.() ?? []).findLast((it) => it.at <= at);
-  if (!found) return bar.messages?.().length ? { label: `No message is recorded for ${clock(at)}.` } : { message: bar.note };
-  const label = found.isUndated ? "A message from this period. Its time is not recorded:" : `Message at ${clock(at)}, set at ${clock(found.at)}:`;
-  return { label, message: found.message };
+  const messages = bar.messages?.() ?? [];
+  const found = messages.findLast((it) => it.at <= at) ?? messages[0];
+  if (!found) return { message: bar.note };
+  const { message, isUndated } = found;
+  if (isUndated) return { label: "A message from this period. Its time is not recorded:", message };
+  if (found.at > at) return { label: `No message is recorded for ${clock(at)}. The next is from ${clock(found.at)}:`, message };
+  const since = clock(found.at) === clock(at) ? "" : ` (recorded at ${clock(found.at)})`;
+  return { label: `Message at ${clock(at)}${since}:`, message };
 }
 
 function tooltip(bar, at) {
@@ -27,7 +31,7 @@ function explainBar(detail, lane, bar) {
   const { label, message } = messageAt(bar, at);
   addPart(detail, label, message);
   const messages = bar.messages?.() ?? [];
-  if (messages.length > (message ? 1 : 0)) {
+  if (messages.length > 1) {
     const all = add(detail, "details");
     add(all, "summary", "", `${count(messages.length, "message")} in this period`);
     messages.forEach((it) => addPart(all, it.isUndated ? "At an unknown time" : clock(it.at), it.message));

@@ -26,6 +26,9 @@ function spanBar(name, span, from, to) {
 
 const timesOf = (change) => [...new Set([change.at, ...(change.alsoAt ?? []), change.lastAt])].map(millis);
 
+/** An object dates its status, but its message may be newer. */
+const isFromObject = ({ source, from, messageOnly }) => !messageOnly && (source === "snapshot" || (source === "ledger" && !from));
+
 /** The messages of a condition while one of its spans lasted. */
 function spanMessages(operator, span, from, to) {
   const messages = operator.changes
@@ -33,7 +36,7 @@ function spanMessages(operator, span, from, to) {
     .flatMap((change) => timesOf(change).map((at) => ({ at, change, message: change.message })))
     // The change that ends a span has the message of what follows.
     .filter(({ at, change }) => from <= at && (at < to || (at === to && (!span.to || (at === from && change.to === span.status)))))
-    .map(({ at, change, message }) => ({ at, message, isUndated: change.source === "snapshot" && !change.messageOnly }))
+    .map(({ at, change, message }) => ({ at, message, isUndated: isFromObject(change) }))
     .sort((a, b) => a.at - b.at);
   return messages.length || !span.message ? messages : [{ at: from, message: span.message, isUndated: true }];
 }
@@ -43,8 +46,10 @@ function operatorLane(operator) {
     const from = millis(span.from ?? span.to);
     const to = millis(span.to) ?? (span.ongoing ? Math.max(millis(report.asOf), from) : from);
     const isExcused = span.kind !== "progressing" && EXCUSED.includes(span.during);
+    // What an install has not got past yet may be what stops it.
+    const isPale = isExcused && !span.ongoing;
     const messages = () => spanMessages(operator, span, from, to);
-    return { ...spanBar(operator.name, span, from, to), isExcused, code: !isExcused && OPERATOR_CODES[span.kind], messages };
+    return { ...spanBar(operator.name, span, from, to), isPale, code: !isExcused && OPERATOR_CODES[span.kind], messages };
   });
   for (const version of operator.versions) {
     const at = millis(version.reportedAt ?? version.reportedBy);
@@ -72,7 +77,7 @@ function machineLane(kind, machine) {
   const code = kind === "node" ? "node-went-unhealthy" : "pool-went-degraded";
   const bars = machine.spans.map((span) => ({
     ...spanBar(machine.name, span, millis(span.firstSeen), millis(span.lastSeen)),
-    isExcused: ["not-ready", "degraded"].includes(span.kind) && !span.fault,
+    isPale: ["not-ready", "degraded"].includes(span.kind) && !span.fault && !span.ongoing,
     code: span.fault && code,
     messages: () => span.messages.map(({ at, message }) => ({ at: millis(at), message })),
   }));

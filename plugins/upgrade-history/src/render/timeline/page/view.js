@@ -5,7 +5,10 @@ let view = freshView();
 
 /** How far the view may go. A finding may be older than the time that is shown at first. */
 const limits = report.findings.flatMap(barsOf).reduce(
-  (all, bar) => ({ from: Math.min(all.from, bar.from - 6e4), to: Math.max(all.to, (bar.to ?? bar.from) + 6e4) }),
+  (all, { from }) => ({
+    from: from < whole.from ? Math.min(all.from, from - 6e4) : all.from,
+    to: from > whole.to ? Math.max(all.to, from + 6e4) : all.to,
+  }),
   whole,
 );
 

@@ -1,0 +1,171 @@
+//! Findings about nodes, and the budgets that keep them from draining.
+
+use std::collections::BTreeSet;
+
+use triage::{Context, Finding, Severity, Subject, text};
+
+use super::causes::{self, Group};
+use super::{advice, words};
+use crate::catalogue;
+use crate::evidence::drain::Budget;
+use crate::model::budgets::ClosedBudget;
+use crate::model::cluster::Cluster;
+use crate::model::eviction::{self, Refusal};
+use crate::model::nodes::NodeState;
+use crate::model::operators::Activity;
+
+/// The most pods, or nodes, that one line names.
+const NAMED: usize = 10;
+
+pub fn stuck(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let finding = |group: &Group| {
+        let (first, cause) = (group.first(), group.cause());
+        let names: Vec<&str> = group.nodes.iter().map(|node| &*node.name).collect();
+        let (object, nodes, error) = match (&names[..], &first.pool) {
+            ([_, _, ..], Some(pool)) => (
+                format!("machineconfigpool/{pool}"),
+                Some(format!("nodes: {}", names.join(", "))),
+                causes::common_failure(first),
+            ),
+            _ => {
+                (format!("node/{}", first.name), None, first.failure.as_deref().map(text::one_line))
+            }
+        };
+        let cordoned = first.since.map(|at| format!("cordoned since {}", text::time(at)));
+        let reported = first.drain.error.as_deref().map(text::one_line);
+        Finding::new(&catalogue::NODE_STUCK, object, words::sentence(&cause))
+            .evidence(nodes.or(cordoned))
+            .evidence(error.map(|it| format!("error: {it}")))
+            .evidence(reported.map(|it| format!("the drain reported: {it}")))
+            .evidence(obstacles(group, cluster))
+            .evidence(symptoms(&names, cluster))
+            .suggest(group.next(&context.commands))
+            .about(Subject::Node(first.name.clone()), cause)
+            .caused_by(group.budgets())
+    };
+    causes::groups(&cluster.nodes).iter().map(finding).collect()
+}
+
+/// A line for each budget that is in the way, and for each pod that stays for another reason.
+fn obstacles(group: &Group, cluster: &Cluster) -> Vec<String> {
+    let all = || group.nodes.iter().flat_map(|node| &node.drain.obstacles);
+    let budgets: BTreeSet<&String> = all().filter_map(|it| it.budget.as_ref()).collect();
+    let of_budget = |id: &String| {
+        let own: Vec<_> = all().filter(|it| it.budget.as_ref() == Some(id)).collect();
+        let pods: Vec<&str> = own.iter().map(|it| &*it.pod).collect();
+        let budget = cluster.drains.budgets.known().iter().find(|it| it.id() == *id);
+        let state = match budget {
+            _ if own[0].reason == Refusal::SeveralBudgets => {
+                "another budget selects the same pod; delete or narrow one of them".to_owned()
+            }
+            Some(budget) => budget_state(budget),
+            None => "an alert says that it allows no eviction".to_owned(),
+        };
+        let verb = if own[0].inferred { "probably holds" } else { "holds" };
+        format!("budget {id} {verb} {}: {state}", text::some_of(&pods, NAMED))
+    };
+    let named = group.first().drain.obstacles.first();
+    let others = all().filter(|it| it.budget.is_none() && Some(*it) != named).map(causes::obstacle);
+    let suspects = &group.first().drain.suspects;
+    let suspects = (!suspects.is_empty())
+        .then(|| format!("these budgets allow no eviction: {}", suspects.join(", ")));
+    budgets.into_iter().map(of_budget).chain(others).chain(suspects).collect()
+}
+
+fn budget_state(budget: &Budget) -> String {
+    let status = &budget.status;
+    let counts = format!(
+        "it needs {} of its {} healthy, and has {}",
+        status.desired_healthy,
+        text::count(status.expected_pods.try_into().unwrap_or(0), "pod"),
+        status.current_healthy,
+    );
+    match eviction::refusal(budget) {
+        Some(Refusal::NeverAllowed) => format!("{counts}; add a replica, or relax the budget"),
+        Some(Refusal::StaleBudget) => {
+            "kube-controller-manager has not updated its status".to_owned()
+        }
+        _ => format!("{counts}; make its other pods ready"),
+    }
+}
+
+/// The operators that are unwell because of these nodes.
+fn symptoms(nodes: &[&str], cluster: &Cluster) -> Option<String> {
+    let is_of_pool = |name: &String| {
+        let mut own = cluster.nodes.iter().filter(|node| nodes.contains(&&*node.name));
+        own.any(|node| node.trouble.is_some() && node.pool.as_ref() == Some(name))
+    };
+    let operators: Vec<String> = (cluster.unwell.iter())
+        .filter(|it| {
+            it.nodes.iter().any(|node| nodes.contains(&&**node)) || it.pools.iter().any(is_of_pool)
+        })
+        .map(|it| format!("{} ({})", it.name, words::operator_state(it.state)))
+        .collect();
+    (!operators.is_empty())
+        .then(|| format!("operators that suffer from this: {}", operators.join(", ")))
+}
+
+pub fn not_ready(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let finding = |node: &NodeState| {
+        let (name, object) = (&node.name, format!("node/{}", node.name));
+        let headline = words::has_been(name, "NotReady", node.not_ready_since(), cluster.now);
+        let role = if node.is_control_plane() { " It is a control plane node." } else { "" };
+        let finding =
+            Finding::new(&catalogue::NODE_NOT_READY, &object, format!("{headline}.{role}"))
+                .evidence(node.not_ready.map(|it| match node.node {
+                    Some(_) => it.quote(),
+                    None => format!("an operator has {}", it.quote()),
+                }))
+                .evidence(symptoms(&[name], cluster).filter(|_| node.trouble.is_none()))
+                .suggest(advice::describe_object(&object, &context.commands))
+                .about(Subject::Node(name.clone()), headline);
+        match node.is_control_plane() {
+            true => Finding { severity: Severity::Error, ..finding },
+            false => finding,
+        }
+    };
+    cluster.nodes.iter().filter(|node| node.is_down).map(finding).collect()
+}
+
+pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let finding = |state: &NodeState| {
+        let object = format!("node/{}", state.name);
+        let conditions = state.node?.status.conditions.iter().filter(|it| it.kind != "Ready");
+        let finding = Finding::unexplained(&object, conditions, context)?;
+        let next = advice::describe_object(&object, &context.commands);
+        Some(finding.of(Subject::Node(state.name.clone())).suggest(next))
+    };
+    cluster.nodes.iter().filter_map(finding).collect()
+}
+
+pub fn will_block(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
+    let stuck = cluster.nodes.iter().filter(|node| node.trouble.is_some());
+    let reported: BTreeSet<&String> =
+        stuck.flat_map(|node| &node.drain.obstacles).filter_map(|it| it.budget.as_ref()).collect();
+    let is_urgent =
+        has_target || cluster.course.is_some() || cluster.activity == Activity::Changing;
+    let finding = |closed: &ClosedBudget| {
+        let id = &closed.id;
+        let (headline, effect) = match closed.is_permanent {
+            true => (format!("budget {id} can never allow an eviction"), "will"),
+            false => (
+                format!("budget {id} has allowed no eviction{}", words::since(closed.since)),
+                "may",
+            ),
+        };
+        let message = format!(
+            "{} An update {effect} stall at each node that runs one of its pods.",
+            words::sentence(&headline)
+        );
+        let state = closed.budget.map_or(
+            "an alert says so; the input does not have the budget".to_owned(),
+            budget_state,
+        );
+        Finding::new(&catalogue::DRAIN_WILL_BLOCK, format!("poddisruptionbudget/{id}"), message)
+            .evidence([state])
+            .suggest(advice::describe_in("poddisruptionbudget", id, &context.commands))
+            .about(Subject::Budget(id.clone()), headline)
+            .at_most(if is_urgent { Severity::Warning } else { Severity::Info })
+    };
+    cluster.budgets.iter().filter(|it| !reported.contains(&it.id)).map(finding).collect()
+}

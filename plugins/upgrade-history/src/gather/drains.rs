@@ -1,0 +1,132 @@
+//! The evidence about drains. From a cluster, only the pods of the nodes that drain are read.
+
+use futures::{StreamExt, stream};
+use serde::Deserialize;
+use triage::live::{Cluster, Failure};
+use triage::object::or_default;
+use triage::{
+    Answer, Document, Gathered, Missing, Needs, ObjectsKey, Origin, Query, TextKey, kind, text,
+};
+
+use super::logs;
+use crate::evidence::drain::{
+    Budget, DrainEvent, DrainEvidence, NODE_PODS, NodePods, Pod, is_drain_reason,
+};
+use crate::evidence::nodes::Node;
+use crate::evidence::parse::alerts::{ALERTS, budget_alerts};
+use crate::evidence::parse::drain::{CONTROLLER, DRAIN_LOG, DrainLog, MACHINE_CONFIG_NAMESPACE};
+use crate::model::phase::may_be_draining;
+
+const BUDGET: kind::Kind =
+    kind::Kind::new("policy", "", "PodDisruptionBudget", "poddisruptionbudgets");
+
+/// The pods of this many nodes are read, those that have failed or drained longest first.
+const MOST_NODES: usize = 50;
+const AT_ONCE: usize = 8;
+
+pub struct DrainKeys {
+    budgets: ObjectsKey<Budget>,
+    events: [ObjectsKey<DrainEvent>; 2],
+    pods: TextKey<NodePods>,
+    logs: TextKey<DrainLog>,
+    alerts: TextKey<Document>,
+}
+
+impl DrainKeys {
+    pub fn add_to(needs: &mut Needs) -> Self {
+        // Old releases write a node's events to `default`. A cluster has better evidence.
+        let events = [MACHINE_CONFIG_NAMESPACE, "default"].map(|namespace| {
+            let events = Query::list(&kind::EVENT).in_namespace(namespace);
+            needs.objects(events.reasons(is_drain_reason).only_in_files())
+        });
+        Self {
+            budgets: needs.objects(Query::list(&BUDGET)),
+            events,
+            pods: needs.texts(&NODE_PODS),
+            logs: needs.texts(&DRAIN_LOG),
+            alerts: needs.texts(&ALERTS),
+        }
+    }
+
+    pub async fn take(
+        self,
+        gathered: &mut Gathered,
+        nodes: &[Node],
+        is_dump: bool,
+    ) -> DrainEvidence {
+        let mut draining: Vec<&Node> = nodes.iter().filter(|node| may_be_draining(node)).collect();
+        draining.sort_by_key(|node| (!node.daemon().is_degraded(), node.cordoned_at()));
+        draining.truncate(MOST_NODES);
+        if let Some(cluster) = gathered.cluster().filter(|_| !draining.is_empty()) {
+            let reads =
+                stream::iter(0..draining.len()).map(|at| pods_on(&cluster, draining[at].name()));
+            let (lists, log) = futures::join!(
+                reads.buffered(AT_ONCE).collect::<Vec<_>>(),
+                logs::of_container(&cluster, MACHINE_CONFIG_NAMESPACE, CONTROLLER),
+            );
+            for (node, list) in draining.iter().zip(lists) {
+                let origin = Origin::named(format!("pods on {}", node.name()));
+                gathered.supply(&self.pods, origin, list.as_deref().map_err(Missing::clone));
+            }
+            // It names what the eviction rules cannot, such as an admission webhook that refuses.
+            gathered.read_pod_logs(&self.logs, log, logs::TAIL).await;
+        }
+        let budgets = match gathered.objects(self.budgets) {
+            Answer::Complete(budgets) if is_dump => Answer::Partial(
+                budgets,
+                "a dump has only the disruption budgets of the namespaces that it gathered".into(),
+            ),
+            budgets => budgets,
+        };
+        let alerts = gathered.texts(self.alerts).map_all(|texts| {
+            texts.iter().filter_map(|text| budget_alerts(&text.content.0)).flatten().collect()
+        });
+        DrainEvidence {
+            budgets,
+            pods: gathered.texts(self.pods).map(|text| text.content),
+            logs: gathered.texts(self.logs).map(|text| text.content),
+            events: self
+                .events
+                .into_iter()
+                .flat_map(|key| gathered.objects(key).into_known())
+                .collect(),
+            alerts,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct PodPage {
+    metadata: PageMeta,
+    #[serde(deserialize_with = "or_default")]
+    items: Vec<Pod>,
+}
+
+#[derive(Deserialize)]
+struct PageMeta {
+    #[serde(default, rename = "continue")]
+    token: String,
+}
+
+/// The node's [`NodePods`], as a line of JSON.
+async fn pods_on(cluster: &Cluster, node: &str) -> Result<String, Missing> {
+    let selector = text::url_component(&format!("spec.nodeName={node}"));
+    let read = async {
+        let mut list = NodePods { node: node.to_owned(), pods: Vec::new() };
+        // Version 0 is served from the server's index of pods by node, and spares etcd a full scan.
+        let mut position = "resourceVersion=0".to_owned();
+        loop {
+            let path =
+                format!("{}?fieldSelector={selector}&{position}", kind::POD.path(None, None));
+            let page: PodPage = serde_json::from_slice(&cluster.http().get(&path).await?)
+                .map_err(|_| Failure::Unusable("the reply is not a list of pods".to_owned()))?;
+            list.pods.extend(page.items);
+            if page.metadata.token.is_empty() {
+                return serde_json::to_string(&list)
+                    .map_err(|it| Failure::Unusable(it.to_string()));
+            }
+            position = format!("continue={}", text::url_component(&page.metadata.token));
+        }
+    };
+    read.await.map_err(|failure| cluster.missing("list", "pods", failure))
+}

@@ -1,0 +1,212 @@
+//! Whether the running update or install goes well, is slow, or is stuck.
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::Serialize;
+use triage::object::{Condition, Status};
+
+use super::History;
+use super::age::{Now, minutes};
+use super::nodes::NodeState;
+use super::operators::{Gravity, Unwell};
+use super::pools::PoolState;
+use super::progress::{OperatorState, Running};
+use super::reach::{MACHINE_CONFIG, Reach};
+use super::updates::{Hop, Outcome, Update};
+use crate::evidence::{FAILING, PROGRESSING};
+
+/// The usual time is the median of this many earlier updates.
+const COMPARED: usize = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pace {
+    GoingWell,
+    Slow,
+    /// It is not expected to end without help.
+    Stuck,
+    /// Only paused pools are left.
+    Paused,
+    /// Nothing known is wrong, but operators, pools or nodes were not read.
+    Unknown,
+}
+
+pub struct Course {
+    pub pace: Pace,
+    pub elapsed: Option<SignedDuration>,
+    /// How long the version operator took for this cluster's earlier updates.
+    pub usual: Option<SignedDuration>,
+    /// The history says Completed, and pools are behind.
+    pub is_nodes_only: bool,
+    /// Why it is slow or stuck.
+    pub delay: Option<Delay>,
+    pub delayed_since: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Delay {
+    /// The pool at this place has a `Hold`.
+    Pool(usize),
+    /// The control plane's pool is paused.
+    PausedPool(usize),
+    /// The node at this place takes long.
+    Node(usize),
+    /// These operators are not well.
+    Operators(Vec<String>),
+    /// It waits on these operators, which report no fault.
+    Waiting(Vec<String>),
+    /// The version operator fails, and names no operator that is unwell.
+    Failing,
+    /// It only takes longer than earlier updates.
+    Overall,
+}
+
+pub struct Facts<'a> {
+    pub history: &'a History<'a>,
+    pub nodes: &'a [NodeState<'a>],
+    pub pools: &'a [PoolState<'a>],
+    pub unwell: &'a [Unwell<'a>],
+    pub reach: Reach,
+    /// Operators, pools and nodes were all read.
+    pub is_complete: bool,
+    pub now: Now,
+}
+
+type Verdict = Option<(Delay, Option<Timestamp>)>;
+
+pub fn judge(facts: &Facts) -> Option<Course> {
+    let Facts { history, pools, now, .. } = *facts;
+    let (update, running) = (history.updates.first()?, history.running.as_ref());
+    let is_left_behind = |pool: &&PoolState| {
+        // A pool that began later is getting a configuration that is no part of the update.
+        let began_in_time = pool.behind_since <= update.entry.completion_time;
+        pool.is_behind && pool.namespace.is_none() && began_in_time
+    };
+    let is_over = update.outcome == Outcome::Completed && update.hop != Hop::Install;
+    let behind: Vec<&PoolState> = pools.iter().filter(|_| is_over).filter(is_left_behind).collect();
+    if running.is_none() && behind.is_empty() {
+        return None;
+    }
+    let is_involved = |pool: &PoolState| match running {
+        Some(_) => facts.reach != Reach::NotYet && pool.namespace.is_none(),
+        None => behind.iter().any(|it| it.name == pool.name),
+    };
+    let elapsed = update.entry.started_time.map(|started| now.age(started));
+    let usual = usual(&history.updates).filter(|_| update.hop != Hop::Install);
+    let stuck = held_pool(facts, &is_involved).or_else(|| stuck(facts, update, running?));
+    let slow =
+        || running.and_then(|it| slow(facts, update, it, usual)).or_else(|| slow_node(facts));
+    let (pace, verdict) = match stuck {
+        Some(verdict) => (Pace::Stuck, Some(verdict)),
+        None if running.is_none() && behind.iter().all(|it| it.is_paused) => (Pace::Paused, None),
+        None => match slow() {
+            Some(verdict) => (Pace::Slow, Some(verdict)),
+            None => (if facts.is_complete { Pace::GoingWell } else { Pace::Unknown }, None),
+        },
+    };
+    let (delay, since) = verdict.unzip();
+    let delayed_since =
+        since.flatten().map(|at| update.entry.started_time.map_or(at, |it| it.max(at)));
+    Some(Course { pace, elapsed, usual, is_nodes_only: running.is_none(), delay, delayed_since })
+}
+
+fn usual(updates: &[Update]) -> Option<SignedDuration> {
+    let is_comparable = |it: &&Update| {
+        it.outcome == Outcome::Completed
+            && !matches!(it.hop, Hop::Install | Hop::Return | Hop::SameRelease)
+    };
+    let earlier = updates.iter().skip(1).filter(is_comparable).filter_map(|it| it.seconds);
+    let mut seconds: Vec<f64> = earlier.take(COMPARED).collect();
+    seconds.sort_by(f64::total_cmp);
+    seconds.get(seconds.len() / 2).map(|it| SignedDuration::from_secs(*it as i64))
+}
+
+fn held_pool(facts: &Facts, is_involved: &dyn Fn(&PoolState) -> bool) -> Verdict {
+    let mut pools: Vec<_> =
+        facts.pools.iter().enumerate().filter(|(_, it)| is_involved(it)).collect();
+    pools.sort_by_key(|(_, pool)| !pool.is_required());
+    pools.into_iter().find_map(|(at, pool)| match pool.hold {
+        Some(_) => Some((Delay::Pool(at), pool.held_since)),
+        None if pool.is_required() && pool.is_paused && pool.is_behind => {
+            Some((Delay::PausedPool(at), pool.behind_since))
+        }
+        None => None,
+    })
+}
+
+/// The unwell operators of at least this gravity that the update waits on. An install waits on
+/// all, and no update ends while one is broken.
+fn awaited(facts: &Facts, update: &Update, running: &Running, least: Gravity) -> Verdict {
+    let is_awaited = |it: &&Unwell| {
+        let is_named = running.waiting_on.iter().any(|wait| wait.operator == it.name);
+        it.gravity >= least
+            && (is_named || update.hop == Hop::Install || it.gravity == Gravity::Broken)
+    };
+    let those: Vec<&Unwell> = facts.unwell.iter().filter(is_awaited).collect();
+    let since = those.first()?.condition.last_transition_time;
+    Some((Delay::Operators(those.iter().map(|it| it.name.to_owned()).collect()), since))
+}
+
+fn stuck(facts: &Facts, update: &Update, running: &Running) -> Verdict {
+    let (version, now) = (facts.history.version, facts.now);
+    // A normal install is Failing for much of its time, and an update whenever an operator restarts.
+    let grace = minutes(if update.hop == Hop::Install { 60 } else { 10 });
+    let has_given_up = running.message.as_ref().is_some_and(|it| it.contains("wait has exceeded"));
+    let failing = (version.when(FAILING, Status::True))
+        .filter(|it| has_given_up || now.has_lasted(it.last_transition_time, grace));
+    let least = if failing.is_some() { Gravity::Brief } else { Gravity::Broken };
+    awaited(facts, update, running, least)
+        .or_else(|| Some((Delay::Failing, failing?.last_transition_time)))
+        .or_else(|| waiting(facts, update, running, 4))
+}
+
+fn slow(
+    facts: &Facts,
+    update: &Update,
+    running: &Running,
+    usual: Option<SignedDuration>,
+) -> Verdict {
+    let limit = match usual {
+        Some(usual) => (usual + usual / 2).max(usual + minutes(30)),
+        None => minutes(if update.hop == Hop::Install { 60 } else { 120 }),
+    };
+    let said_slow = facts.history.version.when(FAILING, Status::Unknown);
+    let said_slow = said_slow.filter(|it| it.reason == "SlowClusterOperator");
+    let is_late = facts.now.is_known_to_last(update.entry.started_time, limit);
+    awaited(facts, update, running, Gravity::Lasting)
+        .or_else(|| waiting(facts, update, running, 1))
+        .or_else(|| Some((Delay::Waiting(awaited_names(running)), said_slow?.last_transition_time)))
+        .or_else(|| is_late.then_some((Delay::Overall, None)))
+}
+
+fn awaited_names(running: &Running) -> Vec<String> {
+    running.waiting_on.iter().map(|wait| wait.operator.clone()).collect()
+}
+
+/// The version operator expects an operator to take up to 30 minutes, and machine-config 90.
+/// This gives a wait that has lasted `factor` times as long.
+fn waiting(facts: &Facts, update: &Update, running: &Running, factor: i64) -> Verdict {
+    let operators = facts.history.operators.all().filter(|it| !it.is_empty())?;
+    let changed =
+        |conditions: &[Condition], kind| Condition::find(conditions, kind)?.last_transition_time;
+    let of_operators = operators.iter().map(|it| changed(&it.status.conditions, PROGRESSING));
+    let of_nodes = facts.nodes.iter().filter(|node| node.is_moving()).map(|node| node.since);
+    let last_news = of_operators.chain(of_nodes).chain([update.entry.started_time]).max().flatten();
+    let names = awaited_names(running);
+    let is_on_nodes =
+        matches!(facts.reach, Reach::Begun(_)) || names.iter().any(|it| it == MACHINE_CONFIG);
+    let limit = minutes(factor * if is_on_nodes { 90 } else { 30 });
+    // Other operators may come and go while one never finishes.
+    let own = (running.waiting_on.iter())
+        .filter(|wait| wait.state == Some(OperatorState::Progressing))
+        .filter_map(|wait| wait.since);
+    let since = own.chain(last_news).min();
+    facts.now.is_known_to_last(since, limit).then_some((Delay::Waiting(names), since))
+}
+
+fn slow_node(facts: &Facts) -> Verdict {
+    let is_slow =
+        |node: &NodeState| node.is_moving() && facts.now.is_known_to_last(node.since, minutes(30));
+    let slow = facts.nodes.iter().enumerate().filter(|(_, node)| is_slow(node));
+    slow.min_by_key(|(_, node)| node.since).map(|(at, node)| (Delay::Node(at), node.since))
+}

@@ -1,0 +1,108 @@
+//! The rules by which a drain removes a pod, and the API server refuses its eviction.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::age::{Now, minutes};
+use crate::evidence::drain::{Budget, Pod, PodPhase};
+use crate::evidence::time;
+
+/// A pod that keeps a node from draining.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Obstacle {
+    pub reason: Refusal,
+    /// `NAMESPACE/NAME`. Null if no budget is the cause, or the evidence names none.
+    pub budget: Option<String>,
+    /// `NAMESPACE/NAME`, or only the name where an old release's log has no more.
+    pub pod: String,
+    /// The pod's labels are not known. The budget is the only one in its namespace that allows
+    /// no eviction.
+    pub inferred: bool,
+}
+
+/// Why a pod stays. Those that no wait can end come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "EvictionRefusal")]
+pub enum Refusal {
+    /// The budget wants all of its pods healthy.
+    NeverAllowed,
+    /// The API server evicts no pod that several budgets select.
+    SeveralBudgets,
+    /// The budget allows no eviction now.
+    NoneAllowed,
+    /// The budget's status is older than its spec.
+    StaleBudget,
+    /// The pod was deleted, and has not gone away.
+    Terminating,
+    /// A log or an event says that its eviction failed.
+    EvictionFailed,
+}
+
+impl Refusal {
+    pub fn is_permanent(self) -> bool {
+        matches!(self, Self::NeverAllowed | Self::SeveralBudgets)
+    }
+}
+
+/// Whether no eviction is allowed even when all its pods are healthy.
+pub fn never_allows(budget: &Budget) -> bool {
+    let (status, name) = (&budget.status, &budget.metadata.name);
+    // A guard pod is missing while its node is away, and a virtual machine is migrated.
+    let is_managed = (budget.metadata.namespace.starts_with("openshift-")
+        && name.contains("guard"))
+        || name.starts_with("kubevirt-disruption-budget-");
+    !is_managed
+        && status.disruptions_allowed <= 0
+        && status.expected_pods > 0
+        && status.desired_healthy >= status.expected_pods
+}
+
+/// Why the budget refuses to let a healthy pod go, if it does.
+pub fn refusal(budget: &Budget) -> Option<Refusal> {
+    if budget.status.observed_generation < budget.metadata.generation {
+        Some(Refusal::StaleBudget)
+    } else if never_allows(budget) {
+        Some(Refusal::NeverAllowed)
+    } else {
+        (budget.status.disruptions_allowed <= 0).then_some(Refusal::NoneAllowed)
+    }
+}
+
+/// What keeps this pod on its node. A pod with several budgets has an obstacle for each.
+pub fn obstacles(pod: &Pod, budgets: &[Budget], now: Now) -> Vec<Obstacle> {
+    let obstacle = |reason, budget: Option<&Budget>| Obstacle {
+        reason,
+        budget: budget.map(Budget::id),
+        pod: pod.id(),
+        inferred: false,
+    };
+    let (meta, phase) = (&pod.metadata, pod.status.phase);
+    let has_finished = matches!(phase, PodPhase::Succeeded | PodPhase::Failed);
+    if pod.is_mirror() || (pod.is_of_daemon_set() && !has_finished) {
+        return Vec::new();
+    }
+    if let Some(deadline) = meta.deletion_timestamp {
+        let grace = meta.deletion_grace_period_seconds.unwrap_or(0);
+        let is_late =
+            now.has_lasted(Some(time::plus(deadline, grace.saturating_neg())), minutes(5));
+        return Vec::from_iter(is_late.then(|| obstacle(Refusal::Terminating, None)));
+    }
+    if has_finished || phase == PodPhase::Pending {
+        return Vec::new();
+    }
+    let selects = |budget: &&Budget| {
+        budget.metadata.namespace == meta.namespace
+            && budget.spec.selector.as_ref().is_some_and(|it| it.matches(&meta.labels))
+    };
+    let selecting: Vec<&Budget> = budgets.iter().filter(selects).collect();
+    let [budget] = selecting[..] else {
+        return selecting.iter().map(|it| obstacle(Refusal::SeveralBudgets, Some(it))).collect();
+    };
+    let status = &budget.status;
+    let has_enough = status.desired_healthy > 0 && status.current_healthy >= status.desired_healthy;
+    if !pod.is_ready() && (budget.always_allows_unhealthy() || has_enough) {
+        return Vec::new();
+    }
+    Vec::from_iter(refusal(budget).map(|reason| obstacle(reason, Some(budget))))
+}

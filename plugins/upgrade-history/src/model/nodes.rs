@@ -1,0 +1,268 @@
+//! Each node: its phase, and what keeps it from the next.
+
+use jiff::{SignedDuration, Timestamp};
+use triage::Answer;
+use triage::object::{ClusterOperator, Condition, Status};
+
+use super::age::{Now, minutes};
+use super::drains::{self, Drain, Draining};
+use super::phase::{self, Phase};
+use super::reach::Reach;
+use crate::evidence::DEGRADED;
+use crate::evidence::drain::DrainEvidence;
+use crate::evidence::hosted::NODE_POOL_LABEL;
+use crate::evidence::nodes::{Node, Pool};
+use crate::evidence::parse::drain::{node_reports, not_ready_nodes};
+
+/// A physical machine can take this long to restart.
+const REBOOT: SignedDuration = minutes(30);
+/// A new node is not ready until its network runs.
+const JOINING: SignedDuration = minutes(10);
+/// Kubernetes and operators end most refusals by themselves within this.
+const REFUSED: SignedDuration = minutes(30);
+const REFUSED_FOR_GOOD: SignedDuration = minutes(10);
+/// The machine config operator gives a drain this long.
+const DRAIN: SignedDuration = minutes(60);
+const WHOLE_MOVE: SignedDuration = minutes(90);
+
+#[derive(Default)]
+pub struct NodeState<'a> {
+    pub name: String,
+    /// `None` if only a pool's or an operator's message names it.
+    pub node: Option<&'a Node>,
+    /// Its Ready condition if that is not true, or else an operator's that says so.
+    pub not_ready: Option<&'a Condition>,
+    pub pool: Option<String>,
+    pub phase: Option<Phase>,
+    /// When it was cordoned, or its drain began.
+    pub since: Option<Timestamp>,
+    /// The error that its daemon reports.
+    pub failure: Option<String>,
+    pub drain: Drain,
+    pub trouble: Option<Trouble>,
+    /// It is not ready, and no restart or first start explains that.
+    pub is_down: bool,
+}
+
+/// Why a node does not get, or does not keep, its configuration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trouble {
+    Drain,
+    ImagePull,
+    OsUpdate,
+    OnDiskState,
+    Unreconcilable,
+    /// Any other error of its daemon.
+    Failed,
+    /// It has not been ready since it restarted.
+    NotBack,
+    /// It reports no error, and takes far too long.
+    Overdue,
+}
+
+impl Trouble {
+    fn of_failure(failure: &str) -> Self {
+        let failure = failure.to_lowercase();
+        let has = |signs: &[&str]| signs.iter().any(|sign| failure.contains(sign));
+        if has(&["failed to drain"]) {
+            Self::Drain
+        } else if has(&["unexpected on-disk state", "content mismatch", "mode mismatch"]) {
+            Self::OnDiskState
+        } else if has(&["can't reconcile"]) {
+            Self::Unreconcilable
+        } else if has(&["podman pull", "pinging container registry", "manifest unknown"]) {
+            Self::ImagePull
+        } else if has(&["failed to update os"]) {
+            Self::OsUpdate
+        } else {
+            Self::Failed
+        }
+    }
+}
+
+impl NodeState<'_> {
+    pub fn is_ready(&self) -> Option<bool> {
+        self.not_ready.map(|_| false).or_else(|| self.node?.is_ready())
+    }
+
+    pub fn not_ready_since(&self) -> Option<Timestamp> {
+        self.not_ready?.last_transition_time
+    }
+
+    pub fn is_cordoned(&self) -> bool {
+        self.node.is_some_and(|node| node.spec.unschedulable)
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.phase.is_some_and(Phase::is_moving)
+    }
+
+    fn may_be_draining(&self) -> bool {
+        self.phase == Some(Phase::Draining) || self.node.is_some_and(phase::may_be_draining)
+    }
+
+    pub fn is_control_plane(&self) -> bool {
+        self.node.is_some_and(Node::is_control_plane) || self.pool.as_deref() == Some("master")
+    }
+
+    /// Whether its pods cannot run on it now.
+    pub fn is_away(&self) -> bool {
+        self.is_ready() == Some(false) || self.is_cordoned() || self.is_moving()
+    }
+
+    /// Since when, if that is known.
+    pub fn away_since(&self) -> Option<Timestamp> {
+        [self.since, self.not_ready_since()].into_iter().flatten().min()
+    }
+
+    /// Why its pool counts it as unavailable, although it does not update it.
+    pub fn unavailable(&self) -> Option<(Unavailable, Option<Timestamp>)> {
+        let raised = |kind| Condition::when(&self.node?.status.conditions, kind, Status::True);
+        if self.is_moving() {
+            None
+        } else if self.is_ready() == Some(false) {
+            Some((Unavailable::NotReady, self.not_ready_since()))
+        } else if self.is_cordoned() {
+            Some((Unavailable::Cordoned, self.since))
+        } else if let Some(pressure) = raised("DiskPressure") {
+            Some((Unavailable::DiskPressure, pressure.last_transition_time))
+        } else {
+            raised("NetworkUnavailable").map(|it| (Unavailable::NoNetwork, it.last_transition_time))
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unavailable {
+    NotReady,
+    Cordoned,
+    DiskPressure,
+    NoNetwork,
+}
+
+pub fn all<'a>(
+    nodes: &'a Answer<Node>,
+    pools: &[Pool],
+    operators: &[&'a ClusterOperator],
+    reach: Reach,
+    evidence: &DrainEvidence,
+    now: Now,
+) -> Vec<NodeState<'a>> {
+    let mut states: Vec<NodeState> =
+        nodes.known().iter().map(|it| of_node(it, pools, reach)).collect();
+    for pool in pools {
+        let message = pool.raised("NodeDegraded").map_or("", |it| &it.message);
+        for (name, error) in node_reports(message) {
+            if !states.iter().any(|state| state.name == name) {
+                states.push(of_report(name, error, pool));
+            }
+        }
+    }
+    if !nodes.is_complete() {
+        add_not_ready(&mut states, operators);
+    }
+    let is_alone = states.iter().filter(|it| it.may_be_draining()).count() == 1;
+    for state in &mut states {
+        let pool = pools.iter().find(|pool| Some(pool.name()) == state.pool.as_deref());
+        let pool_since = pool.and_then(|pool| pool.raised("Updating")?.last_transition_time);
+        if state.may_be_draining() {
+            let (name, failure) = (&state.name, state.failure.as_deref());
+            let not_before = state.since.or(pool_since.filter(|_| failure.is_none()));
+            let draining = Draining { name, not_before, failure, is_alone };
+            state.drain = drains::judge(&draining, evidence, now);
+            state.since = state.since.or(state.drain.logged_since);
+        }
+        state.is_down = is_down(state, reach, now);
+        state.trouble = trouble(state, pool_since, now);
+    }
+    states
+}
+
+fn of_node<'a>(node: &'a Node, pools: &[Pool], reach: Reach) -> NodeState<'a> {
+    let daemon = node.daemon();
+    let config = if daemon.desired.is_empty() { &daemon.current } else { &daemon.desired };
+    let named = config.strip_prefix("rendered-").and_then(|it| Some(it.rsplit_once('-')?.0));
+    // A selector needs the node's labels, and an Insights archive masks some of those.
+    let pool = phase::pool_of(node, pools)
+        .or_else(|| pools.iter().find(|pool| Some(pool.name()) == named));
+    let phase = match phase::phase(node, pool) {
+        Some(Phase::Updated) if !pool.is_some_and(|pool| reach.has_new_target(pool)) => {
+            Some(Phase::waiting(pool))
+        }
+        phase => phase,
+    };
+    let hosted = node.metadata.labels.get(NODE_POOL_LABEL).map(String::as_str);
+    let failure = daemon.is_degraded().then(|| match daemon.reason.trim() {
+        "" => format!("its state is {:?}", daemon.state),
+        reason => reason.to_owned(),
+    });
+    NodeState {
+        name: node.name().to_owned(),
+        node: Some(node),
+        not_ready: node.ready().filter(|it| !it.is_true()),
+        pool: pool.map(Pool::name).or(hosted).or(named).map(str::to_owned),
+        phase,
+        since: node.cordoned_at(),
+        failure,
+        ..NodeState::default()
+    }
+}
+
+fn of_report(name: String, error: String, pool: &Pool) -> NodeState<'static> {
+    NodeState {
+        name,
+        pool: Some(pool.name().to_owned()),
+        phase: (Trouble::of_failure(&error) == Trouble::Drain).then_some(Phase::Draining),
+        failure: Some(error),
+        ..NodeState::default()
+    }
+}
+
+/// Adds the control plane nodes that only operators tell of.
+fn add_not_ready<'a>(states: &mut Vec<NodeState<'a>>, operators: &[&'a ClusterOperator]) {
+    let mut degraded: Vec<&Condition> =
+        operators.iter().filter_map(|it| it.when(DEGRADED, Status::True)).collect();
+    // An operator may have been Degraded for another reason first, so the latest is the nearest.
+    degraded.sort_by_key(|it| std::cmp::Reverse(it.last_transition_time));
+    for condition in degraded {
+        for name in not_ready_nodes(&condition.message) {
+            match states.iter_mut().find(|state| state.name == name) {
+                Some(state) if state.node.is_none() => {
+                    state.not_ready = state.not_ready.or(Some(condition))
+                }
+                Some(_) => {}
+                None => states.push(NodeState {
+                    name,
+                    not_ready: Some(condition),
+                    pool: Some("master".to_owned()),
+                    ..NodeState::default()
+                }),
+            }
+        }
+    }
+}
+
+fn is_down(state: &NodeState, reach: Reach, now: Now) -> bool {
+    let created = state.node.and_then(|node| node.metadata.creation_timestamp);
+    let may_restart = matches!(state.phase, Some(Phase::Updating | Phase::Rebooting))
+        || (state.node.is_none() && matches!(reach, Reach::Begun(_)));
+    let is_restarting = may_restart && !now.has_lasted(state.not_ready_since(), REBOOT);
+    state.is_ready() == Some(false) && !is_restarting && now.has_lasted(created, JOINING)
+}
+
+/// `pool_since` is when its pool began to update, so the node has not moved for longer.
+fn trouble(state: &NodeState, pool_since: Option<Timestamp>, now: Now) -> Option<Trouble> {
+    if let Some(failure) = &state.failure {
+        return Some(Trouble::of_failure(failure));
+    }
+    let obstacles = &state.drain.obstacles;
+    let is_permanent = obstacles.iter().any(|it| it.reason.is_permanent());
+    let is_refused = (is_permanent && now.has_lasted(state.since.or(pool_since), REFUSED_FOR_GOOD))
+        || now.is_known_to_last(state.since, if obstacles.is_empty() { DRAIN } else { REFUSED });
+    match state.phase.filter(|phase| phase.is_moving())? {
+        Phase::Draining => is_refused.then_some(Trouble::Drain),
+        _ if is_refused && !obstacles.is_empty() => Some(Trouble::Drain),
+        _ if state.is_down => Some(Trouble::NotBack),
+        _ => now.is_known_to_last(state.since, WHOLE_MOVE).then_some(Trouble::Overdue),
+    }
+}
