@@ -126,6 +126,15 @@ fn a_stalled_server_is_asked_once_and_a_stalled_reply_twice() {
 }
 
 #[test]
+fn a_low_limit_on_open_files_is_raised() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = format!("--server=http://{}", listener.local_addr().unwrap());
+    let shell = Plugin::new("/bin/sh").args(["-c", "ulimit -Sn 16; exec \"$@\"", "sh"]);
+    let audit = shell.arg(crate::binary("csr-audit")).args([&server, "--request-timeout=1", "-v"]);
+    audit.run().assert_stderr("no answer within 1s").assert_lacks("Too many open files");
+}
+
+#[test]
 fn kubeconfigs_and_flags_resolve_as_in_kubectl() {
     let Some(plane) = ControlPlane::options().without_openshift().start() else { return };
     let robot = plane

@@ -1,6 +1,6 @@
 //! Connections to one server, and sending a request with the user's current credentials.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -63,6 +63,13 @@ pub(super) fn headers(plugin: &str, user: &AuthInfo) -> Result<ExtraHeadersLayer
         .map_err(|_| "a name to impersonate holds a control character".into())
 }
 
+/// Each read has a connection of its own, and macOS allows 256 files by default. Go programs raise
+/// their soft limit too.
+fn allow_many_sockets() {
+    static RAISED: Once = Once::new();
+    RAISED.call_once(|| drop(rlimit::increase_nofile_limit(1 << 16)));
+}
+
 impl Transport {
     pub async fn new(
         server: Server,
@@ -70,6 +77,7 @@ impl Transport {
         login: Arc<Login>,
         headers: ExtraHeadersLayer,
     ) -> Self {
+        allow_many_sockets();
         if !server.is_plain() {
             server.trust.prepare().await;
         }
