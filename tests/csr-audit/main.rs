@@ -1,13 +1,17 @@
 //! End-to-end tests of `kubectl-csr-audit`.
 
 mod approve;
+mod contests;
 mod examples;
+mod expiry;
 mod faults;
 mod gauge;
 mod inspect;
+mod kubelets;
 mod readers;
 mod runbooks;
 mod scene;
+mod sweeps;
 mod watch;
 
 const BIN: &str = env!("CARGO_BIN_EXE_kubectl-csr-audit");

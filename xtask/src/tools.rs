@@ -39,6 +39,7 @@ pub const FOR_TESTS: &[Set] = &[
     Set::Conda { packages: &["actionlint"], programs: &["actionlint"] },
     Set::Debian { packages: &["containerd"], program: "containerd" },
     Set::Debian { packages: &["promtool", "prometheus"], program: "promtool" },
+    Set::Debian { packages: &["prometheus-pushgateway"], program: "prometheus-pushgateway" },
 ];
 
 pub const FOR_BENCHMARK: &[Set] = &[

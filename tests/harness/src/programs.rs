@@ -72,7 +72,7 @@ fn how_to_get(name: &str) -> String {
             "put it on PATH or in KUBEBUILDER_ASSETS, or install micromamba and run `cargo xtask tools`"
                 .into()
         }
-        "containerd" | "promtool" => {
+        "containerd" | "promtool" | "prometheus-pushgateway" => {
             "put it on PATH, or run `cargo xtask tools` on Debian or Ubuntu".into()
         }
         "unshare" | "findmnt" | "mountpoint" => "install util-linux".into(),

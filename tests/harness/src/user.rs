@@ -48,7 +48,7 @@ impl ControlPlane {
     }
 
     /// A new token for a service account, which is created if it is missing.
-    pub(crate) fn service_account(&self, namespace: &str, name: &str) -> User {
+    pub fn service_account(&self, namespace: &str, name: &str) -> User {
         let api = self.api();
         let created = api.try_create(&json!({
             "apiVersion": "v1",

@@ -5,6 +5,8 @@ use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use jiff::Timestamp;
+
 use crate::user::{Credential, User};
 use crate::wait::{PATIENCE, poll};
 use crate::{Api, ApiError, ControlPlane, Daemon, FRUGAL_GO, Leaf, eventually, isolation};
@@ -16,6 +18,7 @@ pub struct Kubelet {
     process: Option<Daemon>,
     name: String,
     address: Ipv4Addr,
+    booted: Timestamp,
     dir: PathBuf,
     api: Api,
 }
@@ -31,7 +34,8 @@ impl Kubelet {
         fs::copy(plane.bootstrapper().kubeconfig(), dir.join("bootstrap.kubeconfig"))
             .expect("copy the bootstrap kubeconfig");
         let address = address.parse().expect("an IPv4 address");
-        let mut kubelet = Self { process: None, name: name.into(), address, dir, api: plane.api() };
+        let (name, booted, api) = (name.into(), Timestamp::now(), plane.api());
+        let mut kubelet = Self { process: None, name, address, booted, dir, api };
         kubelet.restart();
         kubelet
     }
@@ -47,6 +51,7 @@ impl Kubelet {
     /// Boots the host again, whether it runs or not.
     pub fn restart(&mut self) {
         self.stop();
+        self.booted = Timestamp::now();
         let mut command = isolation::unshare();
         command.args(["/bin/sh", "-c", include_str!("host.sh"), "host.sh", &self.name]);
         command.args([&self.address.to_string(), isolation::SCRATCH]);
@@ -87,11 +92,20 @@ impl Kubelet {
         Ok(reply["kubeletconfig"]["address"].as_str().unwrap_or_default().to_owned())
     }
 
-    /// Waits until the Node is Ready, and the API server reaches this very host.
+    /// Ready stays as it was for a while after a stop. The Lease does not.
+    fn has_reported_since_boot(&self) -> bool {
+        let leases = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases";
+        let lease = self.api.try_get(format!("{leases}/{}", self.name)).unwrap_or_default();
+        let renewed = lease["spec"]["renewTime"].as_str().and_then(|it| it.parse().ok());
+        renewed > Some(self.booted)
+    }
+
+    /// Waits until the node reports that it is Ready, and the API server reaches this very host.
     #[track_caller]
     pub fn await_working(&mut self) {
         self.eventually("it is Ready and the API server reaches it", |kubelet| {
-            kubelet.ready().as_deref() == Some("True")
+            kubelet.has_reported_since_boot()
+                && kubelet.ready().as_deref() == Some("True")
                 && kubelet.try_reach().is_ok_and(|it| it == kubelet.address.to_string())
         });
     }
