@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -133,6 +134,76 @@ fn other_files_are_left_alone(plugin: &Plugin) {
         fs::write(&file, content).unwrap();
         plugin.args(["record", "other", "--once"]).run().assert_code(1).assert_stderr(cause);
         assert_eq!(fs::read_to_string(file).unwrap(), content);
+    }
+}
+
+#[test]
+fn a_recorder_fails_when_its_ledger_is_taken_away() {
+    let Some(plane) = ControlPlane::start() else { return };
+    cluster::install(&plane.api());
+    Operator::create(&plane.api(), "etcd");
+    type Act = fn(&Path);
+    let cases: [(Act, &str); 4] = [
+        (|file| fs::remove_file(file).unwrap(), "removed or renamed"),
+        (|file| fs::rename(file, file.with_extension("old")).unwrap(), "removed or renamed"),
+        (|file| fs::write(file, "").unwrap(), "changed by another program"),
+        (
+            |file| {
+                fs::copy(file, file.with_extension("new")).unwrap();
+                fs::rename(file.with_extension("new"), file).unwrap();
+            },
+            "replaced",
+        ),
+    ];
+    for (index, (act, cause)) in cases.into_iter().enumerate() {
+        let plugin = Plugin::new(BIN).kubeconfig(plane.kubeconfig());
+        let mut recorder = plugin.args(["record", LEDGER]).spawn();
+        recorder.wait_for("Recording 1 operator");
+        act(&plugin.dir().join(LEDGER));
+        // It notices by itself, and also if it is stopped before that.
+        if index == 0 {
+            recorder.signal("TERM");
+        }
+        recorder.wait().assert_code(1).assert_stderr(cause).assert_lacks("Recorded ");
+    }
+}
+
+#[test]
+fn only_a_whole_list_in_a_ledger_counts_as_every_operator() {
+    let line = |mut record: Value| {
+        let head = json!({"format": "cluster-triage/ledger", "formatVersion": 1, "at": "2025-03-04T10:00:00Z"});
+        record.as_object_mut().unwrap().extend(head.as_object().unwrap().clone());
+        format!("{record}\n")
+    };
+    let [start, version] = [
+        json!({"type": "start", "once": true}),
+        json!({"type": "cluster-version", "listed": true, "object": {}}),
+    ]
+    .map(line);
+    let [a, b] = ["a", "b"].map(|name| {
+        line(json!({"type": "cluster-operator", "listed": true, "object": {"metadata": {"name": name}}}))
+    });
+    let [two, uncounted, replayed] = [(false, Some(2)), (false, None), (true, None)].map(|(replayed, count)| {
+        line(json!({"type": "synced", "stream": "clusteroperators", "replayed": replayed, "count": count}))
+    });
+    let damaged = "{\"format\":\"cluster-tri\n".to_owned();
+    let cases = [
+        (vec![&start, &version, &a, &b, &two], true),
+        (vec![&start, &version, &a, &b, &uncounted], true),
+        (vec![&a], false),
+        (vec![&start, &version, &a], false),
+        (vec![&start, &version, &b, &two], false),
+        (vec![&version, &b, &uncounted], false),
+        (vec![&start, &b, &uncounted], false),
+        (vec![&start, &version, &damaged, &b, &uncounted], false),
+        (vec![&start, &version, &a, &replayed], false),
+    ];
+    for (lines, is_whole) in cases {
+        let ledger: String = lines.into_iter().cloned().collect();
+        let plugin = Plugin::new(BIN).args(["timeline", "-o", "json", "-f", "-"]);
+        let report = plugin.stdin(&ledger).run().json();
+        let admits_it = items(&report["skipped"]).iter().any(|it| it["check"] == "operators");
+        assert_eq!(admits_it, !is_whole, "{ledger}");
     }
 }
 

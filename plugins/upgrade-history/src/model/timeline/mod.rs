@@ -30,6 +30,7 @@ use window::{Period, Window};
 
 use super::inputs::{BadLines, DatedLog, Inputs};
 use crate::args::TimelineArgs;
+use crate::evidence::event::{Content, Event};
 use crate::evidence::ledger::{Gap, Ledger};
 use crate::evidence::time;
 
@@ -83,8 +84,11 @@ impl Timeline {
     pub fn of(inputs: Inputs, args: &TimelineArgs, now: Timestamp) -> Result<Self, Error> {
         let Inputs { version, operators, events, nodes, pools, logs, mut ledger, .. } = inputs;
         let (operators_extent, events_extent) = (operators.extent(), events.extent());
-        let machine_events = machines::events(events.known());
-        let messages = messages::read(events.into_known(), &logs);
+        let mut events = events.into_known();
+        let is_of_machine = |event: &mut Event| matches!(event.content, Content::Machine(_));
+        let machine_events: Vec<Event> = events.extract_if(.., is_of_machine).collect();
+        events.shrink_to_fit();
+        let messages = messages::read(events, &logs);
         let mut histories = messages.histories;
         add_snapshots(&mut histories, operators.into_known(), &mut ledger);
         add_logged_conditions(&mut histories, &logs);

@@ -23,7 +23,13 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
         [] if with_data == 0 => {
             Some("No data was found for any operator in this time range.".into())
         }
-        [] if known.is_empty() || !parts.is_empty() || operators.iter().any(is_down) => None,
+        [] if !parts.is_empty() || operators.iter().any(is_down) => None,
+        [] if known.is_empty() => {
+            let mut versions = operators.iter().flat_map(|operator| &operator.versions).peekable();
+            let is_in_time =
+                versions.peek().is_some() && versions.all(|it| it.early == Some(false));
+            is_in_time.then(|| "No version was reported early.".to_owned())
+        }
         [] => Some(clean(timeline, &known)),
         [one] => Some(format!("{} {}.", one.name, faults(one).join(" and "))),
         several => Some(by_fault(several)),

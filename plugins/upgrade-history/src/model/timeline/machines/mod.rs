@@ -120,19 +120,17 @@ pub struct MachineInputs<'a> {
     pub nodes: &'a [Node],
     pub pools: &'a [Pool],
     pub ledger: &'a Ledger,
-    pub events: &'a [(MachineNews, Times)],
-}
-
-/// The events that are about a node or a pool, and have a time.
-pub fn events(all: &[Event]) -> Vec<(MachineNews, Times)> {
-    let of_machine = |event: &Event| match &event.content {
-        Content::Machine(news) => Some(((**news).clone(), event.times?)),
-        _ => None,
-    };
-    all.iter().filter_map(of_machine).collect()
+    pub events: &'a [Event],
 }
 
 impl<'a> MachineInputs<'a> {
+    fn news(&self) -> impl Iterator<Item = (&'a MachineNews, Times)> {
+        self.events.iter().filter_map(|event| match &event.content {
+            Content::Machine(news) => Some((&**news, event.times?)),
+            _ => None,
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty() && self.pools.is_empty() && self.events.is_empty()
     }
@@ -147,7 +145,7 @@ impl<'a> MachineInputs<'a> {
             pools.push(Machine { counts: counts(&states, window), ..pool });
         }
         let is_phase = |what| matches!(what, Happened::Draining | Happened::Rebooting);
-        let tells_phases = self.events.iter().any(|(news, _)| is_phase(news.what));
+        let tells_phases = self.news().any(|(news, _)| is_phase(news.what));
         let mut nodes = Vec::new();
         for (name, sources) in self.by_name(self.nodes, &self.ledger.nodes, false) {
             let newest = sources.states(window.now).pop();
@@ -169,9 +167,9 @@ impl<'a> MachineInputs<'a> {
         for (name, states) in &recorded.states {
             all.entry(name).or_default().recorded = states;
         }
-        for (news, times) in self.events {
+        for (news, times) in self.news() {
             if (news.what == Happened::PoolUpdating) == are_pools {
-                all.entry(&news.name).or_default().events.push((news, *times));
+                all.entry(&news.name).or_default().events.push((news, times));
             }
         }
         all
