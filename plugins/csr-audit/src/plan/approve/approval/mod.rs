@@ -1,11 +1,12 @@
 //! `approve` after its plan: judging again, and the result.
 
+mod winners;
+
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use triage::object::Meta;
-use triage::write::{Applied, Attempt, Change, Conclusion, Outcome, Recheck, State, Step, Target};
-use triage::{Next, kind, text};
+use triage::write::{Attempt, Conclusion, Outcome, Recheck, State, Target};
+use triage::{Next, text};
 
 use super::{held_outcome, left_pending, named_outcomes, next_steps};
 use crate::args::ApproveArgs;
@@ -13,7 +14,7 @@ use crate::catalogue::{CsrState, Verdict};
 use crate::checks::advice::Suggestions;
 use crate::evidence::unreadable;
 use crate::model::approve::{Hold, Policy, Selection, Signing, has_wrong_signature};
-use crate::model::contest::{Ending, Resolution};
+use crate::model::contest::Resolution;
 use crate::model::{Audit, Case};
 use crate::plan::change::BY_ANOTHER;
 use crate::plan::{change, contest, outcome};
@@ -141,67 +142,6 @@ impl Approval {
         }
     }
 
-    /// Takes in a reading from after the deletions, and gives the approvals to send now.
-    pub fn start_winners(&mut self, audit: &Audit) -> Vec<Step> {
-        for (node, ending) in self.resolution.observe(audit) {
-            let (Ending::OneKey(winner), Some(&verdict)) = (ending, self.contested.get(&node))
-            else {
-                continue;
-            };
-            let meta = Meta { name: winner.name.clone(), uid: winner.uid, ..Meta::default() };
-            self.planned
-                .insert(winner.name, Planned { verdict, is_contested: false, is_bootstrap: true });
-            // Only its target counts. It is judged, and replaced, before anything is sent.
-            let change = Change::Patch(Vec::new());
-            let step =
-                Step { summary: String::new(), target: Target::new(&kind::CSR, &meta), change };
-            self.winners.push(Attempt {
-                step,
-                state: State::NotDone,
-                detail: String::new(),
-                is_open: true,
-            });
-        }
-        let mut winners = std::mem::take(&mut self.winners);
-        for winner in winners.iter_mut().filter(|it| it.is_open) {
-            (winner.state, winner.detail, winner.is_open) = match self.recheck(winner, audit) {
-                Recheck::Send(step) => {
-                    winner.step = step;
-                    (State::Unknown, "no reply came".to_owned(), true)
-                }
-                Recheck::Done(how) => (State::Done, how, false),
-                Recheck::Drop(why) | Recheck::Later(why) | Recheck::Replan(why) => {
-                    (State::NotDone, why, false)
-                }
-            };
-        }
-        self.winners = winners;
-        self.winners.iter().filter(|it| it.is_open).map(|it| it.step.clone()).collect()
-    }
-
-    /// Takes the replies to those approvals. Gives whether every contest is over.
-    pub fn end_winners(&mut self, applied: Vec<Applied>) -> bool {
-        for (winner, applied) in self.winners.iter_mut().filter(|it| it.is_open).zip(applied) {
-            (winner.state, winner.detail, winner.is_open) = match applied {
-                Applied::Done => (State::Done, String::new(), false),
-                Applied::Unknown(why) => (State::Unknown, why, true),
-                Applied::Conflict | Applied::Gone => {
-                    (State::NotDone, "it kept changing".to_owned(), true)
-                }
-                Applied::Refused(why) => (State::NotDone, why, false),
-            };
-        }
-        self.resolution.is_over() && self.winners.iter().all(|it| !it.is_open)
-    }
-
-    /// Of the plan's attempts and the winners', the approvals.
-    pub fn approvals(&mut self, attempts: Vec<Attempt>) -> Vec<Attempt> {
-        let (deletions, approvals): (Vec<_>, Vec<_>) =
-            attempts.into_iter().partition(|attempt| attempt.step.change == Change::Delete);
-        self.deletions = deletions.iter().map(|attempt| attempt.outcome("deleted")).collect();
-        approvals.into_iter().chain(self.winners.drain(..)).collect()
-    }
-
     /// The CSRs that should now get a certificate.
     pub fn to_be_signed(&self, attempts: &[Attempt]) -> Vec<(Target, Signing)> {
         let approved = attempts.iter().filter(|attempt| attempt.state == State::Done);
@@ -296,6 +236,7 @@ fn signing_outcome(done: &str, signing: &Signing, limit: Duration) -> (State, St
 mod tests {
     use clap::{Args, FromArgMatches};
     use triage::Context;
+    use triage::write::Step;
 
     use super::*;
     use crate::catalogue::CsrState::{Approved, Denied, Issued, Pending};
