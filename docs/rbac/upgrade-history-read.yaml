@@ -27,11 +27,21 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch]
-  # `timeline` reads the operators' logs. These two rules allow every pod's log; without them, that
-  # check is skipped.
+  # What keeps a node from draining. Pods are also listed to find an operator's log.
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list]
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
+  # Only for --hosted, on a management cluster. That needs no other right.
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusters]
+    verbs: [get]
+  - apiGroups: [hypershift.openshift.io]
+    resources: [nodepools]
+    verbs: [list]
+  # For the operators' logs. This allows every pod's log. Without it, `timeline` skips that check.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use triage::Plugin as _;
 use upgrade_history::UpgradeHistory;
 
-use crate::{BIN, example, findings, items, operator};
+use crate::{BIN, apart_from_input, example, findings, items, operator};
 
 #[test]
 fn examples() {
@@ -29,14 +29,15 @@ fn a_saved_archive_gives_the_same_report() {
         ("levelled-version", "timeline"),
         ("early-in-snapshots", "timeline"),
         ("audit-log", "--color=never"),
+        ("drain-in-a-dump", "--color=never"),
+        ("workers-behind", "--color=never"),
         ("forced-in-events", "--color=never"),
     ];
     for (case, word) in cases {
         let plugin = Plugin::new(BIN).args([word, "-o", "json", "-f"]);
-        let mut first = plugin.arg(example(case)).args(["--save", "saved.tar.gz"]).run().json();
-        let mut again = plugin.arg("saved.tar.gz").run().json();
-        (first["source"], again["source"]) = (Value::Null, Value::Null);
-        assert_eq!(first, again, "{case}");
+        let first = plugin.arg(example(case)).args(["--save", "saved.tar.gz"]).run().json();
+        let again = plugin.arg("saved.tar.gz").run().json();
+        assert_eq!(apart_from_input(first), apart_from_input(again), "{case}");
     }
 }
 

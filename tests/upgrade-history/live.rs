@@ -3,9 +3,8 @@
 use std::fs;
 
 use harness::{ControlPlane, Plugin, programs, root};
-use serde_json::Value;
 
-use crate::{BIN, cluster, findings};
+use crate::{BIN, apart_from_input, cluster, findings};
 
 const AGENT: &str = "kubectl-upgrade-history";
 
@@ -20,6 +19,7 @@ fn a_cluster_is_read_with_the_least_rights() {
 
     every_source_gives_the_same_findings(&plane, &plugin);
     the_real_audit_log_names_who_asked(&plane, &plugin);
+    add_a_ready_node(&plane);
     the_runbooks_work(&user.kubeconfig());
     let mut recorder = plugin.args(["record", "watched.jsonl"]).spawn();
     recorder.wait_for("Recording 3 operators");
@@ -63,16 +63,15 @@ fn every_source_gives_the_same_findings(plane: &ControlPlane, plugin: &Plugin) {
         });
     for (word, expected) in [("--to=4.19.0", &gate[..]), ("timeline", &timeline[..])] {
         let plugin = plugin.args([word, "-o", "json"]);
-        let mut live = plugin.args(["--save", "saved.tar.gz"]).run().json();
+        let live = apart_from_input(plugin.args(["--save", "saved.tar.gz"]).run().json());
         assert_eq!(findings(&live), expected);
         assert!(!live["skipped"].to_string().contains("forbidden"), "{live:#}");
         for dump in &dumps {
             let piped =
                 plugin.args(["-f", "-", "--now", live["asOf"].as_str().unwrap()]).stdin(dump);
-            assert_eq!(piped.run().json()["findings"], live["findings"]);
+            assert_eq!(apart_from_input(piped.run().json())["findings"], live["findings"]);
         }
-        let mut saved = plugin.args(["-f", "saved.tar.gz"]).run().json();
-        (live["source"], saved["source"]) = (Value::Null, Value::Null);
+        let saved = apart_from_input(plugin.args(["-f", "saved.tar.gz"]).run().json());
         assert_eq!(saved, live);
     }
 }
@@ -86,6 +85,16 @@ fn the_real_audit_log_names_who_asked(plane: &ControlPlane, plugin: &Plugin) {
         (&request["user"], &request["impersonatedUser"]),
         (&"admin".into(), &"dev-a".into())
     );
+}
+
+/// The gate's `--require all` needs nodes, and pools that have a status.
+fn add_a_ready_node(plane: &ControlPlane) {
+    let api = plane.api();
+    api.create(&serde_json::json!({"apiVersion": "v1", "kind": "Node",
+        "metadata": {"name": "master-0"},
+        "status": {"conditions": [{"type": "Ready", "status": "True"}]}}));
+    let pool = "/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker";
+    api.patch_status(pool, &serde_json::json!({"status": {"machineCount": 0}}));
 }
 
 fn the_runbooks_work(kubeconfig: &std::path::Path) {

@@ -3,12 +3,17 @@
 mod browser;
 mod chromium;
 mod cluster;
+mod drains;
 mod examples;
 mod faults;
+mod hosted;
 mod live;
 mod merging;
+mod operator_logs;
 mod parsers;
 mod record;
+mod record_nodes;
+mod sweeps;
 
 use harness::seeded;
 use std::path::PathBuf;
@@ -31,6 +36,18 @@ fn operator<'a>(report: &'a Value, name: &str) -> &'a Value {
 #[track_caller]
 fn items(list: &Value) -> &[Value] {
     list.as_array().expect("a list")
+}
+
+/// A report without what names its input: the source, and the `-f` of suggested commands.
+fn apart_from_input(mut report: Value) -> Value {
+    report["source"] = Value::Null;
+    for finding in report["findings"].as_array_mut().expect("a list") {
+        for field in ["next", "command"] {
+            let words = finding[field].as_str().and_then(|it| it.split(" -f ").next());
+            finding[field] = words.into();
+        }
+    }
+    report
 }
 
 /// `CODE OBJECT` of each finding.

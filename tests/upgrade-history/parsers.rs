@@ -231,3 +231,62 @@ fn only_the_markers_mean_force() {
     assert_eq!(is_forced("PreconditionsPassed", format!("preconditions passed {release}")), None);
     assert_eq!(is_forced("RetrievePayload", format!("Retrieving and verifying {release}")), None);
 }
+
+#[test]
+fn each_wording_of_a_drain_error_names_its_pods() {
+    let cases = [
+        (r#"error when evicting pods/"a" -n "n": global timeout reached"#, "n/a"),
+        (r#"error when evicting pod "a": global timeout reached"#, "/a"),
+        (r#"error when waiting for pod "a" in namespace "n" to terminate: x"#, "n/a terminating"),
+        (r#"error when waiting for pod "a" terminating: x"#, "/a terminating"),
+        (
+            r#"[error when evicting pods/"b" -n "n": x, error when evicting pods/"a" -n "m": x]"#,
+            "m/a, n/b",
+        ),
+        (r#"failed to drain node: w after 1 hour; error when evicting pods/"cut"#, ""),
+    ];
+    for (error, expected) in cases {
+        let describe = |pod: upgrade_history::parse::HeldPod| {
+            let state = if pod.is_terminating { " terminating" } else { "" };
+            format!("{}/{}{state}", pod.namespace.unwrap_or_default(), pod.name)
+        };
+        let pods: Vec<_> =
+            upgrade_history::parse::held_pods(error).into_iter().map(describe).collect();
+        assert_eq!(pods.join(", "), expected, "{error}");
+    }
+}
+
+#[test]
+fn a_nodes_error_may_look_like_another_report() {
+    let message =
+        r#"Node a is reporting: "x, Node b is reporting: \"y\"\nz", Node c is reporting: "w""#;
+    let expected = [("a", "x, Node b is reporting: \"y\"\nz"), ("c", "w")];
+    let expected = expected.map(|(node, error)| (node.to_owned(), error.to_owned()));
+    assert_eq!(upgrade_history::parse::node_reports(message), expected);
+}
+
+#[test]
+fn budget_alerts_are_read_from_prometheus_and_from_alertmanager() {
+    let labels = r#""labels":{"alertname":"PodDisruptionBudgetLimit","namespace":"n","poddisruptionbudget":"b"}"#;
+    let cases = [
+        (
+            format!(
+                r#"{{"data":{{"groups":[{{"rules":[{{"alerts":[{{{labels},"state":"pending"}}]}}]}}]}}}}"#
+            ),
+            false,
+        ),
+        (format!(r#"{{"data":{{"alerts":[{{{labels},"state":"firing"}}]}}}}"#), true),
+        (
+            format!(
+                r#"[{{"labels":{{"alertname":"Other"}}}},{{{labels},"status":{{"state":"active"}}}}]"#
+            ),
+            true,
+        ),
+    ];
+    for (json, is_firing) in cases {
+        let alerts = upgrade_history::parse::budget_alerts(&json).unwrap();
+        let alerts: Vec<_> = alerts.iter().map(|it| (it.id(), it.is_firing)).collect();
+        assert_eq!(alerts, [("n/b".to_owned(), is_firing)], "{json}");
+    }
+    assert_eq!(upgrade_history::parse::budget_alerts("{\"data\":"), None);
+}

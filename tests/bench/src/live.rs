@@ -52,7 +52,7 @@ pub fn request(number: usize, node: usize) -> Value {
     })
 }
 
-fn in_parallel(count: usize, job: impl Fn(usize) + Sync) {
+pub fn in_parallel(count: usize, job: impl Fn(usize) + Sync) {
     std::thread::scope(|scope| {
         for first in 0..8 {
             let job = &job;

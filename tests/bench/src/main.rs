@@ -7,6 +7,8 @@ mod fleet;
 mod live;
 mod measure;
 mod saved;
+mod update;
+mod yaml;
 
 use std::path::PathBuf;
 
@@ -37,10 +39,12 @@ struct Args {
 enum Part {
     Audit,
     Approve,
+    StuckUpdate,
     MustGather,
     Each,
     Contexts,
     Events,
+    Yaml,
     Log,
     StartUp,
 }
@@ -57,12 +61,14 @@ fn main() -> anyhow::Result<()> {
         match part {
             Part::Audit => live::audit(&bench, args.scale)?,
             Part::Approve => live::approve(&bench, args.scale)?,
+            Part::StuckUpdate => update::stuck(&bench, args.scale)?,
             Part::MustGather => {
                 saved::must_gather(&bench, args.scale, args.must_gather.as_deref())?
             }
             Part::Each => fleet::dumps(&bench, args.scale, args.must_gather.as_deref())?,
             Part::Contexts => fleet::contexts(&bench)?,
             Part::Events => saved::events(&bench, args.scale)?,
+            Part::Yaml => yaml::list(&bench, args.scale)?,
             Part::Log => saved::log(&bench, args.scale)?,
             Part::StartUp => {
                 let (ours, peer) =

@@ -9,10 +9,10 @@ use crate::model::nodes::Trouble;
 
 /// Why `--to` has no answer.
 pub fn why_no_answer(cluster: &Cluster) -> String {
-    let reasons: Vec<String> = of_health(cluster).into_iter().map(|it| it.reason).collect();
-    match reasons.is_empty() {
-        true => "cannot tell if a precondition blocks the update".to_owned(),
-        false => format!("cannot tell if the update is safe: {}", reasons.join("; ")),
+    let operators = cluster.gaps.operators.as_ref().map(|gap| reason(&catalogue::OPERATORS, gap));
+    match cluster.failed_read().map(ToString::to_string).or(operators) {
+        Some(reason) => format!("cannot tell if the update is safe: {reason}"),
+        None => "cannot tell if a precondition blocks the update".to_owned(),
     }
 }
 

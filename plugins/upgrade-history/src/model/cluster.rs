@@ -120,6 +120,13 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// A read of the pools or the nodes that was forbidden or broke. Files that merely lack them
+    /// give none: the operators report a control plane node that is down, and a degraded pool.
+    pub fn failed_read(&self) -> Option<&Missing> {
+        let of_hosted = self.hosted.and_then(|hosted| hosted.node_pools.failed_read());
+        self.inputs.pools.failed_read().or(self.inputs.nodes.failed_read()).or(of_hosted)
+    }
+
     /// Whether the evidence shows a Kubernetes cluster that is not OpenShift.
     pub fn is_plain_kubernetes(&self) -> bool {
         let inputs = self.inputs;

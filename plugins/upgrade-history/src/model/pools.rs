@@ -109,16 +109,14 @@ pub fn of_machines<'a>(
 
     let stuck = those(&|node| node.trouble.is_some());
     let unavailable = those(&|node| node.unavailable().is_some());
-    let halted_since = (unavailable.iter().map(|&at| nodes[at].unavailable()?.1))
-        .chain([behind_since])
-        .max()
-        .flatten();
+    let away_since = unavailable.iter().filter_map(|&at| nodes[at].unavailable()?.1).max();
+    let halted_since = away_since.max(behind_since);
     let has_room = unavailable.len() < max_unavailable(pool, total.unwrap_or(seen));
     let is_halted = is_behind
         && !pool.spec.paused
         && those(&|node| node.is_moving()).is_empty()
         && !has_room
-        && now.may_have_lasted(halted_since, minutes(10));
+        && now.may_have_lasted(away_since.or(behind_since), minutes(10));
     let degraded_since = faults.iter().filter_map(|it| it.last_transition_time).min();
     let (hold, held_since) = if !stuck.is_empty() {
         let since = stuck.iter().filter_map(|&at| nodes[at].away_since()).min();

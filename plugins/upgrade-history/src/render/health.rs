@@ -78,9 +78,12 @@ pub fn nodes(history: &Inspection, page: &mut Page) {
             _ => first.common_failure.clone(),
         };
         let obstacles: Vec<String> = first.blocked_by.iter().map(causes::obstacle).collect();
-        let error = match obstacles.is_empty() {
-            true => page.clip(&failure.unwrap_or_default(), MESSAGE),
-            false => text::some_of(&obstacles, if page.is_wide() { usize::MAX } else { 1 }),
+        let error = match &obstacles[..] {
+            [] => page.clip(&failure.unwrap_or_default(), MESSAGE),
+            [first, rest @ ..] if !rest.is_empty() && !page.is_wide() && !page.is_markup() => {
+                format!("{first} (and {} more)", rest.len())
+            }
+            all => all.join("; "),
         };
         table.row([
             Cell::from(text::some_of(&names, if page.is_markup() { usize::MAX } else { 1 })),

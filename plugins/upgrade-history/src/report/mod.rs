@@ -168,6 +168,8 @@ pub struct GateReport {
     pub paused_pools: Vec<String>,
     /// Whether all operators and pools were read.
     pub complete: bool,
+    #[serde(skip)]
+    has_answer: bool,
 }
 
 pub fn build(
@@ -214,7 +216,7 @@ pub fn build(
         Ok(history) => {
             body.add_history(history, &cluster, &findings);
             let summary = summary::of(&body, &findings, cluster.gaps.is_none());
-            let is_unsure = body.target.as_ref().is_some_and(|gate| gate.safe.is_none());
+            let is_unsure = body.target.as_ref().is_some_and(|gate| !gate.has_answer);
             let skipped = checks::gaps::all(&cluster, target.is_some());
             let report = Report::new(context, summary, body, findings, skipped);
             match is_unsure {
@@ -346,6 +348,7 @@ impl GateReport {
             version: gate.version.clone(),
             hop: gate.hop,
             safe: (has_error || is_sure).then_some(!has_error),
+            has_answer: has_error || (gate.blocked.is_some() && cluster.failed_read().is_none()),
             supported: gate.from.as_ref().map(|_| gate.unsupported.is_none()),
             blocked: gate.blocked,
             blockers: gate.blockers.iter().map(BlockerReport::new).collect(),

@@ -242,12 +242,12 @@ fn of_gate(gate: &GateReport, findings: &[Finding]) -> String {
     }
     parts.extend(broken.map(|it| format!("The cluster is not safe to update: {}.", headline(it))));
     if parts.is_empty() {
-        parts.push(match (gate.blocked, gate.safe) {
+        parts.push(match (gate.blocked, gate.has_answer) {
             _ if gate.hop == Hop::SameRelease => {
                 format!("{name} is already the cluster's desired version.")
             }
             (None, _) => format!("Cannot tell if a precondition blocks an update to {name}."),
-            (_, None) => {
+            (_, false) => {
                 format!("Cannot tell if an update to {name} is safe. No precondition blocks it.")
             }
             _ => format!("No precondition blocks an update to {name}."),

@@ -190,7 +190,8 @@ pub fn order(changes: &mut [ConditionChange], kind: SpanKind) {
 /// Whether a transition can come next. A condition with no known status is taken to be normal.
 fn follows(effect: Effect, status: Option<Status>, kind: SpanKind) -> bool {
     match effect {
-        Effect::Set(_) => status.is_none(),
+        // An operator sends it again when it retries the write.
+        Effect::Set(to) => status.is_none_or(|status| status == to),
         effect => effect.from() == Some(status.unwrap_or(kind.normal())),
     }
 }

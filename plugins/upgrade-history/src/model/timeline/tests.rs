@@ -78,11 +78,12 @@ fn a_change_that_two_sources_have_counts_once() {
 #[test]
 fn transitions_in_one_second_follow_each_other() {
     let (lost, found) = (Changed { from: False, to: Unknown }, Changed { from: Unknown, to: True });
-    let cases: [(&[Effect], &[Effect]); 4] = [
+    let cases: [(&[Effect], &[Effect]); 5] = [
         (&[ON, OFF], &[ON, OFF]),
         (&[OFF, ON], &[ON, OFF]),
         (&[OFF, found, lost], &[lost, found, OFF]),
         (&[OFF, Set(True)], &[Set(True), OFF]),
+        (&[Set(True), Set(True), OFF], &[Set(True), Set(True), OFF]),
     ];
     for (given, expected) in cases {
         let mut changes: Vec<_> = given.iter().map(|it| change(DEGRADED, *it, &[9], 0)).collect();
