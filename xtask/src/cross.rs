@@ -139,17 +139,18 @@ fn compile(verb: &str, platform: Platform, source: &Path) -> Result<()> {
 
 /// Each plugin's examples must give the very output that they give on this machine.
 fn run_examples(qemu: &Path, target: &str, source: &Path) -> Result<()> {
-    let libraries = folder().join("c/aarch64-conda-linux-gnu/sysroot");
-    for plugin in PLUGINS {
-        let name = binary_name(plugin);
-        let binary = folder().join("build").join(target).join("debug").join(&name);
-        let [qemu, libraries, binary] = [qemu, &libraries, &binary].map(quoted);
-        script(
-            &format!("emulated/{name}"),
-            &format!("exec {qemu} -L {libraries} {binary} \"$@\""),
-        )?;
+    let system = quoted(&folder().join("c/aarch64-conda-linux-gnu/sysroot"));
+    // libgcc comes with the compiler, and not with the system's libraries.
+    let [compiler, _] = Platform::LinuxArm64.c_tools()?;
+    let libgcc = Command::new(compiler).arg("-print-file-name=libgcc_s.so.1").output()?.stdout;
+    let libgcc = PathBuf::from(String::from_utf8(libgcc)?.trim());
+    let libraries = quoted(libgcc.parent().context("the compiler has no libgcc")?);
+    let qemu = format!("{} -L {system} -E LD_LIBRARY_PATH={libraries}", quoted(qemu));
+    for name in PLUGINS.map(binary_name) {
+        let binary = quoted(&folder().join("build").join(target).join("debug").join(&name));
+        script(&format!("emulated/{name}"), &format!("exec {qemu} {binary} \"$@\""))?;
     }
-    let mut test: Command = workspace::cargo();
+    let mut test = workspace::cargo();
     test.args([
         "test",
         "--locked",
