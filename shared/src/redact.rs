@@ -13,6 +13,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use keys::Reach;
 pub use keys::{is_secret_flag, sounds_secret};
+pub use plain::ends_in_proxy;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
@@ -77,6 +78,11 @@ impl Masker {
 /// Masks passwords, tokens and PEM private keys, in plain text or in JSON text, which stays valid.
 pub fn text(text: &str) -> Cow<'_, str> {
     Masker::new(Reach::Printed).mask(text)
+}
+
+/// [`text`], for the value of a key that [`ends_in_proxy`]. There `a:b@c` is always a password.
+pub fn proxy(text: &str) -> Cow<'_, str> {
+    Masker { is_proxy: true, ..Masker::new(Reach::Printed) }.mask(text)
 }
 
 /// [`text`], for what goes to disk. Whole objects are stored, so this also masks the value of each
@@ -149,6 +155,10 @@ pub(crate) fn decode_error(error: &serde_json::Error) -> String {
     // The position is in one object's JSON, which is not the file that the user has.
     if let Some(position) = message.rfind(" at line ").filter(|_| error.is_data()) {
         message.truncate(position);
+    }
+    // The name of a type of ours tells the reader nothing.
+    if let Some(position) = message.rfind("expected struct ") {
+        message.replace_range(position.., "expected an object");
     }
     match (message.find('"'), message.rfind('"')) {
         (Some(first), Some(last)) if first < last => {

@@ -242,7 +242,8 @@ fn is_grammar(word: &str) -> bool {
     WORDS.split(' ').any(|known| known == word.trim_end_matches(['.', ',', ':', ';']))
 }
 
-pub(super) fn ends_in_proxy(name: &str) -> bool {
+/// Whether a key or a variable of this name holds a proxy's address.
+pub fn ends_in_proxy(name: &str) -> bool {
     let name = name.trim_end_matches(['=', ':', ' ', '"', '\'', '\\']).as_bytes();
     name[name.len().saturating_sub(5)..].eq_ignore_ascii_case(b"proxy")
 }
@@ -305,7 +306,11 @@ fn password(
         // `oidc:joe@example.com` is a user's name.
         false => {
             let user = piece[..colon].rfind(['=', '\'']).map_or(0, |at| at + 1);
-            has_port || host.contains("proxy") || is_proxy(user) || is_proxy(colon)
+            has_port
+                || host.contains("proxy")
+                || host.parse::<std::net::Ipv4Addr>().is_ok()
+                || is_proxy(user)
+                || is_proxy(colon)
         }
     };
     (is_secret && !password.is_empty()).then_some(colon + 1..at)

@@ -50,7 +50,9 @@ const FOLLOWS: [(&str, &str, &str); 14] = [
 ];
 
 /// The last entry of each of these lists has this field.
-const ENTRIES: [(&str, &str); 4] = [
+const ENTRIES: [(&str, &str); 6] = [
+    ("/status/relatedObjects", "resource"),
+    ("/status/versions", "version"),
     ("/status/conditions", "type"),
     ("/status/addresses", "type"),
     ("/status/nodeStatuses", "nodeName"),
@@ -69,11 +71,9 @@ pub(super) fn check(object: &Value, line: &str, writer: Writer) -> Result<(), St
         let field = field[1..].replace('/', ".");
         truncated(&format!("the {} has no {field}", if kind.is_empty() { "object" } else { kind }))
     };
-    // Flow style ends in a bracket, so it is whole.
-    if (writer == Writer::Anyone && !is_served)
-        || line.trim_end().ends_with('}')
-            && line.trim_start_matches(['-', ' ']).starts_with(['{', '}'])
-    {
+    // Flow style that parses has its last bracket, so it is whole.
+    let is_flow = line.trim_start_matches(['-', ' ']).starts_with(['{', '}']);
+    if is_flow || (writer == Writer::Anyone && !is_served) {
         return Ok(());
     }
     if writer == Writer::Dump && !line.ends_with('\n') {
@@ -103,6 +103,18 @@ pub(super) fn check(object: &Value, line: &str, writer: Writer) -> Result<(), St
     if let Some((_, _, field)) = follows.find(|(_, _, second)| !has(second)) {
         return lacks(field);
     }
+    // An operator's status ends in one of these, and `managedFields` tells if it was written.
+    let managers = object["metadata"]["managedFields"].as_array().into_iter().flatten();
+    for written in managers.map(|manager| &manager["fieldsV1"]["f:status"]) {
+        let field = match kind {
+            "ClusterOperator" => "versions",
+            "Etcd" | "KubeAPIServer" | "KubeControllerManager" | "KubeScheduler" => "readyReplicas",
+            _ => break,
+        };
+        if written.get(format!("f:{field}")).is_some() && !has(&format!("/status/{field}")) {
+            return lacks(&format!("/status/{field}"));
+        }
+    }
     let annotations = object["metadata"]["annotations"].as_object();
     let is_released =
         annotations.is_some_and(|all| all.keys().any(|it| it.contains("release.openshift.io/")));
@@ -112,5 +124,25 @@ pub(super) fn check(object: &Value, line: &str, writer: Writer) -> Result<(), St
         }
         "ClusterOperator" if is_released && !has("/status/extension") => lacks("/status/extension"),
         _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_cut_between_two_nodes_is_told_by_the_managed_fields() {
+        let managed = json!([{"fieldsV1": {"f:status": {"f:readyReplicas": {}}}}]);
+        let metadata = json!({"name": "cluster", "uid": "u", "resourceVersion": "1",
+            "creationTimestamp": "2025-03-01T09:00:00Z", "managedFields": managed});
+        let status = json!({"nodeStatuses": [{"nodeName": "a"}]});
+        let mut etcd = json!({"kind": "Etcd", "metadata": metadata, "status": status});
+        let cause = "the Etcd has no status.readyReplicas: the file is truncated";
+        assert_eq!(check(&etcd, "    nodeName: a\n", Writer::Anyone), Err(cause.to_owned()));
+        etcd["status"]["readyReplicas"] = json!(0);
+        assert_eq!(check(&etcd, "  readyReplicas: 0\n", Writer::Dump), Ok(()));
     }
 }

@@ -266,7 +266,8 @@ impl<'a> ObjectFile<'a> {
 
     /// Notes which needs an object belongs to, and gives those that want it.
     fn meet(&mut self, header: &Header) -> Vec<usize> {
-        self.contents.has_objects |= !header.kind.is_empty();
+        self.contents.has_objects |=
+            !header.kind.is_empty() || (self.implied.is_some() && !header.metadata.name.is_empty());
         let mut wanting = Vec::new();
         for (at, ObjectNeed { query, .. }) in self.rules.needs.iter().enumerate() {
             let is_of_kind = match (header.kind.is_empty(), self.implied) {

@@ -36,7 +36,7 @@ fn is_program(word: &str) -> bool {
 }
 
 fn is_notice(line: &str) -> bool {
-    const STARTS: [&str; 7] = [
+    const STARTS: [&str; 8] = [
         "Warning: ",
         "WARNING: ",
         "Defaulted container ",
@@ -44,6 +44,8 @@ fn is_notice(line: &str) -> bool {
         "Use 'oc describe pod/",
         "Flag --",
         "Cluster info dumped to ",
+        // Around a block that was copied from a ticket or a chat.
+        "```",
     ];
     STARTS.iter().any(|start| line.starts_with(start))
 }

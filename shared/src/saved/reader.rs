@@ -107,7 +107,8 @@ fn share_out(
         answers.iter_mut().for_each(|answers| answers.add_note(&note));
         return Ok(());
     }
-    let should_hold_objects = file.is_explicit || matches!(file.role, Role::Dump { .. });
+    let should_hold_objects =
+        file.is_explicit || matches!(file.role, Role::Dump { .. } | Role::Insights { .. });
     if should_hold_objects && !contents.has_objects && contents.entries.is_empty() {
         contents.damage.get_or_insert_with(|| "it holds no Kubernetes objects".to_owned());
     }

@@ -253,9 +253,9 @@ fn write_tar(path: &Path, archives: Vec<Archive>) -> io::Result<()> {
         flate2::write::GzEncoder::new(create_private(path)?, flate2::Compression::default());
     let mut tar = tar::Builder::new(compressed);
     let exclusive = archives.len() > 1;
-    for Archive { manifest, files } in archives {
+    for (at, Archive { manifest, files }) in archives.into_iter().enumerate() {
         let manifest = Manifest { exclusive, ..manifest };
-        let folder = if exclusive { format!("{}/", manifest.plugin) } else { String::new() };
+        let folder = if exclusive { format!("{at}-{}/", manifest.plugin) } else { String::new() };
         let json = redact::stored(&serde_json::to_string_pretty(&manifest)?);
         for (name, content) in std::iter::once((MANIFEST.to_owned(), json)).chain(files) {
             let mut header = tar::Header::new_ustar();

@@ -5,23 +5,41 @@ use triage::redact::{self, MASK, is_secret_flag, sounds_secret};
 
 use super::path::{Path, leaves};
 
-fn mask(value: &Value, is_secret: bool) -> Value {
+/// What the keys above a value say of it. The last that applies counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Label {
+    None,
+    Proxy,
+    Secret,
+}
+
+fn label(key: &str) -> Label {
+    match key {
+        _ if sounds_secret(key) || key == "auth" => Label::Secret,
+        _ if redact::ends_in_proxy(key) => Label::Proxy,
+        _ => Label::None,
+    }
+}
+
+fn mask(value: &Value, above: Label) -> Value {
     match value {
-        Value::String(_) | Value::Number(_) if is_secret => MASK.into(),
+        Value::String(_) | Value::Number(_) if above == Label::Secret => MASK.into(),
+        Value::String(text) if above == Label::Proxy => redact::proxy(text).into(),
         Value::String(text) => redact::text(text).into(),
         Value::Array(items) => {
             // A flag and its value may be two arguments.
             let text = |at: usize| items[at].as_str().unwrap_or_default();
             let follows_flag =
                 |at: usize| at > 0 && is_secret_flag(text(at - 1)) && !text(at).starts_with("--");
-            (0..items.len()).map(|at| mask(&items[at], is_secret || follows_flag(at))).collect()
+            let label = |at: usize| if follows_flag(at) { Label::Secret } else { above };
+            (0..items.len()).map(|at| mask(&items[at], label(at))).collect()
         }
         Value::Object(map) => {
             // An environment variable names its value in a field beside it.
-            let is_named = map.get("name").and_then(Value::as_str).is_some_and(sounds_secret);
+            let name = map.get("name").and_then(Value::as_str).unwrap_or_default();
             let entry = |(key, value): (&String, &Value)| {
-                let is_secret = is_secret || sounds_secret(key) || (is_named && key == "value");
-                (key.clone(), mask(value, is_secret))
+                let own = label(if key == "value" { name } else { key });
+                (key.clone(), mask(value, above.max(own)))
             };
             Value::Object(map.iter().map(entry).collect())
         }
@@ -31,7 +49,7 @@ fn mask(value: &Value, is_secret: bool) -> Value {
 
 /// The value at `path`, fit to be printed.
 pub fn masked(path: &Path, value: &Value) -> Value {
-    mask(value, path.names().any(sounds_secret))
+    mask(value, path.names().map(label).max().unwrap_or(Label::None))
 }
 
 /// Whether the value cannot be printed whole, or was masked before it was saved.
@@ -60,6 +78,7 @@ mod tests {
         assert_eq!(shown("a", json!([{"bindPassword": "p"}])), json!([{"bindPassword": MASK}]));
         assert_eq!(shown("token-auth-file", json!(["/etc/t"])), json!(["/etc/t"]));
         assert_eq!(shown("a", json!(["--password", "p", "b"])), json!(["--password", MASK, "b"]));
+        assert_eq!(shown("HTTP_PROXY", json!("jo:p@gateway")), json!("jo:xxxxx@gateway"));
         let config = json!({"args": {"my-secret": ["hunter2"]}});
         assert_eq!(scrub("bad value hunter2", &config), format!("bad value {MASK}"));
     }

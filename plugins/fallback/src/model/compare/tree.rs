@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use triage::redact::{is_secret_flag, sounds_secret};
+use triage::redact::{self, is_secret_flag, sounds_secret};
 
 use super::path::{Path, Segment};
 
@@ -89,12 +89,15 @@ fn arguments(items: &[Value]) -> Option<Children> {
             flags.push(item);
             continue;
         }
+        // The mask finds a secret by the text around it, so such a script stays as it is.
+        let has_secret = redact::text(&item) != item;
+        script.extend(has_secret.then(|| item.trim_end().to_owned()));
         for line in with_secrets_on_one_line(&item) {
             let words = line.split_whitespace().filter(|word| *word != "\\").collect();
             let (in_line, rest): (Vec<String>, Vec<String>) =
                 with_secrets_joined(words).into_iter().partition(|word| is_flag(word));
             flags.extend(in_line);
-            script.extend((!rest.is_empty()).then(|| rest.join(" ")));
+            script.extend((!has_secret && !rest.is_empty()).then(|| rest.join(" ")));
         }
     }
     let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
