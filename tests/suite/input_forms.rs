@@ -11,7 +11,10 @@ const CSR_FOLDER: &str = "cluster-scoped-resources/certificates.k8s.io/certifica
 
 /// The exit code and the report, without what names the input.
 fn answer(output: &Output) -> (i32, Value) {
-    let mut report = output.json();
+    let source = output.json()["source"].take();
+    let input = source.as_str().unwrap().replace("standard input", "-");
+    let mut report: Value =
+        serde_json::from_str(&output.stdout.replace(&format!(" -f {input}"), "")).unwrap();
     report["source"].take();
     (output.code, report)
 }
@@ -23,6 +26,46 @@ fn zip(files: &[(String, Vec<u8>)]) -> Vec<u8> {
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+/// In two frames, after one that is to be skipped, as pzstd writes it.
+fn zstd(bytes: &[u8]) -> Vec<u8> {
+    let frame =
+        |half| ruzstd::encoding::compress_to_vec(half, ruzstd::encoding::CompressionLevel::Fastest);
+    let (first, second) = bytes.split_at(bytes.len() / 2);
+    [b"\x50\x2a\x4d\x18\x01\0\0\0x".to_vec(), frame(first), frame(second)].concat()
+}
+
+fn bzip2(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn an_archive_inside_a_folder_or_another_archive_is_opened() {
+    let run = plugin("csr-audit").args(["-o", "json", "-f"]);
+    let dump = [(format!("image/{CSR_FOLDER}/csr-a.yaml"), csr("a").to_string().into_bytes())];
+    let inner = [
+        ("dump.tar.gz", gzip(&tar(&dump))),
+        ("dump.tar (1).zst", zstd(&tar(&dump))),
+        ("dump.tar.bz2", bzip2(&tar(&dump))),
+        ("dump.zip", zip(&dump)),
+    ];
+    for (at, (name, archive)) in inner.into_iter().enumerate() {
+        let case = [(format!("case/{name}"), archive.clone())];
+        write(&run, &format!("folder-{at}/{name}"), &archive);
+        write(&run, "case.zip", zip(&case));
+        write(&run, "case.tgz", gzip(&tar(&case)));
+        let piped = run.arg("-").stdin(&archive);
+        for run in
+            [run.arg(format!("folder-{at}")), run.arg("case.zip"), run.arg("case.tgz"), piped]
+        {
+            assert_eq!(request_names(run.run().assert_code(0)), ["csr-a"], "{name}");
+        }
+        write(&run, "cut", &archive[..archive.len() - 3]);
+        run.arg("cut").run().assert_code(1).assert_stderr("truncated");
+    }
 }
 
 #[test]
@@ -37,7 +80,9 @@ fn every_packing_of_the_demo_gives_its_report() {
         write(&run, "a.tar", tar(&files));
         files.reverse();
         write(&run, "reversed.tgz", gzip(&tar(&files)));
-        for input in ["a.zip", "a.tar", "reversed.tgz", "saved.tar.gz"] {
+        write(&run, "a.tar.zst", zstd(&tar(&files)));
+        write(&run, "a.tar.bz2", bzip2(&tar(&files)));
+        for input in ["a.zip", "a.tar", "a.tar.zst", "a.tar.bz2", "reversed.tgz", "saved.tar.gz"] {
             assert_eq!(
                 answer(&run.args(["-f", input]).run()),
                 answer(&unpacked),
@@ -82,12 +127,28 @@ fn a_file_reads_the_same_as_users_save_it() {
         json!({"kind": "CertificateSigningRequestList", "apiVersion": "certificates.k8s.io/v1", "items": kindless}).to_string().into(),
         json!({"items": kindless, "apiVersion": "certificates.k8s.io/v1", "kind": "CertificateSigningRequestList"}).to_string().into(),
     ];
+    let [json_a, json_b] = items.clone().map(|item| format!("{:#}\n", list([item])));
+    let [yaml_a, yaml_b] =
+        items.clone().map(|item| format!("apiVersion: v1\nitems:\n- {item}\nkind: List\n"));
+    for between in ["", "me@mac ~ % oc get csr b\n", "\u{feff}"] {
+        for (first, second) in
+            [(&json_a, &json_b), (&yaml_a, &yaml_b), (&json_a, &yaml_b), (&yaml_a, &json_b)]
+        {
+            forms.push(format!("{first}{between}{second}").into());
+        }
+    }
+    forms.push(yaml.replace("\n- ", "\n  - ").into());
+    forms.push(format!("- {}\n- {}\n", items[0], items[1]).into());
+    let throttled = "I0301 10:12:01.123456   12345 request.go:697] Waited for 1.04s\n";
     for text in [json, yaml] {
         forms.extend([
             text.replace('\n', "\r\n").into(),
             format!("\u{feff}{text}").into(),
             utf16(&text.replace('\n', "\r\n")),
             format!("[me@bastion ~]$ oc get csr -o json\nWarning: an old client\n{text}").into(),
+            format!("{throttled}{text}[me@bastion ~]$ ").into(),
+            format!("PS C:\\case> oc get csr\r\n{text}PS C:\\case>").into(),
+            format!("```\n{text}```\n").into(),
             gzip(text.as_bytes()),
         ]);
     }
@@ -150,7 +211,12 @@ fn a_damaged_file_fails_the_run_only_if_it_is_main_evidence() {
 }
 
 #[test]
-fn an_empty_list_is_taken_for_the_main_kind_and_says_so() {
+fn an_empty_list_is_taken_for_the_main_kind_only_if_it_was_named() {
     let run = plugin("csr-audit").args(["-f", "-", "-o", "json"]).stdin(list([]).to_string());
     assert!(run.run().assert_code(0).json()["summary"].as_str().unwrap().contains("empty List"));
+
+    // In a folder it may be the list of anything.
+    let run = plugin("csr-audit").args(["-f", "."]);
+    write(&run, "events.json", list([]).to_string());
+    run.run().assert_code(1).assert_lacks("empty List");
 }

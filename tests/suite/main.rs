@@ -2,15 +2,18 @@
 //! plugins' own tests, so run this with `--workspace`, or after `cargo build`.
 
 mod architecture;
+mod bundles;
 mod command_line;
 mod connection;
 mod credentials;
+mod dump_logs;
 mod generated;
 mod hard_input;
 mod input_forms;
 mod kubeconfigs;
 mod proxies;
 mod secrets;
+mod several_dumps;
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! Planted secrets reach no output and no archive.
+//! Planted secrets reach no report, archive, ledger or backup.
 
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
@@ -6,9 +6,51 @@ use std::os::unix::fs::PermissionsExt;
 use harness::{ControlPlane, Leaf, Pki};
 use serde_json::{Value, json};
 
-use crate::{PLUGINS, encode, list, plugin, write};
+use crate::{encode, files, list, plugin, write};
 
 const PROXY: &str = "http://joe:CANARY-PROXY@proxy.example.test:3128";
+
+/// Each labelled form of a secret, as it may stand in a message, a script or a variable.
+const FORMS: [&str; 16] = [
+    PROXY,
+    "joe:CANARY-1@proxy.example.test:3128",
+    r"http://CORP\joe:a/CANARY-2\b@proxy.example.test",
+    r#"password="a CANARY-3""#,
+    "export API_TOKEN='a CANARY-4'",
+    "password = CANARY-5",
+    "login --password CANARY-6",
+    r#"login --password="a CANARY-7""#,
+    r#"args: ["--etcd-password", "CANARY-8"]"#,
+    "bindPassword: a CANARY-9",
+    "  clientSecret: CANARY-10",
+    "Authorization: Basic CANARY11==",
+    "sent bearer CANARY-12",
+    r#"{"auths":{"registry.example.test":{"auth":"CANARY13"}}}"#,
+    "    auth: CANARY14",
+    "- --password\n- CANARY-15",
+];
+
+/// A static pod's manifest with each form, and a flag and its value as two arguments.
+fn manifest(revision: u32) -> Value {
+    let forms = FORMS.map(|form| form.replace("CANARY", &format!("CANARY{revision}")));
+    let variable = |(at, form)| json!({"name": format!("V{at}"), "value": form});
+    let env: Vec<Value> = forms.iter().enumerate().map(variable).collect();
+    let script = format!("{}\nrun --password \\\n  CANARY{revision}", forms.join("\n"));
+    let args = json!([script, "--etcd-password", format!("CANARY{revision}-16")]);
+    let mut containers = vec![json!({"name": "kube-apiserver", "args": args, "env": env})];
+    if revision > 1 {
+        containers.push(json!({"name": "added", "args": args, "env": env}));
+    }
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "spec": {"containers": containers}});
+    let name = format!("kube-apiserver-pod-{revision}");
+    object(
+        "v1",
+        "ConfigMap",
+        "openshift-kube-apiserver",
+        &name,
+        json!({"data": {"pod.yaml": pod.to_string()}}),
+    )
+}
 
 fn object(api_version: &str, kind: &str, namespace: &str, name: &str, mut rest: Value) -> Value {
     rest["apiVersion"] = json!(api_version);
@@ -21,9 +63,18 @@ fn object(api_version: &str, kind: &str, namespace: &str, name: &str, mut rest: 
 }
 
 fn planted(certificate: &str, key: &str) -> Vec<Value> {
-    let condition = |kind: &str, status: &str| json!({"type": kind, "status": status, "reason": "Proxy", "message": format!("cannot reach {PROXY}"), "lastTransitionTime": "2025-03-01T10:00:00Z"});
+    let message = format!("cannot reach {}", FORMS.join("\n"));
+    let overrides = json!({
+        "targetconfigcontroller": {"proxy": {"HTTPS_PROXY": PROXY, "HTTP_PROXY": "joe:CANARY-17@gateway.example.test"}},
+        "forms": FORMS,
+        "extraArguments": ["--etcd-password", "CANARY-18"],
+    });
+    let condition = |kind: &str, status: &str| json!({"type": kind, "status": status, "reason": "Proxy", "message": message, "lastTransitionTime": "2025-03-01T10:00:00Z"});
     let config = |revision: u32, proxy: &str| {
-        let config = json!({"targetconfigcontroller": {"proxy": {"HTTPS_PROXY": proxy}}});
+        let config = match proxy {
+            PROXY => overrides.clone(),
+            _ => json!({"targetconfigcontroller": {"proxy": {"HTTPS_PROXY": proxy}}}),
+        };
         object(
             "v1",
             "ConfigMap",
@@ -37,10 +88,10 @@ fn planted(certificate: &str, key: &str) -> Vec<Value> {
         "data": {"tls.crt": encode(format!("{certificate}{key}")), "tls.key": encode(key)},
     });
     let operator = json!({
-        "spec": {"unsupportedConfigOverrides": {"targetconfigcontroller": {"proxy": {"HTTPS_PROXY": PROXY}}}},
+        "spec": {"unsupportedConfigOverrides": overrides},
         "status": {"latestAvailableRevision": 2, "conditions": [condition("StaticPodFallbackRevisionDegraded", "True")], "nodeStatuses": [{
             "nodeName": "m0", "currentRevision": 1, "targetRevision": 2, "lastFailedRevision": 2, "lastFallbackCount": 1,
-            "lastFailedReason": "OperandFailedFallback", "lastFailedRevisionErrors": [PROXY], "lastFailedTime": "2025-03-01T10:00:00Z",
+            "lastFailedReason": "OperandFailedFallback", "lastFailedRevisionErrors": [message], "lastFailedTime": "2025-03-01T10:00:00Z",
         }]},
     });
     let version = json!({"status": {
@@ -58,6 +109,8 @@ fn planted(certificate: &str, key: &str) -> Vec<Value> {
         ),
         config(1, "http://old:CANARY-OLD@proxy.example.test"),
         config(2, PROXY),
+        manifest(1),
+        manifest(2),
         object("operator.openshift.io/v1", "KubeAPIServer", "", "cluster", operator),
         object("config.openshift.io/v1", "ClusterVersion", "", "version", version),
         object(
@@ -72,13 +125,13 @@ fn planted(certificate: &str, key: &str) -> Vec<Value> {
             "Node",
             "",
             "m0",
-            json!({"metadata": {"annotations": {"proxy": PROXY}}, "status": {"addresses": [{"type": "InternalIP", "address": "192.0.2.10"}]}}),
+            json!({"metadata": {"annotations": {"proxy": PROXY, "note": message}}, "status": {"addresses": [{"type": "InternalIP", "address": "192.0.2.10"}]}}),
         ),
     ]
 }
 
 #[test]
-fn canaries_reach_no_output_or_archive() {
+fn canaries_reach_no_report_archive_ledger_or_backup() {
     let Some(plane) = ControlPlane::start() else { return };
     let peer = Pki::new("signer").issue(&Leaf::new("peer").sans(["192.0.2.10"]).server().client());
     let objects = planted(&peer.cert_pem, &peer.key_pem);
@@ -91,7 +144,7 @@ fn canaries_reach_no_output_or_archive() {
 
     let mark = plane.mark();
     let mut everything = String::new();
-    for name in PLUGINS {
+    for name in ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "cluster-triage"] {
         let extra: &[&[&str]] = match name {
             "upgrade-history" => {
                 &[&["timeline"], &["timeline", "-o", "html"], &["timeline", "-o", "markdown"]]
@@ -104,7 +157,14 @@ fn canaries_reach_no_output_or_archive() {
             ],
             _ => &[],
         };
-        let formats: &[&[&str]] = &[&["-o", "wide"], &["-o", "json"], &["-o", "yaml"]];
+        let formats: &[&[&str]] = &[
+            &[],
+            &["-o", "wide"],
+            &["-o", "json"],
+            &["-o", "yaml"],
+            &["-o", "markdown"],
+            &["-o", "prometheus"],
+        ];
         let live = plugin(name).kubeconfig(plane.kubeconfig()).args(["--save", "saved.tar.gz"]);
         write(&live, "objects.json", list(objects.clone()).to_string());
         for source in [live.clone(), live.args(["-f", "objects.json"])] {
@@ -122,6 +182,19 @@ fn canaries_reach_no_output_or_archive() {
             }
         }
         assert_eq!(plane.writes_by(&format!("kubectl-{name}"), mark).len(), 0);
+    }
+
+    let (recorder, writer) = (plugin("upgrade-history"), plugin("fallback"));
+    let record = recorder.args(["record", "--once", "update.jsonl"]);
+    let revert = writer.args(["revert", "--path", "forms", "--yes"]);
+    for (run, file) in [(record, "update.jsonl"), (revert, "fallback-backup-")] {
+        let output = run.kubeconfig(plane.kubeconfig()).run();
+        let stored = files(run.dir()).into_iter().find(|(name, _)| name.contains(file));
+        let stored = String::from_utf8(stored.unwrap_or_else(|| panic!("{output}")).1).unwrap();
+        output.assert_lacks("CANARY");
+        assert!(!stored.contains("CANARY"), "{stored}");
+        assert!(stored.contains("password = xxxxx"), "{stored}");
+        assert!(stored.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{stored}");
     }
     // The objects that hold them were read.
     assert!(everything.contains("http://joe:xxxxx@proxy.example.test"));
