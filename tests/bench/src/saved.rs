@@ -11,7 +11,7 @@ use crate::dump;
 use crate::measure::{Bench, Goal, Measured, Memory, row};
 
 /// The status changes in a timeline, with repeats.
-fn changes(bench: &Bench, input: &str) -> Result<usize> {
+pub fn changes(bench: &Bench, input: &str) -> Result<usize> {
     let report =
         bench.once(&format!("kubectl-upgrade-history timeline -o json -f {input}"))?.json()?;
     let each = |value: &Value| value.as_array().cloned().unwrap_or_default();
