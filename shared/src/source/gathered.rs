@@ -23,6 +23,8 @@ pub struct Gathered {
     save: Option<(PathBuf, Draft)>,
     gaps: BTreeMap<String, Option<String>>,
     failed_reads: Vec<Missing>,
+    /// The server has none of OpenShift's types, so no role can be bound in its namespaces.
+    is_plain_kubernetes: bool,
     now: Option<Timestamp>,
     commands: Commands,
     pub(super) identity: ClusterIdentity,
@@ -44,7 +46,13 @@ impl Gathered {
             }
             (path, archive)
         });
+        let is_plain_kubernetes =
+            needs.objects.iter().zip(&collected.objects).any(|(need, answer)| {
+                *need.query.kind == kind::CLUSTER_VERSION
+                    && matches!(answer.missing(), Some(Missing::NotServed(_)))
+            });
         Self {
+            is_plain_kubernetes,
             needs,
             collected,
             cluster,
@@ -66,8 +74,11 @@ impl Gathered {
         let answer = std::mem::take(&mut self.collected.objects[key.0]);
         let query = &self.needs.objects[key.0].query;
         self.gaps.insert(query.to_string(), answer.gap());
-        let is_expected =
-            |why: &&Missing| *query.kind == kind::SECRET && matches!(why, Missing::Forbidden(_));
+        let cannot_exist = self.is_plain_kubernetes
+            && query.namespace.as_ref().is_some_and(|it| it.starts_with("openshift-"));
+        let is_expected = |why: &&Missing| {
+            (*query.kind == kind::SECRET || cannot_exist) && matches!(why, Missing::Forbidden(_))
+        };
         self.failed_reads.extend(answer.failed_read().filter(|why| !is_expected(why)).cloned());
         answer.map(Entry::into_value)
     }
