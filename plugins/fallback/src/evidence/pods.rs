@@ -1,6 +1,6 @@
 //! The pods in an operand's namespace, by what each is for.
 
-use triage::object::Pod;
+use triage::object::{Phase, Pod};
 
 use super::message::{self, Installer};
 use crate::catalogue::Operand;
@@ -28,10 +28,12 @@ pub fn installers(pods: &[Pod]) -> impl Iterator<Item = (Installer<'_>, &Pod)> {
     pods.iter().filter_map(|pod| Some((message::installer(&pod.metadata.name)?, pod)))
 }
 
-/// Guards, startup monitors and the like.
+/// Guards, startup monitors and the like, and the installers that have not ended.
 pub fn helpers(operand: Operand, pods: &[Pod]) -> impl Iterator<Item = &Pod> {
     pods.iter().filter(move |pod| {
-        static_pod_node(operand, pod).is_none() && !pod.metadata.name.starts_with("installer-")
+        static_pod_node(operand, pod).is_none()
+            && !(pod.metadata.name.starts_with("installer-") && pod.status.phase == Phase::Failed)
+            && pod.status.phase != Phase::Succeeded
     })
 }
 

@@ -1,7 +1,7 @@
 //! Whether the pods work now. A node's status says only that they once did.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::{Phase, Pod};
+use triage::object::Pod;
 use triage::{Clock, Context};
 
 use super::Rollout;
@@ -127,8 +127,7 @@ impl<'a> Rollout<'a> {
                 || (node.state == NodeState::RollingOut && context.clock == Clock::NewestInFiles)
         };
         helpers(self.operand, self.evidence.pods.known()).filter(move |pod| {
-            pod.status.phase != Phase::Succeeded
-                && !self.nodes.iter().filter(is_excused).any(|node| is_on(pod, &node.name))
+            !self.nodes.iter().filter(is_excused).any(|node| is_on(pod, &node.name))
         })
     }
 }
