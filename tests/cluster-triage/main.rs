@@ -1,5 +1,6 @@
 //! End-to-end tests of `kubectl cluster-triage`.
 
+mod deploy;
 mod examples;
 mod fleet;
 mod sweeps;

@@ -1,0 +1,94 @@
+# For `promtool test rules`. rules.yaml is the `spec` of alerts.yaml.
+rule_files: [rules.yaml]
+tests:
+  - name: a healthy cluster is quiet, also without etcd's Secrets
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x240
+      - series: 'cluster_triage_findings{plugin="fallback",code="rollout-stalled",severity="error"}'
+        values: 0x240
+      - series: 'cluster_triage_answered{plugin="etcd-sans"}'
+        values: 0x240
+      - series: 'cluster_triage_skipped{plugin="etcd-sans",check="certificates"}'
+        values: 1x240
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 3h
+        exp_samples: []
+  - name: an error in one run is not enough
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x240
+      - series: 'cluster_triage_findings{plugin="fallback",code="rollout-stalled",severity="error"}'
+        values: 1x15 0x15 1x200
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 25m
+        exp_samples: []
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 55m
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageError",plugin="fallback"}', value: 1}
+  - name: a warning, a skipped check and no answer
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x240
+      - series: 'cluster_triage_findings{plugin="fallback",code="pod-unhealthy",severity="warning"}'
+        values: 2x240
+      - series: 'cluster_triage_skipped{plugin="fallback",check="pods"}'
+        values: 1x240
+      - series: 'cluster_triage_answered{plugin="csr-audit"}'
+        values: 0x240
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 45m
+        exp_samples: []
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 3h
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageWarning",plugin="fallback"}', value: 1}
+          - {labels: '{alertname="ClusterTriageCheckSkipped",plugin="fallback"}', value: 1}
+          - {labels: '{alertname="ClusterTriageNoAnswer",plugin="csr-audit"}', value: 1}
+  - name: etcd's health is unknown too
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x240
+      - series: 'cluster_triage_answered{plugin="etcd-sans"}'
+        values: 0x240
+      - series: 'cluster_triage_skipped{plugin="etcd-sans",check="certificates"}'
+        values: 1x240
+      - series: 'cluster_triage_skipped{plugin="etcd-sans",check="health"}'
+        values: 1x240
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 3h
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageNoAnswer",plugin="etcd-sans"}', value: 1}
+  - name: the job stops
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0x240
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 55m
+        exp_samples: []
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 70m
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageStale"}', value: 1}
+  - name: nothing is ever scraped
+    interval: 1m
+    input_series: []
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 55m
+        exp_samples: []
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 65m
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageAbsent"}', value: 1}

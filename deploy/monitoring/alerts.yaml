@@ -1,0 +1,68 @@
+# Without the Prometheus Operator, save what is under `spec` as a rule file.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: cluster-triage
+  namespace: cluster-triage
+spec:
+  groups:
+    - name: cluster-triage
+      rules:
+        # Two runs in a row have the finding.
+        - alert: ClusterTriageError
+          expr: max by (plugin, code) (cluster_triage_findings{severity="error"}) > 0
+          for: 20m
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.plugin }} reports the error {{ $labels.code }}."
+            description: "Run `kubectl cluster-triage` to see the problem and the next step."
+        - alert: ClusterTriageWarning
+          expr: max by (plugin, code) (cluster_triage_findings{severity="warning"}) > 0
+          for: 1h
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.plugin }} reports the warning {{ $labels.code }}."
+            description: "Run `kubectl cluster-triage`. To accept the finding, add --ignore to the CronJob's args."
+        # Without etcd's certificates, etcd-sans has no full answer. Its members' health is then enough.
+        - alert: ClusterTriageNoAnswer
+          expr: |
+            min by (plugin) (cluster_triage_answered) == 0
+            unless on (plugin) (
+              cluster_triage_skipped{plugin="etcd-sans", check="certificates"}
+              unless on (plugin) cluster_triage_skipped{check="health"}
+            )
+          for: 50m
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.plugin }} has no answer, so it may miss a fault."
+            description: "Read the log of the last job in the namespace cluster-triage."
+        # etcd-sans always skips checks unless it has etcd's Secrets and exec.
+        - alert: ClusterTriageCheckSkipped
+          expr: max by (plugin, check) (cluster_triage_skipped{plugin!="etcd-sans"}) > 0
+          for: 2h
+          labels:
+            severity: info
+          annotations:
+            summary: "{{ $labels.plugin }} skips the check {{ $labels.check }}."
+            description: "Run `kubectl cluster-triage` as the service account to see why."
+        # The Pushgateway keeps the last gauges for ever.
+        - alert: ClusterTriageStale
+          expr: time() - max(cluster_triage_report_timestamp_seconds) > 3600
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: "The last report is more than one hour old."
+            description: "Check the CronJob and its pods in the namespace cluster-triage."
+        # A Pushgateway that has restarted is empty until the next run.
+        - alert: ClusterTriageAbsent
+          expr: absent(cluster_triage_report_timestamp_seconds)
+          for: 1h
+          labels:
+            severity: warning
+          annotations:
+            summary: "Prometheus has had no report for one hour."
+            description: "Check the CronJob, the Pushgateway and its NetworkPolicy in the namespace cluster-triage."

@@ -1,0 +1,27 @@
+# WARNING: THIS AMOUNTS TO CLUSTER-ADMIN.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: cluster-triage-etcd-admin
+  namespace: openshift-etcd
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [pods/exec]
+    verbs: [get, create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-etcd-admin
+  namespace: openshift-etcd
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: cluster-triage-etcd-admin
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage
