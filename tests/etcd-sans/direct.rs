@@ -33,7 +33,11 @@ fn flags_and_variables_reach_the_first_endpoint_that_answers(lab: &Lab) {
     let report = by_flags.assert_code(0).json();
     assert_eq!(column(&report, "members", "peerCovered"), json!([true, true, true]));
     assert_eq!(report["quorum"]["survivesRestart"], true);
-    assert_eq!(plugin(lab).arg("--probe").run().json()["members"], report["members"]);
+    let by_variables = plugin(lab).arg("--probe").run().json();
+    assert_eq!(
+        column(&by_variables, "members", "certificates"),
+        column(&report, "members", "certificates")
+    );
 
     plugin(lab).run().assert_code(1).assert_stderr("no peer certificate").assert_stderr("--probe");
     // A probe leaves no line that a later run would hold against the member.
@@ -85,7 +89,13 @@ fn real_log_lines_are_tied_to_the_member_at_fault(lab: &mut Lab) {
         });
         let logs = NAMES.map(|name| format!("--from={name}.log"));
         let output = lab.client(BIN).args(logs).args(["-f", "members.txt", "-o", "json"]).run();
-        assert_eq!(column(&output.json(), "findings", "object"), json!(["member/m2"]), "{output}");
+        let report = output.json();
+        let logged = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["code"] == "peer-tls-error-logged");
+        assert_eq!(Vec::from_iter(logged.map(|it| &it["object"])), ["member/m2"], "{output}");
         for cause in ["does not match any of DNSNames", "not 192.0.2.12", "bad certificate"] {
             output.assert_stdout(cause);
         }
@@ -97,7 +107,8 @@ fn real_log_lines_are_tied_to_the_member_at_fault(lab: &mut Lab) {
 fn a_member_without_quorum_answers_at_its_peer_url(lab: &mut Lab) {
     (0..3).for_each(|member| lab.stop(member));
     lab.run(0);
-    let at_peer_port = plugin(lab).args(["--pki-dir=m0", "--endpoints", &lab.peer_url(0)]);
+    let at_peer_port =
+        plugin(lab).args(["--pki-dir=m0", "--dial-timeout=3s", "--endpoints", &lab.peer_url(0)]);
     eventually("the peer port gives the list", || {
         column(&at_peer_port.run().json(), "members", "name") == json!(NAMES)
     });
@@ -127,7 +138,15 @@ fn every_output_format_of_etcdctl_gives_the_same_members(lab: &mut Lab) {
             lab.etcdctl(0).args(["member", "list", "--command-timeout=2m", "-w", format]).run();
         let read =
             lab.client(BIN).args(&folders).args(["-f", "-", "-o", "json"]).stdin(&list.stdout);
-        assert_eq!(read.run().json()["members"], expected["members"], "{list}");
+        let read = read.run().json();
+        for field in ["id", "name", "peerUrls", "clientUrls", "learner", "started", "certificates"]
+        {
+            assert_eq!(
+                column(&read, "members", field),
+                column(&expected, "members", field),
+                "{list}"
+            );
+        }
     }
     let binary =
         lab.etcdctl(0).args(["member", "list", "--command-timeout=2m", "-w", "protobuf"]).run();

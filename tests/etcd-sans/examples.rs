@@ -1,6 +1,7 @@
-use harness::{Plugin, examples, root};
+use harness::{Output, Plugin, examples, root};
 
 use crate::BIN;
+use crate::support::column;
 
 #[test]
 fn examples() {
@@ -16,9 +17,11 @@ fn every_code_has_an_example() {
 }
 
 #[test]
-fn the_demo_finds_its_fault() {
+fn the_demo_finds_its_fault_and_its_advice_is_not_refused() {
     let demo = Plugin::new(BIN).arg("-f").arg(root().join("tests/examples/demo/etcd-sans"));
-    demo.args(["-o", "json"]).run().assert_code(3).assert_finding("peer-san-missing");
+    let report = demo.args(["-o", "json"]).run();
+    report.assert_code(3).assert_finding("peer-san-missing").assert_stdout("reissue master-2");
+    demo.args(["reissue", "master-2", "--dry-run"]).run().assert_code(0);
 }
 
 #[test]
@@ -28,8 +31,13 @@ fn every_example_replays_from_its_saved_archive() {
         let input = case.unwrap().path().join("input");
         let first = plugin.arg("-f").arg(&input).args(["--save", "saved.tar.gz"]).run();
         let again = plugin.args(["-f", "saved.tar.gz"]).run();
-        for field in ["asOf", "members", "links", "quorum", "findings"] {
+        for field in ["asOf", "members", "links", "quorum"] {
             assert_eq!(first.json()[field], again.json()[field], "{field} of {}", input.display());
+        }
+        // A suggested read names its input.
+        for field in ["code", "severity", "object", "message", "evidence"] {
+            let of = |output: &Output| column(&output.json(), "findings", field);
+            assert_eq!(of(&first), of(&again), "{field} of {}", input.display());
         }
         assert_eq!(first.code, again.code, "{}", input.display());
     }

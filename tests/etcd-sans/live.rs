@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use harness::{Plugin, root};
 use serde_json::json;
 
-use crate::support::kubelet::output;
-use crate::support::openshift::{FIRST_ID, OpenShift, SECRETS};
+use crate::support::kubelet::{Exec, output};
+use crate::support::openshift::{FIRST_ID, OpenShift, SECRETS, healthy_etcdctl, pod_path, ready};
 use crate::support::{address, column, unpacked};
 use crate::{AGENT, BIN};
 
@@ -15,6 +15,7 @@ use crate::{AGENT, BIN};
 fn inspection() {
     let Some(cluster) = OpenShift::start() else { return };
     the_read_role_is_enough_and_nothing_is_written(&cluster);
+    health_is_reported_without_secrets_and_exec(&cluster);
     live_piped_and_saved_agree(&cluster);
     the_next_pod_is_tried_and_then_a_weaker_source(&cluster);
     the_revision_that_a_node_runs_outranks_its_secret(&cluster);
@@ -34,7 +35,7 @@ fn the_read_role_is_enough_and_nothing_is_written(cluster: &OpenShift) {
     assert_eq!(report["members"][0]["id"], "f1e2d3c4b5a69781");
     assert_eq!(cluster.plane.writes_by(AGENT, mark), []);
     let execs = cluster.kubelet.take_execs();
-    assert_eq!((execs.len(), &*execs[0].container), (1, "etcdctl"));
+    assert_eq!((execs.len(), &*execs[0].container), (4, "etcdctl"));
     assert_eq!(execs[0].command.join(" "), "etcdctl member list -w json");
 
     let nobody = plugin.kubeconfig(cluster.plane.user("nobody").kubeconfig()).run();
@@ -49,6 +50,25 @@ fn the_read_role_is_enough_and_nothing_is_written(cluster: &OpenShift) {
         (&json!("endpoints-config-map"), &json!(null))
     );
     no_exec.arg("--require=member-list").run().assert_code(1);
+}
+
+fn health_is_reported_without_secrets_and_exec(cluster: &OpenShift) {
+    let roles = fs::read_to_string(root().join("docs/rbac/etcd-sans-read.yaml")).unwrap();
+    let harmless: Vec<&str> =
+        roles.split("\n---\n").filter(|it| !it.contains("name: etcd-sans-admin")).collect();
+    let plugin = Plugin::new(BIN).args(["-o", "json"]);
+    fs::write(plugin.dir().join("roles.yaml"), harmless.join("\n---\n")).unwrap();
+    let viewer = cluster.plane.user("viewer").allow_manifests(plugin.dir().join("roles.yaml"));
+    let plugin = plugin.kubeconfig(viewer.kubeconfig());
+
+    let healthy = plugin.run();
+    healthy.assert_code(1).assert_stdout("All 3 members are healthy").assert_stderr("may not list");
+    cluster.api.patch_status(pod_path("m2"), &ready(false));
+    let output = plugin.run();
+    output.assert_code(3).assert_finding("member-down").assert_stdout("member remove");
+    assert_eq!(column(&output.json(), "members", "health"), json!(["healthy", "healthy", "down"]));
+    assert!(output.skipped().contains(&"certificates".to_owned()), "{output}");
+    cluster.reset();
 }
 
 fn live_piped_and_saved_agree(cluster: &OpenShift) {
@@ -67,7 +87,12 @@ fn live_piped_and_saved_agree(cluster: &OpenShift) {
         .signer
         .assert_no_key(&format!("{live}{}", unpacked(&plugin.dir().join("saved.tar.gz"))));
 
-    fs::write(plugin.dir().join("members.json"), list).unwrap();
+    let replies = ["member list", "endpoint health", "endpoint status", "alarm list"].map(|call| {
+        let command = ["etcdctl"].into_iter().chain(call.split(' ')).map(String::from).collect();
+        let exec = Exec { pod: String::new(), container: String::new(), command };
+        healthy_etcdctl(&exec, &list, 3).stdout + "\n"
+    });
+    fs::write(plugin.dir().join("members.json"), replies.concat()).unwrap();
     fs::write(plugin.dir().join("etcd.log"), line.repeat(3)).unwrap();
     let mut others = vec![plugin.args(["-f", "saved.tar.gz"]).run()];
     for format in ["json", "yaml"] {
@@ -91,17 +116,17 @@ fn the_next_pod_is_tried_and_then_a_weaker_source(cluster: &OpenShift) {
     cluster.kubelet.on_exec(move |exec| match &*exec.pod {
         "etcd-m0" => output(1, "", &"Error: no connection\n".repeat(1000)),
         "etcd-m1" => output(0, &list[..40], ""),
-        _ => output(0, &list, ""),
+        _ => healthy_etcdctl(exec, &list, 3),
     });
     let plugin = cluster.plugin().args(["-o", "json"]);
     assert_eq!(plugin.run().assert_code(0).json()["memberSource"], "member-list");
-    assert_eq!(cluster.kubelet.take_execs().len(), 3);
+    assert_eq!(cluster.kubelet.take_execs().len(), 6);
 
     cluster.kubelet.on_exec(|_| output(1, "", "Error: context deadline exceeded\n"));
     let weak = plugin.run();
     weak.assert_stdout("The peer URLs are unknown")
         .assert_stdout("etcd-m2: Error: context deadline exceeded");
-    assert_eq!(weak.skipped(), ["member-list"]);
+    assert_eq!(weak.skipped(), ["member-list", "alarms"]);
     cluster.reset();
 }
 

@@ -1,12 +1,14 @@
 mod direct;
 mod examples;
 mod faults;
+mod health;
 mod kubeadm;
 mod live;
 mod model;
 mod reissue;
 mod runbook;
 mod support;
+mod sweeps;
 
 const BIN: &str = env!("CARGO_BIN_EXE_kubectl-etcd-sans");
 /// The start of the plugin's user agent.

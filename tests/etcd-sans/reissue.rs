@@ -44,7 +44,12 @@ fn each_unsafe_case_is_refused_with_nothing_written() {
     refuses("m0 is down because pod etcd-m0 is not ready", &|| {
         drop(api.patch_status(pod_path("m0"), &ready(false)))
     });
-    refuses("m1 is down", &|| drop(api.patch_status(pod_path("m1"), &ready(false))));
+    refuses("m1 is down", &|| {
+        api.patch_status(pod_path("m1"), &ready(false));
+        let list = cluster.set_peer_hosts(&[0, 1, 2].map(address));
+        cluster.kubelet.on_exec(move |_| output(0, &list, ""));
+    })
+    .assert_stdout("makes no revision");
     refuses("m2 is down because its node", &|| {
         drop(api.patch_status("/api/v1/nodes/m2", &ready(false)))
     });
@@ -52,6 +57,12 @@ fn each_unsafe_case_is_refused_with_nothing_written() {
         let message = "2 of 3 members are available, m2 is unhealthy";
         let condition =
             json!({"type": "EtcdMembersDegraded", "status": "True", "message": message});
+        api.patch_status(ETCD, &json!({"status": {"conditions": [condition]}}));
+    });
+    refuses("would be lost while the rollout restarts m0", &|| restart_m1_last(&cluster))
+        .assert_stdout("--allow-quorum-loss");
+    refuses("the operator's signer is failing", &|| {
+        let condition = json!({"type": "EtcdCertSignerControllerDegraded", "status": "True"});
         api.patch_status(ETCD, &json!({"status": {"conditions": [condition]}}));
     });
     refuses("quorum would be lost", &|| cluster.signer.issue("etcd-peer-m2", &["192.0.2.98"]));
@@ -108,17 +119,24 @@ fn each_unsafe_case_is_refused_with_nothing_written() {
         .args(REISSUE)
         .run()
         .assert_code(1)
-        .assert_stdout("unknown whether");
+        .assert_stdout("may not");
     assert_eq!(cluster.plane.writes_by(AGENT, mark), []);
+}
+
+fn restart_m1_last(cluster: &OpenShift) {
+    let nodes = ["m0", "m2", "m1"].map(|node| json!({"nodeName": node, "currentRevision": 3}));
+    cluster.api.patch_status(ETCD, &json!({"status": {"nodeStatuses": nodes}}));
 }
 
 #[test]
 fn safe_cases() {
     let Some(cluster) = OpenShift::start() else { return };
-    let cases: [fn(&OpenShift); 7] = [
+    let cases: [fn(&OpenShift); 9] = [
         it_deletes_what_is_wrong_waits_and_leaks_no_key,
         the_first_releases_lose_all_three_secrets,
         an_expired_certificate_needs_renew,
+        renew_fails_if_the_new_certificate_is_no_better,
+        quorum_is_risked_only_when_that_is_allowed,
         it_fails_if_the_operator_is_wrong_or_idle_and_a_rerun_only_waits,
         a_change_after_the_plan_is_judged_again,
         a_lost_reply_deletes_no_second_secret,
@@ -191,6 +209,35 @@ fn an_expired_certificate_needs_renew(cluster: &OpenShift) {
         plugin.arg("--renew").run().assert_code(0).assert_stdout("Nothing to do");
     });
     assert_eq!(deleted, ["etcd-serving-m1"]);
+}
+
+fn renew_fails_if_the_new_certificate_is_no_better(cluster: &OpenShift) {
+    let ago = |hours| Timestamp::now() - SignedDuration::from_hours(hours);
+    let expired = Leaf::new("m1").sans([address(1)]).valid(ago(48), ago(24));
+    let store = || cluster.signer.store("etcd-serving-m1", &cluster.signer.pki.issue(&expired));
+    store();
+    let mut running = cluster.plugin().args(REISSUE).arg("--renew").spawn();
+    running.wait_for("Waiting for the operator to create secret/etcd-serving-m1");
+    store();
+    running.wait().assert_code(1).assert_stderr("is expired or expires within 30 days too");
+}
+
+fn quorum_is_risked_only_when_that_is_allowed(cluster: &OpenShift) {
+    cluster.break_m1(&["etcd-peer"]);
+    restart_m1_last(cluster);
+    let report = cluster.plugin().args(["-o", "json"]).run().assert_code(3).json();
+    assert!(report["findings"].as_array().unwrap().iter().all(|it| it["writes"] != true));
+    let run = || {
+        let output =
+            cluster.plugin().args(REISSUE).args(["--allow-quorum-loss", "--no-wait"]).run();
+        output.assert_code(0).assert_stdout("Only --allow-quorum-loss");
+    };
+    assert_eq!(deletions(cluster, run), ["etcd-peer-m1"]);
+
+    // A node that is not ready goes first, and etcd still says that its member is healthy.
+    cluster.break_m1(&["etcd-peer"]);
+    cluster.api.patch_status(pod_path("m1"), &ready(false));
+    cluster.plugin().args(["reissue", "m1", "--dry-run"]).run().assert_code(0);
 }
 
 fn it_fails_if_the_operator_is_wrong_or_idle_and_a_rerun_only_waits(cluster: &OpenShift) {

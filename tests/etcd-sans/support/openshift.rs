@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use harness::{Api, ControlPlane, Identity, Leaf, Pki, Plugin};
+use harness::{Api, ControlPlane, Identity, Leaf, Output, Pki, Plugin};
 use serde_json::{Value, json};
 
-use super::kubelet::{self, Kubelet};
+use super::kubelet::{self, Exec, Kubelet};
 use super::{NAMES, address, assert_no_key};
 
 pub const SECRETS: &str = "/api/v1/namespaces/openshift-etcd/secrets";
@@ -27,14 +27,37 @@ pub fn ready(is_ready: bool) -> Value {
     json!({"status": {"conditions": [{"type": "Ready", "status": status}]}})
 }
 
+/// The order of `nodeStatuses`, which is the order of a rollout. The tests break `m1`, and a
+/// reissue keeps quorum only if the member that is cut off restarts first.
+pub const ORDER: [usize; 3] = [1, 0, 2];
+
 /// `etcds/cluster` with each node at its revision.
 pub fn revisions(latest: u64, current: [u64; 3]) -> Value {
-    let nodes = [0, 1, 2].map(|at| json!({"nodeName": NAMES[at], "currentRevision": current[at]}));
+    let nodes = ORDER.map(|at| json!({"nodeName": NAMES[at], "currentRevision": current[at]}));
     json!({"status": {"latestAvailableRevision": latest, "nodeStatuses": nodes}})
 }
 
 pub fn history(state: &str, version: &str) -> Value {
     json!({"status": {"history": [{"state": state, "version": version}]}})
+}
+
+/// What etcdctl prints for a cluster with this member list, whose members are all up.
+pub fn healthy_etcdctl(exec: &Exec, list: &str, members: usize) -> Output {
+    let rows = |row: fn(String, u64) -> Value| {
+        let rows = (0..members)
+            .map(|at| row(format!("https://{}:2379", address(at)), FIRST_ID + at as u64));
+        rows.collect::<Value>().to_string()
+    };
+    let stdout = match &*exec.command[1..3].join(" ") {
+        "endpoint health" => rows(|url, _| json!({"endpoint": url, "health": true, "took": "1ms"})),
+        "endpoint status" => rows(|url, id| {
+            let status = json!({"header": {"member_id": id}, "dbSize": 20480, "leader": FIRST_ID, "raftTerm": 2});
+            json!({"Endpoint": url, "Status": status})
+        }),
+        "alarm list" => "{}".to_owned(),
+        _ => list.to_owned(),
+    };
+    kubelet::output(0, &stdout, "")
 }
 
 /// Makes certificate Secrets, and remembers every key that it put in one.
@@ -184,8 +207,8 @@ impl OpenShift {
             })
         });
         let list = json!({"members": members.collect::<Value>()}).to_string();
-        let stdout = list.clone();
-        self.kubelet.on_exec(move |_| kubelet::output(0, &stdout, ""));
+        let (stdout, members) = (list.clone(), hosts.len());
+        self.kubelet.on_exec(move |exec| healthy_etcdctl(exec, &stdout, members));
         list
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::openshift::{ETCD, OpenShift, PREFIXES, SECRETS, Signer, revisions};
+use super::openshift::{ETCD, ORDER, OpenShift, PREFIXES, SECRETS, Signer, pod_path, revisions};
 use super::{NAMES, address};
 
 pub struct Operator {
@@ -39,14 +39,22 @@ impl Drop for Operator {
     }
 }
 
-/// One step: the missing Secrets and a new revision, or else that revision on one more node.
-/// Returns whether there was anything to do.
+/// One step, as the operator of 4.18 takes it. It keeps a Secret that exists, whatever it holds.
+/// It moves a rollout on by one node, and makes no Secret until that has ended. It makes no
+/// revision while a member is down. Returns whether there was anything to do.
 pub fn reconcile(signer: &Signer, address_of: fn(usize) -> String) -> bool {
-    let secrets = signer.api.list(SECRETS);
     let status = &signer.api.get(ETCD)["status"];
-    let mut latest = status["latestAvailableRevision"].as_u64().unwrap();
-    let mut current =
-        [0, 1, 2].map(|at| status["nodeStatuses"][at]["currentRevision"].as_u64().unwrap());
+    let latest = status["latestAvailableRevision"].as_u64().unwrap();
+    let mut current = [0; 3];
+    for (place, at) in ORDER.into_iter().enumerate() {
+        current[at] = status["nodeStatuses"][place]["currentRevision"].as_u64().unwrap();
+    }
+    if let Some(at) = ORDER.into_iter().find(|&at| current[at] != latest) {
+        current[at] = latest;
+        signer.api.patch_status(ETCD, &revisions(latest, current));
+        return true;
+    }
+    let secrets = signer.api.list(SECRETS);
     let mut has_issued = false;
     for (at, node) in NAMES.into_iter().enumerate() {
         for name in PREFIXES.map(|prefix| format!("{prefix}-{node}")) {
@@ -56,11 +64,10 @@ pub fn reconcile(signer: &Signer, address_of: fn(usize) -> String) -> bool {
             }
         }
     }
-    match current.iter_mut().find(|revision| **revision != latest) {
-        _ if has_issued => latest += 1,
-        Some(behind) => *behind = latest,
-        None => return false,
+    let is_up =
+        |node| signer.api.get(pod_path(node))["status"]["conditions"][0]["status"] == "True";
+    if has_issued && NAMES.into_iter().all(is_up) {
+        signer.api.patch_status(ETCD, &revisions(latest + 1, current));
     }
-    signer.api.patch_status(ETCD, &revisions(latest, current));
-    true
+    has_issued
 }

@@ -65,6 +65,9 @@ fn with_next_step(finding: Finding, etcd: &Etcd, member: &Member, commands: &Com
             pod.etcd_container(),
             "--tail=100",
         ])),
+        _ if !member.is_started => {
+            Next::advice("Start etcd on the new member. If it does not join, read its log.")
+        }
         _ => Next::advice(format!(
             "Check that etcd runs on {}, and read its log there.",
             member.node_or_name()
@@ -78,7 +81,7 @@ fn with_next_step(finding: Finding, etcd: &Etcd, member: &Member, commands: &Com
     let (remove, then) =
         (etcdctl::member_remove(etcd, member, commands), after_removal(etcd, member));
     match member.down() {
-        Some(Down::NodeGone | Down::NeverStarted) => finding
+        Some(Down::NodeGone) => finding
             .evidence(["If it will not come back, remove it. Until then it counts towards the quorum size"].into_iter().filter(|_| !member.is_learner))
             .evidence(then)
             .suggest(remove),

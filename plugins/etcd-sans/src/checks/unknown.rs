@@ -99,8 +99,7 @@ fn not_compared(etcd: &Etcd) -> Option<String> {
 
 /// Why one of etcd's own replies is lacking. `command` gives it.
 fn no_reply(etcd: &Etcd, command: &str) -> String {
-    let failure =
-        etcd.damaged_replies.first().cloned().or_else(|| failure_of(&etcd.evidence.health));
+    let failure = failure_of(&etcd.evidence.health);
     let hint =
         || format!("pass the output of `etcdctl {command} -w json` with -f, or use --endpoints");
     failure.or_else(|| failure_of(&etcd.evidence.fetched_lists)).unwrap_or_else(hint)
@@ -142,6 +141,18 @@ fn no_alarms(etcd: &Etcd) -> Option<String> {
     }
 }
 
+/// A dump that has the log of one etcd pod should have them all.
+fn no_pod_log(etcd: &Etcd) -> Option<String> {
+    let logs = etcd.evidence.logs.known().iter().filter_map(|log| log.origin.pod.as_ref());
+    let has_log = |name: &str| logs.clone().any(|log| log.pod == name && !log.previous);
+    let lacks_log = |member: &&Member| {
+        member.pod.is_some_and(|pod| pod.runs_etcd() && !has_log(&pod.metadata.name))
+    };
+    let lacking: Vec<&Member> = etcd.members.iter().filter(lacks_log).collect();
+    (logs.clone().next().is_some() && !lacking.is_empty())
+        .then(|| format!("the input has no current log of {}", names(&lacking)))
+}
+
 pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
     let (evidence, members) = (etcd.evidence, &etcd.members);
     if members.is_empty() {
@@ -163,6 +174,9 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
         is_short.then(|| format!("it may be cut or old: it lacks {}", some_of(&unlisted, 5))),
     );
 
+    for why in &etcd.damaged_replies {
+        skip(&catalogue::HEALTH, Some(why.clone()));
+    }
     skip(&catalogue::HEALTH, no_health(etcd));
     skip(&catalogue::ALARMS, no_alarms(etcd));
     skip(&catalogue::CERTIFICATES, not_compared(etcd));
@@ -176,6 +190,14 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
         false => format!("no serving certificate was found for {}", names(&serving)),
     };
     skip(&catalogue::CERTIFICATES, (!serving.is_empty()).then(no_serving));
+    let has_metrics = |member: &Member| member.in_use(Role::Metrics).is_some();
+    let metrics: Vec<&Member> =
+        members.iter().filter(|it| it.in_use(Role::Peer).is_some() && !has_metrics(it)).collect();
+    let no_metrics = || format!("no metrics certificate was found for {}", names(&metrics));
+    skip(
+        &catalogue::CERTIFICATES,
+        (!metrics.is_empty() && members.iter().any(has_metrics)).then(no_metrics),
+    );
     for damaged in etcd.damaged.iter().skip(usize::from(!peer.is_empty())) {
         skip(&catalogue::CERTIFICATES, Some(damaged.to_string()));
     }
@@ -224,6 +246,7 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
         &catalogue::LOGS,
         evidence.logs.gap().map(|gap| if is_outside_pods { outside } else { gap }),
     );
+    skip(&catalogue::LOGS, no_pod_log(etcd).filter(|_| evidence.logs.is_complete()));
     skip(&catalogue::PROBE, failure_of(&evidence.probes));
     skipped
 }

@@ -10,7 +10,7 @@ use super::member_list::MemberId;
 pub struct Contact {
     pub peer: MemberId,
     pub at: Timestamp,
-    /// Why a dial failed. `None` if the peer became active.
+    /// Why a dial failed. `None` if the peer became active, or was removed and so is no longer dialled.
     pub error: Option<String>,
 }
 
@@ -19,6 +19,10 @@ pub fn parse_line(line: &str) -> Option<Contact> {
     let after = |start: &str, end: char| Some(line.split_once(start)?.1.split(end).next()?.trim());
     let (id, error) = if line.contains(" became active") {
         (after("\"peer-id\":\"", '"').or_else(|| after(": peer ", ' '))?, None)
+    } else if line.contains("removed remote peer") {
+        (after("\"removed-remote-peer-id\":\"", '"')?, None)
+    } else if let Some(id) = after("rafthttp: removed peer ", ' ') {
+        (id, None)
     } else if line.contains("prober detected unhealthy status") {
         (after("\"remote-peer-id\":\"", '"')?, Some(after("\"error\":\"", '"')?))
     } else {
@@ -74,6 +78,7 @@ mod tests {
                 Some("no route"),
             ),
             ("2025-01-01 10:00:00.5 I | rafthttp: peer 1f became active", None),
+            ("2025-01-01 10:00:00.5 I | rafthttp: removed peer 1f", None),
             (r#"2025-01-01T10:00:00Z {"msg":"peer became active","peer-id":"1f"}"#, None),
         ];
         let at = "2025-01-01T10:00:00Z".parse().unwrap();

@@ -13,8 +13,15 @@ use crate::evidence::peer_log::{self, Reach};
 use crate::evidence::url::{is_obfuscated, parse_ip};
 
 /// One of these is in every line that [`parse_line`] or [`peer_log::parse_line`] takes.
-pub(crate) const NEEDLES: &[&str] =
-    &["x509:", "tls:", " became active", "prober detected unhealthy", "health check for peer "];
+pub(crate) const NEEDLES: &[&str] = &[
+    "x509:",
+    "tls:",
+    " became active",
+    "prober detected unhealthy",
+    "health check for peer ",
+    "removed remote peer",
+    "removed peer ",
+];
 
 /// Of one log. Later kinds are dropped, so that a scan from many addresses cannot fill the memory.
 const MOST_KINDS: usize = 500;

@@ -66,16 +66,18 @@ impl Layout {
 }
 
 fn is_kubeadms_pod(pod: &EtcdPod) -> bool {
+    let has_its_files = pod.flag("peer-cert-file").is_none_or(|path| path.contains("pki/etcd/"));
     pod.metadata.annotations.keys().any(|key| key.starts_with("kubeadm.kubernetes.io/"))
+        || (pod.metadata.label("component") == Some("etcd") && has_its_files)
 }
 
-/// Kubespray and k0s name their CA `etcd-ca` too. Only kubeadm names the leaf after the node, and
-/// its files after their role.
+/// Kubespray and k0s name their CA `etcd-ca` too. kubeadm names its files after their role, and the
+/// leaf after the node.
 fn is_kubeadms_certificate(cert: &MemberCertificate) -> bool {
     let leaf = &cert.chain.leaf;
-    let has_kubeadms_name =
-        ["peer.crt", "server.crt"].iter().any(|name| cert.origin.ends_with(name));
-    leaf.issuer_name == "etcd-ca"
-        && leaf.dns_names.contains(&leaf.common_name)
-        && (cert.location != Location::File || has_kubeadms_name)
+    let has_its_name = match cert.location {
+        Location::File => ["peer.crt", "server.crt"].iter().any(|name| cert.origin.ends_with(name)),
+        _ => leaf.dns_names.contains(&leaf.common_name),
+    };
+    leaf.issuer_name == "etcd-ca" && has_its_name
 }

@@ -8,7 +8,7 @@ use super::files::owner_by_path;
 use super::{Etcd, Member, Role};
 use crate::evidence::member_list::MemberId;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
-use crate::evidence::url::parse_ip;
+use crate::evidence::url::{Host, parse_ip};
 
 /// One kind of error in one log.
 pub struct Logged<'a> {
@@ -31,7 +31,9 @@ pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
             let writer = error.logger.and_then(|id| by_id(members, id)).or(writer);
             let owner = match &error.side {
                 Side::Dialled(_) if error.is_own_fault() => writer,
-                Side::Dialled(id) => by_id(members, *id),
+                Side::Dialled(id) => {
+                    by_id(members, *id).or_else(|| by_dialled_host(members, error))
+                }
                 Side::Listened { source, dns_names, ip_addresses } => {
                     let dialler = by_address(members, *source);
                     // Older logs do not say which port was dialled, and only the peer port checks
@@ -62,6 +64,14 @@ fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
 
 fn by_address(members: &[Member], ip: IpAddr) -> Option<usize> {
     only(members, |member| member.addresses().contains(&ip))
+}
+
+/// For members whose IDs are unknown.
+fn by_dialled_host(members: &[Member], error: &TlsError) -> Option<usize> {
+    let host = Host::new(error.quoted_names()?.1);
+    only(members, |member| {
+        member.id.is_none() && member.peer_urls.iter().any(|url| url.host == host)
+    })
 }
 
 fn by_node(members: &[Member], node: &str) -> Option<usize> {

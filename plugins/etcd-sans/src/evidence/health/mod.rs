@@ -111,13 +111,15 @@ pub(crate) fn is_one(file: &Sample) -> bool {
 
 /// Whether one of the first lines is from one of the three commands.
 pub(crate) fn shows(text: &str, lines: usize) -> bool {
-    json::shows(text, lines)
-        || text.lines().take(lines).any(|line| line.len() < 1000 && text::shows(&plain(line)))
+    let is_reply = |line: &str| line.len() < 5000 && plain(line).lines().any(text::shows);
+    json::shows(text, lines) || text.lines().take(lines).any(is_reply)
 }
 
-/// A web page has no-break spaces, and etcdctl 3.7 draws its tables with box characters.
+/// A terminal adds colours and carriage returns, and a web page no-break spaces. etcdctl 3.7 draws
+/// its tables with box characters.
 pub(super) fn plain(text: &str) -> String {
-    text.replace('\u{a0}', " ").replace('│', "|")
+    let text = anstream::adapter::strip_str(text).to_string();
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").replace('│', "|")
 }
 
 /// Every reply in the text. Prompts, warnings and a member list are passed over.

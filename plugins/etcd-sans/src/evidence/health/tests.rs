@@ -49,6 +49,12 @@ fn every_form_gives_the_same_reply() {
 }
 
 #[test]
+fn a_copy_from_a_terminal_reads_the_same() {
+    let copied = FAILED[2].replace("HEALTH", "\u{1b}[1mHEALTH\u{1b}[0m").replace('\n', "\r");
+    assert_eq!(read(&copied), read(FAILED[2]));
+}
+
+#[test]
 fn only_an_alarm_list_shows_that_there_is_no_alarm() {
     for none in ["{}", r#"{"header":{"member_id":1}}"#] {
         assert_eq!(parse(none).unwrap().alarms, Some(Vec::new()));
@@ -57,6 +63,7 @@ fn only_an_alarm_list_shows_that_there_is_no_alarm() {
         ("", "it is empty"),
         (r#"{"header":{},"members":[]}"#, "it is not the output"),
         (r#"{"header":{},"alarms":[{"memberID":2"#, "its JSON is damaged"),
+        ("| https://a:1 | false | 5s |", "has no heading"),
         ("memberID:25", "truncated"),
         ("| ENDPOINT | HEALTH | TOOK |\n| a:1 | fal", "line 2 is not a whole row"),
         ("a:1 is healthy: ok\n> b:1 is unhealthy: no", "line 2 is not a whole row"),

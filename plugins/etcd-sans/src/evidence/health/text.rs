@@ -19,7 +19,7 @@ const STATUS_FROM_3_6: [&str; 9] = [
 
 pub fn shows(line: &str) -> bool {
     let line = line.trim();
-    cells(line).is_some_and(|cells| is_heading(&cells))
+    cells(line).is_some_and(|cells| is_heading(&cells) || starts_with_url(&cells))
         || verdict(line).is_some()
         || status_cells(line).is_some()
         || line.starts_with("memberID:")
@@ -27,6 +27,10 @@ pub fn shows(line: &str) -> bool {
 
 fn cells(line: &str) -> Option<Vec<&str>> {
     Some(line.strip_prefix('|')?.split_terminator('|').map(str::trim).collect())
+}
+
+fn starts_with_url(cells: &[&str]) -> bool {
+    cells.first().is_some_and(|cell| cell.contains("://") && endpoint(cell).is_ok())
 }
 
 fn is_heading(cells: &[&str]) -> bool {
@@ -69,6 +73,8 @@ pub fn parse(text: &str) -> Result<Replies, String> {
                 heading = cells;
             } else if cells.first() == Some(&"ID") {
                 heading.clear();
+            } else if heading.is_empty() && starts_with_url(&cells) {
+                return Err(format!("the table of line {line} has no heading"));
             } else if heading.is_empty() || text.chars().all(|c| "|-:+ ".contains(c)) {
                 // A row of the member list, or a rule.
             } else if cells.len() != heading.len() {
@@ -90,7 +96,9 @@ pub fn parse(text: &str) -> Result<Replies, String> {
             rows.push(Row { line, heading, cells: owned(&cells) });
         } else if text.starts_with("memberID:") {
             replies.alarms.get_or_insert_default().extend(alarms(text)?);
-        } else if text.contains(" is unhealthy: ") {
+        } else if text.contains(" is unhealthy: ")
+            || (!heading.is_empty() && text.contains(" false |"))
+        {
             return Err(not_whole(line));
         }
     }

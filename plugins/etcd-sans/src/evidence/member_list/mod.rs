@@ -67,7 +67,6 @@ enum Form {
     /// `ETCDCTL_API=2`.
     Version2,
     Talos,
-    Protobuf,
 }
 
 fn form(text: &str) -> Option<Form> {
@@ -88,9 +87,6 @@ fn form(text: &str) -> Option<Form> {
         Some(Form::Simple)
     } else if has_row(|line| starts_with_id(line, &[':', '[']) && line.contains(" peerURLs=")) {
         Some(Form::Version2)
-    } else if text.split('\u{1a}').skip(1).any(|field| field.get(1..5) == Some("http")) {
-        // The tag of a member's third field, the length of a URL, and the URL.
-        Some(Form::Protobuf)
     } else {
         None
     }
@@ -98,7 +94,15 @@ fn form(text: &str) -> Option<Form> {
 
 /// Any binary file of a dump could pass for protobuf, so that form counts only where it was named.
 pub(crate) fn is_one(file: &Sample) -> bool {
-    form(&plain(file.head)).is_some_and(|form| form != Form::Protobuf || file.is_explicit)
+    // Most files of a dump are no list, and a list shows in its first lines.
+    let start = file.head.split_inclusive('\n').take(40).map(str::len).sum();
+    let head = if file.is_explicit { file.head } else { &file.head[..start] };
+    form(&plain(head)).is_some() || (file.is_explicit && is_protobuf(head))
+}
+
+/// The tag of a member's third field, the length of a URL, and the URL.
+fn is_protobuf(text: &str) -> bool {
+    text.split('\u{1a}').skip(1).any(|field| field.get(1..5) == Some("http"))
 }
 
 pub(crate) fn is_from_talos(text: &str) -> bool {
@@ -125,7 +129,7 @@ fn starts_with_id(line: &str, ends: &[char]) -> bool {
 
 /// The members, sorted by name and ID.
 pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
-    let text = &plain(text);
+    let (is_binary, text) = (is_protobuf(text), &plain(text));
     let (rows, base) = match form(text) {
         Some(Form::Json) => json(without_log_lines(text))?,
         Some(Form::Fields) => fields(text)?,
@@ -133,7 +137,7 @@ pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
         Some(Form::Simple) => (simple(text)?, Base::Hex),
         Some(Form::Version2) => (version2(text), Base::Hex),
         Some(Form::Talos) => (talos::rows(text)?, Base::Hex),
-        Some(Form::Protobuf) => {
+        None if is_binary => {
             return Err("it is the binary output of -w protobuf; use -w json".to_owned());
         }
         None if text.trim().is_empty() => return Err("it is empty".to_owned()),

@@ -101,6 +101,15 @@ items:
     conditions:
     - type: Ready
       status: 'True'
+    - type: MemoryPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: DiskPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: PIDPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
 - apiVersion: v1
   kind: Node
   metadata:
@@ -112,6 +121,15 @@ items:
     conditions:
     - type: Ready
       status: 'True'
+    - type: MemoryPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: DiskPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: PIDPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
 - apiVersion: v1
   kind: Node
   metadata:
@@ -123,6 +141,15 @@ items:
     conditions:
     - type: Ready
       status: 'True'
+    - type: MemoryPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: DiskPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: PIDPressure
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
 - apiVersion: v1
   kind: Pod
   metadata:
@@ -133,6 +160,9 @@ items:
     containers:
     - name: etcdctl
     - name: etcd
+      env:
+      - name: ETCD_QUOTA_BACKEND_BYTES
+        value: '8589934592'
   status:
     hostIP: 10.0.0.10
     conditions:
@@ -148,6 +178,9 @@ items:
     containers:
     - name: etcdctl
     - name: etcd
+      env:
+      - name: ETCD_QUOTA_BACKEND_BYTES
+        value: '8589934592'
   status:
     hostIP: 10.0.0.11
     conditions:
@@ -163,6 +196,9 @@ items:
     containers:
     - name: etcdctl
     - name: etcd
+      env:
+      - name: ETCD_QUOTA_BACKEND_BYTES
+        value: '8589934592'
   status:
     hostIP: 10.0.0.12
     conditions:
@@ -183,7 +219,32 @@ items:
       currentRevision: 3
     - nodeName: m2
       currentRevision: 3
-    conditions: []
+    conditions:
+    - type: EtcdMembersDegraded
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: EtcdCertSignerControllerDegraded
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: StaticPodsDegraded
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: NodeInstallerDegraded
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: RevisionControllerDegraded
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: DefragControllerDegraded
+      status: 'False'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: StaticPodsAvailable
+      status: 'True'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+    - type: EtcdMembersAvailable
+      status: 'True'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
+      message: 3 members are available
 - apiVersion: config.openshift.io/v1
   kind: ClusterVersion
   metadata:
@@ -201,3 +262,7 @@ items:
     replicas: 1
   status:
     readyReplicas: 1
+    conditions:
+    - type: Available
+      status: 'True'
+      lastTransitionTime: '2025-05-01T00:00:00Z'
