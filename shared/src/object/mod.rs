@@ -106,9 +106,9 @@ impl Condition {
         let ends = |endings: &[&str]| endings.iter().any(|ending| self.kind.ends_with(ending));
         if ends(&["Degraded", "Failing"]) {
             self.status != Status::False
-        } else if ends(&["Pressure", "Unavailable", "Problem", "Deadlock", "ReadonlyFilesystem"]) {
-            self.status == Status::True
-        } else if ends(&["ConfigurationError", "AdmissionError"]) {
+        } else if ends(&["Pressure", "Unavailable", "Problem", "Deadlock", "ReadonlyFilesystem"])
+            || ends(&["ConfigurationError", "AdmissionError"])
+        {
             self.status == Status::True
         } else {
             (ends(&["Available"]) || self.kind == "Ready") && self.status != Status::True
