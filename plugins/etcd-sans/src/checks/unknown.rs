@@ -231,6 +231,14 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
         &catalogue::OPERATOR,
         (etcd.layout == Layout::OpenShift && has_no_operator).then_some(no_operator),
     );
+    // Without these, it is unknown whether the operator runs, and whether a reissue is safe.
+    let state = [
+        evidence.operator_deployment.failed_read(),
+        evidence.operator_pods.failed_read(),
+        evidence.version.failed_read(),
+    ];
+    let unread = state.into_iter().flatten().next().filter(|_| etcd.layout == Layout::OpenShift);
+    skip(&catalogue::OPERATOR, unread.filter(|_| !has_no_operator).map(Missing::to_string));
     let pods = match etcd.layout {
         Layout::OpenShift => &evidence.openshift_pods,
         _ => &evidence.system_pods,

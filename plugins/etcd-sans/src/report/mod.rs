@@ -127,7 +127,7 @@ pub fn build(evidence: &Evidence, context: &Context) -> Report<Inspection> {
         (summary::of(&etcd, &findings), checks::unanswered(&etcd, &findings));
     let elsewhere = etcd.elsewhere().filter(|_| findings.is_empty());
     let mut report = Report::new(context, summary, body(&etcd), findings, checks::skipped(&etcd));
-    // These only shape the advice, or tell a hosted cluster. No check rests on them.
+    // These shape the advice, or tell a hosted cluster. The answer does not rest on them.
     let optional = [
         evidence.version.missing(),
         evidence.infrastructure.missing(),
