@@ -166,14 +166,16 @@ pub fn of_hosted(pool: &NodePool, now: Now) -> PoolState<'_> {
         .iter()
         .find_map(|kind| Condition::when(conditions, kind, Status::True));
     let behind_since = updating.and_then(|it| it.last_transition_time);
-    // Machines are replaced one by one in an update, and each takes minutes to join.
-    let grace = minutes(if updating.is_some() { 60 } else { 15 });
     let is_empty = pool.spec.replicas == Some(0);
+    // Machines are replaced one by one in an update, and each takes minutes to join.
+    let has_lasted = |it: &Condition| match updating {
+        Some(_) => now.has_lasted(it.last_transition_time, minutes(60)),
+        None => now.may_have_lasted(it.last_transition_time, minutes(15)),
+    };
     let is_fault = |it: &&Condition| {
         let is_about_nodes = ["Ready", "AllMachinesReady", "AllNodesHealthy"].contains(&&*it.kind);
         it.status == Status::False
-            && (it.kind.starts_with("Valid")
-                || (is_about_nodes && !is_empty && now.has_lasted(it.last_transition_time, grace)))
+            && (it.kind.starts_with("Valid") || (is_about_nodes && !is_empty && has_lasted(it)))
     };
     let faults: Vec<&Condition> = conditions.iter().filter(is_fault).collect();
     let total = pool.status.replicas.or(pool.spec.replicas);
