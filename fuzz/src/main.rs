@@ -14,7 +14,7 @@ static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER
         _ = (etcd_sans::member_list::parse(text), etcd_sans::health::parse(text));
         text.lines().for_each(|line| _ = etcd_sans::peer_log::parse_line(line));
     },
-    Ok("urls") => urls,
+    Ok("urls") => |text| _ = text.parse::<etcd_sans::url::Url>(),
     Ok("json") => triage::cross_check::json,
     Ok("yaml") => triage::cross_check::yaml,
     Ok("objects") => triage::cross_check::objects,
@@ -61,14 +61,6 @@ fn logs(text: &str) {
 fn metrics(text: &str) {
     _ = csr_audit::parse::parse_exposition(text);
     _ = csr_audit::parse::parse_query_result(text);
-}
-
-/// Members' URLs, and the mask for passwords in URLs, which must leave JSON valid.
-fn urls(text: &str) {
-    _ = text.parse::<etcd_sans::url::Url>();
-    let json = serde_json::json!([text, "after"]).to_string();
-    let masked: [String; 2] = serde_json::from_str(&triage::redact::stored(&json)).unwrap();
-    assert_eq!(masked[1], "after");
 }
 
 /// The mask leaves JSON valid, and no text hides a password beside it or spoils another field.
