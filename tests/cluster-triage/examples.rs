@@ -20,7 +20,7 @@ fn one_cause_is_one_problem() {
         ("master-down", &["csr-waiting"]),
         ("expired-certificates", &["csr-waiting"]),
         ("bad-override", &["revision-fell-back"]),
-        ("blocked-drain", &["pool-degraded"]),
+        ("blocked-drain", &["node-stuck"]),
         ("two-faults", &["csr-waiting", "peer-san-missing"]),
     ];
     for (case, expected) in cases {
@@ -93,11 +93,12 @@ fn one_archive_serves_it_and_each_of_the_four() {
 fn flags_reach_every_part() {
     let run = Plugin::new(BIN).args(["-o", "json", "-f"]);
     let healthy = run.arg(example("healthy"));
-    healthy
-        .args(["--require", "csr-audit/gauge"])
+    run.arg(example("bad-override"))
+        .args(["--fail-on", "never", "--require", "csr-audit/gauge"])
         .run()
         .assert_code(1)
         .assert_stderr("csr-audit/gauge");
+    assert_eq!(healthy.args(["--require", "all"]).run().assert_code(0).json()["state"], "healthy");
     healthy.args(["--to", "4.20.1"]).run().assert_code(3).assert_finding("unsupported-hop");
     healthy
         .args(["--off-for", "60d"])

@@ -25,7 +25,11 @@ impl Reported<'_> {
 
     /// Of the findings about one subject, the least says most about its cause.
     fn rank(&self) -> impl Ord + use<> {
-        (Reverse(self.finding.severity), self.is_symptom(), self.part)
+        let Finding { severity, links, .. } = self.finding;
+        // A mere warning beside a fault, such as one about overrides, does not explain it.
+        let explains =
+            !self.is_symptom() && (*severity == Severity::Error || !links.causes.is_empty());
+        (!explains, Reverse(*severity), self.is_symptom(), self.part)
     }
 }
 
@@ -140,7 +144,11 @@ mod tests {
     #[test]
     fn findings_join_along_their_causes_and_no_further() {
         // The findings; then each problem, with its cause first.
-        let cases: [(&[&str], &[&str]); 8] = [
+        let cases: [(&[&str], &[&str]); 9] = [
+            (
+                &["node-not-ready m2", "w-wait m2 certs", "down member m2"],
+                &["w-wait down node-not-ready"],
+            ),
             (
                 &["quorum q member", "down member m2", "node-not-ready m2"],
                 &["node-not-ready down quorum"],

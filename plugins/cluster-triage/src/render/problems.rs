@@ -9,6 +9,7 @@ use crate::report::{Problem, Triage};
 const PROBLEMS_SHOWN: usize = 10;
 const ALERTS_SHOWN: usize = 5;
 const SYMPTOMS_SHOWN: usize = 8;
+const FIXES_SHOWN: usize = 5;
 /// Lines of the cause's evidence, and the characters of each.
 const EVIDENCE_SHOWN: usize = 3;
 const TEXT_SHOWN: usize = 320;
@@ -47,8 +48,13 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     let (lead, cause) = (format!("{number}. "), &problem.findings[0]);
     let indent = " ".repeat(lead.len());
     page.title(3, [lead.into(), Cell::new(&problem.summary, problem.severity.tone())]);
-    if !problem.summary.contains(cause.finding.message.trim_end_matches('.')) {
-        page.paragraph(&indent, page.clip(&cause.finding.message, TEXT_SHOWN));
+    // A message may start with its own headline.
+    let message = &cause.finding.message;
+    let (first, rest) = message.split_once(". ").unwrap_or((message.trim_end_matches('.'), ""));
+    let is_told = problem.summary.to_lowercase().contains(&first.to_lowercase());
+    let message = if is_told { rest } else { message };
+    if !message.is_empty() {
+        page.paragraph(&indent, page.clip(message, TEXT_SHOWN));
     }
     let (shown, folded) = page.fold(&cause.finding.evidence, EVIDENCE_SHOWN);
     for line in shown {
@@ -62,9 +68,13 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
         let all: Vec<String> = shown.iter().cloned().chain(more).collect();
         page.paragraph(format!("{indent}So: "), all.join("; ") + ".");
     }
-    let mut findings = problem.findings.iter().map(|it| &it.finding);
-    if let Some(finding) = findings.find(|it| it.next.is_some()) {
-        finding.draw_next(&indent, &report.commands, page);
+    let fixes = problem.fixes();
+    let (shown, folded) = page.fold(&fixes, FIXES_SHOWN);
+    if let Some((last, others)) = shown.split_last() {
+        let lead = format!("{indent}next: ");
+        others.iter().filter_map(|it| it.suggestion()).for_each(|next| page.next(&lead, &next));
+        last.draw_next(&indent, &report.commands, page);
+        page.more(&lead, folded.len());
     }
     let from = format!("{} {}", cause.plugin.name(), cause.finding.code);
     page.paragraph(Cell::new(format!("{indent}from: "), Tone::Faint), Cell::new(from, Tone::Faint));

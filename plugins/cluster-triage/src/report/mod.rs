@@ -139,31 +139,54 @@ impl Problem {
     fn new(findings: &[Reported]) -> Self {
         let cause = findings[0].finding;
         let own = |it: &Reported| PluginFinding { plugin: it.part, finding: it.finding.clone() };
-        Self {
+        let mut problem = Self {
             cause: cause.object.clone(),
-            summary: summary::of_like(
-                findings.iter().map(|it| it.finding).filter(|it| it.code == cause.code),
-            ) + ".",
+            summary: String::new(),
             severity: findings
                 .iter()
                 .map(|it| it.finding.severity)
                 .fold(cause.severity, Severity::max),
             findings: findings.iter().map(own).collect(),
-        }
+        };
+        let sentences: Vec<String> =
+            problem.by_code().0.iter().rev().map(|like| summary::of_like(like) + ".").collect();
+        problem.summary = sentences.join(" ");
+        problem
     }
 
-    /// The findings other than the cause, with those of one code as one.
-    pub fn symptoms(&self) -> Vec<String> {
-        let findings = || self.findings.iter().map(|it| &it.finding);
-        let mut codes: Vec<&str> = Vec::new();
-        for Finding { code, .. } in findings() {
-            if !codes.contains(code) {
-                codes.push(code);
+    /// The findings by their code: those that the summary tells, and the others. It tells the
+    /// cause, and what has become of the same subject if that is worse.
+    fn by_code(&self) -> (Vec<Vec<&Finding>>, Vec<Vec<&Finding>>) {
+        let mut groups: Vec<Vec<&Finding>> = Vec::new();
+        for PluginFinding { finding, .. } in &self.findings {
+            match groups.iter_mut().find(|group| group[0].code == finding.code) {
+                Some(group) => group.push(finding),
+                None => groups.push(vec![finding]),
             }
         }
-        codes[1..]
-            .iter()
-            .map(|code| summary::of_like(findings().filter(|it| it.code == *code)))
-            .collect()
+        let cause = &self.findings[0].finding;
+        groups.into_iter().partition(|group| {
+            let is_worse =
+                group[0].links.subject == cause.links.subject && group[0].severity > cause.severity;
+            group[0].code == cause.code || is_worse
+        })
+    }
+
+    /// What the summary does not tell. Findings of one code are told as one.
+    pub fn symptoms(&self) -> Vec<String> {
+        self.by_code().1.iter().map(|like| summary::of_like(like)).collect()
+    }
+
+    /// The findings whose next steps fix it: the first that has one, and those like it.
+    pub fn fixes(&self) -> Vec<&Finding> {
+        let mut fixes: Vec<&Finding> = Vec::new();
+        for PluginFinding { finding, .. } in
+            self.findings.iter().filter(|it| it.finding.next.is_some())
+        {
+            if fixes.iter().all(|fix| fix.code == finding.code && fix.next != finding.next) {
+                fixes.push(finding);
+            }
+        }
+        fixes
     }
 }

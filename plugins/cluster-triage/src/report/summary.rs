@@ -1,5 +1,7 @@
 //! The first line, and the words for findings.
 
+use std::collections::BTreeSet;
+
 use triage::{Finding, text};
 
 use super::Problem;
@@ -11,12 +13,16 @@ fn headline(finding: &Finding) -> String {
 }
 
 /// The first of these findings, which have one code, and the objects of the others.
-pub fn of_like<'a>(mut findings: impl Iterator<Item = &'a Finding>) -> String {
-    let first = findings.next().map(headline).unwrap_or_default();
-    let name = |it: &'a Finding| it.object.split_once('/').map_or(&*it.object, |(_, name)| name);
-    match findings.map(name).collect::<Vec<_>>()[..] {
-        [] => first,
-        ref others => format!("{first} (also {})", text::some_of(others, 3)),
+pub fn of_like(findings: &[&Finding]) -> String {
+    let mut others: Vec<&str> =
+        findings.iter().map(|it| it.object.rsplit('/').next().unwrap_or_default()).collect();
+    // The same node may be in several, as in `etcd/master-0` and `kube-apiserver/master-0`.
+    if BTreeSet::from_iter(&others).len() < others.len() {
+        others = findings.iter().map(|it| &*it.object).collect();
+    }
+    match &others[1..] {
+        [] => headline(findings[0]),
+        others => format!("{} (also {})", headline(findings[0]), text::some_of(others, 3)),
     }
 }
 
