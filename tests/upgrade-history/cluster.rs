@@ -122,3 +122,11 @@ pub fn troubled(api: &Api) {
     api.create(&json!({"apiVersion": "machineconfiguration.openshift.io/v1",
         "kind": "MachineConfigPool", "metadata": {"name": "worker"}, "spec": {"paused": true}}));
 }
+
+/// Gives [`troubled`] a node, and its pool a status, so that no check is skipped.
+pub fn add_a_ready_node(api: &Api) {
+    api.create(&json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "master-0"},
+        "status": {"conditions": [{"type": "Ready", "status": "True"}]}}));
+    let pool = "/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker";
+    api.patch_status(pool, &json!({"status": {"machineCount": 0}}));
+}

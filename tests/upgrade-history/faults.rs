@@ -14,6 +14,7 @@ fn every_report_is_right_or_says_that_it_is_incomplete() {
     let Some(plane) = ControlPlane::start() else { return };
     let seeds: u64 = std::env::var("FAULT_RUNS").map_or(4, |runs| runs.parse().expect("a number"));
     cluster::troubled(&plane.api());
+    cluster::add_a_ready_node(&plane.api());
     let proxy = FaultyProxy::start(&plane.admin());
     proxy.page_size(2);
     let calm = Plugin::new(BIN).kubeconfig(plane.kubeconfig());

@@ -19,7 +19,7 @@ fn a_cluster_is_read_with_the_least_rights() {
 
     every_source_gives_the_same_findings(&plane, &plugin);
     the_real_audit_log_names_who_asked(&plane, &plugin);
-    add_a_ready_node(&plane);
+    cluster::add_a_ready_node(&plane.api());
     the_runbooks_work(&user.kubeconfig());
     let mut recorder = plugin.args(["record", "watched.jsonl"]).spawn();
     recorder.wait_for("Recording 3 operators");
@@ -85,16 +85,6 @@ fn the_real_audit_log_names_who_asked(plane: &ControlPlane, plugin: &Plugin) {
         (&request["user"], &request["impersonatedUser"]),
         (&"admin".into(), &"dev-a".into())
     );
-}
-
-/// The gate's `--require all` needs nodes, and pools that have a status.
-fn add_a_ready_node(plane: &ControlPlane) {
-    let api = plane.api();
-    api.create(&serde_json::json!({"apiVersion": "v1", "kind": "Node",
-        "metadata": {"name": "master-0"},
-        "status": {"conditions": [{"type": "Ready", "status": "True"}]}}));
-    let pool = "/apis/machineconfiguration.openshift.io/v1/machineconfigpools/worker";
-    api.patch_status(pool, &serde_json::json!({"status": {"machineCount": 0}}));
 }
 
 fn the_runbooks_work(kubeconfig: &std::path::Path) {
