@@ -193,11 +193,12 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
     let has_metrics = |member: &Member| member.in_use(Role::Metrics).is_some();
     let metrics: Vec<&Member> =
         members.iter().filter(|it| it.in_use(Role::Peer).is_some() && !has_metrics(it)).collect();
+    // The folder on an OpenShift node has all three certificates of every member.
+    let mut in_use = members.iter().flat_map(Member::all_in_use);
+    let is_expected =
+        in_use.any(|it| it.role == Role::Metrics || it.origin.contains("etcd-all-certs/"));
     let no_metrics = || format!("no metrics certificate was found for {}", names(&metrics));
-    skip(
-        &catalogue::CERTIFICATES,
-        (!metrics.is_empty() && members.iter().any(has_metrics)).then(no_metrics),
-    );
+    skip(&catalogue::CERTIFICATES, (!metrics.is_empty() && is_expected).then(no_metrics));
     for damaged in etcd.damaged.iter().skip(usize::from(!peer.is_empty())) {
         skip(&catalogue::CERTIFICATES, Some(damaged.to_string()));
     }
