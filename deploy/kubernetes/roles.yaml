@@ -10,10 +10,6 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
-  # The job reads only the logs of etcd and of the operators that run an update.
-  - apiGroups: [""]
-    resources: [pods/log]
-    verbs: [get]
   - apiGroups: [certificates.k8s.io]
     resources: [certificatesigningrequests]
     verbs: [list]
@@ -105,6 +101,30 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: cluster-triage-read
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: cluster-triage-read-logs
+rules:
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
+---
+# For etcd's logs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-read-logs
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-triage-read-logs
 subjects:
   - kind: ServiceAccount
     name: cluster-triage

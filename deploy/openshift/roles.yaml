@@ -77,3 +77,18 @@ subjects:
   - kind: ServiceAccount
     name: cluster-triage
     namespace: cluster-triage
+---
+# For etcd's logs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-read-logs
+  namespace: openshift-etcd
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-triage-read-logs
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage

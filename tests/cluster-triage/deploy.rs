@@ -115,6 +115,10 @@ fn the_roles_are_the_documented_ones_and_only_the_overlays_have_secrets_or_exec(
         }
     }
     assert!(needed.len() > 40 && needed.iter().any(Right::is_admin));
+    // Only `upgrade-history timeline` reads logs in any namespace.
+    let is_any_log = |right: &Right| right.resource == "pods/log" && right.namespace.is_none();
+    assert!(!base.iter().any(is_any_log));
+    needed.retain(|right| !is_any_log(right));
     let is_granted = |right: &Right| match right.is_admin() {
         true => openshift.iter().chain(&kubernetes).any(|it| it.covers(right)),
         false => base.iter().any(|it| it.covers(right)),
