@@ -34,8 +34,8 @@ pub use cli::{Plugin, Session, Slot, main};
 pub use commands::{Commands, Next, NextKind};
 pub use error::Error;
 pub use evidence::{
-    Answer, Clock, ClusterIdentity, Context, Document, Fold, Gone, Line, Missing, Needs, ObjectsKey,
-    Origin, PodLog, Query, Sample, Text, TextKey, TextKind,
+    Answer, Clock, ClusterIdentity, Context, Document, Fold, Gone, Line, Missing, Needs,
+    ObjectsKey, Origin, PodLog, Query, Sample, Text, TextKey, TextKind,
 };
 pub use gate::{Exit, Gate};
 pub use output::Output;

@@ -110,3 +110,15 @@ fn flags_reach_every_part() {
     assert_eq!(output.assert_code(0).json()["state"], "attention");
     assert_eq!(output.json()["reports"]["fallback"]["findings"][0]["ignored"], true);
 }
+
+#[test]
+fn a_code_that_was_not_looked_for_has_no_gauge() {
+    let run = Plugin::new(BIN).args(["-o", "prometheus", "-f"]).arg(example("healthy"));
+    let zero = |code: &str| format!("code=\"{code}\",severity=\"error\"}} 0");
+    let plain = run.run();
+    plain
+        .assert_stdout(&zero("member-down"))
+        .assert_lacks("restart-needs-approval")
+        .assert_lacks("went-degraded");
+    run.args(["--off-for", "1d"]).run().assert_stdout(&zero("restart-needs-approval"));
+}

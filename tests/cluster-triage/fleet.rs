@@ -50,7 +50,10 @@ fn a_failing_context_costs_only_its_own_row_and_each_list_is_read_once() {
     let mut config = merged(&[
         ("prod-healthy", read(plane.kubeconfig())),
         ("prod-forbidden", read(plane.user("nobody").kubeconfig())),
-        ("prod-dead", read(plane.admin().kubeconfig_via(&format!("https://127.0.0.1:{}", closed.number())))),
+        (
+            "prod-dead",
+            read(plane.admin().kubeconfig_via(&format!("https://127.0.0.1:{}", closed.number()))),
+        ),
         ("prod-stalled", read(stalled.kubeconfig())),
         ("prod-expired", with_user(json!({"token": "CANARY"}))),
         ("prod-prompting", with_user(prompt)),

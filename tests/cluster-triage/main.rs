@@ -3,6 +3,7 @@
 mod deploy;
 mod examples;
 mod fleet;
+mod page;
 mod sweeps;
 
 use std::path::{Path, PathBuf};

@@ -4,10 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
-use harness::Plugin;
+use harness::{Chromium, Plugin};
 use serde_json::{Value, json};
 
-use crate::chromium::Chromium;
 use crate::{BIN, example};
 
 const PAGE: &str = "page.html";

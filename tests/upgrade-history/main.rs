@@ -1,7 +1,6 @@
 //! End-to-end tests of kubectl-upgrade-history.
 
 mod browser;
-mod chromium;
 mod cluster;
 mod drains;
 mod examples;

@@ -353,3 +353,12 @@ pub const POOL_WENT_DEGRADED: Code = Code {
               be rendered. An update waits for a Degraded pool. The install does not count.",
     action: "The message names the node or the MachineConfig that failed. Start there.",
 };
+
+/// The codes that only `timeline` looks for.
+pub const TIMELINE_CODES: [&Code; 5] = [
+    &AVAILABLE_FLAPPED,
+    &NODE_WENT_UNHEALTHY,
+    &POOL_WENT_DEGRADED,
+    &VERSION_REPORTED_EARLY,
+    &WENT_DEGRADED,
+];

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::{Finding, Report};
+use super::{Body, Finding, Report};
 use crate::{Severity, Spec, text};
 
 /// The families, in the order that they are printed.
@@ -35,7 +35,7 @@ pub struct Metrics(BTreeMap<(Family, Labels), i64>);
 
 impl Metrics {
     /// Adds one plugin's report. A plugin that does not apply gets no sample.
-    pub fn add<B>(&mut self, spec: &Spec, report: &Report<B>) {
+    pub fn add<B: Body>(&mut self, spec: &Spec, report: &Report<B>) {
         self.0.insert((Family::Timestamp, Vec::new()), report.as_of.as_second());
         if report.not_applicable.is_some() {
             return;
@@ -48,7 +48,7 @@ impl Metrics {
             )
         };
         let is_answered = report.errors.is_empty();
-        for code in spec.codes.iter().filter(|_| is_answered) {
+        for code in spec.codes.iter().filter(|code| is_answered && B::looks_for(code)) {
             self.0.entry(of_code(code.name, code.severity)).or_insert(0);
         }
         for Finding { code, severity, .. } in report.findings.iter().filter(|it| !it.ignored) {

@@ -18,7 +18,7 @@ use serde::Serialize;
 pub use table::Table;
 pub use unexplained::UNEXPLAINED_CONDITION;
 
-use crate::{Clock, ClusterIdentity, Commands, Context, Missing, Severity, Skipped, Spec};
+use crate::{Clock, ClusterIdentity, Code, Commands, Context, Missing, Severity, Skipped, Spec};
 
 const API_VERSION: &str = "cluster-triage/v1";
 
@@ -37,6 +37,11 @@ pub trait Body: Serialize + JsonSchema + Sized {
     /// printed as it is, so it must escape cluster text itself; secrets are masked afterwards.
     fn render_as(_report: &Report<Self>, _format: &str) -> Option<String> {
         None
+    }
+
+    /// Whether this report looks for that code of its plugin. Only then does no finding mean 0.
+    fn looks_for(_code: &Code) -> bool {
+        true
     }
 
     /// The gauges that every inspection has. With `-o prometheus` they follow [`Self::render_as`].

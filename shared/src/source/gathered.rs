@@ -11,8 +11,8 @@ use crate::evidence::text::Scanner;
 use crate::live::Cluster;
 use crate::saved::save::{Archive, Draft};
 use crate::{
-    Answer, Clock, ClusterIdentity, Commands, Context, Fold, Gone, Missing, Needs, ObjectsKey, Origin,
-    PodLog, Text, TextKey, kind, text,
+    Answer, Clock, ClusterIdentity, Commands, Context, Fold, Gone, Missing, Needs, ObjectsKey,
+    Origin, PodLog, Text, TextKey, kind, text,
 };
 
 /// The answers to one [`Needs`].

@@ -145,6 +145,7 @@
 
 mod api;
 mod audit;
+mod chromium;
 mod control_plane;
 mod crds;
 mod daemon;
@@ -166,6 +167,7 @@ use std::path::Path;
 
 pub use api::{Api, ApiError, Target};
 pub use audit::{AuditEntry, Mark};
+pub use chromium::Chromium;
 pub use control_plane::{ControlPlane, Options};
 pub use crds::Scope;
 pub use daemon::{Daemon, FRUGAL_GO, Port};

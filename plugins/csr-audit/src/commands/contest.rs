@@ -12,7 +12,7 @@ use crate::plan::{Approval, contest};
 const SPARE: Duration = Duration::from_secs(120);
 
 /// After a timeout, `approval` says how far each contest came.
-pub async fn settle(approval: &mut Approval, gather: &Gather, run: &Run<'_>) {
+pub async fn resolve(approval: &mut Approval, gather: &Gather, run: &Run<'_>) {
     let Some(confirmed) = run.confirmed().filter(|_| !approval.resolution.is_over()) else {
         return;
     };

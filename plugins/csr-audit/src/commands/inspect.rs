@@ -33,6 +33,10 @@ impl Inspection for Inspect {
         &self.gather
     }
 
+    fn flag_of_one_cluster(&self) -> Option<&'static str> {
+        self.gather.flag_of_one_cluster()
+    }
+
     fn analyse(&self, evidence: Evidence, context: &Context) -> Result<Report<Self::Body>, Error> {
         Ok(report::build(evidence, &self.filter, context))
     }

@@ -52,7 +52,7 @@ impl write::Remedy for Remedy {
     ) -> anyhow::Result<Conclusion> {
         match intent {
             Intent::Approve(mut approval) => {
-                contest::settle(&mut approval, &self.gather, run).await;
+                contest::resolve(&mut approval, &self.gather, run).await;
                 let attempts = approval.approvals(attempts);
                 let signed = wait::for_signer(&approval, &attempts, run.source()).await?;
                 Ok(approval.conclude(&attempts, &signed, run.output().format()))

@@ -62,6 +62,14 @@ enum CsrKeys {
 }
 
 impl Gather {
+    pub fn flag_of_one_cluster(&self) -> Option<&'static str> {
+        match self.gauge {
+            GaugeSource::File(_) => Some("--metrics-file"),
+            GaugeSource::Url(_) => Some("--metrics-url"),
+            _ => (!self.inventories.is_empty()).then_some("--expect"),
+        }
+    }
+
     pub fn for_inspection(
         inventory: &InventoryFlags,
         named: &[String],

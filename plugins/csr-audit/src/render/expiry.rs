@@ -13,6 +13,10 @@ const NODES_SHOWN: usize = 20;
 impl Body for Expiry {
     const KIND: &'static str = "CsrExpiry";
 
+    fn looks_for(code: &triage::Code) -> bool {
+        crate::catalogue::EXPIRY_CODES.iter().any(|it| it.name == code.name)
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         let body = &report.body;
         let mut nodes = Vec::from_iter(&body.nodes);

@@ -14,6 +14,10 @@ use crate::report::{Inspection, RequestReport};
 impl Body for Inspection {
     const KIND: &'static str = "CsrAudit";
 
+    fn looks_for(code: &triage::Code) -> bool {
+        !crate::catalogue::EXPIRY_CODES.iter().any(|it| it.name == code.name)
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         inspection(report, page);
     }

@@ -13,6 +13,10 @@ const LINES_SHOWN: usize = 12;
 impl Body for RevisionDiff {
     const KIND: &'static str = "RevisionDiff";
 
+    fn looks_for(_: &triage::Code) -> bool {
+        false
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         let changes = report.body.changes.as_deref().unwrap_or_default();
         for group in changes.chunk_by(|a, b| a.object == b.object) {

@@ -7,6 +7,10 @@ use crate::report::revisions::{RevisionList, RevisionReport};
 impl Body for RevisionList {
     const KIND: &'static str = "RevisionList";
 
+    fn looks_for(_: &triage::Code) -> bool {
+        false
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         for operand in report.body.operands.iter().filter(|it| !it.revisions.is_empty()) {
             let mut table = Table::new([operand.name.name(), "CREATED", "NODES", "REASON"]);

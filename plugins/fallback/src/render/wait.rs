@@ -8,6 +8,10 @@ use crate::report::wait::WaitResult;
 impl Body for WaitResult {
     const KIND: &'static str = "FallbackWait";
 
+    fn looks_for(_: &triage::Code) -> bool {
+        false
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         nodes(&report.body.operands, report.as_of, page);
         if report.body.operands.iter().any(|operand| operand.held_up_by.is_some()) {

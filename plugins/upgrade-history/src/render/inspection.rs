@@ -19,6 +19,10 @@ const WRITES_SHOWN: usize = 5;
 impl Body for Inspection {
     const KIND: &'static str = "UpgradeHistory";
 
+    fn looks_for(code: &triage::Code) -> bool {
+        !crate::catalogue::TIMELINE_CODES.iter().any(|it| it.name == code.name)
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         let history = &report.body;
         let are_pools_done = history.pools.iter().all(|pool| pool.state == PoolStatus::Updated);

@@ -24,6 +24,10 @@ const MESSAGE_SHOWN: usize = 160;
 impl Body for TimelineReport {
     const KIND: &'static str = "UpgradeTimeline";
 
+    fn looks_for(code: &triage::Code) -> bool {
+        crate::catalogue::TIMELINE_CODES.iter().any(|it| it.name == code.name)
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
         let (timeline, shows_all) = (&report.body, page.is_wide() || page.is_markup());
         if page.is_markup() {

@@ -5,8 +5,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use harness::{Plugin, programs};
 use serde_json::{Value, json};
+
+use crate::{Plugin, programs};
 
 const HELPERS: &str = "const all = (selector) => [...document.querySelectorAll(selector)];\
     const one = (selector) => document.querySelector(selector);\
