@@ -72,7 +72,8 @@ fn is_whole(output: &Output, truth: &Output) -> bool {
         output.assert_code(1);
         return false;
     }
-    let is_whole = output.skipped().iter().all(|check| truth.skipped().contains(check));
+    let is_whole =
+        items(&report["skipped"]).iter().all(|it| items(&expected["skipped"]).contains(it));
     if is_whole {
         assert_eq!((findings(&report), output.code), (findings(&expected), truth.code), "{output}");
     }
