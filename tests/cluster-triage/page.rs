@@ -10,7 +10,7 @@ fn open(case: &str) -> Option<Chromium> {
     let page = Plugin::new(BIN).args(["-o", "html", "-f"]).arg(example(case)).run();
     page.assert_code(3).assert_lacks("CANARY");
     // The frame is sandboxed, so it must tell how many lanes it drew.
-    let tell = "&lt;script&gt;onload = () =&gt; parent.postMessage(document.querySelectorAll('.operator').length, '*')&lt;/script&gt;&lt;/body&gt;";
+    let tell = "&lt;script&gt;onload = () =&gt; parent.postMessage(document.querySelectorAll('.lane').length, '*')&lt;/script&gt;&lt;/body&gt;";
     let listen = "<script>var lanes = new Promise((tell) => { onmessage = (event) => tell(event.data); setTimeout(tell, 60000); })</script></head>";
     let html = page.stdout.replace("&lt;/body&gt;", tell).replace("</head>", listen);
     std::fs::write(browser.dir().join("page.html"), html).unwrap();
