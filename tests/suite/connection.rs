@@ -68,7 +68,7 @@ fn without_rights_types_or_answers_nothing_is_clear() {
     admin("csr-audit").assert_code(0);
     admin("etcd-sans").assert_code(1);
     admin("upgrade-history").assert_code(1).assert_stderr("not an OpenShift cluster");
-    admin("fallback").assert_code(1).assert_stderr("does not serve");
+    admin("fallback").assert_code(1).assert_stderr("is not OpenShift");
 
     for fault in [Fault::Stall, Fault::StallMidBody] {
         let proxy = FaultyProxy::start(&plane.admin());
