@@ -184,9 +184,9 @@ fn breaks(documents: &Value, file: &Path, since: &str) -> Vec<Break> {
 pub fn loss(binary: impl AsRef<Path>, plugin: &str) -> Sweep {
     let (mut sweep, mut done) = (Sweep::default(), BTreeSet::new());
     for (folder, args, output) in inspections(binary.as_ref(), plugin) {
-        // A fleet's dumps are other examples, which are swept on their own.
-        let is_fleet = args.iter().any(|arg| arg == "--each");
-        if output.code == 3 && !is_fleet && done.insert(folder.clone()) {
+        // Only the example's own folder is copied. Input from elsewhere needs `loss_in`.
+        let is_elsewhere = args.iter().any(|arg| arg.starts_with("../"));
+        if output.code == 3 && !is_elsewhere && done.insert(folder.clone()) {
             let Sweep { tried, missed } = loss_in(&binary, &folder, &args, |_| true);
             sweep.tried += tried;
             sweep.missed.extend(missed.iter().map(|it| format!("{}: {it}", folder.display())));
