@@ -64,7 +64,7 @@ fn manifests_of_all_platforms_pass_krews_rules() {
     let out = xtask.dir().join("out");
     let sha256sum = Plugin::new(sha256sum).current_dir(&out);
     let checked = sha256sum.args(["-c", "SHA256SUMS"]).run();
-    assert_eq!(checked.assert_code(0).stdout.lines().count(), 24);
+    assert_eq!(checked.assert_code(0).stdout.lines().count(), 30);
     let sums = fs::read_to_string(out.join("SHA256SUMS")).unwrap();
     let licence = fs::read_to_string(harness::root().join("LICENSE")).unwrap();
 
@@ -123,10 +123,10 @@ fn mistakes_are_named() {
         .assert_code(1)
         .assert_stderr("s390x-unknown-linux-gnu is not");
     let manifests = xtask.args(["manifests", "--out=."]);
-    manifests.run().assert_code(1).assert_stderr("no archive of csr-audit");
+    manifests.run().assert_code(1).assert_stderr("no archive of cluster-triage");
     let without_scheme = manifests.arg("--base-url=downloads.example");
     without_scheme.run().assert_code(1).assert_stderr("https://");
     let install = xtask.args(["install", "--root=root", "--from=nowhere"]);
-    install.run().assert_code(1).assert_stderr("nowhere/kubectl-csr-audit");
+    install.run().assert_code(1).assert_stderr("nowhere/kubectl-cluster-triage");
     assert!(!xtask.dir().join("root").exists());
 }
