@@ -88,14 +88,7 @@ impl Metrics {
                     "# HELP cluster_triage_{name} {help}\n# TYPE cluster_triage_{name} gauge"
                 );
             }
-            let label = |(name, value): &(&str, String)| {
-                format!(
-                    "{name}=\"{}\"",
-                    text::printable(value).replace('\\', r"\\").replace('"', "\\\"")
-                )
-            };
-            let labels = labels.iter().map(label).collect::<Vec<_>>().join(",");
-            let labels = if labels.is_empty() { labels } else { format!("{{{labels}}}") };
+            let labels = text::metric_labels(labels);
             let _ = writeln!(out, "cluster_triage_{name}{labels} {value}");
         }
         out

@@ -15,7 +15,7 @@ impl Body for Inspection {
     const KIND: &'static str = "CsrAudit";
 
     fn looks_for(code: &triage::Code) -> bool {
-        !crate::catalogue::EXPIRY_CODES.iter().any(|it| it.name == code.name)
+        !code.is_among(&crate::catalogue::EXPIRY_CODES)
     }
 
     fn render(report: &Report<Self>, page: &mut Page) {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use triage::{Report, text};
+use triage::text::metric_labels;
+use triage::{Body, Report};
 
-use crate::catalogue::{CODES, EXPIRY_CODES, Verdict};
+use crate::catalogue::{CODES, Verdict};
 use crate::report::Inspection;
 
 pub fn metrics(report: &Report<Inspection>) -> String {
@@ -48,7 +49,7 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     let with_verdict = |verdict: Verdict| {
         let current =
             pending().filter(|(_, it)| it.verdict == verdict && it.superseded_by.is_none());
-        (labels(&[("verdict", verdict.name())]), current.count())
+        (metric_labels(&[("verdict", verdict.name())]), current.count())
     };
     out.family(
         "current",
@@ -62,22 +63,17 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     }
     let by_state = by_state
         .into_iter()
-        .map(|((signer, state), n)| (labels(&[("signer", signer), ("state", state)]), n));
+        .map(|((signer, state), n)| (metric_labels(&[("signer", signer), ("state", state)]), n));
     out.family("requests", "CSRs, by signer and state.", by_state);
 
-    let findings = CODES
-        .iter()
-        .filter(|code| EXPIRY_CODES.iter().all(|it| it.name != code.name))
-        .map(|code| {
-            let found = report
-                .findings
-                .iter()
-                .filter(|finding| finding.code == code.name && !finding.ignored);
-            (labels(&[("code", code.name)]), found.count())
-        });
+    let findings = CODES.iter().filter(|code| Inspection::looks_for(code)).map(|code| {
+        let found =
+            report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
+        (metric_labels(&[("code", code.name)]), found.count())
+    });
     out.family("findings", "Findings, by code.", findings);
     let mut skipped: Vec<_> =
-        report.skipped.iter().map(|it| (labels(&[("check", &it.check)]), 1)).collect();
+        report.skipped.iter().map(|it| (metric_labels(&[("check", &it.check)]), 1)).collect();
     skipped.sort();
     skipped.dedup();
     out.family("skipped", "1 for each check that lacked evidence.", skipped);
@@ -108,11 +104,4 @@ impl Exposition {
             let _ = writeln!(self.0, "csr_audit_{name}{labels} {value}");
         }
     }
-}
-
-fn labels(pairs: &[(&str, &str)]) -> String {
-    let label = |(name, value): &(&str, &str)| {
-        format!("{name}=\"{}\"", text::printable(value).replace('\\', r"\\").replace('"', "\\\""))
-    };
-    format!("{{{}}}", pairs.iter().map(label).collect::<Vec<_>>().join(","))
 }

@@ -20,7 +20,7 @@ impl Body for Inspection {
     const KIND: &'static str = "UpgradeHistory";
 
     fn looks_for(code: &triage::Code) -> bool {
-        !crate::catalogue::TIMELINE_CODES.iter().any(|it| it.name == code.name)
+        !code.is_among(&crate::catalogue::TIMELINE_CODES)
     }
 
     fn render(report: &Report<Self>, page: &mut Page) {

@@ -25,7 +25,7 @@ impl Body for TimelineReport {
     const KIND: &'static str = "UpgradeTimeline";
 
     fn looks_for(code: &triage::Code) -> bool {
-        crate::catalogue::TIMELINE_CODES.iter().any(|it| it.name == code.name)
+        code.is_among(&crate::catalogue::TIMELINE_CODES)
     }
 
     fn render(report: &Report<Self>, page: &mut Page) {
