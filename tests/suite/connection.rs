@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::sync::atomic::Ordering;
 
 use harness::{ControlPlane, Fault, FaultyProxy, Plugin, Port};
 use serde_json::json;
@@ -209,4 +210,22 @@ fn kubeconfigs_and_flags_resolve_as_in_kubectl() {
         .assert_code(1)
         .assert_stderr("not a valid kubeconfig")
         .assert_lacks("CANARY");
+}
+
+#[test]
+fn reads_share_one_connection_and_lose_nothing_if_it_breaks() {
+    let Some(plane) = ControlPlane::start() else { return };
+    let run = |first_limit| {
+        let (address, count) = proxies::balancer(&plane.url()["https://".len()..], first_limit);
+        let kubeconfig = plane.admin().kubeconfig_via(&format!("https://{address}"));
+        let output = plugin("csr-audit").kubeconfig(kubeconfig).args(["-o", "json"]).run();
+        (output.assert_code(0).skipped(), count.load(Ordering::Relaxed))
+    };
+    // On a busy machine a handshake may take so long that the other reads stop waiting for it.
+    let (skipped, connections) = (0..3).map(|_| run(u64::MAX)).min_by_key(|it| it.1).unwrap();
+    assert_eq!(connections, 1);
+    // The handshake takes less than this, and the replies more.
+    let (skipped_after_break, connections) = run(4000);
+    assert!(connections > 1);
+    assert_eq!(skipped_after_break, skipped);
 }

@@ -1,7 +1,10 @@
-//! Stand-ins for an HTTP proxy and a SOCKS5 proxy. Each leads to one address, whatever is asked.
+//! Stand-ins for an HTTP proxy, a SOCKS5 proxy and a load balancer. Each leads to one address,
+//! whatever is asked.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::connection::read_head;
@@ -23,16 +26,35 @@ pub fn start(kind: Kind, login: Option<&'static str>, target: &str) -> SocketAdd
                 Kind::Socks => admit_socks(&mut client, login),
             };
             if let (Ok(true), Ok(server)) = (admitted, TcpStream::connect(&target)) {
-                let back = (server.try_clone().unwrap(), client.try_clone().unwrap());
-                for (mut from, mut to) in [(client, server), back] {
-                    thread::spawn(move || {
-                        (io::copy(&mut from, &mut to), to.shutdown(Shutdown::Write))
-                    });
-                }
+                relay(client, server, u64::MAX);
             }
         }
     });
     address
+}
+
+/// A load balancer that counts its connections. The first one ends when the server has sent
+/// `first_limit` bytes.
+pub fn balancer(target: &str, first_limit: u64) -> (SocketAddr, Arc<AtomicUsize>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, target) = (listener.local_addr().unwrap(), target.to_owned());
+    let count = Arc::new(AtomicUsize::new(0));
+    let counted = count.clone();
+    thread::spawn(move || {
+        for client in listener.incoming().flatten() {
+            let is_first = counted.fetch_add(1, Ordering::Relaxed) == 0;
+            let limit = if is_first { first_limit } else { u64::MAX };
+            relay(client, TcpStream::connect(&target).unwrap(), limit);
+        }
+    });
+    (address, count)
+}
+
+fn relay(client: TcpStream, server: TcpStream, reply_limit: u64) {
+    let back = (server.try_clone().unwrap().take(reply_limit), client.try_clone().unwrap());
+    for (mut from, mut to) in [(client.take(u64::MAX), server), back] {
+        thread::spawn(move || (io::copy(&mut from, &mut to), to.shutdown(Shutdown::Write)));
+    }
 }
 
 fn admit_http(client: &mut TcpStream, login: Option<&str>) -> io::Result<bool> {

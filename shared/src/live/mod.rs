@@ -10,6 +10,7 @@ mod list;
 mod log;
 mod login;
 mod patience;
+mod pool;
 mod proxy;
 mod request;
 mod server;
@@ -33,6 +34,7 @@ use self::helper::Attendance;
 use self::log::Log;
 use self::login::Login;
 use self::patience::Timeouts;
+use self::pool::Sharing;
 use self::server::{Server, trusting};
 use self::tls::{Authorities, Trust};
 use self::transport::{Role, Transport};
@@ -106,7 +108,8 @@ impl Cluster {
             async move {
                 let (head, body) = request.into_parts();
                 let request = http::Request::from_parts(head, body.collect_bytes().await?);
-                Ok::<_, Failure>(transport.send(request, Timeouts::default(), log).await?.0)
+                let sent = transport.send(request, Sharing::Alone, Timeouts::default(), log);
+                Ok::<_, Failure>(sent.await?.0)
             }
         };
         kube::Client::new(tower::service_fn(send), "default")

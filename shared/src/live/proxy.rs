@@ -14,7 +14,7 @@ use percent_encoding::percent_decode_str;
 use tower::{BoxError, ServiceExt};
 
 use super::Failure;
-use super::transport::Dialer;
+use super::pool::Dialer;
 
 pub(super) struct Proxy {
     /// Without the user and password.

@@ -15,8 +15,9 @@ use super::Failure;
 use super::log::Log;
 use super::login::Login;
 use super::patience::{Pace, Timeouts, Timer};
+use super::pool::{Body, Sharing};
 use super::server::{Server, trusting};
-use super::transport::{self, Body, Role, Transport};
+use super::transport::{self, Role, Transport};
 use crate::Error;
 use crate::limits::{self, Limit};
 
@@ -52,6 +53,8 @@ pub(super) struct Heard {
     pub anything: bool,
     warnings: BTreeSet<String>,
     pace: Pace,
+    /// A read broke or stalled, which may be the fault of the shared connection.
+    has_lost_a_read: bool,
 }
 
 impl Heard {
@@ -162,10 +165,12 @@ impl Http {
         let (mut tries, mut lost, mut stall) = (0, Duration::ZERO, None);
         loop {
             let limits = if is_read { self.read_limits(lost) } else { self.timeouts };
+            let sharing = if is_read { self.read_sharing() } else { Sharing::Alone };
             let sent = Instant::now();
             let once = async {
-                let reply =
-                    self.open(method.clone(), path, content_type, body.clone(), limits).await?;
+                let reply = self
+                    .open(method.clone(), path, content_type, body.clone(), sharing, limits)
+                    .await?;
                 let waited = reply.waited;
                 reply.whole().await.inspect(|_| self.heard().pace.note_reply(waited))
             };
@@ -174,6 +179,7 @@ impl Http {
                 Err(failure) => failure,
             };
             tries += 1;
+            self.note_failure(&failure);
             let pause = match failure {
                 // The second wait was short, so the first says more.
                 Failure::Silent(_) if stall.is_some() => return Err(stall.unwrap_or(failure)),
@@ -195,6 +201,14 @@ impl Http {
         self.heard().pace.limits(self.timeouts, lost)
     }
 
+    fn read_sharing(&self) -> Sharing {
+        if self.heard().has_lost_a_read { Sharing::Alone } else { Sharing::Shared }
+    }
+
+    fn note_failure(&self, failure: &Failure) {
+        self.heard().has_lost_a_read |= matches!(failure, Failure::Silent(_) | Failure::Broken(_));
+    }
+
     /// Whether it may be one stalled reply among good ones, which is worth one more try.
     fn note_silence(&self, sent: Instant, limits: Timeouts) -> bool {
         let pace = &mut self.heard().pace;
@@ -213,7 +227,8 @@ impl Http {
     ) -> Result<(), Failure> {
         let (sent, limits) = (Instant::now(), self.read_limits(Duration::ZERO));
         let read = async {
-            let mut reply = self.open(Method::GET, path, "", Vec::new(), limits).await?;
+            let mut reply =
+                self.open(Method::GET, path, "", Vec::new(), self.read_sharing(), limits).await?;
             while let Some(chunk) = reply.chunk().await? {
                 take(chunk.as_ref())?;
             }
@@ -223,7 +238,7 @@ impl Http {
         if let Err(Failure::Silent(_)) = outcome {
             self.note_silence(sent, limits);
         }
-        outcome
+        outcome.inspect_err(|failure| self.note_failure(failure))
     }
 
     /// Sends one request, and gives its body if the status is a success.
@@ -233,6 +248,7 @@ impl Http {
         path: &str,
         content_type: &str,
         body: Vec<u8>,
+        sharing: Sharing,
         timeouts: Timeouts,
     ) -> Result<Reply, Failure> {
         let mut request = http::Request::builder()
@@ -246,7 +262,7 @@ impl Http {
             .body(Bytes::from(body))
             .map_err(|error| Failure::Unusable(error.to_string()))?;
         let what = self.transport.describe(&request);
-        let (response, timer) = self.transport.send(request, timeouts, self.log).await?;
+        let (response, timer) = self.transport.send(request, sharing, timeouts, self.log).await?;
         let (head, body) = response.into_parts();
 
         let value = |name| head.headers.get(name).and_then(|value| value.to_str().ok());

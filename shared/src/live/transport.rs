@@ -1,38 +1,21 @@
-//! Connections to one server, and sending a request with the user's current credentials.
+//! Sending a request to one server with the user's current credentials.
 
 use std::sync::{Arc, Mutex, Once, PoisonError};
-use std::time::Duration;
 
 use bytes::Bytes;
 use http::header::{AUTHORIZATION, USER_AGENT};
 use http::{Request, Response, StatusCode, Uri};
-use http_body_util::combinators::UnsyncBoxBody;
-use http_body_util::{BodyExt, Full};
-use hyper_rustls::{FixedServerNameResolver, HttpsConnectorBuilder, MaybeHttpsStream};
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use kube::client::ConfigExt;
-use kube::client::middleware::{BaseUriLayer, ExtraHeadersLayer};
+use kube::client::middleware::ExtraHeadersLayer;
 use kube::config::AuthInfo;
 use rustls::sign::CertifiedKey;
-use tokio::net::TcpStream;
-use tower::util::BoxCloneSyncService;
-use tower::{BoxError, ServiceBuilder, ServiceExt};
-use tower_http::decompression::DecompressionLayer;
 
+use super::Failure;
 use super::log::Log;
 use super::login::{Credential, Login};
 use super::patience::{Timeouts, Timer};
+use super::pool::{Body, Pool, Sharing};
 use super::server::Server;
-use super::{Failure, tls};
-
-/// As in client-go. It keeps a firewall from forgetting a quiet watch.
-const KEEPALIVE: Duration = Duration::from_secs(30);
-
-pub(super) type Body = UnsyncBoxBody<Bytes, Failure>;
-pub(super) type Dialer = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
-type Pool = BoxCloneSyncService<Request<Full<Bytes>>, Response<Body>, Failure>;
 
 /// What a server is to the user.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,8 +30,7 @@ pub(super) struct Transport {
     role: Role,
     pub login: Arc<Login>,
     headers: ExtraHeadersLayer,
-    /// The connections, and the client certificate that they were made with.
-    pool: Mutex<Option<(Option<Arc<CertifiedKey>>, Pool)>>,
+    pool: Mutex<Option<Arc<Pool>>>,
 }
 
 /// The headers of every request: who we are, and whom `user` impersonates.
@@ -63,7 +45,7 @@ pub(super) fn headers(plugin: &str, user: &AuthInfo) -> Result<ExtraHeadersLayer
         .map_err(|_| "a name to impersonate holds a control character".into())
 }
 
-/// Each read has a connection of its own, and macOS allows 256 files by default. Go programs raise
+/// Over HTTP/1.1 each read has a connection of its own, and macOS allows 256 files by default. Go programs raise
 /// their soft limit too.
 fn allow_many_sockets() {
     static RAISED: Once = Once::new();
@@ -93,15 +75,16 @@ impl Transport {
     pub async fn send(
         &self,
         request: Request<Bytes>,
+        sharing: Sharing,
         timeouts: Timeouts,
         log: Log,
     ) -> Result<(Response<Body>, Timer), Failure> {
         let credential = self.login.current().await?;
-        let reply = self.send_as(&credential, request.clone(), timeouts, log).await?;
+        let reply = self.send_as(&credential, request.clone(), sharing, timeouts, log).await?;
         if reply.0.status() == StatusCode::UNAUTHORIZED
             && let Some(other) = self.login.instead_of(&credential).await?
         {
-            return self.send_as(&other, request, timeouts, log).await;
+            return self.send_as(&other, request, sharing, timeouts, log).await;
         }
         Ok(reply)
     }
@@ -110,6 +93,7 @@ impl Transport {
         &self,
         credential: &Credential,
         mut request: Request<Bytes>,
+        sharing: Sharing,
         timeouts: Timeouts,
         log: Log,
     ) -> Result<(Response<Body>, Timer), Failure> {
@@ -120,7 +104,7 @@ impl Transport {
         let pool =
             self.pool(credential.certificate.as_ref().filter(|_| self.role == Role::ApiServer));
         let timer = Timer::start(timeouts);
-        let sent = timer.run(pool.oneshot(request.map(Full::new))).await;
+        let sent = timer.run(pool.send(request, sharing)).await;
         let outcome = sent.as_ref().map_or_else(Failure::to_string, |it| it.status().to_string());
         log.say(&what, &outcome, timer.started);
         let response = sent?;
@@ -138,47 +122,9 @@ impl Transport {
     }
 
     /// A new client certificate needs new connections.
-    fn pool(&self, own: Option<&Arc<CertifiedKey>>) -> Pool {
+    fn pool(&self, own: Option<&Arc<CertifiedKey>>) -> Arc<Pool> {
         let mut kept = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|(used, _)| used.as_ref().map(|it| &it.cert) != own.map(|it| &it.cert));
-        kept.get_or_insert_with(|| (own.cloned(), self.new_pool(own))).1.clone()
-    }
-
-    fn new_pool(&self, own: Option<&Arc<CertifiedKey>>) -> Pool {
-        let mut tcp = HttpConnector::new();
-        tcp.enforce_http(false);
-        tcp.set_nodelay(true);
-        tcp.set_keepalive(Some(KEEPALIVE));
-        let with_tls = || {
-            let config = tls::client_config(&self.server.trust, own);
-            let builder = HttpsConnectorBuilder::new().with_tls_config(config).https_or_http();
-            match self.server.name.clone() {
-                Some(name) => builder.with_server_name_resolver(FixedServerNameResolver::new(name)),
-                None => builder,
-            }
-            .enable_http1()
-        };
-        let dialer = match &self.server.proxy {
-            // Go, too, checks an https proxy by the server's settings.
-            Some(proxy) => proxy.dialer(tcp.clone(), with_tls().wrap_connector(tcp)),
-            None => Dialer::new(tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from)),
-        };
-        let client = Client::builder(TokioExecutor::new())
-            .pool_timer(TokioTimer::new())
-            .build::<_, Full<Bytes>>(with_tls().wrap_connector(dialer));
-        let gzip =
-            DecompressionLayer::new().no_br().no_deflate().no_zstd().gzip(self.server.compresses);
-        let stack = ServiceBuilder::new()
-            .layer(BaseUriLayer::new(self.server.url.clone()))
-            .layer(self.headers.clone())
-            .layer(gzip)
-            .service(client)
-            .map_err(|error| Failure::broken(&error))
-            .map_response(|response| {
-                response.map(|body| {
-                    body.map_err(|error: BoxError| Failure::broken(&*error)).boxed_unsync()
-                })
-            });
-        Pool::new(stack)
+        kept.take_if(|pool| pool.certificate.as_ref().map(|it| &it.cert) != own.map(|it| &it.cert));
+        kept.get_or_insert_with(|| Arc::new(Pool::new(&self.server, &self.headers, own))).clone()
     }
 }

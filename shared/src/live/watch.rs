@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 
 use super::list::parse;
 use super::patience::Timeouts;
+use super::pool::Sharing;
 use super::request::Reply;
 use super::{Cluster, Failure};
 use crate::evidence::ObjectNeed;
@@ -143,7 +144,7 @@ impl<T: Send + 'static> Watch<T> {
         let url = self.cluster.collection_url(&self.need.query, &parameters).await?;
         let timeouts =
             Timeouts { silence: Some(Duration::from_secs(WATCH_SECONDS + 15)), total: None };
-        self.cluster.http().open(Method::GET, &url, "", Vec::new(), timeouts).await
+        self.cluster.http().open(Method::GET, &url, "", Vec::new(), Sharing::Alone, timeouts).await
     }
 
     async fn follow(&mut self, version: &str) -> Result<(), Failure> {
