@@ -119,6 +119,28 @@ fn a_failing_context_costs_only_its_own_row_and_each_list_is_read_once() {
 }
 
 #[test]
+fn an_interrupt_ends_the_credential_helpers_and_prints_the_rows() {
+    let (run, closed) = (Plugin::new(BIN), Port::reserve());
+    let (kubeconfig, pid) = (run.dir().join("config"), run.dir().join("pid"));
+    let helper = json!({"exec": {
+        "apiVersion": "client.authentication.k8s.io/v1", "interactiveMode": "Never",
+        "command": "/bin/sh", "args": ["-c", format!("echo $$ >{}; /bin/sleep 600", pid.display())],
+    }});
+    let server = json!({"server": format!("https://127.0.0.1:{}", closed.number())});
+    let config = json!({"clusters": [{"cluster": server}], "users": [{"user": helper}]});
+    std::fs::write(&kubeconfig, merged(&[("waiting", config)]).to_string()).unwrap();
+
+    let flags = ["--all-contexts", "--request-timeout", "10m"];
+    let mut running = run.kubeconfig(&kubeconfig).args(flags).spawn();
+    let pid = || std::fs::read_to_string(&pid).unwrap_or_default();
+    harness::eventually("the helper starts", || pid().ends_with('\n'));
+    running.signal("INT");
+    running.wait().assert_code(1).assert_stdout("interrupted before the cluster answered");
+    let state = || std::fs::read_to_string(format!("/proc/{}/stat", pid().trim()));
+    harness::eventually("the helper ends", || !state().is_ok_and(|it| !it.contains(") Z ")));
+}
+
+#[test]
 fn on_plain_kubernetes_the_openshift_plugins_do_not_apply() {
     let Some(plane) = ControlPlane::options().without_openshift().start() else { return };
     let output = Plugin::new(BIN).kubeconfig(plane.kubeconfig()).args(["-o", "json"]).run();

@@ -3,11 +3,11 @@
 mod flags;
 mod report;
 
-use std::sync::Mutex;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use flags::FleetFlags;
 use flags::Member;
+use futures::FutureExt;
 pub(crate) use report::Fleet;
 use report::Row;
 
@@ -42,10 +42,11 @@ pub(crate) fn run(
     let (threads, runtime) = (at_once.min(members.len()), tokio::runtime::Handle::current());
     let (queue, rows) = (Mutex::new(members.into_iter()), Mutex::new(Vec::new()));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let interrupt = interrupt(base).shared();
     // An inspection's future need not be `Send`, so each runs on a thread from start to end.
     let work = || {
         while let Some(member) = next() {
-            let row = runtime.block_on(inspect(inspector, member, base, output));
+            let row = runtime.block_on(inspect(inspector, member, base, output, interrupt.clone()));
             rows.lock().unwrap_or_else(PoisonError::into_inner).push(row);
             bar.advance();
         }
@@ -62,23 +63,32 @@ pub(crate) fn run(
     Ok(exit)
 }
 
+/// Ctrl-C does not reach a credential helper, which has no terminal. It is killed when its
+/// inspection is dropped. A dump has no helper, so there Ctrl-C ends the program at once.
+async fn interrupt(base: &Source) {
+    if !base.is_live() || tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}
+
 async fn inspect(
     inspector: &impl Inspector,
     member: Member,
     base: &Source,
     output: &Output,
+    interrupt: impl Future<Output = ()>,
 ) -> Row {
     let Member { name, also_named, flags } = member;
     let source = base.with_flags(flags);
     // A cluster is read in two stages, and each may wait for one request.
     let deadline = source.request_timeout().filter(|_| source.is_live()).map(|limit| limit * 2);
-    let answer = match deadline {
-        None => inspector.inspect(&source).await,
-        Some(limit) => {
-            tokio::time::timeout(limit, inspector.inspect(&source)).await.unwrap_or_else(|_| {
-                let limit = text::duration(limit.try_into().unwrap_or_default());
-                Err(Error::Failed(format!("the cluster did not answer within {limit}")))
-            })
+    let answer = tokio::select! {
+        biased;
+        () = interrupt => Err(Error::Failed("interrupted before the cluster answered".to_owned())),
+        answer = inspector.inspect(&source) => answer,
+        () = tokio::time::sleep(deadline.unwrap_or_default()), if deadline.is_some() => {
+            let limit = text::duration(deadline.unwrap_or_default().try_into().unwrap_or_default());
+            Err(Error::Failed(format!("the cluster did not answer within {limit}")))
         }
     };
     Row { also_named, ..Row::new(name, answer, output) }
