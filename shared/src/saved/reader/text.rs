@@ -44,6 +44,8 @@ fn open<'a>(file: &LogFile, content: &'a mut dyn Read) -> io::Result<Option<impl
         false if head.is_empty() && file.sign == Sign::SecondTry => {
             "the node did not send it".into()
         }
+        // oc leaves an empty file for a log that it could not get.
+        false if head.is_empty() => return Ok(None),
         false => return Ok(Some(content)),
     };
     Err(io::Error::other(format!("the {} was not collected: {cause}", file.origin().name)))
