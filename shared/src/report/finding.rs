@@ -39,6 +39,8 @@ pub struct Links {
     pub headline: Option<String>,
     /// What the evidence shows it to be a symptom of.
     pub causes: Vec<Subject>,
+    /// One command that does the work of this finding's `next`, and of others that have it too.
+    pub joint_next: Option<Next>,
 }
 
 /// A part of a cluster that findings of several plugins can be about.
@@ -97,6 +99,12 @@ impl Finding {
     /// Says what is broken. `headline` names it, and has no full stop: `master-2 is NotReady`.
     pub fn about(mut self, subject: Subject, headline: impl Into<String>) -> Self {
         (self.links.subject, self.links.headline) = (Some(subject), Some(headline.into()));
+        self
+    }
+
+    /// Gives a headline to a finding that no other finding can be a symptom of.
+    pub fn titled(mut self, headline: impl Into<String>) -> Self {
+        self.links.headline = Some(headline.into());
         self
     }
 

@@ -2,7 +2,7 @@
 
 use super::markup::{Markup, html_document};
 use super::{Body, Cell, Finding, Page, Report, Tone};
-use crate::{Commands, Severity, redact, text};
+use crate::{Commands, Next, NextKind, Severity, redact, text};
 
 /// A table shows this many findings of one code; the others are counted.
 const FINDINGS_PER_CODE: usize = 5;
@@ -125,16 +125,14 @@ fn render_finding(finding: &Finding, commands: &Commands, page: &mut Page) {
     for line in &finding.evidence {
         page.paragraph("  - ", page.clip(line, TEXT_SHOWN));
     }
-    finding.draw_next("  ", commands, page);
+    finding.suggestion().iter().for_each(|next| next.draw("  ", commands, page));
 }
 
-impl Finding {
-    /// The next step, and for a write that is suggested from files, where to run it.
-    pub fn draw_next(&self, indent: &str, commands: &Commands, page: &mut Page) {
-        if let Some(next) = self.suggestion() {
-            page.next(&format!("{indent}next: "), &next);
-        }
-        if self.writes && commands.is_from_files() {
+impl Next {
+    /// The step, and for a write that is suggested from files, where to run it.
+    pub fn draw(&self, indent: &str, commands: &Commands, page: &mut Page) {
+        page.next(&format!("{indent}next: "), self);
+        if self.kind == NextKind::Write && commands.is_from_files() {
             let where_to =
                 "Run this while you are logged in to the cluster that the files are from.";
             page.paragraph(format!("{indent}      "), where_to);

@@ -72,8 +72,8 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     let (shown, folded) = page.fold(&fixes, FIXES_SHOWN);
     if let Some((last, others)) = shown.split_last() {
         let lead = format!("{indent}next: ");
-        others.iter().filter_map(|it| it.suggestion()).for_each(|next| page.next(&lead, &next));
-        last.draw_next(&indent, &report.commands, page);
+        others.iter().for_each(|next| page.next(&lead, next));
+        last.draw(&indent, &report.commands, page);
         page.more(&lead, folded.len());
     }
     let from = format!("{} {}", cause.plugin.name(), cause.finding.code);

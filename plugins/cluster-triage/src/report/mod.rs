@@ -4,7 +4,7 @@ mod summary;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Answer, Context, Document, Finding, Report, Severity, Skipped, Text};
+use triage::{Answer, Context, Document, Finding, Next, Report, Severity, Skipped, Text};
 
 use crate::catalogue::Part;
 use crate::evidence::{Alert, critical_alerts};
@@ -177,15 +177,15 @@ impl Problem {
         self.by_code().1.iter().map(|like| summary::of_like(like)).collect()
     }
 
-    /// The findings whose next steps fix it: the first that has one, and those like it.
-    pub fn fixes(&self) -> Vec<&Finding> {
-        let mut fixes: Vec<&Finding> = Vec::new();
-        for PluginFinding { finding, .. } in
-            self.findings.iter().filter(|it| it.finding.next.is_some())
-        {
-            if fixes.iter().all(|fix| fix.code == finding.code && fix.next != finding.next) {
-                fixes.push(finding);
-            }
+    /// The steps that fix it: that of the first finding that has one, and of those like it.
+    pub fn fixes(&self) -> Vec<Next> {
+        let findings = self.findings.iter().map(|it| &it.finding).filter(|it| it.next.is_some());
+        let code = findings.clone().next().map(|first| first.code);
+        let like: Vec<&Finding> = findings.filter(|it| Some(it.code) == code).collect();
+        let mut fixes = Vec::new();
+        for finding in &like {
+            let joint = finding.links.joint_next.clone().filter(|_| like.len() > 1);
+            fixes.extend(joint.or(finding.suggestion()).filter(|next| !fixes.contains(next)));
         }
         fixes
     }

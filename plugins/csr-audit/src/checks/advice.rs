@@ -1,6 +1,6 @@
 //! The commands that findings, reports and plans suggest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use triage::{Commands, Finding, Next};
 
@@ -8,6 +8,9 @@ use crate::args::Allow;
 use crate::catalogue::{CSR_WAITING, Verdict};
 use crate::model::fix::{Fix, Obstacle};
 use crate::model::{Audit, Case};
+
+/// For more nodes than this, a command names none. Its plan lists them before it asks.
+const NODES_NAMED: usize = 10;
 
 /// Writes this plugin's commands, and repeats the `--expect` flags that the verdicts depend on.
 /// In place of a write that cannot work, it says what to fix first.
@@ -116,6 +119,25 @@ impl<'a> Suggestions<'a> {
                 }
             }
         }
+    }
+
+    /// One command for each approval that several of these CSRs need.
+    pub fn for_nodes(&self, cases: &[&Case]) -> BTreeMap<Fix, Next> {
+        let mut by_fix: BTreeMap<Fix, (Vec<&str>, bool)> = BTreeMap::new();
+        for case in cases {
+            if let (Some(fix @ Fix::Approve { .. }), Some(node)) = (Fix::of(case), case.csr.node())
+            {
+                let (nodes, watches) = by_fix.entry(fix).or_default();
+                nodes.push(node);
+                *watches |= case.csr.is_bootstrap();
+            }
+        }
+        by_fix.retain(|_, (nodes, _)| nodes.len() > 1);
+        let command = |(fix, (nodes, watches)): (Fix, (Vec<&str>, bool))| {
+            let named = (nodes.len() <= NODES_NAMED).then(|| format!("--node={}", nodes.join(",")));
+            (fix, self.fix(fix, named.as_deref().as_slice(), watches))
+        };
+        by_fix.into_iter().map(command).collect()
     }
 
     /// The next step for this CSR's node, and what to know before taking it.

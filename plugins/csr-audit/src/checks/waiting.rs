@@ -10,6 +10,7 @@ use crate::catalogue::{CSR_DENIED, CSR_UNISSUED, CSR_WAITING, KubeletCert};
 use crate::model::approver::Rule;
 use crate::model::controller::{self, OVERDUE_AFTER};
 use crate::model::denial::Denial;
+use crate::model::fix::Fix;
 use crate::model::liveness::Liveness;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
@@ -86,18 +87,23 @@ pub fn waiting(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Fin
             by_node.entry(case.node()).or_default().push(case);
         }
     }
-    by_node
-        .into_iter()
-        .filter_map(|(node, cases)| node_waiting(audit, node, &cases, suggest))
-        .collect()
+    let (mut findings, cases): (Vec<Finding>, Vec<&Case>) = (by_node.iter())
+        .filter_map(|(node, cases)| node_waiting(audit, node, cases, suggest))
+        .unzip();
+    let joint = suggest.for_nodes(&cases);
+    for (finding, case) in findings.iter_mut().zip(cases) {
+        finding.links.joint_next = Fix::of(case).and_then(|fix| joint.get(&fix)).cloned();
+    }
+    findings
 }
 
-fn node_waiting(
+/// Also gives the CSR that the finding is about.
+fn node_waiting<'c, 'a>(
     audit: &Audit,
     node: &str,
-    cases: &[&Case],
+    cases: &[&'c Case<'a>],
     suggest: &Suggestions,
-) -> Option<Finding> {
+) -> Option<(Finding, &'c Case<'a>)> {
     let since = cases.iter().filter_map(|case| case.csr.created()).min()?;
     // The client certificate comes first, unless the kubelet has abandoned that CSR.
     let current = cases.iter().filter(|case| case.superseded_by.is_none());
@@ -144,11 +150,8 @@ fn node_waiting(
         .evidence(advice)
         .suggest(next)
         .caused_by((has_common_cause && !case.is_abandoned).then_some(Subject::NodeCertificates));
-    Some(about_csr(
-        finding,
-        case,
-        format!("{} waits for a {} certificate", name(case), cert.name()),
-    ))
+    let headline = format!("{} waits for a {} certificate", name(case), cert.name());
+    Some((about_csr(finding, case, headline), case))
 }
 
 fn why_pending(audit: &Audit, case: &Case, cert: KubeletCert) -> String {

@@ -69,7 +69,7 @@ pub fn force_left_set(history: &History, commands: &Commands) -> Option<Finding>
     history.is_force_set().then(|| {
         Finding::new(&catalogue::FORCE_LEFT_SET, VERSION_OBJECT, message)
             .suggest(next)
-            .about(Subject::Update, "force is still set in the ClusterVersion")
+            .titled("force is still set in the ClusterVersion")
     })
 }
 

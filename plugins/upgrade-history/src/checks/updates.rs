@@ -84,7 +84,7 @@ pub fn forced(update: &Update, is_hosted: bool) -> Option<Finding> {
     };
     let asked = update.request.iter().map(|it| format!("requested by {}", words::request(it)));
     let finding = Finding::new(&catalogue::UPDATE_FORCED, object(name), message);
-    let finding = finding.about(Subject::Update, format!("the update to {name} was forced"));
+    let finding = finding.titled(format!("the update to {name} was forced"));
     // A hosted control plane checks no signature.
     let signature = (!is_hosted).then_some(signature);
     Some(finding.evidence(signature).evidence(waived).evidence(rest).evidence(asked))
