@@ -16,7 +16,7 @@ use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::parse::audit::{AUDIT_LOG, Audit};
 use crate::evidence::parse::log::{Log, OPERATOR_LOG, VERSION_LOG};
 use crate::evidence::parse::payload;
-use crate::evidence::{Evidence, VERSION_NAMESPACE};
+use crate::evidence::{Deleted, Evidence, VERSION_NAMESPACE};
 
 /// The report to read for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,6 +84,11 @@ impl triage::Gather for Gather {
             logs::read_version_log(gathered, &keys.logs, versions.first()).await;
         }
         Ok(Evidence {
+            deleted: Deleted {
+                operators: gathered.gone(&keys.operators),
+                nodes: gathered.gone(&keys.nodes),
+                pools: gathered.gone(&keys.pools),
+            },
             versions,
             operators: gathered.objects(keys.operators),
             events: gathered.objects(keys.events),

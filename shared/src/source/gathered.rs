@@ -11,8 +11,8 @@ use crate::evidence::text::Scanner;
 use crate::live::Cluster;
 use crate::saved::save::{Archive, Draft};
 use crate::{
-    Answer, Clock, ClusterIdentity, Commands, Context, Fold, Missing, Needs, ObjectsKey, Origin,
-    PodLog, Text, TextKey, kind, text,
+    Answer, Clock, ClusterIdentity, Commands, Context, Fold, Gone, Missing, Needs, ObjectsKey,
+    Origin, PodLog, Text, TextKey, kind, text,
 };
 
 /// The answers to one [`Needs`].
@@ -81,6 +81,12 @@ impl Gathered {
         };
         self.failed_reads.extend(answer.failed_read().filter(|why| !is_expected(why)).cloned());
         answer.map(Entry::into_value)
+    }
+
+    /// For a query of every snapshot: the objects that a newer dump no longer has. Ask before
+    /// [`Self::objects`] takes them.
+    pub fn gone<T>(&self, key: &ObjectsKey<T>) -> Vec<Gone> {
+        Entry::gone(self.collected.objects[key.0].known())
     }
 
     /// For an object that no answer rests on.

@@ -14,12 +14,13 @@ pub mod time;
 use drain::DrainEvidence;
 use event::Event;
 use hosted::HostedEvidence;
+use jiff::Timestamp;
 use ledger::Ledger;
 use nodes::{Node, Pool};
 use parse::audit::Audit;
 use parse::log::Log;
 use triage::object::{ClusterOperator, ClusterVersion, Infrastructure};
-use triage::{Answer, Text};
+use triage::{Answer, Gone, Text};
 
 /// Where the cluster-version operator (CVO) runs, and writes its events.
 pub const VERSION_NAMESPACE: &str = "openshift-cluster-version";
@@ -44,6 +45,20 @@ pub struct Evidence {
     pub ledgers: Answer<Text<Ledger>>,
     pub audits: Answer<Text<Audit>>,
     pub logs: Answer<Text<Log>>,
+    pub deleted: Deleted,
+}
+
+/// The objects that an older dump has, and a newer one does not.
+#[derive(Default)]
+pub struct Deleted {
+    pub operators: Vec<Gone>,
+    pub nodes: Vec<Gone>,
+    pub pools: Vec<Gone>,
+}
+
+/// The time by which the object of this name was deleted.
+pub fn deleted_by(gone: &[Gone], name: &str) -> Option<Timestamp> {
+    gone.iter().find(|it| it.name == name).map(|it| it.by)
 }
 
 /// The answers for the default report.

@@ -9,7 +9,7 @@ use crate::args::HostedName;
 use crate::evidence::hosted::{
     HostedCluster, HostedEvidence, NODE_POOL_LABEL, NodePool, control_plane_namespace,
 };
-use crate::evidence::{Evidence, FAILING};
+use crate::evidence::{Deleted, Evidence, FAILING};
 
 const COPIED: &str = "ClusterVersion";
 
@@ -118,6 +118,7 @@ impl Hosted<'_> {
             true => Evidence {
                 versions: evidence.versions,
                 operators: evidence.operators,
+                deleted: Deleted { operators: evidence.deleted.operators, ..Deleted::default() },
                 events: evidence.events,
                 ..narrowed
             },

@@ -25,14 +25,14 @@ use operator::{InputRanges, Operator};
 use snapshots::Snapshot;
 use spans::SpanKind;
 use triage::object::{ClusterOperator, Topology};
-use triage::{Answer, Error, Missing, text};
+use triage::{Answer, Error, Gone, Missing, text};
 use window::{Period, Window};
 
 use super::inputs::{BadLines, DatedLog, Inputs};
 use crate::args::TimelineArgs;
 use crate::evidence::event::{Content, Event};
 use crate::evidence::ledger::{Gap, Ledger};
-use crate::evidence::time;
+use crate::evidence::{deleted_by, time};
 
 /// Operators send their first event within this of an update's start. If the first event is later,
 /// earlier ones have expired.
@@ -82,7 +82,8 @@ pub enum Uncovered<'a> {
 
 impl Timeline {
     pub fn of(inputs: Inputs, args: &TimelineArgs, now: Timestamp) -> Result<Self, Error> {
-        let Inputs { version, operators, events, nodes, pools, logs, mut ledger, .. } = inputs;
+        let Inputs { version, operators, events, nodes, pools, logs, mut ledger, deleted, .. } =
+            inputs;
         let (operators_extent, events_extent) = (operators.extent(), events.extent());
         let mut events = events.into_known();
         let is_of_machine = |event: &mut Event| matches!(event.content, Content::Machine(_));
@@ -90,7 +91,7 @@ impl Timeline {
         events.shrink_to_fit();
         let messages = messages::read(events, &logs);
         let mut histories = messages.histories;
-        add_snapshots(&mut histories, operators.into_known(), &mut ledger);
+        add_snapshots(&mut histories, operators.into_known(), &deleted.operators, &mut ledger);
         add_logged_conditions(&mut histories, &logs);
         let is_detailed = !args.operator.is_empty() || !args.node.is_empty();
         let wants_nodes = !is_detailed || !args.node.is_empty();
@@ -116,6 +117,7 @@ impl Timeline {
             pools: pools.known(),
             ledger: &ledger,
             events: &machine_events,
+            deleted: &deleted,
         };
         if histories.is_empty() && machines.is_empty() && args.node.is_empty() {
             return Ok(timeline);
@@ -214,6 +216,7 @@ impl Timeline {
 fn add_snapshots(
     histories: &mut BTreeMap<Arc<str>, StatusHistory>,
     snapshots: Vec<ClusterOperator>,
+    gone: &[Gone],
     ledger: &mut Ledger,
 ) {
     let mut states: BTreeMap<String, Vec<Snapshot>> = BTreeMap::new();
@@ -231,9 +234,15 @@ fn add_snapshots(
             history.absences.push((*deleted, again.unwrap_or(Timestamp::MAX)));
             history.deleted_at = again.is_none().then_some(*deleted);
         }
+        let deleted_by = deleted_by(gone, &name);
+        if let Some(by) = deleted_by.filter(|_| history.deleted_at.is_none()) {
+            let last_seen = states.iter().filter_map(Snapshot::time).max();
+            history.absences.push((last_seen.unwrap_or(Timestamp::MIN), Timestamp::MAX));
+            history.deleted_at = Some(by);
+        }
         let changes = snapshots::compare(states, history);
         merge::join(&mut history.changes, changes);
-        if ledger.deleted.contains(&name) {
+        if ledger.deleted.contains(&name) || deleted_by.is_some() {
             history.latest = None;
         }
     }

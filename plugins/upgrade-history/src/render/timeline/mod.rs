@@ -11,6 +11,7 @@ use triage::{Body, Cell, Page, Report, Table, Tone, text};
 use crate::checks::timeline::words::{quote, times};
 use crate::checks::words;
 use crate::evidence::time;
+use crate::model::timeline::change::InputKind;
 use crate::model::timeline::operator::{Change, SpanCounts};
 use crate::model::timeline::spans::SpanKind;
 use crate::report::timeline::{OperatorReport, TimelineReport};
@@ -181,7 +182,12 @@ fn notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
         ));
     }
     notes.extend(timeline.operators.iter().filter_map(|operator| {
-        Some(format!("{} was deleted at {}.", operator.name, clock(timeline, operator.deleted_at?)))
+        let when = if operator.sources.contains(&InputKind::Ledger) { "at" } else { "before" };
+        Some(format!(
+            "{} was deleted {when} {}.",
+            operator.name,
+            clock(timeline, operator.deleted_at?)
+        ))
     }));
     let (gaps, folded) = page.fold(&timeline.gaps, GAPS_SHOWN);
     notes.extend(gaps.iter().map(|gap| {

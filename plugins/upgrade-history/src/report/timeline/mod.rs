@@ -102,7 +102,7 @@ pub struct OperatorReport {
     /// The times in which it is known to have been Available, and neither Degraded nor Progressing.
     /// Outside these and `spans`, its status is unknown.
     pub at_rest: Vec<TimeRange>,
-    /// When the ledger saw that it was deleted.
+    /// When the ledger saw that it was deleted, or the time of the first dump without it.
     pub deleted_at: Option<Timestamp>,
     /// The newest `operator` version that is known.
     pub version: Option<Arc<str>>,

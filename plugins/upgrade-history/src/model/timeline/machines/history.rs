@@ -18,11 +18,13 @@ pub struct Sources<'a, T> {
     pub snapshots: Vec<&'a T>,
     pub recorded: &'a [RecordedMachine<T>],
     pub events: Vec<(&'a MachineNews, Times)>,
+    /// When a newer dump no longer had it.
+    pub deleted_by: Option<Timestamp>,
 }
 
 impl<T> Default for Sources<'_, T> {
     fn default() -> Self {
-        Self { snapshots: Vec::new(), recorded: &[], events: Vec::new() }
+        Self { snapshots: Vec::new(), recorded: &[], events: Vec::new(), deleted_by: None }
     }
 }
 
@@ -35,6 +37,8 @@ pub struct History {
     /// The last time at which the object itself was read.
     pub read_at: Option<Timestamp>,
     pub removed_at: Option<Timestamp>,
+    /// It was removed at an unknown time before this.
+    pub removed_by: Option<Timestamp>,
 }
 
 impl<'a, T: Observed> Sources<'a, T> {
@@ -46,13 +50,15 @@ impl<'a, T: Observed> Sources<'a, T> {
         all
     }
 
-    /// A snapshot has no time of its own. The newest is of `now`, unless a ledger may be newer.
+    /// A snapshot has no time of its own. The newest is of `now`, unless the object was deleted or
+    /// a ledger may be newer.
     fn dated_snapshots(&self, now: Timestamp) -> Vec<(Timestamp, &'a T)> {
         let is_recorded =
             |object: &T| self.recorded.iter().any(|it| it.object.as_ref() == Some(object));
         let date = |(index, &object): (usize, &&'a T)| {
             let is_newest = index + 1 == self.snapshots.len() && self.recorded.is_empty();
-            let at = if is_newest { Some(now) } else { object.newest_time() };
+            let is_current = is_newest && self.deleted_by.is_none();
+            let at = if is_current { Some(now) } else { object.newest_time() };
             Some((at.filter(|_| !is_recorded(object))?, object))
         };
         self.snapshots.iter().enumerate().filter_map(date).collect()
@@ -86,7 +92,9 @@ impl<'a, T: Observed> Sources<'a, T> {
             .sort_by_key(|it| (it.at, it.timing == Timing::Held, it.state.is_none(), it.state));
         // A node of this name may have joined again.
         let last = history.observations.last().map(|it| it.at).max(history.read_at);
-        history.removed_at = history.removed_at.filter(|at| last.is_none_or(|last| last <= *at));
+        let is_last = |at: &Timestamp| last.is_none_or(|last| last <= *at);
+        history.removed_at = history.removed_at.filter(is_last);
+        history.removed_by = self.deleted_by.filter(is_last);
         history
     }
 

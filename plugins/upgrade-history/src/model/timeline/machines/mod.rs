@@ -21,7 +21,7 @@ use crate::evidence::event::{Content, Event, Times};
 use crate::evidence::ledger::{Ledger, MachineRecords};
 use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::parse::machine::{Happened, MachineNews};
-use crate::evidence::time;
+use crate::evidence::{Deleted, time};
 use crate::model::phase::pool_of;
 
 /// A node that is NotReady for longer is not just starting. Bare metal needs many minutes.
@@ -121,6 +121,7 @@ pub struct MachineInputs<'a> {
     pub pools: &'a [Pool],
     pub ledger: &'a Ledger,
     pub events: &'a [Event],
+    pub deleted: &'a Deleted,
 }
 
 impl<'a> MachineInputs<'a> {
@@ -164,6 +165,9 @@ impl<'a> MachineInputs<'a> {
     ) -> BTreeMap<&'a str, Sources<'a, T>> {
         let mut all: BTreeMap<&str, Sources<T>> = BTreeMap::new();
         snapshots.iter().for_each(|it| all.entry(it.name()).or_default().snapshots.push(it));
+        for gone in if are_pools { &self.deleted.pools } else { &self.deleted.nodes } {
+            all.entry(&gone.name).or_default().deleted_by = Some(gone.by);
+        }
         for (name, states) in &recorded.states {
             all.entry(name).or_default().recorded = states;
         }
@@ -210,7 +214,8 @@ fn judge<T: Observed>(
         if let Some(last) =
             observations.last().filter(|it| it.state.is_none() && history.read_at < Some(it.at))
         {
-            course.normal.push((last.at, history.removed_at.unwrap_or(window.now)));
+            let end = history.removed_at.or(history.removed_by.map(|_| last.at));
+            course.normal.push((last.at, end.unwrap_or(window.now)));
         }
         let first = spans.len();
         spans.extend(course.spells.into_iter().map(|spell| to_span(spell, &history, window)));
@@ -238,7 +243,8 @@ fn judge<T: Observed>(
         sources: history.sources.into_iter().collect(),
         at_rest,
         spans,
-        deleted_at: history.removed_at.filter(|at| window.touches(Some(*at), Some(*at))),
+        deleted_at: (history.removed_at.or(history.removed_by))
+            .filter(|at| window.touches(Some(*at), Some(*at))),
         ..Machine::default()
     }
 }
@@ -249,7 +255,8 @@ fn to_span(spell: Spell, history: &History, window: &Window) -> MachineSpan {
         Some(removed) if end == End::Open => (removed, End::Recorded),
         _ => (last, end),
     };
-    let ongoing = end == End::Open && history.read_at.is_some_and(|at| last <= at);
+    let is_current = history.removed_by.is_none() && history.read_at.is_some_and(|at| last <= at);
+    let ongoing = end == End::Open && is_current;
     let (during, update) = window.during(Some(first), (!ongoing).then_some(last));
     let (first_seen, last_seen) = (time::millis(first), time::millis(last));
     MachineSpan {
