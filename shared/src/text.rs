@@ -11,6 +11,11 @@ fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
+/// As `String::from_utf8_lossy`, which is several times slower on valid text.
+pub(crate) fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
 /// One line that a terminal only displays: secrets masked, and control characters as escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let masked = crate::redact::text(text);

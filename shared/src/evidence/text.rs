@@ -193,7 +193,7 @@ impl Scanner {
     }
 
     fn line(&mut self, bytes: &[u8]) {
-        let line = String::from_utf8_lossy(bytes);
+        let line = crate::text::from_bytes(bytes);
         let line = line.trim_end_matches('\r');
         let outcome = self.folded.fold.feed(line);
         // A dropped line that ends a run of continuation lines is saved too, to end it again.

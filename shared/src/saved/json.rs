@@ -67,7 +67,7 @@ impl Splitter {
                         self.document.extend_from_slice(&chunk[start..at]);
                         start = at;
                         if self.open_outside_item(byte) {
-                            let opening = String::from_utf8_lossy(&self.document);
+                            let opening = crate::text::from_bytes(&self.document);
                             take(Piece::Opening(&format!("{opening}[]}}")))?;
                         }
                     }
@@ -82,7 +82,7 @@ impl Splitter {
                     self.depth -= 1;
                     if self.in_item && self.items_depth == Some(self.depth) {
                         self.item.extend_from_slice(&chunk[start..=at]);
-                        take(Piece::Item(&String::from_utf8_lossy(&self.item)))?;
+                        take(Piece::Item(&crate::text::from_bytes(&self.item)))?;
                         self.item.clear();
                         self.document.truncate(self.document.trim_ascii_end().len());
                         self.document.push(b'0');
@@ -92,7 +92,7 @@ impl Splitter {
                         if self.depth == 0 {
                             self.document.extend_from_slice(&chunk[start..=at]);
                             take(Piece::Document(
-                                String::from_utf8_lossy(&self.document).trim_start(),
+                                crate::text::from_bytes(&self.document).trim_start(),
                             ))?;
                             return Ok(Some(at + 1));
                         }

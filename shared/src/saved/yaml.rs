@@ -82,11 +82,21 @@ impl Fault {
     }
 }
 
+/// As `str::lines`, which takes twice as long on short lines.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unended).map(move |end| {
+        let line = &text[std::mem::replace(&mut start, end + 1)..end];
+        line.strip_suffix('\r').unwrap_or(line)
+    })
+}
+
 /// An item's header, read off its lines. `None` unless each field is a plain word on its key's line.
 pub(super) fn peek(item: &str) -> Option<Header<'_>> {
     let mut header = Header::default();
     let mut in_metadata = false;
-    let mut lines = item.lines().enumerate().peekable();
+    let mut lines = lines(item).enumerate().peekable();
     while let Some((at, line)) = lines.next() {
         let line = if at == 0 { line.get(2..)? } else { line.get(2..).unwrap_or_default() };
         let (line, is_top) = match line.as_bytes() {

@@ -12,7 +12,7 @@ use crate::saved::parts::LOG_START;
 use crate::saved::sniff::{self, mentions};
 use crate::saved::walk::Item;
 use crate::saved::{pasted, runtime_log};
-use crate::{Error, Origin, Sample, kind};
+use crate::{Error, Origin, Sample, kind, text};
 
 impl Reader<'_, '_> {
     pub(super) fn loose(&mut self, file: InputFile, item: Item) {
@@ -27,14 +27,14 @@ impl Reader<'_, '_> {
         let most = size.map_or(HEAD_BYTES, |size| (size * 2 + 1).min(HEAD_BYTES));
         let (whole_head, mut content) = peek(runtime_log::plain(decoded(content))?, most)?;
         let bytes = &whole_head[pasted::preamble_length(&whole_head)..];
-        let head = String::from_utf8_lossy(bytes);
+        let head = text::from_bytes(bytes);
 
         if !sniff::opens_as_objects(&head) && !head.starts_with(LOG_START) {
             let preamble = (whole_head.len() - bytes.len()) as u64;
             io::copy(&mut content.by_ref().take(preamble), &mut io::sink())?;
             let is_whole = (whole_head.len() as u64) < most;
             let mut bytes = if is_whole { pasted::without_prompt_below(bytes) } else { bytes };
-            let head = String::from_utf8_lossy(bytes);
+            let head = text::from_bytes(bytes);
             let sample = Sample { path: item.path, head: &head, is_explicit: item.is_explicit };
             let mut takers = self.takers(|_, kind| (kind.recognises)(&sample));
             takers.dedup_by_key(|taker| taker.plugin);
