@@ -69,6 +69,28 @@ fn an_archive_inside_a_folder_or_another_archive_is_opened() {
 }
 
 #[test]
+fn line_endings_and_no_break_spaces_change_no_report() {
+    for name in PLUGINS {
+        let run = plugin(name).args(["-o", "json", "-f", "demo.tar"]);
+        let report = |from: &str, to: &str| {
+            let change = |(path, bytes): (String, Vec<u8>)| {
+                (path, String::from_utf8(bytes).unwrap().replace(from, to).into_bytes())
+            };
+            write(
+                &run,
+                "demo.tar",
+                tar(&Vec::from_iter(files(&demo(name)).into_iter().map(change))),
+            );
+            answer(&run.run())
+        };
+        let clean = report("\n", "\n");
+        for (from, to) in [("\n", "\r"), ("\n", "\r\r\n"), (" ", "\u{a0}")] {
+            assert_eq!(report(from, to), clean, "{name} {to:?}");
+        }
+    }
+}
+
+#[test]
 fn every_packing_of_the_demo_gives_its_report() {
     for name in PLUGINS {
         let run = plugin(name).args(["-o", "json"]);

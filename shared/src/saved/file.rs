@@ -3,15 +3,14 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use super::pasted;
+use super::whitespace::PlainWhitespace;
 use crate::Error;
 use crate::limits::{self, Limit};
 
-/// UTF-8 from UTF-8 or, by its byte order mark, UTF-16.
+/// UTF-8 from UTF-8 or, by its byte order mark, UTF-16, with plain line endings and spaces.
 pub(super) fn decoded(reader: impl Read) -> impl Read {
-    encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(reader)
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    PlainWhitespace::new(decoder.utf8_passthru(true).strip_bom(true).build(reader))
 }
 
 /// The first bytes, and a reader that still begins with them.

@@ -24,6 +24,7 @@ mod sniff;
 mod spans;
 mod times;
 mod walk;
+mod whitespace;
 mod yaml;
 mod yaml_list;
 

@@ -22,7 +22,7 @@ fn part(line: &[u8]) -> Option<Part<'_>> {
     let (time, rest) = line.split_at(space + 1);
     let (stream, rest) = rest.split_at_checked(7)?;
     let (tag, text) = match rest {
-        [tag] | [tag, b'\n'] | [tag, b'\r', b'\n'] => (tag, &rest[1..]),
+        [tag] | [tag, b'\n'] => (tag, &rest[1..]),
         [tag, b' ', text @ ..] => (tag, text),
         _ => return None,
     };
@@ -65,8 +65,7 @@ impl<R: Read> Joined<R> {
                 if open.is_empty() {
                     open.extend_from_slice(time);
                 }
-                let text = text.strip_suffix(b"\n").unwrap_or(text);
-                open.extend_from_slice(text.strip_suffix(b"\r").unwrap_or(text));
+                open.extend_from_slice(text.strip_suffix(b"\n").unwrap_or(text));
                 longest = longest.max(open.len());
                 if is_last {
                     ready.append(open);
@@ -107,7 +106,7 @@ mod tests {
 
     #[test]
     fn parts_are_joined_within_their_stream() {
-        let given = "cut\n2025-01-01T00:00:01Z stderr P one \n2025-01-01T00:00:02Z stdout F other\r\n\
+        let given = "cut\n2025-01-01T00:00:01Z stderr P one \n2025-01-01T00:00:02Z stdout F other\n\
             2025-01-01T00:00:03Z stderr F line\n2025-01-01T00:00:04Z stdout F\n2025-01-01T00:00:05Z stdout P end";
         let read = |text: &str| io::read_to_string(plain(text.as_bytes()).unwrap()).unwrap();
         let joined = "cut\n2025-01-01T00:00:02Z other\n2025-01-01T00:00:01Z one line\n\

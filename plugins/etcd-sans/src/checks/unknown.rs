@@ -1,6 +1,6 @@
 //! What could not be checked, and when that leaves the question unanswered.
 
-use triage::text::some_of;
+use triage::text::{count, some_of};
 use triage::{Answer, Finding, Missing, Severity, Skipped};
 
 use crate::catalogue;
@@ -256,6 +256,11 @@ pub fn skipped(etcd: &Etcd) -> Vec<Skipped> {
         evidence.logs.gap().map(|gap| if is_outside_pods { outside } else { gap }),
     );
     skip(&catalogue::LOGS, no_pod_log(etcd).filter(|_| evidence.logs.is_complete()));
+    for log in evidence.logs.known().iter().filter(|log| log.content.damaged > 0) {
+        let (name, lines) = (&log.origin.name, count(log.content.damaged, "line"));
+        let why = format!("{name}: {lines} with a certificate error may be truncated or wrapped");
+        skip(&catalogue::LOGS, Some(why));
+    }
     skip(&catalogue::PROBE, failure_of(&evidence.probes));
     skipped
 }

@@ -93,6 +93,16 @@ pub fn parse_line(line: &str) -> Option<(TlsError, Option<Timestamp>)> {
     is_about_certificate.then_some((error, at))
 }
 
+/// Whether it is what is left of a JSON line with a certificate error.
+fn is_damaged_error(line: &str) -> bool {
+    let is_whole = |entry: Entry| {
+        !entry.msg.is_empty()
+            && (entry.peer_id.is_empty() || MemberId::from_hex(&entry.peer_id).is_some())
+    };
+    let entry = || serde_json::from_str(&line[line.find("{\"")?..]).ok();
+    line.contains("x509: ") && line.contains(r#""error":""#) && !entry().is_some_and(is_whole)
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 struct Entry {
@@ -197,26 +207,28 @@ impl Repeats {
 pub(crate) struct TlsLog {
     pub errors: BTreeMap<TlsError, Repeats>,
     pub peers: BTreeMap<MemberId, Reach>,
+    /// The lines with a certificate error that could not be read.
+    pub damaged: usize,
 }
 
 impl Fold for TlsLog {
     fn line(&mut self, line: &str) -> Line {
-        let mut outcome = Line::Dropped;
-        for line in line.split('\r') {
-            let is_about_tls = line.contains("x509:") || line.contains("tls:");
-            if let Some((error, last)) = is_about_tls.then(|| parse_line(line)).flatten() {
-                if self.errors.len() < MOST_KINDS || self.errors.contains_key(&error) {
-                    self.errors.entry(error).or_default().add(Repeats { count: 1, last });
-                    outcome = Line::Kept;
-                }
-            } else if let Some(contact) = peer_log::parse_line(line)
-                && (self.peers.len() < MOST_KINDS || self.peers.contains_key(&contact.peer))
-            {
-                self.peers.entry(contact.peer).or_default().add(contact.into());
-                outcome = Line::Kept;
+        let is_about_tls = line.contains("x509:") || line.contains("tls:");
+        if let Some((error, last)) = is_about_tls.then(|| parse_line(line)).flatten() {
+            if self.errors.len() >= MOST_KINDS && !self.errors.contains_key(&error) {
+                return Line::Dropped;
             }
+            self.errors.entry(error).or_default().add(Repeats { count: 1, last });
+        } else if is_damaged_error(line) {
+            self.damaged += 1;
+        } else if let Some(contact) = peer_log::parse_line(line)
+            && (self.peers.len() < MOST_KINDS || self.peers.contains_key(&contact.peer))
+        {
+            self.peers.entry(contact.peer).or_default().add(contact.into());
+        } else {
+            return Line::Dropped;
         }
-        outcome
+        Line::Kept
     }
 
     fn newest(&self) -> Option<Timestamp> {
@@ -263,11 +275,9 @@ mod tests {
     }
 
     #[test]
-    fn a_pasted_log_counts_the_same() {
+    fn a_line_with_no_break_spaces_reads_the_same() {
         let line = DIALLED[0].replace("CAUSE", CAUSE).replace(' ', "\u{a0}");
-        let mut log = TlsLog::default();
-        log.line(&format!("{line}\r{line}"));
-        assert_eq!(log.errors.values().map(|repeats| repeats.count).collect::<Vec<_>>(), [2]);
+        assert_eq!(parse_line(&line).unwrap().0.text, CAUSE);
     }
 
     #[test]

@@ -47,7 +47,8 @@ fn reason(check: &Check, gap: &Gap) -> String {
 }
 
 pub fn all(cluster: &Cluster, has_target: bool) -> Vec<Skipped> {
-    let (inputs, budgets) = (cluster.inputs, &cluster.drains.budgets);
+    let (inputs, budgets, alerts) =
+        (cluster.inputs, &cluster.drains.budgets, &cluster.drains.alerts);
     // Events cover only the requests of the last hours, so a file without them lacks little.
     let has_request = cluster.history.as_ref().is_ok_and(|history| {
         history.version.spec.desired_update.is_some() || history.updates.len() > 1
@@ -65,6 +66,7 @@ pub fn all(cluster: &Cluster, has_target: bool) -> Vec<Skipped> {
             inputs.events.gap().filter(|_| has_request && cluster.hosted.is_none()),
         ),
         (&catalogue::BUDGETS, budgets.filter(|_| wants_budgets).map(str::to_owned)),
+        (&catalogue::BUDGETS, alerts.gap().filter(|_| alerts.missing().is_none())),
         (&catalogue::DRAINS, failed_pods.or(stuck.filter_map(|it| it.drain.gap.clone()).next())),
     ];
     let gaps = gaps.into_iter().filter_map(|(check, gap)| Some(Skipped::new(check, gap?)));

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use triage::live::{Cluster, Failure};
 use triage::object::or_default;
 use triage::{
-    Answer, Document, Gathered, Missing, Needs, ObjectsKey, Origin, Query, TextKey, kind, text,
+    Answer, Document, Gathered, Missing, Needs, ObjectsKey, Origin, Query, Text, TextKey, kind,
+    text,
 };
 
 use super::logs;
@@ -13,7 +14,7 @@ use crate::evidence::drain::{
     Budget, DrainEvent, DrainEvidence, NODE_PODS, NodePods, Pod, is_drain_reason,
 };
 use crate::evidence::nodes::Node;
-use crate::evidence::parse::alerts::{ALERTS, budget_alerts};
+use crate::evidence::parse::alerts::{ALERTS, BudgetAlert, budget_alerts};
 use crate::evidence::parse::drain::{CONTROLLER, DRAIN_LOG, DrainLog, MACHINE_CONFIG_NAMESPACE};
 use crate::model::phase::may_be_draining;
 
@@ -78,9 +79,7 @@ impl DrainKeys {
             ),
             budgets => budgets,
         };
-        let alerts = gathered.texts(self.alerts).map_all(|texts| {
-            texts.iter().filter_map(|text| budget_alerts(&text.content.0)).flatten().collect()
-        });
+        let alerts = alerts(gathered.texts(self.alerts));
         DrainEvidence {
             budgets,
             pods: gathered.texts(self.pods).map(|text| text.content),
@@ -92,6 +91,20 @@ impl DrainKeys {
                 .collect(),
             alerts,
         }
+    }
+}
+
+fn alerts(files: Answer<Text<Document>>) -> Answer<BudgetAlert> {
+    let (mut alerts, mut damaged) = (Vec::new(), None);
+    for file in files.known() {
+        match budget_alerts(&file.content.0) {
+            Some(more) => alerts.extend(more),
+            None => damaged = Some(format!("{} is not a valid list of alerts", file.origin.name)),
+        }
+    }
+    match damaged {
+        Some(why) => Answer::Partial(alerts, why),
+        None => files.map_all(|_| alerts),
     }
 }
 
