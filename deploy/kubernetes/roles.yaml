@@ -62,7 +62,9 @@ rules:
     verbs: [get]
   - apiGroups: [apps]
     resources: [deployments]
-    resourceNames: [etcd-operator]
+    resourceNames:
+      [cluster-version-operator, etcd-operator, kube-apiserver-operator, kube-controller-manager-operator,
+       machine-approver, machine-config-controller, openshift-kube-scheduler-operator]
     verbs: [get]
   - apiGroups: [route.openshift.io]
     resources: [routes]

@@ -84,6 +84,11 @@ rules:
     resources: [leases]
     resourceNames: [cluster-machine-approver-leader]
     verbs: [get]
+  # Optional: to see an operator that does not run.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [machine-approver]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -14,6 +14,12 @@ rules:
     resources: [infrastructures, clusterversions]
     resourceNames: [cluster, version]
     verbs: [get]
+  # Optional: to see an operator that does not run.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames:
+      [kube-apiserver-operator, etcd-operator, kube-controller-manager-operator, openshift-kube-scheduler-operator]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -34,6 +34,11 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
+  # Optional: to see an operator that does not run.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [cluster-version-operator, machine-config-controller]
+    verbs: [get]
   # Only for --hosted, on a management cluster. That needs no other right.
   - apiGroups: [hypershift.openshift.io]
     resources: [hostedclusters]

@@ -70,6 +70,7 @@ pub const CONFIG_MAP: Kind = Kind::new("", "v1", "ConfigMap", "configmaps");
 pub const SECRET: Kind = Kind::new("", "v1", "Secret", "secrets");
 /// From files, this also gives `events.k8s.io` objects, in their own shape.
 pub const EVENT: Kind = Kind::new("", "v1", "Event", "events");
+pub const DEPLOYMENT: Kind = Kind::new("apps", "v1", "Deployment", "deployments");
 pub const LEASE: Kind = Kind::new("coordination.k8s.io", "v1", "Lease", "leases");
 pub const CSR: Kind = Kind::new(
     "certificates.k8s.io",

@@ -41,7 +41,7 @@ pub use gate::{Exit, Gate};
 pub use output::Output;
 pub use progress::Progress;
 pub use report::{
-    Body, Cell, Finding, Links, Markup, Metrics, Page, Report, Subject, Table, Tone,
+    Body, Cell, Finding, Links, Markup, Metrics, OPERATOR_DOWN, Page, Report, Subject, Table, Tone,
     UNEXPLAINED_CONDITION, markup, schema,
 };
 #[doc(hidden)]

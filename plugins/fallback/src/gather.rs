@@ -1,7 +1,7 @@
-//! The only reader: each operator's resource, its pods and its revisions' ConfigMaps.
+//! The only reader: each operator's resource and Deployment, its pods and its revisions' ConfigMaps.
 
 use triage::live::Cluster;
-use triage::object::{ConfigMap, Infrastructure, Pod, StaticPodOperator, Topology};
+use triage::object::{ConfigMap, Deployment, Infrastructure, Pod, StaticPodOperator, Topology};
 use triage::{Answer, Error, Gathered, Missing, Needs, ObjectsKey, Query, Source, kind};
 
 use crate::catalogue::Operand;
@@ -43,6 +43,7 @@ struct OperandKeys {
     operator: ObjectsKey<StaticPodOperator>,
     pods: ObjectsKey<Pod>,
     maps: Option<ObjectsKey<ConfigMap>>,
+    deployment: Option<ObjectsKey<Deployment>>,
 }
 
 impl Gather {
@@ -70,6 +71,7 @@ impl triage::Gather for Gather {
                 operator: needs.objects(operator_query(operand)),
                 pods: needs.objects(list(&kind::POD).names(pods::is_relevant)),
                 maps: wanted.map(|wanted| needs.objects(list(&kind::CONFIG_MAP).names(wanted))),
+                deployment: wanted.map(|_| needs.objects(deployment_query(operand))),
             }
         };
         let operands = self.operands.iter().map(keys).collect();
@@ -83,7 +85,7 @@ impl triage::Gather for Gather {
         _: &Source,
     ) -> Result<Vec<Evidence>, Error> {
         let mut all = Vec::new();
-        for OperandKeys { operand, operator, pods, maps } in keys.operands {
+        for OperandKeys { operand, operator, pods, maps, deployment } in keys.operands {
             let mut operator = gathered.objects(operator);
             if let Some(cluster) = gathered.cluster().filter(|_| self.operator_last) {
                 operator = read_operator(&cluster, operand).await;
@@ -91,7 +93,9 @@ impl triage::Gather for Gather {
             let revisions =
                 Revisions::new(maps.map(|key| gathered.objects(key)).unwrap_or_default());
             let pods = gathered.objects(pods);
-            all.push(Evidence { operand, operator, pods, revisions, platform: None });
+            let deployment =
+                deployment.map(|key| gathered.objects_if_allowed(key)).unwrap_or_default();
+            all.push(Evidence { operand, operator, deployment, pods, revisions, platform: None });
         }
         if let Some(keys) = keys.platform.filter(|_| all.iter().all(|it| it.resource().is_err())) {
             let platform = keys.take(&all, gathered);
@@ -129,6 +133,10 @@ impl PlatformKeys {
 
 fn operator_query(operand: Operand) -> Query {
     Query::get(operand.kind(), "cluster").main()
+}
+
+fn deployment_query(operand: Operand) -> Query {
+    Query::get(&kind::DEPLOYMENT, &operand.deployment()).in_namespace(&operand.operator_namespace())
 }
 
 /// A cloud config may hold credentials in any syntax, so it is never read or saved.

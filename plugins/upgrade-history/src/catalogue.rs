@@ -30,6 +30,8 @@ pub const SPEC: Spec = Spec {
         &CLUSTER_VERSION_FAILING,
         &HOSTED_CLUSTER_UNHEALTHY,
         &UPDATES_UNAVAILABLE,
+        &STATUS_DISAGREES,
+        &triage::OPERATOR_DOWN,
         &triage::UNEXPLAINED_CONDITION,
         &UNSUPPORTED_HOP,
         &PRECONDITION_BLOCKING,
@@ -54,6 +56,7 @@ pub const SPEC: Spec = Spec {
         &POOLS,
         &BUDGETS,
         &DRAINS,
+        &DEPLOYMENTS,
         &OPERATOR_LOGS,
         &UPDATES,
         &COVERAGE,
@@ -67,6 +70,8 @@ pub const OPERATORS: Check =
 pub const EVENTS: Check = Check { name: "events", summary: "The events were read" };
 pub const POOLS: Check =
     Check { name: "pools", summary: "The machine config pools, or the NodePools, were read" };
+pub const DEPLOYMENTS: Check =
+    Check { name: "deployments", summary: "No read of an operator's Deployment broke" };
 pub const BUDGETS: Check =
     Check { name: "budgets", summary: "With --to: every pod disruption budget was read" };
 pub const DRAINS: Check =
@@ -144,13 +149,26 @@ pub const POOL_DEGRADED: Code = Code {
 pub const POOL_HALTED: Code = Code {
     name: "pool-halted",
     severity: Severity::Warning,
-    summary: "Unavailable nodes leave a pool no room to update another",
+    summary: "A pool does not update its nodes, and reports no error",
     meaning: "A node that is cordoned or not ready, or has DiskPressure or no network, counts \
               against maxUnavailable, which is 1 by default. The pool then waits, and is not \
-              degraded. With --to, this is also reported for a pool that would halt, and is an \
-              error for the control plane's.",
+              degraded. This is also reported for a pool that would halt: with --to, or if a \
+              cordon is the cause. With --to it is an error for the control plane's pool. It is \
+              reported too if a pool has room, and none of its nodes has changed for a long time.",
     action: "Uncordon the node if the work on it is done, repair it, or remove it. For a worker \
-             pool, you can also raise spec.maxUnavailable.",
+             pool, you can also raise spec.maxUnavailable. If the pool has room, check the \
+             machine config controller and the node's daemon.",
+};
+
+pub const STATUS_DISAGREES: Code = Code {
+    name: "status-disagrees",
+    severity: Severity::Warning,
+    summary: "An object's status does not fit the others, though nothing is being updated",
+    meaning: "An operator reports an older version than the cluster. Or a pool counts nodes that \
+              are degraded or not ready, and the Nodes show none. Or a Node says Ready, and its \
+              kubelet has not reported for an hour in which the other kubelets have.",
+    action: "Check that the controller that writes this status runs. If you gave files, check \
+             that they are of one time.",
 };
 
 pub const DRAIN_WILL_BLOCK: Code = Code {

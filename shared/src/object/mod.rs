@@ -1,5 +1,6 @@
 //! Slim shapes of the objects, and parts of objects, that several plugins read.
 
+mod deployment;
 mod infrastructure;
 mod pod;
 mod static_pod;
@@ -12,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
+pub use self::deployment::{Deployment, DeploymentSpec, DeploymentStatus};
 pub use self::infrastructure::{Infrastructure, InfrastructureStatus, Topology, VirtualIps};
 pub use self::pod::{Container, ContainerStatus, Phase, Pod, PodSpec, PodStatus};
 pub use self::static_pod::{NodeRevision, StaticPodOperator, StaticPodSpec, StaticPodStatus};
@@ -101,17 +103,19 @@ impl Condition {
         Self::find(conditions, kind).filter(|condition| condition.status == status)
     }
 
-    /// Whether it reports a fault, going by the ending of its type.
+    /// Whether it reports a fault, going by the name of its type.
     pub fn is_bad(&self) -> bool {
         let ends = |endings: &[&str]| endings.iter().any(|ending| self.kind.ends_with(ending));
         if ends(&["Degraded", "Failing"]) {
             self.status != Status::False
         } else if ends(&["Pressure", "Unavailable", "Problem", "Deadlock", "ReadonlyFilesystem"])
-            || ends(&["ConfigurationError", "AdmissionError"])
+            || ends(&["ConfigurationError", "AdmissionError", "Invalid", "Unhealthy"])
+            || self.kind.starts_with("Frequent")
         {
             self.status == Status::True
         } else {
-            (ends(&["Available"]) || self.kind == "Ready") && self.status != Status::True
+            (ends(&["Available"]) || matches!(&*self.kind, "Ready" | "EtcdIsVoter"))
+                && self.status != Status::True
         }
     }
 

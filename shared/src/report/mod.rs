@@ -3,6 +3,7 @@
 mod finding;
 pub mod markup;
 mod metrics;
+mod operator_down;
 mod page;
 mod render;
 mod table;
@@ -12,6 +13,7 @@ pub use finding::{Finding, Links, Subject};
 use jiff::Timestamp;
 pub use markup::Markup;
 pub use metrics::Metrics;
+pub use operator_down::OPERATOR_DOWN;
 pub use page::{Cell, Page, Tone};
 use schemars::JsonSchema;
 use serde::Serialize;

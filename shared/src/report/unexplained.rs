@@ -7,7 +7,7 @@ use crate::object::Condition;
 use crate::{Clock, Code, Context, Severity, text};
 
 /// Conditions come and go in a healthy cluster.
-const GRACE: SignedDuration = SignedDuration::from_mins(5);
+pub(super) const GRACE: SignedDuration = SignedDuration::from_mins(5);
 
 /// Every plugin lists this in its catalogue.
 pub static UNEXPLAINED_CONDITION: Code = Code {
@@ -38,7 +38,12 @@ impl Finding {
         context: &Context,
     ) -> Option<Self> {
         let is_lasting = |it: &&Condition| it.is_bad() && context.has_lasted(it, GRACE);
-        let bad: Vec<&Condition> = conditions.into_iter().filter(is_lasting).collect();
+        Self::quoting(object, conditions.into_iter().filter(is_lasting))
+    }
+
+    /// The same for conditions that the plugin itself takes for bad.
+    pub fn quoting<'a>(object: &str, bad: impl IntoIterator<Item = &'a Condition>) -> Option<Self> {
+        let bad = Vec::from_iter(bad);
         let states: Vec<String> = bad.iter().map(|it| it.state()).collect();
         let headline = format!("{object} has {}", text::some_of(&states, 3));
         let mut finding = Self::new(&UNEXPLAINED_CONDITION, object, format!("{headline}."));
@@ -92,6 +97,9 @@ mod tests {
             ("DiskPressure", True, 60, true),
             ("NetworkUnavailable", True, 60, true),
             ("NetworkUnavailable", False, 60, false),
+            ("FrequentKubeletRestart", True, 60, true),
+            ("Invalid", True, 60, true),
+            ("EtcdIsVoter", False, 60, true),
             ("Progressing", True, 60, false),
             ("Disabled", True, 60, false),
         ];

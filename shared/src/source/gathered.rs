@@ -83,6 +83,16 @@ impl Gathered {
         answer.map(Entry::into_value)
     }
 
+    /// For objects that older roles do not allow, and that only add findings. A read that is
+    /// forbidden counts as none, so that a script with such a role keeps its exit code.
+    pub fn objects_if_allowed<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
+        let answer = &mut self.collected.objects[key.0];
+        if let Some(Missing::Forbidden(why)) = answer.missing() {
+            *answer = Answer::Missing(Missing::NotInInput(why.clone()));
+        }
+        self.objects(key)
+    }
+
     /// For a query of every snapshot: the objects that a newer dump no longer has. Ask before
     /// [`Self::objects`] takes them.
     pub fn gone<T>(&self, key: &ObjectsKey<T>) -> Vec<Gone> {

@@ -77,8 +77,9 @@ pub const APPROVER_DOWN: Code = Code {
     name: "approver-down",
     severity: Severity::Warning,
     summary: "OpenShift's machine approver is down",
-    meaning: "It has not renewed its Lease for over 5 minutes. Until it runs, you must approve \
-        the CSRs of new nodes, and each renewal of a serving certificate.",
+    meaning: "Its Deployment has no ready pod, or it has not renewed its Lease for over 5 minutes. \
+        Until it runs, you must approve the CSRs of new nodes, and each renewal of a serving \
+        certificate.",
     action: "Check the pod in openshift-cluster-machine-approver.",
 };
 

@@ -1,7 +1,7 @@
 //! Findings about the whole cluster: the signer, the machine approver and its gauge.
 
 use triage::text::time;
-use triage::{Finding, Next, Subject};
+use triage::{Context, Finding, Next, Subject};
 
 use super::advice::Suggestions;
 use super::rules;
@@ -29,7 +29,13 @@ pub fn signer_down(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
     )
 }
 
-pub fn approver_down(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
+/// By its Deployment, or else by its Lease, which no dump has.
+pub fn approver_down(audit: &Audit, suggest: &Suggestions, context: &Context) -> Option<Finding> {
+    let down =
+        |it| Finding::operator_down(it, Subject::NodeCertificates, "It approves no CSR.", context);
+    if let Some(finding) = audit.evidence.approver_deployment.first().and_then(down) {
+        return Some(Finding { code: APPROVER_DOWN.name, object: APPROVER.to_owned(), ..finding });
+    }
     let at = audit.approver_down_since?;
     let pods = suggest.commands.client(["get", "pods", "-n", "openshift-cluster-machine-approver"]);
     Some(

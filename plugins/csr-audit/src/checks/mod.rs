@@ -36,7 +36,7 @@ pub fn findings(
     let denied = denials.iter().filter(|it| it.newest.passes(filter));
     findings.extend(denied.map(|it| waiting::denied(it, suggest)));
     findings.extend(waiting::waiting(audit, shown, suggest));
-    findings.extend(cluster::approver_down(audit, suggest));
+    findings.extend(cluster::approver_down(audit, suggest, context));
     findings.extend(trust::granted(audit, shown, suggest));
     findings.extend(trust::invalid(shown, suggest));
     findings.extend(components::findings(audit, shown, suggest, context));

@@ -72,6 +72,7 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
             &[version, evidence.approver_config.extent(), evidence.approver_lease.extent()],
             false,
         );
+        note(&APPROVER, &[evidence.approver_deployment.extent()], false);
         let is_halt_unknown = evidence.csrs.is_complete() && audit.backlog.is_halted.is_none();
         if (is_ruling_unknown || is_halt_unknown)
             && !skipped.iter().any(|it| it.check == APPROVER.name)

@@ -16,7 +16,7 @@ use csr::{BOOTSTRAPPER, Csr};
 use inventory::Inventory;
 use metrics::Gauge;
 use objects::{Egress, Ingress, Lease, Machine, Network, Service, ServiceCidr};
-use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Topology};
+use triage::object::{ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Topology};
 use triage::{Answer, Missing};
 
 #[derive(Default)]
@@ -34,6 +34,7 @@ pub struct Evidence {
     pub service_cidrs: Answer<ServiceCidr>,
     pub approver_config: Answer<ConfigMap>,
     pub approver_lease: Answer<Lease>,
+    pub approver_deployment: Answer<Deployment>,
     /// kube-controller-manager's.
     pub signer_lease: Answer<Lease>,
     /// OVN's EgressIPs, and OpenShift SDN's HostSubnets. They explain a verdict, and change none.

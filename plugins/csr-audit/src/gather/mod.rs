@@ -10,7 +10,7 @@ use gauge::GaugeKeys;
 pub use gauge::GaugeSource;
 use rayon::prelude::*;
 use triage::live::Cluster;
-use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Whole};
+use triage::object::{ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Whole};
 use triage::{
     Answer, Document, Error, Gathered, Needs, ObjectsKey, Origin, Query, Source, TextKey, kind,
 };
@@ -51,6 +51,7 @@ pub struct Keys {
     service_cidrs: ObjectsKey<ServiceCidr>,
     approver_config: ObjectsKey<ConfigMap>,
     approver_lease: ObjectsKey<Lease>,
+    approver_deployment: Option<ObjectsKey<Deployment>>,
     signer_lease: ObjectsKey<Lease>,
     egress: [ObjectsKey<Egress>; 2],
     inventory: TextKey<Document>,
@@ -127,6 +128,8 @@ impl triage::Gather for Gather {
                 .objects(of_approver(&kind::CONFIG_MAP, "machine-approver-config")),
             approver_lease: needs
                 .objects(of_approver(&kind::LEASE, "cluster-machine-approver-leader")),
+            approver_deployment: (!self.is_for_write)
+                .then(|| needs.objects(of_approver(&kind::DEPLOYMENT, "machine-approver"))),
             signer_lease: needs.objects(
                 Query::get(&kind::LEASE, "kube-controller-manager").in_namespace("kube-system"),
             ),
@@ -163,6 +166,9 @@ impl triage::Gather for Gather {
             service_cidrs: gathered.objects(keys.service_cidrs),
             approver_config: gathered.objects(keys.approver_config),
             approver_lease: gathered.objects(keys.approver_lease),
+            approver_deployment: (keys.approver_deployment)
+                .map(|key| gathered.objects_if_allowed(key))
+                .unwrap_or_default(),
             signer_lease: gathered.objects(keys.signer_lease),
             egress: keys
                 .egress

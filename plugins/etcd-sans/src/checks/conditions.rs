@@ -32,6 +32,11 @@ pub fn unexplained(etcd: &Etcd, findings: &[Finding], context: &Context) -> Vec<
         found.extend(finding.map(|it| it.of(words::operator())));
     }
     for deployment in evidence.operator_deployment.known() {
+        let effect = "No certificate is issued, and no revision is rolled out.";
+        if let Some(down) = Finding::operator_down(deployment, words::operator(), effect, context) {
+            found.push(down);
+            continue;
+        }
         let describe = ["-n", OPERATOR_NAMESPACE, "describe", "deployment", "etcd-operator"];
         let finding = check(
             "deployment/etcd-operator",

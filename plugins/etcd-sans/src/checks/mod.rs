@@ -2,6 +2,7 @@
 
 mod advice;
 mod conditions;
+mod degraded;
 mod etcdctl;
 mod health;
 mod logs;
@@ -28,6 +29,7 @@ pub fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
         findings.extend(health::down(etcd, member, commands));
         findings.extend(health::storage(etcd, member, commands));
         findings.extend(health::disputed(etcd, member, commands));
+        findings.extend(degraded::of_member(etcd, member));
         findings.extend(names::peer(etcd, at, &logged, commands));
         findings.extend(names::source(etcd, at, commands));
         findings.extend(names::serving(etcd, member, commands));
@@ -40,7 +42,9 @@ pub fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
         findings.extend(nodes::uncovered(etcd, member, commands));
     }
     findings.extend(health::of_strays(etcd, commands));
+    findings.extend(degraded::split(etcd));
     findings.extend(sources::findings(etcd));
+    findings.extend(sources::endpoints(etcd, commands));
     findings.extend(validity::of_unowned(etcd, commands));
     findings.extend(nodes::legacy_pods(etcd, commands));
     findings.extend(logs::findings(etcd, &logged, commands));

@@ -115,6 +115,7 @@ pub fn unsafe_because(hazard: &Hazard) -> String {
             let message = text::one_line(message);
             format!("it is unknown which members are up: the operator reports {message}")
         }
+        Hazard::Split => "the members report different clusters or leaders".to_owned(),
         Hazard::TooFewVoters(voters) => {
             let voters = text::count(*voters, "voting member");
             format!(

@@ -1,11 +1,11 @@
 //! Findings about sources that disagree on who the members are.
 
-use triage::{Finding, Next, Subject};
+use triage::{Commands, Finding, Next, Subject};
 
-use super::words;
+use super::{operator, words};
 use crate::catalogue;
 use crate::model::Etcd;
-use crate::model::sources::Trace;
+use crate::model::sources::{Trace, endpoints_differ};
 
 pub fn findings(etcd: &Etcd) -> Vec<Finding> {
     let source = etcd.membership.source.map_or("the member list", words::member_source);
@@ -38,4 +38,16 @@ pub fn findings(etcd: &Etcd) -> Vec<Finding> {
             .suggest(Next::advice("Unset ETCDCTL_ENDPOINTS. To check that other etcd, add --no-cluster."))
     });
     unlisted.chain(others).collect()
+}
+
+pub fn endpoints(etcd: &Etcd, commands: &Commands) -> Option<Finding> {
+    let differ = endpoints_differ(etcd)?;
+    let headline = "the etcd-endpoints ConfigMap has other addresses than etcd's member list";
+    let message =
+        format!("{}. The API servers dial those in the ConfigMap.", words::capital(headline));
+    let finding = Finding::new(&catalogue::SOURCES_DISAGREE, "configmap/etcd-endpoints", message)
+        .evidence(differ.lacking.iter().map(|name| format!("It lacks the address of {name}")))
+        .evidence(differ.unknown.iter().map(|host| format!("No member has the address {host}")))
+        .about(words::operator(), headline);
+    Some(finding.suggest(operator::show_log(commands)))
 }

@@ -11,11 +11,13 @@ pub mod tls_log;
 pub mod url;
 
 use member_list::Listed;
-use objects::{Deployment, Secret};
+use objects::Secret;
 use pod::EtcdPod;
 use texts::Certificates;
 use tls_log::TlsLog;
-use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Pod, StaticPodOperator};
+use triage::object::{
+    ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
+};
 use triage::{Answer, Document, Missing, Text};
 
 #[derive(Debug, Default)]

@@ -1,11 +1,10 @@
-//! etcd's Secrets, and the resource and Deployment of its operator.
+//! etcd's Secrets, and the resource of its operator.
 
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
-use triage::kind::Kind;
-use triage::object::{Condition, Meta, NodeRevision, StaticPodOperator, or_default};
+use triage::object::{Meta, NodeRevision, StaticPodOperator, or_default};
 
 use super::certificate::{self, Certificate};
 
@@ -13,8 +12,6 @@ pub const OPENSHIFT_NAMESPACE: &str = "openshift-etcd";
 pub const OPERATOR_NAMESPACE: &str = "openshift-etcd-operator";
 /// Where kubeadm and RKE2 run etcd.
 pub const SYSTEM_NAMESPACE: &str = "kube-system";
-
-pub const DEPLOYMENT: Kind = Kind::new("apps", "v1", "Deployment", "deployments");
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -47,27 +44,6 @@ impl Secret {
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.data.keys().map(String::as_str)
     }
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
-pub struct Deployment {
-    pub spec: DeploymentSpec,
-    pub status: DeploymentStatus,
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
-pub struct DeploymentSpec {
-    pub replicas: Option<u32>,
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct DeploymentStatus {
-    pub ready_replicas: u32,
-    #[serde(deserialize_with = "or_default")]
-    pub conditions: Vec<Condition>,
 }
 
 /// The nodes that do not yet run the latest revision.

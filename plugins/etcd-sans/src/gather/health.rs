@@ -169,6 +169,10 @@ struct Status {
     db_size: i64,
     #[prost(uint64, tag = "4")]
     leader: u64,
+    #[prost(uint64, tag = "5")]
+    raft_index: u64,
+    #[prost(uint64, tag = "7")]
+    raft_applied_index: u64,
     #[prost(string, repeated, tag = "8")]
     errors: Vec<String>,
     #[prost(int64, optional, tag = "9")]
@@ -179,6 +183,8 @@ struct Status {
 
 #[derive(Message, Serialize)]
 struct Header {
+    #[prost(uint64, tag = "1")]
+    cluster_id: u64,
     #[prost(uint64, tag = "2")]
     member_id: u64,
 }

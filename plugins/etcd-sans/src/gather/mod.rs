@@ -12,7 +12,9 @@ use std::time::Duration;
 use endpoints::Endpoints;
 use futures::future::join_all;
 use triage::live::Cluster;
-use triage::object::{ClusterVersion, ConfigMap, Infrastructure, Node, Pod, StaticPodOperator};
+use triage::object::{
+    ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
+};
 use triage::{
     Answer, Clock, Document, Error, Gathered, Missing, Needs, ObjectsKey, Origin, PodLog, Progress,
     Query, Source, TextKey, kind,
@@ -20,9 +22,7 @@ use triage::{
 
 use crate::args::EvidenceFlags;
 use crate::evidence::Evidence;
-use crate::evidence::objects::{
-    DEPLOYMENT, Deployment, OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, SYSTEM_NAMESPACE, Secret,
-};
+use crate::evidence::objects::{OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, SYSTEM_NAMESPACE, Secret};
 use crate::evidence::pod::{EtcdPod, may_be_etcd};
 use crate::evidence::texts::{self, Certificates};
 use crate::evidence::tls_log::TlsLog;
@@ -123,8 +123,9 @@ impl triage::Gather for Gather {
             operator: needs.objects(operator_query()),
             infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
             version: needs.objects(Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)),
-            operator_deployment: needs
-                .objects(Query::get(&DEPLOYMENT, "etcd-operator").in_namespace(OPERATOR_NAMESPACE)),
+            operator_deployment: needs.objects(
+                Query::get(&kind::DEPLOYMENT, "etcd-operator").in_namespace(OPERATOR_NAMESPACE),
+            ),
             operator_pods: needs.objects(
                 pods_query(OPERATOR_NAMESPACE).names(|name| name.starts_with("etcd-operator")),
             ),

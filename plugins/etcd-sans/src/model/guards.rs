@@ -1,15 +1,15 @@
 //! What must be known to be true before a reissue. What is unknown is refused too.
 
-use triage::object::{StaticPodOperator, Status, UpdateState};
+use triage::object::{Deployment, StaticPodOperator, Status, UpdateState};
 
 use super::health::{Down, Health};
 use super::links::{self, Link};
 use super::quorum::Mesh;
-use super::rollout;
 use super::{Etcd, Location, Member, MemberCertificate, Role};
+use super::{degraded, rollout};
 use crate::evidence::Evidence;
 use crate::evidence::certificate::{Certificate, Chain};
-use crate::evidence::objects::{Deployment, nodes_behind};
+use crate::evidence::objects::nodes_behind;
 use crate::evidence::pod::readiness;
 
 /// Why a reissue is not safe now. A `String` is the gap of an `Answer`.
@@ -39,6 +39,8 @@ pub enum Hazard<'a> {
     },
     /// The operator reports this, and no member is known to be down.
     MembersDegraded(&'a str),
+    /// The members report different clusters or leaders.
+    Split,
     TooFewVoters(usize),
     Quorum(Box<Loss<'a>>),
     /// This member is down, so the operator would not start the rollout.
@@ -64,6 +66,7 @@ impl Hazard<'_> {
             Self::PodsUnknown { .. }
                 | Self::ReadinessUnknown { .. }
                 | Self::MembersDegraded(_)
+                | Self::Split
                 | Self::TooFewVoters(_)
                 | Self::Quorum(_)
                 | Self::NoRevision(_)
@@ -151,9 +154,12 @@ pub fn quorum_holds<'a>(
             members[at].health = Health::Down;
         }
     }
-    let degraded = etcd.evidence.operator.first().and_then(|it| it.raised("EtcdMembersDegraded"));
-    if let Some(condition) = degraded.filter(|_| members.iter().all(|it| it.down().is_none())) {
+    let reported = etcd.evidence.operator.first().and_then(|it| it.raised("EtcdMembersDegraded"));
+    if let Some(condition) = reported.filter(|_| members.iter().all(|it| it.down().is_none())) {
         return Err(Hazard::MembersDegraded(&condition.message));
+    }
+    if degraded::split(&members).is_some() {
+        return Err(Hazard::Split);
     }
     let voters = members.iter().filter(|member| !member.is_learner).count();
     if voters < 3 {

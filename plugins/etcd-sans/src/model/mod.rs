@@ -6,6 +6,7 @@ mod certificates;
 pub mod clients;
 pub mod database;
 pub mod dates;
+pub mod degraded;
 mod files;
 pub mod fix;
 pub mod goal;
@@ -85,7 +86,10 @@ impl<'a> Etcd<'a> {
         // A list that etcd gave just now is whole. A file may be cut or old.
         let is_whole = membership.listed.is_complete()
             && (unlisted.is_empty() || !evidence.fetched_lists.known().is_empty());
-        let quorum = is_whole.then(|| Quorum::judge(&members, &links, strays.down.len()));
+        let mut quorum = is_whole.then(|| Quorum::judge(&members, &links, strays.down.len()));
+        if let Some(quorum) = quorum.as_mut().filter(|_| degraded::split(&members).is_some()) {
+            quorum.survives_restart.take_if(|survives| *survives);
+        }
         Self {
             evidence,
             as_of,

@@ -6,7 +6,7 @@ use triage::object::{Node, Topology};
 
 use super::health::Strays;
 use super::member::{K3S_NAME, RKE2_NAME, internal_ips};
-use super::{Location, Member, MemberCertificate};
+use super::{Etcd, Location, Member, MemberCertificate};
 use crate::evidence::Evidence;
 use crate::evidence::member_list::Listed;
 use crate::evidence::url::Host;
@@ -84,6 +84,34 @@ pub(super) fn unlisted(
         found.extend(others.map(|host| (host.to_string(), vec![Trace::EndpointsConfigMap])));
     }
     found
+}
+
+/// How the `etcd-endpoints` ConfigMap differs from etcd's own list.
+pub struct EndpointsDiffer<'a> {
+    pub lacking: Vec<&'a str>,
+    pub unknown: Vec<Host>,
+}
+
+/// `None` too if another fault explains it, or a name or a hidden address cannot be compared.
+pub fn endpoints_differ<'a>(etcd: &'a Etcd) -> Option<EndpointsDiffer<'a>> {
+    let hosts: Vec<Host> = endpoints(etcd.evidence).collect();
+    let has = |member: &Member, host: &Host| member.peer_urls.iter().any(|url| url.host == *host);
+    let peers = etcd.members.iter().flat_map(|member| &member.peer_urls).map(|url| &url.host);
+    let is_explained = |member: &Member| member.has_moved || member.down().is_some();
+    if hosts.is_empty()
+        || !etcd.membership.is_etcds_own()
+        || !etcd.unlisted.is_empty()
+        || etcd.members.iter().any(is_explained)
+        || hosts.iter().chain(peers).any(|host| host.ip().is_none())
+    {
+        return None;
+    }
+    let voters = etcd.members.iter().filter(|it| !it.is_learner && !it.is_bootstrap());
+    let lacking = voters.filter(|member| !hosts.iter().any(|host| has(member, host)));
+    let lacking: Vec<&str> = lacking.map(|member| &*member.name).collect();
+    let mut unknown = hosts;
+    unknown.retain(|host| !etcd.members.iter().any(|member| has(member, host)));
+    (!lacking.is_empty() || !unknown.is_empty()).then_some(EndpointsDiffer { lacking, unknown })
 }
 
 /// Whether `list` is of another etcd than the cluster's. `own` is the cluster's list, if it is known.

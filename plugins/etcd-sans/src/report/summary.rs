@@ -1,7 +1,7 @@
 //! The first line.
 
 use triage::text::{count, some_of};
-use triage::{Finding, Severity};
+use triage::{Finding, OPERATOR_DOWN, Severity};
 
 use crate::catalogue;
 use crate::checks::{no_members, words};
@@ -28,6 +28,8 @@ pub fn of(etcd: &Etcd, findings: &[Finding]) -> String {
     let leads = |it: &&Finding| {
         is_urgent(it)
             || is_unknown
+            || [catalogue::CLUSTER_SPLIT.name, catalogue::MEMBER_DEGRADED.name, OPERATOR_DOWN.name]
+                .contains(&it.code)
             || (it.severity == Severity::Error && !has_uncovered)
             || (it.code == catalogue::SOURCES_DISAGREE.name && it.object.starts_with("member/"))
     };
@@ -59,7 +61,11 @@ pub fn of(etcd: &Etcd, findings: &[Finding]) -> String {
         sentences.push(format!("{failing} of {} {verb}", count(etcd.links.len(), "link")));
     }
     let has_error = findings.iter().any(|it| it.severity == Severity::Error);
-    if !has_error && etcd.members.iter().all(|member| member.health == Health::Healthy) {
+    let is_degraded = findings.iter().any(|it| it.code == catalogue::MEMBER_DEGRADED.name);
+    if !has_error
+        && !is_degraded
+        && etcd.members.iter().all(|member| member.health == Health::Healthy)
+    {
         sentences.push(match etcd.members.len() {
             1 => "The member is healthy".to_owned(),
             all => format!("All {all} members are healthy"),

@@ -136,6 +136,7 @@ static CODES: &[&Code] = &[
     &CONFIG_REJECTED,
     &REVISION_BLOCKED,
     &STALE_CONDITION,
+    &triage::OPERATOR_DOWN,
     &triage::UNEXPLAINED_CONDITION,
 ];
 
@@ -145,5 +146,7 @@ pub static PODS: Check =
     Check { name: "pods", summary: "The static pods confirm what runs on each node" };
 pub static REVISIONS: Check =
     Check { name: "revisions", summary: "The failed revision was compared with the last good one" };
+pub static DEPLOYMENTS: Check =
+    Check { name: "deployments", summary: "No read of an operator's Deployment broke" };
 
-static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS];
+static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS, &DEPLOYMENTS];

@@ -47,9 +47,13 @@ impl Operand {
         format!("openshift-{self}")
     }
 
-    /// The operator's Deployment, as kubectl takes it.
+    pub fn operator_namespace(self) -> String {
+        format!("openshift-{self}-operator")
+    }
+
+    /// The name of the operator's Deployment.
     pub fn deployment(self) -> String {
-        format!("deployment/{}-operator", self.pod_prefix())
+        format!("{}-operator", self.pod_prefix())
     }
 
     /// A static pod's name is this, a dash and the node's name.

@@ -24,8 +24,10 @@ pub fn next_step(operand: Operand, fix: Fix, commands: &Commands) -> Next {
             node.unwrap_or("the node")
         )),
         Fix::Manage => Next::advice(format!("Set spec.managementState of {resource} to Managed.")),
+        Fix::StartOperator => Next::advice(format!("Start {} first.", operand.deployment())),
         Fix::ReadOperatorLog => {
-            let (namespace, deployment) = (format!("{namespace}-operator"), operand.deployment());
+            let (namespace, deployment) =
+                (operand.operator_namespace(), format!("deployment/{}", operand.deployment()));
             Next::command(commands.client(["logs", "-n", &namespace, &deployment]))
         }
         Fix::ReadInstallerLog(pod) => {

@@ -39,7 +39,9 @@ pub fn findings(rollout: &Rollout, context: &Context) -> Vec<Finding> {
 /// What the evidence shows that no operator's status speaks of.
 pub fn beyond_the_status(evidence: &Evidence, context: &Context) -> Vec<Finding> {
     let (operand, commands) = (evidence.operand, &context.commands);
-    let mut findings = Vec::new();
+    let effect = "No revision is made or rolled out.";
+    let down = |it| Finding::operator_down(it, links::subject(operand), effect, context);
+    let mut findings = Vec::from_iter(evidence.deployment.first().and_then(down));
     for node in strays::nodes(evidence, context) {
         findings.extend(failure::of_node(operand, &node, commands));
         findings.extend(pods::unhealthy(operand, &node, commands));
@@ -96,7 +98,11 @@ pub fn skipped(rollouts: &Rollouts) -> Vec<Skipped> {
     reasons.extend((!absent.is_empty()).then(|| format!("not found: {}", absent.join(", "))));
     let operators = reasons.iter().map(|reason| Skipped::new(&catalogue::OPERATORS, reason));
     let pods = rollouts.known.iter().filter_map(|rollout| rollout.evidence.pods.gap());
-    operators.chain(pods.map(|gap| Skipped::new(&catalogue::PODS, gap))).collect()
+    let deployments = rollouts.known.iter().filter_map(|it| it.evidence.deployment.failed_read());
+    operators
+        .chain(pods.map(|gap| Skipped::new(&catalogue::PODS, gap)))
+        .chain(deployments.map(|why| Skipped::new(&catalogue::DEPLOYMENTS, why)))
+        .collect()
 }
 
 pub fn skipped_comparison(rollout: &Rollout) -> Option<Skipped> {

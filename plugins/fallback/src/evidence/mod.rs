@@ -5,7 +5,7 @@ pub mod pods;
 pub mod revision;
 
 use revision::Revisions;
-use triage::object::{Pod, StaticPodOperator};
+use triage::object::{Deployment, Pod, StaticPodOperator};
 use triage::{Answer, Missing};
 
 use crate::catalogue::Operand;
@@ -15,6 +15,8 @@ use crate::catalogue::Operand;
 pub struct Evidence {
     pub operand: Operand,
     pub operator: Answer<StaticPodOperator>,
+    /// The operator's own.
+    pub deployment: Answer<Deployment>,
     pub pods: Answer<Pod>,
     pub revisions: Revisions,
     /// Looked for only if no operator tells the state of a node.

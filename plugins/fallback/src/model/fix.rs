@@ -25,6 +25,7 @@ pub enum Fix<'a> {
     /// The writes refuse until the pods can be read.
     ReadPods,
     CheckMembers,
+    StartOperator,
     /// A redeploy has failed on this node as well.
     RepairNode(&'a str),
     /// The failure names these overrides, which did not change.
@@ -48,6 +49,7 @@ impl<'a> Fix<'a> {
         let (node, suspects) = (blocker.node.as_ref(), &rollout.suspects);
         match (blocker.cause, node) {
             (Cause::NodeDown, _) => return Self::RestoreNode(node.map(|node| &*node.name)),
+            _ if rollout.is_operator_down => return Self::StartOperator,
             (Cause::Blocked | Cause::Silent, _) => {
                 return Self::of_stuck_operator(rollout, blocker);
             }

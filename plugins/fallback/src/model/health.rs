@@ -40,11 +40,18 @@ fn is_long_unready(pod: &StaticPod, context: &Context) -> bool {
     pod.is_unready() && pod.unready.as_ref().is_none_or(|it| context.has_lasted(it, UNREADY_GRACE))
 }
 
+/// Whether its pod shows that the rollout has not gone on to the next node.
+pub fn holds_the_queue(node: &Node) -> bool {
+    let is_not_done = |pod: &StaticPod| !node.runs_new_pod() || pod.is_unready();
+    node.state == NodeState::RollingOut && node.pod.as_ref().is_some_and(is_not_done)
+}
+
 /// Pods come and go in a rollout, and a dump reads them a while after the status.
 pub fn ailment(
     node: &Node,
     evidence: &Evidence,
     blocker: Option<&Blocker>,
+    is_queue_held: bool,
     context: &Context,
 ) -> Option<Ailment> {
     if node.node_down {
@@ -58,7 +65,9 @@ pub fn ailment(
     let Some(pod) = &node.pod else {
         let others_have_pods =
             evidence.pods.is_complete() && evidence.static_pods().next().is_some();
-        return (is_at_rest && others_have_pods).then_some(Ailment::NoPod);
+        let waits =
+            is_queue_held && node.state == NodeState::Queued && node.current_revision.is_some();
+        return ((is_at_rest || waits) && others_have_pods).then_some(Ailment::NoPod);
     };
     let age = |since| context.as_of.duration_since(since);
     let is_unready = match node.state {

@@ -43,6 +43,7 @@ pub struct Rollout<'a> {
     pub suspects: Suspects,
     pub rejected_config: Option<&'a Condition>,
     pub rejected_overrides: Vec<Path>,
+    pub is_operator_down: bool,
     as_of: Timestamp,
 }
 
@@ -54,8 +55,9 @@ impl<'a> Rollout<'a> {
             .collect();
         nodes.sort_by(|a, b| a.name.cmp(&b.name));
         let blocker = Search { evidence, operator, nodes: &nodes, context }.blocker();
+        let is_holding = nodes.iter().any(health::holds_the_queue);
         for node in &mut nodes {
-            node.ailment = health::ailment(node, evidence, blocker.as_ref(), context);
+            node.ailment = health::ailment(node, evidence, blocker.as_ref(), is_holding, context);
         }
         let suspects = (blocker.as_ref())
             .map(|blocker| Suspects::of(evidence, operator, blocker))
@@ -69,6 +71,7 @@ impl<'a> Rollout<'a> {
             suspects,
             rejected_config: rejection::config(operator, context),
             rejected_overrides: rejection::overrides(operand, operator),
+            is_operator_down: evidence.deployment.first().is_some_and(|it| it.is_down(context)),
             as_of: context.as_of,
         };
         if rollout.blocker.is_none() {

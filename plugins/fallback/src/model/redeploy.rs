@@ -11,6 +11,7 @@ pub const REASON_PREFIX: &str = "kubectl-fallback: retry of revision ";
 /// Why the same config would fail again.
 pub enum Objection<'a> {
     NodeDown,
+    OperatorDown,
     /// The new etcd runs and does not join. It would get the same certificates and addresses.
     MemberCutOff(&'a str),
     SuspectsInPlace(Vec<&'a String>),
@@ -20,6 +21,9 @@ pub enum Objection<'a> {
 pub fn objection<'a>(rollout: &'a Rollout, blocker: &'a Blocker) -> Option<Objection<'a>> {
     if blocker.cause == Cause::NodeDown {
         return Some(Objection::NodeDown);
+    }
+    if rollout.is_operator_down {
+        return Some(Objection::OperatorDown);
     }
     if blocker.is_installer() && rollout.suspects.all.is_empty() {
         return None;

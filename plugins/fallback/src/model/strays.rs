@@ -32,7 +32,7 @@ pub fn nodes(evidence: &Evidence, context: &Context) -> Vec<Node> {
     let judge = |name: &str| {
         let status = NodeRevision { node_name: name.to_owned(), ..NodeRevision::default() };
         let node = Node::judge(evidence, operator, &status);
-        Node { ailment: ailment(&node, evidence, None, context), ..node }
+        Node { ailment: ailment(&node, evidence, None, false, context), ..node }
     };
     names.into_iter().map(judge).collect()
 }

@@ -109,6 +109,7 @@ mod tests {
                 config(1, json!({})),
                 config(2, flag(deployed)),
             ])),
+            deployment: Answer::default(),
             platform: None,
         }
     }

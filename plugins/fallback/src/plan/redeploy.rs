@@ -33,6 +33,7 @@ pub fn decide(
     }
     let objection = objection(rollout, blocker).map(|objection| match objection {
         Objection::NodeDown => node_down(blocker),
+        Objection::OperatorDown => format!("{} does not run", operand.deployment()),
         Objection::MemberCutOff(name) => format!(
             "etcd runs on {name} but is not ready, and a new revision has the same certificates"
         ),

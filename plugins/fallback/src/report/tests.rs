@@ -35,6 +35,7 @@ fn findings(example: &Path) -> Vec<Finding> {
         operator: select(&objects, operand.kind().name, None),
         pods: select(&objects, "Pod", Some(&operand.namespace())),
         revisions: Revisions::new(select(&objects, "ConfigMap", Some(&operand.namespace()))),
+        deployment: Answer::default(),
         platform: None,
     });
     let context = Context::at("2025-03-04T10:05:00Z".parse().unwrap(), "fallback");

@@ -60,6 +60,7 @@ pub fn all(cluster: &Cluster, has_target: bool) -> Vec<Skipped> {
     };
     let failed_pods = cluster.drains.pods.failed_read().map(ToString::to_string);
     let stuck = cluster.nodes.iter().filter(|node| node.trouble == Some(Trouble::Drain));
+    let unread_deployment = cluster.deployments.iter().find_map(|it| it.failed_read());
     let gaps = [
         (
             &catalogue::EVENTS,
@@ -67,6 +68,7 @@ pub fn all(cluster: &Cluster, has_target: bool) -> Vec<Skipped> {
         ),
         (&catalogue::BUDGETS, budgets.filter(|_| wants_budgets).map(str::to_owned)),
         (&catalogue::BUDGETS, alerts.gap().filter(|_| alerts.missing().is_none())),
+        (&catalogue::DEPLOYMENTS, unread_deployment.map(ToString::to_string)),
         (&catalogue::DRAINS, failed_pods.or(stuck.filter_map(|it| it.drain.gap.clone()).next())),
     ];
     let gaps = gaps.into_iter().filter_map(|(check, gap)| Some(Skipped::new(check, gap?)));

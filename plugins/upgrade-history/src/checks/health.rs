@@ -79,7 +79,12 @@ pub fn unexplained_operators(cluster: &Cluster, context: &Context) -> Vec<Findin
             !is_judged && !is_early && !OPTIONAL_SERVICES.contains(&&*it.kind)
         };
         let conditions = operator.status.conditions.iter().filter(is_open);
-        let finding = Finding::unexplained(&operator_object(name), conditions, context)?;
+        let object = operator_object(name);
+        let is_well = cluster.unwell.iter().all(|it| it.name != name);
+        let endless =
+            operator.status.conditions.iter().filter(|it| is_well && cluster.never_ends(it));
+        let finding = Finding::unexplained(&object, conditions, context)
+            .or_else(|| Finding::quoting(&object, endless))?;
         Some(
             finding
                 .of(Subject::Operator(name.clone()))
@@ -149,7 +154,13 @@ pub fn unexplained_version(
         _ => true,
     };
     let conditions = history.version.status.conditions.iter().filter(is_open);
-    let finding = Finding::unexplained(&version_object(cluster.hosted), conditions, context)?;
+    let object = version_object(cluster.hosted);
+    // An old release is Progressing while it refuses a request.
+    let is_asked = history.pending.is_some() || history.refused.iter().any(|it| it.standing);
+    let all = history.version.status.conditions.iter();
+    let finding = Finding::unexplained(&object, conditions, context).or_else(|| {
+        Finding::quoting(&object, all.filter(|it| !is_asked && cluster.never_ends(it)))
+    })?;
     Some(
         finding
             .of(Subject::Update)

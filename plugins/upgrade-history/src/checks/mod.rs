@@ -9,6 +9,7 @@ pub mod health;
 mod nodes;
 mod pools;
 mod requests;
+mod stale;
 pub mod timeline;
 mod updates;
 pub mod words;
@@ -28,12 +29,13 @@ pub fn findings(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<F
     findings.extend(nodes::not_ready(cluster, context));
     findings.extend(health::hosted(cluster, context));
     findings.extend(pools::held(cluster, context));
-    if has_target {
-        findings.extend(pools::would_halt(cluster, context));
-    }
+    findings.extend(pools::would_halt(cluster, has_target, context));
+    findings.extend(stale::operators_down(cluster, has_target, context));
+    findings.extend(stale::idle_pools(cluster, context));
     findings.extend(health::operators(cluster, has_target, context));
     findings.extend(history.and_then(|it| course::delayed(it, cluster, context)));
     findings.extend(history.and_then(|it| health::failing(it, cluster, context)));
+    findings.extend(stale::disagreements(cluster, context));
     findings.extend(nodes::unexplained(cluster, context));
     findings.extend(pools::unexplained(cluster, context));
     findings.extend(health::unexplained_operators(cluster, context));

@@ -6,6 +6,8 @@ use triage::{Context, Finding, Severity, Subject, text};
 use super::{advice, causes, words};
 use crate::catalogue;
 use crate::model::cluster::Cluster;
+use crate::model::nodes::Unavailable;
+use crate::model::operators::Activity;
 use crate::model::pools::{Hold, PoolState};
 
 fn subject(pool: &PoolState) -> Subject {
@@ -50,8 +52,16 @@ pub fn held(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     cluster.pools.iter().filter_map(finding).collect()
 }
 
-/// For `--to`: the pools that would halt as soon as they had a new configuration.
-pub fn would_halt(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+/// The pools that would halt as soon as they had a new configuration. Without a target, only a
+/// cordon counts, as every other cause has a finding of its own.
+pub fn would_halt(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
+    let is_cordoned =
+        |&at: &usize| matches!(cluster.nodes[at].unavailable(), Some((Unavailable::Cordoned, _)));
+    let is_forgotten = |pool: &PoolState| {
+        cluster.activity == Activity::AtRest
+            && !pool.is_behind
+            && pool.crowding.iter().all(is_cordoned)
+    };
     let finding = |pool: &PoolState| {
         let cause = causes::crowding(pool, cluster, &context.commands)?;
         let headline = format!("pool {} would start no node, because {}", pool.name, cause.words);
@@ -63,7 +73,7 @@ pub fn would_halt(cluster: &Cluster, context: &Context) -> Vec<Finding> {
             .suggest(cause.next)
             .about(subject(pool), headline)
             .caused_by(cause.subjects);
-        Some(if pool.is_required() {
+        Some(if pool.is_required() && has_target {
             Finding { severity: Severity::Error, ..finding }
         } else {
             finding
@@ -72,7 +82,7 @@ pub fn would_halt(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     cluster
         .pools
         .iter()
-        .filter(|it| it.hold.is_none() && !it.is_paused)
+        .filter(|it| it.hold.is_none() && !it.is_paused && (has_target || is_forgotten(it)))
         .filter_map(finding)
         .collect()
 }

@@ -19,7 +19,7 @@ use ledger::Ledger;
 use nodes::{Node, Pool};
 use parse::audit::Audit;
 use parse::log::Log;
-use triage::object::{ClusterOperator, ClusterVersion, Infrastructure};
+use triage::object::{ClusterOperator, ClusterVersion, Deployment, Infrastructure};
 use triage::{Answer, Gone, Text};
 
 /// Where the cluster-version operator (CVO) runs, and writes its events.
@@ -68,4 +68,6 @@ pub struct HistoryEvidence {
     pub own: Evidence,
     pub drains: DrainEvidence,
     pub hosted: HostedEvidence,
+    /// Of the version operator, and of the machine config controller.
+    pub deployments: Vec<Answer<Deployment>>,
 }

@@ -1,6 +1,6 @@
 //! The whole cluster, judged: its history, its pools and nodes, and its operators.
 
-use triage::object::{ClusterOperator, Topology, UpdateState};
+use triage::object::{ClusterOperator, Deployment, Topology, UpdateState};
 use triage::{Answer, Clock, Context, Missing};
 
 use super::History;
@@ -22,6 +22,7 @@ use crate::evidence::{AVAILABLE, DEGRADED};
 pub struct Cluster<'a> {
     pub inputs: &'a Inputs,
     pub drains: &'a DrainEvidence,
+    pub deployments: &'a [Answer<Deployment>],
     pub hosted: Option<&'a Hosted<'a>>,
     pub history: Result<History<'a>, Missing>,
     pub operators: Answer<&'a ClusterOperator>,
@@ -67,6 +68,7 @@ impl<'a> Cluster<'a> {
     pub fn of(
         inputs: &'a Inputs,
         drains: &'a DrainEvidence,
+        deployments: &'a [Answer<Deployment>],
         hosted: Option<&'a Hosted<'a>>,
         target: Option<&Target>,
         context: &Context,
@@ -106,6 +108,7 @@ impl<'a> Cluster<'a> {
         Self {
             inputs,
             drains,
+            deployments,
             hosted,
             history,
             operators,

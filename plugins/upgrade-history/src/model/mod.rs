@@ -19,6 +19,7 @@ pub mod precondition;
 pub mod progress;
 pub mod reach;
 pub mod requests;
+mod stale;
 pub mod timeline;
 pub mod updates;
 

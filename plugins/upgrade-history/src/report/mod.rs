@@ -178,7 +178,7 @@ pub fn build(
     wanted: Option<&HostedName>,
     context: &Context,
 ) -> Result<Report<Inspection>, Error> {
-    let HistoryEvidence { own, drains, hosted } = evidence;
+    let HistoryEvidence { own, drains, hosted, deployments } = evidence;
     let (own, drains, hosted, other_hosted) = match hosted::choose(&hosted, wanted, &own) {
         Choice::Own(others) => (own, drains, None, others),
         Choice::Hosted(hosted) => {
@@ -199,8 +199,10 @@ pub fn build(
             return Ok(without_history(&reason, Inspection::default(), Vec::new(), context));
         }
     };
+    // Those of a management cluster say nothing of a hosted one.
+    let deployments = if hosted.is_some() { &[][..] } else { &deployments };
     let inputs = Inputs::of(own, context)?;
-    let cluster = Cluster::of(&inputs, &drains, hosted.as_ref(), target, context);
+    let cluster = Cluster::of(&inputs, &drains, deployments, hosted.as_ref(), target, context);
     let findings = checks::findings(&cluster, target.is_some(), context);
     let mut body = Inspection { other_hosted, ..Inspection::of_health(&cluster) };
     let mut report = match &cluster.history {

@@ -14,7 +14,7 @@ use crate::model::requests::Refusal;
 use crate::model::updates::{Hop, Outcome};
 
 /// The findings about what is wrong with the cluster now.
-const HEALTH: [&Code; 10] = [
+const HEALTH: [&Code; 12] = [
     &catalogue::NODE_STUCK,
     &catalogue::NODE_NOT_READY,
     &catalogue::HOSTED_CLUSTER_UNHEALTHY,
@@ -22,6 +22,8 @@ const HEALTH: [&Code; 10] = [
     &catalogue::POOL_HALTED,
     &catalogue::OPERATOR_UNHEALTHY,
     &catalogue::CLUSTER_VERSION_FAILING,
+    &triage::OPERATOR_DOWN,
+    &catalogue::STATUS_DISAGREES,
     &triage::UNEXPLAINED_CONDITION,
     &catalogue::POOL_PAUSED,
     &catalogue::DRAIN_WILL_BLOCK,
@@ -90,7 +92,8 @@ pub fn of(history: &Inspection, findings: &[Finding], is_complete: bool) -> Stri
     let changing: Vec<&str> = (history.pools.iter().filter(|it| it.state == PoolStatus::Updating))
         .map(|it| &*it.name)
         .collect();
-    if history.progress.is_none() && !changing.is_empty() {
+    if history.progress.is_none() && !changing.is_empty() && find(&catalogue::POOL_HALTED).is_none()
+    {
         parts.push(format!("Nodes are being updated in pool {}.", text::some_of(&changing, 3)));
     }
     parts.extend(match history.upgradeable {

@@ -5,7 +5,9 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use triage::object::or_default;
 
-use super::{Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, endpoint, text};
+use super::{
+    Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, StatusDetail, endpoint, text,
+};
 use crate::evidence::member_list::MemberId;
 
 /// A log line is JSON too, and a prompt may start with `[`.
@@ -92,12 +94,15 @@ struct Status {
     db_size: u64,
     db_size_in_use: Option<u64>,
     db_size_quota: Option<u64>,
+    raft_index: Option<u64>,
+    raft_applied_index: Option<u64>,
     #[serde(default, deserialize_with = "or_default")]
     errors: Vec<String>,
 }
 
 #[derive(Deserialize)]
 struct Header {
+    cluster_id: Option<Number>,
     member_id: Number,
 }
 
@@ -113,15 +118,25 @@ impl Row {
                 let member =
                     status.header.member_id.id().ok_or(format!("{endpoint} has no member ID"))?;
                 let leader = status.leader.and_then(|leader| leader.id());
+                let is_about_leader = |error: &String| error.contains("no leader");
+                let others = (status.errors.iter())
+                    .filter(|error| !error.contains("alarm:") && !is_about_leader(error));
+                let detail = StatusDetail {
+                    cluster_id: status.header.cluster_id.and_then(|id| Some(id.id()?.0)),
+                    index: status.raft_index,
+                    applied: status.raft_applied_index.filter(|applied| *applied > 0),
+                    errors: others.cloned().collect(),
+                };
                 replies.status.push(EndpointStatus {
                     endpoint,
                     member,
                     is_leader: leader == Some(member),
-                    has_leader: leader.is_some(),
+                    has_leader: leader.is_some() && !status.errors.iter().any(is_about_leader),
                     size: status.db_size,
                     size_in_use: status.db_size_in_use,
                     quota: status.db_size_quota.filter(|quota| *quota > 0),
                     alarms: text::alarms(&status.errors.join(" "))?,
+                    detail,
                 });
             }
             (None, None) => return Err(format!("{endpoint} has no health and no status")),

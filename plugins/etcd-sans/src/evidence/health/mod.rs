@@ -39,6 +39,18 @@ pub struct EndpointStatus {
     /// etcd reports it from 3.6.
     pub quota: Option<u64>,
     pub alarms: Vec<Alarm>,
+    pub detail: StatusDetail,
+}
+
+/// What is read only from the JSON form.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct StatusDetail {
+    pub cluster_id: Option<u64>,
+    /// The last raft entry that is committed, and the last that is applied.
+    pub index: Option<u64>,
+    pub applied: Option<u64>,
+    /// Those that are neither an alarm nor the lack of a leader.
+    pub errors: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

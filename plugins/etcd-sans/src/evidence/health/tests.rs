@@ -37,6 +37,7 @@ fn every_form_gives_the_same_reply() {
         size_in_use: None,
         quota: None,
         alarms: vec![NO_SPACE],
+        detail: StatusDetail::default(),
     }];
     for (failed, full) in FAILED.iter().zip(FULL) {
         let both = read(&format!("{failed}\n{full}\n"));

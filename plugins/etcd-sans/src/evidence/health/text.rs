@@ -135,6 +135,7 @@ impl Row<'_> {
             size_in_use: self.cell("IN USE").and_then(bytes),
             quota: self.cell("QUOTA").and_then(bytes).filter(|quota| *quota > 0),
             alarms: alarms(&all).ok()?,
+            detail: Default::default(),
         });
         Some(())
     }
