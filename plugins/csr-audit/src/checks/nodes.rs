@@ -115,6 +115,11 @@ fn machine(machine: &Machine, state: MachineState, context: &Context) -> Option<
     let bad: Vec<&Condition> = (machine.status.conditions.iter())
         .filter(|it| machines::is_bad(it) && context.has_lasted(it, OVERDUE_AFTER))
         .collect();
+    let unexplained = |what: &str| {
+        let headline = format!("{object} {what}");
+        Finding::new(&UNEXPLAINED_CONDITION, &object, format!("{headline}."))
+            .about(subject.clone(), headline)
+    };
     let finding = match state {
         MachineState::Failed => {
             Finding::new(&MACHINE_FAILED, object, "The Machine has failed, and will not recover.")
@@ -133,10 +138,12 @@ fn machine(machine: &Machine, state: MachineState, context: &Context) -> Option<
         ),
         MachineState::Other if !bad.is_empty() => {
             let states = Vec::from_iter(bad.iter().map(|it| it.state()));
-            let headline = format!("{object} has {}", some_of(&states, 3));
-            Finding::new(&UNEXPLAINED_CONDITION, object, format!("{headline}."))
-                .about(subject, headline)
+            unexplained(&format!("has {}", some_of(&states, 3)))
         }
+        MachineState::Other if machine.status.error_message.is_some() => {
+            unexplained("has an error")
+        }
+        MachineState::StuckDeleting => unexplained("has been in deletion for over an hour"),
         MachineState::Other | MachineState::Joining => return None,
     };
     let error = machine.status.error_message.as_deref().map(one_line);

@@ -16,6 +16,8 @@ use crate::evidence::objects::Machine;
 const OWN_NAMESPACE: &str = "openshift-cluster-api";
 /// Bare metal can take most of this to boot and join.
 const TIME_TO_JOIN: SignedDuration = SignedDuration::from_hours(1);
+/// The drain of its node takes most of this time.
+const TIME_TO_DELETE: SignedDuration = SignedDuration::from_hours(1);
 
 /// A management cluster also holds the Machines of other clusters, which prove nothing here. A
 /// Cluster API cluster is this one only if one of its Machines is linked to a Node here.
@@ -66,6 +68,7 @@ pub enum MachineState {
     NeverJoined,
     /// Its host is starting, so its conditions are not good yet.
     Joining,
+    StuckDeleting,
     Other,
 }
 
@@ -81,9 +84,12 @@ pub fn states<'a>(audit: &Audit<'a>) -> Vec<(&'a Machine, MachineState)> {
     let is_absent = |name: &str| matches!(audit.nodes.presence(name), Presence::Absent);
     let state = |machine: &'a Machine| {
         let age = machine.metadata.creation_timestamp.map(|at| audit.read_at.duration_since(at));
+        let deleting_for =
+            machine.metadata.deletion_timestamp.map(|at| audit.read_at.duration_since(at));
         let mut names = machine.status.addresses.iter().filter(|it| is_name(it));
         let state = match machine.node() {
             _ if machine.has_failed() => MachineState::Failed,
+            _ if deleting_for >= Some(TIME_TO_DELETE) => MachineState::StuckDeleting,
             _ if machine.is_being_deleted() || asking.contains(machine.name()) => {
                 MachineState::Other
             }
