@@ -19,7 +19,7 @@ pub(crate) struct FleetFlags {
     /// Inspect each of these dumps by itself
     #[arg(long, value_name = "PATH", num_args = 1.., global = true)]
     pub each: Vec<PathBuf>,
-    /// How many to read at once [default: 32 clusters, or one dump for each core]
+    /// How many to read at once [default: 64 clusters, or one dump for each core]
     #[arg(long, value_name = "N", global = true)]
     pub parallel: Option<NonZeroUsize>,
 }

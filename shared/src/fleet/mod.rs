@@ -15,7 +15,7 @@ use crate::progress::Bar;
 use crate::{Error, Exit, Inspector, Output, Source, text};
 
 /// Reading a cluster is mostly waiting. Reading a dump takes a core.
-const CLUSTERS_AT_ONCE: usize = 32;
+const CLUSTERS_AT_ONCE: usize = 64;
 /// Deep YAML is parsed by recursion.
 const STACK_BYTES: usize = 8 << 20;
 

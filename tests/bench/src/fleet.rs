@@ -86,7 +86,7 @@ pub fn contexts(bench: &Bench) -> Result<()> {
     let ours = "kubectl-cluster-triage --all-contexts --request-timeout 3s -o json || true";
     let peer = "for context in $(kubectl config get-contexts -o name | grep up-); do \
         kubectl --context $context --request-timeout 3s get clusterversion,clusteroperators,nodes,csr; done";
-    let (ours, peer) = bench.in_turn(ours, peer, 1)?;
+    let (ours, peer) = bench.in_turn(ours, peer, 3)?;
     let report = ours.json()?;
     let rows = report["clusters"].as_array().context("no rows")?;
     let answered = rows
