@@ -227,6 +227,7 @@ mod tests {
             "a:\n  clientSecret: \"SECRET1\"\n  clientID: jo",
             "password: |\n  SECRET1\nuser: jo",
             "bad config: bindPassword: SECRET1 is wrong",
+            "cannot use {User:jo Password:SECRET1}",
             r#"cut: {"a": "{\"password\":\"SECRET1\",\"b"#,
         ];
         for form in forms {

@@ -189,6 +189,10 @@ impl Key<'_> {
                 rest[start..].lines().next().unwrap_or_default().trim_end().len()
             }
             "colon" if self.is_never_a_word() => text.len(),
+            // Go prints a struct as `{User:jo Password:x}`.
+            "colon" if self.name == "Password" && !rest[..start].ends_with(' ') => {
+                text.trim_end_matches('}').len()
+            }
             "colon"
                 if !is_printed
                     || is_word(text)
