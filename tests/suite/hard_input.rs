@@ -49,6 +49,8 @@ fn a_file_given_by_mistake_is_named_with_its_cause() {
     let whole = format!("{:#}", list([csr("a"), csr("b")]));
     let mistakes = [
         (String::new(), "it is empty"),
+        ("Rar!\x1a\x07\0".to_owned(), "packed with RAR"),
+        ("\x1b[1;39m{\x1b[0m\n".to_owned(), "colour codes"),
         ("NAME    AGE   SIGNERNAME\ncsr-a   5m    x\n".to_owned(), "add -o json or -o yaml"),
         ("Name:   csr-a\nLabels: <none>\n".to_owned(), "kubectl describe"),
         ("No resources found\n".to_owned(), "No resources found"),

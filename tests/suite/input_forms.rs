@@ -51,6 +51,7 @@ fn an_archive_inside_a_folder_or_another_archive_is_opened() {
         ("dump.tar (1).zst", zstd(&tar(&dump))),
         ("dump.tar.bz2", bzip2(&tar(&dump))),
         ("dump.zip", zip(&dump)),
+        ("twice.tar.gz", gzip(&gzip(&tar(&dump)))),
     ];
     for (at, (name, archive)) in inner.into_iter().enumerate() {
         let case = [(format!("case/{name}"), archive.clone())];
@@ -171,6 +172,10 @@ fn a_file_reads_the_same_as_users_save_it() {
             format!("{throttled}{text}[me@bastion ~]$ ").into(),
             format!("PS C:\\case> oc get csr\r\n{text}PS C:\\case>").into(),
             format!("```\n{text}```\n").into(),
+            format!(
+                "Starting pod/m0-debug ...\n{text}\nRemoving debug pod ...\n\x1b[32mme@h\x1b[0m:~$ "
+            )
+            .into(),
             gzip(text.as_bytes()),
         ]);
     }

@@ -6,13 +6,22 @@ use crate::klog;
 const TOLD_BYTES: usize = 300;
 
 fn start_of(line: &[u8]) -> String {
-    String::from_utf8_lossy(&line[..line.len().min(TOLD_BYTES)]).trim_end().to_owned()
+    let start = String::from_utf8_lossy(&line[..line.len().min(TOLD_BYTES)]);
+    // A recorded terminal has its colours.
+    anstream::adapter::strip_str(&start).to_string().trim_end().to_owned()
 }
 
 /// The command of a prompt's line, which may be empty.
 fn command_of(line: &str) -> Option<&str> {
     if let Some(rest) = line.strip_prefix('➜') {
         return Some(if rest.split_whitespace().any(is_program) { rest } else { "" });
+    }
+    // `set -x` prints this, and some prompts have two lines.
+    if let Some(command) = line.strip_prefix("+ ").filter(|it| it.split(' ').any(is_program)) {
+        return Some(command);
+    } else if line.starts_with(['╭', '╰']) || line.starts_with("┌──(") || line.starts_with("└─$")
+    {
+        return Some("");
     }
     line.match_indices(['$', '#', '%', '>', '❯']).find_map(|(at, sign)| {
         let (prompt, rest) = (&line[..at], &line[at + sign.len()..]);
@@ -36,7 +45,7 @@ fn is_program(word: &str) -> bool {
 }
 
 fn is_notice(line: &str) -> bool {
-    const STARTS: [&str; 8] = [
+    const STARTS: [&str; 16] = [
         "Warning: ",
         "WARNING: ",
         "Defaulted container ",
@@ -44,6 +53,14 @@ fn is_notice(line: &str) -> bool {
         "Use 'oc describe pod/",
         "Flag --",
         "Cluster info dumped to ",
+        "Starting pod/",
+        "To use host binaries",
+        "Removing debug pod",
+        "Temporary namespace ",
+        "Script started on ",
+        "Script done on ",
+        "Connection to ",
+        "Shared connection to ",
         // Around a block that was copied from a ticket or a chat.
         "```",
     ];
@@ -134,6 +151,9 @@ mod tests {
             "me@mac ~ % kubectl get\n",
             "➜  case git:(main) oc get csr\n",
             "me@h:~$ k get\nWarning: old\n",
+            "\x1b]0;me@h: ~\x07\x1b[01;32mme@h\x1b[00m:~$ oc get csr\n\x1b[33;1mWarning:\x1b[0m old\n",
+            "Script started on 2025-01-01\n┌──(me㉿h)-[~]\n└─$ oc get csr\n",
+            "+ oc debug node/m0\nStarting pod/m0-debug ...\nTo use host binaries, run `chroot /host`\n",
             &THROTTLED.repeat(30),
         ];
         for lines in added {
@@ -143,6 +163,7 @@ mod tests {
             "# HELP a b\n",
             "{\"a\": \"me@h$ x\"}\n",
             "kind: List # all\n",
+            "┌──────┬─────┐\n",
             "note: a@b > c\n",
             "I0101 1 a.go:1] a b@c -> d\n",
             THROTTLED,

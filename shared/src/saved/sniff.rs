@@ -58,8 +58,14 @@ fn is_other_api(text: &str) -> bool {
 pub(super) fn diagnose(head: &str, known: &[&str]) -> String {
     let first = head.trim_start().lines().next().unwrap_or_default();
     let is_heading = |word: &str| word.chars().all(|c| c.is_ascii_uppercase() || "-()".contains(c));
+    // Their first bytes that are no text have been replaced.
+    let unknown_packing = [("7z\u{fffd}", "7z"), ("Rar!\x1a", "RAR"), ("\x04\"M\x18", "LZ4")];
     if first.is_empty() {
         "it is empty; did the command that wrote it fail?".to_owned()
+    } else if let Some((_, name)) = unknown_packing.iter().find(|it| head.starts_with(it.0)) {
+        format!("it is packed with {name}; unpack it first")
+    } else if head.starts_with("\x1b[") {
+        "it has a terminal's colour codes; save the output again without colours".to_owned()
     } else if head.contains('\0') {
         "it is binary, or UTF-16 without a byte order mark".to_owned()
     } else if first.split_whitespace().count() > 1 && first.split_whitespace().all(is_heading) {

@@ -79,7 +79,9 @@ impl Walk<'_> {
     /// Walks a file if it is an archive, and else visits it.
     fn open(&mut self, item: Item, on_disk: Option<&Path>) -> Result<(), Stop> {
         let (reader, was_compressed) = decompressed(item.content)?;
-        let (head, mut content) = peek(reader, 512).map_err(|error| match was_compressed {
+        // A web server may compress a download once more.
+        let inner = decompressed(reader).and_then(|(reader, _)| peek(reader, 512));
+        let (head, mut content) = inner.map_err(|error| match was_compressed {
             true => io::Error::other(format!("it is truncated or damaged ({error})")),
             false => error,
         })?;
@@ -160,7 +162,7 @@ impl Walk<'_> {
                     Stop::Truncated(error.into())
                 }
                 _ => Stop::Refused(io::Error::other(
-                    "the zip archive has a password, or a compression other than deflate; unpack it first",
+                    "the zip archive has a password, or an unknown compression; unpack it first",
                 )),
             })?;
             if entry.is_file() {

@@ -2,7 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
+/// The two bytes of a no-break space.
+const LEAD: u8 = 0xc2;
+const NO_BREAK: u8 = 0xa0;
 
 /// UTF-8 in which every line ends in `\n`, and a no-break space is a space. Text that was copied
 /// from a web page has those.
@@ -21,24 +23,31 @@ impl<R: Read> PlainWhitespace<R> {
     fn rewrite(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let (mut from, mut to) = (0, 0);
         while let Some(&byte) = bytes.get(from) {
-            from += 1;
             let is_repeat = self.is_after_return && matches!(byte, b'\r' | b'\n');
             self.is_after_return = byte == b'\r';
-            bytes[to] = match byte {
-                _ if is_repeat => continue,
-                b'\r' => b'\n',
-                _ if byte != NO_BREAK_SPACE[0] => byte,
-                _ if bytes.get(from) == Some(&NO_BREAK_SPACE[1]) => {
-                    from += 1;
-                    b' '
-                }
-                _ if from == bytes.len() && self.reader.fill_buf()? == &NO_BREAK_SPACE[1..] => {
+            let (taken, replacement) = match bytes[from..] {
+                _ if is_repeat => (1, None),
+                [b'\r', ..] => (1, Some(b'\n')),
+                [LEAD, NO_BREAK, ..] => (2, Some(b' ')),
+                [LEAD] if self.reader.fill_buf()? == [NO_BREAK] => {
                     self.reader.consume(1);
-                    b' '
+                    (1, Some(b' '))
                 }
-                _ => byte,
+                _ => {
+                    let next = memchr::memchr2(b'\r', LEAD, &bytes[from + 1..]);
+                    let end = next.map_or(bytes.len(), |at| from + 1 + at);
+                    if to < from {
+                        bytes.copy_within(from..end, to);
+                    }
+                    to += end - from;
+                    (end - from, None)
+                }
             };
-            to += 1;
+            if let Some(replacement) = replacement {
+                bytes[to] = replacement;
+                to += 1;
+            }
+            from += taken;
         }
         Ok(to)
     }
@@ -48,11 +57,8 @@ impl<R: Read> Read for PlainWhitespace<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = self.reader.read(buffer)?;
-            let is_plain = memchr::memchr2(b'\r', NO_BREAK_SPACE[0], &buffer[..read]).is_none();
-            if read == 0 || (is_plain && !self.is_after_return) {
-                return Ok(read);
-            }
-            if let kept @ 1.. = self.rewrite(&mut buffer[..read])? {
+            let kept = self.rewrite(&mut buffer[..read])?;
+            if kept > 0 || read == 0 {
                 return Ok(kept);
             }
         }
