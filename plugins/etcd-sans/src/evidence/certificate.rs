@@ -1,6 +1,8 @@
 //! Certificates, and Go's rules for their names, usages and chains.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
 use x509_parser::error::X509Error;
@@ -29,7 +31,21 @@ pub struct Certificate {
     pub(crate) is_ca: bool,
     pub(crate) may_serve: bool,
     pub(crate) may_dial: bool,
+    checked: CheckedSigners,
 }
+
+/// Each signer's DER, and whether it signed. Every link and every date asks for the same few.
+#[derive(Debug, Clone, Default)]
+struct CheckedSigners(Arc<Mutex<HashMap<Vec<u8>, Option<bool>>>>);
+
+/// It is no part of the certificate.
+impl PartialEq for CheckedSigners {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for CheckedSigners {}
 
 /// Every certificate of a PEM text, in order. Other blocks are passed over unread.
 pub fn parse(pem: &str) -> Result<Vec<Certificate>, String> {
@@ -143,6 +159,11 @@ impl Certificate {
         if self.issuer != signer.subject || !signer.is_ca {
             return Some(false);
         }
+        let mut checked = self.checked.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *checked.entry(signer.der.clone()).or_insert_with(|| self.check_signature(signer))
+    }
+
+    fn check_signature(&self, signer: &Self) -> Option<bool> {
         let (_, own) = X509Certificate::from_der(&self.der).ok()?;
         let (_, signer) = X509Certificate::from_der(&signer.der).ok()?;
         match own.verify_signature(Some(signer.public_key())) {
