@@ -186,7 +186,7 @@ pub const CLUSTER_VERSION_FAILING: Code = Code {
     severity: Severity::Warning,
     summary: "The ClusterVersion has Failing=True, and no update runs",
     meaning: "The cluster-version operator cannot keep the cluster at its release. Usually an \
-              operator is unwell, or a manifest cannot be applied. While an update runs, this is \
+              operator is unhealthy, or a manifest cannot be applied. While an update runs, this is \
               update-unfinished.",
     action: "Fix what the message names.",
 };

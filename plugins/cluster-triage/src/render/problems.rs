@@ -51,8 +51,8 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     // A message may start with its own headline.
     let message = &cause.finding.message;
     let (first, rest) = message.split_once(". ").unwrap_or((message.trim_end_matches('.'), ""));
-    let is_told = problem.summary.to_lowercase().contains(&first.to_lowercase());
-    let message = if is_told { rest } else { message };
+    let is_reported = problem.summary.to_lowercase().contains(&first.to_lowercase());
+    let message = if is_reported { rest } else { message };
     if !message.is_empty() {
         page.paragraph(&indent, page.clip(message, TEXT_SHOWN));
     }

@@ -9,13 +9,13 @@ use crate::catalogue::{self, Operand};
 use crate::model::Rollout;
 use crate::model::blocker::quote;
 use crate::model::fix::Fix;
-use crate::model::health::Ailment;
+use crate::model::health::PodFault;
 use crate::model::node::Node;
 
-/// The node's ailment, unless the finding about the rollout tells of it.
+/// The node's pod fault, unless the finding about the rollout tells of it.
 pub fn of_node(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Finding> {
-    let ailment = node.ailment?;
-    if rollout.blocker_on(node).is_some_and(|blocker| blocker.covers(ailment)) {
+    let pod_fault = node.pod_fault?;
+    if rollout.blocker_on(node).is_some_and(|blocker| blocker.covers(pod_fault)) {
         return None;
     }
     let quotes =
@@ -24,14 +24,14 @@ pub fn of_node(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Fi
 }
 
 pub fn unhealthy(operand: Operand, node: &Node, commands: &Commands) -> Option<Finding> {
-    let (name, ailment) = (&node.name, node.ailment?);
-    let (headline, message, evidence) = match ailment {
-        Ailment::NodeDown => (
+    let (name, pod_fault) = (&node.name, node.pod_fault?);
+    let (headline, message, evidence) = match pod_fault {
+        PodFault::NodeDown => (
             format!("{operand} may be down on {name}, which is not ready"),
             "The node is not ready, so its pod may be down too.".to_owned(),
             crash_lines(node),
         ),
-        Ailment::Crashing => {
+        PodFault::Crashing => {
             let sidecar = node.crash().filter(|crash| crash.container != operand.name());
             let what = sidecar.map_or(operand.to_string(), |it| {
                 format!("{operand}'s container {}", it.container)
@@ -42,12 +42,12 @@ pub fn unhealthy(operand: Operand, node: &Node, commands: &Commands) -> Option<F
                 crash_lines(node),
             )
         }
-        Ailment::NotReady => (
+        PodFault::NotReady => (
             format!("{operand} is not ready on {name}"),
             "The pod is not ready.".to_owned(),
             unready_lines(node),
         ),
-        Ailment::Restarting => (
+        PodFault::Restarting => (
             format!("{operand} keeps restarting on {name}"),
             "The pod is up now, but a container has crashed often, and again a short time ago."
                 .to_owned(),
@@ -55,13 +55,13 @@ pub fn unhealthy(operand: Operand, node: &Node, commands: &Commands) -> Option<F
                 .flat_map(|(it, _)| container_lines(it))
                 .collect(),
         ),
-        Ailment::OldRevision => {
+        PodFault::OldRevision => {
             let (runs, current) =
                 (revision(node.running_revision), revision(node.current_revision));
             let message = format!("The pod runs {runs}, but the operator reports {current}.");
             (format!("{operand} runs {runs} on {name}, not {current}"), message, Vec::new())
         }
-        Ailment::NoPod => (
+        PodFault::NoPod => (
             format!("{operand} has no pod on {name}"),
             "The node has no pod.".to_owned(),
             Vec::new(),

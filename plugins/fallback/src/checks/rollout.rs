@@ -38,8 +38,8 @@ pub fn blocked(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
 /// A failure on this node, unless it is the blocker, which has its own finding.
 pub fn other_failure(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Finding> {
     let cause = rollout.blocker_on(node).map(|blocker| blocker.cause);
-    let is_told = matches!(cause, Some(Cause::FellBack | Cause::InstallFailed));
-    failure::of_node(rollout.operand, node, commands).filter(|_| !is_told)
+    let is_reported = matches!(cause, Some(Cause::FellBack | Cause::InstallFailed));
+    failure::of_node(rollout.operand, node, commands).filter(|_| !is_reported)
 }
 
 /// What blocks the rollout, as a sentence without its full stop.
@@ -83,7 +83,8 @@ pub fn headline(rollout: &Rollout, blocker: &Blocker) -> String {
 /// The conditions that name the blocking node, and that no finding quotes yet.
 fn other_conditions(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
     let nodes = rollout.nodes.iter().filter(|node| rollout.blocker_on(node).is_some());
-    let nodes = nodes.filter(|node| node.ailment.is_none_or(|ailment| blocker.covers(ailment)));
+    let nodes =
+        nodes.filter(|node| node.pod_fault.is_none_or(|pod_fault| blocker.covers(pod_fault)));
     let quotes = nodes.flat_map(|node| rollout.conditions_about(node));
     let is_new = |quote: &Quote| !blocker.quotes.contains(quote);
     quotes

@@ -8,7 +8,7 @@ use super::blocker::{Cause, Quote, revision_blockers};
 use super::node::{Node, NodeState};
 use crate::evidence::message::{missing_pods, revisions_after};
 
-/// Conditions that list the nodes, pods or members that are unwell.
+/// Conditions that list the nodes, pods or members that are unhealthy.
 const ABOUT_NODES: [&str; 4] = [
     "NodeControllerDegraded",
     "StaticPodsDegraded",
@@ -65,13 +65,13 @@ impl<'a> Rollout<'a> {
             // A removed node has a finding of its own, and a fallback trips this too.
             "MissingStaticPodControllerDegraded" => {
                 let pods = missing_pods(message);
-                let is_told = |(_, name): &(u32, &str)| {
+                let is_reported = |(_, name): &(u32, &str)| {
                     self.nodes
                         .iter()
                         .find(|it| it.name == *name)
                         .is_none_or(|it| self.is_troubled(it))
                 };
-                explained_if(!pods.is_empty() && pods.iter().all(is_told))
+                explained_if(!pods.is_empty() && pods.iter().all(is_reported))
             }
             "StaticPodsAvailable" => explained_if(has_no_pod_yet),
             "GuardControllerDegraded" if has_no_pod_yet => {

@@ -20,7 +20,7 @@ const RECENT: SignedDuration = SignedDuration::from_mins(10);
 
 /// What is wrong with a node's pod, apart from any failed revision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ailment {
+pub enum PodFault {
     NodeDown,
     Crashing,
     NotReady,
@@ -47,15 +47,15 @@ pub fn holds_the_queue(node: &Node) -> bool {
 }
 
 /// Pods come and go in a rollout, and a dump reads them a while after the status.
-pub fn ailment(
+pub fn pod_fault(
     node: &Node,
     evidence: &Evidence,
     blocker: Option<&Blocker>,
     is_queue_held: bool,
     context: &Context,
-) -> Option<Ailment> {
+) -> Option<PodFault> {
     if node.node_down {
-        return Some(Ailment::NodeDown);
+        return Some(PodFault::NodeDown);
     }
     let is_at_rest = match node.state {
         NodeState::Settled => true,
@@ -67,7 +67,7 @@ pub fn ailment(
             evidence.pods.is_complete() && evidence.static_pods().next().is_some();
         let waits =
             is_queue_held && node.state == NodeState::Queued && node.current_revision.is_some();
-        return ((is_at_rest || waits) && others_have_pods).then_some(Ailment::NoPod);
+        return ((is_at_rest || waits) && others_have_pods).then_some(PodFault::NoPod);
     };
     let age = |since| context.as_of.duration_since(since);
     let is_unready = match node.state {
@@ -79,25 +79,25 @@ pub fn ailment(
         _ => is_long_unready(pod, context),
     };
     if pod.crash.is_some() {
-        Some(Ailment::Crashing)
+        Some(PodFault::Crashing)
     } else if is_unready {
-        Some(Ailment::NotReady)
+        Some(PodFault::NotReady)
     } else if pod.restarting.iter().any(|(_, at)| age(*at) < RECENT) {
-        Some(Ailment::Restarting)
+        Some(PodFault::Restarting)
     } else {
         (is_at_rest && node.running_revision < node.current_revision)
-            .then_some(Ailment::OldRevision)
+            .then_some(PodFault::OldRevision)
     }
 }
 
 impl Blocker {
-    /// Whether its own finding tells of this ailment of its node.
-    pub fn covers(&self, ailment: Ailment) -> bool {
+    /// Whether its own finding tells of this pod fault of its node.
+    pub fn covers(&self, pod_fault: PodFault) -> bool {
         match self.cause {
             Cause::NodeDown | Cause::CrashLoop | Cause::EarlyCrash | Cause::PodNotUp => true,
-            Cause::InstallFailed => !self.is_installer() && ailment != Ailment::NodeDown,
+            Cause::InstallFailed => !self.is_installer() && pod_fault != PodFault::NodeDown,
             Cause::FellBack | Cause::TryingAgain | Cause::Blocked | Cause::Silent => {
-                ailment == Ailment::Crashing
+                pod_fault == PodFault::Crashing
             }
         }
     }
@@ -106,7 +106,7 @@ impl Blocker {
 impl<'a> Rollout<'a> {
     /// Whether a finding is about this node.
     pub fn is_troubled(&self, node: &Node) -> bool {
-        node.has_failed() || node.ailment.is_some() || self.blocker_on(node).is_some()
+        node.has_failed() || node.pod_fault.is_some() || self.blocker_on(node).is_some()
     }
 
     /// The latest revision was ready everywhere, and now works nowhere.

@@ -57,7 +57,8 @@ impl<'a> Rollout<'a> {
         let blocker = Search { evidence, operator, nodes: &nodes, context }.blocker();
         let is_holding = nodes.iter().any(health::holds_the_queue);
         for node in &mut nodes {
-            node.ailment = health::ailment(node, evidence, blocker.as_ref(), is_holding, context);
+            node.pod_fault =
+                health::pod_fault(node, evidence, blocker.as_ref(), is_holding, context);
         }
         let suspects = (blocker.as_ref())
             .map(|blocker| Suspects::of(evidence, operator, blocker))

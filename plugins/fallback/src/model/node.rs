@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::health::Ailment;
+use super::health::PodFault;
 use super::installers::{Installers, last_failure};
 use super::pod::{Crash, StaticPod};
 use crate::catalogue::Operand;
@@ -71,7 +71,7 @@ pub struct Node {
     #[serde(skip)]
     pub installers: Installers,
     #[serde(skip)]
-    pub ailment: Option<Ailment>,
+    pub pod_fault: Option<PodFault>,
 }
 
 /// A revision's failure on a node.
@@ -165,7 +165,7 @@ impl Node {
             node_down: (operator.raised("NodeControllerDegraded"))
                 .is_some_and(|condition| message::mentions(&condition.message, name)),
             installers,
-            ailment: None,
+            pod_fault: None,
         }
     }
 

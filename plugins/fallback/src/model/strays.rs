@@ -6,7 +6,7 @@ use triage::Context;
 use triage::object::{NodeRevision, StaticPodOperator};
 
 use super::Rollout;
-use super::health::ailment;
+use super::health::pod_fault;
 use super::node::Node;
 use crate::evidence::message::nodes_counted;
 use crate::evidence::{Evidence, pods};
@@ -32,7 +32,7 @@ pub fn nodes(evidence: &Evidence, context: &Context) -> Vec<Node> {
     let judge = |name: &str| {
         let status = NodeRevision { node_name: name.to_owned(), ..NodeRevision::default() };
         let node = Node::judge(evidence, operator, &status);
-        Node { ailment: ailment(&node, evidence, None, false, context), ..node }
+        Node { pod_fault: pod_fault(&node, evidence, None, false, context), ..node }
     };
     names.into_iter().map(judge).collect()
 }

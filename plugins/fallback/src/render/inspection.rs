@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use triage::{Body, Cell, Page, Report, Table, Tone, text};
 
-use crate::model::health::Ailment;
+use crate::model::health::PodFault;
 use crate::model::node::{Node, NodeState};
 use crate::report::{Inspection, OperandReport};
 
@@ -46,8 +46,8 @@ fn remark(node: &Node, now: Timestamp) -> Option<String> {
         .or(node.retrying.then(|| "retrying now".to_owned()))
         .or(node.crash().map(|crash| crash.reason.clone()))
         .or(is_unready.then(|| "pod not ready".to_owned()))
-        .or((node.ailment == Some(Ailment::Restarting)).then(|| "pod restarts".to_owned()))
-        .or((node.ailment == Some(Ailment::NoPod)).then(|| "no pod".to_owned()))
+        .or((node.pod_fault == Some(PodFault::Restarting)).then(|| "pod restarts".to_owned()))
+        .or((node.pod_fault == Some(PodFault::NoPod)).then(|| "no pod".to_owned()))
 }
 
 /// A row for each node. An operand that is healthy on all of them gets one row.

@@ -59,7 +59,7 @@ fn blame(rollout: &Rollout) -> Option<String> {
 
 /// The faults that no blocked rollout's sentence tells of, worst first. A node that is down is
 /// named once, and not for each of its pods.
-fn faults(rollouts: &Rollouts, findings: &[Finding], told: &[String]) -> Vec<String> {
+fn faults(rollouts: &Rollouts, findings: &[Finding], reported: &[String]) -> Vec<String> {
     let mut findings: Vec<&Finding> =
         findings.iter().filter(|it| it.code != catalogue::UNSUPPORTED_OVERRIDE.name).collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
@@ -71,14 +71,14 @@ fn faults(rollouts: &Rollouts, findings: &[Finding], told: &[String]) -> Vec<Str
         let sentence = match (&links.causes[..], &links.headline) {
             _ if *code == catalogue::POD_UNHEALTHY.name && down.contains(&&links.subject) => None,
             ([triage::Subject::Node(node)], _) if *code == catalogue::POD_UNHEALTHY.name => {
-                let is_told = blockers().any(|it| it.node_down && it.name == *node);
-                (!is_told)
+                let is_reported = blockers().any(|it| it.node_down && it.name == *node);
+                (!is_reported)
                     .then(|| format!("Node {node} is not ready, so its static pods may be down."))
             }
             (_, Some(headline)) if *severity > Severity::Info => Some(format!("{headline}.")),
             _ => None,
         };
-        faults.extend(sentence.filter(|it| !told.contains(it) && !faults.contains(it)));
+        faults.extend(sentence.filter(|it| !reported.contains(it) && !faults.contains(it)));
     }
     if faults.len() > FAULTS_NAMED + 1 {
         let more = faults.split_off(FAULTS_NAMED).len();

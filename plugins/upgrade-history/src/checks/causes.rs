@@ -8,13 +8,13 @@ use super::advice;
 use crate::evidence::parse::drain::{CONTROLLER, MACHINE_CONFIG_NAMESPACE};
 use crate::model::cluster::Cluster;
 use crate::model::eviction::{Obstacle, Refusal};
-use crate::model::nodes::{NodeState, Trouble, Unavailable};
+use crate::model::nodes::{NodeFault, NodeState, Unavailable};
 use crate::model::pools::{Hold, PoolState};
 
 /// Nodes of one pool with the same error. A control plane node stands alone.
 pub struct Group<'a> {
     pub nodes: Vec<&'a NodeState<'a>>,
-    pub trouble: Trouble,
+    pub fault: NodeFault,
 }
 
 /// The node's error without its name, so that those of several nodes can be compared.
@@ -29,14 +29,14 @@ pub fn groups<'a>(nodes: impl IntoIterator<Item = &'a NodeState<'a>>) -> Vec<Gro
         let held_by: BTreeSet<&str> =
             node.drain.obstacles.iter().map(|it| it.budget.as_deref().unwrap_or(&it.pod)).collect();
         let alone = (node.is_control_plane() || node.is_down).then_some(&node.name);
-        (&node.pool, alone, node.trouble, common_failure(node), held_by)
+        (&node.pool, alone, node.fault, common_failure(node), held_by)
     };
     let mut groups: Vec<(_, Group)> = Vec::new();
     for node in nodes {
-        let (Some(trouble), key) = (node.trouble, key(node)) else { continue };
+        let (Some(fault), key) = (node.fault, key(node)) else { continue };
         match groups.iter_mut().find(|(known, _)| *known == key) {
             Some((_, group)) => group.nodes.push(node),
-            None => groups.push((key, Group { nodes: vec![node], trouble })),
+            None => groups.push((key, Group { nodes: vec![node], fault })),
         }
     }
     let mut groups: Vec<Group> = groups.into_iter().map(|(_, group)| group).collect();
@@ -64,21 +64,21 @@ impl<'a> Group<'a> {
             }
         };
         let verb = |one, many| if is_one { one } else { many };
-        let what = match self.trouble {
-            Trouble::Drain => "cannot drain",
-            Trouble::ImagePull => "cannot pull an image",
-            Trouble::OsUpdate => "cannot install the new operating system",
-            Trouble::OnDiskState => verb(
+        let what = match self.fault {
+            NodeFault::Drain => "cannot drain",
+            NodeFault::ImagePull => "cannot pull an image",
+            NodeFault::OsUpdate => "cannot install the new operating system",
+            NodeFault::OnDiskState => verb(
                 "has a file or an OS image that differs from its configuration",
                 "have a file or an OS image that differs from their configuration",
             ),
-            Trouble::Unreconcilable => "cannot apply the new configuration",
-            Trouble::Failed => verb(
+            NodeFault::Unreconcilable => "cannot apply the new configuration",
+            NodeFault::Failed => verb(
                 "reports an error of its machine config daemon",
                 "report an error of their machine config daemons",
             ),
-            Trouble::NotBack => "did not become Ready after a restart",
-            Trouble::Overdue => verb("does not finish its update", "do not finish their update"),
+            NodeFault::NotBack => "did not become Ready after a restart",
+            NodeFault::Overdue => verb("does not finish its update", "do not finish their update"),
         };
         let because = self.obstacle().map(|it| format!(", because {}", obstacle(it)));
         format!("{who} {what}{}", because.unwrap_or_default())
@@ -96,7 +96,7 @@ impl<'a> Group<'a> {
                 commands.client(["logs", "-n", MACHINE_CONFIG_NAMESPACE].iter().chain(args)),
             )
         };
-        match (self.obstacle(), self.trouble) {
+        match (self.obstacle(), self.fault) {
             (Some(Obstacle { budget: Some(budget), .. }), _) => {
                 advice::describe_in("poddisruptionbudget", budget, commands)
             }
@@ -107,12 +107,12 @@ impl<'a> Group<'a> {
                 (Some(_), _) => advice::describe_in("pod", pod, commands),
                 (None, _) => Next::command(commands.client(["get", "poddisruptionbudgets", "-A"])),
             },
-            (None, Trouble::Drain)
+            (None, NodeFault::Drain)
                 if self.first().drain.gap.is_none() || commands.is_from_files() =>
             {
                 logs(&[&format!("deployment/{CONTROLLER}"), "-c", CONTROLLER, "--tail=100"])
             }
-            (None, Trouble::Drain) => {
+            (None, NodeFault::Drain) => {
                 let selector = format!("--field-selector=spec.nodeName={name}");
                 Next::command(commands.client(["get", "pods", "-A", &selector]))
             }

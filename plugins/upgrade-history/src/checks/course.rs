@@ -11,7 +11,7 @@ use crate::model::History;
 use crate::model::blockers::CVO;
 use crate::model::cluster::Cluster;
 use crate::model::course::{Delay, Pace};
-use crate::model::operators::Unwell;
+use crate::model::operators::OperatorFault;
 use crate::model::pools::PoolState;
 use crate::model::updates::Hop;
 
@@ -87,13 +87,13 @@ fn chain(delay: &Delay, cluster: &Cluster, context: &Context) -> Chain {
             }
         }
         Delay::Operators(names) => {
-            let those: Vec<&Unwell> = cluster
-                .unwell
+            let those: Vec<&OperatorFault> = cluster
+                .unhealthy
                 .iter()
                 .filter(|it| names.iter().any(|name| name == it.name))
                 .collect();
             let links = those.iter().map(|it| health::headline(it, cluster)).collect();
-            let chain = of_operators(unwell(&those, cluster), names);
+            let chain = of_operators(unhealthy(&those, cluster), names);
             Chain {
                 links: if those.len() > 1 { links } else { Vec::new() },
                 ..deepen(chain, &those, cluster, context)
@@ -140,7 +140,7 @@ fn of_pool(pool: &PoolState, cluster: &Cluster, context: &Context) -> Chain {
 }
 
 /// `operators a and b are not Available`.
-fn unwell(operators: &[&Unwell], cluster: &Cluster) -> String {
+fn unhealthy(operators: &[&OperatorFault], cluster: &Cluster) -> String {
     let is_slow = cluster.course.as_ref().is_some_and(|course| course.pace == Pace::Slow);
     let names: Vec<&str> = operators.iter().map(|it| it.name).collect();
     match operators {
@@ -158,7 +158,12 @@ fn unwell(operators: &[&Unwell], cluster: &Cluster) -> String {
 }
 
 /// Goes on to the node or pool, if the worst operator is only its symptom.
-fn deepen(chain: Chain, operators: &[&Unwell], cluster: &Cluster, context: &Context) -> Chain {
+fn deepen(
+    chain: Chain,
+    operators: &[&OperatorFault],
+    cluster: &Cluster,
+    context: &Context,
+) -> Chain {
     let Some(worst) = operators.first() else { return chain };
     let is_held =
         |pool: &&PoolState| pool.hold.is_some() && worst.pools.iter().any(|it| it == pool.name);

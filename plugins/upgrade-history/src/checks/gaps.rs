@@ -5,7 +5,7 @@ use triage::{Check, Skipped, text};
 use super::skipped_lines;
 use crate::catalogue;
 use crate::model::cluster::{Cluster, Gap};
-use crate::model::nodes::Trouble;
+use crate::model::nodes::NodeFault;
 
 /// Why `--to` has no answer.
 pub fn why_no_answer(cluster: &Cluster) -> String {
@@ -59,7 +59,7 @@ pub fn all(cluster: &Cluster, has_target: bool) -> Vec<Skipped> {
         None => budgets.unknown(),
     };
     let failed_pods = cluster.drains.pods.failed_read().map(ToString::to_string);
-    let stuck = cluster.nodes.iter().filter(|node| node.trouble == Some(Trouble::Drain));
+    let stuck = cluster.nodes.iter().filter(|node| node.fault == Some(NodeFault::Drain));
     let unread_deployment = cluster.deployments.iter().find_map(|it| it.failed_read());
     let gaps = [
         (

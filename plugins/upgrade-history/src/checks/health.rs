@@ -11,14 +11,14 @@ use crate::model::History;
 use crate::model::age::minutes;
 use crate::model::blockers::CVO;
 use crate::model::cluster::Cluster;
-use crate::model::operators::{Activity, Gravity, Unwell};
+use crate::model::operators::{Activity, Gravity, OperatorFault};
 use crate::model::progress::{OperatorState, waited_on};
 
 /// The insights operator's words on Red Hat's services. They are False on healthy clusters too.
 const OPTIONAL_SERVICES: [&str; 3] =
     ["ClusterTransferAvailable", "RemoteConfigurationAvailable", "SCAAvailable"];
 
-pub fn headline(operator: &Unwell, cluster: &Cluster) -> String {
+pub fn headline(operator: &OperatorFault, cluster: &Cluster) -> String {
     let (who, since) =
         (format!("operator {}", operator.name), operator.condition.last_transition_time);
     match (operator.state, words::lasting(since, cluster.now)) {
@@ -37,14 +37,14 @@ pub fn because_of(nodes: &[String], pools: &[String]) -> Option<String> {
     (!names.is_empty()).then(|| format!("{kind}{plural} {}", text::some_of(names, 3)))
 }
 
-pub fn causes(operator: &Unwell) -> impl Iterator<Item = Subject> {
+pub fn causes(operator: &OperatorFault) -> impl Iterator<Item = Subject> {
     let nodes = operator.nodes.iter().cloned().map(Subject::Node);
     nodes.chain(operator.pools.iter().cloned().map(Subject::Pool))
 }
 
 /// With a target, even a brief spell counts, as the next update would begin in it.
 pub fn operators(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
-    let finding = |it: &Unwell| {
+    let finding = |it: &OperatorFault| {
         let headline = headline(it, cluster);
         let because = because_of(&it.nodes, &it.pools).map(|cause| format!(", because of {cause}"));
         let effect =
@@ -62,7 +62,7 @@ pub fn operators(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<
         }
     };
     cluster
-        .unwell
+        .unhealthy
         .iter()
         .filter(|it| has_target || it.gravity > Gravity::Brief)
         .map(finding)
@@ -80,7 +80,7 @@ pub fn unexplained_operators(cluster: &Cluster, context: &Context) -> Vec<Findin
         };
         let conditions = operator.status.conditions.iter().filter(is_open);
         let object = operator_object(name);
-        let is_well = cluster.unwell.iter().all(|it| it.name != name);
+        let is_well = cluster.unhealthy.iter().all(|it| it.name != name);
         let endless =
             operator.status.conditions.iter().filter(|it| is_well && cluster.never_ends(it));
         let finding = Finding::unexplained(&object, conditions, context)

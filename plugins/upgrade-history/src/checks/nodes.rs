@@ -89,13 +89,13 @@ fn budget_state(budget: &Budget) -> String {
     }
 }
 
-/// The operators that are unwell because of these nodes.
+/// The operators that are unhealthy because of these nodes.
 fn symptoms(nodes: &[&str], cluster: &Cluster) -> Option<String> {
     let is_of_pool = |name: &String| {
         let mut own = cluster.nodes.iter().filter(|node| nodes.contains(&&*node.name));
-        own.any(|node| node.trouble.is_some() && node.pool.as_ref() == Some(name))
+        own.any(|node| node.fault.is_some() && node.pool.as_ref() == Some(name))
     };
-    let operators: Vec<String> = (cluster.unwell.iter())
+    let operators: Vec<String> = (cluster.unhealthy.iter())
         .filter(|it| {
             it.nodes.iter().any(|node| nodes.contains(&&**node)) || it.pools.iter().any(is_of_pool)
         })
@@ -116,7 +116,7 @@ pub fn not_ready(cluster: &Cluster, context: &Context) -> Vec<Finding> {
                     Some(_) => it.quote(),
                     None => format!("an operator has {}", it.quote()),
                 }))
-                .evidence(symptoms(&[name], cluster).filter(|_| node.trouble.is_none()))
+                .evidence(symptoms(&[name], cluster).filter(|_| node.fault.is_none()))
                 .suggest(advice::describe_object(&object, &context.commands))
                 .about(Subject::Node(name.clone()), headline);
         match node.is_control_plane() {
@@ -139,7 +139,7 @@ pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
 }
 
 pub fn will_block(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
-    let stuck = cluster.nodes.iter().filter(|node| node.trouble.is_some());
+    let stuck = cluster.nodes.iter().filter(|node| node.fault.is_some());
     let reported: BTreeSet<&String> =
         stuck.flat_map(|node| &node.drain.obstacles).filter_map(|it| it.budget.as_ref()).collect();
     let is_urgent =

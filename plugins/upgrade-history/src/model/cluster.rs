@@ -10,7 +10,7 @@ use super::course::{self, Course, Facts};
 use super::hosted::Hosted;
 use super::inputs::Inputs;
 use super::nodes::{self, NodeState};
-use super::operators::{self, Activity, Unwell};
+use super::operators::{self, Activity, OperatorFault};
 use super::pools::{self, PoolState};
 use super::reach::Reach;
 use super::updates::Hop;
@@ -28,7 +28,7 @@ pub struct Cluster<'a> {
     pub operators: Answer<&'a ClusterOperator>,
     pub nodes: Vec<NodeState<'a>>,
     pub pools: Vec<PoolState<'a>>,
-    pub unwell: Vec<Unwell<'a>>,
+    pub unhealthy: Vec<OperatorFault<'a>>,
     pub budgets: Vec<ClosedBudget<'a>>,
     pub activity: Activity,
     /// Of the update or install that is not over.
@@ -94,11 +94,12 @@ impl<'a> Cluster<'a> {
             None if nodes.iter().any(NodeState::is_moving) => Activity::Changing,
             None => Activity::AtRest,
         };
-        let unwell = operators::unwell(operators.known(), &nodes, &pools, activity, now);
+        let unhealthy = operators::unhealthy(operators.known(), &nodes, &pools, activity, now);
         let mut gaps = gaps(inputs, hosted, &operators, &pools);
         let course = known.and_then(|history| {
-            let (nodes, pools, unwell, is_complete) = (&nodes, &pools, &unwell, gaps.is_none());
-            course::judge(&Facts { history, nodes, pools, unwell, reach, is_complete, now })
+            let (nodes, pools, unhealthy, is_complete) =
+                (&nodes, &pools, &unhealthy, gaps.is_none());
+            course::judge(&Facts { history, nodes, pools, unhealthy, reach, is_complete, now })
         });
         gaps.nodes = gaps.nodes.or(earlier.map(|_| Gap::FromLater));
         // A cluster of one node does not drain it.
@@ -114,7 +115,7 @@ impl<'a> Cluster<'a> {
             operators,
             nodes,
             pools,
-            unwell,
+            unhealthy,
             budgets,
             activity,
             course,

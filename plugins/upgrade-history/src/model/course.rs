@@ -8,7 +8,7 @@ use triage::object::{Condition, Status};
 use super::History;
 use super::age::{Now, minutes};
 use super::nodes::NodeState;
-use super::operators::{Gravity, Unwell};
+use super::operators::{Gravity, OperatorFault};
 use super::pools::PoolState;
 use super::progress::{OperatorState, Running};
 use super::reach::{MACHINE_CONFIG, Reach};
@@ -55,7 +55,7 @@ pub enum Delay {
     Operators(Vec<String>),
     /// It waits on these operators, which report no fault.
     Waiting(Vec<String>),
-    /// The version operator fails, and names no operator that is unwell.
+    /// The version operator fails, and names no operator that is unhealthy.
     Failing,
     /// It only takes longer than earlier updates.
     Overall,
@@ -65,7 +65,7 @@ pub struct Facts<'a> {
     pub history: &'a History<'a>,
     pub nodes: &'a [NodeState<'a>],
     pub pools: &'a [PoolState<'a>],
-    pub unwell: &'a [Unwell<'a>],
+    pub unhealthy: &'a [OperatorFault<'a>],
     pub reach: Reach,
     /// Operators, pools and nodes were all read.
     pub is_complete: bool,
@@ -134,15 +134,15 @@ fn held_pool(facts: &Facts, is_involved: &dyn Fn(&PoolState) -> bool) -> Verdict
     })
 }
 
-/// The unwell operators of at least this gravity that the update waits on. An install waits on
+/// The unhealthy operators of at least this gravity that the update waits on. An install waits on
 /// all, and no update ends while one is broken.
 fn awaited(facts: &Facts, update: &Update, running: &Running, least: Gravity) -> Verdict {
-    let is_awaited = |it: &&Unwell| {
+    let is_awaited = |it: &&OperatorFault| {
         let is_named = running.waiting_on.iter().any(|wait| wait.operator == it.name);
         it.gravity >= least
             && (is_named || update.hop == Hop::Install || it.gravity == Gravity::Broken)
     };
-    let those: Vec<&Unwell> = facts.unwell.iter().filter(is_awaited).collect();
+    let those: Vec<&OperatorFault> = facts.unhealthy.iter().filter(is_awaited).collect();
     let since = those.first()?.condition.last_transition_time;
     Some((Delay::Operators(those.iter().map(|it| it.name.to_owned()).collect()), since))
 }

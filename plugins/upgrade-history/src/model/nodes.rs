@@ -39,14 +39,14 @@ pub struct NodeState<'a> {
     /// The error that its daemon reports.
     pub failure: Option<String>,
     pub drain: Drain,
-    pub trouble: Option<Trouble>,
+    pub fault: Option<NodeFault>,
     /// It is not ready, and no restart or first start explains that.
     pub is_down: bool,
 }
 
 /// Why a node does not get, or does not keep, its configuration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trouble {
+pub enum NodeFault {
     Drain,
     ImagePull,
     OsUpdate,
@@ -60,7 +60,7 @@ pub enum Trouble {
     Overdue,
 }
 
-impl Trouble {
+impl NodeFault {
     fn of_failure(failure: &str) -> Self {
         let failure = failure.to_lowercase();
         let has = |signs: &[&str]| signs.iter().any(|sign| failure.contains(sign));
@@ -173,7 +173,7 @@ pub fn all<'a>(
             state.since = state.since.or(state.drain.logged_since);
         }
         state.is_down = is_down(state, reach, now);
-        state.trouble = trouble(state, pool_since, now);
+        state.fault = fault(state, pool_since, now);
     }
     states
 }
@@ -212,7 +212,7 @@ fn of_report(name: String, error: String, pool: &Pool) -> NodeState<'static> {
     NodeState {
         name,
         pool: Some(pool.name().to_owned()),
-        phase: (Trouble::of_failure(&error) == Trouble::Drain).then_some(Phase::Draining),
+        phase: (NodeFault::of_failure(&error) == NodeFault::Drain).then_some(Phase::Draining),
         failure: Some(error),
         ..NodeState::default()
     }
@@ -251,18 +251,18 @@ fn is_down(state: &NodeState, reach: Reach, now: Now) -> bool {
 }
 
 /// `pool_since` is when its pool began to update, so the node has not moved for longer.
-fn trouble(state: &NodeState, pool_since: Option<Timestamp>, now: Now) -> Option<Trouble> {
+fn fault(state: &NodeState, pool_since: Option<Timestamp>, now: Now) -> Option<NodeFault> {
     if let Some(failure) = &state.failure {
-        return Some(Trouble::of_failure(failure));
+        return Some(NodeFault::of_failure(failure));
     }
     let obstacles = &state.drain.obstacles;
     let is_permanent = obstacles.iter().any(|it| it.reason.is_permanent());
     let is_refused = (is_permanent && now.has_lasted(state.since.or(pool_since), REFUSED_FOR_GOOD))
         || now.is_known_to_last(state.since, if obstacles.is_empty() { DRAIN } else { REFUSED });
     match state.phase.filter(|phase| phase.is_moving())? {
-        Phase::Draining => is_refused.then_some(Trouble::Drain),
-        _ if is_refused && !obstacles.is_empty() => Some(Trouble::Drain),
-        _ if state.is_down => Some(Trouble::NotBack),
-        _ => now.is_known_to_last(state.since, WHOLE_MOVE).then_some(Trouble::Overdue),
+        Phase::Draining => is_refused.then_some(NodeFault::Drain),
+        _ if is_refused && !obstacles.is_empty() => Some(NodeFault::Drain),
+        _ if state.is_down => Some(NodeFault::NotBack),
+        _ => now.is_known_to_last(state.since, WHOLE_MOVE).then_some(NodeFault::Overdue),
     }
 }

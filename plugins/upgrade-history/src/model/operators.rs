@@ -9,7 +9,7 @@ use super::progress::{OperatorState, unhealthy_condition};
 use super::reach::MACHINE_CONFIG;
 use crate::evidence::{DEGRADED, time};
 
-/// What the cluster is doing. It decides how long an operator may be unwell.
+/// What the cluster is doing. It decides how long an operator may be unhealthy.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Activity {
     AtRest,
@@ -26,7 +26,7 @@ pub enum Gravity {
     Broken,
 }
 
-pub struct Unwell<'a> {
+pub struct OperatorFault<'a> {
     pub name: &'a str,
     pub state: OperatorState,
     pub condition: &'a Condition,
@@ -39,20 +39,20 @@ pub struct Unwell<'a> {
 }
 
 /// The worst first, and of those the oldest.
-pub fn unwell<'a>(
+pub fn unhealthy<'a>(
     operators: &[&'a ClusterOperator],
     nodes: &[NodeState],
     pools: &[PoolState],
     activity: Activity,
     now: Now,
-) -> Vec<Unwell<'a>> {
+) -> Vec<OperatorFault<'a>> {
     let away: Vec<&NodeState> = nodes.iter().filter(|node| node.is_away()).collect();
     let judge = |operator: &&'a ClusterOperator| {
         let (state, condition) = unhealthy_condition(operator)?;
         let degraded = operator.when(DEGRADED, Status::True);
         let also = degraded.filter(|_| state == OperatorState::NotAvailable);
         let name = operator.metadata.name.as_str();
-        Some(Unwell {
+        Some(OperatorFault {
             name,
             state,
             condition,
@@ -66,11 +66,11 @@ pub fn unwell<'a>(
             },
         })
     };
-    let mut unwell: Vec<Unwell> = operators.iter().filter_map(judge).collect();
-    unwell.sort_by_key(|it| {
+    let mut unhealthy: Vec<OperatorFault> = operators.iter().filter_map(judge).collect();
+    unhealthy.sort_by_key(|it| {
         (std::cmp::Reverse(it.gravity as u8), it.condition.last_transition_time, it.name)
     });
-    unwell
+    unhealthy
 }
 
 fn gravity(

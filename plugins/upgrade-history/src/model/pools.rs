@@ -36,7 +36,7 @@ pub struct PoolState<'a> {
 /// What keeps a pool from finishing. The numbers are places in the list of nodes.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Hold {
-    /// These nodes have a `Trouble`.
+    /// These nodes have a `NodeFault`.
     Stuck(Vec<usize>),
     /// Unavailable nodes leave no room to update another. The pool does not report that.
     Halted,
@@ -107,7 +107,7 @@ pub fn of_machines<'a>(
         .filter_map(|it| pool.raised(it))
         .collect();
 
-    let stuck = those(&|node| node.trouble.is_some());
+    let stuck = those(&|node| node.fault.is_some());
     let unavailable = those(&|node| node.unavailable().is_some());
     let away_since = unavailable.iter().filter_map(|&at| nodes[at].unavailable()?.1).max();
     let halted_since = away_since.max(behind_since);

@@ -77,16 +77,16 @@ impl Cluster<'_> {
             let counts_some = status.degraded > Some(0)
                 || status.unavailable > Some(0)
                 || status.ready.zip(status.total).is_some_and(|(ready, total)| ready < total);
-            let is_told =
+            let is_reported =
                 |it: &PoolState| it.name == pool.name() && (it.is_behind || it.is_degraded());
-            let is_unwell = |node: &NodeState| {
+            let is_unhealthy = |node: &NodeState| {
                 node.unavailable().is_some()
                     || node.node.is_some_and(|it| it.daemon().current.is_empty())
             };
             is_known
                 && counts_some
-                && !self.pools.iter().any(is_told)
-                && !self.nodes_of(pool.name()).any(is_unwell)
+                && !self.pools.iter().any(is_reported)
+                && !self.nodes_of(pool.name()).any(is_unhealthy)
         })
     }
 

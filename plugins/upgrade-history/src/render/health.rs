@@ -111,11 +111,11 @@ fn state(node: &NodeReport) -> String {
     if parts.is_empty() { "-".to_owned() } else { parts.join(", ") }
 }
 
-/// The operators that the update waits on, and then the others that are briefly unwell.
+/// The operators that the update waits on, and then the others that are briefly unhealthy.
 pub fn operators(history: &Inspection, page: &mut Page) {
     let message = |page: &Page, operator: &str, message: &str| {
-        let unwell = history.unwell_operators.iter().find(|it| it.operator == operator);
-        match unwell.and_then(|it| health::because_of(&it.nodes, &it.pools)) {
+        let unhealthy = history.unhealthy_operators.iter().find(|it| it.operator == operator);
+        match unhealthy.and_then(|it| health::because_of(&it.nodes, &it.pools)) {
             Some(cause) if !page.is_wide() => format!("because of {cause}"),
             _ => page.clip(&text::one_line(message), MESSAGE),
         }
@@ -132,8 +132,9 @@ pub fn operators(history: &Inspection, page: &mut Page) {
     }
     page.table(table);
 
-    let mut table = Table::new(["BRIEFLY UNWELL", "STATE", "FOR", "MESSAGE"]);
-    let brief = history.unwell_operators.iter().filter(|it| it.brief && history.target.is_none());
+    let mut table = Table::new(["BRIEFLY UNHEALTHY", "STATE", "FOR", "MESSAGE"]);
+    let brief =
+        history.unhealthy_operators.iter().filter(|it| it.brief && history.target.is_none());
     for it in brief.filter(|it| waits().all(|wait| wait.operator != it.operator)) {
         table.row([
             it.operator.clone(),

@@ -9,7 +9,7 @@ use crate::model::age::Now;
 use crate::model::course::{Course, Pace};
 use crate::model::eviction::Obstacle;
 use crate::model::nodes::NodeState;
-use crate::model::operators::{Gravity, Unwell};
+use crate::model::operators::{Gravity, OperatorFault};
 use crate::model::phase::Phase;
 use crate::model::pools::PoolState;
 use crate::model::progress::OperatorState;
@@ -82,7 +82,7 @@ pub struct NodeReport {
 /// An operator that is Degraded or not Available.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct UnwellOperator {
+pub struct UnhealthyOperator {
     pub operator: String,
     /// `not Available` or `Degraded`.
     #[schemars(with = "String")]
@@ -153,8 +153,8 @@ impl NodeReport {
     }
 }
 
-impl UnwellOperator {
-    pub fn new(operator: &Unwell, now: Now) -> Self {
+impl UnhealthyOperator {
+    pub fn new(operator: &OperatorFault, now: Now) -> Self {
         let since = operator.condition.last_transition_time;
         Self {
             operator: operator.name.to_owned(),

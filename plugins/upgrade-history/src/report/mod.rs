@@ -4,7 +4,7 @@ pub mod health;
 mod summary;
 pub mod timeline;
 
-use health::{NodeReport, PoolReport, Progress, UnwellOperator};
+use health::{NodeReport, PoolReport, Progress, UnhealthyOperator};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -46,7 +46,7 @@ pub struct Inspection {
     /// Every node that was read, and those that only a pool's or an operator's message names.
     pub nodes: Vec<NodeReport>,
     /// The operators that are Degraded or not Available, worst first.
-    pub unwell_operators: Vec<UnwellOperator>,
+    pub unhealthy_operators: Vec<UnhealthyOperator>,
     /// The hosted cluster that the report is about, as `NAMESPACE/NAME`.
     pub hosted: Option<String>,
     /// The hosted clusters in the input that the report is not about.
@@ -253,10 +253,10 @@ impl Inspection {
             progress: cluster.course.as_ref().map(Progress::new),
             pools: cluster.pools.iter().map(PoolReport::new).collect(),
             nodes: cluster.nodes.iter().map(|node| NodeReport::new(node, now)).collect(),
-            unwell_operators: cluster
-                .unwell
+            unhealthy_operators: cluster
+                .unhealthy
                 .iter()
-                .map(|it| UnwellOperator::new(it, now))
+                .map(|it| UnhealthyOperator::new(it, now))
                 .collect(),
             hosted: cluster.hosted.map(|hosted| hosted.id()),
             ..Self::default()

@@ -67,14 +67,14 @@ pub fn of(history: &Inspection, findings: &[Finding], is_complete: bool) -> Stri
             state(history, current, fault.is_some_and(|it| it.code != catalogue::POOL_PAUSED.name))
         }
     }];
-    let is_told = |fault: &&Finding| {
+    let is_reported = |fault: &&Finding| {
         let is_paused = history.progress.as_ref().is_some_and(|it| it.state == Pace::Paused);
         let is_slow_cause = slow.is_some_and(|it| {
             fault.links.subject.iter().any(|subject| it.links.causes.contains(subject))
         });
         is_slow_cause || (is_paused && fault.code == catalogue::POOL_PAUSED.name)
     };
-    if let Some(fault) = fault.filter(|it| !is_told(it)) {
+    if let Some(fault) = fault.filter(|it| !is_reported(it)) {
         let place = if fault.severity == Severity::Error { 0 } else { 1 };
         parts.insert(place, words::sentence(headline(fault)));
     }
