@@ -44,7 +44,8 @@ impl Masker {
 
     /// Borrows the text if nothing in it changes.
     fn mask(self, text: &str) -> Cow<'_, str> {
-        if !text.contains('@') && !plain::has_shape(text) && !self.reach.may_be_in(text) {
+        let has_sign = text.contains('@') || plain::has_shape(text) || plain::has_login(text);
+        if !has_sign && !self.reach.may_be_in(text) {
             return Cow::Borrowed(text);
         }
         let (mut changes, mut done) = (Vec::new(), 0);
@@ -227,6 +228,12 @@ mod tests {
             "a:\n  clientSecret: \"SECRET1\"\n  clientID: jo",
             "password: |\n  SECRET1\nuser: jo",
             "bad config: bindPassword: SECRET1 is wrong",
+            "DB_PASS=SECRET1 MYSQL_PWD=SECRET1 next",
+            "- name: DB_PASS\n  value: SECRET1\n- name: B",
+            "curl -s -u jo:SECRET1 https://a",
+            "etcdctl --user='root:SECRET1' member list",
+            "export ETCDCTL_USER=root:SECRET1\n",
+            "<bindPassword>SECRET1</bindPassword>",
             "cannot use {User:jo Password:SECRET1}",
             r#"cut: {"a": "{\"password\":\"SECRET1\",\"b"#,
         ];
@@ -249,6 +256,8 @@ mod tests {
         }
         for form in [
             "Authorization: Basic SECRET1",
+            "Cookie: _oauth_proxy=SECRET1\nAccept: all",
+            r#"{"name":"DB_PASS","value":"SECRET1"}"#,
             "sent basic SECRET1 to it",
             "sent bearer SECRET1 to it",
             r#"{"auths":{"quay.example":{"auth":"SECRET1","email":"jo"}}}"#,
@@ -298,6 +307,8 @@ mod tests {
             "failed to sync secret: etcd-all-certs-3; secret \"etcd-peer-m0\" not found",
             "clientSecret:\n  name: github\nautomountServiceAccountToken: false\n",
             "oc login --token=$(cat file)",
+            "PWD=/root OLDPWD=/ bypass=all; proxy_pass http://a;",
+            "oc --user=kube:admin get nodes; curl -u jo:$PASSWORD https://a",
         ];
         for line in ordinary {
             assert_eq!(text(line), line);

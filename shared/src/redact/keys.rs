@@ -26,6 +26,13 @@ const SECRET_KEYS: [&str; 12] = [
 ];
 /// The first so many are secret in printed text too.
 const PRINTED: usize = 5;
+/// These are secret only as a word of their own, after another: `DB_PASS`, but not `bypass` or `PWD`.
+const SHORT_WORDS: [&str; 2] = ["pass", "pwd"];
+
+fn ends_in_short_word(key: &str) -> bool {
+    let last = key.rsplit_once(['-', '_']).map(|(_, last)| last);
+    last.is_some_and(|last| SHORT_WORDS.iter().any(|word| last.eq_ignore_ascii_case(word)))
+}
 
 impl Reach {
     fn endings(self) -> &'static [&'static str] {
@@ -34,11 +41,12 @@ impl Reach {
 
     /// A pattern for the end of a secret's key.
     pub fn pattern(self) -> String {
-        format!("(?i-u:{})", self.endings().join("|").replace(' ', "[-_]?"))
+        let endings = self.endings().join("|").replace(' ', "[-_]?");
+        format!("(?i-u:{endings}|[-_](?:{}))", SHORT_WORDS.join("|"))
     }
 
     pub fn is_secret(self, key: &str) -> bool {
-        self.ends(key.bytes().filter(|byte| !b"-_".contains(byte)))
+        self.ends(key.bytes().filter(|byte| !b"-_".contains(byte))) || ends_in_short_word(key)
     }
 
     fn ends(self, key: impl DoubleEndedIterator<Item = u8> + Clone) -> bool {
@@ -50,7 +58,13 @@ impl Reach {
 
     /// Whether the text may hold such a key. Most text does not, and needs no pattern compiled.
     pub fn may_be_in(self, text: &str) -> bool {
-        const SIGNS: [&str; 17] = [
+        const SIGNS: [&str; 23] = [
+            "_pass",
+            "-pass",
+            "_PASS",
+            "_pwd",
+            "-pwd",
+            "_PWD",
             "oken",
             "OKEN",
             "assw",
@@ -69,14 +83,14 @@ impl Reach {
             "ey",
             "KEY",
         ];
-        let signs = &SIGNS[..if self == Self::Printed { 12 } else { SIGNS.len() }];
+        let signs = &SIGNS[..if self == Self::Printed { 18 } else { SIGNS.len() }];
         signs.iter().any(|sign| text.contains(sign))
     }
 }
 
 /// Whether a config key, a flag or a variable of this name holds a secret.
 pub fn sounds_secret(key: &str) -> bool {
-    Reach::Stored.ends(key.bytes().filter(u8::is_ascii_alphabetic))
+    Reach::Stored.ends(key.bytes().filter(u8::is_ascii_alphabetic)) || ends_in_short_word(key)
 }
 
 /// Whether an argument is a flag for a secret, whose value is the next argument.

@@ -17,6 +17,9 @@ pub(super) fn secrets(text: &str, masker: Masker) -> Vec<Range<usize>> {
     if has_shape(text) {
         shapes(text, &mut found);
     }
+    if has_login(text) {
+        logins(text, &mut found);
+    }
     if masker.reach.may_be_in(text) {
         labelled(text, masker.reach, &mut found);
     }
@@ -39,6 +42,22 @@ pub(super) fn has_shape(text: &str) -> bool {
         "auth\\",
     ];
     SIGNS.iter().any(|sign| text.contains(sign))
+}
+
+pub(super) fn has_login(text: &str) -> bool {
+    ["curl ", "etcdctl ", "ETCDCTL_USER", "ookie: ", "assword>"].iter().any(|it| text.contains(it))
+}
+
+/// What a client logs in with. `--user A:B` of other programs is a name, as in `kube:admin`.
+fn logins(text: &str, found: &mut Vec<Range<usize>>) {
+    const FORMS: [&str; 3] = [
+        r#"(?:(?:curl|etcdctl)(?: (?:[^\n]|\\\n)*?)? (?:-[uU] ?|--(?:proxy-)?user[= ])|ETCDCTL_USER=)(?:\\*["'])?[^\s:"'\\]+:([^\s"'$](?:[^\s"'\\]|\\+[^\s"'\\])*)"#,
+        r#"[Cc]ookie: [A-Za-z0-9_.-]+=([^\r\n"'\\]+)"#,
+        r"<[A-Za-z_-]*[Pp]assword>([^<\r\n]+)</",
+    ];
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compile(&FORMS.join("|")));
+    let values = PATTERN.captures_iter(text).filter_map(|it| value(&PATTERN, &it));
+    found.extend(values.map(|(_, value)| value.range()));
 }
 
 /// The group that matched, and its name.
