@@ -51,6 +51,8 @@ fn a_file_given_by_mistake_is_named_with_its_cause() {
         (String::new(), "it is empty"),
         ("Rar!\x1a\x07\0".to_owned(), "packed with RAR"),
         ("\x1b[1;39m{\x1b[0m\n".to_owned(), "colour codes"),
+        (whole.lines().map(|line| format!("> {line}\n")).collect(), "quoted mail"),
+        ("> apiVersion: v1\n>\n> kind: List\n".to_owned(), "quoted mail"),
         ("NAME    AGE   SIGNERNAME\ncsr-a   5m    x\n".to_owned(), "add -o json or -o yaml"),
         ("Name:   csr-a\nLabels: <none>\n".to_owned(), "kubectl describe"),
         ("No resources found\n".to_owned(), "No resources found"),

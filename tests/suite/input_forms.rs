@@ -20,9 +20,24 @@ fn answer(output: &Output) -> (i32, Value) {
 }
 
 fn zip(files: &[(String, Vec<u8>)]) -> Vec<u8> {
+    zip_with(zip::CompressionMethod::Deflated, files)
+}
+
+/// The zip crate cannot write Deflate64. Without a repeat of 258 bytes, Deflate is the same.
+fn zip_deflate64(file: &[(String, Vec<u8>); 1]) -> Vec<u8> {
+    let mut archive = zip(file);
+    let directory = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    for method in [8, directory + 10] {
+        assert_eq!(std::mem::replace(&mut archive[method], 9), 8);
+    }
+    archive
+}
+
+fn zip_with(method: zip::CompressionMethod, files: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let options = zip::write::SimpleFileOptions::default().compression_method(method);
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (path, content) in files {
-        archive.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.start_file(path, options).unwrap();
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -51,6 +66,8 @@ fn an_archive_inside_a_folder_or_another_archive_is_opened() {
         ("dump.tar (1).zst", zstd(&tar(&dump))),
         ("dump.tar.bz2", bzip2(&tar(&dump))),
         ("dump.zip", zip(&dump)),
+        ("bzip2.zip", zip_with(zip::CompressionMethod::Bzip2, &dump)),
+        ("deflate64.zip", zip_deflate64(&dump)),
         ("twice.tar.gz", gzip(&gzip(&tar(&dump)))),
     ];
     for (at, (name, archive)) in inner.into_iter().enumerate() {

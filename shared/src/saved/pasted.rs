@@ -105,8 +105,18 @@ pub(super) fn is_noise(line: &[u8]) -> bool {
         || line.starts_with("No resources found")
 }
 
+/// Whether it was copied from a quoted mail. Each of its lines looks like a prompt.
+pub(super) fn is_quoted(head: &[u8]) -> bool {
+    let mut lines = head.trim_ascii().split(|byte| *byte == b'\n');
+    lines.all(|line| line.starts_with(b">") || line.trim_ascii().is_empty())
+        && head.trim_ascii().contains(&b'\n')
+}
+
 /// The length of the prompts and notices above an output.
 pub(super) fn preamble_length(head: &[u8]) -> usize {
+    if is_quoted(head) {
+        return 0;
+    }
     let (mut length, mut first_log) = (0, None);
     for line in head.split_inclusive(|byte| *byte == b'\n') {
         let start = start_of(line);

@@ -66,6 +66,8 @@ pub(super) fn diagnose(head: &str, known: &[&str]) -> String {
         format!("it is packed with {name}; unpack it first")
     } else if head.starts_with("\x1b[") {
         "it has a terminal's colour codes; save the output again without colours".to_owned()
+    } else if pasted::is_quoted(head.as_bytes()) {
+        "each line starts with `>`, as in a quoted mail; remove those marks".to_owned()
     } else if head.contains('\0') {
         "it is binary, or UTF-16 without a byte order mark".to_owned()
     } else if first.split_whitespace().count() > 1 && first.split_whitespace().all(is_heading) {
