@@ -13,9 +13,7 @@ fn every_bad_condition_is_reported() {
 
 #[test]
 fn losing_a_file_never_gives_an_all_clear() {
-    sweeps::loss(BIN, "cluster-triage").assert_clean(200);
-    let (demo, args) = (example("master-down"), ["-f", "."].map(String::from));
-    sweeps::loss_in(BIN, &demo, &args, |_| true).assert_clean(20);
+    sweeps::loss(BIN, "cluster-triage").assert_clean(220);
 }
 
 /// The files of a must-gather that hold what the plugins read.

@@ -1,8 +1,6 @@
 //! No damage goes unseen, no loss gives an all-clear, and no suggested write is refused.
 
-use std::io::Write;
-
-use harness::{Plugin, root, sweeps};
+use harness::{root, sweeps};
 
 use crate::BIN;
 
@@ -21,18 +19,4 @@ fn losing_evidence_gives_no_all_clear() {
 #[test]
 fn each_suggested_write_goes_ahead() {
     sweeps::suggested_writes(BIN, "fallback").assert_clean(10);
-}
-
-/// `DUMPS=a:b` names folders that tell their own time. A healthy one is damaged, and a faulty one loses files.
-#[test]
-#[ignore = "needs dumps of your own"]
-fn on_real_dumps() {
-    for dump in std::env::split_paths(&std::env::var_os("DUMPS").unwrap()) {
-        let sweep = match Plugin::new(BIN).arg("-f").arg(&dump).run().code {
-            0 => sweeps::damage(BIN, &dump, &["-f", "."], |_| true),
-            _ => sweeps::loss_in(BIN, &dump, &["-f".into(), ".".into()], |_| true),
-        };
-        let _ = writeln!(std::io::stderr(), "{}: {} tried", dump.display(), sweep.tried);
-        sweep.assert_clean(1);
-    }
 }

@@ -37,19 +37,31 @@ struct Copy {
 
 impl Copy {
     fn new(binary: &Path, folder: &Path, args: &[String]) -> Self {
-        let plugin = Plugin::new(binary).args(as_json(args));
-        let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let mut copy = Self { plugin: Plugin::new(binary), files: Vec::new() };
+        copy.add(folder, "");
+        let mut args = as_json(args);
+        // An input from another example gets a place inside the copy.
+        for arg in args.iter_mut().filter(|arg| arg.starts_with("../")) {
+            let inside = arg.replace("../", "up/");
+            copy.add(&folder.join(&arg), &inside);
+            *arg = inside;
+        }
+        Self { plugin: copy.plugin.args(args), ..copy }
+    }
+
+    fn add(&mut self, source: &Path, place: &str) {
+        for entry in walkdir::WalkDir::new(source).sort_by_file_name() {
             let entry = entry.expect("list the example");
-            let copy = plugin.dir().join(entry.path().strip_prefix(folder).expect("it is inside"));
+            let mut copy = self.plugin.dir().join(place);
+            copy.extend(entry.path().strip_prefix(source).expect("it is inside"));
             if entry.file_type().is_dir() {
                 fs::create_dir_all(copy).expect("copy the example");
             } else if !matches!(entry.file_name().to_str(), Some("commands" | "expected.snap")) {
+                fs::create_dir_all(copy.parent().expect("it is inside")).expect("copy the example");
                 fs::copy(entry.path(), &copy).expect("copy the example");
-                files.push(copy);
+                self.files.push(copy);
             }
         }
-        Self { plugin, files }
     }
 
     fn name(&self, file: &Path) -> String {
@@ -184,9 +196,8 @@ fn breaks(documents: &Value, file: &Path, since: &str) -> Vec<Break> {
 pub fn loss(binary: impl AsRef<Path>, plugin: &str) -> Sweep {
     let (mut sweep, mut done) = (Sweep::default(), BTreeSet::new());
     for (folder, args, output) in inspections(binary.as_ref(), plugin) {
-        // Only the example's own folder is copied. Input from elsewhere needs `loss_in`.
-        let is_elsewhere = args.iter().any(|arg| arg.starts_with("../"));
-        if output.code == 3 && !is_elsewhere && done.insert(folder.clone()) {
+        let is_fleet = args.iter().any(|arg| arg == "--each");
+        if output.code == 3 && !is_fleet && done.insert(folder.clone()) {
             let Sweep { tried, missed } = loss_in(&binary, &folder, &args, |_| true);
             sweep.tried += tried;
             sweep.missed.extend(missed.iter().map(|it| format!("{}: {it}", folder.display())));
