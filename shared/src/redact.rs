@@ -229,6 +229,9 @@ mod tests {
             "password: |\n  SECRET1\nuser: jo",
             "bad config: bindPassword: SECRET1 is wrong",
             "DB_PASS=SECRET1 MYSQL_PWD=SECRET1 next",
+            "user=jo pwd=SECRET1 next",
+            "DSN=a;UID=jo;PWD=SECRET1 next",
+            "user: jo\npwd: SECRET1\nroles: all",
             "- name: DB_PASS\n  value: SECRET1\n- name: B",
             "curl -s -u jo:SECRET1 https://a",
             "etcdctl --user='root:SECRET1' member list",
@@ -258,6 +261,7 @@ mod tests {
             "Authorization: Basic SECRET1",
             "Cookie: _oauth_proxy=SECRET1\nAccept: all",
             r#"{"name":"DB_PASS","value":"SECRET1"}"#,
+            r#"{"user":"jo","pwd":"SECRET1"}"#,
             "sent basic SECRET1 to it",
             "sent bearer SECRET1 to it",
             r#"{"auths":{"quay.example":{"auth":"SECRET1","email":"jo"}}}"#,
@@ -308,6 +312,7 @@ mod tests {
             "clientSecret:\n  name: github\nautomountServiceAccountToken: false\n",
             "oc login --token=$(cat file)",
             "PWD=/root OLDPWD=/ bypass=all; proxy_pass http://a;",
+            r#"cd $PWD && pwd -P; pwd=$(pwd) pwd=/tmp {"name":"PWD","value":"/root"}"#,
             "oc --user=kube:admin get nodes; curl -u jo:$PASSWORD https://a",
         ];
         for line in ordinary {

@@ -26,12 +26,14 @@ const SECRET_KEYS: [&str; 12] = [
 ];
 /// The first so many are secret in printed text too.
 const PRINTED: usize = 5;
-/// These are secret only as a word of their own, after another: `DB_PASS`, but not `bypass` or `PWD`.
+/// These are secret as a word of their own, after another: `DB_PASS`, but not `bypass` or `OLDPWD`.
 const SHORT_WORDS: [&str; 2] = ["pass", "pwd"];
 
 fn ends_in_short_word(key: &str) -> bool {
     let last = key.rsplit_once(['-', '_']).map(|(_, last)| last);
     last.is_some_and(|last| SHORT_WORDS.iter().any(|word| last.eq_ignore_ascii_case(word)))
+        // Database clients call a password so. In capitals it is the shell's folder.
+        || matches!(key, "pwd" | "Pwd")
 }
 
 impl Reach {
@@ -42,7 +44,7 @@ impl Reach {
     /// A pattern for the end of a secret's key.
     pub fn pattern(self) -> String {
         let endings = self.endings().join("|").replace(' ', "[-_]?");
-        format!("(?i-u:{endings}|[-_](?:{}))", SHORT_WORDS.join("|"))
+        format!(r"(?i-u:{endings}|\bpwd|[-_](?:{}))", SHORT_WORDS.join("|"))
     }
 
     pub fn is_secret(self, key: &str) -> bool {
@@ -62,9 +64,9 @@ impl Reach {
             "_pass",
             "-pass",
             "_PASS",
-            "_pwd",
-            "-pwd",
-            "_PWD",
+            "pwd",
+            "Pwd",
+            "PWD",
             "oken",
             "OKEN",
             "assw",

@@ -228,7 +228,8 @@ impl Key<'_> {
         let text = &rest[start..start + length];
         let is_no_value = matches!(text, "true" | "false" | "null")
             || text.starts_with("$(")
-            || text.starts_with("${");
+            || text.starts_with("${")
+            || (self.name.eq_ignore_ascii_case("pwd") && text.starts_with('/'));
         (!is_no_value).then_some(start..start + length)
     }
 }
