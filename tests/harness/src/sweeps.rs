@@ -192,7 +192,8 @@ fn breaks(documents: &Value, file: &Path, since: &str) -> Vec<Break> {
     found
 }
 
-/// Runs [`loss_in`] on the first inspection of each example that has an error finding.
+/// Runs [`loss_in`] on the first inspection of each example that has an error finding. It leaves out
+/// `--each`, whose report has another shape. Those dumps are swept in their own examples.
 pub fn loss(binary: impl AsRef<Path>, plugin: &str) -> Sweep {
     let (mut sweep, mut done) = (Sweep::default(), BTreeSet::new());
     for (folder, args, output) in inspections(binary.as_ref(), plugin) {
