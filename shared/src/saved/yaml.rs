@@ -92,13 +92,23 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// An item's header, read off its lines. `None` unless each field is a plain word on its key's line.
+/// An item's header, read off its lines. `None` unless the item is laid out as kubectl does it, and
+/// each field is a plain word on its key's line.
 pub(super) fn peek(item: &str) -> Option<Header<'_>> {
+    // In YAML, a CR on its own ends a line too.
+    if memchr::memchr_iter(b'\r', item.as_bytes()).any(|at| !item[at..].starts_with("\r\n")) {
+        return None;
+    }
     let mut header = Header::default();
     let mut in_metadata = false;
     let mut lines = lines(item).enumerate().peekable();
     while let Some((at, line)) = lines.next() {
-        let line = if at == 0 { line.get(2..)? } else { line.get(2..).unwrap_or_default() };
+        let line = match line.strip_prefix(if at == 0 { "- " } else { "  " }) {
+            Some(line) => line,
+            None if at > 0 && line.trim_ascii().is_empty() => continue,
+            // Such as a field that is commented out.
+            None => return None,
+        };
         let (line, is_top) = match line.as_bytes() {
             [] | [b' ', b' ', b' ', ..] => continue,
             [b' ', b' ', ..] if in_metadata => (&line[2..], false),
@@ -111,8 +121,9 @@ pub(super) fn peek(item: &str) -> Option<Header<'_>> {
             let word = value.strip_prefix(' ')?;
             let is_plain =
                 word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
-            let goes_on = next.is_some_and(|(_, line)| line.is_empty() || line.starts_with(deeper));
-            (is_plain && !goes_on && !word.is_empty() && word != "null")
+            let goes_on = next
+                .is_some_and(|(_, line)| line.starts_with(deeper) || line.trim_ascii().is_empty());
+            (is_plain && !goes_on && !word.is_empty() && !word.eq_ignore_ascii_case("null"))
                 .then_some(Cow::Borrowed(word))
         };
         match (is_top, key) {
@@ -121,8 +132,16 @@ pub(super) fn peek(item: &str) -> Option<Header<'_>> {
             (true, "reason") => header.reason = word(lines.peek())?,
             (false, "name") => header.metadata.name = word(lines.peek())?,
             (false, "namespace") => header.metadata.namespace = Some(word(lines.peek())?),
-            // A quoted key or a merge could stand for any of those.
+            // With another indent, a label called `name` would pass for the object's name.
+            (true, "metadata") => {
+                let first = lines.peek()?.1.strip_prefix("    ")?;
+                if !value.is_empty() || !first.starts_with(|c: char| c.is_ascii_alphabetic()) {
+                    return None;
+                }
+            }
+            // A quoted key, a merge or a key with a gap after it could stand for any of those.
             _ if !key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-') => return None,
+            _ if key.ends_with([' ', '\t']) => return None,
             _ => {}
         }
         if is_top {
@@ -147,6 +166,25 @@ mod tests {
             "not valid YAML at line 1: a value has the wrong type or tag"
         );
         assert!(error("a: 1\nb: [\n").starts_with("not valid YAML at line "));
+    }
+
+    #[test]
+    fn an_item_in_another_layout_is_left_to_the_parser() {
+        let item = |rest| format!("- kind: Pod\n  metadata:{rest}\n");
+        assert_eq!(peek(&item("\n    name: a")).unwrap().metadata.name, "a");
+        for rest in [
+            "\n   name: a\n   labels:\n    name: b",
+            " {name: a, labels: {\n    name: b\n    }}",
+            "\n    name: a\n    namespace : n",
+            "\n    name: a\n    namespace: Null",
+            "\n    name: a\n    uid: u\r    namespace: n",
+            "\n    name: a\n \n      b",
+            "\n    name: a\n#   name: old",
+            "\n    name: a\n# kind: Old",
+        ] {
+            assert!(parse_yaml::<Value>(&item(rest)).is_ok(), "{rest:?}");
+            assert!(peek(&item(rest)).is_none(), "{rest:?}");
+        }
     }
 
     #[test]
