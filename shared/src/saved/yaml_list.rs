@@ -124,7 +124,7 @@ impl Lines {
             Place::Items(own) if is_dash && indent == own => {
                 return self.open(line, indent, number);
             }
-            Place::Items(_) if is_dash || indent > 0 => {
+            Place::Items(_) if is_dash || line[0].is_ascii_whitespace() => {
                 let cause = "the line is indented less than the items above it";
                 return Err(io::Error::other(format!("not valid YAML at line {number}: {cause}")));
             }
@@ -258,6 +258,7 @@ impl Items<'_> {
         let cut = if lines.tail.is_empty() { self.cut(&head, &last, is_last) } else { None };
         lines.batch.extend(cut.is_none().then_some(last));
         self.take_batch(&mut lines)?;
+        let opening = self.check_opening(&head, &lines);
 
         // What is left is parsed as one document, with the items whose anchors it may need.
         let (tail, held) = (text(lines.tail), self.held.take().unwrap_or_default());
@@ -273,12 +274,26 @@ impl Items<'_> {
         };
         let rest = self.parse(&format!("{before}{}{tail}", held.text));
         let mut rest = rest.map_err(|fault| cut.clone().unwrap_or(fault.describe(in_file)))?;
+        opening?;
         if lines.is_bare && rest.is_null() {
             rest = Value::Array(Vec::new());
         }
         match cut {
             Some(cause) => self.take_items(&mut rest, self.anchored.len()).and(Err(cause)),
             None => self.take_whole(rest, self.anchored.len()),
+        }
+    }
+
+    /// Fails unless the first item that was cut out is the first of a list. A quote that is still
+    /// open above it makes the items part of a string.
+    fn check_opening(&self, head: &str, lines: &Lines) -> Result<(), String> {
+        let in_file = |line| lines.first_line + line - 1;
+        let head = self.parse(head).map_err(|fault| fault.describe(in_file))?;
+        let list = if lines.is_bare { Some(&head) } else { head.get("items") };
+        let cause = "the lines above the items do not open a list";
+        match list {
+            Some(Value::Null) => Ok(()),
+            _ => Err(Fault::Invalid(cause.into(), Some(1)).describe(in_file)),
         }
     }
 
@@ -373,6 +388,9 @@ mod tests {
             ("kind: List\nitems:\n- a: 1\n- b: 1\n  b: 2\n", 5),
             ("items:\n  - a: 1\n  - b: 1\nkind: A\nkind: B\n", 5),
             ("items:\n  - a: 1\n- b: 1\nkind: List\n", 3),
+            ("a: '\nitems:\n- b: 1\nc'\n", 1),
+            ("items: # a\r- b: 1\n- c: 1\nkind: List\n", 1),
+            ("items:\n- a: 1\n\r  b: 1\nkind: List\n", 3),
             ("items:\n- a: &x 1\n- b: 1\n- c: *x\n- d: *y\nkind: List\n", 5),
         ] {
             let error = split_yaml(text).err().unwrap().to_string();
