@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::json::Piece;
 use super::lookahead::Lookahead;
 use super::objects::{ObjectFile, Rules};
+use super::whitespace::PlainWhitespace;
 use super::yaml_list::{self, Taker};
 use super::{layout, pasted, reader, runtime_log, sniff, times};
 use crate::evidence::ObjectNeed;
@@ -85,6 +86,8 @@ fn items_of(document: &Value) -> &[Value] {
 
 /// A YAML list gives the same items whether it is cut or parsed whole.
 pub fn yaml(text: &str) {
+    // As every file is, before it is cut.
+    let text = &io::read_to_string(PlainWhitespace::new(text.as_bytes())).expect("it stays UTF-8");
     let Ok(split) = split_yaml(text) else { return };
     let whole = POOL.install(|| super::parse_yaml::<Value>(text)).unwrap_or_default();
     let [whole] = &whole[..] else { return };

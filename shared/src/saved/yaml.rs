@@ -83,22 +83,43 @@ impl Fault {
 }
 
 /// As `str::lines`, which takes twice as long on short lines.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
     let mut start = 0;
-    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unended).map(move |end| {
-        let line = &text[std::mem::replace(&mut start, end + 1)..end];
-        line.strip_suffix('\r').unwrap_or(line)
-    })
+    memchr::memchr_iter(b'\n', text.as_bytes())
+        .chain(unended)
+        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// Whether a field's value is sure to end before the next line that is not `deeper`. A quoted
+/// string may go on at its key's own indent, and that line would pass for a field.
+fn stays_deeper<'a>(value: &'a str, below: impl Iterator<Item = &'a str>, deeper: &str) -> bool {
+    let quote = match value.trim_ascii().as_bytes() {
+        b"{}" | b"[]" => return true,
+        [quote @ (b'\'' | b'"'), ..] => char::from(*quote),
+        [b'!' | b'&' | b'#' | b'{' | b'[' | b'-', ..] => return false,
+        [] => {
+            let next = below.map(str::trim_ascii).next();
+            return next.is_none_or(|it| it.starts_with(|c: char| c.is_alphanumeric() || c == '-'));
+        }
+        _ => return true,
+    };
+    let below = below.take_while(|line| line.starts_with(deeper) || line.is_empty());
+    let mut chars = std::iter::once(value).chain(below).flat_map(|it| it.chars().chain(['\n']));
+    let mut is_open = false;
+    while let Some(char) = chars.next() {
+        match char {
+            '\\' if quote == '"' => _ = chars.next(),
+            '\n' if !is_open => return true,
+            _ => is_open ^= char == quote,
+        }
+    }
+    false
 }
 
 /// An item's header, read off its lines. `None` unless the item is laid out as kubectl does it, and
 /// each field is a plain word on its key's line.
 pub(super) fn peek(item: &str) -> Option<Header<'_>> {
-    // In YAML, a CR on its own ends a line too.
-    if memchr::memchr_iter(b'\r', item.as_bytes()).any(|at| !item[at..].starts_with("\r\n")) {
-        return None;
-    }
     let mut header = Header::default();
     let mut in_metadata = false;
     let mut lines = lines(item).enumerate().peekable();
@@ -112,10 +133,14 @@ pub(super) fn peek(item: &str) -> Option<Header<'_>> {
         let (line, is_top) = match line.as_bytes() {
             [] | [b' ', b' ', b' ', ..] => continue,
             [b' ', b' ', ..] if in_metadata => (&line[2..], false),
-            [b' ' | b'-', ..] if at > 0 => continue,
+            [b' ', ..] if at > 0 => continue,
             _ => (line, true),
         };
-        let (key, value) = line.split_once(':').unwrap_or((line, ""));
+        let (key, value) = match line.strip_prefix("- ") {
+            Some(_) if at == 0 => return None,
+            Some(element) => ("-", element),
+            None => line.split_once(':').unwrap_or((line, "")),
+        };
         let deeper = if is_top { "   " } else { "     " };
         let word = |next: Option<&(usize, &str)>| {
             let word = value.strip_prefix(' ')?;
@@ -142,6 +167,7 @@ pub(super) fn peek(item: &str) -> Option<Header<'_>> {
             // A quoted key, a merge or a key with a gap after it could stand for any of those.
             _ if !key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-') => return None,
             _ if key.ends_with([' ', '\t']) => return None,
+            _ if !stays_deeper(value, lines.clone().map(|(_, line)| line), deeper) => return None,
             _ => {}
         }
         if is_top {
@@ -172,12 +198,17 @@ mod tests {
     fn an_item_in_another_layout_is_left_to_the_parser() {
         let item = |rest| format!("- kind: Pod\n  metadata:{rest}\n");
         assert_eq!(peek(&item("\n    name: a")).unwrap().metadata.name, "a");
+        let wrapped = item("\n    name: a\n  message: 'it''s\n\n    long'\n  reason: R");
+        assert_eq!(peek(&wrapped).unwrap().reason, "R");
         for rest in [
             "\n   name: a\n   labels:\n    name: b",
             " {name: a, labels: {\n    name: b\n    }}",
             "\n    name: a\n    namespace : n",
             "\n    name: a\n    namespace: Null",
-            "\n    name: a\n    uid: u\r    namespace: n",
+            "\n    name: a\n    uid: 'it''\n    namespace: n\n    u: s'",
+            "\n    name: a\n  message: \"a\\\"\n   b\n  reason: R\n  c: d\"",
+            "\n    name: a\n  message:\n    'a\n  reason: R\n  c: d'",
+            "\n    name: a\n  args:\n  - 'a\n  reason: R\n  c: d'",
             "\n    name: a\n \n      b",
             "\n    name: a\n#   name: old",
             "\n    name: a\n# kind: Old",

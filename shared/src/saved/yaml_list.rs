@@ -27,7 +27,7 @@ pub(super) trait Taker {
     fn check_last(&mut self, object: &Value, line: &str) -> Result<(), String>;
 }
 
-/// Reads one document, and nothing after it. `pool` has the stack for deep YAML.
+/// Reads one document, and nothing after it. Its lines end in LF. `pool` has the stack for deep YAML.
 pub(super) fn document(
     input: &mut Lookahead<impl Read>,
     pool: &rayon::ThreadPool,
@@ -363,7 +363,7 @@ mod tests {
         let (items, _) = LIST.split_once("items:\n").unwrap().1.split_once("kind: List").unwrap();
         let indented: String = items.lines().map(|line| format!("  {line}\n")).collect();
         let like_yq = format!("apiVersion: v1\nitems:\n{indented}kind: List\n");
-        for text in [LIST.to_owned(), LIST.replace('\n', "\r\n"), like_yq] {
+        for text in [LIST.to_owned(), like_yq] {
             let split = split_yaml(&text).unwrap();
             assert_eq!(Value::from(split.items), yaml::parse::<Value>(&text).unwrap()[0]["items"]);
             assert_eq!(
@@ -389,8 +389,6 @@ mod tests {
             ("items:\n  - a: 1\n  - b: 1\nkind: A\nkind: B\n", 5),
             ("items:\n  - a: 1\n- b: 1\nkind: List\n", 3),
             ("a: '\nitems:\n- b: 1\nc'\n", 1),
-            ("items: # a\r- b: 1\n- c: 1\nkind: List\n", 1),
-            ("items:\n- a: 1\n\r  b: 1\nkind: List\n", 3),
             ("items:\n- a: &x 1\n- b: 1\n- c: *x\n- d: *y\nkind: List\n", 5),
         ] {
             let error = split_yaml(text).err().unwrap().to_string();
