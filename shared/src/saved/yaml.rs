@@ -82,29 +82,27 @@ impl Fault {
     }
 }
 
-/// As `str::lines`, which takes twice as long on short lines.
-fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
-    let mut start = 0;
-    memchr::memchr_iter(b'\n', text.as_bytes())
-        .chain(unended)
-        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+/// The first line, and the text below it. `str::lines` takes twice as long on short lines.
+fn first_line(text: &str) -> (&str, &str) {
+    memchr::memchr(b'\n', text.as_bytes())
+        .map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
 }
 
 /// Whether a field's value is sure to end before the next line that is not `deeper`. A quoted
 /// string may go on at its key's own indent, and that line would pass for a field.
-fn stays_deeper<'a>(value: &'a str, below: impl Iterator<Item = &'a str>, deeper: &str) -> bool {
+fn stays_deeper(value: &str, below: &str, deeper: &str) -> bool {
     let quote = match value.trim_ascii().as_bytes() {
         b"{}" | b"[]" => return true,
+        [b'"', inner @ .., b'"'] if inner.last().is_none_or(|last| *last != b'\\') => return true,
         [quote @ (b'\'' | b'"'), ..] => char::from(*quote),
         [b'!' | b'&' | b'#' | b'{' | b'[' | b'-', ..] => return false,
         [] => {
-            let next = below.map(str::trim_ascii).next();
-            return next.is_none_or(|it| it.starts_with(|c: char| c.is_alphanumeric() || c == '-'));
+            let next = below.bytes().find(|byte| !byte.is_ascii_whitespace());
+            return next.is_none_or(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         }
         _ => return true,
     };
-    let below = below.take_while(|line| line.starts_with(deeper) || line.is_empty());
+    let below = below.lines().take_while(|line| line.starts_with(deeper) || line.is_empty());
     let mut chars = std::iter::once(value).chain(below).flat_map(|it| it.chars().chain(['\n']));
     let mut is_open = false;
     while let Some(char) = chars.next() {
@@ -122,44 +120,51 @@ fn stays_deeper<'a>(value: &'a str, below: impl Iterator<Item = &'a str>, deeper
 pub(super) fn peek(item: &str) -> Option<Header<'_>> {
     let mut header = Header::default();
     let mut in_metadata = false;
-    let mut lines = lines(item).enumerate().peekable();
-    while let Some((at, line)) = lines.next() {
-        let line = match line.strip_prefix(if at == 0 { "- " } else { "  " }) {
-            Some(line) => line,
-            None if at > 0 && line.trim_ascii().is_empty() => continue,
+    let mut below = item;
+    while !below.is_empty() {
+        let is_first = below.len() == item.len();
+        let line;
+        (line, below) = first_line(below);
+        let line = match line.as_bytes() {
+            [b'-', b' ', ..] if is_first => &line[2..],
+            _ if is_first => return None,
+            [b' ', b' ', ..] => &line[2..],
+            _ if line.trim_ascii().is_empty() => continue,
             // Such as a field that is commented out.
-            None => return None,
+            _ => return None,
         };
         let (line, is_top) = match line.as_bytes() {
             [] | [b' ', b' ', b' ', ..] => continue,
             [b' ', b' ', ..] if in_metadata => (&line[2..], false),
-            [b' ', ..] if at > 0 => continue,
+            [b' ', ..] if !is_first => continue,
             _ => (line, true),
         };
         let (key, value) = match line.strip_prefix("- ") {
-            Some(_) if at == 0 => return None,
+            Some(_) if is_first => return None,
             Some(element) => ("-", element),
-            None => line.split_once(':').unwrap_or((line, "")),
+            None => memchr::memchr(b':', line.as_bytes())
+                .map_or((line, ""), |colon| (&line[..colon], &line[colon + 1..])),
         };
         let deeper = if is_top { "   " } else { "     " };
-        let word = |next: Option<&(usize, &str)>| {
+        let word = || {
             let word = value.strip_prefix(' ')?;
             let is_plain =
                 word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./_".contains(&byte));
-            let goes_on = next
-                .is_some_and(|(_, line)| line.starts_with(deeper) || line.trim_ascii().is_empty());
+            let indent = below.bytes().take_while(|byte| *byte == b' ').count();
+            let goes_on = indent >= deeper.len()
+                || below[indent..].starts_with(|c: char| c.is_ascii_whitespace());
             (is_plain && !goes_on && !word.is_empty() && !word.eq_ignore_ascii_case("null"))
                 .then_some(Cow::Borrowed(word))
         };
         match (is_top, key) {
-            (true, "apiVersion") => header.api_version = word(lines.peek())?,
-            (true, "kind") => header.kind = word(lines.peek())?,
-            (true, "reason") => header.reason = word(lines.peek())?,
-            (false, "name") => header.metadata.name = word(lines.peek())?,
-            (false, "namespace") => header.metadata.namespace = Some(word(lines.peek())?),
+            (true, "apiVersion") => header.api_version = word()?,
+            (true, "kind") => header.kind = word()?,
+            (true, "reason") => header.reason = word()?,
+            (false, "name") => header.metadata.name = word()?,
+            (false, "namespace") => header.metadata.namespace = Some(word()?),
             // With another indent, a label called `name` would pass for the object's name.
             (true, "metadata") => {
-                let first = lines.peek()?.1.strip_prefix("    ")?;
+                let first = below.strip_prefix("    ")?;
                 if !value.is_empty() || !first.starts_with(|c: char| c.is_ascii_alphabetic()) {
                     return None;
                 }
@@ -167,7 +172,7 @@ pub(super) fn peek(item: &str) -> Option<Header<'_>> {
             // A quoted key, a merge or a key with a gap after it could stand for any of those.
             _ if !key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-') => return None,
             _ if key.ends_with([' ', '\t']) => return None,
-            _ if !stays_deeper(value, lines.clone().map(|(_, line)| line), deeper) => return None,
+            _ if !stays_deeper(value, below, deeper) => return None,
             _ => {}
         }
         if is_top {
