@@ -91,7 +91,9 @@ pub fn yaml(text: &str) {
     let Ok(split) = split_yaml(text) else { return };
     let whole = POOL.install(|| super::parse_yaml::<Value>(text)).unwrap_or_default();
     let [whole] = &whole[..] else { return };
-    assert_eq!(split.items, items_of(whole));
+    // The split items went through JSON text, which may change the last digit of a float.
+    let Ok(whole) = serde_json::from_str(&whole.to_string()) else { return };
+    assert_eq!(split.items, items_of(&whole));
     let header = |item: &Value| serde_json::from_str(&item.to_string()).ok().map(|it| words(&it));
     if let Some(parsed) = split.items.iter().map(header).collect::<Option<Vec<_>>>() {
         assert!(split.peeked.iter().all(|peeked| parsed.contains(peeked)), "{:?}", split.peeked);
