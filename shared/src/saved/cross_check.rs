@@ -87,7 +87,9 @@ fn items_of(document: &Value) -> &[Value] {
 /// A YAML list gives the same items whether it is cut or parsed whole.
 pub fn yaml(text: &str) {
     // As every file is, before it is cut.
-    let text = &io::read_to_string(PlainWhitespace::new(text.as_bytes())).expect("it stays UTF-8");
+    let text = io::read_to_string(PlainWhitespace::new(text.as_bytes())).expect("it stays UTF-8");
+    // In a block scalar, the library counts a last line of spaces as ended even if it is not.
+    let text = text.trim_end_matches(' ');
     let Ok(split) = split_yaml(text) else { return };
     let whole = POOL.install(|| super::parse_yaml::<Value>(text)).unwrap_or_default();
     let [whole] = &whole[..] else { return };
