@@ -137,6 +137,11 @@ impl Lines {
                 return Ok(false);
             }
             _ if self.is_bare => return Ok(false),
+            // The parser would not see that such a key is `items` again.
+            Place::Items(_) | Place::Tail if b"!&*?".contains(&line[0]) => {
+                let cause = "a key below the items is not a plain word";
+                return Err(io::Error::other(format!("not valid YAML at line {number}: {cause}")));
+            }
             Place::Items(_) => (self.place, self.tail_line) = (Place::Tail, number),
             Place::Tail => {}
             Place::Head | Place::Opening => self.note_head(line),
@@ -388,6 +393,7 @@ mod tests {
             ("kind: List\nitems:\n- a: 1\n- b: 1\n  b: 2\n", 5),
             ("items:\n  - a: 1\n  - b: 1\nkind: A\nkind: B\n", 5),
             ("items:\n  - a: 1\n- b: 1\nkind: List\n", 3),
+            ("items:\n- a: 1\n!tag items:\n- b: 1\nkind: List\n", 3),
             ("a: '\nitems:\n- b: 1\nc'\n", 1),
             ("items:\n- a: &x 1\n- b: 1\n- c: *x\n- d: *y\nkind: List\n", 5),
         ] {
