@@ -106,6 +106,10 @@ fn append(buffer: &mut Vec<u8>, line: &[u8]) -> io::Result<bool> {
     Ok(true)
 }
 
+fn invalid(cause: &str, number: usize) -> io::Error {
+    io::Error::other(Fault::Invalid(cause.into(), Some(number)).describe(|line| line))
+}
+
 impl Lines {
     /// Tells whether the line belongs to this document.
     fn push(&mut self, line: &[u8], number: usize) -> io::Result<bool> {
@@ -125,8 +129,7 @@ impl Lines {
                 return self.open(line, indent, number);
             }
             Place::Items(_) if is_dash || line[0].is_ascii_whitespace() => {
-                let cause = "the line is indented less than the items above it";
-                return Err(io::Error::other(format!("not valid YAML at line {number}: {cause}")));
+                return Err(invalid("the line is indented less than the items above it", number));
             }
             Place::Opening if is_dash => return self.open(line, indent, number),
             Place::Head if is_dash && !self.has_content => {
@@ -139,8 +142,7 @@ impl Lines {
             _ if self.is_bare => return Ok(false),
             // The parser would not see that such a key is `items` again.
             Place::Items(_) | Place::Tail if b"!&*?".contains(&line[0]) => {
-                let cause = "a key below the items is not a plain word";
-                return Err(io::Error::other(format!("not valid YAML at line {number}: {cause}")));
+                return Err(invalid("a key below the items is not a plain word", number));
             }
             Place::Items(_) => (self.place, self.tail_line) = (Place::Tail, number),
             Place::Tail => {}
