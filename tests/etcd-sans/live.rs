@@ -7,7 +7,9 @@ use harness::{Plugin, root};
 use serde_json::json;
 
 use crate::support::kubelet::{Exec, output};
-use crate::support::openshift::{FIRST_ID, OpenShift, SECRETS, healthy_etcdctl, pod_path, ready};
+use crate::support::openshift::{
+    COPY, FIRST_ID, OpenShift, SECRETS, healthy_etcdctl, pod_path, ready,
+};
 use crate::support::{address, column, unpacked};
 use crate::{AGENT, BIN};
 
@@ -136,7 +138,7 @@ fn the_revision_that_a_node_runs_outranks_its_secret(cluster: &OpenShift) {
         cluster.api.create(&json!({
             "apiVersion": "v1",
             "kind": "Secret",
-            "metadata": {"name": format!("etcd-all-certs-{revision}"), "namespace": "openshift-etcd"},
+            "metadata": {"name": format!("{COPY}{revision}"), "namespace": "openshift-etcd"},
             "data": {"etcd-peer-m1.crt": BASE64_STANDARD.encode(&old.cert_pem)},
         }))
     };
@@ -147,5 +149,5 @@ fn the_revision_that_a_node_runs_outranks_its_secret(cluster: &OpenShift) {
     let output = plugin.run();
     output.assert_code(3).assert_finding("certificate-differs").assert_stdout("is already correct");
     assert_eq!(column(&output.json(), "members", "peerCovered"), json!([true, false, true]));
-    cluster.api.delete(format!("{SECRETS}/etcd-all-certs-3"));
+    cluster.api.delete(format!("{SECRETS}/{COPY}3"));
 }

@@ -10,7 +10,7 @@ use crate::support::kubelet::output;
 use crate::support::openshift::{
     DEPLOYMENT, ETCD, OpenShift, PREFIXES, SECRETS, VERSION, history, pod_path, ready, revisions,
 };
-use crate::support::operator::Operator;
+use crate::support::operator::{Operator, make_revision, reconcile};
 use crate::support::{address, unpacked};
 use crate::{AGENT, BIN};
 
@@ -131,8 +131,9 @@ fn restart_m1_last(cluster: &OpenShift) {
 #[test]
 fn safe_cases() {
     let Some(cluster) = OpenShift::start() else { return };
-    let cases: [fn(&OpenShift); 9] = [
+    let cases: [fn(&OpenShift); 10] = [
         it_deletes_what_is_wrong_waits_and_leaks_no_key,
+        a_rollout_of_only_the_first_secret_is_not_the_end,
         the_first_releases_lose_all_three_secrets,
         an_expired_certificate_needs_renew,
         renew_fails_if_the_new_certificate_is_no_better,
@@ -186,6 +187,27 @@ fn it_deletes_what_is_wrong_waits_and_leaks_no_key(cluster: &OpenShift) {
     });
     assert_eq!(deleted, ["etcd-peer-m1", "etcd-serving-m1"]);
     plugin.arg("--fail-on=warning").run().assert_code(0);
+}
+
+/// The operator acts between the two deletions, so revision 4 has the old serving certificate.
+fn a_rollout_of_only_the_first_secret_is_not_the_end(cluster: &OpenShift) {
+    cluster.break_m1(&["etcd-peer", "etcd-serving"]);
+    let proxy = FaultyProxy::start(&cluster.plane.admin());
+    let signer = cluster.signer.clone();
+    proxy.before(
+        |request| is_delete(request) && request.path().ends_with("/etcd-serving-m1"),
+        move || {
+            harness::eventually("the peer Secret is reissued", || reconcile(&signer, address));
+            while reconcile(&signer, address) {}
+        },
+    );
+    let mut running = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(REISSUE).spawn();
+    running.wait_for("Waiting for the operator to create secret/etcd-serving-m1");
+    cluster.signer.issue("etcd-serving-m1", &["localhost", &address(1)]);
+    running.wait_for("Waiting for a revision with the new certificates");
+    make_revision(&cluster.signer, &cluster.api.list(SECRETS), 4);
+    while reconcile(&cluster.signer, address) {}
+    running.wait().assert_code(0).assert_stdout("Every member runs revision 5");
 }
 
 fn the_first_releases_lose_all_three_secrets(cluster: &OpenShift) {

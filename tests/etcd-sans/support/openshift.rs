@@ -15,6 +15,8 @@ pub const VERSION: &str = "/apis/config.openshift.io/v1/clusterversions/version"
 pub const DEPLOYMENT: &str =
     "/apis/apps/v1/namespaces/openshift-etcd-operator/deployments/etcd-operator";
 pub const PREFIXES: [&str; 3] = ["etcd-peer", "etcd-serving", "etcd-serving-metrics"];
+/// With a revision's number, the Secret that holds all certificates of that revision.
+pub const COPY: &str = "etcd-all-certs-";
 /// Past 2^63, and past what a float holds exactly.
 pub const FIRST_ID: u64 = 0xf1e2_d3c4_b5a6_9781;
 
@@ -170,6 +172,7 @@ impl OpenShift {
 
     /// Makes everything healthy again.
     pub fn reset(&self) {
+        self.delete_copies();
         for (at, node) in NAMES.into_iter().enumerate() {
             self.set_addresses(at, &[&address(at)]);
             self.api.patch_status(format!("/api/v1/nodes/{node}"), &ready(true));
@@ -214,8 +217,18 @@ impl OpenShift {
 
     /// Gives these Secrets of `m1` a certificate for an address that it once had.
     pub fn break_m1(&self, prefixes: &[&str]) {
+        self.delete_copies();
         for prefix in prefixes {
             self.signer.issue(&format!("{prefix}-m1"), &["localhost", "192.0.2.99"]);
+        }
+    }
+
+    /// With no copy for its revision, a node is taken to run what its Secrets hold.
+    fn delete_copies(&self) {
+        for secret in self.api.list(SECRETS) {
+            if secret["metadata"]["name"].as_str().unwrap().starts_with(COPY) {
+                self.api.delete(&secret);
+            }
         }
     }
 }

@@ -5,7 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::openshift::{ETCD, ORDER, OpenShift, PREFIXES, SECRETS, Signer, pod_path, revisions};
+use serde_json::{Map, Value, json};
+
+use super::openshift::{
+    COPY, ETCD, ORDER, OpenShift, PREFIXES, SECRETS, Signer, pod_path, revisions,
+};
 use super::{NAMES, address};
 
 pub struct Operator {
@@ -54,12 +58,13 @@ pub fn reconcile(signer: &Signer, address_of: fn(usize) -> String) -> bool {
         signer.api.patch_status(ETCD, &revisions(latest, current));
         return true;
     }
-    let secrets = signer.api.list(SECRETS);
+    let mut secrets = signer.api.list(SECRETS);
     let mut has_issued = false;
     for (at, node) in NAMES.into_iter().enumerate() {
         for name in PREFIXES.map(|prefix| format!("{prefix}-{node}")) {
             if secrets.iter().all(|secret| secret["metadata"]["name"] != name) {
                 signer.issue(&name, &["localhost", &address_of(at)]);
+                secrets.push(signer.api.get(format!("{SECRETS}/{name}")));
                 has_issued = true;
             }
         }
@@ -67,7 +72,23 @@ pub fn reconcile(signer: &Signer, address_of: fn(usize) -> String) -> bool {
     let is_up =
         |node| signer.api.get(pod_path(node))["status"]["conditions"][0]["status"] == "True";
     if has_issued && NAMES.into_iter().all(is_up) {
-        signer.api.patch_status(ETCD, &revisions(latest + 1, current));
+        make_revision(signer, &secrets, latest);
     }
     has_issued
+}
+
+/// Makes the revision after `current`, which all nodes run. Its copy of the certificates comes
+/// first, and holds `secrets` as the operator last saw them.
+pub fn make_revision(signer: &Signer, secrets: &[Value], current: u64) {
+    let entry = |secret: &Value| {
+        let name = secret["metadata"]["name"].as_str()?;
+        Some((format!("{name}.crt"), secret["data"].get("tls.crt")?.clone()))
+    };
+    signer.api.create(&json!({
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"name": format!("{COPY}{}", current + 1), "namespace": "openshift-etcd"},
+        "data": secrets.iter().filter_map(entry).collect::<Map<_, _>>(),
+    }));
+    signer.api.patch_status(ETCD, &revisions(current + 1, [current; 3]));
 }
