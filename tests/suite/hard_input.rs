@@ -59,6 +59,7 @@ fn a_file_given_by_mistake_is_named_with_its_cause() {
         (json!({"kind": "Status", "message": "no"}).to_string(), "a server's error"),
         (whole[..whole.len() / 2].to_owned(), "truncated"),
         (format!("apiVersion: v1\nitems:\n- {}\n", csr("a")), "truncated"),
+        (format!("apiVersion: v1\nitems:\n- {}\nkind: LIST\n", csr("a")), "does not end in List"),
         (format!("{whole}\nsome words"), "is not JSON, YAML or a shell prompt"),
         (format!("{whole}\nError from server (Forbidden): nodes\n"), "kubectl's error"),
         ("apiVersion: v1\nkind: Node\nkind: Pod\n".to_owned(), "line 3: a key appears twice\n"),

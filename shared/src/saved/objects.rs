@@ -258,10 +258,15 @@ impl<'a> ObjectFile<'a> {
         self.contents.has_page |= is_page;
         if is_list && !is_page { &mut self.contents.listed } else { &mut self.contents.sampled }
             .append(&mut self.met);
-        if !is_list && !shell.api_version.is_empty() && (shell.kind.is_empty() || count > 0) {
-            return Err(cut::NO_KIND.to_owned());
+        if is_list || shell.api_version.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        match &*shell.kind {
+            "" => Err(cut::NO_KIND.to_owned()),
+            _ if count == 0 => Ok(()),
+            _ => Err("the list's kind does not end in List: the file is truncated or was edited"
+                .to_owned()),
+        }
     }
 
     /// Notes which needs an object belongs to, and gives those that want it.
