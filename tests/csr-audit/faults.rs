@@ -11,6 +11,8 @@ const NODES: [&str; 3] = ["w0", "w1", "w2"];
 const PROVEN: [&str; 4] = ["good-new", "good-w0", "good-w1", "good-w2"];
 const KEPT: [&str; 7] =
     ["bad-bootstrap", "bad-name", "good-new", "good-w0", "good-w1", "good-w2", "unproven"];
+/// The errors here need Nodes or Machines. If both reads fail, only this flag prevents exit code 0.
+const REQUIRE: &str = "--require=nodes,machines";
 
 fn file_requests(scene: &Scene) {
     scene.clear_requests();
@@ -91,9 +93,15 @@ fn faults_and_kills_cause_no_wrong_report_and_no_unplanned_write() {
             assert_eq!(truth.skipped(), ["gauge"]);
             assert_eq!(proven(&truth), PROVEN);
             proxy.assert_whole_and_incomplete(&calm, "nodes", |report| is_whole(report, &truth));
+            proxy.always(Fault::ServerError, |request| {
+                ["/nodes", "/machines"].iter().any(|end| request.path().ends_with(end))
+            });
+            let blind = calm.kubeconfig(proxy.kubeconfig()).arg(REQUIRE).run();
+            assert!(!is_whole(blind.assert_code(1), &truth));
+            proxy.calm();
         }
         proxy.random(seed, 0.1, Fault::ALL);
-        incomplete += usize::from(!is_whole(&faulty.run(), &truth));
+        incomplete += usize::from(!is_whole(&faulty.arg(REQUIRE).run(), &truth));
 
         let approve: &[&str] = if seed % 4 == 3 {
             &["approve", "--watch", "--timeout=3s"]
