@@ -134,14 +134,8 @@ fn the_next_pod_is_tried_and_then_a_weaker_source(cluster: &OpenShift) {
 
 fn the_revision_that_a_node_runs_outranks_its_secret(cluster: &OpenShift) {
     let old = cluster.signer.pki.issue(&harness::Leaf::new("old").sans(["192.0.2.99"]));
-    let copy = |revision: u32| {
-        cluster.api.create(&json!({
-            "apiVersion": "v1",
-            "kind": "Secret",
-            "metadata": {"name": format!("{COPY}{revision}"), "namespace": "openshift-etcd"},
-            "data": {"etcd-peer-m1.crt": BASE64_STANDARD.encode(&old.cert_pem)},
-        }))
-    };
+    let data = json!({"etcd-peer-m1.crt": BASE64_STANDARD.encode(&old.cert_pem)});
+    let copy = |revision| cluster.signer.store_copy(revision, data.clone());
     let plugin = cluster.plugin().args(["-o", "json"]);
     copy(2);
     plugin.run().assert_code(0);

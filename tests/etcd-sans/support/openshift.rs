@@ -94,6 +94,16 @@ impl Signer {
         }));
     }
 
+    /// Creates a revision's copy of the certificates.
+    pub fn store_copy(&self, revision: u64, data: Value) {
+        self.api.create(&json!({
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"name": format!("{COPY}{revision}"), "namespace": "openshift-etcd"},
+            "data": data,
+        }));
+    }
+
     #[track_caller]
     pub fn assert_no_key(&self, text: &str) {
         let keys = self.keys.lock().unwrap().clone();

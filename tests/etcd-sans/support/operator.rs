@@ -5,11 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::openshift::{
-    COPY, ETCD, ORDER, OpenShift, PREFIXES, SECRETS, Signer, pod_path, revisions,
-};
+use super::openshift::{ETCD, ORDER, OpenShift, PREFIXES, SECRETS, Signer, pod_path, revisions};
 use super::{NAMES, address};
 
 pub struct Operator {
@@ -84,11 +82,6 @@ pub fn make_revision(signer: &Signer, secrets: &[Value], current: u64) {
         let name = secret["metadata"]["name"].as_str()?;
         Some((format!("{name}.crt"), secret["data"].get("tls.crt")?.clone()))
     };
-    signer.api.create(&json!({
-        "apiVersion": "v1",
-        "kind": "Secret",
-        "metadata": {"name": format!("{COPY}{}", current + 1), "namespace": "openshift-etcd"},
-        "data": secrets.iter().filter_map(entry).collect::<Map<_, _>>(),
-    }));
+    signer.store_copy(current + 1, secrets.iter().filter_map(entry).collect());
     signer.api.patch_status(ETCD, &revisions(current + 1, [current; 3]));
 }
