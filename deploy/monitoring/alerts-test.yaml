@@ -31,6 +31,38 @@ tests:
         eval_time: 55m
         exp_samples:
           - {labels: '{alertname="ClusterTriageError",plugin="fallback"}', value: 1}
+  - name: a failed read keeps an alert, and an answer resolves it
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x240
+      - series: 'cluster_triage_findings{plugin="upgrade-history",code="node-not-ready",severity="error"}'
+        values: 1x29 stale _x29 0x60
+      - series: 'cluster_triage_answered{plugin="upgrade-history"}'
+        values: 1x29 0x29 1x60
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 55m
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageError",plugin="upgrade-history"}', value: 1}
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 65m
+        exp_samples: []
+  - name: a Pushgateway that restarts keeps an alert until the next report
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x29 stale _x13 2640+60x60
+      - series: 'cluster_triage_findings{plugin="fallback",code="operand-down",severity="error"}'
+        values: 1x29 stale _x13 0x60
+    promql_expr_test:
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{alertname="ClusterTriageError",plugin="fallback"}', value: 1}
+      - expr: count by (alertname, plugin) (ALERTS{alertstate="firing"})
+        eval_time: 50m
+        exp_samples: []
   - name: a warning, a skipped check and no answer
     interval: 1m
     input_series:

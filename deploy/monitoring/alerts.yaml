@@ -8,9 +8,23 @@ spec:
   groups:
     - name: cluster-triage
       rules:
-        # Two runs in a row have the finding.
+        # Without etcd's certificates, etcd-sans has no full answer. Its members' health is then enough.
+        - record: plugin:triage_unanswered
+          expr: |
+            min by (plugin) (cluster_triage_answered) == 0
+            unless on (plugin) (
+              cluster_triage_skipped{plugin="etcd-sans", check="certificates"}
+              unless on (plugin) cluster_triage_skipped{check="health"}
+            )
+        # Two runs in a row have the finding. Neither a run with no answer nor an empty Pushgateway
+        # resolves the alert.
         - alert: ClusterTriageError
-          expr: max by (plugin, code) (cluster_triage_findings{severity="error"}) > 0
+          expr: |
+            max by (plugin, code) (cluster_triage_findings{severity="error"}) > 0
+            or max by (plugin, code) (ALERTS{alertname="ClusterTriageError", alertstate="firing"})
+            and on (plugin) plugin:triage_unanswered
+            or max by (plugin, code) (ALERTS{alertname="ClusterTriageError", alertstate="firing"})
+            and on () absent(cluster_triage_report_timestamp_seconds)
           for: 20m
           labels:
             severity: critical
@@ -18,21 +32,20 @@ spec:
             summary: "{{ $labels.plugin }} reports the error {{ $labels.code }}."
             description: "Run `kubectl cluster-triage` to see the problem and the next step."
         - alert: ClusterTriageWarning
-          expr: max by (plugin, code) (cluster_triage_findings{severity="warning"}) > 0
+          expr: |
+            max by (plugin, code) (cluster_triage_findings{severity="warning"}) > 0
+            or max by (plugin, code) (ALERTS{alertname="ClusterTriageWarning", alertstate="firing"})
+            and on (plugin) plugin:triage_unanswered
+            or max by (plugin, code) (ALERTS{alertname="ClusterTriageWarning", alertstate="firing"})
+            and on () absent(cluster_triage_report_timestamp_seconds)
           for: 1h
           labels:
             severity: warning
           annotations:
             summary: "{{ $labels.plugin }} reports the warning {{ $labels.code }}."
             description: "Run `kubectl cluster-triage`. To accept the finding, add --ignore to the CronJob's args."
-        # Without etcd's certificates, etcd-sans has no full answer. Its members' health is then enough.
         - alert: ClusterTriageNoAnswer
-          expr: |
-            min by (plugin) (cluster_triage_answered) == 0
-            unless on (plugin) (
-              cluster_triage_skipped{plugin="etcd-sans", check="certificates"}
-              unless on (plugin) cluster_triage_skipped{check="health"}
-            )
+          expr: plugin:triage_unanswered
           for: 50m
           labels:
             severity: warning

@@ -92,3 +92,33 @@ subjects:
   - kind: ServiceAccount
     name: cluster-triage
     namespace: cluster-triage
+---
+# For force in a recent update.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-read-logs
+  namespace: openshift-cluster-version
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-triage-read-logs
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage
+---
+# For the pod that holds a drain.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-read-logs
+  namespace: openshift-machine-config-operator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-triage-read-logs
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage

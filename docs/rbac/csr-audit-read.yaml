@@ -84,7 +84,7 @@ rules:
     resources: [leases]
     resourceNames: [cluster-machine-approver-leader]
     verbs: [get]
-  # Optional: to see an operator that does not run.
+  # To see an operator that does not run.
   - apiGroups: [apps]
     resources: [deployments]
     resourceNames: [machine-approver]

@@ -14,7 +14,7 @@ rules:
     resources: [infrastructures, clusterversions]
     resourceNames: [cluster, version]
     verbs: [get]
-  # Optional: to see an operator that does not run.
+  # To see an operator that does not run.
   - apiGroups: [apps]
     resources: [deployments]
     resourceNames:

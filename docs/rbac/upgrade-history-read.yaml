@@ -34,7 +34,7 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
-  # Optional: to see an operator that does not run.
+  # To see an operator that does not run.
   - apiGroups: [apps]
     resources: [deployments]
     resourceNames: [cluster-version-operator, machine-config-controller]
@@ -46,7 +46,8 @@ rules:
   - apiGroups: [hypershift.openshift.io]
     resources: [nodepools]
     verbs: [list]
-  # For the operators' logs. This allows every pod's log. Without it, `timeline` skips that check.
+  # For the operators' logs. This allows every pod's log. `timeline --no-logs` needs none, and the
+  # default report only those in openshift-cluster-version and openshift-machine-config-operator.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]

@@ -1,6 +1,6 @@
 //! `--ignore`, `--require` and `--fail-on`: from a report to its exit code.
 
-use crate::{Body, Finding, Report, Severity};
+use crate::{Body, Finding, Report, Severity, Skipped};
 
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,30 +23,45 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// Marks ignored findings, adds an error for each required check that was skipped, and gives
-    /// the exit code. Two plugins may have a check of one name, so `PLUGIN/CHECK` names it too.
+    /// Marks ignored findings, adds an error for each read that failed and each required check that
+    /// was skipped, and gives the exit code. Every inspection ends here.
     pub fn grade<B: Body>(&self, plugin: &str, report: &mut Report<B>) -> Exit {
         for finding in &mut report.findings {
             finding.ignored = self.ignore.iter().any(|ignore| ignore.matches(finding));
         }
-        for skipped in &report.skipped {
-            let (check, reason) = (&skipped.check, &skipped.reason);
+        let counted = report.findings.iter().filter(|finding| !finding.ignored);
+        let worst = counted.map(|finding| finding.severity).max();
+        if worst != Some(Severity::Error) {
+            report.errors.extend(report.doubt.take());
+        }
+        if report.not_applicable.is_none() {
+            report.count_failed_reads();
+        }
+        let unmet = self.unmet_requirements(plugin, &report.skipped);
+        // One plugin's skipped check does not hide another's finding.
+        let is_void = !unmet.is_empty() && !B::JOINS_REPORTS;
+        report.errors.extend(unmet);
+
+        if self.fail_on.is_some() && worst >= self.fail_on && !is_void {
+            Exit::Findings
+        } else if report.errors.is_empty() {
+            Exit::Ok
+        } else {
+            Exit::Failed
+        }
+    }
+
+    /// Two plugins may have a check of one name, so `PLUGIN/CHECK` names it too.
+    fn unmet_requirements(&self, plugin: &str, skipped: &[Skipped]) -> Vec<String> {
+        let mut unmet = Vec::new();
+        for Skipped { check, reason, .. } in skipped {
             let bare = check.rsplit('/').next().unwrap_or(check);
             let names = ["all", check, bare, &format!("{plugin}/{check}")];
             if self.require.iter().any(|required| names.contains(&required.as_str())) {
-                report.errors.push(format!("the required check {check} was skipped: {reason}"));
+                unmet.push(format!("the required check {check} was skipped: {reason}"));
             }
         }
-        let fails = |finding: &Finding| {
-            !finding.ignored && self.fail_on.is_some_and(|least| finding.severity >= least)
-        };
-        match (report.findings.iter().any(fails), report.errors.is_empty()) {
-            (false, true) => Exit::Ok,
-            (true, true) => Exit::Findings,
-            // One plugin's failure does not hide another's finding.
-            (true, false) if B::JOINS_REPORTS => Exit::Findings,
-            (_, false) => Exit::Failed,
-        }
+        unmet
     }
 }
 

@@ -29,6 +29,17 @@ impl Kind {
         }
     }
 
+    /// Whether a word of a file's name says this kind: `nodes.json`, `all-csr.yaml`.
+    pub(crate) fn is_named_in(&self, file: &str) -> bool {
+        let initials: String = self.name.chars().filter(char::is_ascii_uppercase).collect();
+        let mut names = vec![self.name.to_owned(), self.plural.to_owned()];
+        if initials.len() > 1 {
+            names.extend([format!("{initials}s"), initials]);
+        }
+        let mut words = file.split(|c: char| !c.is_ascii_alphabetic());
+        words.any(|word| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    }
+
     /// Events are served by two groups, as the same objects.
     pub(crate) fn is_in(&self, group: &str) -> bool {
         self.group == group || (*self == EVENT && group == "events.k8s.io")

@@ -35,14 +35,14 @@ pub use commands::{Commands, Next, NextKind};
 pub use error::Error;
 pub use evidence::{
     Answer, Clock, ClusterIdentity, Context, Document, Fold, Gone, Line, Missing, Needs,
-    ObjectsKey, Origin, PodLog, Query, Sample, Text, TextKey, TextKind,
+    ObjectsKey, Origin, PodLog, Query, Sample, SourceKind, Text, TextKey, TextKind, Weight,
 };
 pub use gate::{Exit, Gate};
 pub use output::Output;
 pub use progress::Progress;
 pub use report::{
-    Body, Cell, Finding, Links, Markup, Metrics, OPERATOR_DOWN, Page, Report, Subject, Table, Tone,
-    UNEXPLAINED_CONDITION, markup, schema,
+    Body, Cell, Finding, Links, Markup, Metrics, NO_READY_WORKER, NodeHealth, OPERATOR_DOWN,
+    Objection, Page, Report, Subject, Table, Tone, UNEXPLAINED_CONDITION, markup, schema,
 };
 #[doc(hidden)]
 pub use saved::cross_check;

@@ -8,6 +8,7 @@ use harness::{ControlPlane, Daemon, Output, Plugin, Port, Scope, eventually, pro
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::dump::load;
 use crate::{AGENT, BIN, example};
 
 const ACCOUNT: &str = "system:serviceaccount:cluster-triage:cluster-triage";
@@ -216,33 +217,6 @@ impl Site {
     }
 }
 
-/// Creates the objects of an example dump. A server is stricter than a reader of dumps.
-fn load(plane: &ControlPlane, folder: &Path) {
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            load(plane, &path);
-        } else if path.extension().is_some_and(|it| it == "yaml") {
-            let list = parse(&fs::read_to_string(path).unwrap()).remove(0);
-            for mut object in list["items"].as_array().cloned().unwrap_or_default() {
-                if object["kind"] == "Pod" {
-                    let containers = object["spec"]["containers"].as_array_mut().unwrap();
-                    containers.iter_mut().for_each(|it| it["image"] = "registry.example/a".into());
-                    // Without a node, the server dials no kubelet for its log.
-                    object["spec"]["nodeName"] = Value::Null;
-                }
-                if object["kind"] == "Lease" {
-                    let time = &mut object["spec"]["renewTime"];
-                    *time = time.as_str().unwrap().replace('Z', ".000000Z").into();
-                }
-                if object["kind"] != "Deployment" {
-                    plane.api().create(&object);
-                }
-            }
-        }
-    }
-}
-
 #[test]
 fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
     let Some(site) = ControlPlane::start().and_then(Site::new) else { return };
@@ -256,7 +230,11 @@ fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
             Scope::Namespaced,
         );
     }
-    load(plane, &example("bad-override"));
+    for name in ["openshift-cluster-version", "openshift-machine-config-operator"] {
+        plane.kubectl(["create", "namespace", name]).assert_code(0);
+    }
+    // Without a node, the server dials no kubelet for a pod's log.
+    load(plane, &example("bad-override"), |pod| pod["spec"]["nodeName"] = Value::Null);
     // Without exec, the members come from here.
     let metadata = json!({"name": "etcd-endpoints", "namespace": "openshift-etcd"});
     api.create(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"a": "10.0.0.10"}}));

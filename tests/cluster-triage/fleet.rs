@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use harness::{ControlPlane, Fault, FaultyProxy, Plugin, Port};
 use serde_json::{Value, json};
 
+use crate::dump::{Dump, NOW, POOLS};
+use crate::failed_reads::{healthy_cluster, is_for_a_kubelet};
 use crate::{AGENT, BIN, PARTS, example, plugin};
 
 /// Loads the healthy example's operators, as a cluster with no nodes of its own.
@@ -116,6 +118,63 @@ fn a_failing_context_costs_only_its_own_row_and_each_list_is_read_once() {
             rows["clusters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
         assert_eq!(names, [&json!("prod-dead"), &json!("test")], "{name}");
     }
+}
+
+#[test]
+fn a_cluster_whose_kubelets_hang_keeps_its_findings() {
+    let Some(plane) = healthy_cluster() else { return };
+    let down =
+        json!({"type": "Ready", "status": "Unknown", "lastTransitionTime": "2025-06-01T11:00:00Z"});
+    plane.api().patch_status("/api/v1/nodes/master-2", &json!({"status": {"conditions": [down]}}));
+    let proxy = FaultyProxy::start_plain(&plane.admin());
+    proxy.always(Fault::Stall, is_for_a_kubelet);
+    let run = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(["--now", NOW, "-o", "json"]);
+    let report = run.args(["--all-contexts", "--request-timeout=8s"]).run().assert_code(3).json();
+    assert_eq!(report["clusters"][0]["report"]["state"], "broken");
+
+    // Each exec has the time of one request.
+    let output = run.arg("--request-timeout=4s").run();
+    output.assert_code(3).assert_stdout("etcd-master-0: no answer within 4s");
+}
+
+#[test]
+fn clusters_that_share_an_address_or_a_name_each_get_a_row() {
+    let (run, ports) = (Plugin::new(BIN), [Port::reserve(), Port::reserve()]);
+    let [one, other] = ports.each_ref().map(|port| format!("http://127.0.0.1:{}", port.number()));
+    let cluster =
+        |cluster: Value| json!({"clusters": [{"cluster": cluster}], "users": [{"user": {}}]});
+    let names = |files: &[Value]| {
+        for (at, config) in files.iter().enumerate() {
+            std::fs::write(run.dir().join(at.to_string()), config.to_string()).unwrap();
+        }
+        let paths: Vec<String> = (0..files.len()).map(|at| at.to_string()).collect();
+        let report =
+            run.kubeconfig(paths.join(":")).args(["--all-contexts", "-o", "json"]).run().json();
+        let rows = report["clusters"].as_array().unwrap().iter();
+        rows.map(|row| row["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+
+    let behind = |proxy: &str| cluster(json!({"server": one, "proxy-url": proxy}));
+    let mut proxied = merged(&[("a", behind(&one)), ("b", behind(&other))]);
+    proxied["contexts"][1]["context"]["user"] = "a".into();
+    assert_eq!(names(&[proxied]), ["a", "b"]);
+
+    let admin = |server: &str| merged(&[("admin", cluster(json!({"server": server})))]);
+    assert_eq!(names(&[admin(&one), admin(&other), admin(&one)]), ["admin", "admin (1)"]);
+    let mut renamed = admin(&other);
+    renamed["contexts"][0]["name"] = "second".into();
+    assert_eq!(names(&[admin(&one), renamed]), ["admin", "second (1)"]);
+}
+
+#[test]
+fn only_a_whole_row_without_warnings_has_passed() {
+    let (warned, partial) = (Dump::of("healthy"), Dump::of("healthy"));
+    warned.edit(POOLS, |pools| pools[1]["spec"]["paused"] = true.into());
+    partial.remove(POOLS);
+    let dumps = [warned.path(""), partial.path(""), example("healthy")];
+    let summary =
+        "3 dumps: 0 with findings, 0 with no answer, 1 with warnings, 1 partly checked, 1 passed.";
+    Plugin::new(BIN).arg("--each").args(dumps).run().assert_code(0).assert_stdout(summary);
 }
 
 #[test]

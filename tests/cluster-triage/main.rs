@@ -1,10 +1,15 @@
 //! End-to-end tests of `kubectl cluster-triage`.
 
 mod deploy;
+mod dump;
 mod examples;
+mod failed_reads;
 mod fleet;
+mod gates;
 mod page;
 mod sweeps;
+mod verdicts;
+mod whole_dumps;
 
 use std::path::{Path, PathBuf};
 

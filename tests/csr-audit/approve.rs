@@ -183,7 +183,7 @@ fn missing_rights_are_named_before_any_write() {
     let approve = as_user.args(["approve", "--yes", "--no-wait", "--allow=unproven", "-o", "json"]);
 
     let audit = as_user.args(["-o", "json"]).run();
-    audit.assert_code(0).assert_stdout("it is unknown whether Node m0 exists");
+    audit.assert_code(1).assert_stdout("it is unknown whether Node m0 exists");
     assert!(audit.skipped().contains(&"nodes".to_owned()));
     let refused = approve.run();
     refused.assert_code(1).assert_stdout(

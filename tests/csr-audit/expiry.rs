@@ -58,7 +58,7 @@ fn a_served_certificate_counts_only_if_it_is_the_nodes_own() {
 
     // Of a lifetime of 300 days, the client certificate has 30 or more left.
     for (off_for, restart, code) in
-        [("29d", "unattended", 0), ("31d", "depends", 0), ("201d", "needs-approval", 3)]
+        [("29d", "unattended", 0), ("31d", "depends", 3), ("201d", "needs-approval", 3)]
     {
         let report = expiry.args(["--probe", "--off-for", off_for]).run().assert_code(code).json();
         assert_eq!(report["restart"], restart);

@@ -67,6 +67,7 @@ fn a_cluster_comes_back_from_a_long_shutdown() {
     shell.arg(audit).run().assert_stdout("4 CSRs pending for 2 nodes: 2 plausible, 2 superseded.");
     shell.arg(plan).run().assert_code(0).assert_stdout("applies only to m0, w0.");
     assert_eq!(scene.approved(), [""; 0]);
+    shell.arg(&check).run().assert_code(3);
 
     let running = shell.arg(approve).spawn();
     for (node, ip, _) in nodes {
@@ -80,5 +81,9 @@ fn a_cluster_comes_back_from_a_long_shutdown() {
 
     shell.arg(prune).run().assert_code(0);
     assert_eq!(scene.names_where(|_| true), issued);
-    shell.arg(check).run().assert_code(0).assert_stdout("No CSR is pending: 4 issued.");
+    shell.arg(&check).run().assert_code(0).assert_stdout("No CSR is pending: 4 issued.");
+
+    // A CSR that has only just come is no finding yet.
+    scene.serving("csr-w0-again", "w0", &["w0", "10.0.0.20"]);
+    shell.arg(check).run().assert_code(1);
 }

@@ -43,7 +43,10 @@ fn the_read_role_is_enough_and_nothing_is_written(cluster: &OpenShift) {
     let nobody = plugin.kubeconfig(cluster.plane.user("nobody").kubeconfig()).run();
     nobody.assert_code(1).assert_stdout("Unknown").assert_stderr("may not list");
 
-    let rules = json!([{"apiGroups": [""], "resources": ["pods", "secrets", "configmaps"], "verbs": ["list"]}]);
+    let rules = json!([
+        {"apiGroups": [""], "resources": ["pods", "pods/log", "secrets", "configmaps", "nodes"], "verbs": ["get", "list"]},
+        {"apiGroups": ["apps", "config.openshift.io", "operator.openshift.io"], "resources": ["*"], "verbs": ["get"]},
+    ]);
     let no_exec = plugin.kubeconfig(cluster.plane.user("no-exec").allow(&rules).kubeconfig());
     let report =
         no_exec.run().assert_code(0).assert_stdout("may not get and create pods/exec").json();

@@ -41,6 +41,7 @@ fn the_runbook_mends_a_real_cluster() {
 
     let found = shell.arg(inspect).run();
     found.assert_code(3).assert_stdout("3 of 3 peer certificates do not cover");
+    shell.arg(confirm).run().assert_code(3);
     shell.env("NODE", "m1").arg(reissue).run().assert_code(1).assert_stdout("member update");
     let ids = column(&cluster.plugin().args(["-o", "json"]).run().json(), "members", "id");
     for member in 0..3 {

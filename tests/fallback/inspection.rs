@@ -64,9 +64,9 @@ fn every_source_gives_the_same_answer_and_the_documented_roles_suffice() {
         json!([{"apiGroups": ["operator.openshift.io"], "resources": ["*"], "verbs": ["*"]}]);
     let half_blind = plugin.kubeconfig(plane.user("half-blind").allow(&rule).kubeconfig());
     let skipped = half_blind.run().assert_code(3).skipped();
-    assert_eq!(skipped, ["operators", "pods", "revisions"]);
+    assert_eq!(skipped, ["operators", "pods", "deployments", "revisions"]);
     let waited = half_blind.args(["wait", "--for=fallback"]).run();
-    assert_eq!(waited.assert_code(0).skipped(), ["operators", "pods"]);
+    assert_eq!(waited.assert_code(1).skipped(), ["operators", "pods"]);
     half_blind.args(["redeploy", "--yes"]).run().assert_code(1).assert_stdout("may not list pods");
 
     live.args(["revert", "--yes"]).run().assert_code(1).assert_stdout("may not patch");

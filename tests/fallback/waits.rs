@@ -73,6 +73,10 @@ fn a_wait_that_cannot_succeed_says_why() {
     operator.catch_up();
     let after = |revision| ["wait", "--operand=kube-apiserver", "--after-revision", revision];
     plugin.args(after("2")).run().assert_code(0);
+    let no_pods = json!([{"apiGroups": ["operator.openshift.io", "config.openshift.io"],
+        "resources": ["*"], "verbs": ["get", "list"]}]);
+    let blind = Plugin::new(BIN).kubeconfig(plane.user("no-pods").allow(&no_pods).kubeconfig());
+    blind.args(after("2")).run().assert_code(1).assert_stdout("The state is unknown");
     plugin.args(after("3")).args(["--timeout", "0"]).run().assert_code(1);
     plane.api().patch(RESOURCE, &json!({"spec": {"managementState": "Unmanaged"}}));
     plugin.args(after("3")).run().assert_code(1).assert_stdout("Unmanaged");

@@ -82,7 +82,7 @@ fn a_file_given_by_mistake_is_named_with_its_cause() {
 #[test]
 fn a_truncated_archive_is_never_whole() {
     for name in PLUGINS {
-        let (run, packed) = (plugin(name), tar(&files(&demo(name))));
+        let (run, packed) = (plugin(name).arg("--fail-on=never"), tar(&files(&demo(name))));
         let compressed = gzip(&packed);
         let cuts = [
             &packed[..packed.len() - 1024],

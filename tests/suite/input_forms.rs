@@ -234,15 +234,13 @@ fn a_dump_is_judged_at_its_own_capture_time() {
 }
 
 #[test]
-fn a_damaged_file_fails_the_run_only_if_it_is_main_evidence() {
+fn a_damaged_file_that_a_check_needs_fails_the_run() {
     let run = plugin("csr-audit").args(["-o", "json", "-f", "."]);
     write(&run, &format!("{CSR_FOLDER}/csr-a.yaml"), csr("a").to_string());
     write(&run, "cluster-scoped-resources/core/nodes/a.yaml", "kind: Node\n  metadata: [\n");
     let output = run.run();
-    assert!(
-        output.assert_code(0).assert_stdout("nodes/a.yaml").skipped().contains(&"input".to_owned())
-    );
-    run.args(["--require", "input"]).run().assert_code(1);
+    output.assert_code(1).assert_stderr("nodes/a.yaml").assert_stdout("Incomplete");
+    assert!(output.skipped().contains(&"input".to_owned()));
 
     write(&run, &format!("{CSR_FOLDER}/csr-b.yaml"), "");
     let output = run.run();
@@ -255,7 +253,7 @@ fn a_damaged_file_fails_the_run_only_if_it_is_main_evidence() {
 }
 
 #[test]
-fn an_empty_list_is_taken_for_the_main_kind_only_if_it_was_named() {
+fn an_empty_list_is_taken_for_the_main_kind_only_if_it_or_the_kind_was_named() {
     let run = plugin("csr-audit").args(["-f", "-", "-o", "json"]).stdin(list([]).to_string());
     assert!(run.run().assert_code(0).json()["summary"].as_str().unwrap().contains("empty List"));
 
@@ -263,4 +261,6 @@ fn an_empty_list_is_taken_for_the_main_kind_only_if_it_was_named() {
     let run = plugin("csr-audit").args(["-f", "."]);
     write(&run, "events.json", list([]).to_string());
     run.run().assert_code(1).assert_lacks("empty List");
+    write(&run, "csr.json", list([]).to_string());
+    run.run().assert_code(0).assert_stdout("csr.json is an empty List");
 }

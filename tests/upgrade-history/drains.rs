@@ -230,7 +230,7 @@ fn a_stuck_drain_is_explained_with_the_least_rights_and_the_runbook_ends_it() {
     ];
     let rules = json!([{"apiGroups": groups, "resources": resources, "verbs": ["get", "list"]}]);
     let without_pods = plugin.kubeconfig(plane.user("no-pods").allow(&rules).kubeconfig()).run();
-    assert_eq!(without_pods.skipped(), ["budgets", "drains"]);
+    assert_eq!(without_pods.skipped(), ["budgets", "deployments", "drains", "input"]);
     assert_eq!(findings(&without_pods.json()), findings(&live));
 
     the_runbook_works(&plane);
@@ -250,6 +250,7 @@ fn the_runbook_works(plane: &ControlPlane) {
     let path = "/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db";
 
     run(read).assert_code(3).assert_stdout(&format!("next: {}", describe.trim()));
+    run(again).assert_code(3);
     run(describe).assert_code(0).assert_stdout("Allowed disruptions");
     assert!(is_refused(&api, "shop"));
     run(relax).assert_code(0);

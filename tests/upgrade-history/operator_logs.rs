@@ -110,7 +110,7 @@ fn a_change_that_only_a_live_log_has_is_found() {
     let rules = json!([{"apiGroups": ["config.openshift.io"], "resources": ["*"], "verbs": ["get", "list"]}]);
     let without_pods = timeline.kubeconfig(plane.user("no-pods").allow(&rules).kubeconfig());
     assert!(
-        skipped_logs(&without_pods.run().assert_code(0).json())
+        skipped_logs(&without_pods.run().assert_code(1).json())
             .unwrap()
             .contains("may not list pods")
     );

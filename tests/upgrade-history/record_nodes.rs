@@ -145,7 +145,8 @@ fn a_role_without_nodes_still_records_the_operators(plane: &ControlPlane) {
     plugin
         .args(["record", LEDGER, "--once"])
         .run()
-        .assert_code(0)
-        .assert_stderr("Not recording nodes");
+        .assert_code(1)
+        .assert_stderr("Not recording nodes")
+        .assert_stderr("the ledger is incomplete");
     plugin.args(["timeline", "-f", LEDGER]).run().assert_stdout("skipped nodes: the recorder lost");
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use triage::TextKind;
 use triage::object::or_default;
+use triage::{TextKind, Weight};
 
 pub static ALERTS: TextKind = TextKind {
     name: "firing-alerts",
@@ -18,6 +18,7 @@ pub static ALERTS: TextKind = TextKind {
         matches!(name, "alerts.json" | "rules.json")
             && ["\"alertname\"", "\"groups\""].iter().any(|key| file.head.contains(key))
     },
+    weight: Weight::Monitoring,
 };
 
 /// A critical alert that was firing.

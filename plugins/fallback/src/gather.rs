@@ -93,8 +93,7 @@ impl triage::Gather for Gather {
             let revisions =
                 Revisions::new(maps.map(|key| gathered.objects(key)).unwrap_or_default());
             let pods = gathered.objects(pods);
-            let deployment =
-                deployment.map(|key| gathered.objects_if_allowed(key)).unwrap_or_default();
+            let deployment = deployment.map(|key| gathered.objects(key)).unwrap_or_default();
             all.push(Evidence { operand, operator, deployment, pods, revisions, platform: None });
         }
         if let Some(keys) = keys.platform.filter(|_| all.iter().all(|it| it.resource().is_err())) {

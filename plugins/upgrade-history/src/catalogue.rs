@@ -12,7 +12,7 @@ pub const SPEC: Spec = Spec {
             "Read a must-gather, and show who requested each update",
             "-f must-gather.tar.gz -f audit.log",
         ),
-        ("Check the cluster before an update", "--to 4.18.5 --fail-on warning --require all"),
+        ("Check the cluster before an update", "--to 4.18.5"),
         ("Check a hosted cluster from its management cluster", "--hosted clusters/prod"),
         ("Show what each operator did during one update", "timeline --update 4.18.5"),
         ("Record every operator during an update", "record update.jsonl"),
@@ -24,11 +24,15 @@ pub const SPEC: Spec = Spec {
         &UPDATE_SLOW,
         &NODE_STUCK,
         &NODE_NOT_READY,
+        &triage::NO_READY_WORKER,
+        &NODE_IN_NO_POOL,
         &POOL_DEGRADED,
         &POOL_HALTED,
         &DRAIN_WILL_BLOCK,
         &CLUSTER_VERSION_FAILING,
         &HOSTED_CLUSTER_UNHEALTHY,
+        &HOSTED_CLUSTER_HELD,
+        &NODE_POOL_SKEW,
         &UPDATES_UNAVAILABLE,
         &STATUS_DISAGREES,
         &triage::OPERATOR_DOWN,
@@ -63,6 +67,22 @@ pub const SPEC: Spec = Spec {
         &MESSAGES,
         &RECORDS,
     ],
+    blind_spots: &[
+        (&OPERATORS, &[&OPERATOR_UNHEALTHY, &PRECONDITION_BLOCKING, &UPDATE_STALLED, &UPDATE_SLOW]),
+        (
+            &NODES,
+            &[
+                &NODE_NOT_READY,
+                &triage::NO_READY_WORKER,
+                &NODE_STUCK,
+                &NODE_IN_NO_POOL,
+                &POOL_HALTED,
+            ],
+        ),
+        (&POOLS, &[&POOL_DEGRADED, &POOL_HALTED, &POOL_PAUSED, &NODE_IN_NO_POOL]),
+        (&BUDGETS, &[&DRAIN_WILL_BLOCK]),
+        (&DEPLOYMENTS, &[&triage::OPERATOR_DOWN]),
+    ],
 };
 
 pub const OPERATORS: Check =
@@ -71,7 +91,7 @@ pub const EVENTS: Check = Check { name: "events", summary: "The events were read
 pub const POOLS: Check =
     Check { name: "pools", summary: "The machine config pools, or the NodePools, were read" };
 pub const DEPLOYMENTS: Check =
-    Check { name: "deployments", summary: "No read of an operator's Deployment broke" };
+    Check { name: "deployments", summary: "The operators' Deployments were read" };
 pub const BUDGETS: Check =
     Check { name: "budgets", summary: "With --to: every pod disruption budget was read" };
 pub const DRAINS: Check =
@@ -121,8 +141,8 @@ pub const NODE_STUCK: Code = Code {
     meaning: "Its machine config daemon reports an error, or its drain or restart does not end. \
               Its pool cannot finish. Worker nodes with the same error share one finding, whose \
               object is their pool.",
-    action: "For a disruption budget, add a replica, make its other pods ready, or relax the \
-             budget with its owner. For a pod that does not terminate, check its finalizers. For \
+    action: "For a disruption budget, add a replica, make its other pods ready, or ask its \
+             owner. Never relax one that an operator manages. For a pod that does not terminate, check its finalizers. For \
              another error, fix what it names. The daemon tries again by itself.",
 };
 
@@ -135,6 +155,17 @@ pub const NODE_NOT_READY: Code = Code {
               for 30 minutes while the node restarts in its update.",
     action: "Check that the machine runs, and then its kubelet. If the kubelet's certificate has \
              expired, use csr-audit.",
+};
+
+pub const NODE_IN_NO_POOL: Code = Code {
+    name: "node-in-no-pool",
+    severity: Severity::Warning,
+    summary: "Several custom pools select a node, so none updates it",
+    meaning: "The machine config operator leaves such a node out of every pool, even if it is a \
+              control plane node. The pools look healthy, and the node keeps its old release. This \
+              is an error with --to.",
+    action: "Remove a role label from the node, or narrow a pool's nodeSelector, so that one custom \
+             pool selects it.",
 };
 
 pub const POOL_DEGRADED: Code = Code {
@@ -153,7 +184,7 @@ pub const POOL_HALTED: Code = Code {
     meaning: "A node that is cordoned or not ready, or has DiskPressure or no network, counts \
               against maxUnavailable, which is 1 by default. The pool then waits, and is not \
               degraded. This is also reported for a pool that would halt: with --to, or if a \
-              cordon is the cause. With --to it is an error for the control plane's pool. It is \
+              cordon is the cause. With --to it is an error. It is \
               reported too if a pool has room, and none of its nodes has changed for a long time.",
     action: "Uncordon the node if the work on it is done, repair it, or remove it. For a worker \
              pool, you can also raise spec.maxUnavailable. If the pool has room, check the \
@@ -175,10 +206,12 @@ pub const DRAIN_WILL_BLOCK: Code = Code {
     name: "drain-will-block",
     severity: Severity::Warning,
     summary: "A pod disruption budget will stall an update",
-    meaning: "The budget wants all of its pods healthy, or has allowed no eviction for an hour. \
-              The cluster does not check this before an update. It stalls hours later, when a node \
-              with such a pod drains. This is only info without --to and with no update running.",
-    action: "Add a replica, make the budget's pods ready, or relax the budget with its owner.",
+    meaning: "The budget wants all of its pods healthy, cannot count them, shares them with \
+              another budget, or has allowed no eviction for an hour. The cluster does not check \
+              this before an update. It stalls hours later, when a node with such a pod drains. \
+              This is an error with --to, and only info while nothing is updated.",
+    action: "Do what the finding says for that budget. Never relax one that an operator manages: \
+             it may be closed to protect data.",
 };
 
 pub const CLUSTER_VERSION_FAILING: Code = Code {
@@ -200,6 +233,24 @@ pub const HOSTED_CLUSTER_UNHEALTHY: Code = Code {
               not been Available for 10 minutes, and a warning otherwise.",
     action: "Read the message. Check the pods in the control plane's namespace on the management \
              cluster.",
+};
+
+pub const HOSTED_CLUSTER_HELD: Code = Code {
+    name: "hosted-cluster-held",
+    severity: Severity::Error,
+    summary: "With --to: HyperShift would not start the update",
+    meaning: "The HostedCluster is paused by spec.pausedUntil. Or its ValidConfiguration, \
+              SupportedHostedCluster or ValidReleaseImage is False.",
+    action: "End the pause when its work is done, or fix what the condition's message names.",
+};
+
+pub const NODE_POOL_SKEW: Code = Code {
+    name: "node-pool-skew",
+    severity: Severity::Error,
+    summary: "With --to: a NodePool would be too far behind its control plane",
+    meaning: "A NodePool may be up to three minor versions behind. Nothing refuses an update that \
+              leaves it further behind, and that is not supported.",
+    action: "Update the NodePool first.",
 };
 
 pub const UPDATES_UNAVAILABLE: Code = Code {
@@ -279,12 +330,14 @@ pub const UPDATE_UNFINISHED: Code = Code {
 
 pub const TARGET_NOT_RECOMMENDED: Code = Code {
     name: "target-not-recommended",
-    severity: Severity::Warning,
+    severity: Severity::Error,
     summary: "With --to: the update has a known risk for this cluster, or is not offered",
     meaning: "The update service does not list this version, or lists it with a risk. That risk \
               applies to this cluster, or could not be evaluated. The cluster does not block such \
-              an update, but `oc adm upgrade` needs an extra flag.",
-    action: "Read each risk, or choose a recommended version or another channel.",
+              an update, but `oc adm upgrade` needs an extra flag. This is only info if the cluster has \
+              no list of updates.",
+    action: "Choose a recommended version or another channel. To accept a risk that you have read, \
+             ignore this code.",
 };
 
 pub const OPERATOR_UNHEALTHY: Code = Code {
@@ -293,7 +346,7 @@ pub const OPERATOR_UNHEALTHY: Code = Code {
     summary: "An operator is Degraded or not Available",
     meaning: "This does not stop an update from starting. But the update cannot complete until \
               every operator is Available and not Degraded. This is an error once the operator \
-              has not been Available for 10 minutes. In an update, the first 5 minutes are no \
+              has not been Available for 10 minutes, and always with --to. In an update, the first 5 minutes are no \
               finding. In an install, the first 30 are none.",
     action: "If the finding names a node or a pool, fix that. Else read the operator's message. \
              Fix it before an update, unless the update is the fix.",
@@ -304,7 +357,8 @@ pub const POOL_PAUSED: Code = Code {
     severity: Severity::Warning,
     summary: "A machine config pool or a NodePool is paused",
     meaning: "The pool's nodes stay on the old release. That is intended in a canary or \
-              control-plane-only update. If the master pool is paused, the update cannot complete.",
+              control-plane-only update. If the master pool is paused, the update cannot complete, \
+              so that is an error with --to.",
     action: "Set spec.paused to false, unless the pause is part of the plan.",
 };
 

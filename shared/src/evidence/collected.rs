@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::text::Folded;
-use super::{Answer, Clock, Gone, Missing, Needs, ObjectNeed};
+use super::{Answer, Clock, Gone, Missing, Needs, ObjectNeed, SourceKind};
 use crate::object::or_default;
 use crate::{Skipped, kind, redact};
 
@@ -145,6 +145,7 @@ pub(crate) struct Collected {
     /// The source's own word on when it was read.
     pub time: Option<(Timestamp, Clock)>,
     pub collected_from: Option<Timestamp>,
+    pub source_kind: SourceKind,
     pub cluster_id: Option<String>,
     /// The kubeconfig context that a `--save` archive was read through.
     pub context: Option<String>,

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Commands, Missing, Skipped};
+use crate::{Commands, Skipped};
 
 /// What an analysis knows about its evidence as a whole.
 #[derive(Debug, Clone)]
@@ -16,6 +16,8 @@ pub struct Context {
     pub clock: Clock,
     /// When collecting a dump began: an object in it may have been read as early as this.
     pub collected_from: Option<Timestamp>,
+    /// Of several inputs, the fullest.
+    pub source_kind: SourceKind,
     pub commands: Commands,
     /// Files that could not be used.
     pub(crate) skipped: Vec<Skipped>,
@@ -25,7 +27,22 @@ pub struct Context {
     pub(crate) failures: Vec<String>,
     /// For each need that was claimed, why its answer is not complete.
     pub(crate) gaps: BTreeMap<String, Option<String>>,
-    pub(crate) failed_reads: Vec<Missing>,
+    /// Why each read that counts was forbidden, timed out or met damage.
+    pub(crate) failed_reads: Vec<String>,
+}
+
+/// What a source is, which decides what it can hold. The fullest comes last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SourceKind {
+    /// Anything may be in them.
+    #[default]
+    Files,
+    /// From `talosctl support`. Of the cluster's objects, it has the Nodes and the pods of `kube-system`.
+    Talos,
+    Insights,
+    MustGather,
+    Cluster,
 }
 
 /// Which cluster a report is about. What is unknown is null.
@@ -40,6 +57,9 @@ pub struct ClusterIdentity {
     /// OpenShift's newest release, for a fleet's table.
     #[serde(skip)]
     pub version: Option<String>,
+    /// Its control plane runs in another cluster.
+    #[serde(skip)]
+    pub(crate) is_hosted: bool,
 }
 
 /// Where [`Context::as_of`] comes from.
@@ -63,6 +83,7 @@ impl Context {
             as_of,
             clock: Clock::Flag,
             collected_from: None,
+            source_kind: SourceKind::Files,
             commands: Commands::plain(plugin),
             skipped: Vec::new(),
             notes: Vec::new(),
@@ -70,6 +91,16 @@ impl Context {
             gaps: BTreeMap::new(),
             failed_reads: Vec::new(),
         }
+    }
+
+    /// Why the first read that failed did so.
+    pub fn failed_read(&self) -> Option<&str> {
+        self.failed_reads.first().map(String::as_str)
+    }
+
+    /// Whether the input is a kind of dump that holds few of the cluster's objects.
+    pub fn is_small_dump(&self) -> bool {
+        matches!(self.source_kind, SourceKind::Talos | SourceKind::Insights)
     }
 
     /// The context of a report that joins others: the same source, at their newest time, and

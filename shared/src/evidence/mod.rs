@@ -7,7 +7,7 @@ mod needs;
 pub(crate) mod text;
 
 pub use answer::{Answer, Gone, Missing};
-pub use context::{Clock, ClusterIdentity, Context};
+pub use context::{Clock, ClusterIdentity, Context, SourceKind};
 pub use needs::{Needs, ObjectsKey, Query, TextKey};
 pub(crate) use needs::{ObjectNeed, TextNeed};
-pub use text::{Document, Fold, Line, Origin, PodLog, Sample, Text, TextKind};
+pub use text::{Document, Fold, Line, Origin, PodLog, Sample, Text, TextKind, Weight};

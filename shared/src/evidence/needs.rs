@@ -127,6 +127,8 @@ pub struct Needs {
     pub(crate) plugin: &'static str,
     /// Why a cluster is not to be asked.
     pub(crate) no_cluster: Option<String>,
+    /// The report is not about the cluster that is read, so that one need not be named.
+    pub(crate) is_about_another_cluster: bool,
     pub(crate) objects: Vec<ObjectNeed>,
     pub(crate) texts: Vec<TextNeed>,
 }
@@ -138,6 +140,11 @@ pub struct ObjectsKey<T>(pub(crate) usize, PhantomData<fn() -> T>);
 pub struct TextKey<F>(pub(crate) usize, PhantomData<fn() -> F>);
 
 impl Needs {
+    /// For a report that names its own cluster, such as a hosted one.
+    pub fn about_another_cluster(&mut self) {
+        self.is_about_another_cluster = true;
+    }
+
     /// Asks for objects, each decoded into a slim `T`, sorted by namespace and name.
     pub fn objects<T: DeserializeOwned + Send + 'static>(&mut self, query: Query) -> ObjectsKey<T> {
         self.objects.push(ObjectNeed::new::<T>(query));

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
-use super::TextNeed;
+use super::{Missing, TextNeed};
 use crate::limits::{self, Limit};
 
 /// A kind of log or tool output that a plugin knows.
@@ -22,6 +22,30 @@ pub struct TextKind {
     /// Whether any other file is of this kind. Kubernetes objects are never offered. Each plugin
     /// gets a file as the first of its kinds that takes it.
     pub recognises: fn(&Sample) -> bool,
+    pub weight: Weight,
+}
+
+/// What it means when a kind of text cannot be fetched. It is listed as not checked in any case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Weight {
+    /// The run fails.
+    Needed,
+    /// A container's log. The run fails if it is forbidden, and not if its kubelet does not serve it.
+    Log,
+    /// The output of an exec, which few accounts may run. The run goes on.
+    Exec,
+    /// Alerts and metrics. They only add detail, so the run goes on, also if a dump's copy is damaged.
+    Monitoring,
+}
+
+impl Weight {
+    pub(crate) fn fails_on(self, missing: &Missing) -> bool {
+        match self {
+            Self::Needed => missing.is_failed_read(),
+            Self::Log => matches!(missing, Missing::Forbidden(_)),
+            Self::Exec | Self::Monitoring => false,
+        }
+    }
 }
 
 /// The start of a file, decoded, and without a shell prompt above it.
@@ -230,6 +254,7 @@ mod tests {
         needles: &["ab", "ca"],
         pod_logs: |_| false,
         recognises: |_| true,
+        weight: Weight::Log,
     };
 
     proptest! {

@@ -27,7 +27,7 @@ pub(crate) struct FleetFlags {
 /// One cluster or dump.
 pub(super) struct Member {
     pub name: String,
-    /// The other contexts with the same server and user.
+    /// The other contexts with the same cluster and user.
     pub also_named: Vec<String>,
     pub flags: SourceFlags,
 }
@@ -103,16 +103,28 @@ impl FleetFlags {
         if all.is_empty() {
             return Err(Error::Failed("the kubeconfig has no context".to_owned()));
         }
-        all.sort_by(|a, b| (&a.server, &a.user, &a.name).cmp(&(&b.server, &b.user, &b.name)));
-        let same_login =
-            all.chunk_by(|a, b| a.server.is_some() && (&a.server, &a.user) == (&b.server, &b.user));
+        all.sort_by(|a, b| (login(a), &a.name).cmp(&(login(b), &b.name)));
+        let same_login = all.chunk_by(|a, b| a.address.is_some() && login(a) == login(b));
         let cluster = |same: &[contexts::Context]| {
             let mut connection = base.connection.clone();
             (connection.context, connection.never_prompts) = (Some(same[0].name.clone()), true);
-            let also_named = same[1..].iter().map(|it| it.name.clone()).collect();
-            Member { also_named, ..member(same[0].name.clone(), Vec::new(), connection) }
+            connection.kubeconfig = same[0].own_file.clone().or(connection.kubeconfig);
+            let also_named = same[1..].iter().map(row_name).collect();
+            Member { also_named, ..member(row_name(&same[0]), Vec::new(), connection) }
         };
         Ok(same_login.map(cluster).collect())
+    }
+}
+
+/// Contexts that are equal in this give the same report.
+fn login(context: &contexts::Context) -> impl Ord {
+    (&context.address, &context.user, &context.own_file)
+}
+
+fn row_name(context: &contexts::Context) -> String {
+    match &context.own_file {
+        Some(file) => format!("{} ({})", context.name, file.display()),
+        None => context.name.clone(),
     }
 }
 

@@ -4,6 +4,7 @@ mod flags;
 mod report;
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 pub(crate) use flags::FleetFlags;
 use flags::Member;
@@ -11,6 +12,7 @@ use futures::FutureExt;
 pub(crate) use report::Fleet;
 use report::Row;
 
+use crate::live::Deadline;
 use crate::progress::Bar;
 use crate::{Error, Exit, Inspector, Output, Source, text};
 
@@ -18,6 +20,8 @@ use crate::{Error, Exit, Inspector, Output, Source, text};
 const CLUSTERS_AT_ONCE: usize = 64;
 /// Deep YAML is parsed by recursion.
 const STACK_BYTES: usize = 8 << 20;
+/// After a cluster's deadline, the pause before a retry may still take 10 seconds.
+const TIME_TO_END: Duration = Duration::from_secs(15);
 
 pub(crate) fn run(
     inspector: &impl Inspector,
@@ -78,16 +82,19 @@ async fn inspect(
     output: &Output,
     interrupt: impl Future<Output = ()>,
 ) -> Row {
-    let Member { name, also_named, flags } = member;
+    let Member { name, also_named, mut flags } = member;
+    // A cluster is read in two stages, and each may wait for one request. When that time is over,
+    // its open requests fail, and the report is made from what was read.
+    let allowed = flags.connection.patience().filter(|_| base.is_live()).map(|limit| limit * 2);
+    flags.connection.deadline = allowed.map(Deadline::after);
     let source = base.with_flags(flags);
-    // A cluster is read in two stages, and each may wait for one request.
-    let deadline = source.request_timeout().filter(|_| source.is_live()).map(|limit| limit * 2);
+    let last_moment = allowed.unwrap_or_default() + TIME_TO_END;
     let answer = tokio::select! {
         biased;
         () = interrupt => Err(Error::Failed("interrupted before the cluster answered".to_owned())),
         answer = inspector.inspect(&source) => answer,
-        () = tokio::time::sleep(deadline.unwrap_or_default()), if deadline.is_some() => {
-            let limit = text::duration(deadline.unwrap_or_default().try_into().unwrap_or_default());
+        () = tokio::time::sleep(last_moment), if allowed.is_some() => {
+            let limit = text::duration(last_moment.try_into().unwrap_or_default());
             Err(Error::Failed(format!("the cluster did not answer within {limit}")))
         }
     };

@@ -27,9 +27,10 @@ pub(crate) struct Fleet {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Row {
-    /// The context, or the dump's path.
+    /// The context, or the dump's path. A context that an earlier kubeconfig file hides has its
+    /// own file after it, in brackets.
     pub name: String,
-    /// Other contexts with the same server and user. They were not read again.
+    /// Other contexts with the same cluster and user. They were not read again.
     pub also_named: Vec<String>,
     /// OpenShift's version.
     pub version: Option<String>,
@@ -42,13 +43,41 @@ pub(super) struct Row {
     pub report: Option<Box<RawValue>>,
     #[serde(skip)]
     pub worst: Option<Severity>,
+    /// It lacks evidence that this kind of source can hold.
+    #[serde(skip)]
+    pub has_gaps: bool,
     #[serde(skip)]
     pub columns: Vec<(&'static str, Cell)>,
     #[serde(skip)]
     pub metrics: Metrics,
 }
 
+/// How the first line counts a row. The worst comes last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Passed,
+    Partly,
+    /// It has a warning or an error below `--fail-on`.
+    Warnings,
+    NoAnswer,
+    Findings,
+}
+
 impl Row {
+    fn outcome(&self) -> Outcome {
+        if self.exit == Exit::Findings as u8 {
+            Outcome::Findings
+        } else if self.exit != Exit::Ok as u8 {
+            Outcome::NoAnswer
+        } else if self.worst >= Some(Severity::Warning) {
+            Outcome::Warnings
+        } else if self.has_gaps {
+            Outcome::Partly
+        } else {
+            Outcome::Passed
+        }
+    }
+
     /// Keeps only what the output format needs, as there may be thousands.
     pub fn new<B: Body>(name: String, answer: Result<Report<B>, Error>, output: &Output) -> Self {
         let mut row = Self {
@@ -59,6 +88,7 @@ impl Row {
             summary: String::new(),
             report: None,
             worst: None,
+            has_gaps: false,
             columns: Vec::new(),
             metrics: Metrics::default(),
         };
@@ -71,6 +101,7 @@ impl Row {
         };
         row.exit = output.gate().grade(output.spec.name, &mut report) as u8;
         row.worst = report.findings.iter().filter(|it| !it.ignored).map(|it| it.severity).max();
+        row.has_gaps = report.skipped.iter().any(|skipped| !skipped.expected);
         row.columns = B::fleet_columns(&report);
         match output.format() {
             "json" | "yaml" => row.report = serde_json::value::to_raw_value(&report).ok(),
@@ -88,15 +119,23 @@ impl Row {
 
 pub(super) fn build(mut clusters: Vec<Row>, source: &Source) -> (Report<Fleet>, Exit) {
     clusters.sort_by(|a, b| {
-        let key = |row: &Row| Reverse((row.exit, row.worst));
+        let key = |row: &Row| Reverse((row.outcome(), row.worst));
         key(a).cmp(&key(b)).then_with(|| a.name.cmp(&b.name))
     });
-    let with = |exit: Exit| clusters.iter().filter(|row| row.exit == exit as u8).count();
-    let (failing, unanswered, rest) = (with(Exit::Findings), with(Exit::Failed), with(Exit::Ok));
+    let with = |outcome| clusters.iter().filter(|row| row.outcome() == outcome).count();
+    let (failing, unanswered) = (with(Outcome::Findings), with(Outcome::NoAnswer));
+    let mut counts =
+        vec![format!("{failing} with findings"), format!("{unanswered} with no answer")];
+    for (outcome, words) in
+        [(Outcome::Warnings, "with warnings"), (Outcome::Partly, "partly checked")]
+    {
+        if with(outcome) > 0 {
+            counts.push(format!("{} {words}", with(outcome)));
+        }
+    }
     let noun = if source.is_live() { "cluster" } else { "dump" };
     let all = text::count(clusters.len(), noun);
-    let summary =
-        format!("{all}: {failing} with findings, {unanswered} with no answer, {rest} passed.");
+    let summary = format!("{all}: {}, {} passed.", counts.join(", "), with(Outcome::Passed));
 
     let mut context = Context::at(source.flags().now.unwrap_or_else(text::now), "");
     context.clock = if source.flags().now.is_some() { Clock::Flag } else { Clock::Wall };
@@ -128,10 +167,11 @@ impl Body for Fleet {
                 _ if page.is_wide() => format!("{} (also {})", row.name, row.also_named.join(", ")),
                 others => format!("{} (+{others})", row.name),
             };
-            let tone = [Tone::Good, Tone::Warning]
-                .get(usize::from(row.exit))
-                .copied()
-                .unwrap_or(Tone::Bad);
+            let tone = match row.outcome() {
+                Outcome::Passed => Tone::Good,
+                Outcome::Partly | Outcome::Warnings | Outcome::NoAnswer => Tone::Warning,
+                Outcome::Findings => Tone::Bad,
+            };
             let version = row.version.as_deref().unwrap_or("unknown");
             let version =
                 text::shorten(version, if page.is_wide() { usize::MAX } else { VERSION_SHOWN });

@@ -25,7 +25,7 @@ pub(super) struct Resolved {
 
 /// It reads files.
 pub(super) fn resolve(flags: &ConnectionFlags) -> Result<Resolved, String> {
-    let (mut cluster, mut user, user_name) = select(&*parsed(flags)?, flags)?;
+    let (mut cluster, mut user, user_name) = select(&*load(flags)?, flags)?;
     override_cluster(&mut cluster, flags);
     let server = match &cluster.server {
         Some(url) => Server::of(url, &cluster)?,
@@ -55,7 +55,7 @@ const NO_CLUSTER: &str =
 
 /// For completion: the names of the `context`s, `cluster`s or `user`s.
 pub(crate) fn kubeconfig_names(flags: &ConnectionFlags, of: &str) -> Vec<String> {
-    let kubeconfig = load(flags).unwrap_or_default();
+    let kubeconfig = Arc::unwrap_or_clone(load(flags).unwrap_or_default());
     match of {
         "context" => kubeconfig.contexts.into_iter().map(|named| named.name).collect(),
         "cluster" => kubeconfig.clusters.into_iter().map(|named| named.name).collect(),
@@ -63,13 +63,34 @@ pub(crate) fn kubeconfig_names(flags: &ConnectionFlags, of: &str) -> Vec<String>
     }
 }
 
-pub(super) fn load(flags: &ConnectionFlags) -> Result<Kubeconfig, String> {
-    parsed(flags).map(Arc::unwrap_or_clone)
+/// The files, merged. Of two entries with one name, the first counts.
+pub(super) fn load(flags: &ConnectionFlags) -> Result<Arc<Kubeconfig>, String> {
+    let mut files = files(flags)?.into_iter();
+    let first = files.next().map(|(_, file)| file).unwrap_or_default();
+    files.try_fold(first, |earlier, (path, file)| {
+        let merged = Arc::unwrap_or_clone(earlier).merge(Arc::unwrap_or_clone(file));
+        merged.map(Arc::new).map_err(|error| format!("{}: {error}", path.display()))
+    })
 }
 
-/// The files are read once, however many contexts are used. A pipe can be read only once.
-fn parsed(flags: &ConnectionFlags) -> Result<Arc<Kubeconfig>, String> {
-    static PARSED: Mutex<BTreeMap<Vec<PathBuf>, Arc<Kubeconfig>>> = Mutex::new(BTreeMap::new());
+/// Each file is read once, however many contexts are used. A pipe can be read only once.
+pub(super) fn files(flags: &ConnectionFlags) -> Result<Vec<(PathBuf, Arc<Kubeconfig>)>, String> {
+    static PARSED: Mutex<BTreeMap<PathBuf, Arc<Kubeconfig>>> = Mutex::new(BTreeMap::new());
+    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut files = Vec::new();
+    for path in paths(flags) {
+        if !parsed.contains_key(&path) {
+            parsed.insert(path.clone(), Arc::new(read(&path)?));
+        }
+        files.push((path.clone(), parsed[&path].clone()));
+    }
+    Ok(files)
+}
+
+fn paths(flags: &ConnectionFlags) -> Vec<PathBuf> {
+    if let Some(path) = &flags.kubeconfig {
+        return vec![path.clone()];
+    }
     let mut paths: Vec<PathBuf> = match std::env::var_os("KUBECONFIG")
         .filter(|list| !list.is_empty())
     {
@@ -77,15 +98,7 @@ fn parsed(flags: &ConnectionFlags) -> Result<Arc<Kubeconfig>, String> {
         None => std::env::home_dir().map(|home| home.join(".kube/config")).into_iter().collect(),
     };
     paths.retain(|path| path.exists());
-    let paths = flags.kubeconfig.clone().map_or(paths, |path| vec![path]);
-    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(kubeconfig) = parsed.get(&paths) {
-        return Ok(kubeconfig.clone());
-    }
-    let merged = paths.iter().try_fold(Kubeconfig::default(), |merged, path| {
-        merged.merge(read(path)?).map_err(|error| format!("{}: {error}", path.display()))
-    })?;
-    Ok(parsed.entry(paths).or_insert(Arc::new(merged)).clone())
+    paths
 }
 
 fn read(path: &Path) -> Result<Kubeconfig, String> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 use clap::Args;
 use secrecy::SecretString;
 
+use super::Deadline;
 use crate::text;
 
 /// kubectl waits for ever by default. Mid-incident, a message serves better.
@@ -76,6 +77,9 @@ pub(crate) struct ConnectionFlags {
     /// No credential helper may ask the user anything, as when a fleet is read.
     #[arg(skip)]
     pub never_prompts: bool,
+    /// A cluster of a fleet has one.
+    #[arg(skip)]
+    pub deadline: Option<Deadline>,
 
     // A runbook may pass these to every command. They change nothing here.
     #[arg(short = 'n', long, global = true, hide = true)]

@@ -13,7 +13,9 @@ use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Collected, Entry};
 use crate::evidence::text::Scanner;
 use crate::text::url_component;
-use crate::{Answer, Clock, Missing, Needs, PodLog, Query, kind, redact};
+use crate::{
+    Answer, Check, Clock, Missing, Needs, PodLog, Query, Skipped, SourceKind, kind, redact,
+};
 
 const PAGE_SIZE: u32 = 2000;
 /// Fresh starts of a list whose continue token expired.
@@ -79,11 +81,23 @@ impl Cluster {
     }
 
     fn collected(&self, needs: &Needs, objects: Vec<Answer<Entry>>) -> Collected {
-        let damaged_main = (needs.objects.iter().zip(&objects))
-            .filter(|(need, answer)| need.query.is_main && matches!(answer, Answer::Partial(..)));
+        let (mut failures, mut skipped) = (Vec::new(), Vec::new());
+        for (need, answer) in needs.objects.iter().zip(&objects) {
+            match answer {
+                Answer::Partial(_, malformed) if need.query.is_main => {
+                    failures.push(malformed.clone())
+                }
+                Answer::Partial(_, malformed) => {
+                    skipped.push(Skipped::new(&Check::INPUT, malformed))
+                }
+                Answer::Complete(_) | Answer::Missing(_) => {}
+            }
+        }
         Collected {
             source: self.server().to_owned(),
-            failures: damaged_main.filter_map(|(_, answer)| answer.gap()).collect(),
+            source_kind: SourceKind::Cluster,
+            failures,
+            skipped,
             objects,
             texts: needs.texts.iter().map(|_| Default::default()).collect(),
             time: self.time().map(|time| (time, Clock::Server)),
@@ -97,7 +111,11 @@ impl Cluster {
     }
 
     /// One answer for each of these needs, which have the same URL.
-    async fn answer(&self, needs: &[&ObjectNeed], keep_json: bool) -> Vec<Answer<Entry>> {
+    pub(crate) async fn answer(
+        &self,
+        needs: &[&ObjectNeed],
+        keep_json: bool,
+    ) -> Vec<Answer<Entry>> {
         let query = &needs[0].query;
         if needs.iter().all(|need| need.query.is_only_in_files) {
             return needs.iter().map(|_| Answer::default()).collect();

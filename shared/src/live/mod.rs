@@ -19,6 +19,7 @@ mod transport;
 mod watch;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use config::kubeconfig_names;
 pub use failure::Failure;
@@ -33,7 +34,8 @@ pub use watch::{WatchEvent, Watcher};
 use self::helper::Attendance;
 use self::log::Log;
 use self::login::Login;
-use self::patience::Timeouts;
+pub(crate) use self::patience::Deadline;
+use self::patience::{Timeouts, Timer};
 use self::pool::Sharing;
 use self::server::{Server, trusting};
 use self::tls::{Authorities, Trust};
@@ -71,7 +73,8 @@ impl Cluster {
         let login = Login::new(user, attendance, patience, log).await.map_err(failed)?;
         let transport = Transport::new(server, Role::ApiServer, Arc::new(login), headers).await;
         let total = flags.request_timeout.filter(|limit| !limit.is_zero());
-        let http = Http::new(transport, Timeouts { silence: patience, total }, log);
+        let timeouts = Timeouts { silence: patience, total, deadline: flags.deadline };
+        let http = Http::new(transport, timeouts, log);
         Ok(Self(Arc::new(Connection {
             http,
             user: user_name,
@@ -99,7 +102,18 @@ impl Cluster {
         &self.0.http
     }
 
-    /// For exec and port-forward. It has no time limit and no retries. Pass its errors through
+    /// Gives one use of [`Self::client`] the time of one request: `--request-timeout`, or else `usual`.
+    pub async fn in_time<T>(
+        &self,
+        usual: Duration,
+        step: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        let own = self.0.http.timeouts;
+        let silence = own.silence.map(|_| own.total.unwrap_or(usual));
+        Timer::start(Timeouts { silence, ..own }).run(step).await
+    }
+
+    /// For exec and port-forward. It has no retries, and no time limit but [`Self::in_time`]. Pass its errors through
     /// [`Failure::from`].
     pub fn client(&self) -> kube::Client {
         let http = self.0.http.clone();

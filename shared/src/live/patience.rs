@@ -13,6 +13,20 @@ pub(super) struct Timeouts {
     pub silence: Option<Duration>,
     /// From start to end.
     pub total: Option<Duration>,
+    pub deadline: Option<Deadline>,
+}
+
+/// The end of the time that all requests to a cluster share. Later ones fail at once.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Deadline {
+    started: Instant,
+    length: Duration,
+}
+
+impl Deadline {
+    pub fn after(length: Duration) -> Self {
+        Self { started: Instant::now(), length }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +46,10 @@ impl Timer {
     ) -> Result<T, Failure> {
         let left = self.timeouts.total.map(|all| (all.saturating_sub(self.started.elapsed()), all));
         let quiet = self.timeouts.silence.map(|silence| (silence, silence));
-        let Some((wait, limit)) = left.into_iter().chain(quiet).min() else { return step.await };
+        let shared = (self.timeouts.deadline)
+            .map(|it| (it.length.saturating_sub(it.started.elapsed()), it.length));
+        let first = [left, quiet, shared].into_iter().flatten().min();
+        let Some((wait, limit)) = first else { return step.await };
         tokio::time::timeout(wait, step).await.map_err(|_| Failure::Silent(limit))?
     }
 }
@@ -91,7 +108,7 @@ mod tests {
     use super::*;
 
     fn wait(pace: &Pace, lost: u64) -> u64 {
-        let full = Timeouts { silence: Some(Duration::from_secs(30)), total: None };
+        let full = Timeouts { silence: Some(Duration::from_secs(30)), ..Timeouts::default() };
         pace.limits(full, Duration::from_secs(lost)).silence.unwrap().as_secs()
     }
 

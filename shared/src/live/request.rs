@@ -131,7 +131,11 @@ impl Http {
         let headers = transport::headers("cluster-triage", &AuthInfo::default());
         let (server, headers) = (server.map_err(Error::Failed)?, headers.map_err(Error::Failed)?);
         let transport = Transport::new(server, Role::Other, Arc::new(Login::anonymous()), headers);
-        Ok(Self::new(transport.await, Timeouts { silence: patience, total: None }, Log::default()))
+        Ok(Self::new(
+            transport.await,
+            Timeouts { silence: patience, ..Timeouts::default() },
+            Log::default(),
+        ))
     }
 
     /// The same client, which logs its requests if [`crate::Source::is_verbose`].

@@ -142,8 +142,10 @@ impl<T: Send + 'static> Watch<T> {
             url_component(version),
         );
         let url = self.cluster.collection_url(&self.need.query, &parameters).await?;
-        let timeouts =
-            Timeouts { silence: Some(Duration::from_secs(WATCH_SECONDS + 15)), total: None };
+        let timeouts = Timeouts {
+            silence: Some(Duration::from_secs(WATCH_SECONDS + 15)),
+            ..Timeouts::default()
+        };
         self.cluster.http().open(Method::GET, &url, "", Vec::new(), Sharing::Alone, timeouts).await
     }
 

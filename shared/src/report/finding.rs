@@ -41,6 +41,15 @@ pub struct Links {
     pub causes: Vec<Subject>,
     /// One command that does the work of this finding's `next`, and of others that have it too.
     pub joint_next: Option<Next>,
+    /// Set if it is an error only because a gate was asked: `--to` or `--off-for`.
+    pub objection: Option<Objection>,
+}
+
+/// What a gate says no to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Objection {
+    Update,
+    Shutdown,
 }
 
 /// A part of a cluster that findings of several plugins can be about.
@@ -49,6 +58,8 @@ pub enum Subject {
     Node(String),
     /// An etcd member, by its name.
     Member(String),
+    /// The certificates of an etcd member, by its name.
+    MemberCertificates(String),
     /// A ClusterOperator, and the static pods that it runs: `etcd`, `kube-apiserver`.
     Operator(String),
     Pool(String),
@@ -57,6 +68,8 @@ pub enum Subject {
     /// The update or install that is running, or the ClusterVersion.
     Update,
     Quorum,
+    /// The nodes that run workloads, as a whole.
+    Workers,
     /// The kubelets' certificates as a whole: they have expired, or nothing approves or signs them.
     NodeCertificates,
 }
@@ -112,6 +125,25 @@ impl Finding {
     pub fn caused_by(mut self, causes: impl IntoIterator<Item = Subject>) -> Self {
         self.links.causes.extend(causes);
         self
+    }
+
+    /// Makes a gate say no. If it was no error before, it does not show that the cluster is broken.
+    pub fn objecting_to(mut self, objection: impl Into<Option<Objection>>) -> Self {
+        let objection = objection.into();
+        if objection.is_some() && self.severity < Severity::Error {
+            (self.severity, self.links.objection) = (Severity::Error, objection);
+        }
+        self
+    }
+
+    /// For a finding about what a gate asks, and not about the cluster as it is.
+    pub fn only_objecting_to(self, objection: Objection) -> Self {
+        self.at_most(Severity::Warning).objecting_to(objection)
+    }
+
+    /// Whether it shows that something is broken now.
+    pub fn is_fault(&self) -> bool {
+        self.severity == Severity::Error && self.links.objection.is_none()
     }
 
     /// Lowers the severity, for a fault that is over.

@@ -34,12 +34,9 @@ type Labels = Vec<(&'static str, String)>;
 pub struct Metrics(BTreeMap<(Family, Labels), i64>);
 
 impl Metrics {
-    /// Adds one plugin's report. A plugin that does not apply gets no sample.
+    /// Adds one plugin's report. A plugin that does not apply gets samples only for what it found.
     pub fn add<B: Body>(&mut self, spec: &Spec, report: &Report<B>) {
         self.0.insert((Family::Timestamp, Vec::new()), report.as_of.as_second());
-        if report.not_applicable.is_some() {
-            return;
-        }
         let plugin = || ("plugin", spec.name.to_owned());
         let of_code = |code: &str, severity: Severity| {
             (
@@ -48,11 +45,14 @@ impl Metrics {
             )
         };
         let is_answered = report.errors.is_empty();
-        for code in spec.codes.iter().filter(|code| is_answered && B::looks_for(code)) {
+        for code in spec.codes.iter().filter(|code| report.was_checked_for(code, spec)) {
             self.0.entry(of_code(code.name, code.severity)).or_insert(0);
         }
         for Finding { code, severity, .. } in report.findings.iter().filter(|it| !it.ignored) {
             *self.0.entry(of_code(code, *severity)).or_insert(0) += 1;
+        }
+        if report.not_applicable.is_some() {
+            return;
         }
         let is_complete = is_answered && report.skipped.is_empty();
         for (family, holds) in [(Family::Answered, is_answered), (Family::Complete, is_complete)] {

@@ -3,16 +3,18 @@
 mod finding;
 pub mod markup;
 mod metrics;
+mod no_ready_worker;
 mod operator_down;
 mod page;
 mod render;
 mod table;
 mod unexplained;
 
-pub use finding::{Finding, Links, Subject};
+pub use finding::{Finding, Links, Objection, Subject};
 use jiff::Timestamp;
 pub use markup::Markup;
 pub use metrics::Metrics;
+pub use no_ready_worker::{NO_READY_WORKER, NodeHealth};
 pub use operator_down::OPERATOR_DOWN;
 pub use page::{Cell, Page, Tone};
 use schemars::JsonSchema;
@@ -20,7 +22,7 @@ use serde::Serialize;
 pub use table::Table;
 pub use unexplained::UNEXPLAINED_CONDITION;
 
-use crate::{Clock, ClusterIdentity, Code, Commands, Context, Missing, Severity, Skipped, Spec};
+use crate::{Check, Clock, ClusterIdentity, Code, Commands, Context, Severity, Skipped, Spec};
 
 const API_VERSION: &str = "cluster-triage/v1";
 
@@ -28,8 +30,7 @@ const API_VERSION: &str = "cluster-triage/v1";
 pub trait Body: Serialize + JsonSchema + Sized {
     /// The JSON `kind`.
     const KIND: &'static str;
-    /// It joins the reports of several plugins. It draws their findings and skipped checks itself,
-    /// and a finding exits 3 even if a part has no answer.
+    /// It joins the reports of several plugins. It draws their findings and skipped checks itself.
     const JOINS_REPORTS: bool = false;
 
     /// The rows that matter. They go between the summary and the findings.
@@ -70,7 +71,7 @@ pub struct Report<B> {
     pub as_of: Timestamp,
     /// The answer, in one line.
     pub summary: String,
-    /// Why the question could not be answered in full. If there is any, the exit code is 1.
+    /// Why the question could not be answered in full. If there is any, the exit code is not 0.
     pub errors: Vec<String>,
     /// Why the question does not apply to this kind of cluster.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -83,10 +84,16 @@ pub struct Report<B> {
     pub skipped: Vec<Skipped>,
     #[serde(skip)]
     pub commands: Commands,
-    /// Evidence that may well exist, and was forbidden or could not be read. Secrets that are
-    /// forbidden are left out, since few accounts should have them.
+    /// Why each read that counts was forbidden, timed out or met damage. An inspection's grade
+    /// adds them to the errors. A plugin adds the damage that only it can see.
     #[serde(skip)]
-    pub failed_reads: Vec<Missing>,
+    pub failed_reads: Vec<String>,
+    /// The question has no answer, and that is usual, as for [`Skipped::expected`].
+    #[serde(skip)]
+    pub is_no_answer_expected: bool,
+    /// Why the question has no answer, unless a finding of severity error gives one.
+    #[serde(skip)]
+    pub(crate) doubt: Option<String>,
     #[serde(skip)]
     clock: Clock,
 }
@@ -126,6 +133,8 @@ impl<B: Body> Report<B> {
             skipped,
             commands: context.commands.clone(),
             failed_reads: context.failed_reads.clone(),
+            is_no_answer_expected: false,
+            doubt: None,
             clock: context.clock,
         }
     }
@@ -138,6 +147,40 @@ impl<B: Body> Report<B> {
         }
         self.errors.push(reason.to_string());
         self
+    }
+
+    /// For a question that an error answers, and that has no answer without one. So it is
+    /// unanswered if there is no error, and also if `--ignore` takes them all away.
+    pub fn unanswered_without_error(self, reason: impl ToString) -> Self {
+        if self.findings.iter().any(|finding| finding.severity == Severity::Error) {
+            return Self { doubt: Some(reason.to_string()), ..self };
+        }
+        self.unanswered(reason)
+    }
+
+    /// For a source that never holds what the question needs.
+    pub fn beyond_the_source(mut self) -> Self {
+        let own = self.skipped.iter_mut().filter(|skipped| skipped.check != Check::INPUT.name);
+        own.for_each(|skipped| skipped.expected = true);
+        Self { is_no_answer_expected: true, ..self }
+    }
+
+    /// Whether no finding of this code means that there is none.
+    pub fn was_checked_for(&self, code: &Code, spec: &Spec) -> bool {
+        self.errors.is_empty() && B::looks_for(code) && !spec.may_miss(code, &self.skipped)
+    }
+
+    /// Adds the failed reads to the errors, and warns of them in a first line that sounds well.
+    pub(crate) fn count_failed_reads(&mut self) {
+        let has_error = self.findings.iter().any(|finding| finding.severity == Severity::Error);
+        if self.errors.is_empty() && !has_error && !self.failed_reads.is_empty() {
+            self.summary = format!("Incomplete: a read failed. {}", self.summary);
+        }
+        for reason in &self.failed_reads {
+            if !self.errors.iter().any(|error| error.contains(reason)) {
+                self.errors.push(reason.clone());
+            }
+        }
     }
 
     /// Marks the question as one that does not apply, such as static pods on a hosted cluster.

@@ -3,14 +3,13 @@
 use super::unexplained::GRACE;
 use super::{Finding, Subject};
 use crate::object::{Condition, Deployment};
-use crate::{Code, Context, Next, Severity};
+use crate::{Answer, Check, Code, Context, Next, Severity, Skipped};
 
 pub static OPERATOR_DOWN: Code = Code {
     name: "operator-down",
     severity: Severity::Warning,
     summary: "An operator does not run, so the status that it wrote may be old",
-    meaning: "Its Deployment is scaled to 0, or has had no ready pod for 5 minutes. This is \
-        checked only if the input has the Deployment, or you may read it.",
+    meaning: "Its Deployment is scaled to 0, or has had no ready pod for 5 minutes.",
     action: "If it was scaled down for a repair, scale it up again. Otherwise find out why its pod \
         is not ready.",
 };
@@ -25,6 +24,21 @@ impl Deployment {
             _ => status.unavailable_replicas > 0,
         };
         self.spec.replicas == Some(0) || (status.ready_replicas == 0 && has_no_pod)
+    }
+}
+
+impl Skipped {
+    /// If this Deployment is unknown, its operator may be down.
+    pub fn without_deployment(
+        check: &Check,
+        deployment: &Answer<Deployment>,
+        context: &Context,
+    ) -> Option<Self> {
+        let reason = match deployment.failed_read() {
+            Some(missing) => missing.reason(),
+            None => deployment.unknown().map(|_| "the input lacks an operator's Deployment")?,
+        };
+        Some(Self::new(check, reason).expected_if(context.is_small_dump()))
     }
 }
 

@@ -4,6 +4,8 @@
 use serde_json::Value;
 
 pub(super) const NO_KIND: &str = "the list has no kind, which comes last: the file is truncated";
+pub(super) const NO_METADATA: &str =
+    "the list has no metadata, which comes last: the file is truncated";
 
 /// Where the file is from.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::input_file::InputFile;
+use super::input_file::{Dialect, InputFile};
 use super::layout::Place;
 use super::times;
+use crate::SourceKind;
 
 /// `hypershift dump cluster` puts the hosted cluster's own objects in a folder with this prefix.
 const GUEST: &str = "hostedcluster-";
@@ -27,6 +28,9 @@ struct Folder {
     has_event_filter: bool,
     has_machine_api: bool,
     has_nodes: bool,
+    has_csi_nodes: bool,
+    /// What its layout shows it to be. A must-gather is told by more than that.
+    layout: SourceKind,
     timestamps: Vec<Timestamp>,
     newest_file: Option<Timestamp>,
     insights_sample: Option<Timestamp>,
@@ -74,9 +78,17 @@ impl Folders {
                 let folder = self.folder(root);
                 folder.is_dump = true;
                 folder.newest_file = folder.newest_file.max(modified);
-                if let Place::Resource { namespace, plural, .. } = *place {
-                    folder.has_machine_api |= namespace == Some("openshift-machine-api");
-                    folder.has_nodes |= plural == "nodes";
+                match *place {
+                    Place::Resource { dialect: Dialect::Talos, .. } => {
+                        folder.layout = SourceKind::Talos
+                    }
+                    Place::Resource { namespace, plural, .. } => {
+                        folder.has_machine_api |= namespace == Some("openshift-machine-api");
+                        folder.has_nodes |= plural == "nodes";
+                        folder.has_csi_nodes |= plural == "csinodes";
+                    }
+                    Place::Insights { .. } => folder.layout = SourceKind::Insights,
+                    _ => {}
                 }
             }
             (None, (folder, "version")) => self.folder(folder).has_version = true,
@@ -119,6 +131,31 @@ impl Folders {
     /// their namespace, so there its absence means none.
     pub fn gathered_machines(&self) -> bool {
         self.all.iter().any(|folder| folder.has_machine_api && folder.has_version)
+    }
+
+    /// The must-gathers that got past the CSRs, so that no folder of them means none. They are
+    /// gathered before the CSINodes. Nodes prove nothing, as they are also gathered in other ways.
+    pub fn gathered_csrs(&self) -> impl Iterator<Item = Home> {
+        self.dumps().filter(|&home| self.is_must_gather(home) && self.get(home).has_csi_nodes)
+    }
+
+    /// The fullest kind of dump among the inputs.
+    pub fn fullest_kind(&self) -> SourceKind {
+        let kind = |home| {
+            if self.is_must_gather(home) { SourceKind::MustGather } else { self.get(home).layout }
+        };
+        self.dumps().map(kind).max().unwrap_or_default()
+    }
+
+    /// For a file or archive that has no place in a dump's layout: whether it is in a subfolder of
+    /// a dump all the same, as a node's diagnostics are. A user's own files lie at the top.
+    pub fn is_side_file(&self, name: &str) -> bool {
+        let inside = format!("{name}/");
+        let below =
+            self.by_name.range(inside.clone()..).take_while(|(it, _)| it.starts_with(&inside));
+        let holds_dump = below.map(|(_, home)| self.get(*home)).any(|folder| folder.is_dump);
+        let dump = self.above(name).find(|(_, folder)| folder.is_dump);
+        !holds_dump && dump.is_some_and(|(_, dump)| dump.name != parent(name))
     }
 
     /// Whether it is a must-gather of a whole cluster.

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::folders::Home;
+use super::folders::{Folders, Home};
 use super::save::SavedList;
 use crate::kind::{self, Kind};
 
@@ -42,6 +42,16 @@ pub(super) enum Dialect {
     Copy,
     /// Each null and each empty string became the string `null`.
     RancherKit,
+    /// A list has no kind, and ends in its `metadata`.
+    Talos,
+}
+
+/// A dump's tool could not fetch a log, and its file says why.
+#[derive(Debug, thiserror::Error)]
+#[error("the {log} was not collected: {cause}")]
+pub(super) struct NotCollected {
+    pub log: String,
+    pub cause: String,
 }
 
 impl InputFile {
@@ -63,6 +73,11 @@ impl InputFile {
     /// Whether a plugin reads it even if none of its needs can be in it.
     pub fn is_read_by_all(&self) -> bool {
         self.is_explicit || self.needs.is_empty() || self.implied == Some(&kind::CLUSTER_VERSION)
+    }
+
+    pub fn is_side_file(&self, folders: &Folders) -> bool {
+        let has_no_place = matches!(self.role, Role::Loose) && self.root.is_none();
+        has_no_place && !self.is_explicit && folders.is_side_file(&self.name)
     }
 
     pub fn folder_and_file(&self) -> (&str, &str) {

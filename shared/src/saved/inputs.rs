@@ -12,6 +12,9 @@ pub(super) struct Inputs {
     /// As the user gave them.
     pub names: Vec<String>,
     pub folders: Folders,
+    /// The archives below an input that broke off, each with the cause.
+    pub cut_archives: Vec<(String, String)>,
+    pub link_loops: Vec<String>,
     lists_read: BTreeSet<ListName>,
     /// Each cluster ID, and where it was first found.
     cluster_ids: BTreeMap<String, String>,

@@ -8,6 +8,14 @@ use crate::{Origin, PodLog};
 
 /// Every sosreport has this folder.
 pub(super) const SOS_COMMANDS: &str = "sos_commands";
+/// oc writes these beside a must-gather. They name kinds, and hold none of their objects.
+const NOTES_OF_OC: [&str; 5] = [
+    "aggregated-discovery-api.yaml",
+    "aggregated-discovery-apis.yaml",
+    "event-filter.html",
+    "gather.logs",
+    "must-gather.logs",
+];
 const BUDGET: Kind = Kind::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets");
 
 #[derive(Debug, PartialEq)]
@@ -98,7 +106,7 @@ pub(super) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
     let parts: Vec<&str> = path.split('/').collect();
     let name = parts[parts.len() - 1];
     // macOS adds such files to the archives that it makes.
-    if name.starts_with("._") || parts.contains(&".git") {
+    if name.starts_with("._") || parts.contains(&".git") || NOTES_OF_OC.contains(&name) {
         return Located { place: Place::Unread, root: None };
     }
     let mut start = 0;
@@ -109,6 +117,7 @@ pub(super) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
         let place = (must_gather(rest).or_else(|| insights(rest)))
             .or_else(|| bundles::troubleshoot(rest))
             .or_else(|| bundles::rancher_kit(rest))
+            .or_else(|| bundles::talos(rest))
             .or_else(|| is_in_sosreport.then(|| bundles::sosreport(rest))?);
         if let Some(place) = place {
             return Located { place, root: Some(&path[..start]) };
@@ -145,6 +154,7 @@ pub(super) fn is_archive_to_open(path: &str) -> bool {
     (is_tar || ENDINGS.iter().any(|ending| name.ends_with(ending)))
         && !name.starts_with("._")
         && !name.starts_with("prometheus")
+        && name != "sysinfo.tgz"
         && !folders.split('/').any(|folder| OF_A_DUMP.contains(&folder))
 }
 
@@ -193,6 +203,7 @@ fn must_gather<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
 fn insights<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
     const SPEC_ONLY: Option<&str> =
         Some("an Insights archive keeps no status of operator resources");
+    const SOME_PODS: Option<&str> = Some("an Insights archive keeps only some pods");
     const SOME_BUDGETS: Option<&str> =
         Some("an Insights archive keeps only some PodDisruptionBudgets");
     let (last, folders) = parts.split_last()?;
@@ -207,9 +218,12 @@ fn insights<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
         (["config", "clusteroperator"], _) => (&kind::CLUSTER_OPERATOR, None, None),
         (["config", "machineconfigpools"], _) => (&kind::MACHINE_CONFIG_POOL, None, None),
         (["config", "machines", namespace], _) => (&kind::MACHINE, Some(*namespace), None),
-        (["config", "pod", namespace], _) => {
-            (&kind::POD, Some(*namespace), Some("an Insights archive keeps only some pods"))
+        (["config", "pod", namespace], _) => (&kind::POD, Some(*namespace), SOME_PODS),
+        // An alert's rule fetched this one pod, into a path like a must-gather's.
+        (["conditional", "namespaces", namespace, "pods", _], _) => {
+            (&kind::POD, Some(*namespace), SOME_PODS)
         }
+        (["conditional", "namespaces", ..], _) => return Some(Place::Unread),
         (["config", "clusteroperator", "operator.openshift.io", resource], _) => {
             let operators = [
                 &kind::ETCD,

@@ -340,6 +340,9 @@ impl Taker for ObjectFile<'_> {
     }
 
     fn check_last(&mut self, object: &Value, line: &str) -> Result<(), String> {
+        if self.dialect == Dialect::Talos {
+            return Err(cut::NO_METADATA.to_owned());
+        }
         cut::check(object, line, self.writer).inspect_err(|_| {
             // The need that the object would have met is in doubt.
             let json = object.to_string();

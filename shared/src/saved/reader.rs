@@ -73,6 +73,11 @@ pub(crate) fn read(
         paths.iter().try_for_each(|path| reader.read_input(path))
     })?;
 
+    for (name, cause) in &inputs.cut_archives {
+        if !inputs.folders.is_side_file(name) {
+            answers.iter_mut().for_each(|answers| answers.add_truncation(name, cause));
+        }
+    }
     let mut parsed: Vec<(InputFile, Contents)> = parsed.into_iter().collect();
     parsed.sort_by_key(|(file, _)| file.number);
     for (file, contents) in parsed {
@@ -204,9 +209,13 @@ impl Visitor for Reader<'_, '_> {
         });
     }
 
+    fn link_loop(&mut self, path: &str) {
+        self.inputs.link_loops.push(format!("{}/{path}", self.input));
+    }
+
     fn truncated(&mut self, path: &str, error: &io::Error) {
         let name = format!("{}/{path}", self.input);
-        self.answers.iter_mut().for_each(|answers| answers.add_truncation(&name, error));
+        self.inputs.cut_archives.push((name, error.to_string()));
     }
 }
 
@@ -232,7 +241,9 @@ impl Reader<'_, '_> {
             Err(Stop::Refused(error)) => return Err(Error::file(&self.input, error)),
             Err(Stop::Limit(cause)) => return Err(Error::file(&self.input, cause)),
             Err(Stop::Truncated(error)) => {
-                self.answers.iter_mut().for_each(|it| it.add_truncation(&self.input, &error));
+                self.answers
+                    .iter_mut()
+                    .for_each(|it| it.add_truncation(&self.input, &error.to_string()));
             }
         }
         self.refusal.take().map_or(Ok(()), Err)

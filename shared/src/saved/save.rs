@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::evidence::collected::{Entry, Texts};
 use crate::kind::Kind;
 use crate::{
-    Answer, Clock, Context, Error, Gone, Missing, Origin, Query, Skipped, TextKind, create_private,
-    redact,
+    Answer, Clock, Context, Error, Gone, Missing, Origin, Query, Skipped, SourceKind, TextKind,
+    create_private, redact,
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -30,6 +30,8 @@ pub(super) struct Manifest {
     pub clock: Clock,
     pub source: String,
     pub collected_from: Option<Timestamp>,
+    #[serde(default)]
+    pub source_kind: SourceKind,
     pub cluster_id: Option<String>,
     #[serde(default)]
     pub context: Option<String>,
@@ -220,6 +222,7 @@ impl Draft {
             clock: context.clock,
             source: context.source.clone(),
             collected_from: context.collected_from,
+            source_kind: context.source_kind,
             cluster_id: context.cluster.id.clone(),
             context: context.cluster.context.clone(),
             skipped: context.skipped.clone(),

@@ -32,6 +32,8 @@ pub(super) trait Visitor {
     fn visit(&mut self, item: Item);
     /// A file or folder below the input cannot be listed.
     fn unreadable(&mut self, path: &str, cause: String);
+    /// A link leads to a folder above it. That folder is read anyway, so nothing is lost.
+    fn link_loop(&mut self, path: &str);
     /// An archive below the input broke off.
     fn truncated(&mut self, path: &str, error: &io::Error);
 }
@@ -197,9 +199,11 @@ impl Walk<'_> {
                 }
                 Ok(_) => {}
                 Err(error) => {
-                    let is_loop = || "a symbolic link loop, not followed".to_owned();
-                    let cause = error.io_error().map_or_else(is_loop, ToString::to_string);
-                    self.visitor.unreadable(&below(error.path().unwrap_or(root)), cause);
+                    let path = below(error.path().unwrap_or(root));
+                    match error.io_error() {
+                        Some(cause) => self.visitor.unreadable(&path, cause.to_string()),
+                        None => self.visitor.link_loop(&path),
+                    }
                 }
             }
         }

@@ -11,8 +11,8 @@ use crate::evidence::text::Scanner;
 use crate::live::Cluster;
 use crate::saved::save::{Archive, Draft};
 use crate::{
-    Answer, Clock, ClusterIdentity, Commands, Context, Fold, Gone, Missing, Needs, ObjectsKey,
-    Origin, PodLog, Text, TextKey, kind, text,
+    Answer, Check, Clock, ClusterIdentity, Commands, Context, Fold, Gone, Missing, Needs,
+    ObjectsKey, Origin, PodLog, Query, Skipped, Text, TextKey, kind, text,
 };
 
 /// The answers to one [`Needs`].
@@ -22,8 +22,8 @@ pub struct Gathered {
     cluster: Option<Cluster>,
     save: Option<(PathBuf, Draft)>,
     gaps: BTreeMap<String, Option<String>>,
-    failed_reads: Vec<Missing>,
-    /// The server has none of OpenShift's types, so no role can be bound in its namespaces.
+    failed_reads: Vec<String>,
+    /// The server has none of OpenShift's types.
     is_plain_kubernetes: bool,
     now: Option<Timestamp>,
     commands: Commands,
@@ -70,27 +70,44 @@ impl Gathered {
         self.cluster.clone()
     }
 
+    /// Takes an answer. If its read failed, an inspection fails.
     pub fn objects<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
-        let answer = std::mem::take(&mut self.collected.objects[key.0]);
         let query = &self.needs.objects[key.0].query;
-        self.gaps.insert(query.to_string(), answer.gap());
-        let cannot_exist = self.is_plain_kubernetes
-            && query.namespace.as_ref().is_some_and(|it| it.starts_with("openshift-"));
-        let is_expected = |why: &&Missing| {
-            (*query.kind == kind::SECRET || cannot_exist) && matches!(why, Missing::Forbidden(_))
-        };
-        self.failed_reads.extend(answer.failed_read().filter(|why| !is_expected(why)).cloned());
-        answer.map(Entry::into_value)
+        self.gaps.insert(query.to_string(), self.collected.objects[key.0].gap());
+        self.objects_without_gap(key)
     }
 
-    /// For objects that older roles do not allow, and that only add findings. A read that is
-    /// forbidden counts as none, so that a script with such a role keeps its exit code.
-    pub fn objects_if_allowed<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
-        let answer = &mut self.collected.objects[key.0];
-        if let Some(Missing::Forbidden(why)) = answer.missing() {
-            *answer = Answer::Missing(Missing::NotInInput(why.clone()));
+    /// For a query that is [`Query::only_in_files`], when other answers show that a cluster must
+    /// be asked too.
+    pub async fn ask_cluster<T>(&mut self, key: &ObjectsKey<T>) {
+        let Some(cluster) = &self.cluster else { return };
+        let mut need = self.needs.objects[key.0].clone();
+        need.query.is_only_in_files = false;
+        let mut answer = cluster.answer(&[&need], self.save.is_some()).await.remove(0);
+        if let Some((_, archive)) = &mut self.save {
+            archive.add_objects(&need.query, &mut answer);
         }
-        self.objects(key)
+        if let Answer::Partial(_, malformed) = &answer {
+            self.note_failed_read(&Missing::Unreadable(malformed.clone()));
+        }
+        self.collected.objects[key.0] = answer;
+    }
+
+    /// Few accounts should read Secrets. And without OpenShift's control plane, its namespaces may
+    /// not exist, so no role can be bound in them.
+    fn may_be_forbidden(&self, query: &Query) -> bool {
+        let is_in_openshift =
+            query.namespace.as_ref().is_some_and(|namespace| namespace.starts_with("openshift-"));
+        let lacks_control_plane = self.is_plain_kubernetes || self.identity.is_hosted;
+        *query.kind == kind::SECRET || (is_in_openshift && lacks_control_plane)
+    }
+
+    /// Notes a read that the plugin made itself, and that failed.
+    pub fn note_failed_read(&mut self, missing: &Missing) {
+        let skipped = Skipped::new(&Check::INPUT, missing);
+        if missing.is_failed_read() && !self.collected.skipped.contains(&skipped) {
+            self.collected.skipped.push(skipped);
+        }
     }
 
     /// For a query of every snapshot: the objects that a newer dump no longer has. Ask before
@@ -99,9 +116,16 @@ impl Gathered {
         Entry::gone(self.collected.objects[key.0].known())
     }
 
-    /// For an object that no answer rests on.
+    /// For an object that only the first reading asks for.
     pub(super) fn objects_without_gap<T: 'static>(&mut self, key: ObjectsKey<T>) -> Answer<T> {
-        std::mem::take(&mut self.collected.objects[key.0]).map(Entry::into_value)
+        let answer = std::mem::take(&mut self.collected.objects[key.0]);
+        let query = &self.needs.objects[key.0].query;
+        match answer.failed_read() {
+            Some(Missing::Forbidden(_)) if self.may_be_forbidden(query) => {}
+            Some(missing) => self.failed_reads.push(missing.to_string()),
+            None => {}
+        }
+        answer.map(Entry::into_value)
     }
 
     /// Whether the inputs, or the plugin so far, gave any text for this need.
@@ -131,9 +155,6 @@ impl Gathered {
             }
         });
         for (scanner, outcome) in futures::future::join_all(reads).await {
-            let forbidden =
-                outcome.clone().err().filter(|why| matches!(why, Missing::Forbidden(_)));
-            self.failed_reads.extend(forbidden);
             self.record(key, scanner, outcome);
         }
     }
@@ -158,6 +179,8 @@ impl Gathered {
         if let Some((_, archive)) = &mut self.save {
             archive.add_texts(kind, &mut texts);
         }
+        let failed = texts.failures.iter().filter(|missing| kind.weight.fails_on(missing));
+        self.failed_reads.extend(failed.map(Missing::to_string));
         let found: Vec<Text<F>> = (texts.folded.into_iter())
             .map(|folded| {
                 let fold: Box<dyn Any> = folded.fold;
@@ -201,6 +224,7 @@ impl Gathered {
             source,
             time,
             collected_from,
+            source_kind,
             cluster_id,
             context,
             skipped,
@@ -212,8 +236,9 @@ impl Gathered {
             .or(time)
             .unwrap_or_else(|| (text::now(), Clock::Wall));
         let (commands, gaps, mut failed_reads) = (self.commands, self.gaps, self.failed_reads);
-        let damage = failures.iter().chain(skipped.iter().map(|it| &it.reason));
-        failed_reads.extend(damage.cloned().map(Missing::Unreadable));
+        let damaged = skipped.iter().filter(|skipped| !skipped.expected);
+        failed_reads.extend(failures.iter().cloned());
+        failed_reads.extend(damaged.map(|skipped| skipped.reason.clone()));
         let known = self.identity;
         let cluster = ClusterIdentity {
             id: known.id.or(cluster_id),
@@ -226,6 +251,7 @@ impl Gathered {
             as_of,
             clock,
             collected_from,
+            source_kind,
             commands,
             skipped,
             notes,

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Gathered;
-use crate::object::{Infrastructure, Release, or_default};
+use crate::object::{Infrastructure, Release, Topology, or_default};
 use crate::{ClusterIdentity, Needs, ObjectsKey, Query, kind};
 
 /// Only these fields, so that no other can make it unreadable.
@@ -54,6 +54,9 @@ impl Keys {
             id: version.and_then(|version| version.spec.id),
             name: infrastructure.first().and_then(|it| it.status.cluster_name()),
             context: None,
+            is_hosted: infrastructure
+                .first()
+                .is_some_and(|it| it.status.control_plane_topology == Topology::External),
         }
     }
 }

@@ -126,8 +126,8 @@
 //! });
 //! ```
 //!
-//! The faults are `TooManyRequests`, `ServerError`, `ExpiredContinue`, `Stall`, `StallMidBody`,
-//! `ResetMidBody` and `LostReply`.
+//! The faults are `TooManyRequests`, `Forbidden`, `ServerError`, `ExpiredContinue`, `Stall`,
+//! `StallMidBody`, `ResetMidBody` and `LostReply`.
 //!
 //! # Certificates, programs and servers of your own
 //!

@@ -15,14 +15,14 @@ pub struct Inspect {
     expiry: csr_audit::InspectExpiry,
     timeline: Option<upgrade_history::InspectTimeline>,
     counts_expiry: bool,
-    is_gate: bool,
+    checks_update: bool,
     gate: Gate,
 }
 
 impl Inspect {
     pub fn new(Args { to, off_for }: Args, output: &Output) -> Self {
         Self {
-            is_gate: to.is_some() || off_for.is_some(),
+            checks_update: to.is_some(),
             counts_expiry: off_for.is_some(),
             csr_audit: Default::default(),
             etcd_sans: Default::default(),
@@ -88,9 +88,14 @@ impl Inspector for Inspect {
             fallback: static_pods.0,
             upgrade_history: history.0,
         };
-        let parts =
-            Parts { reports, expiry: expiry.0, counts_expiry: self.counts_expiry, timeline };
-        Ok(report::build(parts, &alerts, self.is_gate, &context))
+        let parts = Parts {
+            reports,
+            expiry: expiry.0,
+            counts_expiry: self.counts_expiry,
+            checks_update: self.checks_update,
+            timeline,
+        };
+        Ok(report::build(parts, &alerts, &context))
     }
 
     fn flag_of_one_cluster(&self) -> Option<&'static str> {

@@ -4,7 +4,7 @@ pub mod problems;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Finding, Missing, Report, Severity, Skipped};
+use triage::{Finding, Objection, Report, Severity, Skipped};
 
 use crate::catalogue::Part;
 
@@ -12,9 +12,9 @@ use crate::catalogue::Part;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Health {
-    /// Every check that applies ran, and none found a warning or an error.
+    /// Every check that this source allows ran, and none found a warning or an error.
     Healthy,
-    /// There are warnings, and no error.
+    /// There are warnings, or a gate says no. Nothing is known to be broken.
     Attention,
     /// There is an error.
     Broken,
@@ -30,7 +30,8 @@ pub struct Outline<'a> {
     pub skipped: &'a [Skipped],
     /// Why it has no whole answer.
     pub errors: &'a [String],
-    pub failed_reads: &'a [Missing],
+    /// That it has no answer is usual for this source or account.
+    pub is_no_answer_expected: bool,
     pub not_applicable: Option<&'a str>,
 }
 
@@ -41,7 +42,7 @@ impl<'a> Outline<'a> {
             findings: &report.findings,
             skipped: &report.skipped,
             errors: &report.errors,
-            failed_reads: &report.failed_reads,
+            is_no_answer_expected: report.is_no_answer_expected && report.failed_reads.is_empty(),
             not_applicable: report.not_applicable.as_deref(),
         }
     }
@@ -50,48 +51,70 @@ impl<'a> Outline<'a> {
         self.not_applicable.is_none()
     }
 
+    pub fn counted(&self) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(|finding| !finding.ignored)
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|it| !it.ignored && it.severity == severity).count()
+        self.counted().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn has_answer(&self) -> bool {
+        self.errors.is_empty()
+    }
+
+    /// Why it has no answer, if it should have one.
+    fn missing_answer(&self) -> Option<&'a String> {
+        self.errors.first().filter(|_| self.applies() && !self.is_no_answer_expected)
+    }
+
+    /// Whether it skipped a check whose evidence this source can hold.
+    pub fn has_gaps(&self) -> bool {
+        self.applies() && self.skipped.iter().any(|skipped| !skipped.expected)
     }
 }
 
-/// Why the run as a whole has no answer.
-#[derive(Debug, PartialEq)]
-pub enum Failure<'a> {
-    Read(&'a Missing),
-    /// This plugin has no answer, and one is needed: for a gate, or as no other has one.
-    NoAnswer(Part, &'a str),
+/// A question that `--to` or `--off-for` asks, and the report that answers it.
+#[derive(Clone, Copy)]
+pub struct Gate<'a> {
+    pub objection: Objection,
+    pub answer: Outline<'a>,
 }
 
-/// Evidence that a dump merely lacks is no failure. For a gate it is, if a plugin has no answer.
-pub fn failures<'a>(outlines: &[Outline<'a>], is_gate: bool) -> Vec<Failure<'a>> {
-    let applying = || outlines.iter().filter(|it| it.applies());
-    let mut failures = Vec::new();
-    for failure in applying().flat_map(|it| it.failed_reads).map(Failure::Read) {
-        if !failures.contains(&failure) {
-            failures.push(failure);
-        }
+/// The plugins whose lack of an answer fails the run, each with its reason. Evidence that files
+/// merely lack is no failure, unless a gate is asked or no plugin has an answer.
+pub fn missing_answers<'a>(
+    outlines: &[Outline<'a>],
+    gates: &[Gate<'a>],
+) -> Vec<(Part, &'a String)> {
+    let mut missing = Vec::new();
+    let mut note = |part, why: Option<&'a String>| {
+        missing.extend(why.map(|why| (part, why)).filter(|entry| !missing.contains(entry)));
+    };
+    for Gate { answer, .. } in gates {
+        note(answer.part, answer.errors.first());
     }
-    if failures.is_empty() && (is_gate || outlines.iter().all(|it| !it.errors.is_empty())) {
-        let asked = outlines.iter().filter(|it| it.applies() || applying().next().is_none());
-        failures
-            .extend(asked.filter_map(|it| Some(Failure::NoAnswer(it.part, it.errors.first()?))));
+    if !gates.is_empty() || !outlines.iter().any(Outline::has_answer) {
+        outlines.iter().for_each(|outline| note(outline.part, outline.missing_answer()));
     }
-    failures
+    if !outlines.iter().any(Outline::applies) {
+        outlines.iter().for_each(|outline| note(outline.part, outline.errors.first()));
+    }
+    missing
 }
 
 impl Health {
     pub fn of(outlines: &[Outline], has_failed: bool) -> Self {
-        let has = |severity| outlines.iter().any(|it| it.count(severity) > 0);
-        let has_gaps =
-            |it: &Outline| it.applies() && !(it.errors.is_empty() && it.skipped.is_empty());
-        if has(Severity::Error) {
+        let findings = || outlines.iter().flat_map(Outline::counted);
+        let lacks_evidence =
+            outlines.iter().any(|it| it.missing_answer().is_some() || it.has_gaps());
+        if findings().any(Finding::is_fault) {
             Self::Broken
         } else if has_failed {
             Self::Incomplete
-        } else if has(Severity::Warning) {
+        } else if findings().any(|finding| finding.severity >= Severity::Warning) {
             Self::Attention
-        } else if outlines.iter().any(has_gaps) {
+        } else if lacks_evidence || !outlines.iter().any(Outline::has_answer) {
             Self::Incomplete
         } else {
             Self::Healthy
@@ -119,31 +142,34 @@ mod tests {
             findings: &[],
             skipped: &[],
             errors: &[],
-            failed_reads: &[],
+            is_no_answer_expected: false,
             not_applicable: None,
         };
-        let (errors, forbidden) = (["why".to_owned()], [Missing::Forbidden("no".to_owned())]);
-        let skipped = [Skipped { check: "logs".to_owned(), reason: String::new() }];
+        let errors = ["why".to_owned()];
+        let skipped =
+            |expected| [Skipped { check: "logs".to_owned(), reason: String::new(), expected }];
+        let (lacking, never_held) = (skipped(false), skipped(true));
         let unanswered = Outline { errors: &errors, ..whole };
-        let elsewhere =
-            Outline { not_applicable: Some("hosted"), failed_reads: &forbidden, ..unanswered };
-        // The reports, and whether it is a gate; then the state, and whether the run fails.
+        let as_expected = Outline { is_no_answer_expected: true, ..unanswered };
+        let elsewhere = Outline { not_applicable: Some("hosted"), ..unanswered };
+        // The reports, and whether the first answers a gate; then the state, and whether the run fails.
         let cases = [
             ([whole, whole], false, (Health::Healthy, false)),
             ([whole, elsewhere], true, (Health::Healthy, false)),
-            ([whole, Outline { skipped: &skipped, ..whole }], true, (Health::Incomplete, false)),
+            ([whole, Outline { skipped: &lacking, ..whole }], true, (Health::Incomplete, false)),
+            ([whole, Outline { skipped: &never_held, ..whole }], true, (Health::Healthy, false)),
             ([whole, unanswered], false, (Health::Incomplete, false)),
             ([whole, unanswered], true, (Health::Incomplete, true)),
+            ([whole, as_expected], true, (Health::Healthy, false)),
+            ([as_expected, elsewhere], false, (Health::Incomplete, false)),
+            ([elsewhere, whole], true, (Health::Incomplete, true)),
             ([elsewhere, unanswered], false, (Health::Incomplete, true)),
             ([elsewhere, elsewhere], false, (Health::Incomplete, true)),
-            (
-                [whole, Outline { failed_reads: &forbidden, ..whole }],
-                false,
-                (Health::Incomplete, true),
-            ),
         ];
         for (row, (outlines, is_gate, expected)) in cases.into_iter().enumerate() {
-            let fails = !failures(&outlines, is_gate).is_empty();
+            let gate =
+                is_gate.then_some(Gate { objection: Objection::Update, answer: outlines[0] });
+            let fails = !missing_answers(&outlines, gate.as_slice()).is_empty();
             assert_eq!((Health::of(&outlines, fails), fails), expected, "row {row}");
         }
     }

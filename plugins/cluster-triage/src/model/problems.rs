@@ -16,6 +16,8 @@ use crate::catalogue::{Part, SYMPTOM_CODES};
 pub struct Reported<'a> {
     pub part: Part,
     pub finding: &'a Finding,
+    /// It follows from another finding of its problem. Otherwise it only has the same subject or cause.
+    pub is_effect: bool,
 }
 
 impl Reported<'_> {
@@ -53,9 +55,9 @@ struct Graph<'a> {
 
 /// The problems, worst first. In each, the cause comes before its symptoms.
 pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
-    let each = outlines
-        .iter()
-        .flat_map(|it| it.findings.iter().map(|finding| Reported { part: it.part, finding }));
+    let each = outlines.iter().flat_map(|it| {
+        it.findings.iter().map(|finding| Reported { part: it.part, finding, is_effect: false })
+    });
     let mut all: Vec<Reported> =
         each.filter(|it| !it.finding.ignored && it.finding.severity > Severity::Info).collect();
     all.sort_by_key(Reported::rank);
@@ -74,9 +76,11 @@ pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
     }
     let mut problems: Vec<_> = by_root.into_values().collect();
     problems.iter_mut().for_each(|problem| problem.sort());
-    // A problem is as bad as its worst finding. Among equals, a known cause comes first.
+    // A problem is as bad as its worst finding, and a fault is worse than a gate's objection. Among
+    // equals, a known cause comes first.
     problems.sort_by_key(|problem| {
-        let worst = problem.iter().map(|&(_, at)| graph.all[at].finding.severity).max();
+        let findings = problem.iter().map(|&(_, at)| graph.all[at].finding);
+        let worst = findings.map(|finding| (finding.is_fault(), finding.severity)).max();
         let cause = problem[0].1;
         (
             Reverse(worst),
@@ -85,9 +89,9 @@ pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
             cause,
         )
     });
-    let findings =
-        |problem: Vec<(usize, usize)>| problem.into_iter().map(|(_, at)| graph.all[at]).collect();
-    problems.into_iter().map(findings).collect()
+    let reported =
+        |(distance, at): (usize, usize)| Reported { is_effect: distance > 0, ..graph.all[at] };
+    problems.into_iter().map(|problem| problem.into_iter().map(reported).collect()).collect()
 }
 
 impl<'a> Graph<'a> {
@@ -185,7 +189,7 @@ mod tests {
                 findings: &findings,
                 skipped: &[],
                 errors: &[],
-                failed_reads: &[],
+                is_no_answer_expected: false,
                 not_applicable: None,
             };
             let codes = |problem: Vec<Reported>| {

@@ -4,7 +4,7 @@ use triage::{Cell, Page, Report, Severity, Tone, text};
 
 use crate::evidence::Alert;
 use crate::model::Outline;
-use crate::report::{Problem, Triage};
+use crate::report::{Problem, Rest, Triage};
 
 const PROBLEMS_SHOWN: usize = 10;
 const ALERTS_SHOWN: usize = 5;
@@ -61,12 +61,14 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
         page.paragraph(format!("{indent}- "), page.clip(line, TEXT_SHOWN));
     }
     page.more(&format!("{indent}- "), folded.len());
-    let symptoms = problem.symptoms();
-    if !symptoms.is_empty() {
-        let (shown, folded) = page.fold(&symptoms, SYMPTOMS_SHOWN);
+    let Rest { effects, beside } = problem.rest();
+    for (word, findings) in [("So", effects), ("Also", beside)] {
+        let (shown, folded) = page.fold(&findings, SYMPTOMS_SHOWN);
         let more = (!folded.is_empty()).then(|| format!("and {} more", folded.len()));
         let all: Vec<String> = shown.iter().cloned().chain(more).collect();
-        page.paragraph(format!("{indent}So: "), all.join("; ") + ".");
+        if !all.is_empty() {
+            page.paragraph(format!("{indent}{word}: "), all.join("; ") + ".");
+        }
     }
     let fixes = problem.fixes();
     let (shown, folded) = page.fold(&fixes, FIXES_SHOWN);

@@ -4,12 +4,15 @@ mod summary;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Answer, Context, Document, Finding, Next, Report, Severity, Skipped, Text};
+use summary::Verdict;
+use triage::{
+    Answer, Context, Document, Finding, Next, Objection, Report, Severity, Skipped, Subject, Text,
+};
 
 use crate::catalogue::Part;
 use crate::evidence::{Alert, critical_alerts};
 use crate::model::problems::{self, Reported};
-use crate::model::{self, Failure, Health, Outline};
+use crate::model::{self, Gate, Health, Outline};
 
 /// What is broken, joined by cause.
 #[derive(Serialize, JsonSchema)]
@@ -32,6 +35,9 @@ pub struct Parts {
     pub expiry: Report<csr_audit::Expiry>,
     #[serde(skip)]
     pub counts_expiry: bool,
+    /// `--to` was given.
+    #[serde(skip)]
+    pub checks_update: bool,
     /// Only for the HTML page.
     #[serde(skip)]
     pub timeline: Option<Report<upgrade_history::TimelineReport>>,
@@ -71,6 +77,17 @@ pub struct PluginFinding {
     pub plugin: Part,
     #[serde(flatten)]
     pub finding: Finding,
+    #[serde(skip)]
+    is_effect: bool,
+}
+
+/// The findings of a problem that its summary does not tell.
+#[derive(Default)]
+pub struct Rest {
+    /// They follow from the cause.
+    pub effects: Vec<String>,
+    /// They have the same subject or cause, and do not follow from it.
+    pub beside: Vec<String>,
 }
 
 impl Parts {
@@ -87,21 +104,67 @@ impl Parts {
         .chain(expiry)
         .collect()
     }
+
+    fn gates(&self) -> Vec<Gate<'_>> {
+        let mut gates = Vec::new();
+        if self.checks_update {
+            let answer = Outline::of(Part::UpgradeHistory, &self.reports.upgrade_history);
+            gates.push(Gate { objection: Objection::Update, answer });
+        }
+        if self.counts_expiry {
+            let answer = Outline::of(Part::CsrAudit, &self.expiry);
+            gates.push(Gate { objection: Objection::Shutdown, answer });
+        }
+        gates
+    }
+
+    /// Each once. A plugin that does not apply needs nothing that it asked for.
+    fn failed_reads(&self) -> Vec<String> {
+        fn of<B>(report: &Report<B>) -> &[String] {
+            if report.not_applicable.is_some() { &[] } else { &report.failed_reads }
+        }
+        let Reports { csr_audit, etcd_sans, fallback, upgrade_history } = &self.reports;
+        let timeline = self.timeline.as_ref().filter(|_| upgrade_history.not_applicable.is_none());
+        let all = [
+            of(csr_audit),
+            of(etcd_sans),
+            of(fallback),
+            of(upgrade_history),
+            of(&self.expiry),
+            timeline.map_or(&[], of),
+        ];
+        let mut reasons = Vec::new();
+        for reason in all.into_iter().flatten() {
+            if !reasons.contains(reason) {
+                reasons.push(reason.clone());
+            }
+        }
+        reasons
+    }
 }
 
-/// `is_gate` says that `--to` or `--off-for` was given.
-pub fn build(
-    parts: Parts,
-    alerts: &Answer<Text<Document>>,
-    is_gate: bool,
-    context: &Context,
-) -> Report<Triage> {
-    let outlines = parts.outlines();
-    let failures: Vec<String> = model::failures(&outlines, is_gate).iter().map(failure).collect();
+pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -> Report<Triage> {
+    let (outlines, gates) = (parts.outlines(), parts.gates());
+    let mut failures = parts.failed_reads();
+    if failures.is_empty() {
+        let missing = model::missing_answers(&outlines, &gates);
+        failures.extend(
+            missing.iter().map(|(part, why)| format!("{} has no answer: {why}", part.name())),
+        );
+    }
     let state = Health::of(&outlines, !failures.is_empty());
     let problems: Vec<Problem> =
         problems::join(&outlines).iter().map(|it| Problem::new(it)).collect();
-    let summary = summary::of(state, &problems, &outlines, &failures);
+    let running = parts.reports.upgrade_history.body.running_now();
+    let verdict = Verdict {
+        state,
+        problems: &problems,
+        outlines: &outlines,
+        gates: &gates,
+        failures: &failures,
+        running,
+    };
+    let summary = verdict.first_line();
     let findings = outlines.iter().flat_map(|it| it.findings).cloned().collect();
     let skipped = outlines.iter().filter(|it| it.applies()).flat_map(skipped).collect();
 
@@ -116,29 +179,26 @@ pub fn build(
     failures.into_iter().fold(report, Report::unanswered)
 }
 
-fn failure(failure: &Failure) -> String {
-    match failure {
-        Failure::Read(missing) => missing.to_string(),
-        Failure::NoAnswer(part, why) => format!("{} has no answer: {why}", part.name()),
-    }
-}
-
 /// A plugin with no answer counts as a skipped check of its name.
 fn skipped(outline: &Outline) -> Vec<Skipped> {
     let plugin = outline.part.name();
-    let unanswered =
-        outline.errors.first().map(|why| Skipped { check: plugin.to_owned(), reason: why.clone() });
-    let scoped = |it: &Skipped| Skipped {
-        check: format!("{plugin}/{}", it.check),
-        reason: it.reason.clone(),
-    };
+    let unanswered = outline.errors.first().map(|why| Skipped {
+        check: plugin.to_owned(),
+        reason: why.clone(),
+        expected: outline.is_no_answer_expected,
+    });
+    let scoped = |it: &Skipped| Skipped { check: format!("{plugin}/{}", it.check), ..it.clone() };
     unanswered.into_iter().chain(outline.skipped.iter().map(scoped)).collect()
 }
 
 impl Problem {
     fn new(findings: &[Reported]) -> Self {
         let cause = findings[0].finding;
-        let own = |it: &Reported| PluginFinding { plugin: it.part, finding: it.finding.clone() };
+        let own = |it: &Reported| PluginFinding {
+            plugin: it.part,
+            finding: it.finding.clone(),
+            is_effect: it.is_effect,
+        };
         let mut problem = Self {
             cause: cause.object.clone(),
             summary: String::new(),
@@ -148,33 +208,40 @@ impl Problem {
                 .fold(cause.severity, Severity::max),
             findings: findings.iter().map(own).collect(),
         };
-        let sentences: Vec<String> =
-            problem.by_code().0.iter().rev().map(|like| summary::of_like(like) + ".").collect();
+        let told =
+            problem.by_code().into_iter().rev().filter(|like| problem.is_in_summary(like[0]));
+        let sentences: Vec<String> = told.map(|like| summary::of_like(&like) + ".").collect();
         problem.summary = sentences.join(" ");
         problem
     }
 
-    /// The findings by their code: those that the summary tells, and the others. It tells the
-    /// cause, and what has become of the same subject if that is worse.
-    fn by_code(&self) -> (Vec<Vec<&Finding>>, Vec<Vec<&Finding>>) {
-        let mut groups: Vec<Vec<&Finding>> = Vec::new();
-        for PluginFinding { finding, .. } in &self.findings {
-            match groups.iter_mut().find(|group| group[0].code == finding.code) {
-                Some(group) => group.push(finding),
-                None => groups.push(vec![finding]),
+    fn by_code(&self) -> Vec<Vec<&PluginFinding>> {
+        let mut groups: Vec<Vec<&PluginFinding>> = Vec::new();
+        for own in &self.findings {
+            match groups.iter_mut().find(|group| group[0].finding.code == own.finding.code) {
+                Some(group) => group.push(own),
+                None => groups.push(vec![own]),
             }
         }
-        let cause = &self.findings[0].finding;
-        groups.into_iter().partition(|group| {
-            let is_worse =
-                group[0].links.subject == cause.links.subject && group[0].severity > cause.severity;
-            group[0].code == cause.code || is_worse
-        })
+        groups
+    }
+
+    /// The summary tells the cause, what has become of the same subject if that is worse, and
+    /// that no worker is left.
+    fn is_in_summary(&self, PluginFinding { finding, .. }: &PluginFinding) -> bool {
+        let (cause, subject) = (&self.findings[0].finding, &finding.links.subject);
+        let is_worse = *subject == cause.links.subject && finding.severity > cause.severity;
+        finding.code == cause.code || is_worse || *subject == Some(Subject::Workers)
     }
 
     /// What the summary does not tell. Findings of one code are told as one.
-    pub fn symptoms(&self) -> Vec<String> {
-        self.by_code().1.iter().map(|like| summary::of_like(like)).collect()
+    pub fn rest(&self) -> Rest {
+        let mut rest = Rest::default();
+        for like in self.by_code().iter().filter(|like| !self.is_in_summary(like[0])) {
+            let list = if like[0].is_effect { &mut rest.effects } else { &mut rest.beside };
+            list.push(summary::of_like(like));
+        }
+        rest
     }
 
     /// The steps that fix it: that of the first finding that has one, and of those like it.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use triage::{Finding, text};
+use triage::{Finding, Objection, Severity, text};
 
-use super::Problem;
-use crate::model::{Health, Outline};
+use super::{PluginFinding, Problem};
+use crate::model::{Gate, Health, Outline};
 
 fn headline(finding: &Finding) -> String {
     let from_message = || format!("{}: {}", finding.object, finding.message.trim_end_matches('.'));
@@ -13,56 +13,108 @@ fn headline(finding: &Finding) -> String {
 }
 
 /// The first of these findings, which have one code, and the objects of the others.
-pub fn of_like(findings: &[&Finding]) -> String {
-    let mut others: Vec<&str> =
-        findings.iter().map(|it| it.object.rsplit('/').next().unwrap_or_default()).collect();
-    // The same node may be in several, as in `etcd/master-0` and `kube-apiserver/master-0`.
-    if BTreeSet::from_iter(&others).len() < others.len() {
-        others = findings.iter().map(|it| &*it.object).collect();
+pub fn of_like(like: &[&PluginFinding]) -> String {
+    // Several plugins may see one fact.
+    let mut objects: Vec<&str> = Vec::new();
+    for PluginFinding { finding, .. } in like {
+        if !objects.contains(&&*finding.object) {
+            objects.push(&finding.object);
+        }
     }
-    match &others[1..] {
-        [] => headline(findings[0]),
-        others => format!("{} (also {})", headline(findings[0]), text::some_of(others, 3)),
+    let mut names: Vec<&str> =
+        objects.iter().map(|object| object.rsplit('/').next().unwrap_or_default()).collect();
+    // The same node may be in several, as in `etcd/master-0` and `kube-apiserver/master-0`.
+    if BTreeSet::from_iter(&names).len() < names.len() {
+        names = objects;
+    }
+    let first = headline(&like[0].finding);
+    match &names[1..] {
+        [] => first,
+        others => format!("{first} (also {})", text::some_of(others, 3)),
     }
 }
 
-pub fn of(
-    state: Health,
-    problems: &[Problem],
-    outlines: &[Outline],
-    failures: &[String],
-) -> String {
-    let topics = |test: fn(&Outline) -> bool| {
+/// All that the first line is made from.
+pub struct Verdict<'a> {
+    pub state: Health,
+    pub problems: &'a [Problem],
+    pub outlines: &'a [Outline<'a>],
+    pub gates: &'a [Gate<'a>],
+    pub failures: &'a [String],
+    /// A sentence on the install or update that runs.
+    pub running: Option<String>,
+}
+
+impl Verdict<'_> {
+    pub fn first_line(&self) -> String {
+        let mut parts = vec![format!("{}:", self.state.name().to_uppercase())];
+        let failure = self.failures.first().filter(|_| self.state == Health::Incomplete);
+        parts.extend(failure.map(|why| format!("{}.", why.trim_end_matches('.'))));
+        if failure.is_some() && self.problems.is_empty() {
+            return parts.join(" ");
+        }
+        if self.state == Health::Broken {
+            parts.push(self.found());
+            parts.extend(self.gates.iter().map(|gate| format!("It is not safe to {}.", act(gate))));
+            return parts.join(" ");
+        }
+        let (refused, others): (Vec<&Gate>, Vec<&Gate>) =
+            self.gates.iter().partition(|gate| gate.answer.count(Severity::Error) > 0);
+        if !refused.is_empty() {
+            let acts: Vec<&str> = refused.into_iter().map(act).collect();
+            parts.push(format!("not safe to {}:", acts.join(" or to ")));
+        }
+        parts.push(self.found());
+        parts.extend(self.running.clone());
+        if self.failures.is_empty() {
+            parts.extend(others.into_iter().filter_map(yes));
+        }
+        parts.extend(self.gaps());
+        parts.join(" ")
+    }
+
+    fn found(&self) -> String {
+        match self.problems {
+            [] if !self.outlines.iter().any(Outline::has_answer) => {
+                "no problem was found in the little that the input holds.".to_owned()
+            }
+            [] => format!("no problem was found in {}.", self.topics(|it| it.has_answer())),
+            [only] => only.summary.clone(),
+            [worst, ..] => {
+                format!("{} {} in all.", worst.summary, text::count(self.problems.len(), "problem"))
+            }
+        }
+    }
+
+    fn gaps(&self) -> Vec<String> {
+        let gaps = [
+            ("Not checked", self.topics(|it| !it.has_answer())),
+            ("Partly checked", self.topics(|it| it.has_answer() && it.has_gaps())),
+        ];
+        let gaps = gaps.into_iter().filter(|(_, topics)| !topics.is_empty());
+        gaps.map(|(lead, topics)| format!("{lead}: {topics}.")).collect()
+    }
+
+    fn topics(&self, test: fn(&Outline) -> bool) -> String {
         let mut topics: Vec<&str> = Vec::new();
-        for topic in outlines.iter().filter(|it| it.applies() && test(it)).map(|it| it.part.topic())
-        {
-            if !topics.contains(&topic) {
-                topics.push(topic);
+        for outline in self.outlines.iter().filter(|it| it.applies() && test(it)) {
+            if !topics.contains(&outline.part.topic()) {
+                topics.push(outline.part.topic());
             }
         }
         topics.join(", ")
-    };
-    let mut sentences = vec![format!("{}:", state.name().to_uppercase())];
-    let failure = failures.first().filter(|_| state == Health::Incomplete);
-    sentences.extend(failure.map(|why| format!("{}.", why.trim_end_matches('.'))));
-    match problems {
-        [] if failure.is_some() => return sentences.join(" "),
-        [] => sentences
-            .push(format!("no problem was found in {}.", topics(|it| it.errors.is_empty()))),
-        [only] => sentences.push(only.summary.clone()),
-        [worst, ..] => sentences.push(format!(
-            "{} {} in all.",
-            worst.summary,
-            text::count(problems.len(), "problem")
-        )),
     }
-    if state != Health::Broken {
-        let gaps = [
-            ("Not checked", topics(|it| !it.errors.is_empty())),
-            ("Partly checked", topics(|it| it.errors.is_empty() && !it.skipped.is_empty())),
-        ];
-        let gaps = gaps.into_iter().filter(|(_, topics)| !topics.is_empty());
-        sentences.extend(gaps.map(|(lead, topics)| format!("{lead}: {topics}.")));
+}
+
+fn act(gate: &Gate) -> &'static str {
+    match gate.objection {
+        Objection::Update => "update",
+        Objection::Shutdown => "shut down for that long",
     }
-    sentences.join(" ")
+}
+
+/// `--ignore` lets a gate pass, and does not make its answer yes.
+fn yes(gate: &Gate) -> Option<String> {
+    let has_error = gate.answer.findings.iter().any(|finding| finding.severity == Severity::Error);
+    (!has_error).then(|| format!("It is safe to {}.", act(gate)))
 }

@@ -19,17 +19,18 @@ pub const RESTART_NEEDS_APPROVAL: Code = Code {
 
 pub const RESTART_MAY_NEED_APPROVAL: Code = Code {
     name: "restart-may-need-approval",
-    severity: Severity::Warning,
+    severity: Severity::Error,
     summary: "Some node certificates may have expired when the cluster starts again",
     meaning: "The restart is after the first date at which a node certificate can expire, and \
-        before the last. The API does not show which certificate each node has.",
+        before the last. The API does not show which certificate each node has. Or a node already \
+        waits for a renewal that nothing approves.",
     action: "Start the cluster before the first date. Or plan to run `approve --allow plausible \
         --watch` after the start.",
 };
 
 pub const SHUTDOWN_TOO_LONG: Code = Code {
     name: "shutdown-too-long",
-    severity: Severity::Warning,
+    severity: Severity::Error,
     summary: "The shutdown is longer than OpenShift supports",
     meaning: "OpenShift documents a graceful restart only until the certificate \
         kube-apiserver-to-kubelet-signer expires. That is at most one year away.",

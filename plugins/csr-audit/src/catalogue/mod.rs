@@ -7,7 +7,7 @@ mod nodes;
 pub use csr::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER, Verdict};
 pub use expiry::*;
 pub use nodes::*;
-use triage::{Check, Code, Severity, Spec, UNEXPLAINED_CONDITION};
+use triage::{Check, Code, NO_READY_WORKER, Severity, Spec, UNEXPLAINED_CONDITION};
 
 pub const SPEC: Spec = Spec {
     name: "csr-audit",
@@ -39,6 +39,24 @@ pub const SPEC: Spec = Spec {
         &SERVING_EXPIRY,
         &SHUTDOWN_LIMIT,
     ],
+    blind_spots: &[
+        (&REQUESTS, CODES),
+        (
+            &NODES,
+            &[
+                &NODE_SILENT,
+                &NO_READY_WORKER,
+                &NODE_MISSING,
+                &CSR_SUSPICIOUS,
+                &UNEXPLAINED_CONDITION,
+            ],
+        ),
+        (&MACHINES, &[&MACHINE_FAILED, &NODE_MISSING]),
+        (&SIGNER, &[&SIGNER_DOWN]),
+        (&APPROVER, &[&APPROVER_DOWN, &APPROVER_HALTED]),
+        (&GAUGE, &[&PENDING_METRIC_STALE]),
+        (&SHUTDOWN_LIMIT, &[&SHUTDOWN_TOO_LONG]),
+    ],
 };
 
 pub const CODES: &[&Code] = &[
@@ -54,6 +72,7 @@ pub const CODES: &[&Code] = &[
     &APPROVER_DOWN,
     &COMPONENT_CSR_WAITING,
     &NODE_SILENT,
+    &NO_READY_WORKER,
     &NODE_MISSING,
     &MACHINE_FAILED,
     &UNEXPLAINED_CONDITION,

@@ -158,8 +158,8 @@ impl<'a> Suggestions<'a> {
                  only if you know that the kubelet restarted since. Otherwise deny it",
             ),
             Fix::Approve { allow: Allow::Unproven, .. } => Some(
-                "if the host is yours, list it in an --expect file, or approve it with \
-                 --allow=unproven",
+                "if the host is yours, list it in a file for `csr-audit approve --expect`, or use \
+                 `csr-audit approve --allow=unproven`",
             ),
             _ => None,
         };

@@ -1,7 +1,7 @@
 //! The findings and skipped checks of `expiry`.
 
 use triage::text::{some_of, time};
-use triage::{Answer, Commands, Finding, Next, Skipped, Subject};
+use triage::{Answer, Commands, Finding, Next, Objection, Skipped, Subject};
 
 use crate::catalogue::{
     CLIENT_EXPIRY, NODES, REQUESTS, RESTART_MAY_NEED_APPROVAL, RESTART_NEEDS_APPROVAL,
@@ -12,7 +12,7 @@ use crate::model::expiry::signers::LIMIT_SIGNER;
 use crate::model::expiry::{Forecast, NodeExpiry, Restart};
 
 const NAMED: usize = 3;
-const NO_DATE: &str = "no issued CSR or signer shows its date. From a cluster, try --probe";
+const NO_DATE: &str = "no issued CSR or signer shows its date. From a cluster, try `kubectl csr-audit expiry --probe`";
 
 /// The command for the morning after.
 pub fn after_restart(commands: &Commands) -> String {
@@ -29,6 +29,7 @@ pub fn findings(
     restart(forecast, next(after_restart(commands)))
         .into_iter()
         .chain(graceful_limit(forecast))
+        .map(|finding| finding.only_objecting_to(Objection::Shutdown))
         .collect()
 }
 
@@ -54,7 +55,10 @@ fn restart(forecast: &Forecast, next: Next) -> Option<Finding> {
              kubeconfig. Without one, the node must join again"
         }
     };
+    let waiting = &forecast.waiting;
     let evidence = [
+        (!waiting.is_empty())
+            .then(|| format!("CSRs of {} already wait for approval", some_of(waiting, NAMED))),
         (!nodes.is_empty()).then(|| format!("this applies to {}", some_of(&nodes, NAMED))),
         Some(login.to_owned()),
         Some("run the next command after the restart".to_owned()),

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use triage::object::{Condition, Node};
 use triage::text::{one_line, some_of};
-use triage::{Context, Finding, Next, Severity, Subject, UNEXPLAINED_CONDITION};
+use triage::{Context, Finding, Next, NodeHealth, Severity, Subject, UNEXPLAINED_CONDITION};
 
 use super::words;
 use crate::args::Filter;
@@ -12,8 +12,9 @@ use crate::catalogue::{CsrState, KubeletCert, MACHINE_FAILED, NODE_MISSING, NODE
 use crate::evidence::objects::Machine;
 use crate::model::controller::OVERDUE_AFTER;
 use crate::model::denial::Denial;
-use crate::model::liveness::{Liveness, Silence};
+use crate::model::liveness::{Liveness, STALE_AFTER, Silence};
 use crate::model::machines::{self, MachineState};
+use crate::model::platform::Platform;
 use crate::model::{Audit, Case};
 
 const ON_THE_HOST: &str = "On the host, check the hostname and `journalctl -u kubelet`.";
@@ -64,6 +65,9 @@ pub fn findings(
         findings
             .extend(finding.map(|it| it.of(Subject::Node(name.to_owned())).suggest(describe())));
     }
+    if filter.nodes.is_empty() {
+        findings.extend(no_ready_worker(audit, &returning, context));
+    }
     let states = machines::states(audit);
     let is_said = |node: &str| states.iter().any(|(machine, _)| machine.node() == Some(node));
     let unregistered = audit.nodes.unregistered().filter(|it| is_wanted(it) && !is_said(it));
@@ -77,6 +81,25 @@ pub fn findings(
     let wanted = states.iter().filter(|(machine, _)| is_wanted(node_name(machine)));
     findings.extend(wanted.filter_map(|(it, state)| machine(it, *state, context)));
     findings
+}
+
+/// A node that restarts for a new configuration, or whose CSR was just approved, is on its way back.
+fn no_ready_worker(audit: &Audit, returning: &HashSet<&str>, context: &Context) -> Option<Finding> {
+    let mut nodes = Vec::new();
+    for Node { metadata, status } in audit.evidence.nodes.all()? {
+        let name = metadata.name.as_str();
+        let is_silent = matches!(audit.nodes.liveness(name), Some(Liveness::Silent(_)));
+        let ready = Condition::find(&status.conditions, "Ready");
+        let has_just_changed =
+            ready.is_some_and(|ready| !ready.is_true() && !context.has_lasted(ready, STALE_AFTER));
+        let state = metadata.annotation("machineconfiguration.openshift.io/state");
+        let is_coming_back =
+            returning.contains(name) || matches!(state, Some("Working" | "Rebooting"));
+        let is_down = is_silent && !has_just_changed && !is_coming_back;
+        nodes.push(NodeHealth { name, labels: &metadata.labels, is_down });
+    }
+    let has_control_plane = matches!(audit.platform, Platform::OpenShift { .. });
+    Finding::no_ready_worker(&nodes, has_control_plane, &context.commands)
 }
 
 fn silent(audit: &Audit, node: &str, silence: Silence, is_returning: bool) -> Finding {

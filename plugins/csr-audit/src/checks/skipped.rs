@@ -1,7 +1,7 @@
 //! The checks that lacked evidence.
 
 use triage::text::some_of;
-use triage::{Answer, Check, Skipped};
+use triage::{Answer, Check, Context, Skipped, SourceKind};
 
 use crate::catalogue::{
     APPROVER, GAUGE, KubeletCert, LEASES, MACHINES, NODES, REQUESTS, RESERVED_NAMES, SIGNER,
@@ -15,7 +15,7 @@ use crate::model::liveness;
 use crate::model::platform::Platform;
 use crate::model::{Audit, Case};
 
-pub fn skipped(audit: &Audit) -> Vec<Skipped> {
+pub fn skipped(audit: &Audit, context: &Context) -> Vec<Skipped> {
     let (evidence, mut skipped) = (audit.evidence, Vec::new());
     if evidence.csrs.missing().is_some() && evidence.nodes.missing().is_some() {
         return skipped;
@@ -25,7 +25,9 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     let mut note = |check: &Check, answers: &[Answer<()>], matters: bool| {
         let mut counted = answers.iter().filter(|it| matters || it.failed_read().is_some());
         let gap = counted.find_map(Answer::unknown);
-        skipped.extend(gap.map(|why| Skipped::new(check, why)));
+        skipped.extend(
+            gap.map(|why| Skipped::new(check, why).expected_if(is_never_held(check, context))),
+        );
     };
     let is_openshift = audit.platform.is_openshift();
     let is_any_pending = audit.pending().next().is_some();
@@ -73,6 +75,14 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
             false,
         );
         note(&APPROVER, &[evidence.approver_deployment.extent()], false);
+        // Its Lease tells as well whether it runs.
+        if is_openshift && evidence.approver_lease.first().is_none() {
+            skipped.extend(Skipped::without_deployment(
+                &APPROVER,
+                &evidence.approver_deployment,
+                context,
+            ));
+        }
         let is_halt_unknown = evidence.csrs.is_complete() && audit.backlog.is_halted.is_none();
         if (is_ruling_unknown || is_halt_unknown)
             && !skipped.iter().any(|it| it.check == APPROVER.name)
@@ -83,8 +93,8 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
             ));
         }
     } else if audit.platform == Platform::Hosted && is_ruling_unknown {
-        skipped
-            .push(Skipped::new(&APPROVER, "the machine approver runs in the management cluster"));
+        let why = "the machine approver runs in the management cluster";
+        skipped.push(Skipped::new(&APPROVER, why).expected_if(true));
     }
     // The API server fills in both.
     let cut =
@@ -104,9 +114,20 @@ pub fn skipped(audit: &Audit) -> Vec<Skipped> {
     if audit.pending().any(Case::is_hidden) {
         skipped.push(Skipped::new(&NODES, "the input hides names or addresses"));
     }
-    skipped.extend(gauge_gap(evidence, audit.platform).map(|why| Skipped::new(&GAUGE, why)));
+    skipped.extend(
+        gauge_gap(evidence, audit.platform).map(|why| Skipped::new(&GAUGE, why).expected_if(true)),
+    );
     skipped.dedup();
     skipped
+}
+
+/// Whether this kind of dump is not meant to hold all that the check needs.
+fn is_never_held(check: &Check, context: &Context) -> bool {
+    match context.source_kind {
+        SourceKind::MustGather => [LEASES.name, SIGNER.name].contains(&check.name),
+        SourceKind::Insights | SourceKind::Talos => check.name != NODES.name,
+        SourceKind::Files | SourceKind::Cluster => false,
+    }
 }
 
 fn gauge_gap(evidence: &Evidence, platform: Platform) -> Option<&str> {

@@ -7,10 +7,11 @@ use serde::Deserialize;
 use triage::object::{
     Address, ClusterVersion, Condition, ConfigMap, Infrastructure, Meta, Topology, or_default,
 };
-use triage::{Answer, Missing, TextKind};
+use triage::{Answer, Missing, TextKind, Weight};
 use x509_parser::pem::Pem;
 
 use super::csr::{NODE_PREFIX, NODES_GROUP};
+use super::pkcs10::parse_request;
 use crate::catalogue::{CLIENT_SIGNER, KubeletCert, SERVING_SIGNER};
 
 /// Only `--probe` gives one. Its origin is the node's name.
@@ -20,6 +21,7 @@ pub const SERVED: TextKind = TextKind {
     needles: &[],
     pod_logs: |_| false,
     recognises: |_| false,
+    weight: Weight::Needed,
 };
 
 #[derive(Default)]
@@ -83,18 +85,22 @@ impl Certificate {
     }
 }
 
-/// Of a CSR, only what it was issued.
+/// Of a CSR, only what it was issued, or that it still waits.
 #[derive(Debug, Deserialize)]
 #[serde(from = "WireCsr")]
 pub struct IssuedCsr {
     pub requester: String,
+    pub created: Option<Timestamp>,
     pub cert: Option<KubeletCert>,
     pub certificate: Option<Certificate>,
+    /// The node that it asks for, if it has no certificate.
+    pub waiting_node: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WireCsr {
+    metadata: Meta,
     spec: WireSpec,
     #[serde(deserialize_with = "or_default")]
     status: WireStatus,
@@ -103,6 +109,7 @@ struct WireCsr {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct WireSpec {
+    request: Option<String>,
     signer_name: Option<String>,
     username: Option<String>,
 }
@@ -114,19 +121,28 @@ struct WireStatus {
 }
 
 impl From<WireCsr> for IssuedCsr {
-    fn from(WireCsr { spec, status }: WireCsr) -> Self {
+    fn from(WireCsr { metadata, spec, status }: WireCsr) -> Self {
         let cert = match spec.signer_name.as_deref() {
             Some(CLIENT_SIGNER) => Some(KubeletCert::Client),
             Some(SERVING_SIGNER) => Some(KubeletCert::Serving),
             _ => None,
         };
+        let is_waiting = cert.is_some() && status.certificate.is_none();
         let pem = cert.and(status.certificate).and_then(|it| BASE64_STANDARD.decode(it).ok());
         Self {
             requester: spec.username.unwrap_or_default(),
+            created: metadata.creation_timestamp,
             cert,
             certificate: pem.and_then(|pem| Certificate::first(&pem)),
+            waiting_node: if is_waiting { spec.request.as_deref().and_then(node_in) } else { None },
         }
     }
+}
+
+fn node_in(request: &str) -> Option<String> {
+    let pem = BASE64_STANDARD.decode(request.trim()).ok()?;
+    let request = parse_request(&String::from_utf8_lossy(&pem)).ok()?;
+    Some(request.common_name.strip_prefix(NODE_PREFIX)?.to_owned())
 }
 
 /// A Node, with where its kubelet listens.

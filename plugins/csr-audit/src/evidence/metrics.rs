@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use triage::{Fold, Line, Sample, TextKind, text};
+use triage::{Fold, Line, Sample, TextKind, Weight, text};
 
 pub const CURRENT: &str = "mapi_current_pending_csr";
 const LIMIT: &str = "mapi_max_pending_csr";
@@ -16,6 +16,7 @@ pub const EXPOSITION: TextKind = TextKind {
     needles: &[CURRENT, LIMIT],
     pod_logs: |_| false,
     recognises: is_exposition,
+    weight: Weight::Monitoring,
 };
 
 pub const QUERY_RESULT: TextKind = TextKind {
@@ -24,6 +25,7 @@ pub const QUERY_RESULT: TextKind = TextKind {
     needles: &[],
     pod_logs: |_| false,
     recognises: is_query_result,
+    weight: Weight::Monitoring,
 };
 
 fn is_exposition(sample: &Sample) -> bool {

@@ -167,7 +167,7 @@ impl triage::Gather for Gather {
             approver_config: gathered.objects(keys.approver_config),
             approver_lease: gathered.objects(keys.approver_lease),
             approver_deployment: (keys.approver_deployment)
-                .map(|key| gathered.objects_if_allowed(key))
+                .map(|key| gathered.objects(key))
                 .unwrap_or_default(),
             signer_lease: gathered.objects(keys.signer_lease),
             egress: keys

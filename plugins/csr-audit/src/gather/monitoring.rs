@@ -39,7 +39,7 @@ pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
         let url = format!("https://{}", spec.host);
         let http = cluster.http_to_route(&url, ca.map(String::as_str)).await;
         let http = (http.map_err(|error| error.to_string())?).ok_or(
-            "it needs a login with a token. Without one, use --metrics-url or --metrics-file",
+            "it needs a login with a token. Without one, run `kubectl csr-audit --metrics-file FILE`",
         )?;
         get(&http, &instant_query(QUERY_PATH)).await.map_err(|failure| format!("{url}: {failure}"))
     };

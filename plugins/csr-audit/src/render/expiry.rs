@@ -56,7 +56,11 @@ impl Body for Expiry {
     }
 }
 
-const NOTES: [(Basis, &str); 3] = [
+const NOTES: [(Basis, &str); 4] = [
+    (
+        Basis::Waiting,
+        "The node is not ready, and asks for a certificate with the bootstrap credential.",
+    ),
     (Basis::Signers, "Deduced. A node certificate expires when its signer does."),
     (
         Basis::ServingLifetime,
@@ -68,6 +72,7 @@ const NOTES: [(Basis, &str); 3] = [
 
 fn label(basis: Basis) -> &'static str {
     match basis {
+        Basis::Waiting => "waits",
         Basis::Csr => "CSR",
         Basis::Probe => "probe",
         Basis::ProbeNotFromCsr => "no CSR",

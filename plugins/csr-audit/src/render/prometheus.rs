@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use triage::Report;
 use triage::text::metric_labels;
-use triage::{Body, Report};
 
-use crate::catalogue::{CODES, Verdict};
+use crate::catalogue::{CODES, SPEC, Verdict};
 use crate::report::Inspection;
 
 pub fn metrics(report: &Report<Inspection>) -> String {
     let metric = &report.body.pending_metric;
     let is_complete = report.errors.is_empty() && metric.pending.is_some();
     let mut out = Exposition::default();
-    out.single("complete", "1 if all CSRs were read.", Some(u8::from(is_complete)));
+    out.single(
+        "complete",
+        "1 if all CSRs were read, and no read failed.",
+        Some(u8::from(is_complete)),
+    );
     out.single(
         "as_of_timestamp_seconds",
         "The time that the report describes.",
@@ -66,10 +70,12 @@ pub fn metrics(report: &Report<Inspection>) -> String {
         .map(|((signer, state), n)| (metric_labels(&[("signer", signer), ("state", state)]), n));
     out.family("requests", "CSRs, by signer and state.", by_state);
 
-    let findings = CODES.iter().filter(|code| Inspection::looks_for(code)).map(|code| {
+    let findings = CODES.iter().filter_map(|code| {
         let found =
             report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
-        (metric_labels(&[("code", code.name)]), found.count())
+        let count = found.count();
+        let is_known = count > 0 || report.was_checked_for(code, &SPEC);
+        is_known.then(|| (metric_labels(&[("code", code.name)]), count))
     });
     out.family("findings", "Findings, by code.", findings);
     let mut skipped: Vec<_> =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::text::{count, duration, time};
+use triage::text::{count, duration, some_of, time};
 use triage::{Context, Report};
 
 use crate::checks::expiry as checks;
@@ -42,11 +42,12 @@ pub fn build(
     let forecast = Forecast::of(evidence, context.as_of, off_for.unwrap_or_default());
     let findings = checks::findings(&forecast, evidence, &context.commands);
     let skipped = checks::skipped(&forecast, evidence);
-    let unknown =
-        (forecast.restart == Restart::Unknown).then(|| checks::why_unknown(&forecast, evidence));
-    let summary = match &unknown {
-        Some(why) => format!("Cannot tell whether the nodes come back by themselves: {why}."),
-        None => summary(&forecast, off_for, context.as_of),
+    let unknown = (!forecast.is_whole).then(|| checks::why_unknown(&forecast, evidence));
+    let summary = match (forecast.restart, &unknown) {
+        (Restart::Unknown, Some(why)) => {
+            format!("Cannot tell whether the nodes come back by themselves: {why}.")
+        }
+        _ => summary(&forecast, off_for, context.as_of),
     };
     let body = Expiry {
         restart: forecast.restart,
@@ -57,9 +58,10 @@ pub fn build(
         signers: forecast.signers,
         nodes: forecast.nodes,
     };
-    unknown
-        .into_iter()
-        .fold(Report::new(context, summary, body, findings, skipped), Report::unanswered)
+    unknown.into_iter().fold(
+        Report::new(context, summary, body, findings, skipped),
+        Report::unanswered_without_error,
+    )
 }
 
 fn summary(forecast: &Forecast, off_for: Option<SignedDuration>, now: Timestamp) -> String {
@@ -74,6 +76,9 @@ fn summary(forecast: &Forecast, off_for: Option<SignedDuration>, now: Timestamp)
         _ => format!("A restart {when} needs no CSR approved."),
     };
     match forecast.first_known {
+        _ if !forecast.waiting.is_empty() => {
+            format!("{answer} CSRs of {} already wait for approval.", some_of(&forecast.waiting, 3))
+        }
         Some(first) if first <= now => {
             format!("{answer} The last safe start was before {}.", time(first))
         }

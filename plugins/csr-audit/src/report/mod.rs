@@ -128,7 +128,7 @@ pub fn build(evidence: Evidence, filter: &Filter, context: &Context) -> Report<I
     let shown: Vec<&Case> = audit.cases.iter().filter(|case| case.passes(filter)).collect();
     let suggest = Suggestions::new(&context.commands, &audit);
     let findings = checks::findings(&audit, &shown, filter, &suggest, context);
-    let skipped = checks::skipped(&audit);
+    let skipped = checks::skipped(&audit, context);
     let mut body = Inspection {
         requests: None,
         pending_metric: PendingMetric::new(&audit),
@@ -141,6 +141,11 @@ pub fn build(evidence: Evidence, filter: &Filter, context: &Context) -> Report<I
     };
     let summary = summary::of(&audit, &shown, &body, &findings);
     let unanswered = summary::unanswered(&audit, filter);
+
+    // Talos saves no CSR, and Insights only those without a certificate.
+    let is_beyond_the_source = context.is_small_dump()
+        && evidence.csrs.missing().is_some()
+        && evidence.nodes.is_complete();
 
     let mut reason_lists = HashSet::new();
     let judged = |case: &Case| {
@@ -158,7 +163,8 @@ pub fn build(evidence: Evidence, filter: &Filter, context: &Context) -> Report<I
         body.requests = Some(all.filter_map(request).collect());
     }
     let report = Report::new(context, summary, body, findings, skipped);
-    unanswered.into_iter().fold(report, Report::unanswered)
+    let report = unanswered.into_iter().fold(report, Report::unanswered);
+    if is_beyond_the_source { report.beyond_the_source() } else { report }
 }
 
 impl RequestReport {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use triage::text::{count, some_of};
-use triage::{Code, Finding, Missing, UNEXPLAINED_CONDITION};
+use triage::{Code, Finding, Missing, NO_READY_WORKER, UNEXPLAINED_CONDITION};
 
 use super::Inspection;
 use crate::args::Filter;
@@ -37,7 +37,9 @@ pub fn of(audit: &Audit, shown: &[&Case], body: &Inspection, findings: &[Finding
     let counted = |code: &Code, noun: &str, what: &str| {
         (found(code) > 0).then(|| format!("{} {what}", count(found(code), noun)))
     };
+    let no_worker = findings.iter().find(|finding| finding.code == NO_READY_WORKER.name);
     let first = [
+        no_worker.map(|finding| finding.message.trim_end_matches('.').to_owned()),
         (found(&SIGNER_DOWN) > 0).then(|| "kube-controller-manager is down, so no CSR is signed".to_owned()),
         audit.exceeded_limit().map(|limit| {
             let counted = audit.backlog.counted;

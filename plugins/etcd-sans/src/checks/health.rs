@@ -28,7 +28,7 @@ pub fn down(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding
         .evidence(member.signs[1..].iter().map(|sign| words::capital(&words::down(sign))))
         .evidence(crash)
         .evidence(conditions_about(etcd, member).map(Condition::quote))
-        .caused_by(member.node.clone().filter(|_| member.is_node_down()).map(Subject::Node));
+        .caused_by(causes(etcd, member));
     if let Some(restart) = rollout::planned_restart(etcd, member) {
         let why = match restart {
             Restart::Rollout(revision) => format!("It is restarting for revision {revision}"),
@@ -40,6 +40,18 @@ pub fn down(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding
     }
     let finding = with_next_step(finding.about(subject(member), headline), etcd, member, commands);
     Some(finding.at_most(if member.is_learner { Severity::Warning } else { Severity::Error }))
+}
+
+/// What keeps a member down. After a change of address, its certificate is only one more symptom.
+fn causes(etcd: &Etcd, member: &Member) -> Vec<Subject> {
+    let mut causes = Vec::new();
+    if member.is_node_down() {
+        causes.extend(member.node.clone().map(Subject::Node));
+    }
+    if etcd.is_refused(member) && !member.has_moved {
+        causes.push(words::certificates_of(member));
+    }
+    causes
 }
 
 fn with_next_step(finding: Finding, etcd: &Etcd, member: &Member, commands: &Commands) -> Finding {
@@ -143,7 +155,7 @@ pub fn disputed(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Fin
         .evidence(member.signs[1..].iter().map(|sign| words::capital(&words::down(sign))))
         .evidence(conditions_about(etcd, member).map(Condition::quote))
         .about(subject(member), format!("etcd member {} may be down", member.name))
-        .caused_by(member.node.clone().filter(|_| member.is_node_down()).map(Subject::Node));
+        .caused_by(causes(etcd, member));
     Some(finding.suggest(Next::advice(next)))
 }
 

@@ -60,7 +60,7 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
     if let Some((names, host)) = entries.iter().find_map(|entry| entry.error.quoted_names()) {
         headline += &format!(": it is valid for {}, not {host}", text::some_of(&names, 3));
     }
-    let subject = name.map_or(words::operator(), Subject::Member);
+    let subject = name.map_or(words::operator(), Subject::MemberCertificates);
     let finding = Finding::new(&catalogue::PEER_TLS_ERROR_LOGGED, object, message)
         .about(subject, headline)
         .evidence(quotes)

@@ -17,7 +17,7 @@ mod validity;
 pub mod words;
 
 use triage::{Context, Finding};
-pub use unknown::{no_members, skipped, unanswered};
+pub use unknown::{damage, doubt, is_no_answer_expected, no_members, skipped, unanswered};
 
 use crate::model::{self, Etcd};
 

@@ -3,7 +3,7 @@
 use triage::{Commands, Finding, Severity, text};
 
 use super::advice::advise;
-use super::words::{self, object, sans, subject};
+use super::words::{self, certificates_of, object, sans, subject};
 use crate::catalogue;
 use crate::evidence::url::{Host, Url, parse_ip};
 use crate::model::fix::Fault;
@@ -52,7 +52,8 @@ pub fn peer(etcd: &Etcd, at: usize, logged: &[Logged], commands: &Commands) -> O
     let kept = (etcd.layout == Layout::OpenShift && !is_in_use && !member.has_moved)
         .then_some("The operator keeps a Secret that was edited by hand, if its own signer signed it, and rolls it out");
     let mut finding = Finding::new(&catalogue::PEER_SAN_MISSING, object(member), message)
-        .about(subject(member), headline)
+        .about(certificates_of(member), headline)
+        .caused_by(member.has_moved.then(|| subject(member)))
         .evidence([sans(cert)])
         .evidence(causes(etcd, member, cert, &urls))
         .evidence(kept)
@@ -156,9 +157,10 @@ pub fn source(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
     let refusers = words::names(&etcd.members, refusals.iter().map(|doubt| doubt.checker));
     let message = format!("Connections from this member are rejected by {refusers}. {reason}.");
     let finding = Finding::new(&catalogue::PEER_SOURCE_REFUSED, object(member), message).about(
-        subject(member),
+        certificates_of(member),
         format!("etcd's other members reject connections from {}", member.name),
     );
+    let finding = finding.caused_by(member.has_moved.then(|| subject(member)));
     Some(advise(finding.evidence([sans(cert)]), etcd, member, Fault::LacksSource, commands))
 }
 
@@ -175,7 +177,7 @@ pub fn serving(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Find
         format!("Clients dial this member at {}, but {which} not cover that{when}.", hosts(urls));
     let finding = Finding::new(&catalogue::SERVING_SAN_MISSING, object(member), message)
         .about(
-            subject(member),
+            certificates_of(member),
             format!(
                 "{}'s etcd {} certificate does not cover {}{when}",
                 member.name,
@@ -183,6 +185,7 @@ pub fn serving(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Find
                 hosts(urls)
             ),
         )
+        .caused_by(member.has_moved.then(|| subject(member)))
         .evidence(lacking.iter().map(|(cert, ..)| sans(cert)))
         .evidence(causes(etcd, member, cert, urls));
     Some(advise(finding, etcd, member, Fault::LacksHosts(cert, urls), commands))

@@ -2,7 +2,7 @@
 
 use triage::{Finding, Next, Severity, Subject};
 
-use super::words::{self, object, subject};
+use super::words::{self, certificates_of, object, subject};
 use crate::catalogue;
 use crate::model::Etcd;
 use crate::model::links::{Link, LinkResult};
@@ -54,11 +54,14 @@ pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
         (_, None) => "etcd's quorum may not survive a restart",
         _ => "etcd's quorum would not survive a restart",
     };
-    let at_fault =
-        members.iter().filter(|it| !it.is_learner && (it.down().is_some() || etcd.is_refused(it)));
+    let mut at_fault = Vec::new();
+    for member in members.iter().filter(|member| !member.is_learner) {
+        at_fault.extend(member.down().map(|_| subject(member)));
+        at_fault.extend(etcd.is_refused(member).then(|| certificates_of(member)));
+    }
     let finding = Finding::new(&catalogue::QUORUM_AT_RISK, "quorum", message)
         .about(Subject::Quorum, headline)
-        .caused_by(at_fault.map(subject))
+        .caused_by(at_fault)
         .evidence(down)
         .evidence(weak_pairs(etcd))
         .suggest(Next::advice(
@@ -115,6 +118,7 @@ pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
         subject(&members[at]),
         format!("etcd member {} cannot get a snapshot", members[at].name),
     );
+    let finding = finding.caused_by([certificates_of(&members[at])]);
     Some(
         finding.evidence([reason]).suggest(Next::advice(
             "Fix that certificate before this member has any long downtime.",

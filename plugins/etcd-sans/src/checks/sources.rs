@@ -35,7 +35,7 @@ pub fn findings(etcd: &Etcd) -> Vec<Finding> {
         );
         Finding::new(&catalogue::SOURCES_DISAGREE, "ETCDCTL_ENDPOINTS", message)
             .about(Subject::Member(list.origin.name.clone()), "ETCDCTL_ENDPOINTS points to another etcd")
-            .suggest(Next::advice("Unset ETCDCTL_ENDPOINTS. To check that other etcd, add --no-cluster."))
+            .suggest(Next::advice("Unset ETCDCTL_ENDPOINTS. To check that other etcd, run `kubectl etcd-sans --no-cluster`."))
     });
     unlisted.chain(others).collect()
 }

@@ -3,7 +3,7 @@
 use triage::{Commands, Finding, text};
 
 use super::advice::{advise, with_fix};
-use super::words::{self, object, sans, subject};
+use super::words::{self, certificates_of, object, sans};
 use crate::catalogue;
 use crate::evidence::certificate::{Certificate, Trust};
 use crate::model::clients::ClientCertificate;
@@ -85,7 +85,7 @@ fn out_of_date(
             Finding::new(code, object(member), format!("Its {which} certificate {fault}."))
                 .evidence(faults.iter().map(|(cert, fault)| format!("{} {fault}", cert.origin)))
                 .about(
-                    subject(member),
+                    certificates_of(member),
                     format!("{}'s etcd {which} certificate {fault}", member.name),
                 );
         Some(advise(finding, etcd, member, Fault::Dates(&certs), commands))
@@ -123,7 +123,7 @@ pub fn trust(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
     let finding = Finding::new(&catalogue::CERTIFICATE_UNTRUSTED, object(member), message)
         .evidence(issuers)
         .about(
-            subject(member),
+            certificates_of(member),
             format!("{}'s etcd {} certificate is not trusted", member.name, first.role.name()),
         );
     let certs: Vec<&MemberCertificate> = refused.iter().map(|(cert, _)| *cert).collect();
@@ -154,7 +154,7 @@ pub fn fitness(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
     let finding = Finding::new(&catalogue::CERTIFICATE_UNFIT, object(member), format!("{reason}."))
         .evidence([format!("{} has the common name {}", cert.origin, cert.chain.leaf.common_name)])
         .evidence(more)
-        .about(subject(member), reason);
+        .about(certificates_of(member), reason);
     Some(advise(finding, etcd, member, Fault::Unfit(&certs), commands))
 }
 
@@ -176,7 +176,7 @@ pub fn differences(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<
     };
     let finding = Finding::new(&catalogue::CERTIFICATE_DIFFERS, object(member), message)
         .about(
-            subject(member),
+            certificates_of(member),
             format!("etcd member {} does not use its stored certificate", member.name),
         )
         .evidence(pairs.iter().flat_map(|(used, stored)| [dated(used), dated(stored)]));

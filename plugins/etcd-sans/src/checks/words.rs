@@ -17,6 +17,10 @@ pub fn object(member: &Member) -> String {
     format!("member/{}", member.name)
 }
 
+pub fn certificates_of(member: &Member) -> Subject {
+    Subject::MemberCertificates(member.name.clone())
+}
+
 pub fn subject(member: &Member) -> Subject {
     Subject::Member(member.name.clone())
 }

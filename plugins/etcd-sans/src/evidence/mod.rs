@@ -18,7 +18,7 @@ use tls_log::TlsLog;
 use triage::object::{
     ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
 };
-use triage::{Answer, Document, Missing, Text};
+use triage::{Answer, Document, Missing, Origin, Text};
 
 #[derive(Debug, Default)]
 pub struct Evidence {
@@ -47,6 +47,10 @@ pub struct Evidence {
     pub operator_pods: Answer<Pod>,
 }
 
+fn is_empty_reply(text: &Text<Document>) -> bool {
+    matches!(text.content.0.trim(), "" | "null" | "[]")
+}
+
 impl Evidence {
     /// etcd's own pods, with those of OpenShift 4.3 last.
     pub fn pods(&self) -> Vec<&EtcdPod> {
@@ -61,7 +65,13 @@ impl Evidence {
         self.version.first().and_then(ClusterVersion::minor).is_some_and(|own| own < minor)
     }
 
-    /// Every health reply that can be read, and why each of the others cannot.
+    /// A must-gather leaves an empty file when its exec failed.
+    pub fn empty_replies(&self) -> impl Iterator<Item = &Origin> {
+        let texts = self.health.known().iter().chain(self.list_files.known());
+        texts.filter(|text| is_empty_reply(text)).map(|text| &text.origin)
+    }
+
+    /// Every health reply that can be read, and why each damaged one cannot.
     pub fn replies(&self) -> (health::Replies, Vec<String>) {
         let (mut replies, mut damaged) = (health::Replies::default(), Vec::new());
         // One pasted file may hold the member list and these.
@@ -70,7 +80,8 @@ impl Evidence {
             .known()
             .iter()
             .filter(|text| health::shows(&text.content.0, usize::MAX));
-        for Text { origin, content } in self.health.known().iter().chain(beside_list) {
+        let texts = self.health.known().iter().chain(beside_list);
+        for Text { origin, content } in texts.filter(|text| !is_empty_reply(text)) {
             match health::parse(&content.0) {
                 Ok(more) => replies.add(more),
                 Err(cause) => damaged.push(format!("{}: {cause}", origin.name)),
@@ -131,8 +142,8 @@ impl Evidence {
             (Some(failure), _) => failure.clone(),
             (None, Some(empty)) => Missing::NotInInput(format!("{} is empty", empty.origin.name)),
             (None, None) => Missing::NotInInput(
-                "there is no member list. Use --endpoints, or pass the output of `etcdctl member \
-                 list -w json` with -f"
+                "there is no member list. Pass the output of `etcdctl member list -w json` with -f, or run \
+                 `kubectl etcd-sans --endpoints URL`"
                     .to_owned(),
             ),
         }

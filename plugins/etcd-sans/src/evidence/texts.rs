@@ -1,6 +1,6 @@
 //! The kinds of text that are read: member lists, health replies, certificate files and logs.
 
-use triage::{Fold, Line, Sample, TextKind};
+use triage::{Fold, Line, Sample, TextKind, Weight};
 
 use super::objects::{OPENSHIFT_NAMESPACE, SYSTEM_NAMESPACE};
 use super::{health, member_list, pod, tls_log};
@@ -33,25 +33,31 @@ impl Fold for Certificates {
     }
 }
 
-const fn supplied(name: &'static str, what: &'static str) -> TextKind {
-    TextKind { name, what, needles: &[], pod_logs: |_| false, recognises: |_| false }
+const fn supplied(name: &'static str, what: &'static str, weight: Weight) -> TextKind {
+    TextKind { name, what, needles: &[], pod_logs: |_| false, recognises: |_| false, weight }
 }
 
-pub static FETCHED_LIST: TextKind = supplied("etcd-fetched-member-list", "reply from etcd");
-pub static OTHER_LIST: TextKind = supplied("etcd-other-member-list", "reply from another etcd");
-pub static CACERT: TextKind = supplied("etcd-cacert", "CA file");
-pub static PROBE: TextKind = supplied("etcd-probe", "probe result");
+pub static FETCHED_LIST: TextKind =
+    supplied("etcd-fetched-member-list", "reply from etcd", Weight::Exec);
+pub static OTHER_LIST: TextKind =
+    supplied("etcd-other-member-list", "reply from another etcd", Weight::Exec);
+pub static CACERT: TextKind = supplied("etcd-cacert", "CA file", Weight::Needed);
+pub static PROBE: TextKind = supplied("etcd-probe", "probe result", Weight::Needed);
 
 pub static LIST_FILE: TextKind = TextKind {
     recognises: |file| file.path.ends_with("member_list.json") || member_list::is_one(file),
-    ..supplied("etcd-member-list", "etcd member list")
+    ..supplied("etcd-member-list", "etcd member list", Weight::Needed)
 };
 
-pub static HEALTH: TextKind =
-    TextKind { recognises: health::is_one, ..supplied("etcd-health", "health reply from etcd") };
+pub static HEALTH: TextKind = TextKind {
+    recognises: health::is_one,
+    ..supplied("etcd-health", "health reply from etcd", Weight::Exec)
+};
 
-pub static CERTIFICATE_FILE: TextKind =
-    TextKind { recognises: is_certificate_file, ..supplied("etcd-certificate", "PEM certificate") };
+pub static CERTIFICATE_FILE: TextKind = TextKind {
+    recognises: is_certificate_file,
+    ..supplied("etcd-certificate", "PEM certificate", Weight::Needed)
+};
 
 pub static LOG: TextKind = TextKind {
     name: "etcd-log",
@@ -63,6 +69,7 @@ pub static LOG: TextKind = TextKind {
             && pod::is_etcd_container(&log.container)
     },
     recognises: is_log,
+    weight: Weight::Log,
 };
 
 fn is_certificate_file(file: &Sample) -> bool {

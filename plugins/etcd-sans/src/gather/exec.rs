@@ -15,7 +15,7 @@ use crate::evidence::pod::{EtcdPod, readiness};
 use crate::evidence::{health, member_list};
 
 /// etcdctl gives up by itself after 5 seconds; the rest is for reaching the kubelet.
-const TIMEOUT: Duration = Duration::from_secs(20);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(20);
 const LARGEST_OUTPUT: u64 = 1 << 20;
 
 /// Tries the pods in turn, the ready ones first. Gives the pod that answered, and the list.
@@ -120,7 +120,7 @@ async fn run(
             Failure::Unusable(text::one_line(&cause))
         })
     };
-    tokio::time::timeout(TIMEOUT, exec).await.unwrap_or(Err(Failure::Silent(TIMEOUT)))
+    cluster.in_time(USUAL_TIMEOUT, exec).await
 }
 
 async fn drain(stream: Option<impl AsyncRead + Unpin>) -> String {

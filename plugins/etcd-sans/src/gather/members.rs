@@ -36,6 +36,12 @@ pub async fn fetch(
             direct = None;
         }
     }
+    // Unlike an exec, this was asked for.
+    if let Some((endpoints, Err(missing))) = &direct
+        && !endpoints.is_from_variable
+    {
+        gathered.note_failed_read(missing);
+    }
     let (origin, list, replies) = match (direct, by_exec) {
         (Some((endpoints, Ok((origin, list)))), _) => {
             let replies = health::ask(endpoints, &listed(&list)).await;

@@ -118,7 +118,8 @@ impl triage::Gather for Gather {
             secrets: needs.objects(secrets_query().main()),
             config_maps: needs.objects(config_maps),
             openshift_pods: needs.objects(pods_query(OPENSHIFT_NAMESPACE)),
-            system_pods: (!self.for_reissue).then(|| needs.objects(pods_query(SYSTEM_NAMESPACE))),
+            system_pods: (!self.for_reissue)
+                .then(|| needs.objects(pods_query(SYSTEM_NAMESPACE).only_in_files())),
             nodes: needs.objects(Query::list(&kind::NODE)),
             operator: needs.objects(operator_query()),
             infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
@@ -152,7 +153,6 @@ impl triage::Gather for Gather {
             secrets: gathered.objects(keys.secrets),
             config_maps: gathered.objects(keys.config_maps),
             openshift_pods: gathered.objects(keys.openshift_pods),
-            system_pods: keys.system_pods.map(|key| gathered.objects(key)).unwrap_or_default(),
             nodes: gathered.objects(keys.nodes),
             operator: gathered.objects(keys.operator),
             infrastructure: gathered.objects(keys.infrastructure),
@@ -162,6 +162,14 @@ impl triage::Gather for Gather {
             list_files: gathered.texts(keys.list_files),
             ..Evidence::default()
         };
+
+        if let Some(key) = keys.system_pods {
+            // OpenShift's read role has no right in kube-system.
+            if evidence.pods().is_empty() {
+                gathered.ask_cluster(&key).await;
+            }
+            evidence.system_pods = gathered.objects(key);
+        }
 
         members::fetch(gathered, &keys.replies, self.endpoints.as_ref(), &evidence).await;
         evidence.fetched_lists = gathered.texts(keys.replies.list);
@@ -202,11 +210,18 @@ impl triage::Gather for Gather {
         if self.for_reissue || !self.has_own_evidence() {
             return None;
         }
-        let cluster = source.cluster().await.ok()?;
-        let reaches_etcd = cluster.http().get("/api/v1/nodes?limit=1");
-        let is_silent = tokio::time::timeout(API_TIMEOUT, reaches_etcd).await.is_err();
-        let seconds = API_TIMEOUT.as_secs();
-        is_silent.then(|| format!("{} did not answer within {seconds}s", cluster.server()))
+        let cluster = match source.cluster().await {
+            Ok(cluster) => cluster,
+            Err(error) => return Some(error.to_string()),
+        };
+        let (server, seconds) = (cluster.server(), API_TIMEOUT.as_secs());
+        match tokio::time::timeout(API_TIMEOUT, cluster.http().get("/api/v1/nodes?limit=1")).await {
+            Err(_) => Some(format!("{server} did not answer within {seconds}s")),
+            Ok(Err(failure)) if failure.code().is_none() => {
+                Some(format!("cannot read from {server}: {failure}"))
+            }
+            Ok(_) => None,
+        }
     }
 }
 

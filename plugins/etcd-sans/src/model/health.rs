@@ -158,11 +158,8 @@ fn alarms(replies: &Replies) -> Vec<Alarm> {
     alarms
 }
 
-/// An endpoint that is failed only for an alarm has answered. A learner serves no such check.
 fn failure(check: &EndpointHealth) -> Option<Down> {
-    let has_answered =
-        |error: &&String| !check.alarms().is_empty() || error.contains("for learner");
-    check.error.as_ref().filter(|error| !has_answered(error)).cloned().map(Down::FailedCheck)
+    check.failure().cloned().map(Down::FailedCheck)
 }
 
 struct Judge<'a> {

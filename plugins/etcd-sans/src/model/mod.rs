@@ -49,6 +49,8 @@ pub struct Etcd<'a> {
     pub strays: Strays,
     /// Whether etcd's alarm list was read.
     pub has_alarm_list: bool,
+    /// etcdctl was run without TLS, so its reply says nothing.
+    pub lacked_tls: bool,
     /// Why each health reply that could not be parsed is of no use.
     pub damaged_replies: Vec<String>,
     /// Certificates that are no member's.
@@ -99,6 +101,7 @@ impl<'a> Etcd<'a> {
             unlisted,
             strays,
             has_alarm_list: replies.alarms.is_some(),
+            lacked_tls: replies.lacked_tls,
             damaged_replies,
             unowned,
             clients,

@@ -123,22 +123,20 @@ pub struct QuorumReport {
 pub fn build(evidence: &Evidence, context: &Context) -> Report<Inspection> {
     let etcd = Etcd::of(evidence, context);
     let findings = checks::findings(&etcd, context);
-    let (summary, unanswered) =
-        (summary::of(&etcd, &findings), checks::unanswered(&etcd, &findings));
+    let (summary, skipped) = (summary::of(&etcd, &findings), checks::skipped(&etcd, context));
     let elsewhere = etcd.elsewhere().filter(|_| findings.is_empty());
-    let mut report = Report::new(context, summary, body(&etcd), findings, checks::skipped(&etcd));
-    // These shape the advice, or tell a hosted cluster. The answer does not rest on them.
-    let optional = [
-        evidence.version.missing(),
-        evidence.infrastructure.missing(),
-        evidence.operator_deployment.missing(),
-        evidence.operator_pods.missing(),
-    ];
-    report.failed_reads.retain(|read| !optional.contains(&Some(read)));
-    match elsewhere {
-        Some(why) => report.not_applicable(words::elsewhere(why)),
-        None => unanswered.into_iter().fold(report, Report::unanswered),
+    let mut report = Report::new(context, summary, body(&etcd), findings, skipped);
+    if let Some(why) = elsewhere {
+        return report.not_applicable(words::elsewhere(why));
     }
+    report.failed_reads.extend(checks::damage(&etcd));
+    report.is_no_answer_expected = checks::is_no_answer_expected(&etcd, context);
+    if let Some(why) = checks::unanswered(&etcd) {
+        report = report.unanswered(why);
+    } else if let Some(why) = checks::doubt(&etcd) {
+        report = report.unanswered_without_error(why);
+    }
+    if context.is_small_dump() { report.beyond_the_source() } else { report }
 }
 
 fn body(etcd: &Etcd) -> Inspection {

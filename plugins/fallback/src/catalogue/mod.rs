@@ -19,6 +19,11 @@ pub static SPEC: Spec = Spec {
     formats: &[],
     codes: CODES,
     checks: CHECKS,
+    blind_spots: &[
+        (&OPERATORS, CODES),
+        (&PODS, &[&POD_UNHEALTHY, &OPERAND_DOWN]),
+        (&DEPLOYMENTS, &[&triage::OPERATOR_DOWN]),
+    ],
 };
 
 pub static REVISION_FELL_BACK: Code = Code {
@@ -147,6 +152,6 @@ pub static PODS: Check =
 pub static REVISIONS: Check =
     Check { name: "revisions", summary: "The failed revision was compared with the last good one" };
 pub static DEPLOYMENTS: Check =
-    Check { name: "deployments", summary: "No read of an operator's Deployment broke" };
+    Check { name: "deployments", summary: "The operators' Deployments were read" };
 
 static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS, &DEPLOYMENTS];

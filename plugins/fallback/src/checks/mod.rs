@@ -98,11 +98,17 @@ pub fn skipped(rollouts: &Rollouts) -> Vec<Skipped> {
     reasons.extend((!absent.is_empty()).then(|| format!("not found: {}", absent.join(", "))));
     let operators = reasons.iter().map(|reason| Skipped::new(&catalogue::OPERATORS, reason));
     let pods = rollouts.known.iter().filter_map(|rollout| rollout.evidence.pods.gap());
-    let deployments = rollouts.known.iter().filter_map(|it| it.evidence.deployment.failed_read());
-    operators
-        .chain(pods.map(|gap| Skipped::new(&catalogue::PODS, gap)))
-        .chain(deployments.map(|why| Skipped::new(&catalogue::DEPLOYMENTS, why)))
-        .collect()
+    operators.chain(pods.map(|gap| Skipped::new(&catalogue::PODS, gap))).collect()
+}
+
+pub fn skipped_deployments(rollouts: &Rollouts, context: &Context) -> Vec<Skipped> {
+    let mut skipped = Vec::new();
+    for rollout in &rollouts.known {
+        let deployment = &rollout.evidence.deployment;
+        skipped.extend(Skipped::without_deployment(&catalogue::DEPLOYMENTS, deployment, context));
+    }
+    skipped.dedup();
+    skipped
 }
 
 pub fn skipped_comparison(rollout: &Rollout) -> Option<Skipped> {

@@ -13,7 +13,7 @@ use crate::checks;
 use crate::evidence::Evidence;
 use crate::gather::{Depth, Gather, read_operator};
 use crate::model::Rollouts;
-use crate::model::goal::{Goal, Tracker};
+use crate::model::goal::{Goal, Stage, Tracker};
 use crate::report::OperandReport;
 use crate::report::wait::{self, Ending, WaitResult};
 
@@ -129,7 +129,11 @@ impl Follower<'_> {
         }
         self.last.skipped = checks::skipped(&rollouts);
 
-        let look = wait::look(self.tracker.judge(&rollouts));
+        let stage = match (self.tracker.judge(&rollouts), self.last.context.failed_read()) {
+            (Stage::Reached(_), Some(why)) => Stage::Unreadable(why),
+            (stage, _) => stage,
+        };
+        let look = wait::look(stage);
         let is_outage =
             |it: &Evidence| matches!(it.operator.missing(), Some(Missing::Unreadable(_)));
         self.was_answered |=

@@ -95,6 +95,7 @@ pub fn build(evidence: &[Evidence], context: &Context) -> Report<Inspection> {
     findings.extend(evidence.iter().flat_map(|it| checks::beyond_the_status(it, context)));
     let doubts: Vec<String> = known().filter_map(checks::doubt).collect();
     let mut skipped = checks::skipped(&rollouts);
+    skipped.extend(checks::skipped_deployments(&rollouts, context));
     skipped.extend(doubts.iter().map(|doubt| Skipped::new(&catalogue::OPERATORS, doubt)));
     skipped.extend(known().filter_map(checks::skipped_conditions));
     skipped.extend(known().filter_map(checks::skipped_health));
@@ -102,7 +103,8 @@ pub fn build(evidence: &[Evidence], context: &Context) -> Report<Inspection> {
     let body = Inspection { operands: known().map(OperandReport::new).collect() };
     let report = Report::new(context, summary::of(&rollouts, &findings), body, findings, skipped);
     let unanswered = rollouts.unanswered().into_iter().chain(doubts.iter().map(String::as_str));
-    unanswered.fold(report, Report::unanswered)
+    let report = unanswered.fold(report, Report::unanswered);
+    if context.is_small_dump() { report.beyond_the_source() } else { report }
 }
 
 impl OperandReport {

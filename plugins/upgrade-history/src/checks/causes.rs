@@ -204,7 +204,9 @@ pub fn crowding(pool: &PoolState, cluster: &Cluster, commands: &Commands) -> Opt
         words: format!("{node} {}{others}", unavailable(why)),
         subjects: subjects(&nodes),
         next: match why {
-            Unavailable::Cordoned => Next::write(commands.client(uncordon)),
+            Unavailable::Cordoned if !nodes[0].is_cordoned_for_update() => {
+                Next::write(commands.client(uncordon))
+            }
             _ => advice::describe_object(&object, commands),
         },
     })

@@ -1,18 +1,21 @@
 //! The checks that could not run, or ran on part of their evidence.
 
-use triage::{Check, Skipped, text};
+use triage::{Answer, Check, Context, Skipped, text};
 
-use super::skipped_lines;
+use super::{skipped_lines, words};
 use crate::catalogue;
 use crate::model::cluster::{Cluster, Gap};
+use crate::model::inputs::BadLines;
 use crate::model::nodes::NodeFault;
 
 /// Why `--to` has no answer.
 pub fn why_no_answer(cluster: &Cluster) -> String {
-    let operators = cluster.gaps.operators.as_ref().map(|gap| reason(&catalogue::OPERATORS, gap));
-    match cluster.failed_read().map(ToString::to_string).or(operators) {
-        Some(reason) => format!("cannot tell if the update is safe: {reason}"),
-        None => "cannot tell if a precondition blocks the update".to_owned(),
+    let gaps = of_health(cluster);
+    match gaps.first().map(|gap| &*gap.reason).or(cluster.drains.budgets.unknown()) {
+        Some(reason) if !cluster.is_known_for_gate() => {
+            format!("cannot tell if the update is safe: {reason}")
+        }
+        _ => "cannot tell if a precondition blocks the update".to_owned(),
     }
 }
 
@@ -46,31 +49,70 @@ fn reason(check: &Check, gap: &Gap) -> String {
     }
 }
 
-pub fn all(cluster: &Cluster, has_target: bool) -> Vec<Skipped> {
-    let (inputs, budgets, alerts) =
-        (cluster.inputs, &cluster.drains.budgets, &cluster.drains.alerts);
-    // Events cover only the requests of the last hours, so a file without them lacks little.
-    let has_request = cluster.history.as_ref().is_ok_and(|history| {
-        history.version.spec.desired_update.is_some() || history.updates.len() > 1
-    });
-    let wants_budgets = has_target || budgets.failed_read().is_some();
-    let budgets = match cluster.hosted {
-        Some(_) => Some("a hosted cluster's budgets are not on its management cluster"),
-        None => budgets.unknown(),
+pub fn all(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Skipped> {
+    let mut skipped: Vec<Skipped> = skipped_lines(&cluster.inputs.bad_lines).collect();
+    skipped.extend(of_health(cluster));
+    skipped.extend(of_events(cluster, context));
+    skipped.extend(of_budgets(cluster, has_target));
+    let alerts = &cluster.drains.alerts;
+    if let Answer::Partial(_, why) = alerts {
+        skipped.push(Skipped::new(&catalogue::BUDGETS, why).expected_if(true));
+    }
+    skipped.extend(of_deployments(cluster, context));
+    skipped.extend(of_drains(cluster));
+    skipped
+}
+
+/// Events cover only the requests of the last hours, so a file without them lacks little.
+fn of_events(cluster: &Cluster, context: &Context) -> Option<Skipped> {
+    let history = cluster.history.as_ref().ok()?;
+    let has_request = history.version.spec.desired_update.is_some() || history.updates.len() > 1;
+    if !has_request || cluster.hosted.is_some() {
+        return None;
+    }
+    Some(
+        Skipped::new(&catalogue::EVENTS, cluster.inputs.events.gap()?)
+            .expected_if(context.is_small_dump()),
+    )
+}
+
+fn of_budgets(cluster: &Cluster, has_target: bool) -> Option<Skipped> {
+    let budgets = &cluster.drains.budgets;
+    if !has_target && budgets.failed_read().is_none() {
+        return None;
+    }
+    let why = match cluster.hosted {
+        Some(_) => "a hosted cluster's budgets are not on its management cluster",
+        None => budgets.unknown()?,
     };
-    let failed_pods = cluster.drains.pods.failed_read().map(ToString::to_string);
-    let stuck = cluster.nodes.iter().filter(|node| node.fault == Some(NodeFault::Drain));
-    let unread_deployment = cluster.deployments.iter().find_map(|it| it.failed_read());
-    let gaps = [
-        (
-            &catalogue::EVENTS,
-            inputs.events.gap().filter(|_| has_request && cluster.hosted.is_none()),
-        ),
-        (&catalogue::BUDGETS, budgets.filter(|_| wants_budgets).map(str::to_owned)),
-        (&catalogue::BUDGETS, alerts.gap().filter(|_| alerts.missing().is_none())),
-        (&catalogue::DEPLOYMENTS, unread_deployment.map(ToString::to_string)),
-        (&catalogue::DRAINS, failed_pods.or(stuck.filter_map(|it| it.drain.gap.clone()).next())),
-    ];
-    let gaps = gaps.into_iter().filter_map(|(check, gap)| Some(Skipped::new(check, gap?)));
-    skipped_lines(&inputs.bad_lines).chain(of_health(cluster)).chain(gaps).collect()
+    Some(Skipped::new(&catalogue::BUDGETS, why).expected_if(cluster.cannot_hold_budgets()))
+}
+
+/// Those of a hosted cluster run in its management cluster.
+fn of_deployments(cluster: &Cluster, context: &Context) -> Option<Skipped> {
+    if cluster.inputs.is_guest() {
+        return None;
+    }
+    let mut deployments = cluster.deployments.iter();
+    deployments.find_map(|deployment| {
+        Skipped::without_deployment(&catalogue::DEPLOYMENTS, deployment, context)
+    })
+}
+
+fn of_drains(cluster: &Cluster) -> Option<Skipped> {
+    let failed = cluster.drains.pods.failed_read().map(ToString::to_string);
+    let mut stuck = cluster.nodes.iter().filter(|node| node.fault == Some(NodeFault::Drain));
+    let why = failed.or_else(|| stuck.find_map(|node| node.drain.gap.clone()))?;
+    Some(Skipped::new(&catalogue::DRAINS, why))
+}
+
+/// The lines of a ledger or an audit log that cannot be read.
+pub fn damage(bad_lines: &[(String, BadLines)]) -> impl Iterator<Item = String> {
+    let is_damage = |(_, lines): &&(String, BadLines)| {
+        matches!(lines, BadLines::Ledger(_) | BadLines::Audit(_))
+    };
+    bad_lines
+        .iter()
+        .filter(is_damage)
+        .map(|(file, lines)| format!("{file}: {}", words::bad_lines(lines)))
 }

@@ -1,6 +1,7 @@
 //! Findings about the version given with `--to`.
 
-use triage::{Commands, Finding, Next, Severity, Subject, text};
+use triage::object::Condition;
+use triage::{Commands, Finding, Next, Objection, Severity, Subject, text};
 
 use super::advice;
 use super::words::{self, VERSION_OBJECT, object, operator_object};
@@ -8,10 +9,70 @@ use crate::catalogue;
 use crate::evidence::release;
 use crate::model::History;
 use crate::model::blockers::{Blocker, PRECONDITION};
+use crate::model::cluster::Cluster;
 use crate::model::gate::{Gate, Unsupported};
+use crate::model::pools::PoolState;
 use crate::model::updates::Hop;
 
-pub fn unsupported(gate: &Gate) -> Option<Finding> {
+/// These are about the target, and say nothing of the cluster's health.
+pub fn findings(
+    gate: &Gate,
+    history: &History,
+    cluster: &Cluster,
+    commands: &Commands,
+) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(unsupported(gate));
+    findings.extend(blocked(gate, history, commands));
+    findings.extend(hosted_cluster_held(cluster, commands));
+    findings.extend(node_pool_skew(gate, cluster, commands));
+    findings.extend(not_recommended(gate, history));
+    let objecting = |finding: Finding| match finding.severity {
+        Severity::Error => finding.only_objecting_to(Objection::Update),
+        Severity::Warning | Severity::Info => finding,
+    };
+    findings.into_iter().map(objecting).collect()
+}
+
+fn hosted_cluster_held(cluster: &Cluster, commands: &Commands) -> Option<Finding> {
+    let hosted = cluster.hosted?;
+    let (pause, conditions) = (hosted.pause(cluster.now.at), hosted.holding_conditions());
+    let state = match (pause, conditions.first()) {
+        (Some(_), _) => "is paused".to_owned(),
+        (None, Some(condition)) => format!("has {}", condition.state()),
+        (None, None) => return None,
+    };
+    let headline = format!("hosted cluster {} {state}", hosted.cluster.metadata.name);
+    let message = format!("{} HyperShift would not start the update.", words::sentence(&headline));
+    let finding =
+        Finding::new(&catalogue::HOSTED_CLUSTER_HELD, words::version_object(Some(hosted)), message)
+            .evidence(pause.map(|pause| format!("spec.pausedUntil is {}", pause.0)))
+            .evidence(conditions.into_iter().map(Condition::quote))
+            .suggest(advice::describe_version(Some(hosted), commands))
+            .about(Subject::Operator("hypershift".to_owned()), headline);
+    Some(finding)
+}
+
+fn node_pool_skew(gate: &Gate, cluster: &Cluster, commands: &Commands) -> Vec<Finding> {
+    let finding = |pool: &PoolState| {
+        let version =
+            release::parse(pool.version?).filter(|own| gate.leaves_too_far_behind(own))?;
+        let headline = format!(
+            "NodePool {} is at {version}, more than 3 minor versions behind {}",
+            pool.name, gate.version
+        );
+        let message = format!(
+            "{} That is not supported. Update the NodePool first.",
+            words::sentence(&headline)
+        );
+        let finding = Finding::new(&catalogue::NODE_POOL_SKEW, words::pool_object(pool), message)
+            .suggest(advice::describe_pool(pool, commands))
+            .about(Subject::Pool(pool.name.to_owned()), headline);
+        Some(finding)
+    };
+    cluster.pools.iter().filter_map(finding).collect()
+}
+
+fn unsupported(gate: &Gate) -> Option<Finding> {
     let (from, name) = (gate.from.as_ref()?, &gate.version);
     let (why, next) = match gate.unsupported? {
         Unsupported::Downgrade => (
@@ -32,7 +93,7 @@ pub fn unsupported(gate: &Gate) -> Option<Finding> {
     Some(finding.suggest(Next::advice(next)).about(Subject::Update, headline))
 }
 
-pub fn blocked(gate: &Gate, history: &History, commands: &Commands) -> Vec<Finding> {
+fn blocked(gate: &Gate, history: &History, commands: &Commands) -> Vec<Finding> {
     let name = &gate.version;
     let blocking = |blocker: &Blocker, verb: &str| {
         let operator = &blocker.operator;
@@ -73,7 +134,7 @@ pub fn force_left_set(history: &History, commands: &Commands) -> Option<Finding>
     })
 }
 
-pub fn not_recommended(gate: &Gate, history: &History) -> Option<Finding> {
+fn not_recommended(gate: &Gate, history: &History) -> Option<Finding> {
     let name = &gate.version;
     let channel = history.channel().unwrap_or("its channel");
     let message = match (gate.offered, gate.recommended) {
@@ -91,7 +152,10 @@ pub fn not_recommended(gate: &Gate, history: &History) -> Option<Finding> {
     let risks = (gate.risks.iter())
         .map(|risk| format!("{}: {} {}", risk.name, text::one_line(&risk.message), risk.url));
     let verdict = gate.recommendation.iter().map(|it| text::one_line(it));
-    let headline = format!("the update to {name} is not recommended");
+    let headline = match gate.offered {
+        Some(false) => format!("{name} is not offered in {channel}"),
+        _ => format!("the update to {name} is not recommended"),
+    };
     let finding = Finding::new(&catalogue::TARGET_NOT_RECOMMENDED, object(name), message);
     let finding = finding.evidence(verdict).evidence(risks).about(Subject::Update, headline);
     // A disconnected cluster never has a list.

@@ -1,7 +1,7 @@
 //! Findings about the operators, the ClusterVersion and a hosted control plane.
 
 use triage::object::{ClusterOperator, Condition, Status};
-use triage::{Context, Finding, Severity, Subject, text};
+use triage::{Context, Finding, Objection, Severity, Subject, text};
 
 use super::advice;
 use super::words::{self, operator_object, version_object};
@@ -43,12 +43,12 @@ pub fn causes(operator: &OperatorFault) -> impl Iterator<Item = Subject> {
 }
 
 /// With a target, even a brief spell counts, as the next update would begin in it.
-pub fn operators(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
+pub fn operators(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
     let finding = |it: &OperatorFault| {
         let headline = headline(it, cluster);
         let because = because_of(&it.nodes, &it.pools).map(|cause| format!(", because of {cause}"));
         let effect =
-            if has_target { " An update cannot complete until it is healthy." } else { "" };
+            if gate.is_some() { " An update cannot complete until it is healthy." } else { "" };
         let message = words::sentence(&(headline.clone() + &because.unwrap_or_default())) + effect;
         let finding =
             Finding::new(&catalogue::OPERATOR_UNHEALTHY, operator_object(it.name), message)
@@ -58,13 +58,13 @@ pub fn operators(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<
                 .caused_by(causes(it));
         match it.gravity {
             Gravity::Broken => Finding { severity: Severity::Error, ..finding },
-            _ => finding,
+            _ => finding.objecting_to(gate),
         }
     };
     cluster
         .unhealthy
         .iter()
-        .filter(|it| has_target || it.gravity > Gravity::Brief)
+        .filter(|it| gate.is_some() || it.gravity > Gravity::Brief)
         .map(finding)
         .collect()
 }

@@ -1,6 +1,7 @@
 //! Findings and skipped checks, with their wording.
 
 mod advice;
+mod budgets;
 pub mod causes;
 mod course;
 pub mod gaps;
@@ -14,47 +15,49 @@ pub mod timeline;
 mod updates;
 pub mod words;
 
-use triage::{Context, Finding, Skipped};
+use triage::{Context, Finding, Objection, Skipped};
 
 use crate::catalogue;
 use crate::model::History;
 use crate::model::cluster::Cluster;
 use crate::model::inputs::BadLines;
 
-/// Within one severity, the deepest link of a chain comes first.
+/// Within one severity, the deepest link of a chain comes first. With a target, whatever would keep
+/// the update from starting or ending is an error.
 pub fn findings(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
     let history = cluster.history.as_ref().ok();
-    let mut findings = history.map(|it| of_requests(it, context)).unwrap_or_default();
+    let gate = has_target.then_some(Objection::Update);
+    let mut findings = history.map(|it| of_requests(it, cluster, context)).unwrap_or_default();
     findings.extend(nodes::stuck(cluster, context));
+    findings.extend(nodes::no_ready_worker(cluster, context));
     findings.extend(nodes::not_ready(cluster, context));
     findings.extend(health::hosted(cluster, context));
-    findings.extend(pools::held(cluster, context));
-    findings.extend(pools::would_halt(cluster, has_target, context));
-    findings.extend(stale::operators_down(cluster, has_target, context));
-    findings.extend(stale::idle_pools(cluster, context));
-    findings.extend(health::operators(cluster, has_target, context));
+    findings.extend(pools::held(cluster, gate, context));
+    findings.extend(pools::would_halt(cluster, gate, context));
+    findings.extend(stale::operators_down(cluster, gate, context));
+    findings.extend(stale::idle_pools(cluster, gate, context));
+    findings.extend(health::operators(cluster, gate, context));
     findings.extend(history.and_then(|it| course::delayed(it, cluster, context)));
     findings.extend(history.and_then(|it| health::failing(it, cluster, context)));
     findings.extend(stale::disagreements(cluster, context));
+    findings.extend(nodes::in_no_pool(cluster, gate, context));
     findings.extend(nodes::unexplained(cluster, context));
     findings.extend(pools::unexplained(cluster, context));
     findings.extend(health::unexplained_operators(cluster, context));
     findings.extend(history.and_then(|it| health::unexplained_version(it, cluster, context)));
-    findings.extend(pools::paused(cluster, context));
-    findings.extend(nodes::will_block(cluster, has_target, context));
+    findings.extend(pools::paused(cluster, gate, context));
+    findings.extend(budgets::will_block(cluster, gate, context));
     findings.extend(history.into_iter().flat_map(|it| of_updates(it, cluster, context)));
     findings
 }
 
-fn of_requests(history: &History, context: &Context) -> Vec<Finding> {
+fn of_requests(history: &History, cluster: &Cluster, context: &Context) -> Vec<Finding> {
     let (mut findings, commands) = (Vec::new(), &context.commands);
     let standing = history.refused.iter().filter(|refusal| refusal.standing);
     findings.extend(standing.map(|refusal| requests::refused(refusal, history, commands)));
     findings.extend(requests::will_be_blocked(history, commands));
     if let Some(gate) = &history.gate {
-        findings.extend(gate::unsupported(gate));
-        findings.extend(gate::blocked(gate, history, commands));
-        findings.extend(gate::not_recommended(gate, history));
+        findings.extend(gate::findings(gate, history, cluster, commands));
     }
     findings
 }

@@ -1,18 +1,16 @@
-//! Findings about nodes, and the budgets that keep them from draining.
+//! Findings about nodes.
 
 use std::collections::BTreeSet;
 
-use triage::{Context, Finding, Severity, Subject, text};
+use triage::object::{Condition, Status};
+use triage::{Context, Finding, Next, NodeHealth, Objection, Severity, Subject, text};
 
 use super::causes::{self, Group};
-use super::{advice, words};
+use super::{advice, budgets, words};
 use crate::catalogue;
-use crate::evidence::drain::Budget;
-use crate::model::budgets::ClosedBudget;
 use crate::model::cluster::Cluster;
-use crate::model::eviction::{self, Refusal};
+use crate::model::eviction::Refusal;
 use crate::model::nodes::NodeState;
-use crate::model::operators::Activity;
 
 /// The most pods, or nodes, that one line names.
 const NAMED: usize = 10;
@@ -58,7 +56,7 @@ fn obstacles(group: &Group, cluster: &Cluster) -> Vec<String> {
             _ if own[0].reason == Refusal::SeveralBudgets => {
                 "another budget selects the same pod; delete or narrow one of them".to_owned()
             }
-            Some(budget) => budget_state(budget),
+            Some(budget) => budgets::state(budget),
             None => "an alert says that it allows no eviction".to_owned(),
         };
         let verb = if own[0].inferred { "probably holds" } else { "holds" };
@@ -70,23 +68,6 @@ fn obstacles(group: &Group, cluster: &Cluster) -> Vec<String> {
     let suspects = (!suspects.is_empty())
         .then(|| format!("these budgets allow no eviction: {}", suspects.join(", ")));
     budgets.into_iter().map(of_budget).chain(others).chain(suspects).collect()
-}
-
-fn budget_state(budget: &Budget) -> String {
-    let status = &budget.status;
-    let counts = format!(
-        "it needs {} of its {} healthy, and has {}",
-        status.desired_healthy,
-        text::count(status.expected_pods.try_into().unwrap_or(0), "pod"),
-        status.current_healthy,
-    );
-    match eviction::refusal(budget) {
-        Some(Refusal::NeverAllowed) => format!("{counts}; add a replica, or relax the budget"),
-        Some(Refusal::StaleBudget) => {
-            "kube-controller-manager has not updated its status".to_owned()
-        }
-        _ => format!("{counts}; make its other pods ready"),
-    }
 }
 
 /// The operators that are unhealthy because of these nodes.
@@ -108,7 +89,10 @@ fn symptoms(nodes: &[&str], cluster: &Cluster) -> Option<String> {
 pub fn not_ready(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     let finding = |node: &NodeState| {
         let (name, object) = (&node.name, format!("node/{}", node.name));
-        let headline = words::has_been(name, "NotReady", node.not_ready_since(), cluster.now);
+        let mut headline = words::has_been(name, "NotReady", node.not_ready_since(), cluster.now);
+        headline.extend(
+            node.node.and(node.not_ready).and_then(kubelets_reason).map(|why| format!(": {why}")),
+        );
         let role = if node.is_control_plane() { " It is a control plane node." } else { "" };
         let finding =
             Finding::new(&catalogue::NODE_NOT_READY, &object, format!("{headline}.{role}"))
@@ -127,6 +111,18 @@ pub fn not_ready(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     cluster.nodes.iter().filter(|node| node.is_down).map(finding).collect()
 }
 
+/// The kubelet writes Ready=False itself, and says why.
+fn kubelets_reason(ready: &Condition) -> Option<String> {
+    if ready.status != Status::False {
+        return None;
+    }
+    if ready.message.contains("NetworkPluginNotReady") {
+        return Some("its network plugin is not ready".to_owned());
+    }
+    let first = ready.message.trim_start_matches('[').split([':', ',', ']']).next()?.trim();
+    (!first.is_empty()).then(|| text::shorten(&text::one_line(first.trim_end_matches('.')), 80))
+}
+
 pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     let finding = |state: &NodeState| {
         let object = format!("node/{}", state.name);
@@ -135,37 +131,36 @@ pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
         let next = advice::describe_object(&object, &context.commands);
         Some(finding.of(Subject::Node(state.name.clone())).suggest(next))
     };
-    cluster.nodes.iter().filter_map(finding).collect()
+    cluster.nodes.iter().filter(|_| !cluster.is_young_install).filter_map(finding).collect()
 }
 
-pub fn will_block(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
-    let stuck = cluster.nodes.iter().filter(|node| node.fault.is_some());
-    let reported: BTreeSet<&String> =
-        stuck.flat_map(|node| &node.drain.obstacles).filter_map(|it| it.budget.as_ref()).collect();
-    let is_urgent =
-        has_target || cluster.course.is_some() || cluster.activity == Activity::Changing;
-    let finding = |closed: &ClosedBudget| {
-        let id = &closed.id;
-        let (headline, effect) = match closed.is_permanent {
-            true => (format!("budget {id} can never allow an eviction"), "will"),
-            false => (
-                format!("budget {id} has allowed no eviction{}", words::since(closed.since)),
-                "may",
-            ),
-        };
-        let message = format!(
-            "{} An update {effect} stall at each node that runs one of its pods.",
-            words::sentence(&headline)
-        );
-        let state = closed.budget.map_or(
-            "an alert says so; the input does not have the budget".to_owned(),
-            budget_state,
-        );
-        Finding::new(&catalogue::DRAIN_WILL_BLOCK, format!("poddisruptionbudget/{id}"), message)
-            .evidence([state])
-            .suggest(advice::describe_in("poddisruptionbudget", id, &context.commands))
-            .about(Subject::Budget(id.clone()), headline)
-            .at_most(if is_urgent { Severity::Warning } else { Severity::Info })
+pub fn no_ready_worker(cluster: &Cluster, context: &Context) -> Option<Finding> {
+    if !cluster.inputs.nodes.is_complete() {
+        return None;
+    }
+    let mut nodes = Vec::new();
+    for state in &cluster.nodes {
+        let Some(node) = state.node else { continue };
+        nodes.push(NodeHealth {
+            name: &state.name,
+            labels: &node.metadata.labels,
+            is_down: state.is_down,
+        });
+    }
+    let has_control_plane = cluster.history.is_ok() && !cluster.inputs.is_guest();
+    Finding::no_ready_worker(&nodes, has_control_plane, &context.commands)
+}
+
+pub fn in_no_pool(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
+    let finding = |node: &NodeState| {
+        let (name, object) = (&node.name, format!("node/{}", node.name));
+        let headline =
+            format!("pools {} all select {name}, so none updates it", node.rival_pools.join(", "));
+        Finding::new(&catalogue::NODE_IN_NO_POOL, &object, words::sentence(&headline))
+            .evidence(["remove a role label from the node, or narrow a pool's nodeSelector"])
+            .suggest(Next::command(context.commands.client(["get", &object, "--show-labels"])))
+            .titled(headline)
+            .objecting_to(gate)
     };
-    cluster.budgets.iter().filter(|it| !reported.contains(&it.id)).map(finding).collect()
+    cluster.nodes.iter().filter(|node| !node.rival_pools.is_empty()).map(finding).collect()
 }

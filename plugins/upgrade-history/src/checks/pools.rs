@@ -1,7 +1,7 @@
 //! Findings about machine config pools and NodePools.
 
 use triage::object::Condition;
-use triage::{Context, Finding, Severity, Subject, text};
+use triage::{Context, Finding, Objection, Subject, text};
 
 use super::{advice, causes, words};
 use crate::catalogue;
@@ -14,7 +14,7 @@ fn subject(pool: &PoolState) -> Subject {
     Subject::Pool(pool.name.to_owned())
 }
 
-pub fn held(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+pub fn held(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
     let finding = |pool: &PoolState| {
         let (name, object) = (pool.name, words::pool_object(pool));
         let cause = causes::of_pool(pool, cluster, &context.commands);
@@ -47,14 +47,14 @@ pub fn held(cluster: &Cluster, context: &Context) -> Vec<Finding> {
                     .about(subject(pool), headline)
             }
         };
-        Some(finding.suggest(cause.next).caused_by(cause.subjects))
+        Some(finding.suggest(cause.next).caused_by(cause.subjects).objecting_to(gate))
     };
     cluster.pools.iter().filter_map(finding).collect()
 }
 
 /// The pools that would halt as soon as they had a new configuration. Without a target, only a
 /// cordon counts, as every other cause has a finding of its own.
-pub fn would_halt(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
+pub fn would_halt(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
     let is_cordoned =
         |&at: &usize| matches!(cluster.nodes[at].unavailable(), Some((Unavailable::Cordoned, _)));
     let is_forgotten = |pool: &PoolState| {
@@ -73,21 +73,18 @@ pub fn would_halt(cluster: &Cluster, has_target: bool, context: &Context) -> Vec
             .suggest(cause.next)
             .about(subject(pool), headline)
             .caused_by(cause.subjects);
-        Some(if pool.is_required() && has_target {
-            Finding { severity: Severity::Error, ..finding }
-        } else {
-            finding
-        })
+        Some(finding.objecting_to(gate))
     };
     cluster
         .pools
         .iter()
-        .filter(|it| it.hold.is_none() && !it.is_paused && (has_target || is_forgotten(it)))
+        .filter(|it| it.hold.is_none() && !it.is_paused && (gate.is_some() || is_forgotten(it)))
         .filter_map(finding)
         .collect()
 }
 
-pub fn paused(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+/// An update cannot end while the control plane's pool is paused.
+pub fn paused(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
     let finding = |pool: &PoolState| {
         let (name, object) = (pool.name, words::pool_object(pool));
         let effect = match pool.remaining().filter(|count| *count > 0) {
@@ -106,6 +103,7 @@ pub fn paused(cluster: &Cluster, context: &Context) -> Vec<Finding> {
         )
         .suggest(next)
         .about(subject(pool), format!("pool {name} is paused"))
+        .objecting_to(gate.filter(|_| pool.is_required()))
     };
     cluster.pools.iter().filter(|pool| pool.is_paused).map(finding).collect()
 }
@@ -118,5 +116,5 @@ pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
         let finding = Finding::unexplained(&words::pool_object(pool), conditions, context)?;
         Some(finding.of(subject(pool)).suggest(advice::describe_pool(pool, &context.commands)))
     };
-    cluster.pools.iter().filter_map(finding).collect()
+    cluster.pools.iter().filter(|_| !cluster.is_young_install).filter_map(finding).collect()
 }

@@ -1,6 +1,6 @@
 //! Findings about a status that cannot be trusted, and the operators that should write it.
 
-use triage::{Context, Finding, Next, Severity, Subject, text};
+use triage::{Context, Finding, Next, Objection, Subject, text};
 
 use super::{advice, words};
 use crate::catalogue::{POOL_HALTED, STATUS_DISAGREES};
@@ -11,7 +11,11 @@ use crate::model::pools::PoolState;
 use crate::model::reach::MACHINE_CONFIG;
 
 /// With a target it is an error, as that update would never end.
-pub fn operators_down(cluster: &Cluster, has_target: bool, context: &Context) -> Vec<Finding> {
+pub fn operators_down(
+    cluster: &Cluster,
+    gate: Option<Objection>,
+    context: &Context,
+) -> Vec<Finding> {
     let deployments = cluster.deployments.iter().filter_map(|it| it.first());
     let findings = deployments.filter_map(|deployment| {
         let (operator, effect) = match &*deployment.metadata.name {
@@ -20,11 +24,10 @@ pub fn operators_down(cluster: &Cluster, has_target: bool, context: &Context) ->
         };
         Finding::operator_down(deployment, Subject::Operator(operator.into()), effect, context)
     });
-    let severity = if has_target { Severity::Error } else { Severity::Warning };
-    findings.map(|finding| Finding { severity, ..finding }).collect()
+    findings.map(|finding| finding.objecting_to(gate)).collect()
 }
 
-pub fn idle_pools(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+pub fn idle_pools(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
     let finding = |pool: &PoolState| {
         let since = text::time(cluster.idle_since(pool)?);
         let headline = format!("pool {} has made no progress since {since}", pool.name);
@@ -33,7 +36,7 @@ pub fn idle_pools(cluster: &Cluster, context: &Context) -> Vec<Finding> {
         let finding = Finding::new(&POOL_HALTED, words::pool_object(pool), message)
             .evidence(["the machine config controller, or a node's daemon, may be down"])
             .about(Subject::Pool(pool.name.to_owned()), headline);
-        Some(finding.suggest(Next::command(context.commands.client(pods))))
+        Some(finding.suggest(Next::command(context.commands.client(pods))).objecting_to(gate))
     };
     cluster.pools.iter().filter_map(finding).collect()
 }

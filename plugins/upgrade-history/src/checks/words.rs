@@ -40,7 +40,8 @@ pub fn pool_object(pool: &PoolState) -> String {
 
 /// A headline as a sentence. A name at its start keeps its spelling.
 pub fn sentence(headline: &str) -> String {
-    let words = ["the", "node", "pool", "operator", "operators", "budget", "hosted", "an"];
+    let words =
+        ["the", "all", "node", "pool", "pools", "operator", "operators", "budget", "hosted", "an"];
     match headline.split_once(' ').filter(|(first, _)| words.contains(first)) {
         Some(_) => format!("{}{}.", headline[..1].to_uppercase(), &headline[1..]),
         None => format!("{headline}."),

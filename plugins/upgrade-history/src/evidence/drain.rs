@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use triage::object::{Condition, or_default};
-use triage::{Answer, Fold, Line, TextKind};
+use triage::object::{Condition, Status, or_default};
+use triage::{Answer, Fold, Line, TextKind, Weight};
 
 use super::parse::alerts::BudgetAlert;
 use super::parse::drain::DrainLog;
@@ -26,6 +26,7 @@ pub static NODE_PODS: TextKind = TextKind {
     needles: &[],
     pod_logs: |_| false,
     recognises: |_| false,
+    weight: Weight::Needed,
 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -78,6 +79,8 @@ struct PodAnnotations {
 #[serde(default)]
 struct Owner {
     kind: String,
+    #[serde(skip_serializing)]
+    name: String,
     controller: Option<bool>,
 }
 
@@ -105,7 +108,7 @@ pub enum PodPhase {
 struct PodCondition {
     #[serde(rename = "type")]
     kind: String,
-    status: triage::object::Status,
+    status: Status,
 }
 
 impl Pod {
@@ -125,7 +128,7 @@ impl Pod {
 
     pub fn is_ready(&self) -> bool {
         let mut conditions = self.status.conditions.iter();
-        conditions.any(|it| it.kind == "Ready" && it.status == triage::object::Status::True)
+        conditions.any(|it| it.kind == "Ready" && it.status == Status::True)
     }
 }
 
@@ -141,11 +144,13 @@ pub struct Budget {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct BudgetMeta {
     pub name: String,
     pub namespace: String,
     pub generation: i64,
+    #[serde(deserialize_with = "or_default")]
+    owner_references: Vec<Owner>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -172,6 +177,29 @@ impl Budget {
     /// `NAMESPACE/NAME`.
     pub fn id(&self) -> String {
         format!("{}/{}", self.metadata.namespace, self.metadata.name)
+    }
+
+    /// The kind and name of the object whose operator manages it.
+    pub fn owner(&self) -> Option<(&str, &str)> {
+        let owner = self.metadata.owner_references.first()?;
+        Some((&owner.kind, &owner.name))
+    }
+
+    /// Its DisruptionAllowed condition, if that is false.
+    pub fn closing(&self) -> Option<&Condition> {
+        Condition::when(&self.status.conditions, "DisruptionAllowed", Status::False)
+    }
+
+    /// The controller's error, if it cannot count the pods. It then leaves the old numbers.
+    pub fn sync_failure(&self) -> Option<&Condition> {
+        self.closing().filter(|condition| condition.reason == "SyncFailed")
+    }
+
+    /// A budget that selects no pod allows no eviction either, and is harmless.
+    pub fn has_pods(&self) -> bool {
+        self.status.expected_pods > 0
+            || self.status.current_healthy > 0
+            || self.sync_failure().is_some()
     }
 
     pub fn always_allows_unhealthy(&self) -> bool {

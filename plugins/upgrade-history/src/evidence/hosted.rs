@@ -43,6 +43,7 @@ pub struct HostedSpec {
     #[serde(deserialize_with = "or_default")]
     release: Release,
     release_image: Option<String>,
+    pub paused_until: Option<Pause>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -104,8 +105,7 @@ pub struct NodePool {
 pub struct NodePoolSpec {
     pub cluster_name: String,
     pub replicas: Option<usize>,
-    /// `true`, or a time.
-    paused_until: Option<String>,
+    paused_until: Option<Pause>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -123,8 +123,16 @@ impl NodePool {
     }
 
     pub fn is_paused(&self, now: Timestamp) -> bool {
-        let is_in_force =
-            |until: &str| until == "true" || until.parse().is_ok_and(|at: Timestamp| now < at);
-        self.spec.paused_until.as_deref().is_some_and(is_in_force)
+        self.spec.paused_until.as_ref().is_some_and(|pause| pause.is_in_force(now))
+    }
+}
+
+/// `true`, or a time.
+#[derive(Debug, Deserialize)]
+pub struct Pause(pub String);
+
+impl Pause {
+    pub fn is_in_force(&self, now: Timestamp) -> bool {
+        self.0 == "true" || self.0.parse().is_ok_and(|end: Timestamp| now < end)
     }
 }

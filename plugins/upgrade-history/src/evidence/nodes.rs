@@ -38,6 +38,13 @@ pub struct Daemon {
     #[serde(rename = "machineconfiguration.openshift.io/desiredConfig")]
     #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
     pub desired: String,
+    /// Only in image mode. A node that enters or leaves it has one of the two.
+    #[serde(rename = "machineconfiguration.openshift.io/currentImage")]
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    pub current_image: String,
+    #[serde(rename = "machineconfiguration.openshift.io/desiredImage")]
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    pub desired_image: String,
     #[serde(rename = "machineconfiguration.openshift.io/state", deserialize_with = "or_default")]
     pub state: DaemonState,
     #[serde(rename = "machineconfiguration.openshift.io/reason")]
@@ -119,6 +126,21 @@ impl Node {
 }
 
 impl Daemon {
+    /// Whether the node is on its way to another configuration, or to another OS image.
+    pub fn is_moving(&self) -> bool {
+        let has_both = !self.current.is_empty() && !self.desired.is_empty();
+        (has_both && self.current != self.desired) || self.changes_image()
+    }
+
+    pub fn changes_image(&self) -> bool {
+        self.current_image != self.desired_image
+    }
+
+    /// Whether the daemon has asked for the node's cordon. It lifts that itself.
+    pub fn wants_cordon(&self) -> bool {
+        self.desired_drain.starts_with("drain-")
+    }
+
     pub fn is_degraded(&self) -> bool {
         matches!(self.state, DaemonState::Degraded | DaemonState::Unreconcilable)
     }

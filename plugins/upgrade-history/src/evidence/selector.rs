@@ -42,6 +42,20 @@ impl Selector {
         self.match_labels.is_empty() && self.match_expressions.is_empty()
     }
 
+    /// Whether it matches all that the other does, because the other has each of its terms.
+    pub fn includes(&self, other: &Self) -> bool {
+        let has_terms = self.match_expressions.iter().all(|term| {
+            let is_met =
+                other.match_labels.contains_key(&term.key) && term.matches(&other.match_labels);
+            is_met || other.match_expressions.contains(term)
+        });
+        has_terms
+            && self
+                .match_labels
+                .iter()
+                .all(|(key, value)| other.match_labels.get(key) == Some(value))
+    }
+
     /// An empty selector matches everything.
     pub fn matches(&self, labels: &Labels) -> bool {
         self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))

@@ -63,7 +63,7 @@ impl DrainKeys {
                 stream::iter(0..draining.len()).map(|at| pods_on(&cluster, draining[at].name()));
             let (lists, log) = futures::join!(
                 reads.buffered(AT_ONCE).collect::<Vec<_>>(),
-                logs::of_container(&cluster, MACHINE_CONFIG_NAMESPACE, CONTROLLER),
+                logs::of_container(gathered, &cluster, MACHINE_CONFIG_NAMESPACE, CONTROLLER),
             );
             for (node, list) in draining.iter().zip(lists) {
                 let origin = Origin::named(format!("pods on {}", node.name()));

@@ -46,6 +46,9 @@ impl triage::Gather for GatherHistory {
                 Query::list(&NODE_POOL).only_in_files(),
             ),
         };
+        if self.hosted.is_some() {
+            needs.about_another_cluster();
+        }
         // The drain log comes first, as the version operator's takes any log that is given by name.
         let own = || (DrainKeys::add_to(needs), Gather::History.needs(needs));
         HistoryKeys {
@@ -79,8 +82,7 @@ impl triage::Gather for GatherHistory {
         let own = Gather::History.take(own_keys, gathered, source).await?;
         let is_dump = gathered.clock() == Some(Clock::Capture);
         let drains = drain_keys.take(gathered, own.nodes.known(), is_dump).await;
-        let deployments =
-            keys.deployments.into_iter().map(|key| gathered.objects_if_allowed(key)).collect();
+        let deployments = keys.deployments.into_iter().map(|key| gathered.objects(key)).collect();
         Ok(HistoryEvidence { own, drains, hosted, deployments })
     }
 }

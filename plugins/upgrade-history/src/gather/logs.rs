@@ -10,9 +10,17 @@ use crate::evidence::{VERSION_NAMESPACE, time};
 /// How many of a log's last lines are read.
 pub const TAIL: u32 = 10_000;
 
-/// The log of each running container of this name. No check needs one, so a failure gives none.
-pub async fn of_container(cluster: &Cluster, namespace: &str, container: &str) -> Vec<PodLog> {
+/// The log of each running container of this name.
+pub async fn of_container(
+    gathered: &mut Gathered,
+    cluster: &Cluster,
+    namespace: &str,
+    container: &str,
+) -> Vec<PodLog> {
     let pods = cluster.read::<Pod>(Query::list(&kind::POD).in_namespace(namespace)).await;
+    if let Some(missing) = pods.failed_read() {
+        gathered.note_failed_read(missing);
+    }
     let has_it =
         |pod: &&Pod| pod.status.phase == Phase::Running && pod.container(container).is_some();
     let log = |pod: &Pod| PodLog {
@@ -36,7 +44,8 @@ pub async fn read_version_log(
     let is_recent = newest.started_time >= cluster.time().map(|now| time::plus(now, -86_400));
     let is_forced = version.spec.desired_update.as_ref().is_some_and(|it| it.is_forced());
     if is_recent && !is_forced && newest.accepted_risks.is_empty() {
-        let logs = of_container(&cluster, VERSION_NAMESPACE, "cluster-version-operator").await;
+        let logs =
+            of_container(gathered, &cluster, VERSION_NAMESPACE, "cluster-version-operator").await;
         gathered.read_pod_logs(key, logs, TAIL).await;
     }
 }

@@ -69,6 +69,7 @@ impl triage::Gather for TimelineGather {
             for (namespace, pods) in self.log_namespaces.iter().zip(answers) {
                 if let Some(missing) = pods.failed_read() {
                     gathered.supply(&keys.logs, Origin::named(*namespace), Err(missing.clone()));
+                    gathered.note_failed_read(missing);
                 }
                 let mut pods = pods.into_known();
                 pods.sort_by_key(|pod| std::cmp::Reverse(pod.metadata.creation_timestamp));

@@ -1,10 +1,11 @@
 //! The whole cluster, judged: its history, its pools and nodes, and its operators.
 
+use jiff::SignedDuration;
 use triage::object::{ClusterOperator, Deployment, Topology, UpdateState};
-use triage::{Answer, Clock, Context, Missing};
+use triage::{Answer, Clock, Context, Missing, SourceKind};
 
 use super::History;
-use super::age::Now;
+use super::age::{Now, minutes};
 use super::budgets::{self, ClosedBudget};
 use super::course::{self, Course, Facts};
 use super::hosted::Hosted;
@@ -19,6 +20,9 @@ use crate::evidence::drain::DrainEvidence;
 use crate::evidence::nodes::Node;
 use crate::evidence::{AVAILABLE, DEGRADED};
 
+/// Until an install is this old, its nodes and pools wait for parts that have not started.
+const YOUNG_INSTALL: SignedDuration = minutes(30);
+
 pub struct Cluster<'a> {
     pub inputs: &'a Inputs,
     pub drains: &'a DrainEvidence,
@@ -31,9 +35,11 @@ pub struct Cluster<'a> {
     pub unhealthy: Vec<OperatorFault<'a>>,
     pub budgets: Vec<ClosedBudget<'a>>,
     pub activity: Activity,
+    pub is_young_install: bool,
     /// Of the update or install that is not over.
     pub course: Option<Course>,
     pub gaps: Gaps,
+    pub source_kind: SourceKind,
     pub now: Now,
 }
 
@@ -81,14 +87,28 @@ impl<'a> Cluster<'a> {
         let known = history.as_ref().ok();
         let newest = known.and_then(|history| history.updates.first());
         let reach = Reach::of(newest, operators.known());
-        let nodes =
-            nodes::all(&inputs.nodes, inputs.pools.known(), operators.known(), reach, drains, now);
+        let running = known.and_then(|history| history.running.as_ref()).and(newest);
+        let is_young_install = running.is_some_and(|update| {
+            update.hop == Hop::Install && !now.has_lasted(update.entry.started_time, YOUNG_INSTALL)
+        });
+        let nodes = nodes::all(
+            &inputs.nodes,
+            inputs.pools.known(),
+            operators.known(),
+            reach,
+            drains,
+            is_young_install,
+            now,
+        );
         let of_machines = (inputs.pools.known().iter())
             .map(|pool| pools::of_machines(pool, &nodes, inputs.nodes.is_complete(), reach, now));
         let node_pools = hosted.iter().flat_map(|hosted| hosted.node_pools.known());
-        let pools: Vec<_> =
+        let mut pools: Vec<_> =
             of_machines.chain(node_pools.map(|it| pools::of_hosted(it, now))).collect();
-        let activity = match known.and_then(|history| history.running.as_ref()).and(newest) {
+        if is_young_install {
+            pools.iter_mut().for_each(|pool| pool.hold = None);
+        }
+        let activity = match running {
             Some(update) if update.hop == Hop::Install => Activity::Installing,
             Some(_) => Activity::Changing,
             None if nodes.iter().any(NodeState::is_moving) => Activity::Changing,
@@ -118,17 +138,24 @@ impl<'a> Cluster<'a> {
             unhealthy,
             budgets,
             activity,
+            is_young_install,
             course,
             gaps,
+            source_kind: context.source_kind,
             now,
         }
     }
 
-    /// A read of the pools or the nodes that was forbidden or broke. Files that merely lack them
-    /// give none: the operators report a control plane node that is down, and a degraded pool.
-    pub fn failed_read(&self) -> Option<&Missing> {
-        let of_hosted = self.hosted.and_then(|hosted| hosted.node_pools.failed_read());
-        self.inputs.pools.failed_read().or(self.inputs.nodes.failed_read()).or(of_hosted)
+    /// Whether the budgets are out of this source's reach: a dump has few of them, and those of a
+    /// hosted cluster are not on its management cluster.
+    pub fn cannot_hold_budgets(&self) -> bool {
+        self.hosted.is_some()
+            || matches!(self.source_kind, SourceKind::MustGather | SourceKind::Insights)
+    }
+
+    /// Whether all is known that could make an update unsafe, as far as this source goes.
+    pub fn is_known_for_gate(&self) -> bool {
+        self.gaps.is_none() && (self.drains.budgets.all().is_some() || self.cannot_hold_budgets())
     }
 
     /// Whether the evidence shows a Kubernetes cluster that is not OpenShift.
@@ -146,6 +173,7 @@ impl<'a> Cluster<'a> {
         };
         match &inputs.version {
             Err(Missing::NotServed(_)) => true,
+            Err(_) if self.source_kind == SourceKind::Talos => true,
             Err(Missing::NotInInput(_)) => {
                 let nodes = inputs.nodes.known();
                 let has_none = self.operators.known().is_empty() && self.pools.is_empty();
@@ -183,8 +211,7 @@ fn gaps(
         let operators = unread(operators.unknown().filter(|_| !hosted.sums_up_operators()));
         return Gaps { operators, pools: unread(hosted.node_pools.unknown()), nodes: None };
     }
-    let is_guest = inputs.topology == Topology::External
-        || inputs.version.as_ref().is_ok_and(|version| version.metadata.is_hosted());
+    let is_guest = inputs.is_guest();
     let is_silent = |it: &&&ClusterOperator| {
         [AVAILABLE, DEGRADED].iter().any(|kind| it.status.condition(kind).is_none())
     };

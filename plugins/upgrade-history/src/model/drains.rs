@@ -131,7 +131,7 @@ fn closed_budgets(evidence: &DrainEvidence) -> BTreeMap<String, Refusal> {
     let alerted = evidence.alerts.known().iter().map(|it| (it.id(), Refusal::NoneAllowed));
     let mut closed: BTreeMap<String, Refusal> = alerted.collect();
     for budget in evidence.budgets.known() {
-        match eviction::refusal(budget).filter(|_| budget.status.expected_pods > 0) {
+        match eviction::refusal(budget).filter(|_| budget.has_pods()) {
             Some(reason) => closed.insert(budget.id(), reason),
             None => closed.remove(&budget.id()),
         };

@@ -25,7 +25,7 @@ pub struct Obstacle {
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "EvictionRefusal")]
 pub enum Refusal {
-    /// The budget wants all of its pods healthy.
+    /// The budget wants all of its pods healthy, or cannot count them.
     NeverAllowed,
     /// The API server evicts no pod that several budgets select.
     SeveralBudgets,
@@ -45,22 +45,34 @@ impl Refusal {
     }
 }
 
+/// Rook closes its budgets on purpose while Ceph is not healthy, and opens them again. That of the
+/// monitors has no owner.
+pub fn is_rooks(budget: &Budget) -> bool {
+    budget.metadata.name.starts_with("rook-ceph-")
+}
+
+/// Whether its pods have no controller, so that it expects none and lets none go.
+pub fn has_bare_pods(budget: &Budget) -> bool {
+    budget.status.expected_pods == 0 && budget.status.current_healthy > 0
+}
+
 /// Whether no eviction is allowed even when all its pods are healthy.
-pub fn never_allows(budget: &Budget) -> bool {
+fn never_allows(budget: &Budget) -> bool {
     let (status, name) = (&budget.status, &budget.metadata.name);
     // A guard pod is missing while its node is away, and a virtual machine is migrated.
-    let is_managed = (budget.metadata.namespace.starts_with("openshift-")
+    let opens_by_itself = (budget.metadata.namespace.starts_with("openshift-")
         && name.contains("guard"))
-        || name.starts_with("kubevirt-disruption-budget-");
-    !is_managed
-        && status.disruptions_allowed <= 0
-        && status.expected_pods > 0
-        && status.desired_healthy >= status.expected_pods
+        || name.starts_with("kubevirt-disruption-budget-")
+        || is_rooks(budget);
+    let wants_all = status.expected_pods > 0 && status.desired_healthy >= status.expected_pods;
+    !opens_by_itself && status.disruptions_allowed <= 0 && (wants_all || has_bare_pods(budget))
 }
 
 /// Why the budget refuses to let a healthy pod go, if it does.
 pub fn refusal(budget: &Budget) -> Option<Refusal> {
-    if budget.status.observed_generation < budget.metadata.generation {
+    if budget.sync_failure().is_some() {
+        Some(Refusal::NeverAllowed)
+    } else if budget.status.observed_generation < budget.metadata.generation {
         Some(Refusal::StaleBudget)
     } else if never_allows(budget) {
         Some(Refusal::NeverAllowed)

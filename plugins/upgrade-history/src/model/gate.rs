@@ -18,6 +18,7 @@ use crate::evidence::snapshots::current_refusal;
 /// The fields are described on the report's `GateReport`.
 pub struct Gate {
     pub version: String,
+    pub to: Version,
     pub hop: Hop,
     pub blocked: Option<bool>,
     pub blockers: Vec<Blocker>,
@@ -49,19 +50,34 @@ pub struct Unhealthy {
     pub message: String,
 }
 
-/// Whether a blocker blocks an update. The precondition uses the version that was last applied in full.
+/// Whether a blocker blocks an update.
 pub fn stops(blocker: &Blocker, version: &ClusterVersion, to: &Version) -> Option<bool> {
-    let history = &version.status.history;
-    let completed = history.iter().find(|entry| entry.state == UpdateState::Completed);
-    let from = release::parse(&completed.or(history.last())?.version);
-    // From 4.19 a retarget within the minor that is already being installed only warns.
-    let is_retarget = blockers::cvo_version(version).is_some_and(|cvo| {
-        release::series(&cvo) >= (4, 19) && release::series(&cvo) == release::series(to)
-    });
-    match from.map(|from| release::series(to) > release::series(&from) && !is_retarget) {
+    match is_minor_update(version, to) {
         Some(true) => Some(true),
         Some(false) => blocker.minor_only.map(|minor_only| !minor_only),
         None => (blocker.minor_only == Some(false)).then_some(true),
+    }
+}
+
+/// Whether the precondition takes it for a minor update. Up to 4.16 it compares with the version
+/// that was last applied in full. From 4.18 it compares with the one that is being applied, so a
+/// retarget within that minor passes. 4.17 changed in one of its first patch releases.
+fn is_minor_update(version: &ClusterVersion, to: &Version) -> Option<bool> {
+    let history = &version.status.history;
+    let completed = history.iter().find(|entry| entry.state == UpdateState::Completed);
+    let from = release::parse(&completed.or(history.last())?.version)?;
+    if release::series(to) <= release::series(&from) {
+        return Some(false);
+    }
+    let running = blockers::cvo_version(version);
+    let Some(running) = running.filter(|running| release::series(running) == release::series(to))
+    else {
+        return Some(true);
+    };
+    match (running.major, running.minor, running.patch) {
+        (4, ..=16, _) => Some(true),
+        (4, 17, ..=4) => None,
+        _ => Some(false),
     }
 }
 
@@ -117,6 +133,7 @@ pub fn judge(
     };
     Gate {
         version: target.name.clone(),
+        to: to.clone(),
         hop,
         blocked: (is_blocked || is_sure).then_some(is_blocked),
         blockers: certain,
@@ -131,6 +148,15 @@ pub fn judge(
         risks: conditional.map(|conditional| conditional.risks.clone()).unwrap_or_default(),
         from,
         unsupported,
+    }
+}
+
+impl Gate {
+    /// Whether a NodePool at this version would be more than three minor versions behind. 5.0 counts as 4.23.
+    pub fn leaves_too_far_behind(&self, node_pool: &Version) -> bool {
+        let minors =
+            |version: &Version| version.major.saturating_mul(23).saturating_add(version.minor);
+        minors(&self.to) > minors(node_pool).saturating_add(3)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A hosted cluster, seen from its management cluster.
 
+use jiff::Timestamp;
 use triage::object::{
     ClusterVersion, Condition, DesiredUpdate, Infrastructure, Release, Status, Topology,
 };
@@ -7,7 +8,7 @@ use triage::{Answer, Missing};
 
 use crate::args::HostedName;
 use crate::evidence::hosted::{
-    HostedCluster, HostedEvidence, NODE_POOL_LABEL, NodePool, control_plane_namespace,
+    HostedCluster, HostedEvidence, NODE_POOL_LABEL, NodePool, Pause, control_plane_namespace,
 };
 use crate::evidence::{Deleted, Evidence, FAILING};
 
@@ -177,6 +178,22 @@ impl Hosted<'_> {
             !it.kind.starts_with(COPIED)
                 && (it.is_bad() || (must_hold && it.status == Status::False))
         })
+    }
+
+    /// Its pause, if that has not ended.
+    pub fn pause(&self, now: Timestamp) -> Option<&Pause> {
+        self.cluster.spec.paused_until.as_ref().filter(|pause| pause.is_in_force(now))
+    }
+
+    /// The conditions that keep HyperShift from starting an update. A missing pull secret does not.
+    pub fn holding_conditions(&self) -> Vec<&Condition> {
+        let conditions = &self.cluster.status.conditions;
+        let kinds = ["ValidConfiguration", "SupportedHostedCluster", "ValidReleaseImage"];
+        let failed =
+            kinds.into_iter().filter_map(|kind| Condition::when(conditions, kind, Status::False));
+        failed
+            .filter(|it| it.kind != "ValidReleaseImage" || it.reason != "SecretNotFound")
+            .collect()
     }
 
     /// Whether it has the conditions that sum up its operators.

@@ -33,6 +33,8 @@ pub struct NodeState<'a> {
     /// Its Ready condition if that is not true, or else an operator's that says so.
     pub not_ready: Option<&'a Condition>,
     pub pool: Option<String>,
+    /// The custom pools that select it, if there are several. It is then in none.
+    pub rival_pools: Vec<String>,
     pub phase: Option<Phase>,
     /// When it was cordoned, or its drain began.
     pub since: Option<Timestamp>,
@@ -93,6 +95,11 @@ impl NodeState<'_> {
         self.node.is_some_and(|node| node.spec.unschedulable)
     }
 
+    /// Whether the machine config operator cordoned it, and not a person.
+    pub fn is_cordoned_for_update(&self) -> bool {
+        self.node.is_some_and(|node| node.daemon().wants_cordon())
+    }
+
     pub fn is_moving(&self) -> bool {
         self.phase.is_some_and(Phase::is_moving)
     }
@@ -140,12 +147,14 @@ pub enum Unavailable {
     NoNetwork,
 }
 
+/// In a young install, no node is down or stuck yet: each waits for parts that have not started.
 pub fn all<'a>(
     nodes: &'a Answer<Node>,
     pools: &[Pool],
     operators: &[&'a ClusterOperator],
     reach: Reach,
     evidence: &DrainEvidence,
+    is_young_install: bool,
     now: Now,
 ) -> Vec<NodeState<'a>> {
     let mut states: Vec<NodeState> =
@@ -161,6 +170,7 @@ pub fn all<'a>(
     if !nodes.is_complete() {
         add_not_ready(&mut states, operators);
     }
+    await_new_images(&mut states, pools);
     let is_alone = states.iter().filter(|it| it.may_be_draining()).count() == 1;
     for state in &mut states {
         let pool = pools.iter().find(|pool| Some(pool.name()) == state.pool.as_deref());
@@ -172,16 +182,39 @@ pub fn all<'a>(
             state.drain = drains::judge(&draining, evidence, now);
             state.since = state.since.or(state.drain.logged_since);
         }
-        state.is_down = is_down(state, reach, now);
-        state.fault = fault(state, pool_since, now);
+        if !is_young_install {
+            state.is_down = is_down(state, reach, now);
+            state.fault = fault(state, pool_since, now);
+        }
     }
     states
 }
 
+/// A pool does not name its OS image. While one of its nodes moves to a new one, the others wait for it too.
+fn await_new_images(states: &mut [NodeState], pools: &[Pool]) {
+    for pool in pools {
+        let is_own = |state: &NodeState| state.pool.as_deref() == Some(pool.name());
+        let mut daemons = states
+            .iter()
+            .filter(|state| is_own(state))
+            .filter_map(|state| Some(state.node?.daemon()));
+        let Some(moving) = daemons.find(|daemon| daemon.changes_image()) else { continue };
+        for state in states.iter_mut().filter(|state| is_own(state)) {
+            let has_it =
+                state.node.is_some_and(|node| node.daemon().current_image == moving.desired_image);
+            if state.phase == Some(Phase::Updated) && !has_it {
+                state.phase = Some(Phase::waiting(Some(pool)));
+            }
+        }
+    }
+}
+
 fn of_node<'a>(node: &'a Node, pools: &[Pool], reach: Reach) -> NodeState<'a> {
     let daemon = node.daemon();
+    let rival_pools = phase::rival_pools(node, pools);
     let config = if daemon.desired.is_empty() { &daemon.current } else { &daemon.desired };
     let named = config.strip_prefix("rendered-").and_then(|it| Some(it.rsplit_once('-')?.0));
+    let named = named.filter(|_| rival_pools.is_empty());
     // A selector needs the node's labels, and an Insights archive masks some of those.
     let pool = phase::pool_of(node, pools)
         .or_else(|| pools.iter().find(|pool| Some(pool.name()) == named));
@@ -201,6 +234,7 @@ fn of_node<'a>(node: &'a Node, pools: &[Pool], reach: Reach) -> NodeState<'a> {
         node: Some(node),
         not_ready: node.ready().filter(|it| !it.is_true()),
         pool: pool.map(Pool::name).or(hosted).or(named).map(str::to_owned),
+        rival_pools: rival_pools.into_iter().map(str::to_owned).collect(),
         phase,
         since: node.cordoned_at(),
         failure,

@@ -48,34 +48,46 @@ impl Phase {
     }
 }
 
-/// Master beats a custom pool, which beats worker. A Windows node, and one that two custom pools
-/// select, is in none.
-pub fn pool_of<'a>(node: &Node, pools: impl IntoIterator<Item = &'a Pool>) -> Option<&'a Pool> {
+fn selecting<'a>(node: &Node, pools: impl IntoIterator<Item = &'a Pool>) -> Vec<&'a Pool> {
     let labels = &node.metadata.labels;
     if labels.get("kubernetes.io/os").is_some_and(|os| os == "windows") {
-        return None;
+        return Vec::new();
     }
     let selects = |pool: &&Pool| {
         !pool.spec.node_selector.is_empty() && pool.spec.node_selector.matches(labels)
     };
-    let (built_in, custom): (Vec<&Pool>, Vec<&Pool>) = (pools.into_iter().filter(selects))
-        .partition(|pool| matches!(pool.name(), "master" | "worker"));
+    pools.into_iter().filter(selects).collect()
+}
+
+fn is_custom(pool: &&Pool) -> bool {
+    !matches!(pool.name(), "master" | "worker" | "arbiter")
+}
+
+/// The custom pools that select the node, if there are several. It is then in no pool.
+pub fn rival_pools<'a>(node: &Node, pools: &'a [Pool]) -> Vec<&'a str> {
+    let custom: Vec<&str> =
+        selecting(node, pools).into_iter().filter(is_custom).map(Pool::name).collect();
+    if custom.len() > 1 { custom } else { Vec::new() }
+}
+
+/// The control plane's pool beats a custom pool, which beats worker. A Windows node, and one that
+/// two custom pools select, is in none.
+pub fn pool_of<'a>(node: &Node, pools: impl IntoIterator<Item = &'a Pool>) -> Option<&'a Pool> {
+    let (custom, built_in): (Vec<&Pool>, Vec<&Pool>) =
+        selecting(node, pools).into_iter().partition(is_custom);
+    if custom.len() > 1 {
+        return None;
+    }
     let named = |name| built_in.iter().copied().find(|pool| pool.name() == name);
-    named("master").or(match custom[..] {
-        [] => named("worker"),
-        [only] => Some(only),
-        _ => None,
-    })
+    named("master").or(named("arbiter")).or(custom.first().copied()).or(named("worker"))
 }
 
 /// `Updated` means at the pool's target. Early in an update, that is still of the old release.
 /// `None` if neither a pool nor the node's own annotations tell.
 pub fn phase(node: &Node, pool: Option<&Pool>) -> Option<Phase> {
     let daemon = node.daemon();
-    if !daemon.current.is_empty() && !daemon.desired.is_empty() && daemon.current != daemon.desired
-    {
-        let is_drain_open = daemon.desired_drain.starts_with("drain-")
-            && daemon.desired_drain != daemon.applied_drain;
+    if daemon.is_moving() {
+        let is_drain_open = daemon.wants_cordon() && daemon.desired_drain != daemon.applied_drain;
         // Before 4.11 there are no drain annotations, and only a failure tells.
         let has_failed_drain = daemon.is_degraded() && daemon.reason.contains("failed to drain");
         return Some(match daemon.state {

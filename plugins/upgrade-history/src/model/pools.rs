@@ -8,7 +8,7 @@ use super::nodes::NodeState;
 use super::phase::Phase;
 use super::reach::Reach;
 use crate::evidence::hosted::NodePool;
-use crate::evidence::nodes::{Amount, Pool};
+use crate::evidence::nodes::{Amount, Node, Pool};
 
 pub struct PoolState<'a> {
     pub name: &'a str,
@@ -92,8 +92,9 @@ pub fn of_machines<'a>(
         }
     };
     let is_off_target = |node: &NodeState| {
-        let current = node.node.map_or("", |node| &node.daemon().current);
-        !current.is_empty() && !pool.target().is_empty() && current != pool.target()
+        let Some(daemon) = node.node.map(Node::daemon) else { return false };
+        let knows_both = !daemon.current.is_empty() && !pool.target().is_empty();
+        (knows_both && daemon.current != pool.target()) || daemon.changes_image()
     };
     // A new node also makes a pool Updating, until it has reported its configuration.
     let is_behind = !those(&is_off_target).is_empty()

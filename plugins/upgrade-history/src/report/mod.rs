@@ -168,8 +168,6 @@ pub struct GateReport {
     pub paused_pools: Vec<String>,
     /// Whether all operators and pools were read.
     pub complete: bool,
-    #[serde(skip)]
-    has_answer: bool,
 }
 
 pub fn build(
@@ -186,8 +184,9 @@ pub fn build(
         }
         Choice::Several(names) => {
             let names = text::some_of(&names, 10);
-            let reason =
-                format!("the input has several hosted clusters; choose one with --hosted: {names}");
+            let reason = format!(
+                "the input has several hosted clusters; choose one for `kubectl upgrade-history --hosted`: {names}"
+            );
             return Ok(without_history(
                 &Missing::NotInInput(reason),
                 Inspection::default(),
@@ -216,23 +215,30 @@ pub fn build(
         }
         Err(reason) => without_history(reason, body, findings, context),
         Ok(history) => {
-            body.add_history(history, &cluster, &findings);
+            body.add_history(history, &cluster, &findings, context);
             let summary = summary::of(&body, &findings, cluster.gaps.is_none());
-            let is_unsure = body.target.as_ref().is_some_and(|gate| !gate.has_answer);
-            let skipped = checks::gaps::all(&cluster, target.is_some());
+            let skipped = checks::gaps::all(&cluster, target.is_some(), context);
             let report = Report::new(context, summary, body, findings, skipped);
-            match is_unsure {
-                true => report.unanswered(checks::gaps::why_no_answer(&cluster)),
-                false => report,
+            match &history.gate {
+                Some(gate) if !is_sure(gate, &cluster) => {
+                    report.unanswered_without_error(checks::gaps::why_no_answer(&cluster))
+                }
+                _ => report,
             }
         }
     };
+    report.failed_reads.extend(checks::gaps::damage(&inputs.bad_lines));
     if let Some(hosted) = &hosted {
         let newest = report.body.updates.first().map(|update| update.label().to_owned());
         report.cluster.id.clone_from(&hosted.cluster.spec.cluster_id);
         (report.cluster.name, report.cluster.version) = (Some(hosted.id()), newest);
     }
     Ok(report)
+}
+
+/// Whether no error means that the update is safe.
+fn is_sure(gate: &Gate, cluster: &Cluster) -> bool {
+    gate.blocked.is_some() && cluster.is_known_for_gate()
 }
 
 fn without_history(
@@ -247,6 +253,13 @@ fn without_history(
 }
 
 impl Inspection {
+    /// A sentence on the install or update that has not reached every node.
+    pub fn running_now(&self) -> Option<String> {
+        let newest = self.progress.as_ref().and(self.updates.first())?;
+        let what = if newest.install { "install of" } else { "update to" };
+        Some(format!("The {what} {} is not finished.", newest.label()))
+    }
+
     fn of_health(cluster: &Cluster) -> Self {
         let now = cluster.now;
         Self {
@@ -263,7 +276,13 @@ impl Inspection {
         }
     }
 
-    fn add_history(&mut self, history: &History, cluster: &Cluster, findings: &[Finding]) {
+    fn add_history(
+        &mut self,
+        history: &History,
+        cluster: &Cluster,
+        findings: &[Finding],
+        context: &Context,
+    ) {
         let (version, is_force_set) = (history.version, history.is_force_set());
         let current = history.updates.iter().find(|it| it.outcome == Outcome::Completed);
         *self = Self {
@@ -278,7 +297,10 @@ impl Inspection {
             blockers: history.blockers.iter().map(BlockerReport::new).collect(),
             force_in_spec: Some(is_force_set),
             force_set_by: version.metadata.force_manager().filter(|_| is_force_set).map(Into::into),
-            target: history.gate.as_ref().map(|gate| GateReport::new(gate, cluster, findings)),
+            target: history
+                .gate
+                .as_ref()
+                .map(|gate| GateReport::new(gate, cluster, findings, context)),
             spec_writes: history.inputs.writes.iter().map(requests::of_write).collect(),
             ..std::mem::take(self)
         };
@@ -341,16 +363,15 @@ impl BlockerReport {
 }
 
 impl GateReport {
-    fn new(gate: &Gate, cluster: &Cluster, findings: &[Finding]) -> Self {
+    fn new(gate: &Gate, cluster: &Cluster, findings: &[Finding], context: &Context) -> Self {
         let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
-        let is_sure = gate.blocked.is_some() && cluster.gaps.is_none();
         let operators = cluster.operators.known().iter();
         let paused = cluster.pools.iter().filter(|pool| pool.is_paused);
         Self {
             version: gate.version.clone(),
             hop: gate.hop,
-            safe: (has_error || is_sure).then_some(!has_error),
-            has_answer: has_error || (gate.blocked.is_some() && cluster.failed_read().is_none()),
+            safe: (has_error || (is_sure(gate, cluster) && context.failed_read().is_none()))
+                .then_some(!has_error),
             supported: gate.from.as_ref().map(|_| gate.unsupported.is_none()),
             blocked: gate.blocked,
             blockers: gate.blockers.iter().map(BlockerReport::new).collect(),

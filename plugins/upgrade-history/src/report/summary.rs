@@ -14,8 +14,10 @@ use crate::model::requests::Refusal;
 use crate::model::updates::{Hop, Outcome};
 
 /// The findings about what is wrong with the cluster now.
-const HEALTH: [&Code; 12] = [
+const HEALTH: [&Code; 14] = [
     &catalogue::NODE_STUCK,
+    &triage::NO_READY_WORKER,
+    &catalogue::NODE_IN_NO_POOL,
     &catalogue::NODE_NOT_READY,
     &catalogue::HOSTED_CLUSTER_UNHEALTHY,
     &catalogue::POOL_DEGRADED,
@@ -32,7 +34,7 @@ const HEALTH: [&Code; 12] = [
 /// The first of the worst. The checks put the deepest cause first.
 fn worst_fault(findings: &[Finding]) -> Option<&Finding> {
     let faults = findings.iter().filter(|it| HEALTH.iter().any(|code| code.name == it.code));
-    faults.min_by_key(|it| std::cmp::Reverse(it.severity))
+    faults.min_by_key(|it| std::cmp::Reverse((it.is_fault(), it.severity)))
 }
 
 fn headline(finding: &Finding) -> &str {
@@ -233,7 +235,14 @@ fn of_gate(gate: &GateReport, findings: &[Finding]) -> String {
     concerns.dedup();
     let is_error = |it: &&Finding| it.severity == Severity::Error;
     let find = |code: &Code| findings.iter().find(|finding| finding.code == code.name);
-    let broken = worst_fault(findings).filter(is_error).or(find(&catalogue::UPDATE_STALLED));
+    let of_target = [
+        &catalogue::HOSTED_CLUSTER_HELD,
+        &catalogue::NODE_POOL_SKEW,
+        &catalogue::TARGET_NOT_RECOMMENDED,
+    ];
+    let broken = (worst_fault(findings).filter(is_error))
+        .or(find(&catalogue::UPDATE_STALLED))
+        .or(of_target.into_iter().filter_map(find).find(is_error));
     let mut parts =
         Vec::from_iter(find(&catalogue::UNSUPPORTED_HOP).map(|it| words::sentence(headline(it))));
     if gate.blocked == Some(true) {
@@ -245,12 +254,12 @@ fn of_gate(gate: &GateReport, findings: &[Finding]) -> String {
     }
     parts.extend(broken.map(|it| format!("The cluster is not safe to update: {}.", headline(it))));
     if parts.is_empty() {
-        parts.push(match (gate.blocked, gate.has_answer) {
+        parts.push(match (gate.blocked, gate.safe) {
             _ if gate.hop == Hop::SameRelease => {
                 format!("{name} is already the cluster's desired version.")
             }
             (None, _) => format!("Cannot tell if a precondition blocks an update to {name}."),
-            (_, false) => {
+            (_, None) => {
                 format!("Cannot tell if an update to {name} is safe. No precondition blocks it.")
             }
             _ => format!("No precondition blocks an update to {name}."),

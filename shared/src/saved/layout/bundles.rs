@@ -70,6 +70,16 @@ pub(super) fn rancher_kit<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
     Some(Place::Resource { group, plural, namespace, is_list: true, dialect: Dialect::RancherKit })
 }
 
+/// `talosctl support`. Its lists and their items have no kind.
+pub(super) fn talos<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
+    let (plural, namespace) = match parts {
+        ["kubernetesResources", "nodes.yaml"] => ("nodes", None),
+        ["kubernetesResources", "systemPods.yaml"] => ("pods", Some("kube-system")),
+        _ => return None,
+    };
+    Some(Place::Resource { group: "", plural, namespace, is_list: true, dialect: Dialect::Talos })
+}
+
 /// Container logs that can be told by the end of their path alone.
 pub(super) fn container_log<'a>(parts: &[&str]) -> Option<Place<'a>> {
     const SYSTEM: &str = "kube-system";

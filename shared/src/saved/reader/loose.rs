@@ -16,7 +16,11 @@ use crate::{Error, Origin, Sample, kind, text};
 
 impl Reader<'_, '_> {
     pub(super) fn loose(&mut self, file: InputFile, item: Item) {
-        if let Err(error) = self.try_loose(file.clone(), item) {
+        let by_name = Sample { path: item.path, head: "", is_explicit: false };
+        let Err(error) = self.try_loose(file.clone(), item) else { return };
+        let takers = self.takers(|_, kind| (kind.recognises)(&by_name));
+        takers.iter().for_each(|taker| self.text_failed(*taker, &file, &error));
+        if takers.is_empty() {
             self.damaged(file, &error);
         }
     }

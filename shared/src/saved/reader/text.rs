@@ -7,7 +7,7 @@ use crate::evidence::text::Scanner;
 use crate::saved::answers::Answers;
 use crate::saved::compression::decompressed;
 use crate::saved::file::{decoded, peek};
-use crate::saved::input_file::InputFile;
+use crate::saved::input_file::{InputFile, NotCollected};
 use crate::saved::layout::{LogFile, Sign};
 use crate::saved::{pasted, runtime_log};
 use crate::{Error, Origin, TextKind, text};
@@ -48,7 +48,7 @@ fn open<'a>(file: &LogFile, content: &'a mut dyn Read) -> io::Result<Option<impl
         false if head.is_empty() => return Ok(None),
         false => return Ok(Some(content)),
     };
-    Err(io::Error::other(format!("the {} was not collected: {cause}", file.origin().name)))
+    Err(io::Error::other(NotCollected { log: file.origin().name, cause }))
 }
 
 impl Reader<'_, '_> {
@@ -116,7 +116,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn text_failed(&mut self, taker: Taker, file: &InputFile, error: &io::Error) {
+    pub(super) fn text_failed(&mut self, taker: Taker, file: &InputFile, error: &io::Error) {
         if file.is_explicit {
             self.refusal = Some(Error::file(&file.name, error));
         }

@@ -10,6 +10,8 @@ use super::Request;
 pub enum Fault {
     /// 429 with `Retry-After: 1`.
     TooManyRequests,
+    /// 403. It is not in [`Self::ALL`], as no retry gets past it.
+    Forbidden,
     /// 500.
     ServerError,
     /// 410, for a list request with a continue token.
@@ -37,7 +39,7 @@ impl Fault {
 
     fn fits(self, request: &Request) -> bool {
         match self {
-            Self::TooManyRequests | Self::ServerError | Self::Stall => true,
+            Self::TooManyRequests | Self::Forbidden | Self::ServerError | Self::Stall => true,
             Self::ExpiredContinue => request.query("continue").is_some_and(|t| !t.is_empty()),
             Self::StallMidBody | Self::ResetMidBody => !request.is_stream(),
             Self::LostReply => request.is_write(),

@@ -71,6 +71,7 @@ impl Relay {
             None if request.is_stream() => self.splice(client, self.forward(&request)?),
             None => client.send(&self.fetch(&request)?),
             Some(Fault::TooManyRequests) => client.refuse(429, "TooManyRequests"),
+            Some(Fault::Forbidden) => client.refuse(403, "Forbidden"),
             Some(Fault::ServerError) => client.refuse(500, "InternalError"),
             Some(Fault::ExpiredContinue) => client.refuse(410, "Expired"),
             Some(Fault::Stall) => self.stall(client),

@@ -5,17 +5,18 @@ mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use triage::{TextKind, text};
+use triage::{TextKind, Weight, text};
 
 use super::host::{Host, is_host_name};
 
 /// Only `--expect` gives one: a file that lies in a dump must not become proof.
 pub const INVENTORY: TextKind = TextKind {
     name: "inventory",
-    what: "inventory (for --expect only)",
+    what: "inventory (only for `csr-audit --expect`)",
     needles: &[],
     pod_logs: |_| false,
     recognises: |_| false,
+    weight: Weight::Needed,
 };
 
 /// Node names, each with its other names and its addresses.

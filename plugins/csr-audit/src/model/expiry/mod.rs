@@ -1,6 +1,7 @@
 //! When each node's certificates end, and what that means for a restart at a given time.
 
 pub mod signers;
+mod waiting;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use signers::Signer;
 use triage::object::{Condition, Status};
+use waiting::Waiting;
 
 use crate::catalogue::KubeletCert;
 use crate::evidence::csr::NODE_PREFIX;
@@ -49,6 +51,8 @@ pub enum Basis {
     Signers,
     /// Deduced: it lasts as long as the serving certificate, and a tenth or more of that is left.
     ServingLifetime,
+    /// Deduced: the node is not ready and asks with the bootstrap credential, so it has no valid one.
+    Waiting,
 }
 
 /// When a certificate expires.
@@ -84,6 +88,8 @@ pub struct Forecast {
     pub first_known: Option<Timestamp>,
     /// The client certificate of every node has a date.
     pub is_whole: bool,
+    /// The nodes that already wait for a certificate.
+    pub waiting: Vec<String>,
     pub graceful_limit: Option<Timestamp>,
     pub is_past_graceful_limit: bool,
     pub is_openshift: bool,
@@ -121,6 +127,7 @@ impl End {
     fn restart(self, at: Timestamp) -> Restart {
         match self.basis {
             Basis::ProbeNotFromCsr => Restart::Unattended,
+            Basis::Waiting => Restart::NeedsApproval,
             _ if at >= self.latest => Restart::NeedsApproval,
             _ if at >= self.earliest => Restart::Depends,
             _ => Restart::Unattended,
@@ -133,7 +140,7 @@ impl Forecast {
         let restart_at = now.checked_add(off_for).unwrap_or(Timestamp::MAX);
         let signers = signers::of_nodes(evidence);
         let is_openshift = evidence.version.first().is_some() || !signers.is_empty();
-        let read = certificates(evidence);
+        let (read, waiting) = (certificates(evidence), Waiting::of(evidence, now));
         let node = |(name, ready): (&str, Option<&Condition>)| {
             let silent = ready.filter(|ready| ready.status == Status::Unknown);
             let heartbeat = ready.and_then(|ready| ready.last_heartbeat_time);
@@ -143,13 +150,20 @@ impl Forecast {
             let by_signers =
                 End::by_signers(&signers, heard_at.unwrap_or(now), now).filter(is_current);
             let serving = read.get(&(name, KubeletCert::Serving)).copied().or(by_signers);
-            let client = (read.get(&(name, KubeletCert::Client)).copied().filter(is_current))
-                .or(by_signers)
-                .or_else(|| End::by_lifetime(serving.filter(|_| silent.is_none())?, now));
+            // Anyone with the bootstrap credential can ask in the name of a node that works.
+            let asked_at =
+                waiting.bootstrap_since(name).filter(|_| !ready.is_some_and(Condition::is_true));
+            let lost =
+                asked_at.map(|at| End::between(heard_at.unwrap_or(at).min(at), at, Basis::Waiting));
+            let client = (lost
+                .or(read.get(&(name, KubeletCert::Client)).copied().filter(is_current)))
+            .or(by_signers)
+            .or_else(|| End::by_lifetime(serving.filter(|_| silent.is_none())?, now));
             // The machine approver replaces an expired serving certificate, if there is a Machine.
             let worst = if is_openshift { Restart::Depends } else { Restart::NeedsApproval };
             let restart = (client.map_or(Restart::Unknown, |end| end.restart(restart_at)))
-                .max(serving.map_or(Restart::Unattended, |end| end.restart(restart_at).min(worst)));
+                .max(serving.map_or(Restart::Unattended, |end| end.restart(restart_at).min(worst)))
+                .max(if waiting.is_overdue(name) { Restart::Depends } else { Restart::Unattended });
             NodeExpiry { name: name.to_owned(), restart, client, serving }
         };
         let mut names: BTreeMap<&str, Option<&Condition>> = BTreeMap::new();
@@ -168,7 +182,12 @@ impl Forecast {
             unlisted.map(|end| end.map_or(Restart::Unknown, |it| it.restart(restart_at)));
         let ends = nodes.iter().flat_map(|node| [node.client, node.serving]).chain(unlisted);
         let graceful_limit = signers::graceful_limit(evidence);
+        let waits = |node: &&NodeExpiry| {
+            waiting.is_overdue(&node.name)
+                || node.client.is_some_and(|end| end.basis == Basis::Waiting)
+        };
         Self {
+            waiting: nodes.iter().filter(waits).map(|node| node.name.clone()).collect(),
             restart: (nodes.iter().map(|node| node.restart).chain(of_unlisted).max())
                 .unwrap_or(Restart::Unknown),
             first_known: (ends.flatten().filter(|end| end.basis != Basis::ProbeNotFromCsr))

@@ -108,6 +108,10 @@ struct Header {
 
 impl Row {
     fn add_to(self, replies: &mut Replies) -> Result<(), String> {
+        // A member that has not started has no client URL.
+        if self.endpoint.trim().is_empty() {
+            return Ok(());
+        }
         let endpoint = endpoint(&self.endpoint)?;
         match (self.health, self.status) {
             (Some(is_healthy), _) => {

@@ -18,6 +18,8 @@ pub struct Replies {
     pub status: Vec<EndpointStatus>,
     /// `None` unless the text has the alarm list.
     pub alarms: Option<Vec<Alarm>>,
+    /// etcdctl spoke plain text to a member that serves only TLS. Its rows are left out.
+    pub lacked_tls: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -97,12 +99,21 @@ impl EndpointHealth {
         let kinds = names.into_iter().flat_map(|(_, names)| names.split_whitespace());
         kinds.filter_map(AlarmKind::new).map(|kind| Alarm { member: None, kind }).collect()
     }
+
+    /// Its error, unless the member has answered. etcdctl asks for the alarms only after a read has
+    /// passed. A learner serves no such read.
+    pub fn failure(&self) -> Option<&String> {
+        const ANSWERS: [&str; 3] =
+            ["Active Alarm(s):", "Unable to fetch the alarm list", "for learner"];
+        self.error.as_ref().filter(|error| !ANSWERS.iter().any(|answer| error.contains(answer)))
+    }
 }
 
 impl Replies {
     pub(crate) fn add(&mut self, more: Self) {
         self.health.extend(more.health);
         self.status.extend(more.status);
+        self.lacked_tls |= more.lacked_tls;
         if let Some(alarms) = more.alarms {
             self.alarms.get_or_insert_default().extend(alarms);
         }
@@ -139,6 +150,7 @@ pub fn parse(text: &str) -> Result<Replies, String> {
     let text = plain(text);
     let (mut replies, rest) = json::take(&text)?;
     replies.add(text::parse(&rest)?);
+    drop_calls_without_tls(&mut replies, &text);
     match replies.is_empty() {
         true if matches!(text.trim(), "" | "null" | "[]") => Err("it is empty".to_owned()),
         true => Err("it is not the output of `etcdctl endpoint health`, `endpoint status` or \
@@ -146,6 +158,25 @@ pub fn parse(text: &str) -> Result<Replies, String> {
             .to_owned()),
         false => Ok(replies),
     }
+}
+
+/// With no flags, etcdctl dials a bare `host:port` in plain text, and a healthy member hangs up.
+/// Its warning then tells of a closed connection. A member that is down refuses it.
+fn drop_calls_without_tls(replies: &mut Replies, text: &str) {
+    const HUNG_UP: [&str; 3] = ["connection closed", "server preface", "connection reset by peer"];
+    let is_hang_up = |line: &str| {
+        line.contains("retrying of unary invoker failed")
+            && !line.contains("handshake")
+            && HUNG_UP.iter().any(|sign| line.contains(sign))
+    };
+    if !text.lines().any(is_hang_up) {
+        return;
+    }
+    let before = replies.health.len();
+    replies
+        .health
+        .retain(|row| row.failure().is_none() || text.contains(&row.endpoint.to_string()));
+    replies.lacked_tls = replies.health.len() < before;
 }
 
 /// etcdctl prints an endpoint as it was given, which may be a bare `host:port`.

@@ -79,6 +79,8 @@ pub fn parse(text: &str) -> Result<Replies, String> {
                 // A row of the member list, or a rule.
             } else if cells.len() != heading.len() {
                 return Err(not_whole(line));
+            } else if cells[0].is_empty() && cells[1] == "false" {
+                // A member that has not started has no client URL.
             } else if let Some(row) = rows.last_mut().filter(|_| cells[0].is_empty()) {
                 // A long error goes on in the next row.
                 row.cells

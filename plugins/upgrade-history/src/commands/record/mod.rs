@@ -54,7 +54,7 @@ pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
 
     let name = args.file.display().to_string();
     let mut recorder =
-        Recorder { file, name, skew, last_received: BTreeMap::new(), lost: BTreeMap::new() };
+        Recorder { file, name, skew, last_received: BTreeMap::new(), lost: BTreeSet::new() };
     recorder.append(RecordBody::Start { cluster_id, once: args.once }).map_err(failed)?;
     match args.once {
         true => recorder.list_once(&cluster).await.map_err(failed)?,
@@ -63,11 +63,7 @@ pub async fn run(args: &RecordArgs, session: &Session) -> anyhow::Result<Exit> {
     recorder.append(RecordBody::Stop).and_then(|()| recorder.file.sync()).map_err(failed)?;
     let changes = text::count(recorder.file.changes, "change");
     Progress::say(&format!("Recorded {changes} in {}", recorder.name));
-    // A role that allows no nodes or pools still gives a whole ledger of the operators.
-    let is_failure = |(feed, why): (&Feed, &Missing)| {
-        !matches!((feed, why), (Feed::Machines(_), Missing::Forbidden(_)))
-    };
-    if args.once && recorder.lost.iter().any(is_failure) {
+    if args.once && !recorder.lost.is_empty() {
         return Err(Error::Failed(
             "some objects could not be read, so the ledger is incomplete".to_owned(),
         )
@@ -112,7 +108,7 @@ struct Recorder {
     skew: SignedDuration,
     /// When each stream last gave objects.
     last_received: BTreeMap<Feed, Timestamp>,
-    lost: BTreeMap<Feed, Missing>,
+    lost: BTreeSet<Feed>,
 }
 
 impl Recorder {
@@ -187,7 +183,7 @@ impl Recorder {
 
     fn is_under_way(&self) -> bool {
         let is_listed = |feed: &Feed| self.last_received.contains_key(feed);
-        let has_answer = |feed: &Feed| is_listed(feed) || self.lost.contains_key(feed);
+        let has_answer = |feed: &Feed| is_listed(feed) || self.lost.contains(feed);
         [ClusterVersion::FEED, Feed::OPERATORS].iter().all(is_listed)
             && [WireEvent::FEED, Node::FEED, Pool::FEED].iter().all(has_answer)
     }
@@ -207,7 +203,7 @@ impl Recorder {
         match event {
             WatchEvent::Listed(objects) => {
                 if let Some(last_received) = self.last_received.insert(feed, now)
-                    && !self.lost.contains_key(&feed)
+                    && !self.lost.contains(&feed)
                 {
                     let since = last_received.max(time::plus(now, -CONNECTION_SECONDS));
                     self.append(feed.lost(since, "the watch expired".into()))?;
@@ -235,7 +231,7 @@ impl Recorder {
             WatchEvent::Lost(missing) => {
                 Progress::say(&format!("Not recording {}: {missing}", T::query()));
                 self.append(feed.lost(now, missing.to_string()))?;
-                self.lost.insert(feed, missing);
+                self.lost.insert(feed);
                 Ok(())
             }
             WatchEvent::Resumed => self.synced::<T>(true, None),
@@ -244,7 +240,7 @@ impl Recorder {
 
     fn synced<T: Recorded>(&mut self, replayed: bool, count: Option<usize>) -> io::Result<()> {
         self.append(T::FEED.synced(replayed, count))?;
-        if self.lost.remove(&T::FEED).is_some() {
+        if self.lost.remove(&T::FEED) {
             Progress::say(&format!("Resumed recording {}", T::query()));
         }
         Ok(())

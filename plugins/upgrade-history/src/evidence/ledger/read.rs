@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::Deserialize;
 use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Fold, Line, TextKind};
+use triage::{Fold, Line, TextKind, Weight};
 
 use super::{FORMAT, FORMAT_VERSION, MachineRecords, MachineStream, Record, RecordBody, Stream};
 use crate::evidence::event::Event;
@@ -18,6 +18,7 @@ pub static LEDGER: TextKind = TextKind {
     needles: &[],
     pod_logs: |_| false,
     recognises: |sample| sample.head.contains("\"cluster-triage/ledger\""),
+    weight: Weight::Needed,
 };
 
 #[derive(Debug, Default)]

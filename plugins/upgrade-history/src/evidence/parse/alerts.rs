@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::{Sample, TextKind};
+use triage::{Sample, TextKind, Weight};
 
 pub static ALERTS: TextKind = TextKind {
     name: "alerts",
@@ -10,6 +10,7 @@ pub static ALERTS: TextKind = TextKind {
     needles: &[],
     pod_logs: |_| false,
     recognises: is_alerts,
+    weight: Weight::Monitoring,
 };
 
 fn is_alerts(sample: &Sample) -> bool {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use triage::object::{ClusterVersion, DesiredUpdate};
-use triage::{Fold, Line, TextKind};
+use triage::{Fold, Line, TextKind, Weight};
 
 use crate::evidence::VERSION_NAMESPACE;
 use crate::evidence::snapshots::VersionSnapshots;
@@ -17,6 +17,7 @@ pub static AUDIT_LOG: TextKind = TextKind {
     recognises: |sample| {
         sample.head.contains("\"audit.k8s.io/") && sample.head.contains("\"auditID\"")
     },
+    weight: Weight::Needed,
 };
 
 #[derive(Debug, Default)]

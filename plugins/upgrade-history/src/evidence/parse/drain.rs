@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use triage::klog::{self, Stamp};
-use triage::{Fold, Line, Sample, TextKind};
+use triage::{Fold, Line, Sample, TextKind, Weight};
 
 use super::quoted::Cursor;
 
@@ -28,6 +28,7 @@ pub static DRAIN_LOG: TextKind = TextKind {
             && matches!(&*log.container, CONTROLLER | "machine-config-daemon")
     },
     recognises: is_drain_log,
+    weight: Weight::Log,
 };
 
 fn is_drain_log(sample: &Sample) -> bool {

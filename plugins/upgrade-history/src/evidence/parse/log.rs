@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use triage::klog::{self, Record, Stamp};
 use triage::object::{ClusterOperatorStatus, Condition, Status};
-use triage::{Fold, Line, Sample, TextKind};
+use triage::{Fold, Line, Sample, TextKind, Weight};
 
 use super::payload;
 use super::quoted::Cursor;
@@ -28,6 +28,7 @@ pub static OPERATOR_LOG: TextKind = TextKind {
         let is_named = sample.path.ends_with(".log") || sample.path.contains("operator");
         is_log(sample, &OPERATOR_LOG, is_named)
     },
+    weight: Weight::Log,
 };
 
 /// For the update history.
@@ -40,6 +41,7 @@ pub static VERSION_LOG: TextKind = TextKind {
         let is_named = sample.path.contains("cluster-version") || sample.path.contains("cvo");
         is_log(sample, &VERSION_LOG, is_named)
     },
+    weight: Weight::Log,
 };
 
 fn is_log(sample: &Sample, kind: &TextKind, is_named: bool) -> bool {

@@ -167,7 +167,14 @@ pub fn build(
     args: &TimelineArgs,
     context: &Context,
 ) -> Result<Report<TimelineReport>, Error> {
-    let timeline = Timeline::of(Inputs::of(evidence, context)?, args, context.as_of)?;
+    let inputs = Inputs::of(evidence, context)?;
+    let damage: Vec<String> = crate::checks::gaps::damage(&inputs.bad_lines).collect();
+    let mut report = of_timeline(Timeline::of(inputs, args, context.as_of)?, context);
+    report.failed_reads.extend(damage);
+    Ok(report)
+}
+
+fn of_timeline(timeline: Timeline, context: &Context) -> Report<TimelineReport> {
     let (findings, skipped) =
         (checks::findings(&timeline, &context.commands), checks::skipped(&timeline));
     if timeline.lacks_operators() {
@@ -177,10 +184,10 @@ pub fn build(
             false => TimelineReport::new(timeline),
         };
         let summary = summary::without_operators(&body, &reason);
-        return Ok(Report::new(context, summary, body, findings, skipped).unanswered(reason));
+        return Report::new(context, summary, body, findings, skipped).unanswered(reason);
     }
     let body = TimelineReport::new(timeline);
-    Ok(Report::new(context, summary::of(&body, &skipped), body, findings, skipped))
+    Report::new(context, summary::of(&body, &skipped), body, findings, skipped)
 }
 
 impl TimelineReport {

@@ -1,0 +1,3 @@
+apiVersion: policy/v1
+items: []
+kind: PodDisruptionBudgetList

@@ -1,0 +1,7 @@
+apiVersion: v1
+items:
+- {"apiVersion": "machineconfiguration.openshift.io/v1", "kind": "MachineConfigPool", "metadata": {"name": "master"}, "spec": {"nodeSelector": {"matchLabels": {"node-role.kubernetes.io/master": ""}}, "configuration": {"name": "rendered-master-1"}}, "status": {"configuration": {"name": "rendered-master-1"}, "machineCount": 1, "updatedMachineCount": 1}}
+- {"apiVersion": "machineconfiguration.openshift.io/v1", "kind": "MachineConfigPool", "metadata": {"name": "worker"}, "spec": {"nodeSelector": {"matchLabels": {"node-role.kubernetes.io/worker": ""}}, "configuration": {"name": "rendered-worker-1"}}, "status": {"configuration": {"name": "rendered-worker-1"}, "machineCount": 1, "updatedMachineCount": 1}}
+- {"apiVersion": "machineconfiguration.openshift.io/v1", "kind": "MachineConfigPool", "metadata": {"name": "edge"}, "spec": {"nodeSelector": {"matchLabels": {"node-role.kubernetes.io/edge": ""}}, "configuration": {"name": "rendered-edge-1"}}, "status": {"configuration": {"name": "rendered-edge-1"}, "machineCount": 0, "updatedMachineCount": 0}}
+- {"apiVersion": "machineconfiguration.openshift.io/v1", "kind": "MachineConfigPool", "metadata": {"name": "storage"}, "spec": {"nodeSelector": {"matchLabels": {"node-role.kubernetes.io/storage": ""}}, "configuration": {"name": "rendered-storage-1"}}, "status": {"configuration": {"name": "rendered-storage-1"}, "machineCount": 0, "updatedMachineCount": 0}}
+kind: List
