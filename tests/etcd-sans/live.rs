@@ -101,9 +101,14 @@ fn live_piped_and_saved_agree(cluster: &OpenShift) {
     fs::write(plugin.dir().join("etcd.log"), line.repeat(3)).unwrap();
     let mut others = vec![plugin.args(["-f", "saved.tar.gz"]).run()];
     for format in ["json", "yaml"] {
-        let kinds = "secrets,configmaps,pods,nodes,etcds";
-        let objects = cluster.plane.kubectl(["get", kinds, "-n", "openshift-etcd", "-o", format]);
-        let piped = plugin.stdin(&objects.assert_code(0).stdout);
+        let get = |kinds, namespace| {
+            let objects = cluster.plane.kubectl(["get", kinds, "-n", namespace, "-o", format]);
+            objects.assert_code(0).stdout.clone()
+        };
+        fs::write(plugin.dir().join("operator"), get("deployments", "openshift-etcd-operator"))
+            .unwrap();
+        let objects = get("secrets,configmaps,pods,nodes,etcds", "openshift-etcd");
+        let piped = plugin.stdin(&objects).args(["-f", "operator"]);
         others.push(piped.args(["-f", "-", "-f", "members.json", "-f", "etcd.log"]).run());
     }
     for other in others {

@@ -69,7 +69,8 @@ fn is_whole(output: &Output, truth: &Output) -> bool {
     let found: BTreeSet<String> = findings(&report).into_iter().collect();
     assert!(found.is_subset(&findings(&expected).into_iter().collect()), "{output}");
     if !items(&report["errors"]).is_empty() {
-        output.assert_code(1);
+        let has_error = items(&report["findings"]).iter().any(|it| it["severity"] == "error");
+        output.assert_code(if has_error { 3 } else { 1 });
         return false;
     }
     let is_whole =
