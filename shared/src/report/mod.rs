@@ -152,10 +152,15 @@ impl<B: Body> Report<B> {
     /// For a question that an error answers, and that has no answer without one. So it is
     /// unanswered if there is no error, and also if `--ignore` takes them all away.
     pub fn unanswered_without_error(self, reason: impl ToString) -> Self {
-        if self.findings.iter().any(|finding| finding.severity == Severity::Error) {
+        if self.has_error_finding() {
             return Self { doubt: Some(reason.to_string()), ..self };
         }
         self.unanswered(reason)
+    }
+
+    /// An ignored one counts too.
+    fn has_error_finding(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 
     /// For a source that never holds what the question needs.
@@ -172,8 +177,7 @@ impl<B: Body> Report<B> {
 
     /// Adds the failed reads to the errors, and warns of them in a first line that sounds well.
     pub(crate) fn count_failed_reads(&mut self) {
-        let has_error = self.findings.iter().any(|finding| finding.severity == Severity::Error);
-        if self.errors.is_empty() && !has_error && !self.failed_reads.is_empty() {
+        if self.errors.is_empty() && !self.has_error_finding() && !self.failed_reads.is_empty() {
             self.summary = format!("Incomplete: a read failed. {}", self.summary);
         }
         for reason in &self.failed_reads {

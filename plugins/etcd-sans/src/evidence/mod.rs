@@ -47,10 +47,6 @@ pub struct Evidence {
     pub operator_pods: Answer<Pod>,
 }
 
-fn is_empty_reply(text: &Text<Document>) -> bool {
-    matches!(text.content.0.trim(), "" | "null" | "[]")
-}
-
 impl Evidence {
     /// etcd's own pods, with those of OpenShift 4.3 last.
     pub fn pods(&self) -> Vec<&EtcdPod> {
@@ -68,7 +64,7 @@ impl Evidence {
     /// A must-gather leaves an empty file when its exec failed.
     pub fn empty_replies(&self) -> impl Iterator<Item = &Origin> {
         let texts = self.health.known().iter().chain(self.list_files.known());
-        texts.filter(|text| is_empty_reply(text)).map(|text| &text.origin)
+        texts.filter(|text| health::is_empty(&text.content.0)).map(|text| &text.origin)
     }
 
     /// Every health reply that can be read, and why each damaged one cannot.
@@ -81,7 +77,7 @@ impl Evidence {
             .iter()
             .filter(|text| health::shows(&text.content.0, usize::MAX));
         let texts = self.health.known().iter().chain(beside_list);
-        for Text { origin, content } in texts.filter(|text| !is_empty_reply(text)) {
+        for Text { origin, content } in texts.filter(|text| !health::is_empty(&text.content.0)) {
             match health::parse(&content.0) {
                 Ok(more) => replies.add(more),
                 Err(cause) => damaged.push(format!("{}: {cause}", origin.name)),

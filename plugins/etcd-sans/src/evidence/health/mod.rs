@@ -152,12 +152,17 @@ pub fn parse(text: &str) -> Result<Replies, String> {
     replies.add(text::parse(&rest)?);
     drop_calls_without_tls(&mut replies, &text);
     match replies.is_empty() {
-        true if matches!(text.trim(), "" | "null" | "[]") => Err("it is empty".to_owned()),
+        true if is_empty(&text) => Err("it is empty".to_owned()),
         true => Err("it is not the output of `etcdctl endpoint health`, `endpoint status` or \
              `alarm list`"
             .to_owned()),
         false => Ok(replies),
     }
+}
+
+/// Whether the text has no reply at all, as after a call that failed.
+pub fn is_empty(text: &str) -> bool {
+    matches!(text.trim(), "" | "null" | "[]")
 }
 
 /// With no flags, etcdctl dials a bare `host:port` in plain text, and a healthy member hangs up.
