@@ -55,12 +55,34 @@ fn the_page_draws_filters_and_zooms() {
     assert_eq!((width(&mut page) / before).round(), 2.0);
 
     page.click("#filter");
-    page.call("Input.insertText", json!({"text": "net, worker-1"}));
+    page.type_text("net, worker-1");
     assert_eq!(page.value("texts('.lane .name')"), json!(["network", "worker-1"]));
     page.click("#reset");
     page.click("#only-findings");
     assert_eq!(page.value("texts('.lane .name')"), json!(["console", "etcd", "network"]));
     assert_eq!(page.value("performance.getEntriesByType('resource').length"), 0);
+}
+
+#[test]
+fn the_keyboard_types_moves_chooses_and_closes() {
+    let Some(mut page) = open(&demo()) else { return };
+    let tab_to = |page: &mut Chromium, selector: &str| {
+        let is_reached = (0..30).any(|_| {
+            page.press("Tab", 9, "");
+            page.value(&format!("document.activeElement.matches({selector:?})")) == true
+        });
+        assert!(is_reached, "Tab does not reach {selector}");
+    };
+    tab_to(&mut page, "#filter");
+    page.type_text("dnsx");
+    page.press("Backspace", 8, "");
+    assert_eq!(page.value("texts('.lane .name')"), json!(["dns"]));
+
+    tab_to(&mut page, ".lane .name");
+    page.press("Enter", 13, "\r");
+    assert_eq!(page.value("all('#detail').length"), 1);
+    page.press("Escape", 27, "");
+    assert_eq!(page.value("all('#detail').length"), 0);
 }
 
 #[test]

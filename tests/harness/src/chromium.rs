@@ -1,4 +1,4 @@
-//! Drives a headless Chromium over its DevTools pipe, with real mouse and touch input.
+//! Drives a headless Chromium over its DevTools pipe, with real mouse, touch and key input.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
@@ -136,6 +136,20 @@ impl Chromium {
 
     pub fn click(&mut self, selector: &str) {
         self.click_at(selector, 0.5);
+    }
+
+    /// Presses and releases a key. `code` is its Windows key code, and `text` what it types.
+    pub fn press(&mut self, key: &str, code: u32, text: &str) {
+        for (action, text) in [("keyDown", text), ("keyUp", "")] {
+            let event =
+                json!({"type": action, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    /// Types one key after another.
+    pub fn type_text(&mut self, text: &str) {
+        text.chars().map(String::from).for_each(|key| self.press(&key, 0, &key));
     }
 
     /// Moves a finger from a point by this many pixels.

@@ -52,7 +52,9 @@ function listFindings() {
     const evidence = add(card, "ul");
     finding.evidence.forEach((line) => add(evidence, "li", "", line));
     // Selecting text to copy it is no click.
-    card.onclick = (event) => (event.target.closest("button") || getSelection().isCollapsed) && showFinding(index);
+    card.addEventListener("click", (event) => {
+      if (event.target.closest("button") || getSelection().isCollapsed) showFinding(index);
+    });
   });
   report.errors.forEach((error) => add(list, "p", "", `Error: ${error}`));
   report.skipped.forEach(({ check, reason }) => add(list, "p", "faint", `Skipped ${check}: ${reason}`));
@@ -103,7 +105,9 @@ byId("earlier").onclick = () => move(-0.4, 1);
 byId("later").onclick = () => move(0.4, 1);
 byId("reset").onclick = () => update(freshView());
 byId("lanes").onpointerdown = dragToZoom;
-document.onkeydown = (event) => event.key === "Escape" && choose({});
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") choose({});
+});
 window.onhashchange = restore;
 // A phone also resizes when its address bar hides. Only a new width changes the axis.
 let drawnWidth = innerWidth;
