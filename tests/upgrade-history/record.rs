@@ -215,3 +215,36 @@ fn flags_that_record_cannot_honour_are_refused() {
     }
     assert!(!record.dir().join(LEDGER).exists());
 }
+
+#[test]
+fn recording_goes_on_after_a_restore_of_etcd_and_admits_the_gap() {
+    let Some(plane) = ControlPlane::start() else { return };
+    let api = plane.api();
+    cluster::install(&api);
+    let mut ingress = Operator::create(&api, "ingress");
+    plane.back_up_etcd();
+    let plugin = Plugin::new(BIN).kubeconfig(plane.kubeconfig());
+    let ledger = || fs::read_to_string(plugin.dir().join(LEDGER)).unwrap();
+    let mut recorder = plugin.args(["record", LEDGER]).spawn();
+    recorder.wait_for("Recording 1 operator");
+
+    // The server comes back behind the watch's version, and then ahead of it.
+    for (other_writes, message) in [(0, "no router runs"), (300, "no route answers")] {
+        for turn in 0..30 {
+            ingress.set("Available", "True", &format!("before {message} {turn}")).write();
+        }
+        eventually("it is up to date", || ledger().contains(&format!("before {message} 29")));
+        plane.restore_etcd(other_writes);
+        ingress.set("Available", "False", message).write();
+        eventually(message, || ledger().contains(&format!("\"message\":\"{message}\"")));
+    }
+    recorder.signal("TERM");
+    recorder.wait().assert_code(0).assert_stderr("as after a restore of etcd");
+    let report = plugin.args(["timeline", "-o", "json", "-f", LEDGER]).run().json();
+    assert!(items(&report["gaps"]).iter().all(|gap| gap["replayed"] == false), "{report:#}");
+    plugin
+        .args(["timeline", "-f", LEDGER])
+        .run()
+        .assert_stdout("has a gap")
+        .assert_lacks("was lost");
+}

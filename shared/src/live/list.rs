@@ -208,6 +208,12 @@ impl Cluster {
         Ok(format!("{}?{first}{}", self.path(query, None).await?, selector.unwrap_or_default()))
     }
 
+    /// The newest resourceVersion of the collection, which costs one object.
+    pub(super) async fn current_version(&self, query: &Query) -> Result<String, Failure> {
+        let body = self.http().get(&self.collection_url(query, "limit=1").await?).await?;
+        Ok(parse::<ListPage>(&body)?.metadata.resource_version)
+    }
+
     pub(super) async fn list(
         &self,
         needs: &[&ObjectNeed],

@@ -1,5 +1,6 @@
 //! A watch that outlives dropped connections, outages and expired resource versions.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use http::Method;
@@ -33,7 +34,8 @@ pub enum WatchEvent<T> {
     /// Contact was lost, or never made. It comes once per outage, and trying goes on, even when
     /// forbidden or not served: a server that is starting says so too.
     Lost(Missing),
-    /// Contact is back, and the server replays the changes since. If it cannot, `Listed` follows.
+    /// Contact is back with the same data, and the server replays the changes since.
+    /// If it cannot, `Listed` follows.
     Resumed,
 }
 
@@ -65,6 +67,7 @@ impl Cluster {
             need: ObjectNeed::new::<T>(query),
             sender,
             version: None,
+            known: HashMap::new(),
             lost: None,
         };
         Watcher { events, task: tokio::spawn(watch.run()) }
@@ -77,6 +80,8 @@ struct Watch<T> {
     sender: mpsc::Sender<WatchEvent<T>>,
     /// Where to resume, or `None` to list again.
     version: Option<String>,
+    /// The resourceVersion of each object, by its namespace and name, as of that version.
+    known: HashMap<(Option<String>, String), Option<u64>>,
     lost: Option<std::mem::Discriminant<Missing>>,
 }
 
@@ -99,11 +104,14 @@ enum NoticeType {
 
 impl<T: Send + 'static> Watch<T> {
     async fn run(mut self) {
+        let mut was_just_listed = false;
         loop {
             let (verb, outcome) = match self.version.clone() {
                 None => ("list", self.list().await),
-                Some(version) => ("watch", self.follow(&version).await),
+                Some(version) if was_just_listed => ("watch", self.follow(&version).await),
+                Some(version) => ("watch", self.resume(&version).await),
             };
+            was_just_listed = verb == "list";
             match outcome {
                 Ok(()) if verb == "list" => continue,
                 Ok(()) => {}
@@ -131,9 +139,37 @@ impl<T: Send + 'static> Watch<T> {
             return Err(Failure::Unusable(cause));
         }
         (self.version, self.lost) = (Some(listing.resource_version), None);
+        self.known = listing.entries.iter().map(|it| (key(it), it.resource_version)).collect();
         self.send(WatchEvent::Listed(listing.entries.into_iter().map(Entry::into_value).collect()))
             .await;
         Ok(())
+    }
+
+    /// After a restore of etcd, the server takes a watch from a version that it has not reached, or
+    /// has reached with other writes. It reports no error, and the changes never come.
+    async fn resume(&mut self, version: &str) -> Result<(), Failure> {
+        if self.has_same_history(version).await? {
+            return self.follow(version).await;
+        }
+        self.version = None;
+        let reason = format!("{} went back in time, as after a restore of etcd", self.need.query);
+        let missing = Missing::Unreadable(reason);
+        self.lost = Some(std::mem::discriminant(&missing));
+        self.send(WatchEvent::Lost(missing)).await;
+        Ok(())
+    }
+
+    async fn has_same_history(&self, version: &str) -> Result<bool, Failure> {
+        let Ok(ours) = version.parse::<u64>() else { return Ok(true) };
+        let is_behind = |theirs: &str| theirs.parse::<u64>().is_ok_and(|theirs| theirs < ours);
+        if self.lost.is_none() {
+            return Ok(!is_behind(&self.cluster.current_version(&self.need.query).await?));
+        }
+        // What has not been written since must be what this watch last saw.
+        let listing = self.cluster.list(&[&self.need], false).await?.remove(0);
+        let mut older = listing.entries.iter().filter(|it| it.resource_version <= Some(ours));
+        let is_as_known = older.all(|it| self.known.get(&key(it)) == Some(&it.resource_version));
+        Ok(is_as_known && !is_behind(&listing.resource_version))
     }
 
     async fn open(&self, version: &str) -> Result<Reply, Failure> {
@@ -182,12 +218,18 @@ impl<T: Send + 'static> Watch<T> {
             && let Some(entry) = self.need.served_entry(json, false).map_err(Failure::Unusable)?
         {
             let event = if notice.r#type == NoticeType::Deleted {
+                self.known.remove(&key(&entry));
                 WatchEvent::Deleted
             } else {
+                self.known.insert(key(&entry), entry.resource_version);
                 WatchEvent::Applied
             };
             self.send(event(entry.into_value())).await;
         }
         Ok(())
     }
+}
+
+fn key(entry: &Entry) -> (Option<String>, String) {
+    (entry.namespace.clone(), entry.name.clone())
 }

@@ -302,6 +302,34 @@ impl ControlPlane {
         }
     }
 
+    fn etcd_client(&self) -> Etcd {
+        Etcd::new(loopback("http", &self.etcd_port))
+    }
+
+    /// Puts an object into etcd itself, with fields that the API server would set: an old
+    /// `creationTimestamp`. `key` is as `certificatesigningrequests/NAME`.
+    pub fn store(&self, key: &str, object: &serde_json::Value) {
+        let mut object = object.clone();
+        object["metadata"]["resourceVersion"] = "".into();
+        self.etcd_client().put(&format!("/registry/{key}"), &object.to_string());
+    }
+
+    pub fn back_up_etcd(&self) {
+        Prepared::at(self.dir().join("backup.json")).save(&self.etcd_client());
+    }
+
+    /// Starts a new etcd with the keys of that backup, and makes this many other writes before the
+    /// API server is back. Its revisions begin again.
+    pub fn restore_etcd(&self, other_writes: usize) {
+        self.stop_api();
+        self.etcd.lock().unwrap().take();
+        fs::remove_dir_all(self.dir().join("etcd")).expect("remove etcd's data");
+        let etcd = self.try_start_etcd().unwrap_or_else(|log| panic!("{log}"));
+        assert!(Prepared::at(self.dir().join("backup.json")).restore(&etcd), "there is no backup");
+        (0..other_writes).for_each(|_| etcd.put("/other", ""));
+        self.start_api();
+    }
+
     /// Starts kube-controller-manager. It signs whatever is approved, earlier or later.
     pub fn start_signer(&self) {
         self.start_signer_for(Duration::from_hours(365 * 24));

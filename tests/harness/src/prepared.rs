@@ -6,6 +6,7 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
@@ -32,6 +33,10 @@ impl Prepared {
         let mut hasher = DefaultHasher::new();
         (options, RECIPE, server, file.len(), file.modified().ok()).hash(&mut hasher);
         Self(crate::root().join(format!("target/prepared-etcd/{:016x}.json", hasher.finish())))
+    }
+
+    pub fn at(file: PathBuf) -> Self {
+        Self(file)
     }
 
     /// Fills an empty etcd. False if there is nothing to fill it with.
@@ -77,6 +82,11 @@ impl Etcd {
 
     pub fn answers(&self) -> bool {
         self.call("range", &json!({"key": "AA=="})).is_ok()
+    }
+
+    pub fn put(&self, key: &str, value: &str) {
+        let [key, value] = [key, value].map(|text| BASE64_STANDARD.encode(text));
+        self.call("put", &json!({"key": key, "value": value})).expect("write to etcd");
     }
 
     fn call(&self, method: &str, body: &Value) -> Result<Value, Box<dyn std::error::Error>> {
