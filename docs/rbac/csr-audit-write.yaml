@@ -5,7 +5,7 @@ kind: ClusterRole
 metadata:
   name: csr-audit-write
 rules:
-  # Only prune and approve --resolve-contests need delete. Only approve --watch needs watch.
+  # Only prune needs delete. Only approve --watch needs watch.
   - apiGroups: [certificates.k8s.io]
     resources: [certificatesigningrequests]
     verbs: [get, watch, delete]

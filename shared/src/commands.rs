@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::redact;
 use crate::text::shell_word;
 
 /// What the reader should do next.
@@ -28,11 +29,16 @@ pub enum NextKind {
 impl Next {
     /// `text` comes from [`Commands`].
     pub fn command(text: impl Into<String>) -> Self {
-        Self { kind: NextKind::Command, text: text.into() }
+        Self::runnable(NextKind::Command, text.into())
     }
 
     pub fn write(text: impl Into<String>) -> Self {
-        Self { kind: NextKind::Write, text: text.into() }
+        Self::runnable(NextKind::Write, text.into())
+    }
+
+    /// A command that is printed with a mask in it cannot be run as it stands.
+    fn runnable(kind: NextKind, text: String) -> Self {
+        if redact::has_secret(&text) { Self::template(text) } else { Self { kind, text } }
     }
 
     pub fn template(text: impl Into<String>) -> Self {
@@ -153,6 +159,12 @@ mod tests {
         let plugin = |file: &str| Commands::as_invoked("csr-audit", Some(&file.into())).plugin;
         assert_eq!(plugin("/bin/kubectl-csr-audit"), "csr audit");
         assert_eq!(plugin("/bin/kubectl-csr_audit"), "csr-audit");
+    }
+
+    #[test]
+    fn a_masked_command_is_not_offered_to_run() {
+        let kinds = ["deny csr/a", "deny csr/password=a"].map(|text| Next::write(text).kind);
+        assert_eq!(kinds, [NextKind::Write, NextKind::Template]);
     }
 
     #[test]

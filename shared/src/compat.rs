@@ -78,8 +78,10 @@ impl Gathered {
     #[deprecated = "implement Gather"]
     pub fn finish(self) -> Result<Context, Error> {
         let (context, archive) = self.close();
-        if let Some((path, archive)) = archive {
-            saved::save::write(&path, vec![archive])?;
+        if let Some((path, archive)) = archive
+            && let Some(why) = saved::save_path::store(&path, vec![archive])?
+        {
+            return Err(Error::Failed(why));
         }
         Ok(context)
     }

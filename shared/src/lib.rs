@@ -25,8 +25,10 @@ mod progress;
 pub mod redact;
 mod report;
 mod saved;
+mod signal;
 mod source;
 pub mod text;
+pub mod trim;
 pub mod write;
 
 pub use catalogue::{Check, Code, Severity, Skipped, Spec};
@@ -46,5 +48,6 @@ pub use report::{
 };
 #[doc(hidden)]
 pub use saved::cross_check;
-pub use saved::{create_private, parse_yaml, read_text};
+pub use saved::{append_line, create_private, parse_yaml, read_text};
+pub use signal::StopSignal;
 pub use source::{Batch, Gather, Gathered, Inspection, Inspector, Reading, Source, Ticket};

@@ -1,7 +1,11 @@
 //! Keeps keys, tokens and passwords out of everything that is printed or saved.
+//!
+//! A value is masked before it is rendered, and never as part of a finished page.
 
+mod aliases;
 mod json;
 mod keys;
+mod names;
 mod plain;
 
 use std::borrow::Cow;
@@ -9,6 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+pub(crate) use aliases::Aliases;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use keys::Reach;
@@ -29,17 +34,25 @@ fn compile(pattern: &str) -> Regex {
 }
 
 #[derive(Clone, Copy)]
-struct Masker {
+struct Masker<'a> {
     reach: Reach,
     /// How many JSON strings the text is in.
     depth: u8,
     /// The text is the value of a key that names a proxy.
     is_proxy: bool,
+    aliases: Option<&'a Aliases>,
 }
 
-impl Masker {
+impl Masker<'_> {
     fn new(reach: Reach) -> Self {
-        Self { reach, depth: 0, is_proxy: false }
+        Self { reach, depth: 0, is_proxy: false, aliases: None }
+    }
+
+    fn mask_for(self, secret: &str) -> String {
+        match self.aliases {
+            Some(aliases) if secret != MASK => aliases.of(secret),
+            _ => MASK.to_owned(),
+        }
     }
 
     /// Borrows the text if nothing in it changes.
@@ -53,42 +66,94 @@ impl Masker {
             let json = (self.depth < JSON_DEPTH).then(|| json::find(text, done)).flatten();
             let json = json.unwrap_or(text.len()..text.len());
             let moved = |place: Range<usize>, by: usize| place.start + by..place.end + by;
-            let secrets = plain::secrets(&text[done..json.start], self);
-            changes.extend(secrets.into_iter().map(|it| (moved(it, done), MASK.to_owned())));
+            for place in plain::secrets(&text[done..json.start], self) {
+                let place = moved(place, done);
+                if !names::cover(text, &place) {
+                    changes.push((place.clone(), self.mask_for(&text[place])));
+                }
+            }
             let strings =
                 json::changes(&text[json.clone()], Self { depth: self.depth + 1, ..self });
             changes.extend(strings.into_iter().map(|(it, new)| (moved(it, json.start), new)));
             done = json.end;
         }
         changes.retain(|(place, new)| text[place.clone()] != *new);
-        if changes.is_empty() {
-            return Cow::Borrowed(text);
-        }
-        changes.sort_by_key(|(place, _)| place.start);
-        let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
-        for (place, new) in changes {
-            if place.start >= done {
-                masked.extend([&text[done..place.start], &new]);
-            }
-            done = done.max(place.end);
-        }
-        Cow::Owned(masked + &text[done..])
+        changed(text, changes)
     }
+
+    /// A report from an archive shows the same masks as the first report did.
+    fn print(self, text: &str) -> Cow<'_, str> {
+        match aliases::replace(text, MASK) {
+            Cow::Borrowed(text) => self.mask(text),
+            Cow::Owned(text) => Cow::Owned(self.mask(&text).into_owned()),
+        }
+    }
+}
+
+fn changed(text: &str, mut changes: Vec<(Range<usize>, String)>) -> Cow<'_, str> {
+    if changes.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    changes.sort_by_key(|(place, _)| place.start);
+    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+    for (place, new) in changes {
+        if place.start >= done {
+            masked.extend([&text[done..place.start], &new]);
+        }
+        done = done.max(place.end);
+    }
+    Cow::Owned(masked + &text[done..])
 }
 
 /// Masks passwords, tokens and PEM private keys, in plain text or in JSON text, which stays valid.
 pub fn text(text: &str) -> Cow<'_, str> {
-    Masker::new(Reach::Printed).mask(text)
+    Masker::new(Reach::Printed).print(text)
+}
+
+/// Whether it cannot be printed as it is.
+pub fn has_secret(given: &str) -> bool {
+    text(given) != given
+}
+
+/// Whether it has a mask that may stand for any value. An archive's alias stands for one.
+pub fn has_unknown_value(text: &str) -> bool {
+    aliases::replace(text, "").contains(MASK)
+}
+
+/// From now on, this name of a context, a user or a file is never masked.
+pub(crate) fn keep_name(name: &str) {
+    let is_url = name.contains("://");
+    if !is_url && Masker::new(Reach::Stored).mask(name) != name {
+        names::add(name);
+    }
 }
 
 /// [`text`], for the value of a key that [`ends_in_proxy`]. There `a:b@c` is always a password.
 pub fn proxy(text: &str) -> Cow<'_, str> {
-    Masker { is_proxy: true, ..Masker::new(Reach::Printed) }.mask(text)
+    Masker { is_proxy: true, ..Masker::new(Reach::Printed) }.print(text)
 }
 
-/// [`text`], for what goes to disk. Whole objects are stored, so this also masks the value of each
-/// key that [`sounds_secret`], and private keys inside base64, as a kubeconfig has them.
+/// [`text`], for a ledger. It also masks the value of each key that [`sounds_secret`], and private
+/// keys inside base64, as a kubeconfig has them.
 pub fn stored(json: &str) -> String {
+    store(json, Masker::new(Reach::Stored))
+}
+
+/// [`stored`], for an archive, in which values are compared.
+pub(crate) fn aliased(json: &str, aliases: &Aliases) -> String {
+    store(json, Masker { aliases: Some(aliases), ..Masker::new(Reach::Stored) })
+}
+
+/// A message may repeat a secret without its label. This masks those that have an alias by now.
+pub(crate) fn mask_repeats(json: &mut String, aliases: &Aliases) {
+    let mut secrets = aliases.all();
+    secrets.retain(|(secret, _)| !plain::is_word(secret));
+    if !secrets.is_empty() {
+        *json = changed(json, json::repeats(json, &secrets)).into_owned();
+    }
+}
+
+fn store(json: &str, masker: Masker) -> String {
     static ENCODED_PEM: LazyLock<Regex> =
         LazyLock::new(|| compile("LS0tLS1CRUdJTi[A-Za-z0-9+/=]+"));
     let masked = ENCODED_PEM.replace_all(json, |found: &Captures| match decode(&found[0]) {
@@ -96,7 +161,7 @@ pub fn stored(json: &str) -> String {
         Some(_) => found[0].to_owned(),
         None => MASK.to_owned(),
     });
-    Masker::new(Reach::Stored).mask(&masked).into_owned()
+    masker.mask(&masked).into_owned()
 }
 
 fn decode(base64: &str) -> Option<String> {
@@ -319,6 +384,57 @@ mod tests {
             assert_eq!(text(line), line);
             assert_eq!(stored(line), line);
         }
+    }
+
+    #[test]
+    fn the_cause_after_the_word_token_is_kept() {
+        let causes = [
+            "token: Unauthorized",
+            "a:\n  token: connection refused",
+            "- token: expired.",
+            "cannot refresh token: invalid_grant",
+            r"[a, get token: Unauthorized] token: Forbidden\nnext",
+        ];
+        assert_eq!(causes.map(text), causes);
+        for secret in ["token: abcdefghijklmnop", "token: abcdef # old", "password: not mine"] {
+            assert!(has_secret(secret), "{secret}");
+        }
+    }
+
+    #[test]
+    fn a_kept_name_is_whole_and_nothing_beside_it_is() {
+        let name = "team:admin@api.example.test:6443";
+        keep_name(name);
+        keep_name("http://jo:hunter2@proxy:3128");
+        let line =
+            format!("--context={name} team:other@api.example.test:6443 jo:hunter2@proxy:3128");
+        let expected = line.replace("other", MASK).replace("hunter2", MASK);
+        assert_eq!((&*text(&line), &stored(&line)), (&*expected, &expected));
+    }
+
+    #[test]
+    fn aliases_are_equal_only_for_equal_secrets_of_one_archive() {
+        let given = r#"[{"password":"a<1"},{"password":"a\u003c1"},{"password":"b"},"password=a<1",{"password":"xxxxx"}]"#;
+        let alias_all = |aliases| serde_json::from_str::<Value>(&aliased(given, aliases)).unwrap();
+        let (one, other) = (Aliases::default(), Aliases::default());
+        let (saved, elsewhere) = (alias_all(&one), alias_all(&other));
+        assert_eq!(saved[0], saved[1]);
+        assert_ne!(saved[0], saved[2]);
+        assert_ne!(saved[0], elsewhere[0]);
+        assert_eq!(saved[3], format!("password={}", saved[0]["password"].as_str().unwrap()));
+        assert_eq!([0, 4].map(|at| has_unknown_value(&saved[at].to_string())), [false, true]);
+        assert_eq!(text(&saved.to_string()), text(given));
+    }
+
+    #[test]
+    fn a_message_that_repeats_a_secret_is_masked_in_an_archive() {
+        let given =
+            json!({"message": "bad value hunter-2", "name": "hunter-2", "api-key": "hunter-2"});
+        let aliases = Aliases::default();
+        let mut saved = aliased(&given.to_string(), &aliases);
+        mask_repeats(&mut saved, &aliases);
+        let expected = json!({"message": "bad value xxxxx", "name": "hunter-2", "api-key": MASK});
+        assert_eq!(text(&saved), expected.to_string());
     }
 
     #[test]

@@ -1,53 +1,60 @@
 //! `approve --resolve-contests` and rival approvers, in the cases that real kubelets do not make.
 
-use harness::{ControlPlane, FaultyProxy, Plugin, Request, eventually};
+use harness::{ControlPlane, FaultyProxy, Plugin, Request};
 
-use crate::BIN;
-use crate::scene::{Scene, next_second, plugin};
+use crate::scene::{CSRS, Scene, plugin};
+use crate::{AGENT, BIN};
 
-const RESOLVE: [&str; 3] = ["approve", "--resolve-contests", "--yes"];
+const RESOLVE: [&str; 4] = ["approve", "--resolve-contests", "--yes", "--timeout=4m"];
+const WAITING: &str = "Waiting until only one key";
 
+/// The CSRs are aged in etcd, in place of a wait of 17 minutes.
 #[test]
-fn only_a_name_with_one_living_key_is_approved() {
+fn only_a_key_that_outlasts_its_rival_is_approved_though_the_wait_is_killed() {
     let Some(plane) = ControlPlane::options().signer().start() else { return };
     let scene = Scene::openshift(&plane);
-    let nodes = ["granted", "none", "one", "two"];
+    let nodes = ["deleted", "none", "one", "two"];
     for (at, node) in nodes.into_iter().enumerate() {
         scene.machine(node, &format!("10.0.0.2{at}"), false);
     }
-    for watch in [&[][..], &["--watch", "--timeout=4m", "--node=none,one,two"]] {
+    for watch in [None, Some("--watch")] {
         scene.clear_requests();
-        nodes.into_iter().for_each(|node| scene.bootstrap(&format!("{node}-a"), node));
-        plugin(&plane).args(["approve", "--yes", "--timeout=4m", "granted-a"]).run().assert_code(0);
-        next_second();
-        nodes.into_iter().for_each(|node| scene.bootstrap(&format!("{node}-b"), node));
+        for node in nodes {
+            scene.bootstrap(&format!("{node}-a"), node);
+            scene.bootstrap(&format!("{node}-b"), node);
+            // Its kubelet may only be pausing before its next CSR.
+            scene.age(&plane, &format!("{node}-a"), 15 * 60 + 1);
+            scene.age(&plane, &format!("{node}-b"), 5 * 60);
+        }
+        let mark = plane.mark();
         let plain = plugin(&plane).args(["approve", "--yes"]).run();
         plain.assert_code(1).assert_stdout("approve --resolve-contests");
+        plugin(&plane).args(["prune", "--yes"]).run().assert_code(0);
+        let mut first = plugin(&plane).args(RESOLVE).args(watch).spawn();
+        first.wait_for(WAITING);
+        first.kill();
 
-        let resolve =
-            plugin(&plane).env("CLUSTER_TRIAGE_TEST_CONTEST", "12s").args(RESOLVE).args(watch);
-        let mut running = resolve.spawn();
-        eventually("the contested CSRs are deleted", || {
-            scene.names_where(|_| true) == ["granted-a", "granted-b"]
-        });
-        scene.bootstrap("one-c", "one");
+        // With another home and folder, as on another laptop.
+        let mut running = plugin(&plane).args(RESOLVE).args(watch).spawn();
+        running.wait_for(WAITING);
+        assert_eq!(plane.writes_by(AGENT, mark), []);
+        scene.api.delete(format!("{CSRS}/deleted-a"));
         scene.bootstrap("two-c", "two");
-        running.wait_for("to ask again");
-        scene.bootstrap("two-d", "two");
-        let mut expected = vec!["granted-a", "one-c"];
-        if !watch.is_empty() {
-            scene.await_certificate("one-c");
+        for name in ["none-b", "none-a", "one-a"] {
+            scene.age(&plane, name, 18 * 60);
+        }
+        let mut expected = vec!["one-b"];
+        if watch.is_some() {
+            scene.await_certificate("one-b");
             scene.node("one", "10.0.0.22");
             scene.serving("one-serving", "one", &["one"]);
             expected.push("one-serving");
         }
         let output = running.wait();
-        output.assert_code(1).assert_stderr("none, two is not resolved");
-        output.assert_stdout("Two hosts claim this name").assert_stdout("no key came back");
+        output.assert_code(1).assert_stderr("deleted, none, two is not resolved");
+        output.assert_stdout("Two hosts claim").assert_stdout("no key asked again");
         assert_eq!(scene.issued(), expected, "{output}");
         assert_eq!(scene.approved(), expected);
-        let backup = std::fs::read_dir(resolve.dir()).unwrap().next().unwrap().unwrap().path();
-        assert_eq!(std::fs::read_to_string(backup).unwrap().lines().count(), 6);
     }
 }
 

@@ -7,6 +7,7 @@ mod expiry;
 mod faults;
 mod gauge;
 mod inspect;
+mod interrupted;
 mod kubelets;
 mod readers;
 mod runbooks;

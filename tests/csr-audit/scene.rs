@@ -135,6 +135,14 @@ impl Scene {
         self.api.as_user(&format!("system:node:{node}"), &["system:nodes"])
     }
 
+    /// Makes a CSR this many seconds old.
+    pub fn age(&self, plane: &ControlPlane, name: &str, seconds: i64) {
+        let mut csr = self.get(name);
+        let created = Timestamp::now() - SignedDuration::from_secs(seconds);
+        csr["metadata"]["creationTimestamp"] = format!("{created:.0}").into();
+        plane.store(&format!("certificatesigningrequests/{name}"), &csr);
+    }
+
     pub fn get(&self, name: &str) -> Value {
         self.api.get(format!("{CSRS}/{name}"))
     }

@@ -4,7 +4,7 @@ use std::fs;
 
 use harness::{Fault, FaultyProxy, Leaf, Plugin, Request, root};
 use jiff::{SignedDuration, Timestamp};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::kubelet::output;
 use crate::support::openshift::{
@@ -131,7 +131,7 @@ fn restart_m1_last(cluster: &OpenShift) {
 #[test]
 fn safe_cases() {
     let Some(cluster) = OpenShift::start() else { return };
-    let cases: [fn(&OpenShift); 10] = [
+    let cases: [fn(&OpenShift); 11] = [
         it_deletes_what_is_wrong_waits_and_leaks_no_key,
         a_rollout_of_only_the_first_secret_is_not_the_end,
         the_first_releases_lose_all_three_secrets,
@@ -141,6 +141,7 @@ fn safe_cases() {
         it_fails_if_the_operator_is_wrong_or_idle_and_a_rerun_only_waits,
         a_change_after_the_plan_is_judged_again,
         a_lost_reply_deletes_no_second_secret,
+        killed_at_each_step_and_run_again_it_deletes_the_same,
         the_commands_of_a_dry_run_on_files_work_once,
     ];
     for case in cases {
@@ -162,6 +163,7 @@ fn deletions(cluster: &OpenShift, run: impl FnOnce()) -> Vec<String> {
 
 fn it_deletes_what_is_wrong_waits_and_leaks_no_key(cluster: &OpenShift) {
     cluster.break_m1(&["etcd-peer", "etcd-serving"]);
+    let before = ["peer", "serving"].map(|it| cluster.api.get(format!("{SECRETS}/etcd-{it}-m1")));
     let _operator = Operator::start(cluster);
     let roles =
         ["read", "write"].map(|role| root().join(format!("docs/rbac/etcd-sans-{role}.yaml")));
@@ -175,11 +177,11 @@ fn it_deletes_what_is_wrong_waits_and_leaks_no_key(cluster: &OpenShift) {
             .assert_stdout("reissued with DNS localhost; IP 192.0.2.11");
         let backup = fs::read_dir(plugin.dir().join("backups")).unwrap().next().unwrap().unwrap();
         let backup = fs::read_to_string(backup.path()).unwrap();
-        assert_eq!(backup.matches("tls.crt").count(), 2);
-        cluster.signer.assert_no_key(&format!(
-            "{output}{backup}{}",
-            unpacked(&plugin.dir().join("s.tar.gz"))
-        ));
+        let backup = backup.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        assert!(before.iter().all(|secret| backup.clone().any(|saved| saved == *secret)));
+        cluster
+            .signer
+            .assert_no_key(&format!("{output}{}", unpacked(&plugin.dir().join("s.tar.gz"))));
 
         let status = &cluster.api.get(ETCD)["status"];
         assert_eq!(status["nodeStatuses"][2]["currentRevision"], status["latestAvailableRevision"]);
@@ -187,6 +189,26 @@ fn it_deletes_what_is_wrong_waits_and_leaks_no_key(cluster: &OpenShift) {
     });
     assert_eq!(deleted, ["etcd-peer-m1", "etcd-serving-m1"]);
     plugin.arg("--fail-on=warning").run().assert_code(0);
+}
+
+fn killed_at_each_step_and_run_again_it_deletes_the_same(cluster: &OpenShift) {
+    let names = || {
+        let secrets = cluster.api.list(SECRETS).into_iter();
+        Vec::from_iter(secrets.map(|secret| secret["metadata"]["name"].to_string()))
+    };
+    let reset = || {
+        cluster.reset();
+        cluster.break_m1(&["etcd-peer", "etcd-serving"]);
+    };
+    reset();
+    let all = names().len();
+    cluster.plugin().args(REISSUE).arg("--no-wait").run().assert_code(0);
+    let left = names();
+    assert_eq!(left.len(), all - 2);
+    let reissue = Plugin::new(BIN).args(REISSUE).arg("--no-wait");
+    FaultyProxy::start(&cluster.plane.admin()).kill_at_each_step(&reissue, 2, reset, |again| {
+        assert_eq!((again.code, &names()), (0, &left), "{again}");
+    });
 }
 
 /// The operator acts between the two deletions, so revision 4 has the old serving certificate.

@@ -1,5 +1,7 @@
 //! `revert` and `redeploy` against a real API server.
 
+use std::os::unix::fs::PermissionsExt;
+
 use harness::{ControlPlane, Fault, FaultyProxy, Plugin, Request};
 use serde_json::{Value, json};
 
@@ -28,7 +30,8 @@ impl Scene {
     }
 
     /// The undo and the command that a dry run prints from a dump of the cluster.
-    fn commands_from_dump(&self, is_pinned: bool) -> [String; 2] {
+    #[track_caller]
+    fn commands_from_dump<const N: usize>(&self, is_pinned: bool) -> [String; N] {
         let kinds = "kubeapiservers,pods,configmaps";
         let mut dump = self.plane.kubectl(["get", kinds, "-n", NAMESPACE, "-o", "json"]).json();
         if !is_pinned {
@@ -106,18 +109,67 @@ fn printed_commands_work_when_pasted() {
     // Neither the command nor the undo overwrites what was set since, with or without a version.
     for is_pinned in [true, false] {
         operator.fall_back(&Value::Null, &bad_flag());
-        let commands = scene.commands_from_dump(is_pinned);
+        let commands: [_; 2] = scene.commands_from_dump(is_pinned);
         operator.add_overrides(&harmless());
         let since = operator.overrides();
         assert_eq!(commands.map(|command| scene.paste(&command)), [1, 1]);
         assert_eq!(operator.overrides(), since);
     }
 
-    // A pinned command does without the secret that it removes.
+    // A pinned command does without the secret that it removes. No undo can.
     let secret = json!({"apiServerArguments": {"bad-api-key": ["CANARY"]}});
     operator.fall_back(&harmless(), &secret);
-    let [_, command] = scene.commands_from_dump(true);
+    let [] = scene.commands_from_dump(false);
+    let [command] = scene.commands_from_dump(true);
     assert_eq!((scene.paste(&command), operator.overrides()), (0, harmless()));
+}
+
+#[test]
+fn a_write_survives_a_kill_and_its_undo_brings_back_every_value() {
+    let Some(scene) = Scene::start() else { return };
+    let (operator, api) = (&scene.operator, scene.plane.api());
+    let spec = || api.get(RESOURCE)["spec"].take();
+    let flag = |name: &str, value: &str| json!({"apiServerArguments": {name: [value]}});
+    let with_password = || {
+        let mut bad = flag("oidc-client-secret", "CANARY'$(new)\"");
+        bad["apiServerArguments"]["bad-flag"] = json!(["1"]);
+        operator.fall_back(&flag("oidc-client-secret", "CANARY-old"), &bad);
+    };
+    let with_secret_reason = || {
+        operator.fall_back_by_chance();
+        operator.curse(true);
+        api.patch(RESOURCE, &json!({"spec": {"forceRedeploymentReason": "password=CANARY"}}));
+        operator.catch_up();
+    };
+    let in_url = flag("bad-proxy", "http://jo:CANARY@proxy.test");
+    let path = "--path=apiServerArguments.oidc-client-secret";
+    let writes: [(&[&str], &dyn Fn()); 6] = [
+        (&["revert"], &|| operator.fall_back(&Value::Null, &bad_flag())),
+        (&["redeploy"], &|| operator.fall_back_by_chance()),
+        (&["revert"], &|| operator.fall_back(&harmless(), &in_url)),
+        (&["revert", path], &with_password),
+        (&["revert", "--restore", path], &with_password),
+        (&["redeploy"], &with_secret_reason),
+    ];
+    let proxy = FaultyProxy::start(&scene.plane.admin());
+    for (args, reset) in writes {
+        reset();
+        let (before, write) = (spec(), scene.plugin.args(args).arg("--yes"));
+        let output = write.run();
+        output.assert_code(0).assert_lacks("CANARY").assert_stdout("Backup: ");
+        let written = spec();
+        assert_ne!(written, before);
+        let undo = output.stdout.lines().skip_while(|line| *line != "To undo:").nth(1).unwrap();
+        assert_eq!((scene.paste(undo), spec()), (0, before), "{output}");
+
+        let write = Plugin::new(BIN).args(args).arg("--yes");
+        proxy.kill_at_each_step(&write, 1, reset, |again| {
+            assert_eq!((again.code, spec()), (0, written.clone()), "{again}");
+        });
+    }
+    for file in std::fs::read_dir(scene.plugin.dir()).unwrap() {
+        assert_eq!(file.unwrap().metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
 }
 
 #[test]

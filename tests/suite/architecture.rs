@@ -16,15 +16,17 @@ const PLUGIN_MODULES: [&str; 10] = [
     "gather",
     "commands",
 ];
-const SHARED_MODULES: [&str; 21] = [
+const SHARED_MODULES: [&str; 23] = [
     "error",
     "limits",
     "object",
+    "trim",
     "redact",
     "text",
     "kind",
     "klog",
     "progress",
+    "signal",
     "catalogue",
     "commands",
     "evidence",

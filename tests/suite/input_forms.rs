@@ -135,21 +135,6 @@ fn every_packing_of_the_demo_gives_its_report() {
 }
 
 #[test]
-fn archives_of_format_version_1_still_open() {
-    for name in PLUGINS {
-        let archive = harness::root().join(format!("tests/suite/saved-v1/{name}.tar.gz"));
-        let output = plugin(name).args(["-o", "json", "-f"]).arg(&archive).run();
-        let codes =
-            std::fs::read_to_string(archive.with_file_name(format!("{name}.codes"))).unwrap();
-        assert!(!codes.is_empty());
-        for code in codes.lines() {
-            output.assert_finding(code);
-        }
-        assert_eq!(output.json()["errors"], json!([]));
-    }
-}
-
-#[test]
 fn a_file_reads_the_same_as_users_save_it() {
     let items = [csr("a"), csr("b")];
     let json = format!("{:#}\n", list(items.clone()));

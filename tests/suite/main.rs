@@ -12,8 +12,10 @@ mod hard_input;
 mod input_forms;
 mod kubeconfigs;
 mod proxies;
+mod saving;
 mod secrets;
 mod several_dumps;
+mod stored;
 
 use std::path::{Path, PathBuf};
 

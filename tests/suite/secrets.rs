@@ -1,4 +1,4 @@
-//! Planted secrets reach no report, archive, ledger or backup.
+//! Planted secrets reach no report, archive or ledger, and masking changes no answer.
 
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
@@ -131,7 +131,7 @@ fn planted(certificate: &str, key: &str) -> Vec<Value> {
 }
 
 #[test]
-fn canaries_reach_no_report_archive_ledger_or_backup() {
+fn canaries_reach_no_report_archive_or_ledger() {
     let Some(plane) = ControlPlane::start() else { return };
     let peer = Pki::new("signer").issue(&Leaf::new("peer").sans(["192.0.2.10"]).server().client());
     let objects = planted(&peer.cert_pem, &peer.key_pem);
@@ -184,19 +184,43 @@ fn canaries_reach_no_report_archive_ledger_or_backup() {
         assert_eq!(plane.writes_by(&format!("kubectl-{name}"), mark).len(), 0);
     }
 
-    let (recorder, writer) = (plugin("upgrade-history"), plugin("fallback"));
-    let record = recorder.args(["record", "--once", "update.jsonl"]);
-    let revert = writer.args(["revert", "--path", "forms", "--yes"]);
-    for (run, file) in [(record, "update.jsonl"), (revert, "fallback-backup-")] {
+    let stored = |run: harness::Plugin, file: &str| {
         let output = run.kubeconfig(plane.kubeconfig()).run();
-        let stored = files(run.dir()).into_iter().find(|(name, _)| name.contains(file));
+        output.assert_code(0).assert_lacks("CANARY");
+        let stored = files(run.dir()).into_iter().find(|(name, _)| name.ends_with(file));
         let stored = String::from_utf8(stored.unwrap_or_else(|| panic!("{output}")).1).unwrap();
-        output.assert_lacks("CANARY");
-        assert!(!stored.contains("CANARY"), "{stored}");
-        assert!(stored.contains("password = xxxxx"), "{stored}");
         assert!(stored.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()), "{stored}");
-    }
+        stored
+    };
+    let ledger = stored(plugin("upgrade-history").args(["record", "--once", "a.jsonl"]), ".jsonl");
+    assert!(!ledger.contains("CANARY") && ledger.contains("password = xxxxx"), "{ledger}");
+    let backup = stored(plugin("fallback").args(["revert", "--path", "forms", "--yes"]), ".json");
+    assert!(backup.contains("password = CANARY-5") && !backup.contains("xxxxx"), "{backup}");
     // The objects that hold them were read.
     assert!(everything.contains("http://joe:xxxxx@proxy.example.test"));
     assert!(everything.contains(&encode(&peer.cert_pem)));
+}
+
+#[test]
+fn masking_leaves_a_page_whole_and_keeps_the_cause() {
+    let condition = |message| json!({"type": "Degraded", "status": "True", "message": message, "lastTransitionTime": "2025-03-01T10:00:00Z"});
+    let operators = [("dns", "cannot get token: Unauthorized"), ("console", "bad password=CANARY")];
+    let mut objects = planted("", "");
+    objects.retain(|it| it["kind"] == "ClusterVersion");
+    objects.extend(operators.map(|(name, message)| {
+        let status = json!({"status": {"conditions": [condition(message)]}});
+        object("config.openshift.io/v1", "ClusterOperator", "", name, status)
+    }));
+    let run = plugin("cluster-triage").args(["-f", "a.json", "--now=2025-03-01T12:00:00Z", "-o"]);
+    write(&run, "a.json", list(objects).to_string());
+    for format in ["wide", "json", "markdown", "html"] {
+        let output = run.arg(format).run();
+        output.assert_stdout("token: Unauthorized").assert_stdout("password=xxxxx");
+        output.assert_lacks("CANARY").assert_lacks("token: xxxxx");
+        for tag in ["p", "li", "td", "span", "iframe"] {
+            let count = |text: String| output.stdout.matches(&text).count();
+            let opened = count(format!("<{tag}>")) + count(format!("<{tag} "));
+            assert_eq!(opened, count(format!("</{tag}>")), "{tag} in {output}");
+        }
+    }
 }

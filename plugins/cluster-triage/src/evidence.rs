@@ -19,6 +19,7 @@ pub static ALERTS: TextKind = TextKind {
             && ["\"alertname\"", "\"groups\""].iter().any(|key| file.head.contains(key))
     },
     weight: Weight::Monitoring,
+    to_save,
 };
 
 /// A critical alert that was firing.
@@ -31,7 +32,7 @@ pub struct Alert {
 }
 
 /// An alert as Prometheus or Alertmanager writes it.
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Raw {
     #[serde(deserialize_with = "or_default")]
@@ -82,6 +83,19 @@ pub fn critical_alerts(json: &str) -> Option<Vec<Alert>> {
     Some(all.into_iter().filter_map(alert).collect())
 }
 
+/// The critical alerts alone, as Alertmanager lists them.
+fn to_save(json: &str) -> String {
+    let Some(alerts) = critical_alerts(json) else { return String::new() };
+    let raw = |Alert { name, namespace, since, message }| {
+        let mut labels = BTreeMap::from([("alertname".to_owned(), name)]);
+        labels.insert("severity".to_owned(), "critical".to_owned());
+        labels.extend(namespace.map(|namespace| ("namespace".to_owned(), namespace)));
+        let annotations = BTreeMap::from_iter(message.map(|text| ("message".to_owned(), text)));
+        Raw { labels, annotations, state: None, active_at: since }
+    };
+    serde_json::to_string(&Vec::from_iter(alerts.into_iter().map(raw))).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -101,6 +115,7 @@ mod tests {
         for form in [rules, json!([alert("A", "critical", None), alert("C", "none", None)])] {
             let found = critical_alerts(&form.to_string()).unwrap();
             assert_eq!(found.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["A"]);
+            assert_eq!(critical_alerts(&to_save(&form.to_string())).unwrap(), found);
         }
         assert_eq!(critical_alerts("{\"data\": {\"groups\": ["), None);
     }

@@ -102,13 +102,13 @@ pub struct ApproveArgs {
     pub allow: Allow,
     #[command(flatten)]
     pub inventory: InventoryFlags,
-    /// If two keys claim a node name, delete their CSRs, and approve only if one key asks again
+    /// If two keys claim a node name, wait until only one is left, and approve it. This can take 20m
     #[arg(long, conflicts_with = "names")]
     pub resolve_contests: bool,
     /// Keep approving until each node has its client and its serving certificate
     #[arg(long)]
     pub watch: bool,
-    /// How long to wait [default: 30m with --watch, else 1m for the certificates]
+    /// How long to wait [default: 30m with --watch or for a contest, and 1m for the certificates]
     #[arg(long, value_name = "DURATION", value_parser = text::parse_duration)]
     pub timeout: Option<Duration>,
     /// Do not wait for the certificates to be issued

@@ -76,7 +76,12 @@ fn run<P: Plugin>(argv: Vec<OsString>) -> anyhow::Result<Exit> {
     match invocation {
         Invocation::Explain(code) => explain::run(&session, code.as_deref()),
         Invocation::Setup => setup::run(&session, &invoked_as),
-        Invocation::Plugin(args) => block_on(P::run(args, &session)),
+        Invocation::Plugin(args) => {
+            let exit = block_on(P::run(args, &session));
+            let Some(why) = session.source().not_saved.get() else { return exit };
+            Progress::say(&format!("error: {why}"));
+            exit.map(|exit| if exit == Exit::Ok { Exit::Failed } else { exit })
+        }
     }
 }
 

@@ -1,10 +1,14 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::text::{AnyFold, Fold, TextKind};
 use crate::kind::Kind;
+use crate::object::Whole;
+use crate::trim::{self, Unread};
 
 /// Which objects are wanted.
 #[derive(Debug, Clone)]
@@ -107,11 +111,41 @@ impl std::fmt::Display for Query {
 pub(crate) struct ObjectNeed {
     pub query: Query,
     pub decode: fn(&str) -> serde_json::Result<Box<dyn Any + Send>>,
+    /// The fields of an object's JSON that the plugin does not read.
+    pub unread: fn(&str) -> Unread,
+    /// A write sends the objects back, and would erase a field that they lack.
+    pub is_sent_back: bool,
+}
+
+/// What a subresource stores of an object that it is sent, beside its own fields.
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "it only names the fields")]
+struct SentBack {
+    metadata: SentMeta,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[expect(dead_code, reason = "it only names the fields")]
+struct SentMeta {
+    annotations: Option<Value>,
+    finalizers: Option<Value>,
+    owner_references: Option<Value>,
 }
 
 impl ObjectNeed {
     pub fn new<T: DeserializeOwned + Send + 'static>(query: Query) -> Self {
-        Self { query, decode: |json| Ok(Box::new(serde_json::from_str::<T>(json)?)) }
+        Self {
+            query,
+            decode: |json| Ok(Box::new(serde_json::from_str::<T>(json)?)),
+            unread: |json| Unread::find::<T>(json).0,
+            is_sent_back: false,
+        }
+    }
+
+    /// Whether the plugin reads the field at a path from [`Unread::add_paths`].
+    pub fn reads(&self, path: &str) -> bool {
+        (self.unread)(&trim::only_field(path)).is_empty()
     }
 }
 
@@ -148,6 +182,20 @@ impl Needs {
     /// Asks for objects, each decoded into a slim `T`, sorted by namespace and name.
     pub fn objects<T: DeserializeOwned + Send + 'static>(&mut self, query: Query) -> ObjectsKey<T> {
         self.objects.push(ObjectNeed::new::<T>(query));
+        ObjectsKey(self.objects.len() - 1, PhantomData)
+    }
+
+    /// The same with each object's JSON, for a write that sends it back to a subresource.
+    pub fn whole_objects<T: DeserializeOwned + Send + 'static>(
+        &mut self,
+        query: Query,
+    ) -> ObjectsKey<Whole<T>> {
+        let unread = |json: &str| Unread::find::<T>(json).0.and(Unread::find::<SentBack>(json).0);
+        self.objects.push(ObjectNeed {
+            unread,
+            is_sent_back: true,
+            ..ObjectNeed::new::<Whole<T>>(query)
+        });
         ObjectsKey(self.objects.len() - 1, PhantomData)
     }
 

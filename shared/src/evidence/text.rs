@@ -23,6 +23,9 @@ pub struct TextKind {
     /// gets a file as the first of its kinds that takes it.
     pub recognises: fn(&Sample) -> bool,
     pub weight: Weight,
+    /// What `--save` stores of the lines that mattered. It must read the same, and hold no field
+    /// that is not used. [`str::to_owned`] is for lines that are used whole.
+    pub to_save: fn(&str) -> String,
 }
 
 /// What it means when a kind of text cannot be fetched. It is listed as not checked in any case.
@@ -255,6 +258,7 @@ mod tests {
         pod_logs: |_| false,
         recognises: |_| true,
         weight: Weight::Log,
+        to_save: str::to_owned,
     };
 
     proptest! {

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use kube::config::{Kubeconfig, NamedContext};
 
 use super::{ConnectionFlags, config};
+use crate::redact;
 
 /// The context that these flags choose.
 pub(crate) fn current_context(flags: &ConnectionFlags) -> Option<String> {
     let given = flags.context.clone().filter(|name| !name.is_empty());
-    given.or_else(|| config::load(flags).ok()?.current_context.clone())
+    let name = given.or_else(|| config::load(flags).ok()?.current_context.clone())?;
+    redact::keep_name(&name);
+    Some(name)
 }
 
 pub(crate) struct Context {
@@ -62,6 +65,7 @@ pub(crate) fn all(flags: &ConnectionFlags) -> Result<Vec<Context>, String> {
     let mut contexts: Vec<Context> = Vec::new();
     for (path, file) in config::files(flags)? {
         for named in &file.contexts {
+            redact::keep_name(&named.name);
             let own = Context::of(named, &file);
             let is_name_taken = contexts.iter().any(|earlier| earlier.name == own.name);
             if !is_name_taken {

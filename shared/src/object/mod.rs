@@ -1,5 +1,6 @@
 //! Slim shapes of the objects, and parts of objects, that several plugins read.
 
+mod annotations;
 mod deployment;
 mod infrastructure;
 mod pod;
@@ -32,6 +33,7 @@ where
 #[serde(default, rename_all = "camelCase")]
 pub struct Meta {
     pub name: String,
+    pub generate_name: Option<String>,
     pub namespace: Option<String>,
     pub uid: Option<String>,
     pub resource_version: Option<String>,
@@ -39,7 +41,8 @@ pub struct Meta {
     pub deletion_timestamp: Option<Timestamp>,
     #[serde(deserialize_with = "or_default")]
     pub labels: BTreeMap<String, String>,
-    #[serde(deserialize_with = "or_default")]
+    /// Only those of the platform.
+    #[serde(deserialize_with = "annotations::of_the_platform")]
     pub annotations: BTreeMap<String, String>,
 }
 
@@ -49,6 +52,7 @@ impl Meta {
     }
 
     pub fn annotation(&self, key: &str) -> Option<&str> {
+        debug_assert!(annotations::is_of_the_platform(key), "{key} is never read");
         self.annotations.get(key).map(String::as_str)
     }
 }

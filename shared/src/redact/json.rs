@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::keys::is_flag;
+use super::keys::{Reach, is_flag};
 use super::{MASK, Masker, plain};
 
 /// The next JSON from `from` on: an object anywhere, or an array or a string that is all the text.
@@ -48,6 +48,39 @@ struct Level<'a> {
 
 /// Each string that is to change, with what takes its place. The text is valid JSON.
 pub(super) fn changes(json: &str, masker: Masker) -> Vec<(Range<usize>, String)> {
+    change_strings(json, masker.reach, |literal, level| {
+        let raw = &literal[1..literal.len() - 1];
+        match level {
+            Some(level) if level.takes_secret(raw, masker) => {
+                let secret = serde_json::from_str(literal).unwrap_or_else(|_| raw.to_owned());
+                Some(format!("\"{}\"", masker.mask_for(&secret)))
+            }
+            _ => masked(literal, Masker { is_proxy: level.is_some_and(Level::is_proxy), ..masker }),
+        }
+    })
+}
+
+/// The same for each message that has one of these secrets, each given with its mask.
+pub(super) fn repeats(json: &str, secrets: &[(String, String)]) -> Vec<(Range<usize>, String)> {
+    change_strings(json, Reach::Stored, |literal, level| {
+        let key = level?.key;
+        if !key.ends_with("message") && !key.ends_with("Errors") {
+            return None;
+        }
+        let mut message: String = serde_json::from_str(literal).ok()?;
+        for (secret, mask) in secrets {
+            message = message.replace(secret, mask);
+        }
+        serde_json::to_string(&message).ok()
+    })
+}
+
+/// `change` gets each string with its quotes, and for a value also what stands before it.
+fn change_strings(
+    json: &str,
+    reach: Reach,
+    change: impl Fn(&str, Option<&Level>) -> Option<String>,
+) -> Vec<(Range<usize>, String)> {
     let (bytes, mut at, mut changes) = (json.as_bytes(), 0, Vec::new());
     let (mut level, mut outer) = (Level::default(), Vec::new());
     while let Some(&byte) = bytes.get(at) {
@@ -63,14 +96,9 @@ pub(super) fn changes(json: &str, masker: Masker) -> Vec<(Range<usize>, String)>
                 at = place.end;
                 let (literal, raw) = (&json[place.clone()], &json[place.start + 1..at - 1]);
                 let is_key = json[at..].trim_ascii_start().starts_with(':');
-                let changed = match !is_key && level.takes_secret(raw, masker) {
-                    true => (raw != MASK).then(|| format!("\"{MASK}\"")),
-                    false => {
-                        masked(literal, Masker { is_proxy: !is_key && level.is_proxy(), ..masker })
-                    }
-                };
+                let changed = change(literal, if is_key { None } else { Some(&level) });
                 changes.extend(changed.map(|changed| (place, changed)));
-                level.follows_flag = level.is_array && is_flag(raw) && masker.reach.is_secret(raw);
+                level.follows_flag = level.is_array && is_flag(raw) && reach.is_secret(raw);
                 if is_key {
                     level.key = raw;
                 } else if level.key == "name" {

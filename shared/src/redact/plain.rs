@@ -96,7 +96,7 @@ fn shapes(text: &str, found: &mut Vec<Range<usize>>) {
 }
 
 /// Whether it reads as a word of a sentence, which a generated secret does not.
-fn is_word(text: &str) -> bool {
+pub(super) fn is_word(text: &str) -> bool {
     let word = text.trim_end_matches(['.', ',', ':', ';', ')', '!']);
     let capitals = word.chars().skip(1).filter(char::is_ascii_uppercase).count();
     word.len() < 6
@@ -193,6 +193,7 @@ impl Key<'_> {
         let has_colon = rest[..start]
             .trim_start_matches(|c: char| c.is_ascii_alphabetic() || "-_".contains(c))
             .starts_with(':');
+        let line = rest[start..].lines().next().unwrap_or_default().trim_end();
         let length = match form {
             "spaced" if text.starts_with("--") => return None,
             "assigned" | "spaced" if text.starts_with('=') => return None,
@@ -204,9 +205,8 @@ impl Key<'_> {
             }
             "block" => return Some(block(rest, value.range())),
             "colon" if text.starts_with(['{', '[', '#']) => return None,
-            "colon" if self.begins_line() && rest[..start].ends_with([' ', '\t']) => {
-                rest[start..].lines().next().unwrap_or_default().trim_end().len()
-            }
+            "colon" if self.name.eq_ignore_ascii_case("token") && is_cause(line) => return None,
+            "colon" if self.begins_line() && rest[..start].ends_with([' ', '\t']) => line.len(),
             "colon" if self.is_never_a_word() => text.len(),
             // Go prints a struct as `{User:jo Password:x}`.
             "colon" if self.name == "Password" && !rest[..start].ends_with(' ') => {
@@ -232,6 +232,18 @@ impl Key<'_> {
             || (self.name.eq_ignore_ascii_case("pwd") && text.starts_with('/'));
         (!is_no_value).then_some(start..start + length)
     }
+}
+
+/// Whether the rest of the line after `token:` says what went wrong. A token has no spaces, and is
+/// no error's name, such as `Unauthorized` or `invalid_grant`.
+fn is_cause(line: &str) -> bool {
+    const VERDICTS: [&str; 5] = ["unauthorized", "forbidden", "expired", "invalid", "denied"];
+    let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let is_sentence = is_word(first) && first != "Bearer" && rest.starts_with(char::is_alphabetic);
+    let name = first.split(|c| "\\,;:)]}'".contains(c)).next().unwrap_or_default();
+    let name = name.trim_end_matches('.').to_lowercase();
+    let is_name = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    is_sentence || (is_name && name.split('_').any(|word| VERDICTS.contains(&word)))
 }
 
 /// A YAML block: its first line, and those below it that are indented as far.

@@ -85,9 +85,9 @@ fn is_strong(cell: &Cell) -> bool {
     cell.text.is_empty() || matches!(cell.tone, Tone::Strong | Tone::Bad)
 }
 
-/// Text that Markdown shows as it is.
-pub fn markdown(raw: &str) -> String {
-    let text = crate::text::printable(raw.trim());
+/// The text of cells, as Markdown that shows it as it is.
+fn markdown(raw: &str) -> String {
+    let text = raw.trim();
     let mut out = String::with_capacity(text.len());
     // At the start of a block these would begin a list or a rule.
     let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());

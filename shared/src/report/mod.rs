@@ -37,7 +37,7 @@ pub trait Body: Serialize + JsonSchema + Sized {
     fn render(report: &Report<Self>, page: &mut Page);
 
     /// One of the plugin's own `-o` formats, or `None` if this report has no such form. It is
-    /// printed as it is, so it must escape cluster text itself; secrets are masked afterwards.
+    /// printed as it is, so it must mask and escape each value itself, as a [`Page`] does.
     fn render_as(_report: &Report<Self>, _format: &str) -> Option<String> {
         None
     }

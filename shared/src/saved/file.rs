@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
 use super::pasted;
@@ -56,4 +56,11 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.read(true).append(true).create(true).open(path)
+}
+
+/// Appends a whole line or nothing, also on a full disk.
+pub fn append_line(mut file: &File, line: &str) -> io::Result<()> {
+    let length = file.metadata()?.len();
+    let written = file.write_all(format!("{line}\n").as_bytes());
+    written.inspect_err(|_| drop(file.set_len(length)))
 }

@@ -29,9 +29,29 @@ pub(super) struct InputFile {
 #[derive(Clone)]
 pub(super) enum Role {
     Loose,
-    Dump { is_list: bool, is_spare: bool },
-    Insights { caveat: Option<&'static str> },
+    Dump {
+        is_list: bool,
+        is_spare: bool,
+    },
+    Insights {
+        caveat: Option<&'static str>,
+    },
     Saved(SavedList),
+    /// Its objects count only for a query that nothing else answers, and then with this caveat.
+    LastResort(String),
+}
+
+impl Role {
+    /// Beside a newer list, it would bring back the objects that were deleted.
+    pub fn backup(name: &str) -> Self {
+        Self::LastResort(format!("{name} is a backup of some objects, from before a write"))
+    }
+
+    pub fn without_manifest(name: &str) -> Self {
+        Self::LastResort(format!(
+            "{name} is only a part of a --save archive: give the whole archive"
+        ))
+    }
 }
 
 /// How a tool's file differs from what the server sent.

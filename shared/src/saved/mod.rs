@@ -1,6 +1,7 @@
 //! Dumps, archives and files as a source. Each is read once, forwards, and never unpacked.
 
 mod answers;
+pub(crate) mod backup_name;
 mod compression;
 #[doc(hidden)]
 pub mod cross_check;
@@ -28,6 +29,6 @@ mod whitespace;
 mod yaml;
 mod yaml_list;
 
-pub use file::{create_private, read_text};
+pub use file::{append_line, create_private, read_text};
 pub(crate) use reader::read;
 pub use yaml::parse_yaml;

@@ -1,6 +1,7 @@
 //! Sends each file of the inputs to what can read it, and parses object files in parallel.
 
 mod loose;
+mod saved;
 mod text;
 
 use std::collections::BTreeSet;
@@ -11,15 +12,16 @@ use std::sync::mpsc::{self, Sender};
 
 use jiff::Timestamp;
 
+use self::saved::SavedArchives;
 use super::answers::Answers;
-use super::file::{decoded, peek, read_all};
+use super::backup_name;
+use super::file::{decoded, peek};
 use super::input_file::{Dialect, InputFile, Role};
 use super::inputs::Inputs;
 use super::layout::{self, Place};
 use super::objects::{Contents, ObjectFile, Rules};
-use super::save::{self, Manifest};
-use super::times;
 use super::walk::{self, Item, Stop, Visitor};
+use super::{save, times};
 use crate::evidence::collected::Collected;
 use crate::kind::{self, Kind};
 use crate::limits::{self, Limit};
@@ -67,7 +69,7 @@ pub(crate) fn read(
             is_sosreport: false,
             has_several_inputs: paths.len() > 1,
             files: 0,
-            manifest: None,
+            archives: SavedArchives::default(),
             refusal: None,
         };
         paths.iter().try_for_each(|path| reader.read_input(path))
@@ -142,8 +144,8 @@ struct Reader<'a, 'scope> {
     is_sosreport: bool,
     has_several_inputs: bool,
     files: usize,
-    /// If that input is a `--save` archive: its folder, and its manifest.
-    manifest: Option<(String, Manifest)>,
+    /// Those in that input.
+    archives: SavedArchives,
     /// Ends the run once the current input has been walked.
     refusal: Option<Error>,
 }
@@ -158,10 +160,17 @@ impl Visitor for Reader<'_, '_> {
         };
         let file = InputFile::new(self.files, name, item.is_explicit);
         if item.is_explicit {
-            return self.loose(file, item);
+            let is_entry = save::folder_of_entry(item.path).is_some();
+            let role = if is_entry { Role::without_manifest(&file.name) } else { Role::Loose };
+            return self.loose(InputFile { role, ..file }, item);
         }
-        if self.saved(&file, item.path, item.content) {
+        if self.saved(&file, item.path, item.content)
+            || backup_name::matches(item.path, backup_name::UNDO)
+        {
             return;
+        }
+        if backup_name::matches(item.path, backup_name::OBJECTS) {
+            return self.loose(InputFile { role: Role::backup(&file.name), ..file }, item);
         }
         let located = layout::locate(item.path, self.is_sosreport);
         let file =
@@ -232,7 +241,6 @@ impl Reader<'_, '_> {
         } else {
             name.trim_end_matches('/').to_owned()
         };
-        self.manifest = None;
         self.is_sosreport = input.join(layout::SOS_COMMANDS).is_dir();
         self.inputs.folders.input += 1;
         self.inputs.names.push(self.input.clone());
@@ -246,58 +254,8 @@ impl Reader<'_, '_> {
                     .for_each(|it| it.add_truncation(&self.input, &error.to_string()));
             }
         }
+        self.end_archives().map_err(|error| Error::file(&self.input, error))?;
         self.refusal.take().map_or(Ok(()), Err)
-    }
-
-    /// Reads a file of a `--save` archive, and tells whether it was one.
-    fn saved(&mut self, file: &InputFile, path: &str, content: &mut dyn Read) -> bool {
-        if let Some(folder) = path.strip_suffix(save::MANIFEST) {
-            let bytes = read_all(content, None, limits::DOCUMENT_BYTES, Limit::Document);
-            match bytes.map_err(|error| error.to_string()).and_then(|bytes| Manifest::parse(&bytes))
-            {
-                Ok(manifest) => {
-                    let readers =
-                        self.answers.iter_mut().filter(|it| manifest.is_for(it.needs.plugin));
-                    readers.for_each(|answers| answers.add_manifest(&manifest));
-                    if let Some(id) = &manifest.cluster_id {
-                        self.inputs.add_cluster_id(id, &self.input);
-                    }
-                    self.inputs.folders.saved(file, manifest.collected_from, manifest.as_of);
-                    self.manifest = Some((folder.to_owned(), manifest));
-                }
-                Err(cause) => self.refusal = Some(Error::file(&self.input, cause)),
-            }
-            return true;
-        }
-        let Some((entry, manifest)) = self
-            .manifest
-            .as_ref()
-            .and_then(|(folder, manifest)| Some((path.strip_prefix(folder)?, manifest)))
-        else {
-            return false;
-        };
-        if let Some(saved) =
-            manifest.objects.iter().find(|saved| saved.file.as_deref() == Some(entry))
-        {
-            let readers = self.answers.iter().filter(|it| manifest.is_for(it.needs.plugin));
-            let needs: BTreeSet<usize> = (readers.flat_map(|answers| answers.range.clone()))
-                .filter(|&at| saved.covers(&self.rules.needs[at].query))
-                .collect();
-            if !needs.is_empty() {
-                let file =
-                    InputFile { role: Role::Saved(manifest.list(saved)), needs, ..file.clone() };
-                self.stream(file, content);
-            }
-            return true;
-        }
-        let mut texts = manifest
-            .texts
-            .iter()
-            .flat_map(|saved| saved.files.iter().map(move |text| (&saved.kind, text)));
-        let Some((kind, text)) = texts.find(|(_, text)| text.file == entry) else { return false };
-        let takers = self.takers(|plugin, wanted| manifest.is_for(plugin) && wanted.name == kind);
-        self.text(&takers, file, text.origin.clone(), content);
-        true
     }
 
     fn needs_where(&self, test: impl Fn(&Query) -> bool) -> BTreeSet<usize> {

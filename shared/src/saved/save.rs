@@ -1,19 +1,23 @@
 //! The `--save` archive. Every format version must stay readable: `docs/formats.md` describes it.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::collected::{Entry, Texts};
+use crate::evidence::ObjectNeed;
+use crate::evidence::collected::{Entry, Header, Texts};
 use crate::kind::Kind;
+use crate::redact::Aliases;
+use crate::trim::Unread;
 use crate::{
     Answer, Clock, Context, Error, Gone, Missing, Origin, Query, Skipped, SourceKind, TextKind,
     create_private, redact,
 };
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 /// The archive's first entry. It sorts before the others, for when the archive was unpacked.
 pub(super) const MANIFEST: &str = "cluster-triage-manifest.json";
 
@@ -43,6 +47,7 @@ pub(super) struct Manifest {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct SavedObjects {
     resource: String,
     namespace: Option<String>,
@@ -53,6 +58,9 @@ pub(super) struct SavedObjects {
     pub file: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     gone: Vec<Gone>,
+    /// The fields that the objects had, and that the plugin did not read.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    left_out: BTreeSet<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,6 +84,11 @@ pub(super) struct SavedText {
     pub file: String,
 }
 
+pub(super) enum Read {
+    Got,
+    Missed(Missing),
+}
+
 impl Manifest {
     pub fn is_for(&self, plugin: &str) -> bool {
         !self.exclusive || self.plugin == plugin
@@ -86,8 +99,29 @@ impl Manifest {
             resource: saved.resource.clone(),
             outcome: saved.outcome.clone(),
             gone: saved.gone.clone(),
-            picked_by: saved.filtered.then(|| self.plugin.clone()),
+            saved_by: self.plugin.clone(),
+            is_filtered: saved.filtered,
+            left_out: saved.left_out.clone(),
         }
+    }
+
+    /// What each read was for, and how it went.
+    pub fn reads(&self) -> impl Iterator<Item = (String, Read)> {
+        let objects = self.objects.iter().map(|saved| {
+            let names = [Some(&saved.resource), saved.namespace.as_ref(), saved.name.as_ref()];
+            let what = Vec::from_iter(names.into_iter().flatten().map(String::as_str)).join(" ");
+            match &saved.outcome {
+                Outcome::Complete | Outcome::Partial(_) => (what, Read::Got),
+                Outcome::Missing(missing) => (what, Read::Missed(missing.clone())),
+            }
+        });
+        let texts = self.texts.iter().flat_map(|saved| {
+            let missed = saved.failures.iter().cloned().map(Read::Missed);
+            let reads = saved.files.iter().map(|_| Read::Got).chain(missed);
+            reads.map(|read| (saved.kind.clone(), read))
+        });
+        let damage = self.failures.iter().map(|why| Read::Missed(Missing::Unreadable(why.clone())));
+        objects.chain(texts).chain(damage.map(|read| ("input".to_owned(), read)))
     }
 
     pub fn parse(json: &[u8]) -> Result<Self, String> {
@@ -98,9 +132,9 @@ impl Manifest {
         }
         let damaged = |error| format!("the manifest is damaged: {}", redact::decode_error(&error));
         match serde_json::from_slice::<Versioned>(json).map_err(damaged)?.format_version {
-            FORMAT_VERSION => serde_json::from_slice(json).map_err(damaged),
+            1..=FORMAT_VERSION => serde_json::from_slice(json).map_err(damaged),
             other => Err(format!(
-                "it has format version {other}, and this release reads {FORMAT_VERSION}: upgrade the plugin"
+                "it has format version {other}, and this release reads up to {FORMAT_VERSION}: upgrade the plugin"
             )),
         }
     }
@@ -111,7 +145,9 @@ impl Manifest {
 pub(super) struct SavedList {
     resource: String,
     outcome: Outcome,
-    picked_by: Option<String>,
+    pub saved_by: String,
+    is_filtered: bool,
+    left_out: BTreeSet<String>,
     gone: Vec<Gone>,
 }
 
@@ -124,13 +160,19 @@ impl SavedList {
 
     /// Why it may not hold all. What one plugin picked from a list is not the whole list to another.
     pub fn caveat(&self, plugin: &str) -> Option<String> {
-        match (&self.outcome, &self.picked_by) {
-            (Outcome::Partial(reason), _) => Some(reason.clone()),
-            (Outcome::Complete, Some(picker)) if picker != plugin => {
-                Some(format!("{picker} saved only some {}", self.resource))
+        match &self.outcome {
+            Outcome::Partial(reason) => Some(reason.clone()),
+            Outcome::Complete if self.is_filtered && self.saved_by != plugin => {
+                Some(format!("{} saved only some {}", self.saved_by, self.resource))
             }
             _ => None,
         }
+    }
+
+    /// Why its objects are not whole for this need.
+    pub fn lack(&self, need: &ObjectNeed) -> Option<String> {
+        let path = self.left_out.iter().find(|path| need.reads(path))?;
+        Some(format!("{} saved {} without the field {path}", self.saved_by, self.resource))
     }
 }
 
@@ -150,6 +192,7 @@ pub(crate) struct Draft {
     objects: Vec<SavedObjects>,
     texts: Vec<SavedTexts>,
     files: Vec<(String, String)>,
+    aliases: Aliases,
 }
 
 impl Draft {
@@ -159,14 +202,19 @@ impl Draft {
 
     fn add_file(&mut self, folder: &str, name: &str, content: &str) -> String {
         let path = format!("{folder}/{:03}-{name}", self.files.len());
-        self.files.push((path.clone(), redact::stored(content)));
+        self.files.push((path.clone(), redact::aliased(content, &self.aliases)));
         path
     }
 
-    pub fn add_objects(&mut self, query: &Query, answer: &mut Answer<Entry>) {
-        if query.is_identity && self.objects.iter().any(|saved| saved.covers(query)) {
+    pub fn add_objects(&mut self, need: &ObjectNeed, answer: &mut Answer<Entry>) {
+        let query = &need.query;
+        let suffices = |saved: &SavedObjects| {
+            saved.covers(query) && !saved.left_out.iter().any(|path| need.reads(path))
+        };
+        if query.is_identity && self.objects.iter().any(suffices) {
             return;
         }
+        let mut left_out = BTreeSet::new();
         let gone = Entry::gone(answer.known());
         let (outcome, entries) = match answer {
             Answer::Complete(entries) => (Outcome::Complete, Some(entries)),
@@ -174,8 +222,8 @@ impl Draft {
             Answer::Missing(missing) => (Outcome::Missing(missing.clone()), None),
         };
         let file = entries.map(|entries| {
-            let items: Vec<String> =
-                entries.iter_mut().filter_map(|entry| entry.json.take()).collect();
+            let whole = entries.iter_mut().filter_map(|entry| entry.json.take());
+            let items: Vec<String> = whole.map(|json| trimmed(json, need, &mut left_out)).collect();
             self.add_file(
                 "objects",
                 &format!("{}.json", query.kind.plural),
@@ -191,6 +239,7 @@ impl Draft {
             outcome,
             file,
             gone,
+            left_out,
         });
     }
 
@@ -201,7 +250,7 @@ impl Draft {
                 file: self.add_file(
                     "texts",
                     &format!("{}.txt", kind.name),
-                    &folded.kept.take().unwrap_or_default(),
+                    &(kind.to_save)(&folded.kept.take().unwrap_or_default()),
                 ),
             })
             .collect();
@@ -212,7 +261,10 @@ impl Draft {
         });
     }
 
-    pub fn finish(self, context: &Context) -> Archive {
+    pub fn finish(mut self, context: &Context) -> Archive {
+        for (_, json) in self.files.iter_mut().filter(|(name, _)| name.ends_with(".json")) {
+            redact::mask_repeats(json, &self.aliases);
+        }
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             plugin: self.plugin.to_owned(),
@@ -235,15 +287,22 @@ impl Draft {
     }
 }
 
+/// An object with only the fields that the plugin reads. The others are added to `left_out`.
+fn trimmed(json: String, need: &ObjectNeed, left_out: &mut BTreeSet<String>) -> String {
+    // A reader selects objects by their header.
+    let unread = (need.unread)(&json).and(Unread::find::<Header>(&json).0);
+    unread.add_paths("", left_out);
+    unread.remove_from(&json).unwrap_or(json)
+}
+
 /// One plugin's evidence, ready to be written.
 pub(crate) struct Archive {
-    manifest: Manifest,
+    pub(super) manifest: Manifest,
     files: Vec<(String, String)>,
 }
 
 /// Writes beside the path and renames, so that a failure costs no earlier archive.
-pub(crate) fn write(path: &Path, archives: Vec<Archive>) -> Result<(), Error> {
-    super::save_path::check(path, &[])?;
+pub(super) fn write(path: &Path, archives: Vec<Archive>) -> Result<(), Error> {
     let draft = path.with_added_extension(format!("{}.part", std::process::id()));
     let written = write_tar(&draft, archives).and_then(|()| std::fs::rename(&draft, path));
     written
@@ -282,4 +341,27 @@ fn list(kind: &Kind, items: &[String]) -> String {
         kind.name,
         items.join(",\n")
     )
+}
+
+/// Whether a path is that of an archive's list or text: `objects/003-nodes.json`. If so, this gives
+/// the folder of its manifest.
+pub(super) fn folder_of_entry(path: &str) -> Option<&str> {
+    let (above, name) = path.rsplit_once('/')?;
+    let (number, rest) = name.split_once('-')?;
+    let folder = match rest.rsplit_once('.')? {
+        (_, "json") => above.strip_suffix("objects")?,
+        (_, "txt") => above.strip_suffix("texts")?,
+        _ => return None,
+    };
+    let is_numbered = number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit());
+    (is_numbered && is_folder(folder)).then_some(folder)
+}
+
+/// The folder, if the path is that of a manifest. macOS adds a `._NAME` beside each file.
+pub(super) fn folder_of_manifest(path: &str) -> Option<&str> {
+    path.strip_suffix(MANIFEST).filter(|folder| is_folder(folder))
+}
+
+fn is_folder(start: &str) -> bool {
+    start.is_empty() || start.ends_with('/')
 }

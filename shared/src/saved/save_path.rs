@@ -1,10 +1,98 @@
-//! Whether `--save` may write to a path.
+//! Where `--save` may write. It never costs the user a file, or evidence.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::save::MANIFEST;
-use crate::Error;
+use super::file::read_all;
+use super::save::{self, Archive, MANIFEST, Manifest, Read};
+use crate::limits::{self, Limit};
+use crate::{Error, Missing};
+
+/// Writes the archives. If the path keeps an earlier one instead, this gives why.
+pub(crate) fn store(path: &Path, archives: Vec<Archive>) -> Result<Option<String>, Error> {
+    check(path, &[])?;
+    let new: Vec<_> = archives.iter().flat_map(|archive| archive.manifest.reads()).collect();
+    let Some(loss) = loss(&earlier_reads(path), &new) else {
+        return save::write(path, archives).map(|()| None);
+    };
+    let kept = format!("{} was not replaced, because this run read less: {loss}", path.display());
+    if !has_evidence(&new) {
+        return Ok(Some(kept));
+    }
+    let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ");
+    let name = path.file_name().unwrap_or_default().display();
+    let beside = path.with_file_name(format!("{time}-{}-{name}", std::process::id()));
+    save::write(&beside, archives)?;
+    Ok(Some(format!("{kept}. What it read is in {}", beside.display())))
+}
+
+/// How the reads for one thing went.
+#[derive(Default, Clone, Copy)]
+struct Tally {
+    got: usize,
+    has_missed: bool,
+}
+
+fn tally(reads: &[(String, Read)]) -> BTreeMap<&str, Tally> {
+    let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
+    for (what, read) in reads {
+        let tally = tallies.entry(what).or_default();
+        match read {
+            Read::Got => tally.got += 1,
+            Read::Missed(_) => tally.has_missed = true,
+        }
+    }
+    tallies
+}
+
+fn has_evidence(reads: &[(String, Read)]) -> bool {
+    reads.iter().any(|(_, read)| matches!(read, Read::Got))
+}
+
+/// Why the new reading may lack something that the earlier one has.
+fn loss<'a>(earlier: &[(String, Read)], new: &'a [(String, Read)]) -> Option<&'a str> {
+    if !has_evidence(earlier) {
+        return None;
+    }
+    let (before, now) = (tally(earlier), tally(new));
+    for (what, read) in new {
+        let Read::Missed(missing) = read else { continue };
+        let before = before.get(what.as_str()).copied().unwrap_or_default();
+        let has_less = now[what.as_str()].got < before.got;
+        let is_lost = match missing {
+            _ if !has_evidence(new) => true,
+            Missing::Forbidden(_) | Missing::Unreadable(_) => has_less || !before.has_missed,
+            // A server that is starting says so too.
+            Missing::NotServed(_) => has_less,
+            Missing::NotInInput(_) => false,
+        };
+        if is_lost {
+            return Some(missing.reason());
+        }
+    }
+    None
+}
+
+/// Of the archive at this path, as far as it can be read.
+fn earlier_reads(path: &Path) -> Vec<(String, Read)> {
+    let Ok(file) = File::open(path) else { return Vec::new() };
+    let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(file));
+    let mut reads = Vec::new();
+    for entry in archive.entries().into_iter().flatten().map_while(Result::ok) {
+        if !entry.path().is_ok_and(|path| path.ends_with(MANIFEST)) {
+            continue;
+        }
+        let json =
+            read_all(entry, None, limits::DOCUMENT_BYTES, Limit::Document).unwrap_or_default();
+        match Manifest::parse(&json) {
+            Ok(manifest) => reads.extend(manifest.reads()),
+            // A later release wrote it.
+            Err(_) => reads.push((MANIFEST.to_owned(), Read::Got)),
+        }
+    }
+    reads
+}
 
 /// Only an empty file or an earlier archive is replaced, and never one that this run reads.
 pub(crate) fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
@@ -48,4 +136,40 @@ fn is_archive(path: &Path) -> Option<bool> {
     let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(File::open(path).ok()?));
     let first = archive.entries().ok()?.next()?.ok()?;
     Some(first.path().ok()?.ends_with(MANIFEST))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A letter for each read of the Nodes, and after the space, of a log.
+    fn reads(letters: &str) -> Vec<(String, Read)> {
+        let read = |letter| match letter {
+            'g' => Read::Got,
+            'f' => Read::Missed(Missing::Forbidden(String::new())),
+            's' => Read::Missed(Missing::NotServed(String::new())),
+            _ => Read::Missed(Missing::NotInInput(String::new())),
+        };
+        let parts = ["nodes", "log"].into_iter().zip(letters.split(' '));
+        parts.flat_map(|(what, part)| part.chars().map(move |it| (what.into(), read(it)))).collect()
+    }
+
+    #[test]
+    fn an_archive_stays_only_if_a_new_reading_may_have_lost_something() {
+        let cases = [
+            ("g gg", "g g", false),
+            ("g gf", "g gf", false),
+            ("g ggf", "g gff", true),
+            ("g g", "f g", true),
+            ("g", "g f", true),
+            ("g g", "s g", true),
+            ("s g", "s g", false),
+            ("g g", "i g", false),
+            ("g g", "i i", true),
+            ("f", "f", false),
+        ];
+        for (earlier, new, is_lost) in cases {
+            assert_eq!(loss(&reads(earlier), &reads(new)).is_some(), is_lost, "{earlier}, {new}");
+        }
+    }
 }

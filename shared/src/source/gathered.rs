@@ -42,7 +42,7 @@ impl Gathered {
         let save = save.map(|path| {
             let mut archive = Draft::new(needs.plugin);
             for (need, answer) in needs.objects.iter().zip(&mut collected.objects) {
-                archive.add_objects(&need.query, answer);
+                archive.add_objects(need, answer);
             }
             (path, archive)
         });
@@ -85,7 +85,7 @@ impl Gathered {
         need.query.is_only_in_files = false;
         let mut answer = cluster.answer(&[&need], self.save.is_some()).await.remove(0);
         if let Some((_, archive)) = &mut self.save {
-            archive.add_objects(&need.query, &mut answer);
+            archive.add_objects(&need, &mut answer);
         }
         if let Answer::Partial(_, malformed) = &answer {
             self.note_failed_read(&Missing::Unreadable(malformed.clone()));

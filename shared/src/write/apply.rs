@@ -1,19 +1,20 @@
-use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use futures::StreamExt;
 use http::Method;
 use serde::Deserialize;
 
-use super::{Change, Step, Target};
+use super::backup::Backup;
+use super::journal::Journal;
+use super::{Change, Patch, Step, Target};
 use crate::live::{Cluster, Failure};
 use crate::object::Meta;
-use crate::{Progress, create_private, kind, redact};
+use crate::{Progress, redact};
 
 /// Writes in flight at once. A 429 pauses each for as long as the server asks.
 const CONCURRENCY: usize = 16;
+const STOPPED: &str = "the run was interrupted before it was sent";
 
 /// What became of one step.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,16 +34,13 @@ pub enum Applied {
 /// The user's consent to write.
 pub struct Confirmed {
     cluster: Cluster,
-    backup_path: PathBuf,
-    backup: Mutex<Option<File>>,
+    backup: Rc<Backup>,
+    journal: Rc<RefCell<Journal>>,
 }
 
 impl Confirmed {
-    pub(super) fn new(cluster: Cluster, folder: PathBuf, plugin: &str) -> Self {
-        let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ");
-        let backup_path =
-            folder.join(format!("{plugin}-backup-{time}-{}.json", std::process::id()));
-        Self { cluster, backup_path, backup: Mutex::new(None) }
+    pub(super) fn new(cluster: Cluster, backup: Rc<Backup>, journal: Rc<RefCell<Journal>>) -> Self {
+        Self { cluster, backup, journal }
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -62,31 +60,50 @@ impl Confirmed {
     }
 
     /// Backs up what the step overwrites, then sends it once, pinned to the version that was judged.
-    pub async fn apply(&self, step: &Step) -> Applied {
-        self.try_apply(step).await.err().unwrap_or(Applied::Done)
+    async fn apply(&self, step: &Step) -> Applied {
+        if let Err(applied) = self.prepare(step).await {
+            return applied;
+        }
+        if self.journal.borrow().is_closed {
+            return Applied::Refused(STOPPED.to_owned());
+        }
+        let before = self.journal.borrow_mut().sending(step);
+        let applied = self.send(step).await.err().unwrap_or(Applied::Done);
+        self.journal.borrow_mut().answered(step, before, &applied);
+        applied
     }
 
-    async fn try_apply(&self, step: &Step) -> Result<(), Applied> {
+    async fn prepare(&self, step: &Step) -> Result<(), Applied> {
         let target = &step.target;
         if target.uid.is_none() || target.resource_version.is_none() {
             return Err(Applied::Refused(format!(
                 "{target} has no uid or resourceVersion to pin the write to"
             )));
         }
+        if !step.is_backed_up() || self.journal.borrow().is_closed {
+            return Ok(());
+        }
+        let json = self.read_unchanged(target).await?;
+        self.back_up(step, &json).map_err(|cause| {
+            let path = self.backup.path.display();
+            Applied::Refused(format!("cannot write the backup {path}: {cause}"))
+        })
+    }
+
+    fn back_up(&self, step: &Step, json: &str) -> std::io::Result<()> {
+        self.backup.add(json)?;
+        if let Change::Patch(Patch { secret_undo: Some(undo), .. }) = &step.change {
+            self.backup.save_undo(undo)?;
+        }
+        Ok(())
+    }
+
+    async fn send(&self, step: &Step) -> Result<(), Applied> {
         let (method, content_type) = match step.change {
             Change::Patch(_) => (Method::PATCH, "application/json-patch+json"),
             Change::Delete => (Method::DELETE, "application/json"),
             Change::Put { .. } => (Method::PUT, "application/json"),
         };
-        if method != Method::PUT {
-            let json = self.read_unchanged(target).await?;
-            self.back_up(target, &json).map_err(|cause| {
-                Applied::Refused(format!(
-                    "cannot write the backup {}: {cause}",
-                    self.backup_path.display()
-                ))
-            })?;
-        }
         let (path, body) = step.request();
         match self
             .cluster
@@ -97,7 +114,7 @@ impl Confirmed {
             Ok(_) => Ok(()),
             // A failed test of a JSON Patch and an invalid value share this code.
             Err(failure) if failure.code() == Some(422) => {
-                self.read_unchanged(target).await?;
+                self.read_unchanged(&step.target).await?;
                 Err(Applied::Refused(failure.to_string()))
             }
             Err(failure) => Err(failure.into()),
@@ -118,29 +135,6 @@ impl Confirmed {
         } else {
             Err(Applied::Conflict)
         }
-    }
-
-    /// Appends one object as a line of JSON, and has it on disk before the write is sent.
-    fn back_up(&self, target: &Target, json: &str) -> anyhow::Result<()> {
-        let json = match *target.kind == kind::SECRET {
-            true => redact::secret(json)
-                .map_err(|error| anyhow::anyhow!(redact::decode_error(&error)))?,
-            false => json.trim_end().to_owned(),
-        };
-        let mut backup = self.backup.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = match &mut *backup {
-            Some(file) => file,
-            None => {
-                if let Some(folder) = self.backup_path.parent() {
-                    std::fs::create_dir_all(folder)?;
-                }
-                let file = create_private(&self.backup_path)?;
-                Progress::say(&format!("Backing up to {}", self.backup_path.display()));
-                backup.insert(file)
-            }
-        };
-        file.write_all((redact::stored(&json) + "\n").as_bytes())?;
-        Ok(file.sync_data()?)
     }
 }
 

@@ -2,7 +2,9 @@
 //! it checks rights, asks, backs up, sends pinned writes, and judges again after a conflict.
 
 mod apply;
+mod backup;
 mod driver;
+mod journal;
 mod plan;
 mod remedy;
 mod result;
@@ -14,7 +16,7 @@ mod writer;
 pub use apply::{Applied, Confirmed};
 pub use driver::Run;
 pub(crate) use driver::run;
-pub use plan::{Change, PatchOp, Plan, Step, Target, Undo, pointer};
+pub use plan::{Change, Patch, PatchOp, Plan, Step, Target, Undo, pointer};
 pub use remedy::{Attempt, Conclusion, Proposal, Recheck, Refusal, Remedy};
 pub use result::{Outcome, State, WriteResult};
 pub use rights::Right;

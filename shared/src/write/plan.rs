@@ -1,10 +1,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::backup::Backup;
 use crate::kind::Kind;
 use crate::object::Meta;
 use crate::text::{printable_json, shell_word};
-use crate::{Cell, Commands, Page, Tone};
+use crate::{Cell, Commands, Page, Tone, redact};
 
 /// A plan shows this many steps unless it is wide, or each comes with its command.
 const STEPS_SHOWN: usize = 50;
@@ -22,8 +23,10 @@ pub struct Plan {
 
 #[derive(Debug, Clone)]
 pub enum Undo {
-    /// The commands that take it back.
-    Commands(Vec<String>),
+    /// The command that takes it back.
+    Command(String),
+    /// The undo of its [`Patch`] has a secret, so a write saves it with the backup.
+    Saved,
     /// Why it cannot be taken back.
     Impossible(String),
 }
@@ -49,11 +52,30 @@ pub struct Target {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Change {
     /// A JSON Patch. The object is backed up first.
-    Patch(Vec<PatchOp>),
+    Patch(Patch),
     /// The object is backed up first.
     Delete,
     /// A PUT of the whole object to a subresource, which only adds to it: no backup is made.
     Put { subresource: &'static str, object: Value },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Patch {
+    /// As they are sent, with their true values.
+    pub operations: Vec<PatchOp>,
+    /// The same for a printed command. `None` if that would need a secret.
+    pub printed: Option<Vec<PatchOp>>,
+    /// The undo, if it has a secret and so cannot be printed.
+    pub secret_undo: Option<Vec<PatchOp>>,
+}
+
+/// What a plan is shown for.
+#[derive(Clone, Copy)]
+pub(super) enum Setting<'a> {
+    /// It is made from files, so the user carries it out with kubectl.
+    Files,
+    DryRun,
+    Write(&'a Backup),
 }
 
 /// `path` comes from [`pointer`].
@@ -95,14 +117,15 @@ impl Target {
 
     /// `kubectl patch` with these operations, unpinned: for an undo.
     pub fn patch_command(&self, commands: &Commands, operations: &[PatchOp]) -> String {
-        let (resource, patch) = (self.kind.resource(), json!(operations).to_string());
-        let patch = printable_json(&patch);
+        let patch = json!(operations).to_string();
+        self.kubectl_patch(commands, ["-p", &printable_json(&patch)])
+    }
+
+    fn kubectl_patch(&self, commands: &Commands, patch: [&str; 2]) -> String {
+        let resource = self.kind.resource();
         let namespace = self.namespace.iter().flat_map(|namespace| ["-n", namespace]);
-        commands.client(["patch", &resource, &self.name].into_iter().chain(namespace).chain([
-            "--type=json",
-            "-p",
-            &patch,
-        ]))
+        let object = ["patch", &resource, &self.name].into_iter().chain(namespace);
+        commands.client(object.chain(["--type=json"]).chain(patch))
     }
 }
 
@@ -130,7 +153,7 @@ impl Step {
     pub(super) fn request(&self) -> (String, Value) {
         let pins = self.target.pins().map(|(field, value)| (field.to_owned(), json!(value)));
         match &self.change {
-            Change::Patch(operations) => (self.target.path(), json!(self.pinned(operations))),
+            Change::Patch(patch) => (self.target.path(), json!(self.pinned(&patch.operations))),
             Change::Delete => {
                 let preconditions: serde_json::Map<_, _> = pins.collect();
                 (
@@ -148,15 +171,24 @@ impl Step {
         }
     }
 
-    /// A shell command that makes this change, and fails if the object has changed.
-    pub fn command(&self, commands: &Commands) -> String {
-        let verb = match &self.change {
-            Change::Patch(operations) => {
-                return self.target.patch_command(commands, &self.pinned(operations));
+    pub(super) fn is_backed_up(&self) -> bool {
+        !matches!(self.change, Change::Put { .. })
+    }
+
+    /// A shell command that makes this change, and fails if the object has changed. There is none
+    /// if it would hold a secret: masked, it would write the mask.
+    pub fn command(&self, commands: &Commands) -> Option<String> {
+        let command = match &self.change {
+            Change::Patch(patch) => {
+                self.target.patch_command(commands, &self.pinned(patch.printed.as_ref()?))
             }
-            Change::Delete => "delete",
-            Change::Put { .. } => "replace",
+            Change::Delete => self.raw_command("delete", commands),
+            Change::Put { .. } => self.raw_command("replace", commands),
         };
+        (!redact::has_secret(&command)).then_some(command)
+    }
+
+    fn raw_command(&self, verb: &str, commands: &Commands) -> String {
         let (path, body) = self.request();
         let body = body.to_string();
         format!(
@@ -168,10 +200,20 @@ impl Step {
 }
 
 impl Plan {
-    pub(super) fn page(&self, heading: &str, commands: Option<&Commands>, mut page: Page) -> Page {
+    pub(super) fn page(
+        &self,
+        heading: &str,
+        setting: Setting,
+        commands: &Commands,
+        mut page: Page,
+    ) -> Page {
+        let has_commands = matches!(setting, Setting::Files) && !self.steps.is_empty();
         page.paragraph("", Cell::new(heading, Tone::Strong));
-        page.paragraph("", format!("{}:", self.title));
-        let most = if commands.is_some() { usize::MAX } else { STEPS_SHOWN };
+        page.paragraph(
+            "",
+            format!("{}{}", self.title, if self.steps.is_empty() { "." } else { ":" }),
+        );
+        let most = if has_commands { usize::MAX } else { STEPS_SHOWN };
         let (shown, folded) = page.fold(&self.steps, most);
         for step in shown {
             page.paragraph("  - ", format!("{}: {}", step.target, step.summary));
@@ -181,26 +223,72 @@ impl Plan {
         for caution in &self.cautions {
             page.paragraph(Cell::new("Caution: ", Tone::Warning), caution);
         }
-        match &self.undo {
-            Undo::Impossible(why) => {
-                page.paragraph(Cell::new("Cannot be undone: ", Tone::Warning), why)
-            }
-            Undo::Commands(undo) => {
-                page.line(["To undo:"]);
-                undo.iter().for_each(|command| page.line(["  ", command]));
-            }
-        }
-        if let Some(commands) = commands {
-            let is_pinned = self.steps.iter().all(|step| step.target.resource_version.is_some());
-            page.heading(match is_pinned {
-                true => "Commands. Each one fails if its object has changed:",
-                false => {
-                    "Commands. The input has no resourceVersion, so check the objects again first:"
-                }
-            });
-            self.steps.iter().for_each(|step| page.line(["  ", &step.command(commands)]));
+        self.draw_backup(setting, &mut page);
+        self.draw_undo(setting, commands, &mut page);
+        if has_commands {
+            self.draw_commands(commands, &mut page);
         }
         page.line([""]);
         page
+    }
+
+    fn draw_backup(&self, setting: Setting, page: &mut Page) {
+        if !self.steps.iter().any(Step::is_backed_up) {
+            return;
+        }
+        let file = match setting {
+            Setting::Files => return page.paragraph("Backup: ", "these commands make none."),
+            Setting::DryRun => "a real run writes one".to_owned(),
+            Setting::Write(backup) => backup.path.display().to_string(),
+        };
+        let words = "It holds the true values, also passwords and keys. Only you can read it.";
+        page.paragraph("Backup: ", format!("{file}. {words}"));
+    }
+
+    fn draw_undo(&self, setting: Setting, commands: &Commands, page: &mut Page) {
+        let lead = Cell::new("Cannot be undone: ", Tone::Warning);
+        let undo = match (&self.undo, setting) {
+            (Undo::Impossible(why), _) => return page.paragraph(lead, why),
+            (Undo::Saved, Setting::Files) => {
+                let why = "a value is masked. Run this on the cluster itself, to get an undo.";
+                return page.paragraph(lead, why);
+            }
+            (Undo::Saved, Setting::DryRun) => {
+                let how =
+                    "a value is masked. A real run prints an undo that reads it from the backup.";
+                return page.paragraph("To undo: ", how);
+            }
+            (Undo::Saved, Setting::Write(backup)) => {
+                let file = backup.undo_path.display().to_string();
+                let undo =
+                    |step: &Step| step.target.kubectl_patch(commands, ["--patch-file", &file]);
+                self.steps.iter().map(undo).collect()
+            }
+            (Undo::Command(command), _) => vec![command.clone()],
+        };
+        page.line(["To undo:"]);
+        undo.iter().for_each(|command| page.line(["  ", command]));
+    }
+
+    fn draw_commands(&self, commands: &Commands, page: &mut Page) {
+        if self.steps.iter().all(|step| step.target.resource_version.is_some()) {
+            page.heading("Commands. Each one fails if its object has changed:");
+        } else {
+            page.heading(
+                "Commands. The input has no resourceVersion, so check the objects again first:",
+            );
+        }
+        for step in &self.steps {
+            match step.command(commands) {
+                Some(command) => page.line(["  ", &command]),
+                None => page.paragraph(
+                    "  ",
+                    format!(
+                        "There is none for {}, because a value is masked. Run this on the cluster itself.",
+                        step.target
+                    ),
+                ),
+            }
+        }
     }
 }

@@ -23,7 +23,8 @@ pub struct Outcome {
     pub state: State,
     /// What was done, or why not.
     pub detail: String,
-    /// In a dry run, a shell command that makes the change unless the object has changed.
+    /// In a dry run, a shell command that makes the change unless the object has changed. Absent if
+    /// it would need a masked value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
 }

@@ -37,17 +37,23 @@ pub struct Wait {
     started: Instant,
     limit: Duration,
     quiet: Duration,
+    least_pause: Duration,
 }
 
 impl Wait {
     /// Starts the clock. A limit of 0 looks once.
     pub fn up_to(limit: Duration) -> Self {
-        Self { started: Instant::now(), limit, quiet: Duration::ZERO }
+        Self { started: Instant::now(), limit, quiet: Duration::ZERO, least_pause: Duration::ZERO }
     }
 
     /// Does not say what it is waiting for until this long has passed.
     pub fn quiet_for(self, quiet: Duration) -> Self {
         Self { quiet, ..self }
+    }
+
+    /// Looks no more often than this.
+    pub fn every(self, least_pause: Duration) -> Self {
+        Self { least_pause, ..self }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -89,7 +95,8 @@ impl Wait {
             (last, cut_off) = (now, deadline);
             // A slow server is asked less often.
             let slowness = began.elapsed().min(LONGEST_PAUSE * 5);
-            sleep_until(deadline.min(Instant::now() + pause.max(slowness))).await;
+            sleep_until(deadline.min(Instant::now() + pause.max(slowness).max(self.least_pause)))
+                .await;
             if Instant::now() >= deadline {
                 return Err(last);
             }

@@ -1,8 +1,13 @@
 //! Shows a plan, asks for consent, and prints the result.
 
+use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Write};
 use std::path::PathBuf;
+use std::rc::Rc;
 
+use super::backup::Backup;
+use super::journal::Journal;
+use super::plan::Setting;
 use super::result::TypedResult;
 use super::{Conclusion, Confirmed, Outcome, Plan, Refusal, State, Step, WriteResult};
 use crate::{Context, Error, Exit, Output, Report, Source};
@@ -25,6 +30,10 @@ pub struct Writer<'a> {
     pub(super) source: &'a Source,
     pub(super) output: &'a Output,
     flags: WriteFlags,
+    backup: Rc<Backup>,
+    pub(super) journal: Rc<RefCell<Journal>>,
+    /// Of the plan that was confirmed, until the result is printed.
+    unreported: RefCell<Option<Context>>,
 }
 
 pub enum Decision {
@@ -48,7 +57,16 @@ impl<'a> Writer<'a> {
         } else if !matches!(output.format(), "table" | "wide" | "json" | "yaml") {
             "a write prints as table, wide, json or yaml"
         } else {
-            return Ok(Self { source, output, flags: flags.clone() });
+            let backup = Backup::new(flags.backup_dir.as_deref(), source.plugin())
+                .map_err(|error| Error::file("the backup's folder", error))?;
+            return Ok(Self {
+                source,
+                output,
+                flags: flags.clone(),
+                backup: backup.into(),
+                journal: Rc::default(),
+                unreported: RefCell::default(),
+            });
         };
         Err(Error::Usage(refusal.to_owned()))
     }
@@ -78,8 +96,12 @@ impl<'a> Writer<'a> {
             }
             None => format!("Plan from {}", context.source),
         };
-        let commands = cluster.is_none().then_some(&context.commands);
-        let page = plan.page(&heading, commands, self.output.page());
+        let setting = match (&cluster, self.flags.dry_run) {
+            (None, _) => Setting::Files,
+            (Some(_), true) => Setting::DryRun,
+            (Some(_), false) => Setting::Write(&self.backup),
+        };
+        let page = plan.page(&heading, setting, &context.commands, self.output.page());
         if self.prints_data() {
             self.output.print_aside(&page)?
         } else {
@@ -88,7 +110,11 @@ impl<'a> Writer<'a> {
 
         let stop = |summary: &str, state: State, failure: Option<String>| {
             let outcome = |step: &Step| Outcome {
-                command: Some(step.command(&context.commands)).filter(|_| state == State::Planned),
+                command: if state == State::Planned {
+                    step.command(&context.commands)
+                } else {
+                    None
+                },
                 ..Outcome::new(step.target.to_string(), state, &step.summary)
             };
             let outcomes = if self.prints_data() {
@@ -101,16 +127,29 @@ impl<'a> Writer<'a> {
         };
         match cluster.filter(|_| !self.flags.dry_run) {
             None => stop("Dry run: nothing was written.", State::Planned, None),
-            Some(_) if !self.flags.yes && !ask()? => stop(
+            Some(_) if !self.flags.yes && !ask().await? => stop(
                 "Nothing was written.",
                 State::NotDone,
                 Some("the plan was not confirmed".to_owned()),
             ),
             Some(cluster) => {
-                let folder = self.flags.backup_dir.clone().unwrap_or_default();
-                Ok(Decision::Go(Confirmed::new(cluster, folder, self.source.plugin())))
+                self.journal.borrow_mut().begin(&plan.steps);
+                self.unreported.replace(Some(context.clone()));
+                Ok(Decision::Go(Confirmed::new(cluster, self.backup.clone(), self.journal.clone())))
             }
         }
+    }
+
+    /// For a run that a signal or an error has ended.
+    pub(super) fn print_early_end(&self, error: anyhow::Error) -> anyhow::Result<Exit> {
+        if let Some(context) = self.unreported.take() {
+            let conclusion = self.journal.borrow().conclusion(format!("{error:#}"));
+            return self.print_conclusion(&context, conclusion);
+        }
+        if self.journal.borrow().is_closed {
+            anyhow::bail!("interrupted. Nothing was written");
+        }
+        Err(error)
     }
 
     pub(crate) fn print_refusal(
@@ -126,6 +165,7 @@ impl<'a> Writer<'a> {
         context: &Context,
         conclusion: Conclusion,
     ) -> anyhow::Result<Exit> {
+        self.unreported.take();
         let Conclusion { summary, outcomes, failure, next, as_of } = conclusion;
         let texts = next.iter().map(|next| next.text.clone()).collect();
         let result = WriteResult { dry_run: self.flags.dry_run, outcomes, next: texts };
@@ -137,7 +177,12 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn ask() -> Result<bool, Error> {
+/// On another thread, so that Ctrl-C is heard meanwhile.
+async fn ask() -> anyhow::Result<bool> {
+    Ok(tokio::task::spawn_blocking(ask_and_wait).await??)
+}
+
+fn ask_and_wait() -> Result<bool, Error> {
     if !std::io::stdin().is_terminal() {
         return Err(Error::Usage(
             "nothing was written: there is no terminal to ask on, so add --yes".to_owned(),

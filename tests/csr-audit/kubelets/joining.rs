@@ -1,15 +1,13 @@
 //! New nodes. Most of the time is waiting, so the stories share a control plane and run at once.
 
 use std::thread;
+use std::time::Duration;
 
 use harness::{ControlPlane, Plugin};
 
-use super::{
-    approved_for, assert_recovered, await_new_bootstrap_csr, boot, bootstrap_csrs, reboot,
-    switch_off,
-};
+use super::{approved_for, assert_recovered, boot, bootstrap_csrs, reboot, switch_off};
 use crate::runbooks::shell;
-use crate::scene::{CSRS, Scene, plugin};
+use crate::scene::{Scene, plugin};
 
 #[test]
 fn only_the_real_host_of_each_node_gets_certificates() {
@@ -18,7 +16,7 @@ fn only_the_real_host_of_each_node_gets_certificates() {
         let stories = [
             a_node_joins_and_a_later_host_cannot_take_its_name,
             a_kubelet_restarts_while_it_waits,
-            a_slow_host_and_a_quick_one_ask_for_one_name,
+            two_hosts_ask_for_one_name,
         ];
         thread::scope(|scope| {
             for story in stories {
@@ -56,54 +54,66 @@ fn a_node_joins_and_a_later_host_cannot_take_its_name(plane: &ControlPlane, scen
 fn a_kubelet_restarts_while_it_waits(plane: &ControlPlane, scene: &Scene) {
     scene.machine("w1", "10.0.0.20", false);
     let mut host = boot(plane, "w1", "10.0.0.20");
+    let lost = bootstrap_csrs(scene, "w1").remove(0);
     reboot(plane, &mut host);
-    let contested = bootstrap_csrs(scene, "w1");
-    assert_eq!(contested.len(), 2);
     approve(plane, "w1").run().assert_code(1).assert_stdout("--resolve-contests");
     assert_eq!(approved_for(scene, "w1").len(), 0);
 
-    // The report's own advice, as it stands.
     let shell = shell(plane);
-    let audit = shell.arg("kubectl csr-audit --node=w1 -o json").run();
+    let mut running = shell.arg(format!("{} --yes", advice(&shell, "w1"))).spawn();
+    running.wait_for("Waiting until only one key");
+    assert_eq!(approved_for(scene, "w1").len(), 0);
+    // In place of the wait, which `a_contest_ends_by_the_kubelets_own_timeout` sits through.
+    scene.age(plane, &lost, 18 * 60);
+    running.wait().assert_code(0).assert_stdout("1 of 1 node done");
+    assert_recovered(scene, &mut host);
+}
+
+/// The report's own command for this node's contest.
+fn advice(shell: &Plugin, node: &str) -> String {
+    let audit = shell.arg(format!("kubectl csr-audit --node={node} -o json")).run();
     let findings = audit.json()["findings"].as_array().unwrap().clone();
     let finding = findings.iter().find(|it| it["code"] == "csr-contested");
     let advice = finding.and_then(|it| it["command"].as_str());
     let advice = advice.unwrap_or_else(|| panic!("no command for the contest:\n{audit}"));
     assert!(advice.contains("approve") && advice.contains("--resolve-contests"), "{advice}");
-    shell.arg(format!("{advice} --yes")).run().assert_code(0).assert_stdout("1 of 1 node done");
-    assert_recovered(scene, &mut host);
-
-    let files = std::fs::read_dir(shell.dir()).unwrap();
-    let backup: String =
-        files.map(|it| std::fs::read_to_string(it.unwrap().path()).unwrap()).collect();
-    for name in contested {
-        assert!(backup.contains(&name) && !bootstrap_csrs(scene, "w1").contains(&name), "{name}");
-    }
+    advice.to_owned()
 }
 
-fn a_slow_host_and_a_quick_one_ask_for_one_name(plane: &ControlPlane, scene: &Scene) {
+fn two_hosts_ask_for_one_name(plane: &ControlPlane, scene: &Scene) {
     scene.machine("w2", "10.0.0.30", false);
     let mut host = boot(plane, "w2", "10.0.0.30");
-    // Each lost CSR doubles a kubelet's pause, up to 32 seconds. The rival's will be 2 seconds.
-    for _ in 0..4 {
-        let mark = plane.mark();
-        scene.api.delete(format!("{CSRS}/{}", bootstrap_csrs(scene, "w2")[0]));
-        await_new_bootstrap_csr(plane, &mut host, mark);
-    }
+    let real = bootstrap_csrs(scene, "w2").remove(0);
     let mut rival = boot(plane, "w2", "10.0.0.31");
-    let resolve = approve(plane, "w2").arg("--resolve-contests");
-    resolve.run().assert_code(1).assert_stdout("2 keys came back");
-    assert_eq!(approved_for(scene, "w2").len(), 0);
-    assert_eq!((host.client_certificate(), rival.client_certificate()), (None, None));
+    let resolve = approve(plane, "w2").args(["--resolve-contests", "--timeout=3s"]);
+    resolve.run().assert_code(1).assert_stdout("still contested");
 
-    // The admin finds the wrong host, and switches it off. Its CSR stays behind.
+    // The admin switches the wrong host off. Its silence proves nothing, so the admin must choose.
     rival.stop();
-    resolve.run().assert_code(0);
-    host.eventually("it is Ready", |it| it.ready().as_deref() == Some("True"));
-    host.eventually("only its lack of a serving certificate keeps the API server out", |it| {
-        it.try_reach().is_err_and(|error| error.message.contains("tls: internal error"))
-    });
-    approve(plane, "w2").arg("--watch").run().assert_code(0).assert_stdout("1 of 1 node done");
+    resolve.run().assert_code(1).assert_stdout("still contested");
+    assert_eq!(approved_for(scene, "w2").len(), 0);
+    approve(plane, "w2").args(["--watch", &real]).run().assert_code(0);
     assert_recovered(scene, &mut host);
     assert_eq!(rival.client_certificate(), None);
+}
+
+#[test]
+#[ignore = "it waits for 18 minutes"]
+fn a_contest_ends_by_the_kubelets_own_timeout() {
+    ControlPlane::options().with_kubelets(|plane| {
+        let (scene, shell) = (&Scene::openshift(plane), shell(plane));
+        scene.machine("w1", "10.0.0.20", false);
+        scene.machine("w2", "10.0.0.30", false);
+        let mut restarted = boot(plane, "w1", "10.0.0.20");
+        reboot(plane, &mut restarted);
+        let rivals = ["10.0.0.30", "10.0.0.31"].map(|address| boot(plane, "w2", address));
+        let [alone, contested] =
+            ["w1", "w2"].map(|node| shell.arg(format!("{} --yes", advice(&shell, node))).spawn());
+
+        let limit = Duration::from_secs(20 * 60);
+        contested.wait_within(limit).assert_code(1).assert_stdout("Two hosts claim");
+        alone.wait_within(limit).assert_code(0).assert_stdout("1 of 1 node done");
+        assert_recovered(scene, &mut restarted);
+        assert_eq!(rivals.map(|host| host.client_certificate()), [None, None]);
+    });
 }

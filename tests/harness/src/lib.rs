@@ -79,6 +79,7 @@
 //! plane.writes_by("kubectl-csr-audit", mark);
 //!
 //! plane.stop_api(); plane.start_api(); plane.stop_signer(); plane.start_signer();
+//! plane.back_up_etcd(); plane.restore_etcd(0); plane.store("certificatesigningrequests/a", &csr);
 //! plane.kubectl(["get", "csr", "-o", "yaml"]).stdout;
 //! eventually("the certificate is issued", || api.get(&csr)["status"]["certificate"].is_string());
 //! ```
@@ -115,6 +116,7 @@
 //! proxy.before(Request::is_write, move || api.delete(&csr)); // a change between plan and write
 //! proxy.page_size(2); // so that a short list has continue tokens
 //! proxy.random(seed, 0.2, Fault::ALL); // watches pass untouched
+//! proxy.kill_at_each_step(&write, 2, || reset(), |second_run| check(second_run));
 //! proxy.calm();
 //! proxy.injected(); // BTreeMap<Fault, usize>; also proxy.requests(), proxy.count(Request::is_write)
 //!

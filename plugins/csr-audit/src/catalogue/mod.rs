@@ -154,13 +154,14 @@ pub const CSR_CONTESTED: Code = Code {
     name: "csr-contested",
     severity: Severity::Error,
     summary: "Two keys claim the same node name",
-    meaning: "Two bootstrap CSRs have the same node name and different keys. Both are under 15 \
-        minutes old. Either the kubelet restarted, or two hosts have the same name, or someone \
+    meaning: "Two bootstrap CSRs have the same node name and different keys, and a kubelet may \
+        be behind each. Either the kubelet restarted, or two hosts have the same name, or someone \
         impersonates the node. All hosts share the bootstrap credential, so the cluster cannot \
         show which CSR is the real one.",
-    action: "Run `approve --resolve-contests`. It deletes the CSRs, and only a running kubelet \
-        asks again. If one of the CSRs is already approved, that does not help. Then `approve` \
-        the other by name, but only if you know that its kubelet restarted.",
+    action: "If you know the real CSR, `approve` it by name. Otherwise run `approve \
+        --resolve-contests`. It waits up to 20 minutes, because only a running kubelet asks \
+        again. If one of the CSRs is already approved, that does not help. Then approve the other \
+        by name, but only if you know that its kubelet restarted.",
 };
 
 pub const CSR_WAITING: Code = Code {

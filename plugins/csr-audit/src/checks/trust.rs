@@ -131,8 +131,8 @@ pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<F
         let (next, advice) = suggest.for_node(case);
         let resolves = matches!(Fix::of(case), Some(Fix::Approve { .. })) && suggest.can_approve();
         let method = resolves.then_some({
-            "only a running kubelet asks again when its CSR is deleted. The next command uses this \
-             to find the key that is in use"
+            "only a running kubelet asks again after 15 minutes. The next command waits for that, \
+             to find the key that is in use. If you know the real CSR, approve it by name"
         });
         let has_expired = case.judgement.cause == Cause::NodeSilent;
         (Finding::new(&CSR_CONTESTED, format!("node/{node}"), message))

@@ -1,4 +1,4 @@
-//! `approve --resolve-contests`: waits for the kubelets to ask again, and approves the winners.
+//! `approve --resolve-contests`: waits for the contests to end, and approves the winners.
 
 use std::time::Duration;
 
@@ -8,16 +8,15 @@ use crate::gather::Gather;
 use crate::model::Audit;
 use crate::plan::{Approval, contest};
 
-/// The wait starts again after an outage, and gets this much more time for that.
-const SPARE: Duration = Duration::from_secs(120);
+/// Each look reads all the evidence, and the wait lasts for minutes.
+const PAUSE: Duration = Duration::from_secs(5);
 
 /// After a timeout, `approval` says how far each contest came.
 pub async fn resolve(approval: &mut Approval, gather: &Gather, run: &Run<'_>) {
     let Some(confirmed) = run.confirmed().filter(|_| !approval.resolution.is_over()) else {
         return;
     };
-    super::shorten("CLUSTER_TRIAGE_TEST_CONTEST", &mut approval.resolution.period);
-    let wait = Wait::up_to(approval.resolution.period.unsigned_abs() + SPARE);
+    let wait = Wait::up_to(approval.contest_limit).every(PAUSE);
     let look = async || match run.read_again(gather).await {
         Ok((evidence, context)) => {
             let steps = approval.start_winners(&Audit::of(&evidence, &context));
@@ -28,7 +27,7 @@ pub async fn resolve(approval: &mut Approval, gather: &Gather, run: &Run<'_>) {
             }
         }
         Err(why) => {
-            approval.resolution.restart();
+            approval.resolution.note_outage();
             Look::Unreadable(why)
         }
     };

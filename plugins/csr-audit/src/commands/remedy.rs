@@ -53,11 +53,11 @@ impl write::Remedy for Remedy {
         match intent {
             Intent::Approve(mut approval) => {
                 contest::resolve(&mut approval, &self.gather, run).await;
-                let attempts = approval.approvals(attempts);
+                let attempts = [attempts, approval.take_winners()].concat();
                 let signed = wait::for_signer(&approval, &attempts, run.source()).await?;
                 Ok(approval.conclude(&attempts, &signed, run.output().format()))
             }
-            Intent::Watch(watch) => watch::run(watch, &attempts, &self.gather, run).await,
+            Intent::Watch(watch) => watch::run(watch, &self.gather, run).await,
             Intent::Deny(denial) => Ok(denial.conclude(&attempts)),
             Intent::Prune(pruning) => Ok(pruning.conclude(&attempts)),
         }

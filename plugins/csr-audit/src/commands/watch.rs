@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Context as _;
 use tokio::time::{Instant, sleep, timeout};
 use triage::live::{WatchEvent, Watcher};
-use triage::write::{Attempt, Conclusion, Confirmed, Run};
-use triage::{Progress, Query, kind};
+use triage::write::{Conclusion, Confirmed, Run};
+use triage::{Progress, Query, StopSignal, kind};
 
 use crate::evidence::objects::Named;
 use crate::gather::Gather;
@@ -19,27 +19,22 @@ const REFRESH: Duration = Duration::from_secs(3);
 /// Lets a burst of changes end before the next reading.
 const DEBOUNCE: Duration = Duration::from_millis(250);
 
-pub async fn run(
-    mut watch: Watch,
-    deletions: &[Attempt],
-    gather: &Gather,
-    run: &Run<'_>,
-) -> anyhow::Result<Conclusion> {
+pub async fn run(mut watch: Watch, gather: &Gather, run: &Run<'_>) -> anyhow::Result<Conclusion> {
     let confirmed = run.confirmed().context("the watch was not confirmed")?;
     super::shorten("CLUSTER_TRIAGE_TEST_QUIET", &mut watch.tracker.quiet_period);
-    super::shorten("CLUSTER_TRIAGE_TEST_CONTEST", &mut watch.tracker.resolution.period);
     let (limit, limit_text) = (watch.limit, watch.limit_text());
     Progress::say(&format!("Watching for up to {limit_text}"));
     if !watch.tracker.resolution.is_over() {
         Progress::say(&contest::waiting(&watch.tracker.resolution));
     }
     let mut follower = Follower { watch, confirmed, said: HashSet::new(), outage: None };
+    let mut stop = StopSignal::listen()?;
     let cut_short = tokio::select! {
         () = follower.follow(gather, run) => None,
         () = sleep(limit) => Some(format!("after {limit_text}")),
-        Ok(()) = tokio::signal::ctrl_c() => Some("when interrupted".to_owned()),
+        () = stop.requested() => Some("when interrupted".to_owned()),
     };
-    Ok(follower.watch.conclude(deletions, cut_short, follower.outage, run.output().format()))
+    Ok(follower.watch.conclude(cut_short, follower.outage, run.output().format()))
 }
 
 struct Follower<'a> {
@@ -68,7 +63,7 @@ impl Follower<'_> {
                     self.approve(&Audit::of(&evidence, &context)).await;
                 }
                 Err(why) => {
-                    self.watch.tracker.resolution.restart();
+                    self.watch.tracker.resolution.note_outage();
                     if self.outage.replace(why.clone()).is_none() {
                         Progress::say(&format!("Cannot read the cluster. Still trying: {why}"));
                     }

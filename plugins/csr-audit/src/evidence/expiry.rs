@@ -22,6 +22,7 @@ pub const SERVED: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: |_| false,
     weight: Weight::Needed,
+    to_save: str::to_owned,
 };
 
 #[derive(Default)]

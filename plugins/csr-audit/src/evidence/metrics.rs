@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use triage::{Fold, Line, Sample, TextKind, Weight, text};
 
 pub const CURRENT: &str = "mapi_current_pending_csr";
 const LIMIT: &str = "mapi_max_pending_csr";
+const NAME_LABEL: &str = "__name__";
 /// The labels of a second approver, for Cluster API, which exports the same names.
 const TWIN: &str = "machine-approver-capi";
 
@@ -17,6 +18,7 @@ pub const EXPOSITION: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: is_exposition,
     weight: Weight::Monitoring,
+    to_save: str::to_owned,
 };
 
 pub const QUERY_RESULT: TextKind = TextKind {
@@ -26,6 +28,7 @@ pub const QUERY_RESULT: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: is_query_result,
     weight: Weight::Monitoring,
+    to_save: query_result_to_save,
 };
 
 fn is_exposition(sample: &Sample) -> bool {
@@ -136,48 +139,71 @@ pub fn parse_exposition(page: &str) -> Result<Reading, String> {
     samples.reading()
 }
 
-/// Reads the reply to an instant or a range query.
-pub fn parse_query_result(json: &str) -> Result<Reading, String> {
-    #[derive(Deserialize)]
-    struct Reply {
-        error: Option<String>,
-        data: Option<Data>,
+/// The reply to an instant or a range query.
+#[derive(Serialize, Deserialize)]
+struct Reply {
+    error: Option<String>,
+    data: Option<Data>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Data {
+    result: Vec<Series>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Series {
+    #[serde(default)]
+    metric: BTreeMap<String, String>,
+    value: Option<(f64, String)>,
+    #[serde(default)]
+    values: Vec<(f64, String)>,
+}
+
+impl Reply {
+    /// Keeps only the two gauges, each with its name and its last sample.
+    fn parse(json: &str) -> serde_json::Result<Self> {
+        // Only the first value is read, as a shell's prompt often follows a reply without a newline.
+        let mut reply = Self::deserialize(&mut serde_json::Deserializer::from_str(json))?;
+        if let Some(Data { result }) = &mut reply.data {
+            result.retain(Series::is_wanted);
+            for series in result {
+                series.metric.retain(|label, _| label == NAME_LABEL);
+                series.value = series.value.take().or(std::mem::take(&mut series.values).pop());
+            }
+        }
+        Ok(reply)
     }
-    #[derive(Deserialize)]
-    struct Data {
-        result: Vec<Series>,
-    }
-    #[derive(Deserialize)]
-    struct Series {
-        #[serde(default)]
-        metric: BTreeMap<String, String>,
-        value: Option<(f64, String)>,
-        #[serde(default)]
-        values: Vec<(f64, String)>,
+}
+
+impl Series {
+    /// An aggregation such as max() drops the name.
+    fn name(&self) -> &str {
+        self.metric.get(NAME_LABEL).map_or(CURRENT, String::as_str)
     }
 
-    // Only the first value is read, as a shell's prompt often follows a reply without a newline.
-    let reply =
-        Reply::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-            format!(
-                "it is not a Prometheus query result: {}",
-                text::shorten(&error.to_string(), 120)
-            )
-        })?;
+    fn is_wanted(&self) -> bool {
+        let is_twin = self.metric.values().any(|label| label.contains(TWIN));
+        [CURRENT, LIMIT].contains(&self.name()) && !is_twin
+    }
+}
+
+fn query_result_to_save(json: &str) -> String {
+    Reply::parse(json).and_then(|reply| serde_json::to_string(&reply)).unwrap_or_default()
+}
+
+pub fn parse_query_result(json: &str) -> Result<Reading, String> {
+    let reply = Reply::parse(json).map_err(|error| {
+        format!("it is not a Prometheus query result: {}", text::shorten(&error.to_string(), 120))
+    })?;
     let Some(data) = reply.data else {
         let error = reply.error.unwrap_or_else(|| "it has no data".to_owned());
         return Err(format!("the query failed: {}", text::shorten(&error, 200)));
     };
     let mut samples = Samples::default();
     for series in &data.result {
-        // An aggregation such as max() drops the name.
-        let name = series.metric.get("__name__").map_or(CURRENT, String::as_str);
-        let is_twin = series.metric.values().any(|label| label.contains(TWIN));
-        if let Some((time, value)) = series.value.as_ref().or(series.values.last())
-            && [CURRENT, LIMIT].contains(&name)
-            && !is_twin
-        {
-            samples.add(name, value, *time);
+        if let Some((time, value)) = &series.value {
+            samples.add(series.name(), value, *time);
         }
     }
     Ok(Reading { is_scraped: true, ..samples.reading()? })

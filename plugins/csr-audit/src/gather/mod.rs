@@ -111,7 +111,7 @@ impl triage::Gather for Gather {
         let gauge = GaugeKeys::new(needs);
         Keys {
             csrs: match self.is_for_write {
-                true => CsrKeys::Write(needs.objects(csrs)),
+                true => CsrKeys::Write(needs.whole_objects(csrs)),
                 false => CsrKeys::Inspection(needs.objects(csrs), gauge),
             },
             nodes: needs.objects(Query::list(&kind::NODE)),

@@ -84,7 +84,7 @@ pub fn has_wrong_signature(case: &Case) -> bool {
 pub struct Selection<'c, 'a> {
     pub taken: Vec<&'c Case<'a>>,
     pub held: Vec<(&'c Case<'a>, Hold)>,
-    /// The CSRs to delete for `--resolve-contests`.
+    /// The CSRs whose contest `--resolve-contests` waits for.
     pub contested: Vec<&'c Case<'a>>,
 }
 

@@ -1,33 +1,38 @@
-//! `--resolve-contests`. A running kubelet whose CSR is deleted creates a new one. A key that was
-//! lost in a restart does not. So the keys that come back are the hosts that claim the name.
+//! `--resolve-contests`. A running kubelet replaces its CSR after 15 minutes, whatever it has
+//! missed. A key that was lost in a restart does not. So a contest with one host ends by itself.
+//!
+//! Nothing is written while it lasts. A run that is killed leaves the contest as it was.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
+use super::succession::{KUBELET_PAUSE, are_rivals, is_claim, may_still_ask};
 use super::{Audit, Case};
-use crate::catalogue::Verdict;
-
-/// A kubelet waits up to about 35 seconds before it asks again.
-pub const SLOWEST_KUBELET: SignedDuration = SignedDuration::from_secs(45);
 
 type Uid = Option<String>;
 
-/// The contests whose CSRs were deleted, by the node's name in lower case.
+/// The contests that a run waits for, by the node's name in lower case.
+#[derive(Default)]
 pub struct Resolution {
-    /// How long the kubelets get to ask again.
-    pub period: SignedDuration,
-    /// Since when the cluster has answered without a break.
-    since: Option<Timestamp>,
+    contact: Contact,
     contests: BTreeMap<String, Contest>,
 }
 
+#[derive(Default, Clone, Copy)]
+enum Contact {
+    #[default]
+    Unbroken,
+    Lost,
+    BackSince(Timestamp),
+}
+
+#[derive(Default)]
 struct Contest {
-    deleted: BTreeSet<Uid>,
-    /// The node's other CSRs at the time of the plan. They did not come back.
-    earlier: BTreeSet<Uid>,
-    /// The newest CSR of each key that came back. A key counts even if its CSR goes again.
-    keys: BTreeMap<Vec<u8>, Claim>,
+    /// The node's CSRs at the time of the plan.
+    planned: BTreeSet<Uid>,
+    /// The name of each CSR that was seen in the contest.
+    rivals: BTreeMap<Uid, String>,
     ending: Option<Ending>,
 }
 
@@ -40,75 +45,88 @@ pub struct Claim {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
     OneKey(Claim),
-    /// The names of their CSRs.
-    SeveralKeys(Vec<String>),
+    /// Someone else chose this one.
+    Approved(Claim),
+    /// This CSR came too soon to be a kubelet's next one.
+    NewRival(String),
     NoKey,
-    /// This CSR still exists, so its kubelet had no reason to ask again.
-    NotDeleted(String),
+    /// This CSR was deleted, which proves nothing about its key.
+    Deleted(String),
 }
 
-fn is_claim(case: &&Case) -> bool {
-    case.csr.is_bootstrap() && case.verdict() != Verdict::Invalid
+impl Claim {
+    fn of(case: &Case) -> Self {
+        Self { name: case.csr.name().to_owned(), uid: case.csr.meta.uid.clone() }
+    }
+}
+
+impl Ending {
+    pub fn winner(&self) -> Option<&Claim> {
+        match self {
+            Self::OneKey(claim) | Self::Approved(claim) => Some(claim),
+            Self::NewRival(_) | Self::NoKey | Self::Deleted(_) => None,
+        }
+    }
+}
+
+/// Each node's bootstrap CSRs, oldest first.
+fn claims_by_node<'c, 'a>(audit: &'c Audit<'a>) -> BTreeMap<String, Vec<&'c Case<'a>>> {
+    let mut by_node: BTreeMap<String, Vec<&Case>> = BTreeMap::new();
+    for case in audit.cases.iter().filter(|case| is_claim(case)) {
+        by_node.entry(case.node().to_ascii_lowercase()).or_default().push(case);
+    }
+    by_node.values_mut().for_each(|claims| claims.sort_by_key(|case| case.csr.created()));
+    by_node
 }
 
 impl Resolution {
-    pub fn new(audit: &Audit, to_delete: &[&Case]) -> Self {
-        let mut contests: BTreeMap<String, Contest> = BTreeMap::new();
-        for case in to_delete {
-            let new = || Contest {
-                deleted: [].into(),
-                earlier: [].into(),
-                keys: [].into(),
-                ending: None,
-            };
-            let contest = contests.entry(case.node().to_ascii_lowercase()).or_insert_with(new);
-            contest.deleted.insert(case.csr.meta.uid.clone());
-        }
-        for case in audit.cases.iter().filter(|_| !to_delete.is_empty()).filter(is_claim) {
-            if let Some(contest) = contests.get_mut(&case.node().to_ascii_lowercase()) {
-                contest.earlier.insert(case.csr.meta.uid.clone());
+    pub fn new(audit: &Audit, contested: &[&Case]) -> Self {
+        let nodes = BTreeSet::from_iter(contested.iter().map(|it| it.node().to_ascii_lowercase()));
+        let mut resolution = Self::default();
+        for (node, claims) in claims_by_node(audit) {
+            if nodes.contains(&node) {
+                let planned = claims.iter().map(|case| case.csr.meta.uid.clone()).collect();
+                let mut contest = Contest { planned, ..Contest::default() };
+                contest.note_rivals(&claims);
+                resolution.contests.insert(node, contest);
             }
         }
-        Self { period: SLOWEST_KUBELET, since: None, contests }
+        resolution
     }
 
-    /// Takes in a reading from after the deletions. Gives the contests that ended with it.
+    /// Takes in a new reading. Gives the contests that ended with it.
     pub fn observe(&mut self, audit: &Audit) -> Vec<(String, Ending)> {
         if self.is_over() {
             return Vec::new();
         }
-        let is_due = audit.now.duration_since(*self.since.get_or_insert(audit.now)) >= self.period;
-        let mut claims = Vec::from_iter(audit.cases.iter().filter(is_claim));
-        claims.sort_by_key(|case| case.csr.created());
-        let mut kept: BTreeMap<String, &str> = BTreeMap::new();
-        for case in claims {
-            let (csr, node) = (case.csr, case.node().to_ascii_lowercase());
-            let Some(contest) = self.contests.get_mut(&node) else { continue };
-            if contest.deleted.contains(&csr.meta.uid) {
-                kept.insert(node, csr.name());
-            } else if !contest.earlier.contains(&csr.meta.uid) {
-                let claim = Claim { name: csr.name().to_owned(), uid: csr.meta.uid.clone() };
-                contest.keys.insert(csr.public_key().unwrap_or_default().to_vec(), claim);
+        let could_ask = self.could_kubelets_ask(audit.now);
+        let (by_node, mut ended) = (claims_by_node(audit), Vec::new());
+        for (node, contest) in self.contests.iter_mut().filter(|(_, it)| it.ending.is_none()) {
+            let claims = by_node.get(node).map_or(&[][..], Vec::as_slice);
+            contest.note_rivals(claims);
+            contest.ending = contest.early_ending(claims);
+            if contest.ending.is_none() && could_ask {
+                contest.ending = ending_by_timeout(claims, audit.now);
             }
+            ended.extend(contest.ending.clone().map(|ending| (node.clone(), ending)));
         }
-        let end = |(node, contest): (&String, &mut Contest)| {
-            let ending = match (kept.get(node), &Vec::from_iter(contest.keys.values())[..]) {
-                (Some(name), _) => Ending::NotDeleted((*name).to_owned()),
-                (None, [] | [_]) if !is_due => return None,
-                (None, []) => Ending::NoKey,
-                (None, [only]) => Ending::OneKey((*only).clone()),
-                (None, all) => Ending::SeveralKeys(
-                    BTreeSet::from_iter(all.iter().map(|it| it.name.clone())).into_iter().collect(),
-                ),
-            };
-            Some((node.clone(), contest.ending.insert(ending).clone()))
-        };
-        self.contests.iter_mut().filter(|(_, it)| it.ending.is_none()).filter_map(end).collect()
+        ended
     }
 
-    /// A kubelet cannot ask during an outage either, so the wait starts again.
-    pub fn restart(&mut self) {
-        self.since = None;
+    /// A kubelet cannot ask during an outage, so it gets time for that afterwards.
+    pub fn note_outage(&mut self) {
+        self.contact = Contact::Lost;
+    }
+
+    fn could_kubelets_ask(&mut self, now: Timestamp) -> bool {
+        match self.contact {
+            Contact::Unbroken => true,
+            Contact::BackSince(since) => now.duration_since(since) >= KUBELET_PAUSE,
+            Contact::Lost => {
+                self.contact = Contact::BackSince(now);
+                false
+            }
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -126,50 +144,95 @@ impl Resolution {
     }
 }
 
+impl Contest {
+    fn note_rivals(&mut self, claims: &[&Case]) {
+        for case in claims.iter().filter(|case| case.contest.is_some()) {
+            self.rivals.insert(case.csr.meta.uid.clone(), case.csr.name().to_owned());
+        }
+    }
+
+    /// What makes more waiting useless.
+    fn early_ending(&self, claims: &[&Case]) -> Option<Ending> {
+        let is_new = |case: &Case| !self.planned.contains(&case.csr.meta.uid);
+        for case in claims.iter().filter(|case| case.csr.state.is_granted()) {
+            if is_new(case) || self.rivals.contains_key(&case.csr.meta.uid) {
+                return Some(Ending::Approved(Claim::of(case)));
+            }
+        }
+        for (uid, name) in &self.rivals {
+            if claims.iter().all(|case| case.csr.meta.uid != *uid) {
+                return Some(Ending::Deleted(name.clone()));
+            }
+        }
+        for pair in claims.windows(2) {
+            if is_new(pair[1]) && are_rivals(pair[0].csr, pair[1].csr) {
+                return Some(Ending::NewRival(pair[1].csr.name().to_owned()));
+            }
+        }
+        None
+    }
+}
+
+fn ending_by_timeout(claims: &[&Case], now: Timestamp) -> Option<Ending> {
+    if claims.iter().any(|case| case.contest.is_some()) {
+        return None;
+    }
+    if let Some(last) = claims.iter().rfind(|case| case.csr.is_pending() && !case.is_abandoned) {
+        return Some(Ending::OneKey(Claim::of(last)));
+    }
+    if claims.iter().any(|case| may_still_ask(case.csr, now)) {
+        return None;
+    }
+    Some(Ending::NoKey)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalogue::CsrState::{Denied, Issued, Pending};
+    use crate::catalogue::CsrState::{self, Denied, Issued, Pending};
     use crate::evidence::for_tests::{Cluster, at_minute};
 
-    /// Readings are 30 seconds apart, and `None` is an outage.
-    fn ending(readings: Vec<Option<Cluster>>) -> Option<Ending> {
-        let mut context = triage::Context::at(at_minute(0), "");
-        let Cluster(planned) = (Cluster::new().bootstrap("abandoned", "w0", Pending, -20))
-            .bootstrap("a", "w0", Pending, -2)
-            .bootstrap("b", "w0", Pending, -1);
-        let audit = Audit::of(&planned, &context);
+    /// The plan is made at minute 0, when `a` and `b` compete. Each reading has its minute, and
+    /// `None` is an outage.
+    fn ending(readings: Vec<(i64, Option<Cluster>)>) -> Option<Ending> {
+        let at = |minute| triage::Context::at(at_minute(minute), "");
+        let Cluster(planned) = rivals(Pending);
+        let audit = Audit::of(&planned, &at(0));
         let contested = Vec::from_iter(audit.cases.iter().filter(|case| case.contest.is_some()));
         let mut resolution = Resolution::new(&audit, &contested);
-        for reading in readings {
-            context.as_of += SignedDuration::from_secs(30);
+        for (minute, reading) in readings {
             match reading {
-                Some(Cluster(evidence)) => {
-                    drop(resolution.observe(&Audit::of(&evidence, &context)))
-                }
-                None => resolution.restart(),
+                Some(cluster) => drop(resolution.observe(&Audit::of(&cluster.0, &at(minute)))),
+                None => resolution.note_outage(),
             }
         }
         resolution.ending("W0").unwrap().cloned()
     }
 
+    fn rivals(older: CsrState) -> Cluster {
+        Cluster::new().bootstrap("a", "w0", older, -8).bootstrap("b", "w0", Pending, -1)
+    }
+
     #[test]
-    fn only_one_key_that_stays_alone_wins() {
-        let none = || Cluster::new().bootstrap("abandoned", "w0", Pending, -20);
-        let with = |name, state| none().bootstrap(name, "w0", state, 0);
-        let one = || Some(with("c", Pending));
-        let won = Some(Ending::OneKey(Claim { name: "c".into(), uid: Some("c".into()) }));
-        let two = Some(Ending::SeveralKeys(vec!["c".into(), "d".into()]));
-        // Each hand-built CSR has a new key, so a CSR that stays is read only once.
+    fn a_key_wins_only_when_its_rival_has_outlived_a_kubelets_timeout() {
+        let both = || Some(rivals(Pending));
+        let and = |minute| Some(rivals(Pending).bootstrap("c", "w0", Pending, minute));
+        let claim = |name: &str| Claim { name: name.into(), uid: Some(name.into()) };
+        let won = |name| Some(Ending::OneKey(claim(name)));
+        let only_b = Cluster::new().bootstrap("b", "w0", Pending, -1);
         let cases = [
-            (vec![Some(none()), Some(none()), one()], won),
-            (vec![Some(none()), one()], None),
-            (vec![Some(none()), None, Some(none()), one()], None),
-            (vec![Some(none()), Some(none()), Some(none())], Some(Ending::NoKey)),
-            (vec![one(), Some(none()), Some(with("d", Pending))], two.clone()),
-            (vec![Some(with("d", Denied)), one()], two.clone()),
-            (vec![Some(with("d", Issued)), one()], two),
-            (vec![Some(with("a", Issued))], Some(Ending::NotDeleted("a".into()))),
+            (vec![(1, both()), (8, both())], None),
+            (vec![(10, both())], won("b")),
+            (vec![(9, None), (10, both()), (11, both())], None),
+            (vec![(9, None), (10, both()), (12, both())], won("b")),
+            (vec![(15, both())], None),
+            (vec![(15, and(15))], None),
+            (vec![(18, and(15))], won("c")),
+            (vec![(17, both())], Some(Ending::NoKey)),
+            (vec![(8, and(8))], Some(Ending::NewRival("c".into()))),
+            (vec![(1, Some(only_b))], Some(Ending::Deleted("a".into()))),
+            (vec![(1, Some(rivals(Denied)))], won("b")),
+            (vec![(1, Some(rivals(Issued)))], Some(Ending::Approved(claim("a")))),
         ];
         for (row, (readings, expected)) in cases.into_iter().enumerate() {
             assert_eq!(ending(readings), expected, "row {row}");

@@ -39,7 +39,7 @@ impl Fix {
             _ => return None,
         };
         Some(match case.judgement.cause {
-            _ if case.is_abandoned => Self::Prune,
+            _ if case.is_abandoned && case.contest.is_none() => Self::Prune,
             _ if case.is_hidden() => Self::AskCluster,
             _ if case.has_granted_rival => Self::ChooseByName,
             Cause::NodeUnknown => Self::CheckNode,

@@ -14,6 +14,10 @@ pub enum Prunable<'a> {
 impl<'a> Prunable<'a> {
     pub fn of(case: &Case<'a>, audit: &Audit) -> Option<Self> {
         case.csr.kubelet_cert()?;
+        // Without its CSRs, a contest would look like one key that asks alone.
+        if case.contest.is_some() {
+            return None;
+        }
         match (case.csr.state, case.superseded_by) {
             (CsrState::Pending, Some(newer)) => Some(Self::SupersededBy(newer.name())),
             (CsrState::Pending, None) => case.is_abandoned.then_some(Self::Abandoned),

@@ -1,23 +1,20 @@
-//! `--resolve-contests`: the deletions, and the words for what came of them.
+//! `--resolve-contests`: the words for its wait, and for what came of it.
+
+use std::collections::BTreeSet;
 
 use triage::text;
-use triage::write::{Change, Outcome, Recheck, State, Step};
+use triage::write::{Outcome, State};
 
-use super::change::{describe, target};
-use crate::model::contest::{Ending, Resolution, SLOWEST_KUBELET};
-use crate::model::{Audit, Case};
+use crate::model::Case;
+use crate::model::contest::{Ending, Resolution};
 
-pub fn deletion(case: &Case) -> Step {
-    let summary = format!("delete: {}, contested", describe(case.csr));
-    Step { summary, target: target(case.csr), change: Change::Delete }
-}
-
-pub fn caution() -> String {
+pub fn caution(contested: &[&Case]) -> String {
+    let nodes = BTreeSet::from_iter(contested.iter().map(|case| case.node()));
     format!(
-        "The contested CSRs are backed up and deleted. A running kubelet then asks again. If only \
-         one key has asked for a node name after {}, its CSR is approved. That shows which key is \
-         in use, but not which host has it.",
-        text::duration(SLOWEST_KUBELET)
+        "Several keys claim the name {}. A running kubelet replaces its CSR after 15 minutes, and \
+         a lost key does not. This waits until only one key is left, and approves its CSR. That \
+         can take 20 minutes. It shows which key is in use, but not which host has it.",
+        text::some_of(&Vec::from_iter(nodes), 5)
     )
 }
 
@@ -25,45 +22,39 @@ pub fn waiting(resolution: &Resolution) -> String {
     let open =
         Vec::from_iter(resolution.endings().filter(|(_, it)| it.is_none()).map(|(node, _)| node));
     format!(
-        "Waiting {} for the kubelet of {} to ask again.",
-        text::duration(resolution.period),
+        "Waiting until only one key claims the name {}. If you know the real CSR, approve it by \
+         name.",
         text::some_of(&open, 5)
     )
 }
 
-pub fn recheck(planned: &Step, audit: &Audit) -> Recheck {
-    match audit.find(&planned.target.name).filter(|case| case.csr.meta.uid == planned.target.uid) {
-        None => Recheck::Done("it was already deleted".to_owned()),
-        Some(case) if case.has_granted_rival => {
-            Recheck::Drop("another key was approved for its node meanwhile".to_owned())
-        }
-        Some(case) if case.csr.is_pending() => Recheck::Send(deletion(case)),
-        Some(case) => Recheck::Drop(format!("it is now {}", case.csr.state.name())),
-    }
+fn has_winner(ending: Option<&Ending>) -> bool {
+    ending.and_then(Ending::winner).is_some()
 }
 
 /// `None` is a wait that did not end.
 pub fn outcome(node: &str, ending: Option<&Ending>) -> Outcome {
     let detail = match ending {
-        Some(Ending::OneKey(winner)) => format!("only one key came back, with {}", winner.name),
-        Some(Ending::SeveralKeys(names)) => format!(
-            "{} keys came back ({}). Two hosts claim this name, or its kubelet keeps restarting. \
-             This run approved none of them",
-            names.len(),
-            text::some_of(names, 5)
+        Some(Ending::OneKey(winner)) => format!("only one key is left, with {}", winner.name),
+        Some(Ending::Approved(winner)) => format!("someone else approved {}", winner.name),
+        Some(Ending::NewRival(name)) => format!(
+            "another key asked, with {name}. Two hosts claim this name, or its kubelet keeps \
+             restarting. This run approved none of them"
         ),
-        Some(Ending::NoKey) => "no key came back. Check that its kubelet is running".to_owned(),
-        Some(Ending::NotDeleted(name)) => format!("still contested: {name} was not deleted"),
-        None => "still contested: the wait for its kubelet did not end".to_owned(),
+        Some(Ending::NoKey) => "no key asked again. Check that its kubelet is running".to_owned(),
+        Some(Ending::Deleted(name)) => format!(
+            "still contested: {name} was deleted, which does not show that its key is gone. \
+             Approve the real CSR by name"
+        ),
+        None => "still contested: the wait did not end".to_owned(),
     };
-    let state =
-        if matches!(ending, Some(Ending::OneKey(_))) { State::Done } else { State::NotDone };
+    let state = if has_winner(ending) { State::Done } else { State::NotDone };
     Outcome::new(format!("node/{node}"), state, detail)
 }
 
 /// Why the run fails, if a contest did not end with one key.
 pub fn failure(resolution: &Resolution) -> Option<String> {
-    let failed = resolution.endings().filter(|(_, it)| !matches!(it, Some(Ending::OneKey(_))));
+    let failed = resolution.endings().filter(|(_, ending)| !has_winner(*ending));
     let nodes = Vec::from_iter(failed.map(|(node, _)| node));
     (!nodes.is_empty())
         .then(|| format!("the contest for {} is not resolved", text::some_of(&nodes, 5)))

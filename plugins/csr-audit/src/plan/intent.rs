@@ -1,12 +1,12 @@
 //! What a run means to do, and what becomes of that when the cluster changes under it.
 
 use triage::Context;
-use triage::write::{Attempt, Change, Proposal, Recheck, Refusal};
+use triage::write::{Attempt, Proposal, Recheck, Refusal};
 
 use super::approve::{self, Approval};
 use super::deny::{self, Denial};
 use super::prune::{self, Pruning};
-use super::{Request, Watch, contest, refuse_if_unread, watch};
+use super::{Request, Watch, refuse_if_unread, watch};
 use crate::checks::advice::Suggestions;
 use crate::evidence::Evidence;
 use crate::model::Audit;
@@ -45,9 +45,6 @@ impl Intent {
     ) -> Vec<Recheck> {
         let audit = Audit::of(evidence, context);
         let recheck = |attempt @ Attempt { step, .. }: &Attempt| match self {
-            Self::Approve(_) | Self::Watch(_) if step.change == Change::Delete => {
-                contest::recheck(step, &audit)
-            }
             Self::Approve(approval) => approval.recheck(attempt, &audit),
             Self::Deny(denial) => denial.recheck(&step.target, &audit),
             Self::Prune(_) => prune::recheck(step, &audit),

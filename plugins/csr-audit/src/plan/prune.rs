@@ -69,9 +69,7 @@ fn plan(audit: &Audit, nodes: &[String]) -> Plan {
         steps: taken.into_iter().map(|(_, step)| step).collect(),
         cautions,
         undo: Undo::Impossible(
-            "each CSR is backed up first. But if you create it again from the backup, you become \
-             its requester."
-                .to_owned(),
+            "if you create a CSR again from a backup, you become its requester.".to_owned(),
         ),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use triage::write::{Applied, Attempt, Conclusion, Outcome, Proposal, Refusal, State, Step};
+use triage::write::{Applied, Conclusion, Outcome, Proposal, Refusal, State, Step};
 use triage::{Next, text};
 
 use super::outcome::{self, count_done, of_csr};
@@ -76,10 +76,9 @@ pub fn propose(
         audit: suggest.audit(&[]),
     };
     plan.cautions.extend(watch.cautions());
-    // The driver sends only the deletions. The watch sends every approval, so that it counts them.
-    let deletions = selection.contested.iter().map(|case| contest::deletion(case)).collect();
+    // The watch sends every approval itself, so that it counts them.
     let proposal =
-        Proposal { to_send: Some(deletions), ..Proposal::new(Intent::Watch(watch), Some(plan)) };
+        Proposal { sends_own_steps: true, ..Proposal::new(Intent::Watch(watch), Some(plan)) };
     Ok(approve::with_rights(proposal, [KubeletCert::Client, KubeletCert::Serving].into(), audit))
 }
 
@@ -193,7 +192,6 @@ impl Watch {
     /// why the last reading failed. `format` is the `-o` format.
     pub fn conclude(
         self,
-        deletions: &[Attempt],
         cut_short: Option<String>,
         outage: Option<String>,
         format: &str,
@@ -232,7 +230,6 @@ impl Watch {
         });
         outcomes.extend(outcome::fold_left(&Vec::from_iter(silent), format));
         outcomes.extend(sent.into_iter().chain(outcome::fold_left(&left, format)));
-        outcomes.extend(deletions.iter().map(|attempt| attempt.outcome("deleted")));
         Conclusion { outcomes, failure, next, ..Conclusion::new(summary) }
     }
 
@@ -265,7 +262,7 @@ fn held(hold: WatchHold, case: &Case) -> String {
         WatchHold::Abandoned => "abandoned: no kubelet waits for it",
         WatchHold::AnotherApproved => "this watch already approved a CSR of this type for the node",
         WatchHold::AnotherNamed => "you named another CSR for this node",
-        WatchHold::Resolving => "another key may still come back for this node name",
+        WatchHold::Resolving => "another key may still ask again for this node name",
         WatchHold::ContestedEarlier => {
             "another key claimed this node name earlier in this watch. Approve the real CSR by \
              name, or deny the other"

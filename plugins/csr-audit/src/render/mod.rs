@@ -66,7 +66,10 @@ fn names(audit: &Inspection) -> String {
     let line = |request: &RequestReport| {
         format!(
             "{}\n",
-            shell_word(&format!("certificatesigningrequest.certificates.k8s.io/{}", request.name))
+            shell_word(&format!(
+                "certificatesigningrequest.certificates.k8s.io/{}",
+                triage::redact::text(&request.name)
+            ))
         )
     };
     audit.requests.iter().flatten().map(line).collect()

@@ -34,7 +34,15 @@ impl Fold for Certificates {
 }
 
 const fn supplied(name: &'static str, what: &'static str, weight: Weight) -> TextKind {
-    TextKind { name, what, needles: &[], pod_logs: |_| false, recognises: |_| false, weight }
+    TextKind {
+        name,
+        what,
+        needles: &[],
+        pod_logs: |_| false,
+        recognises: |_| false,
+        weight,
+        to_save: str::to_owned,
+    }
 }
 
 pub static FETCHED_LIST: TextKind =
@@ -70,6 +78,7 @@ pub static LOG: TextKind = TextKind {
     },
     recognises: is_log,
     weight: Weight::Log,
+    to_save: str::to_owned,
 };
 
 fn is_certificate_file(file: &Sample) -> bool {

@@ -107,7 +107,7 @@ fn plan(goal: &Goal, steps: Vec<Step>, accepted: Option<Hazard>) -> Plan {
         steps,
         cautions,
         undo: Undo::Impossible(
-            "the old private keys are not saved. The backup has only the old certificates."
+            "the operator replaces the Secrets, and restarts the members with the new ones."
                 .to_owned(),
         ),
     }

@@ -78,6 +78,7 @@ pub fn not_compared(why: &NotCompared) -> String {
         NotCompared::NotYaml { name, revision, key } => {
             format!("{key} of configmap/{name}-{revision} is not a YAML map")
         }
+        NotCompared::Masked(path) => format!("{path} is masked, so it may also differ"),
         NotCompared::NoReason(revisions) => {
             format!(
                 "the reason for {} is missing, so Secrets may also differ",

@@ -69,7 +69,7 @@ impl write::Remedy for Remedy {
                 if outcome.state != State::Done {
                     return Ok(not_made(outcome));
                 }
-                let undo = change.undo(&run.context().commands);
+                let undo = change.printed_undo(&run.context().commands);
                 (
                     made(outcome, undo, intent.printed_undo),
                     change.past.map(|it| (change.operand, it)),
@@ -131,11 +131,13 @@ async fn read_back(
     })
 }
 
-fn made(outcome: Outcome, undo: String, printed_undo: Option<String>) -> Conclusion {
+fn made(outcome: Outcome, undo: Option<String>, printed_undo: Option<String>) -> Conclusion {
     let mut conclusion = Conclusion::new(format!("{} was changed.", outcome.object));
     conclusion.outcomes.push(outcome);
     // Judging again may have changed which parents went, and with them the undo.
-    if Some(&undo) != printed_undo.as_ref() {
+    if undo != printed_undo
+        && let Some(undo) = undo
+    {
         let why = Next::advice("Other overrides changed meanwhile. To undo, use this instead:");
         conclusion.next = vec![why, Next::write(undo)];
     }

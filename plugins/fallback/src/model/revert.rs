@@ -130,6 +130,11 @@ fn of_suspects<'a>(chosen: Vec<&'a Suspect>, args: &RevertArgs) -> Result<Vec<Ke
 fn prime_suspects(suspects: &Suspects) -> Result<Vec<&Suspect>, NoRevert<'_>> {
     let prime = suspects.prime();
     let is_clear = prime.iter().all(|it| it.named) || prime.iter().all(Suspect::is_withdrawn);
+    if (prime.is_empty() || !is_clear)
+        && let Some(masked) = suspects.gaps.iter().find(|gap| matches!(gap, NotCompared::Masked(_)))
+    {
+        return Err(NoRevert::ConfigUnknown(masked));
+    }
     match prime {
         [] => Err(NoRevert::NoSuspect),
         _ if is_clear => Ok(prime.iter().collect()),

@@ -1,7 +1,7 @@
 //! A change to an operator's spec, and its plan.
 
 use triage::object::StaticPodOperator;
-use triage::write::{Change, Plan, Step, Target, Undo};
+use triage::write::{self, Change, Plan, Step, Target, Undo};
 use triage::{Commands, redact};
 
 use super::edit::{Edit, Patch};
@@ -68,31 +68,36 @@ impl SpecChange {
         self.edits.iter().all(|edit| edit.is_made(&operator.spec))
     }
 
-    /// The step that is sent.
+    /// Whether its undo can only be read from the backup.
+    fn has_secret(&self) -> bool {
+        let undo = serde_json::json!(self.patch.reversed().tested());
+        self.patch.has_secret() || redact::has_secret(&undo.to_string())
+    }
+
     pub fn step(&self) -> Step {
-        let change = Change::Patch(self.patch.operations());
+        let patch = write::Patch {
+            operations: self.patch.operations(),
+            printed: self.patch.printed(self.target.resource_version.is_some()),
+            secret_undo: self.has_secret().then(|| self.patch.reversed().tested()),
+        };
+        let change = Change::Patch(patch);
         Step { summary: self.summary.clone(), target: self.target.clone(), change }
     }
 
-    pub fn undo(&self, commands: &Commands) -> String {
-        self.target.patch_command(commands, &self.patch.reversed().printed(false).operations)
+    /// `None` if it would hold a secret.
+    pub fn printed_undo(&self, commands: &Commands) -> Option<String> {
+        if self.has_secret() {
+            return None;
+        }
+        Some(self.target.patch_command(commands, &self.patch.reversed().tested()))
     }
 
-    /// The plan that is shown.
     pub fn plan(&self, commands: &Commands) -> Plan {
-        let printed = self.patch.printed(self.target.resource_version.is_some());
-        let mut cautions = self.cautions.clone();
-        if printed.lacks_a_value || self.patch.reversed().printed(false).lacks_a_value {
-            cautions.push(format!(
-                "A secret is masked as {} in these commands. Put in the real value before you run them.",
-                redact::MASK
-            ));
-        }
         Plan {
             title: self.title.clone(),
-            steps: vec![Step { change: Change::Patch(printed.operations), ..self.step() }],
-            cautions,
-            undo: Undo::Commands(vec![self.undo(commands)]),
+            steps: vec![self.step()],
+            cautions: self.cautions.clone(),
+            undo: self.printed_undo(commands).map_or(Undo::Saved, Undo::Command),
         }
     }
 }

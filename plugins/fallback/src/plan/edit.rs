@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use triage::write::{PatchOp, pointer};
 
 use crate::model::compare::path::Path;
-use crate::model::compare::secret::{is_hidden, masked};
+use crate::model::compare::secret::is_hidden;
 use crate::model::revert::OVERRIDES;
 use triage::object::StaticPodSpec;
 
@@ -23,6 +23,10 @@ impl Edit {
     pub fn of_override(key: &Path, spec: &StaticPodSpec, to: Option<Value>) -> Self {
         let path = Path::of([OVERRIDES].into_iter().chain(key.names()));
         Self { path, from: key.find(&spec.overrides).cloned(), to }
+    }
+
+    fn hides(&self, side: &Option<Value>) -> bool {
+        side.as_ref().is_some_and(|value| is_hidden(&self.path, value))
     }
 
     pub fn is_made(&self, spec: &StaticPodSpec) -> bool {
@@ -99,42 +103,47 @@ impl Patch {
 
     /// For sending, where the resourceVersion guards every value.
     pub fn operations(&self) -> Vec<PatchOp> {
-        self.0.iter().map(|edit| operation(edit, edit.to.clone())).collect()
+        self.0.iter().map(operation).collect()
     }
 
-    /// For a printed command: masked, and with a test of each old value, as it may be pasted much
-    /// later. The server takes a test for null as a test for absence. A command that `is_pinned`
-    /// to a resourceVersion does without a test that masking would break.
-    pub fn printed(&self, is_pinned: bool) -> Printed {
-        let mut printed = Printed { operations: Vec::new(), lacks_a_value: false };
+    /// With a test of each old value, as it may be run much later. The server takes a test for null
+    /// as a test for absence.
+    pub fn tested(&self) -> Vec<PatchOp> {
+        self.0.iter().flat_map(|edit| [test(edit), operation(edit)]).collect()
+    }
+
+    pub fn has_secret(&self) -> bool {
+        self.0.iter().any(|edit| edit.hides(&edit.from) || edit.hides(&edit.to))
+    }
+
+    /// For a printed command. `None` if it would need a secret. A command that `is_pinned` to a
+    /// resourceVersion does without the test of an old value that is secret.
+    pub fn printed(&self, is_pinned: bool) -> Option<Vec<PatchOp>> {
+        let mut operations = Vec::new();
         for edit in &self.0 {
-            let hides = |side: &Option<Value>| side.iter().any(|it| is_hidden(&edit.path, it));
-            let show = |side: &Option<Value>| side.as_ref().map(|it| masked(&edit.path, it));
-            if !(is_pinned && hides(&edit.from)) {
-                let value = show(&edit.from).unwrap_or_default();
-                printed.operations.push(PatchOp::Test { path: spec_pointer(edit), value });
-                printed.lacks_a_value |= hides(&edit.from);
+            if edit.hides(&edit.to) || (edit.hides(&edit.from) && !is_pinned) {
+                return None;
             }
-            printed.operations.push(operation(edit, show(&edit.to)));
-            printed.lacks_a_value |= hides(&edit.to);
+            if !edit.hides(&edit.from) {
+                operations.push(test(edit));
+            }
+            operations.push(operation(edit));
         }
-        printed
+        Some(operations)
     }
-}
-
-pub struct Printed {
-    pub operations: Vec<PatchOp>,
-    /// A secret is masked in it, which the user must put back.
-    pub lacks_a_value: bool,
 }
 
 fn spec_pointer(edit: &Edit) -> String {
     pointer(["spec"].into_iter().chain(edit.path.names()))
 }
 
-fn operation(edit: &Edit, value: Option<Value>) -> PatchOp {
+fn test(edit: &Edit) -> PatchOp {
+    PatchOp::Test { path: spec_pointer(edit), value: edit.from.clone().unwrap_or_default() }
+}
+
+fn operation(edit: &Edit) -> PatchOp {
     let path = spec_pointer(edit);
-    match value {
+    match edit.to.clone() {
         Some(value) => PatchOp::Add { path, value },
         None => PatchOp::Remove { path },
     }
@@ -167,12 +176,12 @@ mod tests {
 
     #[test]
     fn the_undo_brings_back_the_parents_unless_they_were_made_anew() {
-        let undo = removing(json!({"a": {"x": 1}}), &[["a", "x"]]).reversed().printed(false);
+        let undo = removing(json!({"a": {"x": 1}}), &[["a", "x"]]).reversed().tested();
         let path = format!("/spec/{OVERRIDES}");
         let expected = [
             PatchOp::Test { path: path.clone(), value: Value::Null },
             PatchOp::Add { path, value: json!({"a": {"x": 1}}) },
         ];
-        assert_eq!(undo.operations, expected);
+        assert_eq!(undo, expected);
     }
 }

@@ -28,10 +28,9 @@ pub fn propose(
             None,
         ));
     };
-    let (plan, step) = (change.plan(&context.commands), change.step());
-    let (operand, printed_undo) = (Some(change.operand), Some(change.undo(&context.commands)));
-    let intent = Intent { action: Ok(action), operand, printed_undo };
-    Ok(Proposal { to_send: Some(vec![step]), ..Proposal::new(intent, Some(plan)) })
+    let plan = change.plan(&context.commands);
+    let (operand, printed_undo) = (Some(change.operand), change.printed_undo(&context.commands));
+    Ok(Proposal::new(Intent { action: Ok(action), operand, printed_undo }, Some(plan)))
 }
 
 impl Intent {

@@ -27,6 +27,7 @@ pub static NODE_PODS: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: |_| false,
     weight: Weight::Needed,
+    to_save: str::to_owned,
 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! A proxy in front of the real API server that fails on purpose.
 
 mod faults;
+mod kills;
 mod relay;
 mod request;
 

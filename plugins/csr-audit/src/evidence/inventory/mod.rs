@@ -17,7 +17,15 @@ pub const INVENTORY: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: |_| false,
     weight: Weight::Needed,
+    to_save,
 };
+
+/// Only the names and addresses. Other columns often have a BMC's password.
+fn to_save(text: &str) -> String {
+    let inventory = parse_inventory(text).unwrap_or_default();
+    let node = |name| serde_json::json!({"name": name, "addresses": inventory.addresses(name)});
+    format!("{}\n", serde_json::Value::from_iter(inventory.names().map(node)))
+}
 
 /// Node names, each with its other names and its addresses.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]

@@ -10,7 +10,7 @@ pub use node::Stage;
 use node::{WatchedNode, is_between_certificates};
 
 use super::approve::{Hold, Policy, has_wrong_signature};
-use super::contest::{Ending, Resolution};
+use super::contest::Resolution;
 use super::liveness::Liveness;
 use super::{Audit, Case};
 use crate::args::Allow;
@@ -45,7 +45,7 @@ pub enum WatchHold {
     Abandoned,
     AnotherApproved,
     AnotherNamed,
-    /// Another key may still come back.
+    /// Another key may still ask again.
     Resolving,
     /// Its rival is gone, which proves nothing.
     ContestedEarlier,
@@ -53,7 +53,7 @@ pub enum WatchHold {
 }
 
 impl Tracker {
-    /// `taken` is what `approve` would take without `--watch`, and `contested` what it would delete.
+    /// `taken` is what `approve` would take without `--watch`, and `contested` what it would wait for.
     pub fn new(audit: &Audit, policy: Policy, taken: &[&Case], contested: &[&Case]) -> Self {
         let named: BTreeSet<_> = (policy.names.iter().filter_map(|name| audit.find(name)))
             .filter(|case| case.is_of(&policy.nodes))
@@ -64,7 +64,7 @@ impl Tracker {
         } else if !policy.nodes.is_empty() {
             policy.nodes.iter().cloned().collect()
         } else {
-            let planned = taken.iter().chain(contested).copied().filter(|case| !case.is_abandoned);
+            let planned = taken.iter().filter(|case| !case.is_abandoned).chain(contested);
             let half_way = audit.cases.iter().filter(|case| is_between_certificates(case, audit));
             let asking = planned.map(|case| case.node()).chain(half_way.map(Case::node));
             asking.chain(audit.nodes.inventory.names()).map(str::to_owned).collect()
@@ -79,11 +79,9 @@ impl Tracker {
             confirmed,
             named,
             rivals: HashMap::new(),
-            resolution: Resolution::new(audit, &[]),
+            resolution: Resolution::new(audit, contested),
         };
         tracker.observe(audit);
-        // It must see only readings from after the deletions.
-        tracker.resolution = Resolution::new(audit, contested);
         tracker
     }
 
@@ -100,8 +98,8 @@ impl Tracker {
     pub fn observe(&mut self, audit: &Audit) {
         self.silent.retain(|node| audit.nodes.liveness(node) != Some(Liveness::Reporting));
         for (node, ending) in self.resolution.observe(audit) {
-            if let Ending::OneKey(winner) = ending {
-                self.rivals.insert(node, [winner.uid].into());
+            if let Some(winner) = ending.winner() {
+                self.rivals.insert(node, [winner.uid.clone()].into());
             }
         }
         for rivals in &audit.contests {
@@ -126,7 +124,8 @@ impl Tracker {
             node.forget_lost_keys(&cases);
             let is_reporting = audit.nodes.liveness(name) == Some(Liveness::Reporting);
             let of_contest = match self.resolution.ending(name) {
-                None | Some(Some(Ending::OneKey(_))) => None,
+                None => None,
+                Some(Some(ending)) if ending.winner().is_some() => None,
                 Some(None) => Some(Stage::Resolving),
                 Some(Some(ending)) => Some(Stage::Unresolved(ending.clone())),
             };
@@ -162,8 +161,10 @@ impl Tracker {
         }
         match self.resolution.ending(node) {
             Some(None) => return Some(WatchHold::Resolving),
-            None | Some(Some(Ending::OneKey(_))) => {}
-            Some(Some(_)) => return Some(WatchHold::ContestedEarlier),
+            Some(Some(ending)) if ending.winner().is_none() => {
+                return Some(WatchHold::ContestedEarlier);
+            }
+            _ => {}
         }
         let mut rivals = self.rivals.get(&node.to_ascii_lowercase()).into_iter().flatten();
         if !is_named && rivals.any(|uid| *uid != csr.meta.uid) {

@@ -19,7 +19,7 @@ const SERVING_CSR_WINDOW: SignedDuration = SignedDuration::from_mins(15);
 pub enum Stage {
     #[default]
     NoCsr,
-    /// Its contested CSRs were deleted, and its kubelet is to ask again.
+    /// The watch waits until only one key claims its name.
     Resolving,
     Unresolved(Ending),
     Pending(String),

@@ -61,7 +61,9 @@ pub fn plan(selection: &Selection, policy: &Policy, audit: &Audit) -> Plan {
         format!("{}: {}", text::some_of(&names, 5), doubt.words())
     };
     cautions.extend(doubted.into_iter().map(caution));
-    cautions.extend((!selection.contested.is_empty()).then(contest::caution));
+    if !selection.contested.is_empty() {
+        cautions.push(contest::caution(&selection.contested));
+    }
     cautions.extend(audit.controller.is_failing().then(|| {
         "kube-controller-manager is not signing. No certificate is issued until it does.".to_owned()
     }));
@@ -69,19 +71,13 @@ pub fn plan(selection: &Selection, policy: &Policy, audit: &Audit) -> Plan {
     cautions.extend(left_pending(selection));
     let approvals = text::count(selection.taken.len(), "CSR");
     let contests = BTreeSet::from_iter(selection.contested.iter().map(|case| case.contest)).len();
-    let deletions = selection.contested.iter().map(|case| contest::deletion(case));
     Plan {
         title: match (contests, selection.taken.len()) {
             (0, _) => format!("Approve {approvals}"),
             (_, 0) => format!("Resolve {}", text::count(contests, "contest")),
             _ => format!("Approve {approvals}, and resolve {}", text::count(contests, "contest")),
         },
-        steps: selection
-            .taken
-            .iter()
-            .filter_map(|it| change::approval(it))
-            .chain(deletions)
-            .collect(),
+        steps: selection.taken.iter().filter_map(|it| change::approval(it)).collect(),
         cautions,
         undo: Undo::Impossible(
             "an approval is final, and Kubernetes cannot revoke a certificate.".to_owned(),

@@ -6,10 +6,11 @@ mod tree;
 
 use std::collections::BTreeSet;
 
-use path::Path;
+use path::{Path, leaves};
 use serde_json::Value;
 pub use tree::Difference;
 use tree::Shape;
+use triage::redact::has_unknown_value;
 
 use crate::catalogue::Operand;
 use crate::evidence::message::changed_objects;
@@ -64,6 +65,8 @@ pub enum NotCompared {
     },
     /// This many revisions in between have no reason, so Secrets may differ.
     NoReason(usize),
+    /// The input masks this setting alike in both revisions.
+    Masked(Path),
 }
 
 #[derive(Debug, Clone, Default)]
@@ -124,8 +127,22 @@ pub fn compare(
             Err(gap) => comparison.gaps.push(gap),
         }
     }
+    comparison.gaps.extend(masked_alike(old, new).into_iter().map(NotCompared::Masked));
     comparison.add_reasons(revisions, (from.min(to), from.max(to)), compared);
     Ok(comparison)
+}
+
+/// Archives of format version 1 have one mask for every secret.
+fn masked_alike(old: &Revision, new: &Revision) -> Vec<Path> {
+    let config = |revision: &Revision| {
+        document(revision.value("config", "config.yaml").filter(|text| has_unknown_value(text))?)
+    };
+    let (Some(old), Some(new)) = (config(old), config(new)) else { return Vec::new() };
+    let mut alike = leaves(&new);
+    alike.retain(|(path, value)| {
+        path.find(&old) == Some(value) && has_unknown_value(&value.to_string())
+    });
+    alike.into_iter().map(|(path, _)| path).collect()
 }
 
 impl Comparison {

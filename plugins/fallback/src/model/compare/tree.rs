@@ -90,7 +90,7 @@ fn arguments(items: &[Value]) -> Option<Children> {
             continue;
         }
         // The mask finds a secret by the text around it, so such a script stays as it is.
-        let has_secret = redact::text(&item) != item;
+        let has_secret = redact::has_secret(&item);
         script.extend(has_secret.then(|| item.trim_end().to_owned()));
         for line in with_secrets_on_one_line(&item) {
             let words = line.split_whitespace().filter(|word| *word != "\\").collect();

@@ -161,10 +161,10 @@ impl LedgerFile {
         }
         let record = Record { format: FORMAT.to_owned(), format_version: FORMAT_VERSION, at, body };
         let json = redact::stored(&serde_json::to_string(&record)?);
-        let line = format!("{}\n", triage::text::printable_json(&json));
+        let line = triage::text::printable_json(&json);
         self.check()?;
-        self.file.write_all(line.as_bytes())?;
-        self.length += line.len() as u64;
+        triage::append_line(&self.file, &line)?;
+        self.length += line.len() as u64 + 1;
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use jiff::{SignedDuration, Timestamp};
 use streams::{Feed, Recorded};
 use triage::live::{Cluster, WatchEvent};
 use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Answer, Error, Exit, Missing, Progress, Session, text};
+use triage::{Answer, Error, Exit, Missing, Progress, Session, StopSignal, text};
 
 use crate::args::RecordArgs;
 use crate::evidence::event::WireEvent;
@@ -146,12 +146,12 @@ impl Recorder {
         let mut heartbeat = tokio::time::interval(HEARTBEAT);
         heartbeat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         heartbeat.reset();
-        let mut stop = std::pin::pin!(asked_to_stop());
+        let mut stop = StopSignal::listen()?;
         let mut has_announced = false;
         loop {
             tokio::select! {
                 biased;
-                outcome = &mut stop => return outcome,
+                () = stop.requested() => return Ok(()),
                 event = operators.next() => self.take(event)?,
                 event = versions.next() => self.take(event)?,
                 event = events.next() => self.take(event)?,
@@ -253,19 +253,4 @@ fn as_watch_event<T>(answer: Answer<T>) -> WatchEvent<T> {
         Answer::Partial(_, reason) => WatchEvent::Lost(Missing::Unreadable(reason)),
         Answer::Missing(missing) => WatchEvent::Lost(missing),
     }
-}
-
-#[cfg(unix)]
-async fn asked_to_stop() -> io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        outcome = tokio::signal::ctrl_c() => outcome,
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-async fn asked_to_stop() -> io::Result<()> {
-    tokio::signal::ctrl_c().await
 }

@@ -19,6 +19,7 @@ pub static LEDGER: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: |sample| sample.head.contains("\"cluster-triage/ledger\""),
     weight: Weight::Needed,
+    to_save: str::to_owned,
 };
 
 #[derive(Debug, Default)]

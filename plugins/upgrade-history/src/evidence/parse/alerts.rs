@@ -1,7 +1,7 @@
 //! The alerts about disruption budgets. In a dump, nothing else names a user's budget.
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use triage::{Sample, TextKind, Weight};
 
 pub static ALERTS: TextKind = TextKind {
@@ -11,6 +11,7 @@ pub static ALERTS: TextKind = TextKind {
     pod_logs: |_| false,
     recognises: is_alerts,
     weight: Weight::Monitoring,
+    to_save,
 };
 
 fn is_alerts(sample: &Sample) -> bool {
@@ -44,7 +45,7 @@ struct Holder {
     alerts: Option<Vec<Alert>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Alert {
     labels: AlertLabels,
@@ -54,7 +55,7 @@ struct Alert {
     active_at: Option<Timestamp>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct AlertLabels {
     alertname: String,
@@ -70,7 +71,7 @@ impl Holder {
 }
 
 /// Reads Prometheus' rules or alerts, or Alertmanager's list. `None` if it is none of those.
-pub fn budget_alerts(json: &str) -> Option<Vec<BudgetAlert>> {
+fn wanted_alerts(json: &str) -> Option<Vec<Alert>> {
     let of_prometheus = || serde_json::from_str(json).map(|it: Reply| it.data.into_alerts());
     let alerts: Vec<Alert> = serde_json::from_str(json).or_else(|_| of_prometheus()).ok()?;
     let is_wanted = |alert: &Alert| {
@@ -79,13 +80,21 @@ pub fn budget_alerts(json: &str) -> Option<Vec<BudgetAlert>> {
             "PodDisruptionBudgetAtLimit" | "PodDisruptionBudgetLimit"
         ) && !alert.labels.poddisruptionbudget.is_empty()
     };
+    Some(alerts.into_iter().filter(is_wanted).collect())
+}
+
+fn to_save(json: &str) -> String {
+    wanted_alerts(json).and_then(|alerts| serde_json::to_string(&alerts).ok()).unwrap_or_default()
+}
+
+pub fn budget_alerts(json: &str) -> Option<Vec<BudgetAlert>> {
     let slim = |Alert { labels, state, active_at }| BudgetAlert {
         namespace: labels.namespace,
         budget: labels.poddisruptionbudget,
         is_firing: state.is_none_or(|state| state == "firing"),
         since: active_at,
     };
-    Some(alerts.into_iter().filter(is_wanted).map(slim).collect())
+    Some(wanted_alerts(json)?.into_iter().map(slim).collect())
 }
 
 impl BudgetAlert {

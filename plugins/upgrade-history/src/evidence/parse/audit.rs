@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use triage::object::{ClusterVersion, DesiredUpdate};
-use triage::{Fold, Line, TextKind, Weight};
+use triage::{Fold, Line, TextKind, Weight, trim};
 
 use crate::evidence::VERSION_NAMESPACE;
 use crate::evidence::snapshots::VersionSnapshots;
@@ -18,6 +18,7 @@ pub static AUDIT_LOG: TextKind = TextKind {
         sample.head.contains("\"audit.k8s.io/") && sample.head.contains("\"auditID\"")
     },
     weight: Weight::Needed,
+    to_save,
 };
 
 #[derive(Debug, Default)]
@@ -50,7 +51,7 @@ pub enum Asked {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Record<'a> {
+struct Record<Body> {
     #[serde(rename = "auditID", default)]
     id: String,
     verb: String,
@@ -65,8 +66,7 @@ struct Record<'a> {
     object_ref: ObjectRef,
     response_status: Option<Response>,
     request_received_timestamp: Timestamp,
-    #[serde(borrow)]
-    request_object: Option<&'a RawValue>,
+    request_object: Option<Body>,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,7 +88,7 @@ struct Response {
 }
 
 impl Audit {
-    fn take(&mut self, record: Record) -> Option<()> {
+    fn take(&mut self, record: Record<&RawValue>) -> Option<()> {
         let is_stored_write = record.object_ref.resource == "clusterversions"
             && matches!(&*record.verb, "patch" | "update")
             && record.response_status?.code == Some(200)
@@ -116,11 +116,29 @@ impl Audit {
     }
 }
 
+/// `oc adm node-logs` puts the node's name first.
+fn json_of(line: &str) -> &str {
+    line.find('{').map_or(line, |at| &line[at..])
+}
+
+/// A body is a ClusterVersion or a part of one, or else a JSON Patch.
+fn to_save(lines: &str) -> String {
+    const DAMAGED: &str = "a damaged line about \"clusterversions\"";
+    let mut saved = String::new();
+    for json in lines.lines().map(json_of) {
+        let record = trim::to_fields_of::<Record<&RawValue>>(json);
+        // An array also decodes as a struct, field by field.
+        let is_patch = serde_json::from_str::<Record<Vec<&RawValue>>>(json).is_ok();
+        let slim = if is_patch { None } else { trim::to_fields_of::<Record<ClusterVersion>>(json) };
+        saved += slim.or(record).as_deref().unwrap_or(DAMAGED);
+        saved.push('\n');
+    }
+    saved
+}
+
 impl Fold for Audit {
     fn line(&mut self, line: &str) -> Line {
-        // `oc adm node-logs` puts the node's name first.
-        let json = line.find('{').map_or(line, |at| &line[at..]);
-        match serde_json::from_str(json) {
+        match serde_json::from_str(json_of(line)) {
             Ok(record) => self.take(record).map_or(Line::Dropped, |()| Line::Kept),
             Err(_) => {
                 self.damaged += 1;

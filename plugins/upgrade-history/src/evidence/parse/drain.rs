@@ -29,6 +29,7 @@ pub static DRAIN_LOG: TextKind = TextKind {
     },
     recognises: is_drain_log,
     weight: Weight::Log,
+    to_save: str::to_owned,
 };
 
 fn is_drain_log(sample: &Sample) -> bool {

@@ -29,6 +29,7 @@ pub static OPERATOR_LOG: TextKind = TextKind {
         is_log(sample, &OPERATOR_LOG, is_named)
     },
     weight: Weight::Log,
+    to_save: str::to_owned,
 };
 
 /// For the update history.
@@ -42,6 +43,7 @@ pub static VERSION_LOG: TextKind = TextKind {
         is_log(sample, &VERSION_LOG, is_named)
     },
     weight: Weight::Log,
+    to_save: str::to_owned,
 };
 
 fn is_log(sample: &Sample, kind: &TextKind, is_named: bool) -> bool {

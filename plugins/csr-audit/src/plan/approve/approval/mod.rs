@@ -20,16 +20,17 @@ use crate::plan::change::BY_ANOTHER;
 use crate::plan::{change, contest, outcome};
 
 const SIGNER_LIMIT: Duration = Duration::from_secs(60);
+const CONTEST_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 pub struct Approval {
     /// How long to wait for the signer. `None` is not at all.
     pub wait: Option<Duration>,
     pub resolution: Resolution,
+    pub contest_limit: Duration,
     /// By node, the verdict that the plan showed for its contest.
     contested: HashMap<String, Verdict>,
     /// The approvals of the CSRs that won a contest.
     winners: Vec<Attempt>,
-    deletions: Vec<Outcome>,
     policy: Policy,
     /// What the plan showed of each CSR, by name.
     planned: HashMap<String, Planned>,
@@ -97,7 +98,7 @@ impl Approval {
             resolution: Resolution::new(audit, &selection.contested),
             contested,
             winners: Vec::new(),
-            deletions: Vec::new(),
+            contest_limit: args.timeout.unwrap_or(CONTEST_LIMIT),
             wait: (!args.no_wait && !args.write.dry_run)
                 .then(|| args.timeout.unwrap_or(SIGNER_LIMIT)),
             planned: selection.taken.iter().map(planned).collect(),
@@ -202,7 +203,6 @@ impl Approval {
         let goal = if self.wait.is_some() { "issued" } else { "approved" };
         let failure = outcome::failure(&outcomes, goal).or(unresolved).or(self.failure);
         outcomes.splice(0..0, contests);
-        outcomes.extend(self.deletions);
         outcomes.extend(outcome::fold_left(&self.left, format));
 
         let mut next = self.next;

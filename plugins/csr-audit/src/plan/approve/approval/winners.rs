@@ -6,13 +6,13 @@ use triage::write::{Applied, Attempt, Change, Recheck, State, Step, Target};
 
 use super::{Approval, Planned};
 use crate::model::Audit;
-use crate::model::contest::Ending;
 
 impl Approval {
-    /// Takes in a reading from after the deletions, and gives the approvals to send now.
+    /// Takes in a new reading, and gives the approvals to send now.
     pub fn start_winners(&mut self, audit: &Audit) -> Vec<Step> {
         for (node, ending) in self.resolution.observe(audit) {
-            let (Ending::OneKey(winner), Some(&verdict)) = (ending, self.contested.get(&node))
+            let (Some(winner), Some(&verdict)) =
+                (ending.winner().cloned(), self.contested.get(&node))
             else {
                 continue;
             };
@@ -20,7 +20,7 @@ impl Approval {
             self.planned
                 .insert(winner.name, Planned { verdict, is_contested: false, is_bootstrap: true });
             // Only its target counts. It is judged, and replaced, before anything is sent.
-            let change = Change::Patch(Vec::new());
+            let change = Change::Put { subresource: "approval", object: Default::default() };
             let step =
                 Step { summary: String::new(), target: Target::new(&kind::CSR, &meta), change };
             self.winners.push(Attempt {
@@ -62,11 +62,7 @@ impl Approval {
         self.resolution.is_over() && self.winners.iter().all(|it| !it.is_open)
     }
 
-    /// Of the plan's attempts and the winners', the approvals.
-    pub fn approvals(&mut self, attempts: Vec<Attempt>) -> Vec<Attempt> {
-        let (deletions, approvals): (Vec<_>, Vec<_>) =
-            attempts.into_iter().partition(|attempt| attempt.step.change == Change::Delete);
-        self.deletions = deletions.iter().map(|attempt| attempt.outcome("deleted")).collect();
-        approvals.into_iter().chain(self.winners.drain(..)).collect()
+    pub fn take_winners(&mut self) -> Vec<Attempt> {
+        std::mem::take(&mut self.winners)
     }
 }
