@@ -87,7 +87,9 @@ fn impostors_get_nothing_even_across_an_outage() {
     running.wait_for("second-serving: left pending: this watch already approved");
 
     running.signal("INT");
-    running.wait().assert_code(1).assert_stderr("1 node not done when interrupted");
+    let output = running.wait();
+    output.assert_code(1).assert_stderr("2 nodes not done when interrupted");
+    output.assert_stdout("asked with second-serving");
     assert_eq!(scene.approved(), ["real-serving"]);
 }
 

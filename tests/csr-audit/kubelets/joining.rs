@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use harness::{ControlPlane, Plugin};
 
-use super::{approved_for, assert_recovered, boot, bootstrap_csrs, reboot, switch_off};
+use super::{
+    again_if_asked, approved_for, assert_recovered, boot, bootstrap_csrs, reboot, run_watch,
+    switch_off,
+};
 use crate::runbooks::shell;
 use crate::scene::{Scene, plugin};
 
@@ -34,7 +37,7 @@ fn a_node_joins_and_a_later_host_cannot_take_its_name(plane: &ControlPlane, scen
     let approve = approve(plane, "w0").arg("--expect=nodes.csv");
     std::fs::write(approve.dir().join("nodes.csv"), "name,address\nw0,10.0.0.10\n").unwrap();
     let mut host = boot(plane, "w0", "10.0.0.10");
-    approve.arg("--watch").run().assert_code(0).assert_stdout("1 of 1 node done");
+    run_watch(&approve.arg("--watch")).assert_code(0).assert_stdout("1 of 1 node done");
     assert_recovered(scene, &mut host);
 
     let mut rival = boot(plane, "w0", "10.0.0.11");
@@ -60,12 +63,13 @@ fn a_kubelet_restarts_while_it_waits(plane: &ControlPlane, scene: &Scene) {
     assert_eq!(approved_for(scene, "w1").len(), 0);
 
     let shell = shell(plane);
-    let mut running = shell.arg(format!("{} --yes", advice(&shell, "w1"))).spawn();
+    let resolve = shell.arg(format!("{} --yes", advice(&shell, "w1")));
+    let mut running = resolve.spawn();
     running.wait_for("Waiting until only one key");
     assert_eq!(approved_for(scene, "w1").len(), 0);
     // In place of the wait, which `a_contest_ends_by_the_kubelets_own_timeout` sits through.
     scene.age(plane, &lost, 18 * 60);
-    running.wait().assert_code(0).assert_stdout("1 of 1 node done");
+    again_if_asked(running.wait(), &resolve).assert_code(0).assert_stdout("1 of 1 node done");
     assert_recovered(scene, &mut host);
 }
 
@@ -92,7 +96,7 @@ fn two_hosts_ask_for_one_name(plane: &ControlPlane, scene: &Scene) {
     rival.stop();
     resolve.run().assert_code(1).assert_stdout("still contested");
     assert_eq!(approved_for(scene, "w2").len(), 0);
-    approve(plane, "w2").args(["--watch", &real]).run().assert_code(0);
+    run_watch(&approve(plane, "w2").args(["--watch", &real])).assert_code(0);
     assert_recovered(scene, &mut host);
     assert_eq!(rival.client_certificate(), None);
 }

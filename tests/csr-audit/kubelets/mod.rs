@@ -4,7 +4,7 @@ mod joining;
 mod shutdown;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use harness::{ControlPlane, Kubelet, Mark};
+use harness::{ControlPlane, Kubelet, Mark, Output, Plugin};
 use jiff::Timestamp;
 use serde_json::Value;
 use x509_parser::prelude::{FromDer, X509Certificate, X509CertificationRequest, parse_x509_pem};
@@ -67,16 +67,32 @@ fn approved_for(scene: &Scene, node: &str) -> Vec<Value> {
     csrs
 }
 
-/// The node works. Exactly two CSRs were approved in its name, and this host has both certificates.
+/// Runs a watch a second time if it says so. Under load, about one kubelet in a hundred drops the
+/// key of its first serving CSR.
+fn again_if_asked(output: Output, watch: &Plugin) -> Output {
+    if output.stdout.contains("dropped its serving key") { watch.run() } else { output }
+}
+
+fn run_watch(watch: &Plugin) -> Output {
+    again_if_asked(watch.run(), watch)
+}
+
+/// The node works. Exactly one client CSR was approved in its name, so no other host can have asked
+/// for a serving certificate. This host has that client certificate, and the newest serving one.
 #[track_caller]
 fn assert_recovered(scene: &Scene, kubelet: &mut Kubelet) {
     kubelet.await_working();
-    let approved = approved_for(scene, kubelet.name());
-    let mut issued: Vec<_> = approved.iter().map(|it| der(&it["status"]["certificate"])).collect();
-    let mut held = [kubelet.client_certificate().unwrap(), kubelet.serving_certificate().unwrap()];
-    issued.sort();
-    held.sort();
-    assert!(issued == held, "{} does not hold exactly these: {approved:#?}", kubelet.name());
+    let mut approved = approved_for(scene, kubelet.name());
+    approved.sort_by_key(|csr| csr["metadata"]["creationTimestamp"].to_string());
+    let issued = |is_serving: bool| {
+        let of_type = approved.iter().filter(|csr| {
+            (csr["spec"]["signerName"] == "kubernetes.io/kubelet-serving") == is_serving
+        });
+        Vec::from_iter(of_type.map(|csr| der(&csr["status"]["certificate"])))
+    };
+    let holds_them = issued(false) == [kubelet.client_certificate().unwrap()]
+        && issued(true).pop() == kubelet.serving_certificate();
+    assert!(holds_them, "{} does not hold exactly these: {approved:#?}", kubelet.name());
 }
 
 /// From when, and until when.

@@ -6,7 +6,7 @@ use harness::{ControlPlane, Kubelet, eventually};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{assert_recovered, boot, reboot, switch_off, validity};
+use super::{assert_recovered, boot, reboot, run_watch, switch_off, validity};
 use crate::runbooks::shell;
 use crate::scene::{Scene, plugin};
 
@@ -23,6 +23,12 @@ fn expiry_foretells_a_shutdown_and_the_runbook_recovers_from_it() {
         let mut host = boot(plane, "w0", "10.0.0.10");
         let join = plugin(plane).args(["approve", "--allow=unproven", "--watch", "--yes"]);
         join.run().assert_code(0);
+        // With so short a life, the watch cannot tell a dropped key from a renewal.
+        if host.serving_certificate().is_none() {
+            let pending = pending_serving(&scene);
+            let approve = plugin(plane).args(["approve", "--allow=plausible", "--yes"]);
+            approve.args(pending).run().assert_code(0);
+        }
         assert_recovered(&scene, &mut host);
 
         let [client_end, serving_end] = assert_dates(plane, &host, "1s", "unattended");
@@ -33,9 +39,7 @@ fn expiry_foretells_a_shutdown_and_the_runbook_recovers_from_it() {
         // With so short a life, the kubelet soon asks to renew. Nothing here approves that, so
         // the morning after also has CSRs whose keys were lost in the shutdown.
         host.eventually("it asks to renew its serving certificate", |_| {
-            let is_serving =
-                |csr: &Value| csr["spec"]["signerName"] == "kubernetes.io/kubelet-serving";
-            scene.names_where(is_serving).len() > 1 || Timestamp::now() > client_end
+            !pending_serving(&scene).is_empty() || Timestamp::now() > client_end
         });
         switch_off(&mut host);
         plane.start_signer();
@@ -45,7 +49,7 @@ fn expiry_foretells_a_shutdown_and_the_runbook_recovers_from_it() {
         assert_eq!(host.ready().as_deref(), Some("Unknown"));
         shell.arg(&check).run().assert_code(3);
         shell.arg(audit_after).run().assert_stdout("not reporting");
-        shell.arg(approve).run().assert_code(0).assert_stdout("1 of 1 node done");
+        run_watch(&shell.arg(approve)).assert_code(0).assert_stdout("1 of 1 node done");
         host.await_working();
         assert!(validity(host.client_certificate())[1] > client_end);
         shell.arg(prune).run().assert_code(0);
@@ -59,6 +63,13 @@ fn expiry_foretells_a_shutdown_and_the_runbook_recovers_from_it() {
         host.await_working();
         assert_eq!(scene.names_where(|_| true), known);
     });
+}
+
+fn pending_serving(scene: &Scene) -> Vec<String> {
+    scene.names_where(|csr| {
+        csr["spec"]["signerName"] == "kubernetes.io/kubelet-serving"
+            && csr["status"]["conditions"].is_null()
+    })
 }
 
 /// `expiry --probe` gives this answer, and the dates of the files in the kubelet's own folder.

@@ -216,13 +216,15 @@ impl Watch {
             summary += &format!(" Still not reporting: {}.", text::some_of(&self.silent, 10));
             next.push(self.audit);
         }
+        let not_done =
+            (done < nodes).then(|| format!("{} not done", text::count(nodes - done, "node")));
         let failure = match (cut_short, outage) {
             (Some(when), Some(why)) => Some(format!("the cluster could not be read {when}: {why}")),
             (Some(when), None) if done < nodes => {
                 Some(format!("{} not done {when}", text::count(nodes - done, "node")))
             }
             (Some(when), None) if nodes == 0 => Some(format!("no CSR could be approved {when}")),
-            _ => contest::failure(&self.tracker.resolution),
+            _ => contest::failure(&self.tracker.resolution).or(not_done),
         };
         let silent = self.silent.iter().map(|node| {
             let why = "it is not reporting, and created no CSR that this watch could approve";
@@ -245,6 +247,10 @@ impl Watch {
             Stage::ApprovalSent(csr) => &format!("{csr} is not signed yet"),
             Stage::Unsigned(csr) => &format!("{csr} is approved, and not signed yet"),
             Stage::Failed(csr) => &format!("the signer refused {csr}"),
+            Stage::AskedAgain(csr) => {
+                &format!("it dropped its serving key, and asked with {csr}. Run this again")
+            }
+            Stage::JustIssued => "its serving certificate was only just issued",
             Stage::NotReporting => "it has its client certificate, but is not reporting yet",
             Stage::NoServingCsr => "it has created no serving CSR that could be approved",
             Stage::Quiet => "it is reporting, and has asked for no serving certificate",

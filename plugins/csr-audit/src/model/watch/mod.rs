@@ -217,7 +217,9 @@ impl Tracker {
 
     /// A watch that has no node yet waits for one.
     pub fn is_over(&self) -> bool {
-        let is_over = |(_, stage): (_, &Stage)| matches!(stage, Stage::Done | Stage::Unresolved(_));
+        let is_over = |(_, stage): (_, &Stage)| {
+            matches!(stage, Stage::Done | Stage::Unresolved(_) | Stage::AskedAgain(_))
+        };
         !self.nodes.is_empty() && self.stages().all(is_over)
     }
 }

@@ -13,6 +13,8 @@ use crate::model::{Audit, Case};
 
 /// For this long after its client certificate, a node may still ask for a serving certificate.
 const SERVING_CSR_WINDOW: SignedDuration = SignedDuration::from_mins(15);
+/// A new kubelet that drops the key of its first serving CSR asks again within this time.
+const RETRY_WINDOW: SignedDuration = SignedDuration::from_secs(5);
 
 /// Each `String` is a CSR's name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,6 +28,10 @@ pub enum Stage {
     ApprovalSent(String),
     Unsigned(String),
     Failed(String),
+    /// It has replaced the serving CSR that this watch approved, so it has dropped that key.
+    AskedAgain(String),
+    /// Its serving certificate is issued, but it may still ask again.
+    JustIssued,
     /// It has its client certificate.
     NotReporting,
     NoServingCsr,
@@ -85,7 +91,18 @@ impl WatchedNode {
         if let Some(name) = first(CsrState::Approved, &|case| is_ours(case) || is_genuine(case)) {
             return Some(Stage::Unsigned(name));
         }
-        first(CsrState::Pending, &could_be_approved).map(Stage::Pending)
+        if let Some(name) = first(CsrState::Pending, &could_be_approved) {
+            return Some(Stage::Pending(name));
+        }
+        let is_serving = |case: &Case| case.csr.kubelet_cert() == Some(KubeletCert::Serving);
+        let approved = cases.iter().find(|case| is_serving(case) && is_ours(case))?;
+        let replaces_it = |case: &Case| {
+            is_serving(case)
+                && case.verdict().is_approvable()
+                && case.csr.created() > approved.csr.created()
+                && !is_renewal(approved.csr, case.csr)
+        };
+        first(CsrState::Pending, &replaces_it).map(Stage::AskedAgain)
     }
 
     /// The stage, if the node waits for no CSR. `is_named` means that the user asked for this node.
@@ -116,6 +133,14 @@ impl WatchedNode {
         let has_serving = serving.is_some()
             && (self.approved.contains_key(&KubeletCert::Serving) || is_last_step);
 
+        let may_be_replaced = |case: &&Case| {
+            case.csr.kubelet_cert() == Some(KubeletCert::Serving)
+                && is_genuine(case)
+                && case.csr.age(now).is_some_and(|age| age < RETRY_WINDOW)
+        };
+        if has_serving && has_new_client && cases.iter().any(may_be_replaced) {
+            return Stage::JustIssued;
+        }
         if has_serving || self.stage == Stage::Done {
             return Stage::Done;
         }
@@ -139,6 +164,16 @@ impl WatchedNode {
             self.quiet_since.is_some_and(|since| now.duration_since(since) >= quiet_period);
         self.stage = if is_over { Stage::Done } else { stage };
     }
+}
+
+/// A kubelet renews from 70% of a certificate's life on. The signer backdates that life by 5
+/// minutes, so a very short one is renewed at once.
+fn is_renewal(issued: &Csr, next: &Csr) -> bool {
+    let Some(end) = issued.expires_at else { return false };
+    let (Some(time_at_issue), Some(time_left)) = (issued.age(end), next.age(end)) else {
+        return false;
+    };
+    time_left <= (time_at_issue + SignedDuration::from_mins(5)) * 3 / 10
 }
 
 fn is_recent(approved: Option<Timestamp>, now: Timestamp) -> bool {
@@ -213,6 +248,15 @@ mod tests {
             (vec![down(), joined(), joined(), joined()], Stage::Done),
             (vec![new(), serving(joined(), Pending)], Stage::Pending("s".into())),
             (vec![new(), serving(joined(), Issued)], Stage::Done),
+            // The kubelet lost the reply to its serving CSR, or may yet turn out to have.
+            (vec![joined().serving("s", "w0", "w0", Issued, 0)], Stage::JustIssued),
+            (
+                vec![
+                    serving(joined(), Pending),
+                    serving(joined(), Issued).serving("t", "w0", "w0", Pending, 0),
+                ],
+                Stage::AskedAgain("t".into()),
+            ),
             // A serving certificate from before the node stopped, or before it joined again.
             (vec![serving(down(), Issued)], Stage::NoCsr),
             (vec![new(), joined().serving("s", "w0", "w0", Issued, -9)], Stage::NoServingCsr),
