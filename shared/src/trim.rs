@@ -97,7 +97,7 @@ impl Unread {
     pub(crate) fn add_paths(&self, above: &str, paths: &mut BTreeSet<String>) {
         for (step, inner) in &self.below {
             let path = match step {
-                Step::Key(key) => format!("{above}/{}", key.replace('~', "~0").replace('/', "~1")),
+                Step::Key(key) => format!("{above}{}", pointer([key])),
                 Step::Item(_) => format!("{above}/{ITEM}"),
             };
             inner.add_paths(&path, paths);
@@ -106,6 +106,13 @@ impl Unread {
             }
         }
     }
+}
+
+/// A JSON Pointer to these keys, whatever characters they hold.
+pub fn pointer<K: AsRef<str>>(keys: impl IntoIterator<Item = K>) -> String {
+    keys.into_iter()
+        .map(|key| format!("/{}", key.as_ref().replace('~', "~0").replace('/', "~1")))
+        .collect()
 }
 
 /// JSON that has only the field at this path, to try whether a type reads it.

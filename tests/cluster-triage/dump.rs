@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use harness::{ControlPlane, Output, Plugin};
+use harness::{ControlPlane, Output, Plugin, files};
 use serde_json::{Value, json};
 
 use crate::{BIN, example};
@@ -18,15 +18,6 @@ pub const POOLS: &str =
 
 pub struct Dump {
     run: Plugin,
-}
-
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let mut all = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        all.extend(if path.is_dir() { files(&path) } else { vec![path] });
-    }
-    all
 }
 
 fn items_in(path: &Path) -> Vec<Value> {
@@ -45,9 +36,9 @@ impl Dump {
     }
 
     pub fn of(case: &str) -> Self {
-        let (dump, source) = (Self::empty(), example(case));
-        for file in files(&source) {
-            dump.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
+        let dump = Self::empty();
+        for (file, content) in files(&example(case)) {
+            dump.write(file, content);
         }
         dump
     }
@@ -107,9 +98,8 @@ pub fn assert_verdict(output: &Output, code: i32, start: &str) {
 
 /// Creates the objects of a dump, but for its Deployments. A server is stricter than a reader of dumps.
 pub fn load(plane: &ControlPlane, folder: &Path, change_pod: fn(&mut Value)) {
-    let lists =
-        files(folder).into_iter().filter(|path| path.extension().is_some_and(|it| it == "yaml"));
-    for mut object in lists.flat_map(|path| items_in(&path)) {
+    let lists = files(folder).into_iter().filter(|(file, _)| file.ends_with(".yaml"));
+    for mut object in lists.flat_map(|(file, _)| items_in(&folder.join(file))) {
         if object["kind"] == "Pod" {
             let containers = object["spec"]["containers"].as_array_mut().unwrap();
             containers.iter_mut().for_each(|it| it["image"] = "registry.example/a".into());

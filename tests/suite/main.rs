@@ -17,10 +17,10 @@ mod secrets;
 mod several_dumps;
 mod stored;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::Engine;
-use harness::{Leaf, Output, Plugin};
+use harness::{Leaf, Output, Plugin, files};
 use serde_json::{Value, json};
 
 const PLUGINS: [&str; 4] = ["csr-audit", "etcd-sans", "upgrade-history", "fallback"];
@@ -71,15 +71,6 @@ fn write(plugin: &Plugin, path: &str, content: impl AsRef<[u8]>) -> PathBuf {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, content).unwrap();
     path
-}
-
-/// Each file below a folder, with its relative path, in sorted order.
-fn files(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
-    let read = |path: &Path| {
-        (path.strip_prefix(folder).unwrap().display().to_string(), std::fs::read(path).unwrap())
-    };
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| read(entry.path())).collect()
 }
 
 fn tar(files: &[(String, Vec<u8>)]) -> Vec<u8> {

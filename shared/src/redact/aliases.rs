@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::compile;
+
 const START: &str = "xxxxx-";
-static ALIAS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("xxxxx-[0-9a-f]{8}").expect("the pattern is valid"));
+static ALIAS: LazyLock<Regex> = LazyLock::new(|| compile(&format!("{START}[0-9a-f]{{8}}")));
 
 /// Each secret gets a random number, which is not made from the secret. So a guess cannot be tested.
 #[derive(Default)]

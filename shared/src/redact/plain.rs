@@ -193,7 +193,7 @@ impl Key<'_> {
         let has_colon = rest[..start]
             .trim_start_matches(|c: char| c.is_ascii_alphabetic() || "-_".contains(c))
             .starts_with(':');
-        let line = rest[start..].lines().next().unwrap_or_default().trim_end();
+        let line = || rest[start..].lines().next().unwrap_or_default().trim_end();
         let length = match form {
             "spaced" if text.starts_with("--") => return None,
             "assigned" | "spaced" if text.starts_with('=') => return None,
@@ -205,8 +205,8 @@ impl Key<'_> {
             }
             "block" => return Some(block(rest, value.range())),
             "colon" if text.starts_with(['{', '[', '#']) => return None,
-            "colon" if self.name.eq_ignore_ascii_case("token") && is_cause(line) => return None,
-            "colon" if self.begins_line() && rest[..start].ends_with([' ', '\t']) => line.len(),
+            "colon" if self.name.eq_ignore_ascii_case("token") && is_cause(line()) => return None,
+            "colon" if self.begins_line() && rest[..start].ends_with([' ', '\t']) => line().len(),
             "colon" if self.is_never_a_word() => text.len(),
             // Go prints a struct as `{User:jo Password:x}`.
             "colon" if self.name == "Password" && !rest[..start].ends_with(' ') => {

@@ -8,8 +8,13 @@ pub(crate) const OBJECTS: &str = ".json";
 pub(crate) const UNDO: &str = ".undo";
 
 pub(crate) fn new(plugin: &str) -> String {
+    format!("{plugin}-backup-{}", stamp())
+}
+
+/// `TIME-PID`, which keeps the files of different runs apart.
+pub(super) fn stamp() -> String {
     let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ");
-    format!("{plugin}-backup-{time}-{}", std::process::id())
+    format!("{time}-{}", std::process::id())
 }
 
 /// Whether the path leads to a backup's file with this ending.

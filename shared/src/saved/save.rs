@@ -7,9 +7,11 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::file::read_all;
 use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Entry, Header, Texts};
 use crate::kind::Kind;
+use crate::limits::{self, Limit};
 use crate::redact::Aliases;
 use crate::trim::Unread;
 use crate::{
@@ -124,12 +126,14 @@ impl Manifest {
         objects.chain(texts).chain(damage.map(|read| ("input".to_owned(), read)))
     }
 
-    pub fn parse(json: &[u8]) -> Result<Self, String> {
+    pub fn read(content: impl io::Read) -> Result<Self, String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Versioned {
             format_version: u32,
         }
+        let json = &read_all(content, None, limits::DOCUMENT_BYTES, Limit::Document)
+            .map_err(|error| error.to_string())?;
         let damaged = |error| format!("the manifest is damaged: {}", redact::decode_error(&error));
         match serde_json::from_slice::<Versioned>(json).map_err(damaged)?.format_version {
             1..=FORMAT_VERSION => serde_json::from_slice(json).map_err(damaged),

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::file::read_all;
+use super::backup_name;
 use super::save::{self, Archive, MANIFEST, Manifest, Read};
-use crate::limits::{self, Limit};
 use crate::{Error, Missing};
 
 /// Writes the archives. If the path keeps an earlier one instead, this gives why.
@@ -20,9 +19,8 @@ pub(crate) fn store(path: &Path, archives: Vec<Archive>) -> Result<Option<String
     if !has_evidence(&new) {
         return Ok(Some(kept));
     }
-    let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ");
     let name = path.file_name().unwrap_or_default().display();
-    let beside = path.with_file_name(format!("{time}-{}-{name}", std::process::id()));
+    let beside = path.with_file_name(format!("{}-{name}", backup_name::stamp()));
     save::write(&beside, archives)?;
     Ok(Some(format!("{kept}. What it read is in {}", beside.display())))
 }
@@ -55,13 +53,13 @@ fn loss<'a>(earlier: &[(String, Read)], new: &'a [(String, Read)]) -> Option<&'a
     if !has_evidence(earlier) {
         return None;
     }
-    let (before, now) = (tally(earlier), tally(new));
+    let (before, now, got_nothing) = (tally(earlier), tally(new), !has_evidence(new));
     for (what, read) in new {
         let Read::Missed(missing) = read else { continue };
         let before = before.get(what.as_str()).copied().unwrap_or_default();
         let has_less = now[what.as_str()].got < before.got;
         let is_lost = match missing {
-            _ if !has_evidence(new) => true,
+            _ if got_nothing => true,
             Missing::Forbidden(_) | Missing::Unreadable(_) => has_less || !before.has_missed,
             // A server that is starting says so too.
             Missing::NotServed(_) => has_less,
@@ -83,9 +81,7 @@ fn earlier_reads(path: &Path) -> Vec<(String, Read)> {
         if !entry.path().is_ok_and(|path| path.ends_with(MANIFEST)) {
             continue;
         }
-        let json =
-            read_all(entry, None, limits::DOCUMENT_BYTES, Limit::Document).unwrap_or_default();
-        match Manifest::parse(&json) {
+        match Manifest::read(entry) {
             Ok(manifest) => reads.extend(manifest.reads()),
             // A later release wrote it.
             Err(_) => reads.push((MANIFEST.to_owned(), Read::Got)),

@@ -13,10 +13,11 @@ mod rounds;
 mod wait;
 mod writer;
 
+pub use crate::trim::pointer;
 pub use apply::{Applied, Confirmed};
 pub use driver::Run;
 pub(crate) use driver::run;
-pub use plan::{Change, Patch, PatchOp, Plan, Step, Target, Undo, pointer};
+pub use plan::{Change, Patch, PatchOp, Plan, Step, Target, Undo};
 pub use remedy::{Attempt, Conclusion, Proposal, Recheck, Refusal, Remedy};
 pub use result::{Outcome, State, WriteResult};
 pub use rights::Right;

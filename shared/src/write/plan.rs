@@ -5,6 +5,7 @@ use super::backup::Backup;
 use crate::kind::Kind;
 use crate::object::Meta;
 use crate::text::{printable_json, shell_word};
+use crate::trim::pointer;
 use crate::{Cell, Commands, Page, Tone, redact};
 
 /// A plan shows this many steps unless it is wide, or each comes with its command.
@@ -85,13 +86,6 @@ pub enum PatchOp {
     Test { path: String, value: Value },
     Add { path: String, value: Value },
     Remove { path: String },
-}
-
-/// A JSON Pointer to these keys, whatever characters they hold.
-pub fn pointer<K: AsRef<str>>(keys: impl IntoIterator<Item = K>) -> String {
-    keys.into_iter()
-        .map(|key| format!("/{}", key.as_ref().replace('~', "~0").replace('/', "~1")))
-        .collect()
 }
 
 impl Target {

@@ -190,6 +190,15 @@ pub fn root() -> &'static Path {
         .expect("the harness is in tests/harness")
 }
 
+/// Each file below a folder, with its relative path, in sorted order.
+pub fn files(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let read = |path: &Path| {
+        (path.strip_prefix(folder).unwrap().display().to_string(), std::fs::read(path).unwrap())
+    };
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| read(entry.path())).collect()
+}
+
 /// Makes a property test draw the same cases on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);

@@ -81,6 +81,9 @@ fn claims_by_node<'c, 'a>(audit: &'c Audit<'a>) -> BTreeMap<String, Vec<&'c Case
 
 impl Resolution {
     pub fn new(audit: &Audit, contested: &[&Case]) -> Self {
+        if contested.is_empty() {
+            return Self::default();
+        }
         let nodes = BTreeSet::from_iter(contested.iter().map(|it| it.node().to_ascii_lowercase()));
         let mut resolution = Self::default();
         for (node, claims) in claims_by_node(audit) {

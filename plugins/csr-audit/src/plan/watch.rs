@@ -218,13 +218,15 @@ impl Watch {
         }
         let not_done =
             (done < nodes).then(|| format!("{} not done", text::count(nodes - done, "node")));
-        let failure = match (cut_short, outage) {
-            (Some(when), Some(why)) => Some(format!("the cluster could not be read {when}: {why}")),
-            (Some(when), None) if done < nodes => {
-                Some(format!("{} not done {when}", text::count(nodes - done, "node")))
+        let failure = match (cut_short, outage, not_done) {
+            (Some(when), Some(why), _) => {
+                Some(format!("the cluster could not be read {when}: {why}"))
             }
-            (Some(when), None) if nodes == 0 => Some(format!("no CSR could be approved {when}")),
-            _ => contest::failure(&self.tracker.resolution).or(not_done),
+            (Some(when), None, Some(not_done)) => Some(format!("{not_done} {when}")),
+            (Some(when), None, None) if nodes == 0 => {
+                Some(format!("no CSR could be approved {when}"))
+            }
+            (_, _, not_done) => contest::failure(&self.tracker.resolution).or(not_done),
         };
         let silent = self.silent.iter().map(|node| {
             let why = "it is not reporting, and created no CSR that this watch could approve";

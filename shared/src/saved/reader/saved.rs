@@ -9,7 +9,6 @@ use tempfile::SpooledTempFile;
 use super::{HELD_BYTES, Reader};
 use crate::Error;
 use crate::limits::{self, Limit};
-use crate::saved::file::read_all;
 use crate::saved::input_file::{InputFile, Role};
 use crate::saved::save::{self, Manifest};
 use crate::saved::walk::Item;
@@ -85,9 +84,7 @@ impl Reader<'_, '_> {
     }
 
     fn manifest(&mut self, file: &InputFile, folder: &str, content: &mut dyn Read) {
-        let bytes = read_all(content, None, limits::DOCUMENT_BYTES, Limit::Document);
-        let parsed = bytes.map_err(|error| error.to_string()).and_then(|it| Manifest::parse(&it));
-        let manifest = match parsed {
+        let manifest = match Manifest::read(content) {
             Ok(manifest) => manifest,
             Err(cause) => return self.refusal = Some(Error::file(&self.input, cause)),
         };

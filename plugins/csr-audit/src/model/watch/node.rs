@@ -248,7 +248,7 @@ mod tests {
             (vec![down(), joined(), joined(), joined()], Stage::Done),
             (vec![new(), serving(joined(), Pending)], Stage::Pending("s".into())),
             (vec![new(), serving(joined(), Issued)], Stage::Done),
-            // The kubelet lost the reply to its serving CSR, or may yet turn out to have.
+            // The kubelet may yet drop the key of its serving CSR, or has done so.
             (vec![joined().serving("s", "w0", "w0", Issued, 0)], Stage::JustIssued),
             (
                 vec![
