@@ -15,10 +15,10 @@ static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER
         text.lines().for_each(|line| _ = etcd_sans::peer_log::parse_line(line));
     },
     Ok("urls") => |text| _ = text.parse::<etcd_sans::url::Url>(),
-    Ok("json") => triage::cross_check::json,
-    Ok("yaml") => triage::cross_check::yaml,
-    Ok("objects") => triage::cross_check::objects,
-    Ok("lines") => triage::cross_check::lines,
+    Ok("json") => triage_client::cross_check::json,
+    Ok("yaml") => triage_client::cross_check::yaml,
+    Ok("objects") => triage_client::cross_check::objects,
+    Ok("lines") => triage_client::cross_check::lines,
     Ok("mask") => mask,
     _ => panic!("set PARSER to one of the names in src/main.rs"),
 });
@@ -67,10 +67,10 @@ fn metrics(text: &str) {
 fn mask(text: &str) {
     use serde_json::Value;
     let is_json = |json: &str| serde_json::from_str::<serde::de::IgnoredAny>(json).is_ok();
-    for masked in [triage::redact::text(text).into_owned(), triage::redact::stored(text)] {
+    for masked in [triage_text::redact::text(text).into_owned(), triage_text::redact::stored(text)] {
         assert!(!is_json(text) || is_json(&masked), "{masked}");
     }
     let json = serde_json::json!({"a": text, "b": "kept", "password": "CANARY"}).to_string();
-    let masked: Value = serde_json::from_str(&triage::redact::stored(&json)).unwrap();
-    assert_eq!((&masked["b"], &masked["password"]), (&"kept".into(), &triage::redact::MASK.into()));
+    let masked: Value = serde_json::from_str(&triage_text::redact::stored(&json)).unwrap();
+    assert_eq!((&masked["b"], &masked["password"]), (&"kept".into(), &triage_text::redact::MASK.into()));
 }

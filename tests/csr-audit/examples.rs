@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use csr_audit::CsrAudit;
 use harness::Plugin;
 use serde_json::{Value, json};
-use triage::Plugin as _;
+use triage_plugin::Plugin as _;
 
 use crate::BIN;
 use crate::scene::{BOOTSTRAPPER, csr, request};

@@ -1,4 +1,4 @@
-//! The reference, the schemas and the output in the docs equal what the binaries give.
+//! The reference, the schemas, the read roles and the output in the docs equal what the binaries give.
 //! `INSTA_UPDATE=always` rewrites them.
 
 use std::collections::BTreeMap;
@@ -38,6 +38,13 @@ fn the_reference_is_current() {
 fn the_schemas_are_current() {
     for (kind, schema) in printed("__schemas") {
         assert_current(&format!("docs/schemas/{kind}.json"), &format!("{schema:#}\n"));
+    }
+}
+
+#[test]
+fn the_read_roles_are_current() {
+    for (file, yaml) in printed("__roles") {
+        assert_current(&format!("docs/rbac/{file}"), yaml.as_str().unwrap());
     }
 }
 

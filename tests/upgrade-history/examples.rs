@@ -5,7 +5,7 @@ use std::fs;
 
 use harness::Plugin;
 use serde_json::{Value, json};
-use triage::Plugin as _;
+use triage_plugin::Plugin as _;
 use upgrade_history::UpgradeHistory;
 
 use crate::{BIN, apart_from_input, example, findings, items, operator};

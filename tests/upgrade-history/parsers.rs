@@ -5,7 +5,7 @@ use std::fmt::Write;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use triage::object::Status;
+use triage_health::object::Status;
 use upgrade_history::parse::{self, Clause, Form, Precondition, Risks};
 
 use crate::{example, seeded};

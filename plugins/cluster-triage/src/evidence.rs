@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use triage::object::or_default;
-use triage::{TextKind, Weight};
+use triage_client::{TextKind, Weight};
+use triage_health::object::or_default;
 
 pub static ALERTS: TextKind = TextKind {
     name: "firing-alerts",

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    triage::main::<cluster_triage::ClusterTriage>()
+    triage_plugin::main::<cluster_triage::ClusterTriage>()
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Subcommand, ValueEnum};
-use triage::text;
-use triage::write::WriteFlags;
+use triage_plugin::write::WriteFlags;
+use triage_text as text;
 
 use crate::catalogue::{CLIENT_SIGNER, CsrState, SERVING_SIGNER, Verdict};
 

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    triage::main::<csr_audit::CsrAudit>()
+    triage_plugin::main::<csr_audit::CsrAudit>()
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use triage::text;
-use triage::write::WriteFlags;
+use triage_plugin::write::WriteFlags;
+use triage_text as text;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -8,6 +8,7 @@ mod commands;
 mod evidence;
 mod gather;
 mod model;
+mod needs;
 mod plan;
 mod render;
 mod report;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    triage::main::<etcd_sans::EtcdSans>()
+    triage_plugin::main::<etcd_sans::EtcdSans>()
 }

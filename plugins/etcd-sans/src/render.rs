@@ -1,6 +1,6 @@
 //! An inspection as a page.
 
-use triage::{Body, Cell, Page, Report, Table, Tone};
+use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
 
 use crate::checks::words;
 use crate::model::Role;

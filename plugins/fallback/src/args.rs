@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::text;
-use triage::write::WriteFlags;
+use triage_plugin::write::WriteFlags;
+use triage_text as text;
 
 use crate::catalogue::Operand;
 

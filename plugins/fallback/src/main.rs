@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    triage::main::<fallback::Fallback>()
+    triage_plugin::main::<fallback::Fallback>()
 }

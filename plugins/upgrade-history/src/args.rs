@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use semver::Version;
-use triage::text;
+use triage_text as text;
 
 const GRACE: &str = "5s";
 

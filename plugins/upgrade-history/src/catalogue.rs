@@ -1,8 +1,11 @@
 //! The finding codes and the checks.
 
-use triage::{Check, Code, Severity, Spec};
+use triage_health::{Code, Severity};
+use triage_plugin::Spec;
 
-pub const SPEC: Spec = Spec {
+pub type Check = triage_plugin::Check<()>;
+
+pub static SPEC: Spec = Spec {
     name: "upgrade-history",
     about: "Why is an OpenShift update stuck, is the next one safe, was one forced, and what did \
             each operator do?",
@@ -24,7 +27,7 @@ pub const SPEC: Spec = Spec {
         &UPDATE_SLOW,
         &NODE_STUCK,
         &NODE_NOT_READY,
-        &triage::NO_READY_WORKER,
+        &triage_health::NO_READY_WORKER,
         &NODE_IN_NO_POOL,
         &POOL_DEGRADED,
         &POOL_HALTED,
@@ -35,8 +38,8 @@ pub const SPEC: Spec = Spec {
         &NODE_POOL_SKEW,
         &UPDATES_UNAVAILABLE,
         &STATUS_DISAGREES,
-        &triage::OPERATOR_DOWN,
-        &triage::UNEXPLAINED_CONDITION,
+        &triage_health::OPERATOR_DOWN,
+        &triage_health::UNEXPLAINED_CONDITION,
         &UNSUPPORTED_HOP,
         &PRECONDITION_BLOCKING,
         &UPDATE_REFUSED,
@@ -53,7 +56,7 @@ pub const SPEC: Spec = Spec {
         &NODE_WENT_UNHEALTHY,
         &POOL_WENT_DEGRADED,
     ],
-    checks: &[
+    checks: &[&triage_plugin::Checks(&[
         &OPERATORS,
         &EVENTS,
         &NODES,
@@ -66,52 +69,83 @@ pub const SPEC: Spec = Spec {
         &COVERAGE,
         &MESSAGES,
         &RECORDS,
-    ],
-    blind_spots: &[
-        (&OPERATORS, &[&OPERATOR_UNHEALTHY, &PRECONDITION_BLOCKING, &UPDATE_STALLED, &UPDATE_SLOW]),
-        (
-            &NODES,
-            &[
-                &NODE_NOT_READY,
-                &triage::NO_READY_WORKER,
-                &NODE_STUCK,
-                &NODE_IN_NO_POOL,
-                &POOL_HALTED,
-            ],
-        ),
-        (&POOLS, &[&POOL_DEGRADED, &POOL_HALTED, &POOL_PAUSED, &NODE_IN_NO_POOL]),
-        (&BUDGETS, &[&DRAIN_WILL_BLOCK]),
-        (&DEPLOYMENTS, &[&triage::OPERATOR_DOWN]),
-    ],
+    ])],
+    other_reads: &[],
+    about_roles: "",
 };
 
-pub const OPERATORS: Check =
-    Check { name: "operators", summary: "The ClusterOperators' current status was read" };
-pub const EVENTS: Check = Check { name: "events", summary: "The events were read" };
-pub const POOLS: Check =
-    Check { name: "pools", summary: "The machine config pools, or the NodePools, were read" };
-pub const DEPLOYMENTS: Check =
-    Check { name: "deployments", summary: "The operators' Deployments were read" };
-pub const BUDGETS: Check =
-    Check { name: "budgets", summary: "With --to: every pod disruption budget was read" };
-pub const DRAINS: Check =
-    Check { name: "drains", summary: "The pods that keep a stuck node from draining are known" };
-pub const NODES: Check = Check { name: "nodes", summary: "The Nodes were read" };
-pub const OPERATOR_LOGS: Check = Check {
+pub static OPERATORS: Check = Check {
+    name: "operators",
+    summary: "The ClusterOperators' current status was read",
+    blind_spots: Some(&[
+        &OPERATOR_UNHEALTHY,
+        &PRECONDITION_BLOCKING,
+        &UPDATE_STALLED,
+        &UPDATE_SLOW,
+    ]),
+    ..Check::EMPTY
+};
+pub static EVENTS: Check =
+    Check { name: "events", summary: "The events were read", ..Check::EMPTY };
+pub static POOLS: Check = Check {
+    name: "pools",
+    summary: "The machine config pools, or the NodePools, were read",
+    blind_spots: Some(&[&POOL_DEGRADED, &POOL_HALTED, &POOL_PAUSED, &NODE_IN_NO_POOL]),
+    ..Check::EMPTY
+};
+pub static DEPLOYMENTS: Check = Check {
+    name: "deployments",
+    summary: "The operators' Deployments were read",
+    blind_spots: Some(&[&triage_health::OPERATOR_DOWN]),
+    ..Check::EMPTY
+};
+pub static BUDGETS: Check = Check {
+    name: "budgets",
+    summary: "With --to: every pod disruption budget was read",
+    blind_spots: Some(&[&DRAIN_WILL_BLOCK]),
+    ..Check::EMPTY
+};
+pub static DRAINS: Check = Check {
+    name: "drains",
+    summary: "The pods that keep a stuck node from draining are known",
+    ..Check::EMPTY
+};
+pub static NODES: Check = Check {
+    name: "nodes",
+    summary: "The Nodes were read",
+    blind_spots: Some(&[
+        &NODE_NOT_READY,
+        &triage_health::NO_READY_WORKER,
+        &NODE_STUCK,
+        &NODE_IN_NO_POOL,
+        &POOL_HALTED,
+    ]),
+    ..Check::EMPTY
+};
+pub static OPERATOR_LOGS: Check = Check {
     name: "logs",
     summary: "The timeline could read the operators' logs that it asked for",
+    ..Check::EMPTY
 };
-pub const UPDATES: Check =
-    Check { name: "updates", summary: "The timeline knows when the install and the updates ran" };
-pub const COVERAGE: Check = Check {
+pub static UPDATES: Check = Check {
+    name: "updates",
+    summary: "The timeline knows when the install and the updates ran",
+    ..Check::EMPTY
+};
+pub static COVERAGE: Check = Check {
     name: "coverage",
     summary: "The timeline has data for every operator and the whole time range",
+    ..Check::EMPTY
 };
-pub const MESSAGES: Check =
-    Check { name: "messages", summary: "Every operator status message was understood" };
-pub const RECORDS: Check = Check {
+pub static MESSAGES: Check = Check {
+    name: "messages",
+    summary: "Every operator status message was understood",
+    ..Check::EMPTY
+};
+pub static RECORDS: Check = Check {
     name: "records",
     summary: "Every line of a ledger or log could be read and has a time",
+    ..Check::EMPTY
 };
 
 pub const UPDATE_STALLED: Code = Code {

@@ -8,6 +8,7 @@ mod commands;
 mod evidence;
 mod gather;
 mod model;
+mod needs;
 mod render;
 mod report;
 

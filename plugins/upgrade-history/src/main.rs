@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    triage::main::<upgrade_history::UpgradeHistory>()
+    triage_plugin::main::<upgrade_history::UpgradeHistory>()
 }

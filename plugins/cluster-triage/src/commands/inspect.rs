@@ -1,6 +1,7 @@
 //! Runs every plugin's inspection on one read.
 
-use triage::{Batch, Error, Gate, Inspection, Inspector, Output, Report, Source};
+use triage_client::Error;
+use triage_plugin::{Batch, Gate, Inspection, Inspector, Output, Report, Source};
 
 use crate::args::Args;
 use crate::catalogue::{Part, SPEC};
@@ -40,20 +41,20 @@ impl Inspector for Inspect {
 
     async fn inspect(&self, source: &Source) -> Result<Report<Triage>, Error> {
         let [csr, etcd, fallback, upgrade] = Part::ALL.map(Part::name);
-        let mut batch = Batch::new(source);
-        let tickets = (
-            batch.add(csr, self.csr_audit.gather()).await,
-            batch.add(etcd, self.etcd_sans.gather()).await,
-            batch.add(fallback, self.fallback.gather()).await,
-            batch.add(upgrade, self.upgrade_history.gather()).await,
-            batch.add(csr, self.expiry.gather()).await,
-            batch.add(SPEC.name, &Gather).await,
-        );
-        let timeline = match &self.timeline {
-            Some(timeline) => Some((timeline, batch.add(upgrade, timeline.gather()).await)),
-            None => None,
-        };
-        let reading = batch.read().await?;
+        let mut needs = vec![
+            source.needs_of(csr, self.csr_audit.gather()).await,
+            source.needs_of(etcd, self.etcd_sans.gather()).await,
+            source.needs_of(fallback, self.fallback.gather()).await,
+            source.needs_of(upgrade, self.upgrade_history.gather()).await,
+            source.needs_of(csr, self.expiry.gather()).await,
+            source.needs_of(SPEC.name, &Gather).await,
+        ];
+        if let Some(timeline) = &self.timeline {
+            needs.push(source.needs_of(upgrade, timeline.gather()).await);
+        }
+        let (batch, gathered) = Batch::read(source, needs).await?;
+        let mut gathered = gathered.into_iter();
+        let mut next = || gathered.next().expect("each plugin's needs are answered");
         // Each may fetch more from a cluster, such as logs.
         let (
             mut csr_audit,
@@ -63,18 +64,18 @@ impl Inspector for Inspect {
             mut expiry,
             (alerts, context),
         ) = tokio::try_join!(
-            reading.report(&self.csr_audit, tickets.0),
-            reading.report(&self.etcd_sans, tickets.1),
-            reading.report(&self.fallback, tickets.2),
-            reading.report(&self.upgrade_history, tickets.3),
-            reading.report(&self.expiry, tickets.4),
-            reading.take(&Gather, tickets.5),
+            batch.report(&self.csr_audit, next()),
+            batch.report(&self.etcd_sans, next()),
+            batch.report(&self.fallback, next()),
+            batch.report(&self.upgrade_history, next()),
+            batch.report(&self.expiry, next()),
+            batch.take(&Gather, next()),
         )?;
-        let timeline = match timeline {
-            Some((timeline, ticket)) => Some(reading.report(timeline, ticket).await?.0),
+        let timeline = match &self.timeline {
+            Some(timeline) => Some(batch.report(timeline, next()).await?.0),
             None => None,
         };
-        reading.save()?;
+        batch.save()?;
 
         self.gate.grade(csr, &mut csr_audit.0);
         self.gate.grade(etcd, &mut etcd_sans.0);

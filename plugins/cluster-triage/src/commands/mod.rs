@@ -2,12 +2,12 @@
 
 mod inspect;
 
-use triage::{Exit, Plugin, Session, Slot, Spec, schema};
+use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::Args;
 use crate::{catalogue, report};
 
-/// The plugin, for [`triage::main`].
+/// The plugin, for [`triage_plugin::main`].
 pub struct ClusterTriage;
 
 impl Plugin for ClusterTriage {

@@ -4,7 +4,8 @@ pub mod problems;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Finding, Objection, Report, Severity, Skipped};
+use triage_health::{Finding, Objection, Severity};
+use triage_plugin::{Report, Skipped};
 
 use crate::catalogue::Part;
 
@@ -147,7 +148,7 @@ mod tests {
         };
         let errors = ["why".to_owned()];
         let skipped =
-            |expected| [Skipped { check: "logs".to_owned(), reason: String::new(), expected }];
+            |expected| [Skipped::named("logs", triage_plugin::Gap::new("").expected_if(expected))];
         let (lacking, never_held) = (skipped(false), skipped(true));
         let unanswered = Outline { errors: &errors, ..whole };
         let as_expected = Outline { is_no_answer_expected: true, ..unanswered };

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use triage::{Finding, Severity, Subject};
+use triage_health::{Finding, Severity, Subject};
 
 use super::Outline;
 use crate::catalogue::{Part, SYMPTOM_CODES};
@@ -130,7 +130,7 @@ impl<'a> Graph<'a> {
 
 #[cfg(test)]
 mod tests {
-    use triage::Code;
+    use triage_health::Code;
 
     use super::*;
 

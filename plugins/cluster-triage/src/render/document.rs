@@ -1,6 +1,6 @@
 //! The reply to a support case: the problems, then each plugin's own report.
 
-use triage::{Body, Cell, Markup, Page, Report, Tone, markup};
+use triage_plugin::{Body, Cell, Markup, Page, Report, Tone, markup};
 
 use super::problems;
 use crate::catalogue::Part;

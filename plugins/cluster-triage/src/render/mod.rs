@@ -3,7 +3,7 @@
 mod document;
 mod problems;
 
-use triage::{Body, Cell, Metrics, Page, Report, Spec, Tone};
+use triage_plugin::{Body, Cell, Metrics, Page, Report, Spec, Tone};
 use upgrade_history::Forced;
 
 use crate::catalogue::Part;

@@ -1,6 +1,8 @@
 //! The problems, the alerts, and what was not checked.
 
-use triage::{Cell, Page, Report, Severity, Tone, text};
+use triage_health::Severity;
+use triage_plugin::{Cell, Page, Report, Tone};
+use triage_text as text;
 
 use crate::evidence::Alert;
 use crate::model::Outline;
@@ -47,7 +49,7 @@ pub fn draw(report: &Report<Triage>, page: &mut Page) {
 fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page: &mut Page) {
     let (lead, cause) = (format!("{number}. "), &problem.findings[0]);
     let indent = " ".repeat(lead.len());
-    page.title(3, [lead.into(), Cell::new(&problem.summary, problem.severity.tone())]);
+    page.title(3, [lead.into(), Cell::new(&problem.summary, problem.severity.into())]);
     // A message may start with its own headline.
     let message = &cause.finding.message;
     let (first, rest) = message.split_once(". ").unwrap_or((message.trim_end_matches('.'), ""));
@@ -75,7 +77,7 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     if let Some((last, others)) = shown.split_last() {
         let lead = format!("{indent}next: ");
         others.iter().for_each(|next| page.next(&lead, next));
-        last.draw(&indent, &report.commands, page);
+        page.suggestion(&indent, &last, &report.commands);
         page.more(&lead, folded.len());
     }
     let from = format!("{} {}", cause.plugin.name(), cause.finding.code);

@@ -5,9 +5,9 @@ mod summary;
 use schemars::JsonSchema;
 use serde::Serialize;
 use summary::Verdict;
-use triage::{
-    Answer, Context, Document, Finding, Next, Objection, Report, Severity, Skipped, Subject, Text,
-};
+use triage_client::{Answer, Document, Text};
+use triage_health::{Finding, Next, Objection, Severity, Subject};
+use triage_plugin::{Context, Report, Skipped};
 
 use crate::catalogue::Part;
 use crate::evidence::{Alert, critical_alerts};
@@ -182,12 +182,13 @@ pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -
 /// A plugin with no answer counts as a skipped check of its name.
 fn skipped(outline: &Outline) -> Vec<Skipped> {
     let plugin = outline.part.name();
-    let unanswered = outline.errors.first().map(|why| Skipped {
-        check: plugin.to_owned(),
-        reason: why.clone(),
-        expected: outline.is_no_answer_expected,
+    let unanswered = outline.errors.first().map(|why| {
+        Skipped::named(
+            plugin.to_owned(),
+            triage_plugin::Gap::new(why.clone()).expected_if(outline.is_no_answer_expected),
+        )
     });
-    let scoped = |it: &Skipped| Skipped { check: format!("{plugin}/{}", it.check), ..it.clone() };
+    let scoped = |it: &Skipped| it.renamed(format!("{plugin}/{}", it.check));
     unanswered.into_iter().chain(outline.skipped.iter().map(scoped)).collect()
 }
 

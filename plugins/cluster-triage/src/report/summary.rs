@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use triage::{Finding, Objection, Severity, text};
+use triage_health::{Finding, Objection, Severity};
+use triage_text as text;
 
 use super::{PluginFinding, Problem};
 use crate::model::{Gate, Health, Outline};

@@ -1,6 +1,8 @@
 //! The findings and checks of `expiry`.
 
-use triage::{Check, Code, Severity};
+use triage_health::{Code, Severity};
+
+use super::Check;
 
 pub const EXPIRY_CODES: [&Code; 3] =
     [&RESTART_NEEDS_APPROVAL, &RESTART_MAY_NEED_APPROVAL, &SHUTDOWN_TOO_LONG];
@@ -38,11 +40,19 @@ pub const SHUTDOWN_TOO_LONG: Code = Code {
         certificates. After that date, approving CSRs may not be enough.",
 };
 
-pub const CLIENT_EXPIRY: Check =
-    Check { name: "client-expiry", summary: "expiry: when each node's client certificate expires" };
-pub const SERVING_EXPIRY: Check = Check {
+pub static CLIENT_EXPIRY: Check = Check {
+    name: "client-expiry",
+    summary: "expiry: when each node's client certificate expires",
+    ..Check::EMPTY
+};
+pub static SERVING_EXPIRY: Check = Check {
     name: "serving-expiry",
     summary: "expiry: when each node's serving certificate expires",
+    ..Check::EMPTY
 };
-pub const SHUTDOWN_LIMIT: Check =
-    Check { name: "shutdown-limit", summary: "expiry: OpenShift's limit for a graceful shutdown" };
+pub static SHUTDOWN_LIMIT: Check = Check {
+    name: "shutdown-limit",
+    summary: "expiry: OpenShift's limit for a graceful shutdown",
+    blind_spots: Some(&[&SHUTDOWN_TOO_LONG]),
+    ..Check::EMPTY
+};

@@ -7,9 +7,12 @@ mod nodes;
 pub use csr::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER, Verdict};
 pub use expiry::*;
 pub use nodes::*;
-use triage::{Check, Code, NO_READY_WORKER, Severity, Spec, UNEXPLAINED_CONDITION};
+use triage_health::{Code, NO_READY_WORKER, Severity, UNEXPLAINED_CONDITION};
+use triage_plugin::Spec;
 
-pub const SPEC: Spec = Spec {
+pub type Check = triage_plugin::Check<()>;
+
+pub static SPEC: Spec = Spec {
     name: "csr-audit",
     about: "Show why each certificate signing request (CSR) is pending, and approve only the \
         safe ones",
@@ -26,7 +29,7 @@ pub const SPEC: Spec = Spec {
     ],
     formats: &["name", "prometheus"],
     codes: CODES,
-    checks: &[
+    checks: &[&triage_plugin::Checks(&[
         &REQUESTS,
         &NODES,
         &MACHINES,
@@ -38,25 +41,9 @@ pub const SPEC: Spec = Spec {
         &CLIENT_EXPIRY,
         &SERVING_EXPIRY,
         &SHUTDOWN_LIMIT,
-    ],
-    blind_spots: &[
-        (&REQUESTS, CODES),
-        (
-            &NODES,
-            &[
-                &NODE_SILENT,
-                &NO_READY_WORKER,
-                &NODE_MISSING,
-                &CSR_SUSPICIOUS,
-                &UNEXPLAINED_CONDITION,
-            ],
-        ),
-        (&MACHINES, &[&MACHINE_FAILED, &NODE_MISSING]),
-        (&SIGNER, &[&SIGNER_DOWN]),
-        (&APPROVER, &[&APPROVER_DOWN, &APPROVER_HALTED]),
-        (&GAUGE, &[&PENDING_METRIC_STALE]),
-        (&SHUTDOWN_LIMIT, &[&SHUTDOWN_TOO_LONG]),
-    ],
+    ])],
+    other_reads: &[],
+    about_roles: "",
 };
 
 pub const CODES: &[&Code] = &[
@@ -220,21 +207,55 @@ pub const PENDING_METRIC_STALE: Code = Code {
         handles its next CSR, or restarts. For alerts, use the gauges of `-o prometheus`.",
 };
 
-pub const REQUESTS: Check = Check { name: "requests", summary: "All CSRs were read" };
-pub const NODES: Check = Check { name: "nodes", summary: "CSRs are compared with the Nodes" };
-pub const MACHINES: Check =
-    Check { name: "machines", summary: "CSRs are compared with the Machines" };
-pub const LEASES: Check =
-    Check { name: "leases", summary: "Leases show which nodes have stopped reporting" };
-pub const RESERVED_NAMES: Check = Check {
+pub static REQUESTS: Check = Check {
+    name: "requests",
+    summary: "All CSRs were read",
+    blind_spots: Some(CODES),
+    ..Check::EMPTY
+};
+pub static NODES: Check = Check {
+    name: "nodes",
+    summary: "CSRs are compared with the Nodes",
+    blind_spots: Some(&[
+        &NODE_SILENT,
+        &NO_READY_WORKER,
+        &NODE_MISSING,
+        &CSR_SUSPICIOUS,
+        &UNEXPLAINED_CONDITION,
+    ]),
+    ..Check::EMPTY
+};
+pub static MACHINES: Check = Check {
+    name: "machines",
+    summary: "CSRs are compared with the Machines",
+    blind_spots: Some(&[&MACHINE_FAILED, &NODE_MISSING]),
+    ..Check::EMPTY
+};
+pub static LEASES: Check = Check {
+    name: "leases",
+    summary: "Leases show which nodes have stopped reporting",
+    ..Check::EMPTY
+};
+pub static RESERVED_NAMES: Check = Check {
     name: "reserved-names",
     summary: "No CSR has a name or address of the API server, the ingress or a Service",
+    ..Check::EMPTY
 };
-pub const SIGNER: Check =
-    Check { name: "signer", summary: "kube-controller-manager, which signs the CSRs, is running" };
-pub const APPROVER: Check = Check {
+pub static SIGNER: Check = Check {
+    name: "signer",
+    summary: "kube-controller-manager, which signs the CSRs, is running",
+    blind_spots: Some(&[&SIGNER_DOWN]),
+    ..Check::EMPTY
+};
+pub static APPROVER: Check = Check {
     name: "approver",
     summary: "What OpenShift's machine approver does with each CSR, and whether it has stopped",
+    blind_spots: Some(&[&APPROVER_DOWN, &APPROVER_HALTED]),
+    ..Check::EMPTY
 };
-pub const GAUGE: Check =
-    Check { name: "gauge", summary: "The machine approver's gauge is compared with the CSRs" };
+pub static GAUGE: Check = Check {
+    name: "gauge",
+    summary: "The machine approver's gauge is compared with the CSRs",
+    blind_spots: Some(&[&PENDING_METRIC_STALE]),
+    ..Check::EMPTY
+};

@@ -1,6 +1,6 @@
 //! The findings about Nodes and Machines that have no CSR.
 
-use triage::{Code, Severity};
+use triage_health::{Code, Severity};
 
 pub const NODE_SILENT: Code = Code {
     name: "node-silent",

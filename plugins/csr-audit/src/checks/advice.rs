@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use triage::{Commands, Finding, Next};
+use triage_health::{Commands, Finding, Next};
 
 use crate::args::Allow;
 use crate::catalogue::{CSR_WAITING, Verdict};

@@ -1,7 +1,8 @@
 //! Findings about the whole cluster: the signer, the machine approver and its gauge.
 
-use triage::text::time;
-use triage::{Context, Finding, Next, Subject};
+use triage_health::{Finding, Next, Subject};
+use triage_plugin::Context;
+use triage_text::time;
 
 use super::advice::Suggestions;
 use super::rules;
@@ -31,8 +32,15 @@ pub fn signer_down(audit: &Audit, suggest: &Suggestions) -> Option<Finding> {
 
 /// By its Deployment, or else by its Lease, which no dump has.
 pub fn approver_down(audit: &Audit, suggest: &Suggestions, context: &Context) -> Option<Finding> {
-    let down =
-        |it| Finding::operator_down(it, Subject::NodeCertificates, "It approves no CSR.", context);
+    let down = |it| {
+        Finding::operator_down(
+            it,
+            Subject::NodeCertificates,
+            "It approves no CSR.",
+            context.now(),
+            &context.commands,
+        )
+    };
     if let Some(finding) = audit.evidence.approver_deployment.first().and_then(down) {
         return Some(Finding { code: APPROVER_DOWN.name, object: APPROVER.to_owned(), ..finding });
     }

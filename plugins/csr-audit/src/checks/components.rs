@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use triage::text::{count, some_of, time};
-use triage::{Context, Finding, Subject, UNEXPLAINED_CONDITION};
+use triage_health::{Finding, Subject, UNEXPLAINED_CONDITION};
+use triage_plugin::Context;
+use triage_text::{count, some_of, time};
 
 use super::advice::Suggestions;
 use super::words;
@@ -40,7 +41,7 @@ pub fn findings(
     for &case in shown {
         let csr = case.csr;
         if csr.conditions.iter().any(|condition| condition.is_bad()) {
-            let finding = Finding::unexplained(&csr.object(), &csr.conditions, context);
+            let finding = Finding::unexplained(&csr.object(), &csr.conditions, context.now());
             findings.extend(
                 finding.map(|it| super::of_csr(it, case).suggest(suggest.show(csr.name()))),
             );

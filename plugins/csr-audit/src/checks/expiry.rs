@@ -1,7 +1,9 @@
 //! The findings and skipped checks of `expiry`.
 
-use triage::text::{some_of, time};
-use triage::{Answer, Commands, Finding, Next, Objection, Skipped, Subject};
+use triage_client::Answer;
+use triage_health::{Commands, Finding, Next, Objection, Subject};
+use triage_plugin::Skipped;
+use triage_text::{some_of, time};
 
 use crate::catalogue::{
     CLIENT_EXPIRY, NODES, REQUESTS, RESTART_MAY_NEED_APPROVAL, RESTART_NEEDS_APPROVAL,

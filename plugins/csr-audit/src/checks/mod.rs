@@ -14,7 +14,8 @@ pub mod words;
 
 use advice::Suggestions;
 pub use skipped::skipped;
-use triage::{Context, Finding, Subject};
+use triage_health::{Finding, Subject};
+use triage_plugin::Context;
 
 use crate::args::Filter;
 use crate::model::{Audit, Case, denial};

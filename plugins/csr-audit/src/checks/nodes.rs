@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use triage::object::{Condition, Node};
-use triage::text::{one_line, some_of};
-use triage::{Context, Finding, Next, NodeHealth, Severity, Subject, UNEXPLAINED_CONDITION};
+use triage_health::object::{Condition, Node};
+use triage_health::{Finding, Next, NodeHealth, Severity, Subject, UNEXPLAINED_CONDITION};
+use triage_plugin::Context;
+use triage_text::{one_line, some_of};
 
 use super::words;
 use crate::args::Filter;
@@ -61,7 +62,7 @@ pub fn findings(
             );
         }
         let describe = || Next::command(context.commands.client(["describe", "node", name]));
-        let finding = Finding::unexplained(&format!("node/{name}"), conditions, context);
+        let finding = Finding::unexplained(&format!("node/{name}"), conditions, context.now());
         findings
             .extend(finding.map(|it| it.of(Subject::Node(name.to_owned())).suggest(describe())));
     }
@@ -90,8 +91,8 @@ fn no_ready_worker(audit: &Audit, returning: &HashSet<&str>, context: &Context) 
         let name = metadata.name.as_str();
         let is_silent = matches!(audit.nodes.liveness(name), Some(Liveness::Silent(_)));
         let ready = Condition::find(&status.conditions, "Ready");
-        let has_just_changed =
-            ready.is_some_and(|ready| !ready.is_true() && !context.has_lasted(ready, STALE_AFTER));
+        let has_just_changed = ready
+            .is_some_and(|ready| !ready.is_true() && !context.now().has_lasted(ready, STALE_AFTER));
         let state = metadata.annotation("machineconfiguration.openshift.io/state");
         let is_coming_back =
             returning.contains(name) || matches!(state, Some("Working" | "Rebooting"));
@@ -136,7 +137,7 @@ fn machine(machine: &Machine, state: MachineState, context: &Context) -> Option<
     let (name, node) = (machine.name(), node_name(machine));
     let (object, subject) = (format!("machine/{name}"), Subject::Node(node.to_owned()));
     let bad: Vec<&Condition> = (machine.status.conditions.iter())
-        .filter(|it| machines::is_bad(it) && context.has_lasted(it, OVERDUE_AFTER))
+        .filter(|it| machines::is_bad(it) && context.now().has_lasted(it, OVERDUE_AFTER))
         .collect();
     let unexplained = |what: &str| {
         let headline = format!("{object} {what}");

@@ -1,6 +1,6 @@
 //! The words for what the machine approver does.
 
-use triage::text::{duration, some_of, time};
+use triage_text::{duration, some_of, time};
 
 use crate::model::approver::{Fact, Rule, Ruling};
 use crate::model::backlog::Counting;

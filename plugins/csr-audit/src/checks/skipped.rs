@@ -1,7 +1,9 @@
 //! The checks that lacked evidence.
 
-use triage::text::some_of;
-use triage::{Answer, Check, Context, Skipped, SourceKind};
+use crate::catalogue::Check;
+use triage_client::{Answer, SourceKind};
+use triage_plugin::{Context, Skipped};
+use triage_text::some_of;
 
 use crate::catalogue::{
     APPROVER, GAUGE, KubeletCert, LEASES, MACHINES, NODES, REQUESTS, RESERVED_NAMES, SIGNER,

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use triage::{Finding, Severity, Subject, text};
+use triage_health::{Finding, Severity, Subject};
+use triage_text as text;
 
 use super::advice::Suggestions;
 use super::{about_csr, rules, words};

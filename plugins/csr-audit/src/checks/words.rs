@@ -1,6 +1,6 @@
 //! The words for the model's types, which findings, reports and plans share.
 
-use triage::text::{some_of, time};
+use triage_text::{some_of, time};
 
 use crate::evidence::csr::{NODE_PREFIX, NODES_GROUP};
 use crate::evidence::host::Host;

@@ -1,6 +1,7 @@
 //! Names for tab completion.
 
-use triage::{Query, Slot, Source, kind};
+use triage_client::{Query, kind};
+use triage_plugin::{Slot, Source};
 
 use crate::evidence::csr::Csr;
 use crate::evidence::objects::Named;

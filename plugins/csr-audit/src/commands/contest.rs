@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use triage::write::{Look, Run, Wait};
+use triage_plugin::write::{Look, Run, Wait};
 
 use crate::gather::Gather;
 use crate::model::Audit;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use triage::{Context, Error, Inspection, Report};
+use triage_client::Error;
+use triage_plugin::{Context, Inspection, Report};
 
 use crate::args::ExpiryArgs;
 use crate::evidence::expiry::ExpiryEvidence;

@@ -1,6 +1,7 @@
 //! The inspection that runs with no subcommand.
 
-use triage::{Context, Error, Inspection, Report};
+use triage_client::Error;
+use triage_plugin::{Context, Inspection, Report};
 
 use crate::args::{Filter, InventoryFlags, MetricsFlags};
 use crate::evidence::Evidence;

@@ -10,13 +10,13 @@ mod watch;
 
 pub use expiry::InspectExpiry;
 pub use inspect::Inspect;
-use triage::{Exit, Plugin, Session, Slot, Spec, schema};
+use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::{Args, Command};
 use crate::plan::Request;
 use crate::{catalogue, report};
 
-/// The plugin, for [`triage::main`].
+/// The plugin, for [`triage_plugin::main`].
 pub struct CsrAudit;
 
 impl Plugin for CsrAudit {
@@ -40,7 +40,7 @@ impl Plugin for CsrAudit {
         vec![
             schema::<report::Inspection>(),
             schema::<report::expiry::Expiry>(),
-            schema::<triage::write::WriteResult>(),
+            schema::<triage_plugin::write::WriteResult>(),
         ]
     }
 

@@ -1,7 +1,7 @@
 //! `approve`, `deny` and `prune`.
 
-use triage::write::{self, Attempt, Conclusion, Proposal, Recheck, Refusal, Run};
-use triage::{Context, Exit, Session};
+use triage_plugin::write::{self, Attempt, Conclusion, Proposal, Recheck, Refusal, Run};
+use triage_plugin::{Context, Exit, Session};
 
 use super::{contest, wait, watch};
 use crate::evidence::Evidence;
@@ -26,7 +26,7 @@ impl write::Remedy for Remedy {
     type Evidence = Evidence;
     type Intent = Intent;
 
-    fn gather(&self) -> impl triage::Gather<Evidence = Evidence> {
+    fn gather(&self) -> impl triage_plugin::Gather<Evidence = Evidence> {
         self.gather.clone()
     }
 

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use triage::live::Cluster;
-use triage::write::{Attempt, Look, Target, Wait};
-use triage::{Error, Source};
+use triage_client::Error;
+use triage_client::cluster::Cluster;
+use triage_plugin::Source;
+use triage_plugin::write::{Attempt, Look, Target, Wait};
 
 use crate::gather::read_csrs;
 use crate::model::approve::Signing;

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::Context as _;
 use tokio::time::{Instant, sleep, timeout};
-use triage::live::{WatchEvent, Watcher};
-use triage::write::{Conclusion, Confirmed, Run};
-use triage::{Progress, Query, StopSignal, kind};
+use triage_client::cluster::{WatchEvent, Watcher};
+use triage_client::{Progress, Query, kind};
+use triage_plugin::StopSignal;
+use triage_plugin::write::{Conclusion, Confirmed, Run};
 
 use crate::evidence::objects::Named;
 use crate::gather::Gather;

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use triage::object::{Condition, Meta, Status, or_default};
+use triage_health::object::{Condition, Meta, Status, or_default};
 
 use super::expiry::Certificate;
 use super::insights;

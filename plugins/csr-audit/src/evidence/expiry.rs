@@ -4,10 +4,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::object::{
+use triage_client::{Answer, Missing, TextKind, Weight};
+use triage_health::object::{
     Address, ClusterVersion, Condition, ConfigMap, Infrastructure, Meta, Topology, or_default,
 };
-use triage::{Answer, Missing, TextKind, Weight};
 use x509_parser::pem::Pem;
 
 use super::csr::{NODE_PREFIX, NODES_GROUP};

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use jiff::{SignedDuration, Timestamp};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
-use triage::Answer;
+use triage_client::Answer;
 
 use super::Evidence;
 use super::csr::{BOOTSTRAPPER, BOOTSTRAPPER_GROUPS, Csr, NODES_GROUP};

@@ -2,7 +2,7 @@
 //! its subject and names is an `x`.
 
 use serde::Deserialize;
-use triage::object::{Condition, or_default};
+use triage_health::object::{Condition, or_default};
 
 use super::csr::{BOOTSTRAPPER, NODE_PREFIX, NODES_GROUP};
 use crate::catalogue::{CLIENT_SIGNER, SERVING_SIGNER};

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use triage::{Fold, Line, Sample, TextKind, Weight, text};
+use triage_client::{Fold, Line, Sample, TextKind, Weight};
+use triage_text as text;
 
 pub const CURRENT: &str = "mapi_current_pending_csr";
 const LIMIT: &str = "mapi_max_pending_csr";

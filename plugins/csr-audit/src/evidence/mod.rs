@@ -16,8 +16,10 @@ use csr::{BOOTSTRAPPER, Csr};
 use inventory::Inventory;
 use metrics::Gauge;
 use objects::{Egress, Ingress, Lease, Machine, Network, Service, ServiceCidr};
-use triage::object::{ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Topology};
-use triage::{Answer, Missing};
+use triage_client::{Answer, Missing};
+use triage_health::object::{
+    ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Topology,
+};
 
 #[derive(Default)]
 pub struct Evidence {

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::kind::Kind;
-use triage::object::{Address, Condition, Meta, or_default};
+use triage_client::kind::Kind;
+use triage_health::object::{Address, Condition, Meta, or_default};
 
 pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub const SERVICE_CIDR: Kind = Kind::new("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs");

@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use triage::object::{ClusterVersion, ConfigMap, Infrastructure};
-use triage::{
-    Document, Error, Gathered, Missing, Needs, ObjectsKey, Origin, Progress, Query, Source,
-    TextKey, kind,
-};
+use triage_client::{Error, Gathered, Missing, Needs, Origin, Progress};
+use triage_plugin::Source;
 
 use super::probe;
-use crate::evidence::expiry::{Certificate, ExpiryEvidence, IssuedCsr, Kubelet, Pool, SERVED};
+use crate::evidence::expiry::{Certificate, ExpiryEvidence};
+use crate::needs;
 
 const PROBES_AT_ONCE: usize = 64;
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -20,49 +18,19 @@ pub struct GatherExpiry {
     pub(crate) probes: bool,
 }
 
-pub struct Keys {
-    csrs: ObjectsKey<IssuedCsr>,
-    nodes: ObjectsKey<Kubelet>,
-    signer_bundles: [ObjectsKey<ConfigMap>; 2],
-    limit_bundle: ObjectsKey<ConfigMap>,
-    pools: ObjectsKey<Pool>,
-    version: ObjectsKey<ClusterVersion>,
-    infrastructure: ObjectsKey<Infrastructure>,
-    served: TextKey<Document>,
-}
-
-impl triage::Gather for GatherExpiry {
-    type Keys = Keys;
+impl triage_plugin::Gather for GatherExpiry {
     type Evidence = ExpiryEvidence;
 
-    fn needs(&self, needs: &mut Needs) -> Keys {
-        let map = |name, namespace| Query::get(&kind::CONFIG_MAP, name).in_namespace(namespace);
-        Keys {
-            csrs: needs.objects(Query::list(&kind::CSR)),
-            nodes: needs.objects(Query::list(&kind::NODE)),
-            signer_bundles: [
-                "openshift-config-managed",
-                "openshift-kube-controller-manager-operator",
-            ]
-            .map(|namespace| needs.objects(map("csr-controller-ca", namespace))),
-            limit_bundle: needs.objects(map(
-                "kube-apiserver-to-kubelet-client-ca",
-                "openshift-kube-apiserver-operator",
-            )),
-            pools: needs.objects(Query::list(&kind::MACHINE_CONFIG_POOL)),
-            version: needs.objects(Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)),
-            infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
-            served: needs.texts(&SERVED),
-        }
+    fn needs(&self, needs: &mut Needs) {
+        needs.add_all(needs::OF_EXPIRY);
     }
 
     async fn take(
         &self,
-        keys: Keys,
         gathered: &mut Gathered,
         source: &Source,
     ) -> Result<ExpiryEvidence, Error> {
-        let nodes = gathered.objects(keys.nodes);
+        let nodes = gathered.objects(&needs::KUBELETS);
         if self.probes {
             // The addresses in a dump belong to another network, and are never dialled.
             if !source.is_live() {
@@ -76,10 +44,14 @@ impl triage::Gather for GatherExpiry {
                 futures::stream::iter(probes).buffered(PROBES_AT_ONCE).collect().await;
             for (node, pem) in served {
                 let unread = |why| Missing::Unreadable(format!("cannot probe {node}: {why}"));
-                gathered.supply(&keys.served, Origin::named(node), pem.as_deref().map_err(unread));
+                gathered.supply(
+                    &needs::SERVED,
+                    Origin::named(node),
+                    pem.as_deref().map_err(unread),
+                );
             }
         }
-        let served = gathered.texts(keys.served).map_all(|texts| {
+        let served = gathered.texts(&needs::SERVED).map_all(|texts| {
             (texts.into_iter())
                 .filter_map(|it| {
                     Some((it.origin.name, Certificate::first(it.content.0.as_bytes())?))
@@ -87,13 +59,14 @@ impl triage::Gather for GatherExpiry {
                 .collect()
         });
         Ok(ExpiryEvidence {
-            csrs: gathered.objects(keys.csrs),
+            csrs: gathered.objects(&needs::ISSUED_CSRS),
             nodes,
-            signer_bundles: keys.signer_bundles.map(|key| gathered.objects(key)),
-            limit_bundle: gathered.objects(keys.limit_bundle),
-            pools: gathered.objects(keys.pools),
-            version: gathered.objects(keys.version),
-            infrastructure: gathered.objects(keys.infrastructure),
+            signer_bundles: [&needs::SIGNER_BUNDLE, &needs::OPERATOR_SIGNER_BUNDLE]
+                .map(|need| gathered.objects(need)),
+            limit_bundle: gathered.objects(&needs::LIMIT_BUNDLE),
+            pools: gathered.objects(&needs::POOLS),
+            version: gathered.objects(&needs::VERSION),
+            infrastructure: gathered.objects(&needs::INFRASTRUCTURE),
             served,
         })
     }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use http::Uri;
-use triage::live::{Cluster, Failure, Http};
-use triage::object::ConfigMap;
-use triage::{Error, Query, Source, kind};
+use triage_client::cluster::{Cluster, Failure, Http};
+use triage_client::{Error, Query, kind};
+use triage_health::object::ConfigMap;
+use triage_plugin::Source;
 
 use crate::args::MetricsFlags;
 use crate::evidence::metrics::CURRENT;
@@ -80,7 +81,7 @@ impl Endpoint {
             origin: format!("{scheme}://{authority}"),
             path: uri.path().to_owned(),
             query: uri.query().map(str::to_owned),
-            ca: flags.metrics_ca.as_deref().map(triage::read_text).transpose()?,
+            ca: flags.metrics_ca.as_deref().map(triage_client::read_text).transpose()?,
             sends_token: flags.metrics_send_token,
         }))
     }

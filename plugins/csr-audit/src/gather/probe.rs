@@ -10,7 +10,7 @@ use rustls::crypto::{self, WebPkiSupportedAlgorithms};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, DigitallySignedStruct, SignatureScheme};
 use tokio::net::TcpStream;
-use triage::object::AddressKind;
+use triage_health::object::AddressKind;
 
 use crate::evidence::expiry::{Certificate, Kubelet};
 

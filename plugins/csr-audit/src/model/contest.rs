@@ -198,7 +198,7 @@ mod tests {
     /// The plan is made at minute 0, when `a` and `b` compete. Each reading has its minute, and
     /// `None` is an outage.
     fn ending(readings: Vec<(i64, Option<Cluster>)>) -> Option<Ending> {
-        let at = |minute| triage::Context::at(at_minute(minute), "");
+        let at = |minute| triage_plugin::Context::at(at_minute(minute), "");
         let Cluster(planned) = rivals(Pending);
         let audit = Audit::of(&planned, &at(0));
         let contested = Vec::from_iter(audit.cases.iter().filter(|case| case.contest.is_some()));

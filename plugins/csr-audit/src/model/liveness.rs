@@ -1,7 +1,7 @@
 //! Whether a node's kubelet still reaches the API server, which shows that its certificate works.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::{Condition, Node, Status};
+use triage_health::object::{Condition, Node, Status};
 
 /// A kubelet renews its Lease every 10 seconds. This much allows for a restart of the API server,
 /// for clock skew, and for files that were saved one after another.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use jiff::SignedDuration;
-use triage::object::{Address, AddressKind, Condition, Node, Status};
+use triage_health::object::{Address, AddressKind, Condition, Node, Status};
 
 use super::Audit;
 use super::nodes::{Presence, is_name};

@@ -31,7 +31,8 @@ use jiff::Timestamp;
 use nodes::NodeIndex;
 use platform::Platform;
 use reason::{Cause, Judgement, Reason};
-use triage::{Clock, Context};
+use triage_client::Clock;
+use triage_plugin::Context;
 
 use crate::args::Filter;
 use crate::catalogue::Verdict;

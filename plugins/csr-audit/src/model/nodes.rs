@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use triage::object::{Address, AddressKind, Node};
+use triage_health::object::{Address, AddressKind, Node};
 
 use super::liveness::{self, Liveness};
 use super::machines::{self, is_retired};

@@ -185,7 +185,7 @@ mod tests {
             for &(name, state, minute) in csrs {
                 cluster = cluster.bootstrap(name, "w0", state, minute);
             }
-            let audit = Audit::of(&cluster.0, &triage::Context::at(at_minute(0), ""));
+            let audit = Audit::of(&cluster.0, &triage_plugin::Context::at(at_minute(0), ""));
             let contested = audit.cases.iter().filter(|case| case.contest.is_some());
             let names: Vec<&str> = contested.map(|case| case.csr.name()).collect();
             assert_eq!(names.join(" "), expected, "row {row}");

@@ -1,8 +1,8 @@
 //! The write to one CSR.
 
 use serde_json::{Value, json};
-use triage::kind;
-use triage::write::{Change, Step, Target};
+use triage_client::kind;
+use triage_plugin::write::{Change, Step, Target};
 
 use crate::checks::words;
 use crate::evidence::csr::Csr;

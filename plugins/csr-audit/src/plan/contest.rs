@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use triage::text;
-use triage::write::{Outcome, State};
+use triage_plugin::write::{Outcome, State};
+use triage_text as text;
 
 use crate::model::Case;
 use crate::model::contest::{Ending, Resolution};

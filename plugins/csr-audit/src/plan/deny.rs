@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use triage::text;
-use triage::write::{
+use triage_plugin::write::{
     Attempt, Conclusion, Outcome, Plan, Proposal, Recheck, Right, State, Step, Target, Undo,
 };
+use triage_text as text;
 
 use super::outcome::{self, of_csr};
 use super::{Intent, change};

@@ -1,7 +1,7 @@
 //! What a run means to do, and what becomes of that when the cluster changes under it.
 
-use triage::Context;
-use triage::write::{Attempt, Proposal, Recheck, Refusal};
+use triage_plugin::Context;
+use triage_plugin::write::{Attempt, Proposal, Recheck, Refusal};
 
 use super::approve::{self, Approval};
 use super::deny::{self, Denial};

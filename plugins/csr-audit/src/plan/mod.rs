@@ -11,8 +11,8 @@ mod watch;
 
 pub use approve::Approval;
 pub use intent::{Intent, propose};
-use triage::write::Refusal;
-use triage::{Answer, Missing};
+use triage_client::{Answer, Missing};
+use triage_plugin::write::Refusal;
 pub use watch::Watch;
 
 use crate::args::{ApproveArgs, DenyArgs, PruneArgs};

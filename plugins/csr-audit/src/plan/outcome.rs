@@ -1,7 +1,8 @@
 //! What became of each CSR, in words.
 
-use triage::write::{Outcome, State};
-use triage::{Page, text};
+use triage_plugin::Page;
+use triage_plugin::write::{Outcome, State};
+use triage_text as text;
 
 use crate::catalogue::Verdict;
 use crate::checks::words;

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use triage::write::{Attempt, Change, Conclusion, Plan, Proposal, Recheck, State, Step, Undo};
-use triage::{Next, text};
+use triage_health::Next;
+use triage_plugin::write::{
+    Attempt, Change, Conclusion, Plan, Proposal, Recheck, State, Step, Undo,
+};
+use triage_text as text;
 
 use super::change::{describe, target};
 use super::{Intent, evidence_gaps, outcome};

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use triage::write::{Applied, Conclusion, Outcome, Proposal, Refusal, State, Step};
-use triage::{Next, text};
+use triage_health::Next;
+use triage_plugin::write::{Applied, Conclusion, Outcome, Proposal, Refusal, State, Step};
+use triage_text as text;
 
 use super::outcome::{self, count_done, of_csr};
 use super::{Intent, approve, change, contest};

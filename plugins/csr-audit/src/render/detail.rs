@@ -1,7 +1,8 @@
 //! One CSR in full.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::{Cell, Page, Tone, text};
+use triage_plugin::{Cell, Page, Tone};
+use triage_text as text;
 
 use super::{age, alternative_names, verdict_cell};
 use crate::evidence::pkcs10::Signature;

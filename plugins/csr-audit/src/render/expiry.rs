@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use triage::text::time;
-use triage::{Body, Cell, Page, Report, Table, Tone};
+use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
+use triage_text::time;
 
 use crate::model::expiry::{Basis, End, Restart};
 use crate::report::expiry::Expiry;
@@ -13,7 +13,7 @@ const NODES_SHOWN: usize = 20;
 impl Body for Expiry {
     const KIND: &'static str = "CsrExpiry";
 
-    fn looks_for(code: &triage::Code) -> bool {
+    fn looks_for(code: &triage_health::Code) -> bool {
         code.is_among(&crate::catalogue::EXPIRY_CODES)
     }
 

@@ -5,8 +5,8 @@ mod expiry;
 mod prometheus;
 mod tables;
 
-use triage::text::shell_word;
-use triage::{Body, Cell, Page, Report, Tone};
+use triage_plugin::{Body, Cell, Page, Report, Tone};
+use triage_text::shell_word;
 
 use crate::catalogue::Verdict;
 use crate::report::{Inspection, RequestReport};
@@ -14,7 +14,7 @@ use crate::report::{Inspection, RequestReport};
 impl Body for Inspection {
     const KIND: &'static str = "CsrAudit";
 
-    fn looks_for(code: &triage::Code) -> bool {
+    fn looks_for(code: &triage_health::Code) -> bool {
         !code.is_among(&crate::catalogue::EXPIRY_CODES)
     }
 
@@ -68,7 +68,7 @@ fn names(audit: &Inspection) -> String {
             "{}\n",
             shell_word(&format!(
                 "certificatesigningrequest.certificates.k8s.io/{}",
-                triage::redact::text(&request.name)
+                triage_text::redact::text(&request.name)
             ))
         )
     };
@@ -95,6 +95,6 @@ fn age(request: &RequestReport, now: jiff::Timestamp) -> String {
     let rounded =
         seconds.map(|seconds| if seconds < 60 { seconds } else { seconds - seconds % 60 });
     rounded.map_or("?".to_owned(), |seconds| {
-        triage::text::duration(jiff::SignedDuration::from_secs(seconds))
+        triage_text::duration(jiff::SignedDuration::from_secs(seconds))
     })
 }

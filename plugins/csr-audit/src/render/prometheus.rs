@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use triage::Report;
-use triage::text::metric_labels;
+use triage_plugin::Report;
+use triage_text::metric_labels;
 
-use crate::catalogue::{CODES, SPEC, Verdict};
+use crate::catalogue::{CODES, Verdict};
 use crate::report::Inspection;
 
 pub fn metrics(report: &Report<Inspection>) -> String {
@@ -74,7 +74,7 @@ pub fn metrics(report: &Report<Inspection>) -> String {
         let found =
             report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
         let count = found.count();
-        let is_known = count > 0 || report.was_checked_for(code, &SPEC);
+        let is_known = count > 0 || report.was_checked_for(code);
         is_known.then(|| (metric_labels(&[("code", code.name)]), count))
     });
     out.family("findings", "Findings, by code.", findings);

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use triage::{Cell, Page, Report, Table, Tone, text};
+use triage_plugin::{Cell, Page, Report, Table, Tone};
+use triage_text as text;
 
 use super::{age, alternative_names, verdict_cell};
 use crate::catalogue::{CsrState, Verdict};

@@ -1,7 +1,7 @@
 //! One CSR in full, beside what the evidence says of its node.
 
-use triage::object::{Address, Condition};
-use triage::text;
+use triage_health::object::{Address, Condition};
+use triage_text as text;
 
 use super::Detail;
 use crate::checks::words;
@@ -82,7 +82,7 @@ fn machine(machine: &Machine) -> String {
 }
 
 fn addresses(addresses: &[Address]) -> String {
-    use triage::object::AddressKind::{
+    use triage_health::object::AddressKind::{
         ExternalDns, ExternalIp, Hostname, InternalDns, InternalIp, Other,
     };
     let describe = |address: &Address| {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::text::{count, duration, some_of, time};
-use triage::{Context, Report};
+use triage_plugin::{Context, Report};
+use triage_text::{count, duration, some_of, time};
 
 use crate::checks::expiry as checks;
 use crate::evidence::expiry::ExpiryEvidence;

@@ -11,7 +11,8 @@ use std::rc::Rc;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Context, Next, Report};
+use triage_health::Next;
+use triage_plugin::{Context, Report};
 
 use crate::args::Filter;
 use crate::catalogue::{CsrState, KubeletCert, Verdict};

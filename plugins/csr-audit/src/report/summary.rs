@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use triage::text::{count, some_of};
-use triage::{Code, Finding, Missing, NO_READY_WORKER, UNEXPLAINED_CONDITION};
+use triage_client::Missing;
+use triage_health::{Code, Finding, NO_READY_WORKER, UNEXPLAINED_CONDITION};
+use triage_text::{count, some_of};
 
 use super::Inspection;
 use crate::args::Filter;

@@ -1,6 +1,6 @@
 //! The next step for a member's fault, and what to know before taking it.
 
-use triage::{Commands, Finding, Next};
+use triage_health::{Commands, Finding, Next};
 
 use super::{etcdctl, operator, refusal, words};
 use crate::model::clients::Client;

@@ -1,7 +1,8 @@
 //! Bad conditions of etcd's operator, pods and Nodes that no other finding explains.
 
-use triage::object::{Condition, Phase, Pod};
-use triage::{Context, Finding, Next, Subject};
+use triage_health::object::{Condition, Phase, Pod};
+use triage_health::{Finding, Next, Subject};
+use triage_plugin::Context;
 
 use super::{health, words};
 use crate::evidence::objects::OPERATOR_NAMESPACE;
@@ -12,7 +13,7 @@ pub fn unexplained(etcd: &Etcd, findings: &[Finding], context: &Context) -> Vec<
     let (evidence, commands) = (etcd.evidence, &context.commands);
     let check = |object: &str, conditions: Vec<&Condition>, describe: &[&str]| {
         Some(
-            Finding::unexplained(object, conditions, context)?
+            Finding::unexplained(object, conditions, context.now())?
                 .suggest(Next::command(commands.client(describe))),
         )
     };
@@ -33,7 +34,13 @@ pub fn unexplained(etcd: &Etcd, findings: &[Finding], context: &Context) -> Vec<
     }
     for deployment in evidence.operator_deployment.known() {
         let effect = "No certificate is issued, and no revision is rolled out.";
-        if let Some(down) = Finding::operator_down(deployment, words::operator(), effect, context) {
+        if let Some(down) = Finding::operator_down(
+            deployment,
+            words::operator(),
+            effect,
+            context.now(),
+            &context.commands,
+        ) {
             found.push(down);
             continue;
         }

@@ -1,6 +1,7 @@
 //! Findings about members that are up, and do not work as they should.
 
-use triage::{Finding, Next, Severity, Subject, text};
+use triage_health::{Finding, Next, Severity, Subject};
+use triage_text as text;
 
 use super::words::{object, subject};
 use crate::catalogue;

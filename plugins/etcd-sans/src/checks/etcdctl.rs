@@ -2,9 +2,9 @@
 
 use std::net::IpAddr;
 
-use triage::object::Status;
-use triage::text::shell_word;
-use triage::{Commands, Next};
+use triage_health::object::Status;
+use triage_health::{Commands, Next};
+use triage_text::shell_word;
 
 use crate::evidence::objects::OPENSHIFT_NAMESPACE;
 use crate::evidence::pod::readiness;

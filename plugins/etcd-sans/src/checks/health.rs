@@ -1,7 +1,8 @@
 //! Findings about members that are down, alarms and full databases.
 
-use triage::object::Condition;
-use triage::{Commands, Finding, Next, Severity, Subject, text};
+use triage_health::object::Condition;
+use triage_health::{Commands, Finding, Next, Severity, Subject};
+use triage_text as text;
 
 use super::etcdctl;
 use super::words::{self, object, subject};

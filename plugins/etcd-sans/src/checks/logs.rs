@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
-use triage::{Commands, Finding, Next, Subject, text};
+use triage_health::{Commands, Finding, Next, Subject};
+use triage_text as text;
 
 use super::words::{self, object};
 use crate::catalogue;

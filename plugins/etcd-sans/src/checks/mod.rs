@@ -16,7 +16,8 @@ mod unknown;
 mod validity;
 pub mod words;
 
-use triage::{Context, Finding};
+use triage_health::Finding;
+use triage_plugin::Context;
 pub use unknown::{damage, doubt, is_no_answer_expected, no_members, skipped, unanswered};
 
 use crate::model::{self, Etcd};

@@ -1,6 +1,7 @@
 //! Findings about certificates that lack a name or an address.
 
-use triage::{Commands, Finding, Severity, text};
+use triage_health::{Commands, Finding, Severity};
+use triage_text as text;
 
 use super::advice::advise;
 use super::words::{self, certificates_of, object, sans, subject};

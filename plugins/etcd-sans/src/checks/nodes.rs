@@ -2,7 +2,8 @@
 
 use std::net::IpAddr;
 
-use triage::{Commands, Finding, Next, Severity, text};
+use triage_health::{Commands, Finding, Next, Severity};
+use triage_text as text;
 
 use super::advice::advise;
 use super::words::{object, operator, sans, subject};

@@ -1,6 +1,6 @@
 //! Steps that involve OpenShift's etcd operator.
 
-use triage::{Commands, Next};
+use triage_health::{Commands, Next};
 
 use crate::evidence::objects::{OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE};
 use crate::model::Member;

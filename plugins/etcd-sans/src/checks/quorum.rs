@@ -1,6 +1,6 @@
 //! Findings about what the links mean for the cluster as a whole.
 
-use triage::{Finding, Next, Severity, Subject};
+use triage_health::{Finding, Next, Severity, Subject};
 
 use super::words::{self, certificates_of, object, subject};
 use crate::catalogue;

@@ -1,7 +1,8 @@
 //! The words for a reissue that is refused.
 
-use triage::write::Refusal;
-use triage::{Commands, Next, text};
+use triage_health::{Commands, Next};
+use triage_plugin::write::Refusal;
+use triage_text as text;
 
 use super::{etcdctl, operator, words};
 use crate::evidence::objects::OPERATOR_NAMESPACE;

@@ -1,6 +1,6 @@
 //! Findings about sources that disagree on who the members are.
 
-use triage::{Commands, Finding, Next, Subject};
+use triage_health::{Commands, Finding, Next, Subject};
 
 use super::{operator, words};
 use crate::catalogue;

@@ -1,7 +1,9 @@
 //! What could not be checked, and when that leaves the question unanswered.
 
-use triage::text::{count, some_of};
-use triage::{Answer, Check, Context, Missing, Skipped, SourceKind};
+use crate::catalogue::Check;
+use triage_client::{Answer, Missing, SourceKind};
+use triage_plugin::{Context, Skipped};
+use triage_text::{count, some_of};
 
 use crate::catalogue;
 use crate::evidence::certificate::Trust;

@@ -1,6 +1,7 @@
 //! Findings about certificates that are wrong in something other than their names.
 
-use triage::{Commands, Finding, text};
+use triage_health::{Commands, Finding};
+use triage_text as text;
 
 use super::advice::{advise, with_fix};
 use super::words::{self, certificates_of, object, sans};

@@ -1,7 +1,7 @@
 //! The words for the model's types, which findings, reports and plans share.
 
-use triage::Subject;
-use triage::text::{one_line, some_of, time};
+use triage_health::Subject;
+use triage_text::{one_line, some_of, time};
 
 use crate::model::clients::Client;
 use crate::model::dates::{OutOfDate, Purpose};

@@ -1,6 +1,6 @@
 //! Names for tab completion.
 
-use triage::{Slot, Source};
+use triage_plugin::{Slot, Source};
 
 use crate::gather::read_pods;
 

@@ -1,6 +1,7 @@
 //! The inspection that runs with no subcommand.
 
-use triage::{Context, Error, Inspection, Report, Source};
+use triage_client::Error;
+use triage_plugin::{Context, Inspection, Report, Source};
 
 use crate::args::EvidenceFlags;
 use crate::evidence::Evidence;

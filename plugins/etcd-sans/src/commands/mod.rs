@@ -5,12 +5,12 @@ mod inspect;
 mod reissue;
 
 pub use inspect::Inspect;
-use triage::{Exit, Plugin, Session, Slot, Spec, schema};
+use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::{Args, Command};
 use crate::{catalogue, report};
 
-/// The plugin, for [`triage::main`].
+/// The plugin, for [`triage_plugin::main`].
 pub struct EtcdSans;
 
 impl Plugin for EtcdSans {
@@ -28,7 +28,7 @@ impl Plugin for EtcdSans {
     }
 
     fn schemas() -> Vec<(&'static str, schemars::Schema)> {
-        vec![schema::<report::Inspection>(), schema::<triage::write::WriteResult>()]
+        vec![schema::<report::Inspection>(), schema::<triage_plugin::write::WriteResult>()]
     }
 
     async fn complete(slot: Slot<'_>, session: &Session) -> Vec<String> {

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use triage::live::Cluster;
-use triage::write::{
+use triage_client::Error;
+use triage_client::cluster::Cluster;
+use triage_health::Next;
+use triage_plugin::write::{
     self, Attempt, Conclusion, Look, Outcome, Proposal, Recheck, Refusal, Run, State, TimedOut,
     Wait,
 };
-use triage::{Context, Error, Next, Source, text};
+use triage_plugin::{Context, Source};
+use triage_text as text;
 
 use crate::args::ReissueArgs;
 use crate::checks::words;
@@ -42,7 +45,7 @@ impl write::Remedy for Remedy {
     type Evidence = Evidence;
     type Intent = Intent;
 
-    fn gather(&self) -> impl triage::Gather<Evidence = Evidence> {
+    fn gather(&self) -> impl triage_plugin::Gather<Evidence = Evidence> {
         self.gather.clone()
     }
 

@@ -49,7 +49,7 @@ impl Eq for CheckedSigners {}
 
 /// Every certificate of a PEM text, in order. Other blocks are passed over unread.
 pub fn parse(pem: &str) -> Result<Vec<Certificate>, String> {
-    let blocks = triage::redact::certificates(pem);
+    let blocks = triage_text::redact::certificates(pem);
     let certificates = Pem::iter_from_buffer(blocks.as_bytes())
         .map(|block| Certificate::from_der(&block.ok()?.contents))
         .collect::<Option<Vec<_>>>()
@@ -141,7 +141,7 @@ impl Certificate {
         let kinds = [("DNS", &self.dns_names), ("IP", &ips)];
         let kinds = kinds.iter().filter(|(_, names)| !names.is_empty());
         let kinds: Vec<String> = kinds
-            .map(|(kind, names)| format!("{kind} {}", triage::text::some_of(names, 12)))
+            .map(|(kind, names)| format!("{kind} {}", triage_text::some_of(names, 12)))
             .collect();
         if kinds.is_empty() { "no SAN".to_owned() } else { kinds.join("; ") }
     }

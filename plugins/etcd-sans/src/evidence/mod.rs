@@ -15,10 +15,10 @@ use objects::Secret;
 use pod::EtcdPod;
 use texts::Certificates;
 use tls_log::TlsLog;
-use triage::object::{
+use triage_client::{Answer, Document, Missing, Origin, Text};
+use triage_health::object::{
     ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
 };
-use triage::{Answer, Document, Missing, Origin, Text};
 
 #[derive(Debug, Default)]
 pub struct Evidence {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
-use triage::object::{Meta, NodeRevision, StaticPodOperator, or_default};
+use triage_health::object::{Meta, NodeRevision, StaticPodOperator, or_default};
 
 use super::certificate::{self, Certificate};
 

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use serde::Deserialize;
-use triage::object::{Condition, Container, Phase, Pod, Status};
+use triage_health::object::{Condition, Container, Phase, Pod, Status};
 
 use super::objects::OPENSHIFT_NAMESPACE;
 use super::url::{Url, parse_ip};

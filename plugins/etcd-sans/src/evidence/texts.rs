@@ -1,6 +1,6 @@
 //! The kinds of text that are read: member lists, health replies, certificate files and logs.
 
-use triage::{Fold, Line, Sample, TextKind, Weight};
+use triage_client::{Fold, Line, Sample, TextKind, Weight};
 
 use super::objects::{OPENSHIFT_NAMESPACE, SYSTEM_NAMESPACE};
 use super::{health, member_list, pod, tls_log};
@@ -16,7 +16,7 @@ pub struct Certificates {
 }
 
 impl Fold for Certificates {
-    const BYTE_LIMIT: u64 = triage::limits::DOCUMENT_BYTES;
+    const BYTE_LIMIT: u64 = triage_client::limits::DOCUMENT_BYTES;
 
     fn line(&mut self, line: &str) -> Line {
         let line = line.trim();

@@ -5,8 +5,8 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::object::or_default;
-use triage::{Fold, Line};
+use triage_client::{Fold, Line};
+use triage_health::object::or_default;
 
 use crate::evidence::member_list::MemberId;
 use crate::evidence::peer_log::{self, Reach};

@@ -106,7 +106,7 @@ impl FromStr for Url {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let bad = |why: &str| format!("the URL {} {why}", triage::text::shorten(text, 80));
+        let bad = |why: &str| format!("the URL {} {why}", triage_text::shorten(text, 80));
         let (scheme, rest) = text.split_once("://").ok_or_else(|| bad("has no scheme"))?;
         let scheme = match scheme.to_ascii_lowercase().as_str() {
             "https" => Scheme::Https,

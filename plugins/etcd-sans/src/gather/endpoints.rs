@@ -13,7 +13,7 @@ use rustls::ClientConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde::Serialize;
-use triage::{Error, Missing, Origin};
+use triage_client::{Error, Missing, Origin};
 
 use super::pki_dir;
 use super::tls::{self, ServerCheck};
@@ -204,7 +204,7 @@ fn read_chain(path: &Path) -> Result<Vec<CertificateDer<'static>>, Error> {
 
 /// The parser's own errors may quote a line of the key.
 fn read_key(path: &Path) -> Result<PrivateKeyDer<'static>, Error> {
-    PrivateKeyDer::from_pem_slice(triage::read_text(path)?.as_bytes())
+    PrivateKeyDer::from_pem_slice(triage_client::read_text(path)?.as_bytes())
         .map_err(|_| Error::file(path, "it has no unencrypted PEM private key"))
 }
 

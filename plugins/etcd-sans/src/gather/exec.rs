@@ -5,11 +5,12 @@ use std::time::Duration;
 use futures::future::join_all;
 use k8s_openapi::api::core::v1 as core;
 use tokio::io::{AsyncRead, AsyncReadExt};
-use triage::live::kube::api::AttachParams;
-use triage::live::kube::client::UpgradeConnectionError;
-use triage::live::{Cluster, Failure, kube};
-use triage::object::Status;
-use triage::{Missing, Origin, text};
+use triage_client::cluster::kube::api::AttachParams;
+use triage_client::cluster::kube::client::UpgradeConnectionError;
+use triage_client::cluster::{Cluster, Failure, kube};
+use triage_client::{Missing, Origin};
+use triage_health::object::Status;
+use triage_text as text;
 
 use crate::evidence::pod::{EtcdPod, readiness};
 use crate::evidence::{health, member_list};

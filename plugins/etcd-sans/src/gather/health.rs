@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use prost::Message;
 use serde::Serialize;
-use triage::{Missing, Origin};
+use triage_client::{Missing, Origin};
 
 use super::endpoints::{Endpoints, GrpcStatus};
 use crate::evidence::member_list::Listed;

@@ -1,24 +1,14 @@
 //! Asks etcd who its members are and how they are, at `--endpoints` or by etcdctl in a pod.
 
-use triage::{Document, Gathered, Missing, Origin, Progress, TextKey};
+use triage_client::{Gathered, Missing, Origin, Progress};
 
 use super::endpoints::Endpoints;
 use super::{exec, health};
 use crate::evidence::{Evidence, member_list};
 use crate::model::sources;
+use crate::needs;
 
-pub struct Keys {
-    pub list: TextKey<Document>,
-    pub other_list: TextKey<Document>,
-    pub health: TextKey<Document>,
-}
-
-pub async fn fetch(
-    gathered: &mut Gathered,
-    keys: &Keys,
-    endpoints: Option<&Endpoints>,
-    evidence: &Evidence,
-) {
+pub async fn fetch(gathered: &mut Gathered, endpoints: Option<&Endpoints>, evidence: &Evidence) {
     let _progress = Progress::start("Asking etcd for its members and their health");
     let pods = evidence.pods();
     // The variable may be left over from other work, so the cluster's own list is read too.
@@ -32,7 +22,7 @@ pub async fn fetch(
     if let Some((endpoints, Ok((origin, list)))) = &direct {
         let own = by_exec.as_ref().and_then(|(_, outcome)| Some(listed(&outcome.as_ref().ok()?.1)));
         if endpoints.is_from_variable && sources::is_other_etcd(&listed(list), own, evidence) {
-            gathered.supply(&keys.other_list, origin.clone(), Ok(list));
+            gathered.supply(&needs::OTHER_LIST, origin.clone(), Ok(list));
             direct = None;
         }
     }
@@ -51,12 +41,12 @@ pub async fn fetch(
             (exec::origin(pod), list, exec::health(cluster, pod).await)
         }
         (Some((_, Err(missing))), _) | (_, Some((_, Err(missing)))) => {
-            return gathered.supply(&keys.list, Origin::named("etcd"), Err(missing));
+            return gathered.supply(&needs::LIST, Origin::named("etcd"), Err(missing));
         }
         (None, None) => return,
     };
-    gathered.supply(&keys.list, origin, Ok(&list));
+    gathered.supply(&needs::LIST, origin, Ok(&list));
     for (origin, reply) in replies {
-        gathered.supply(&keys.health, origin, reply.as_deref().map_err(Missing::clone));
+        gathered.supply(&needs::HEALTH, origin, reply.as_deref().map_err(Missing::clone));
     }
 }

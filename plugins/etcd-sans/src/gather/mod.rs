@@ -11,22 +11,17 @@ use std::time::Duration;
 
 use endpoints::Endpoints;
 use futures::future::join_all;
-use triage::live::Cluster;
-use triage::object::{
-    ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
-};
-use triage::{
-    Answer, Clock, Document, Error, Gathered, Missing, Needs, ObjectsKey, Origin, PodLog, Progress,
-    Query, Source, TextKey, kind,
-};
+use triage_client::cluster::Cluster;
+use triage_client::{Answer, Clock, Error, Gathered, Missing, Needs, Origin, PodLog, Progress};
+use triage_health::object::StaticPodOperator;
+use triage_plugin::Source;
 
 use crate::args::EvidenceFlags;
 use crate::evidence::Evidence;
-use crate::evidence::objects::{OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, SYSTEM_NAMESPACE, Secret};
-use crate::evidence::pod::{EtcdPod, may_be_etcd};
-use crate::evidence::texts::{self, Certificates};
-use crate::evidence::tls_log::TlsLog;
-use crate::model::{Membership, authorities};
+use crate::evidence::objects::Secret;
+use crate::evidence::pod::EtcdPod;
+use crate::model::Membership;
+use crate::needs;
 
 /// A failing link logs every few seconds, so a fault that lasts is well within this.
 const LOG_LINES: u32 = 2000;
@@ -45,25 +40,6 @@ pub struct Gather {
     /// With `--probe`, how long each connection may take.
     probe_timeout: Option<Duration>,
     no_cluster: bool,
-}
-
-pub struct Keys {
-    secrets: ObjectsKey<Secret>,
-    config_maps: ObjectsKey<ConfigMap>,
-    openshift_pods: ObjectsKey<EtcdPod>,
-    system_pods: Option<ObjectsKey<EtcdPod>>,
-    nodes: ObjectsKey<Node>,
-    operator: ObjectsKey<StaticPodOperator>,
-    infrastructure: ObjectsKey<Infrastructure>,
-    version: ObjectsKey<ClusterVersion>,
-    operator_deployment: ObjectsKey<Deployment>,
-    operator_pods: ObjectsKey<Pod>,
-    list_files: TextKey<Document>,
-    certificate_files: TextKey<Certificates>,
-    logs: TextKey<TlsLog>,
-    replies: members::Keys,
-    cacert: TextKey<Certificates>,
-    probes: TextKey<Certificates>,
 }
 
 impl Gather {
@@ -106,88 +82,56 @@ impl Gather {
     }
 }
 
-impl triage::Gather for Gather {
-    type Keys = Keys;
+impl triage_plugin::Gather for Gather {
     type Evidence = Evidence;
 
-    fn needs(&self, needs: &mut Needs) -> Keys {
-        let config_maps = Query::list(&kind::CONFIG_MAP)
-            .in_namespace(OPENSHIFT_NAMESPACE)
-            .names(|name| name == "etcd-endpoints" || authorities::is_bundle(name));
-        Keys {
-            secrets: needs.objects(secrets_query().main()),
-            config_maps: needs.objects(config_maps),
-            openshift_pods: needs.objects(pods_query(OPENSHIFT_NAMESPACE)),
-            system_pods: (!self.for_reissue)
-                .then(|| needs.objects(pods_query(SYSTEM_NAMESPACE).only_in_files())),
-            nodes: needs.objects(Query::list(&kind::NODE)),
-            operator: needs.objects(operator_query()),
-            infrastructure: needs.objects(Query::get(&kind::INFRASTRUCTURE, "cluster")),
-            version: needs.objects(Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)),
-            operator_deployment: needs.objects(
-                Query::get(&kind::DEPLOYMENT, "etcd-operator").in_namespace(OPERATOR_NAMESPACE),
-            ),
-            operator_pods: needs.objects(
-                pods_query(OPERATOR_NAMESPACE).names(|name| name.starts_with("etcd-operator")),
-            ),
-            list_files: needs.texts(&texts::LIST_FILE),
-            certificate_files: needs.texts(&texts::CERTIFICATE_FILE),
-            logs: needs.texts(&texts::LOG),
-            replies: members::Keys {
-                list: needs.texts(&texts::FETCHED_LIST),
-                other_list: needs.texts(&texts::OTHER_LIST),
-                health: needs.texts(&texts::HEALTH),
-            },
-            cacert: needs.texts(&texts::CACERT),
-            probes: needs.texts(&texts::PROBE),
+    fn needs(&self, needs: &mut Needs) {
+        needs.add_all(needs::ALL);
+        if self.for_reissue {
+            needs.leave_out(&needs::SYSTEM_PODS);
         }
     }
 
-    async fn take(
-        &self,
-        keys: Keys,
-        gathered: &mut Gathered,
-        source: &Source,
-    ) -> Result<Evidence, Error> {
+    async fn take(&self, gathered: &mut Gathered, source: &Source) -> Result<Evidence, Error> {
         let mut evidence = Evidence {
-            secrets: gathered.objects(keys.secrets),
-            config_maps: gathered.objects(keys.config_maps),
-            openshift_pods: gathered.objects(keys.openshift_pods),
-            nodes: gathered.objects(keys.nodes),
-            operator: gathered.objects(keys.operator),
-            infrastructure: gathered.objects(keys.infrastructure),
-            version: gathered.objects(keys.version),
-            operator_deployment: gathered.objects(keys.operator_deployment),
-            operator_pods: gathered.objects(keys.operator_pods),
-            list_files: gathered.texts(keys.list_files),
+            secrets: gathered.objects(&needs::SECRETS),
+            config_maps: gathered.objects(&needs::CONFIG_MAPS),
+            openshift_pods: gathered.objects(&needs::OPENSHIFT_PODS),
+            nodes: gathered.objects(&needs::NODES),
+            operator: gathered.objects(&needs::OPERATOR),
+            infrastructure: gathered.objects(&needs::INFRASTRUCTURE),
+            version: gathered.objects(&needs::VERSION),
+            operator_deployment: gathered.objects(&needs::OPERATOR_DEPLOYMENT),
+            operator_pods: gathered.objects(&needs::OPERATOR_PODS),
+            list_files: gathered.texts(&needs::LIST_FILES),
             ..Evidence::default()
         };
 
-        if let Some(key) = keys.system_pods {
+        if !self.for_reissue {
             // OpenShift's read role has no right in kube-system.
             if evidence.pods().is_empty() {
-                gathered.ask_cluster(&key).await;
+                gathered.ask_cluster(&needs::SYSTEM_PODS).await;
             }
-            evidence.system_pods = gathered.objects(key);
+            evidence.system_pods = gathered.objects(&needs::SYSTEM_PODS);
         }
 
-        members::fetch(gathered, &keys.replies, self.endpoints.as_ref(), &evidence).await;
-        evidence.fetched_lists = gathered.texts(keys.replies.list);
-        evidence.other_lists = gathered.texts(keys.replies.other_list);
-        evidence.health = gathered.texts(keys.replies.health);
+        members::fetch(gathered, self.endpoints.as_ref(), &evidence).await;
+        evidence.fetched_lists = gathered.texts(&needs::LIST);
+        evidence.other_lists = gathered.texts(&needs::OTHER_LIST);
+        evidence.health = gathered.texts(&needs::HEALTH);
         if let Some(timeout) = self.probe_timeout {
-            probe(gathered, &keys.probes, &evidence, timeout).await;
+            probe(gathered, &evidence, timeout).await;
         }
-        gathered.read_pod_logs(&keys.logs, pod_logs(&evidence), LOG_LINES).await;
+        gathered.read_pod_logs(&needs::LOGS, pod_logs(&evidence), LOG_LINES).await;
         for (origin, pem) in &self.pki_files {
-            gathered.supply(&keys.certificate_files, origin.clone(), Ok(pem));
+            gathered.supply(&needs::CERTIFICATE_FILES, origin.clone(), Ok(pem));
         }
         if let Some((origin, pem)) = &self.cacert {
-            gathered.supply(&keys.cacert, origin.clone(), Ok(pem));
+            gathered.supply(&needs::CACERT, origin.clone(), Ok(pem));
         }
 
         let has_undated_files = gathered.clock() == Some(Clock::NewestInFiles)
-            && gathered.has_texts(&keys.certificate_files);
+            && gathered.has_texts(&needs::CERTIFICATE_FILES);
         if self.has_own_evidence() || self.probe_timeout.is_some() || has_undated_files {
             gathered.use_wall_clock();
         }
@@ -195,10 +139,10 @@ impl triage::Gather for Gather {
             let urls = self.endpoints.iter().flat_map(Endpoints::urls).map(ToString::to_string);
             gathered.set_source(urls.chain(self.pki_dirs.clone()).collect::<Vec<_>>().join(", "));
         }
-        evidence.certificate_files = gathered.texts(keys.certificate_files);
-        evidence.cacert = gathered.texts(keys.cacert);
-        evidence.probes = gathered.texts(keys.probes);
-        evidence.logs = gathered.texts(keys.logs);
+        evidence.certificate_files = gathered.texts(&needs::CERTIFICATE_FILES);
+        evidence.cacert = gathered.texts(&needs::CACERT);
+        evidence.probes = gathered.texts(&needs::PROBES);
+        evidence.logs = gathered.texts(&needs::LOGS);
         Ok(evidence)
     }
 
@@ -225,34 +169,17 @@ impl triage::Gather for Gather {
     }
 }
 
-fn secrets_query() -> Query {
-    Query::list(&kind::SECRET).in_namespace(OPENSHIFT_NAMESPACE).names(Secret::is_wanted)
-}
-
-fn operator_query() -> Query {
-    Query::get(&kind::ETCD, "cluster")
-}
-
-fn pods_query(namespace: &str) -> Query {
-    Query::list(&kind::POD).in_namespace(namespace).names(may_be_etcd)
-}
-
 /// OpenShift's etcd pods alone, as they are now.
 pub async fn read_pods(cluster: &Cluster) -> Answer<EtcdPod> {
-    cluster.read(pods_query(OPENSHIFT_NAMESPACE)).await
+    cluster.read(needs::OPENSHIFT_PODS.query()).await
 }
 
 /// In this order, the Secrets are no older than the operator's latest revision.
 pub async fn read_rollout(cluster: &Cluster) -> (Answer<StaticPodOperator>, Answer<Secret>) {
-    (cluster.read(operator_query()).await, cluster.read(secrets_query()).await)
+    (cluster.read(needs::OPERATOR.query()).await, cluster.read(needs::SECRETS.query()).await)
 }
 
-async fn probe(
-    gathered: &mut Gathered,
-    key: &TextKey<Certificates>,
-    evidence: &Evidence,
-    limit: Duration,
-) {
+async fn probe(gathered: &mut Gathered, evidence: &Evidence, limit: Duration) {
     let _progress = Progress::start("Probing the members");
     let members = Membership::of(evidence).listed.into_known();
     let urls = members.iter().flat_map(|member| member.peer_urls.iter().chain(&member.client_urls));
@@ -266,7 +193,7 @@ async fn probe(
         });
     for (url, served) in join_all(probes).await {
         gathered.supply(
-            key,
+            &needs::PROBES,
             Origin::named(url.to_string()),
             served.as_deref().map_err(Clone::clone),
         );

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use triage::{Error, Origin, redact};
+use triage_client::{Error, Origin};
+use triage_text::redact;
 
 use crate::evidence::texts::has_certificate_extension;
 
@@ -73,7 +74,7 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
 
 /// The certificates of one file, and nothing else of it.
 pub fn read(path: &Path) -> Result<String, Error> {
-    let text = triage::read_text(path)?;
+    let text = triage_client::read_text(path)?;
     crate::evidence::certificate::parse(&text).map_err(|cause| Error::file(path, cause))?;
     Ok(redact::certificates(&text))
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::Missing;
+use triage_client::Missing;
 
 use super::dates::AsOf;
 use super::{Member, files};

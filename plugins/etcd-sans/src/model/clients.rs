@@ -1,6 +1,6 @@
 //! The certificates with which other programs call etcd. Only their dates are checked.
 
-use triage::Missing;
+use triage_client::Missing;
 
 use super::certificates::chain;
 use super::files::{self, only};

@@ -1,7 +1,8 @@
 //! Whether a certificate and its CA are within their dates.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::{Clock, Context};
+use triage_client::Clock;
+use triage_plugin::Context;
 
 use super::Role;
 use super::clients::Client;

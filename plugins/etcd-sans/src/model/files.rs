@@ -1,6 +1,6 @@
 //! Certificate files: what each is for, and whose it is, by its path and else by its content.
 
-use triage::Missing;
+use triage_client::Missing;
 
 use super::certificates::role_and_node;
 use super::clients::{Client, ClientCertificate};

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use triage::object::StaticPodOperator;
+use triage_health::object::StaticPodOperator;
 
 use super::Role;
 use super::dates::AsOf;

@@ -1,6 +1,6 @@
 //! What must be known to be true before a reissue. What is unknown is refused too.
 
-use triage::object::{Deployment, StaticPodOperator, Status, UpdateState};
+use triage_health::object::{Deployment, StaticPodOperator, Status, UpdateState};
 
 use super::health::{Down, Health};
 use super::links::{self, Link};

@@ -1,8 +1,8 @@
 //! Whether each member is up, from every source that can tell.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::Context;
-use triage::object::{Condition, Status};
+use triage_health::object::{Condition, Status};
+use triage_plugin::Context;
 
 use super::Member;
 use super::files::only;

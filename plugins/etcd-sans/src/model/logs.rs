@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use triage::Origin;
+use triage_client::Origin;
 
 use super::files::owner_by_path;
 use super::{Etcd, Member, Role};

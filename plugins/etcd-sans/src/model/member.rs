@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use triage::object::{AddressKind, Node, Status};
+use triage_health::object::{AddressKind, Node, Status};
 
 use super::authorities::Roots;
 use super::clients::ClientCertificate;

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Answer, Missing};
+use triage_client::{Answer, Missing};
 
 use crate::evidence::Evidence;
 use crate::evidence::member_list::{Listed, MOST_MEMBERS, MemberId};

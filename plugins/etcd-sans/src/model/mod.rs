@@ -32,7 +32,8 @@ pub use member::Member;
 pub use membership::{MemberSource, Membership};
 use quorum::Quorum;
 use sources::{Elsewhere, Unlisted};
-use triage::{Context, Missing};
+use triage_client::Missing;
+use triage_plugin::Context;
 
 use crate::evidence::Evidence;
 

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use triage::Missing;
+use triage_client::Missing;
 
 use super::certificates::secret_name;
 use super::goal::{Flaw, Goal, NewSecret, Renewal};

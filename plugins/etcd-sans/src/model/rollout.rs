@@ -1,7 +1,7 @@
 //! How OpenShift's operator brings a Secret to its node, and when it cannot.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::{Condition, NodeRevision};
+use triage_health::object::{Condition, NodeRevision};
 
 use super::health::{Down, Health};
 use super::{Etcd, Layout, Member};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use triage::object::{Node, Topology};
+use triage_health::object::{Node, Topology};
 
 use super::health::Strays;
 use super::member::{K3S_NAME, RKE2_NAME, internal_ips};

@@ -1,7 +1,7 @@
 //! What a run means to do, and what becomes of that when the cluster changes under it.
 
-use triage::Context;
-use triage::write::{Attempt, Proposal, Recheck, Refusal, State};
+use triage_plugin::Context;
+use triage_plugin::write::{Attempt, Proposal, Recheck, Refusal, State};
 
 use super::{Action, decide};
 use crate::evidence::Evidence;
@@ -69,7 +69,7 @@ mod tests {
     use harness::{Leaf, Pki};
     use serde::de::DeserializeOwned;
     use serde_json::{Value, from_value, json};
-    use triage::{Answer, Document, Missing, Origin, Text};
+    use triage_client::{Answer, Document, Missing, Origin, Text};
 
     use super::*;
     use crate::evidence::objects::Secret;

@@ -3,8 +3,10 @@
 mod intent;
 
 pub use intent::{Intent, propose};
-use triage::write::{Change, Plan, Refusal, Step, Target, Undo};
-use triage::{Commands, Context, Next, kind};
+use triage_client::kind;
+use triage_health::{Commands, Next};
+use triage_plugin::Context;
+use triage_plugin::write::{Change, Plan, Refusal, Step, Target, Undo};
 
 use crate::checks::{operator, refusal, words};
 use crate::evidence::Evidence;

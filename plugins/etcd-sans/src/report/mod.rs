@@ -7,7 +7,7 @@ use std::net::IpAddr;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Context, Report};
+use triage_plugin::{Context, Report};
 
 use crate::checks::{self, words};
 use crate::evidence::Evidence;

@@ -1,7 +1,7 @@
 //! The first line.
 
-use triage::text::{count, some_of};
-use triage::{Finding, OPERATOR_DOWN, Severity};
+use triage_health::{Finding, OPERATOR_DOWN, Severity};
+use triage_text::{count, some_of};
 
 use crate::catalogue;
 use crate::checks::{no_members, words};

@@ -3,7 +3,10 @@
 mod operand;
 
 pub use operand::Operand;
-use triage::{Check, Code, Severity, Spec};
+use triage_health::{Code, Severity};
+use triage_plugin::Spec;
+
+pub type Check = triage_plugin::Check<()>;
 
 pub static SPEC: Spec = Spec {
     name: "fallback",
@@ -18,12 +21,9 @@ pub static SPEC: Spec = Spec {
     ],
     formats: &[],
     codes: CODES,
-    checks: CHECKS,
-    blind_spots: &[
-        (&OPERATORS, CODES),
-        (&PODS, &[&POD_UNHEALTHY, &OPERAND_DOWN]),
-        (&DEPLOYMENTS, &[&triage::OPERATOR_DOWN]),
-    ],
+    checks: &[&triage_plugin::Checks(CHECKS)],
+    other_reads: &[],
+    about_roles: "",
 };
 
 pub static REVISION_FELL_BACK: Code = Code {
@@ -141,17 +141,32 @@ static CODES: &[&Code] = &[
     &CONFIG_REJECTED,
     &REVISION_BLOCKED,
     &STALE_CONDITION,
-    &triage::OPERATOR_DOWN,
-    &triage::UNEXPLAINED_CONDITION,
+    &triage_health::OPERATOR_DOWN,
+    &triage_health::UNEXPLAINED_CONDITION,
 ];
 
-pub static OPERATORS: Check =
-    Check { name: "operators", summary: "Each operator's resource was read" };
-pub static PODS: Check =
-    Check { name: "pods", summary: "The static pods confirm what runs on each node" };
-pub static REVISIONS: Check =
-    Check { name: "revisions", summary: "The failed revision was compared with the last good one" };
-pub static DEPLOYMENTS: Check =
-    Check { name: "deployments", summary: "The operators' Deployments were read" };
+pub static OPERATORS: Check = Check {
+    name: "operators",
+    summary: "Each operator's resource was read",
+    blind_spots: Some(CODES),
+    ..Check::EMPTY
+};
+pub static PODS: Check = Check {
+    name: "pods",
+    summary: "The static pods confirm what runs on each node",
+    blind_spots: Some(&[&POD_UNHEALTHY, &OPERAND_DOWN]),
+    ..Check::EMPTY
+};
+pub static REVISIONS: Check = Check {
+    name: "revisions",
+    summary: "The failed revision was compared with the last good one",
+    ..Check::EMPTY
+};
+pub static DEPLOYMENTS: Check = Check {
+    name: "deployments",
+    summary: "The operators' Deployments were read",
+    blind_spots: Some(&[&triage_health::OPERATOR_DOWN]),
+    ..Check::EMPTY
+};
 
 static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS, &DEPLOYMENTS];

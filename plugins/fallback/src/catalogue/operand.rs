@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::kind::{self, Kind};
+use triage_client::kind::{self, Kind};
 
 /// A program that a static-pod operator rolls out.
 #[derive(

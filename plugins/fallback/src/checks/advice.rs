@@ -1,6 +1,6 @@
 //! The words and commands for a fix.
 
-use triage::{Commands, Next};
+use triage_health::{Commands, Next};
 
 use crate::catalogue::Operand;
 use crate::model::fix::Fix;

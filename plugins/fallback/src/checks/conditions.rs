@@ -1,7 +1,8 @@
 //! Bad conditions that no other finding explains, and those that are late to clear.
 
-use triage::object::{Condition, StaticPodOperator};
-use triage::{Commands, Context, Finding, Next};
+use triage_health::object::{Condition, StaticPodOperator};
+use triage_health::{Commands, Finding, Next};
+use triage_plugin::Context;
 
 use super::advice::next_step;
 use super::links;
@@ -26,7 +27,7 @@ pub fn of_operator<'a>(
         ..it.clone()
     };
     let conditions: Vec<Condition> = conditions.into_iter().map(scrubbed).collect();
-    let finding = Finding::unexplained(operand.name(), &conditions, context)?;
+    let finding = Finding::unexplained(operand.name(), &conditions, context.now())?;
     let next = next_step(operand, Fix::ReadOperatorLog, &context.commands);
     Some(finding.of(links::subject(operand)).suggest(next))
 }
@@ -35,7 +36,7 @@ pub fn unexplained(rollout: &Rollout, context: &Context) -> Vec<Finding> {
     let (operand, open) = (rollout.operand, rollout.conditions(Standing::Unexplained));
     let of_pods = rollout.helpers_to_check(context).filter_map(|pod| {
         let name = &pod.metadata.name;
-        let finding = Finding::unexplained(&format!("pod/{name}"), &pod.status.conditions, context)?;
+        let finding = Finding::unexplained(&format!("pod/{name}"), &pod.status.conditions, context.now())?;
         let guard = name.contains("-guard-").then(|| {
             format!("a guard pod is ready only while {operand} answers on its node; if it is not, drains wait")
         });

@@ -23,7 +23,7 @@ fn parts(value: &Value) -> Vec<String> {
 /// One line for a short value. For a long one, a line for each part that went or came.
 pub fn describe(path: &Path, from: Option<&Value>, to: Option<&Value>) -> Vec<String> {
     let (from, to) = (from.map(|from| masked(path, from)), to.map(|to| masked(path, to)));
-    let show = |value: &Value| triage::redact::text(&value.to_string()).into_owned();
+    let show = |value: &Value| triage_text::redact::text(&value.to_string()).into_owned();
     let (from, to) = match (from, to) {
         (Some(from), Some(to)) => (from, to),
         (None, Some(to)) => return vec![format!("added {}", show(&to))],

@@ -1,7 +1,7 @@
 //! Findings about a revision that failed on one node. The pods alone are enough for them.
 
-use triage::text::{count, time};
-use triage::{Commands, Finding};
+use triage_health::{Commands, Finding};
+use triage_text::{count, time};
 
 use super::advice::next_step;
 use super::links;

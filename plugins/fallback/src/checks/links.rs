@@ -1,6 +1,6 @@
 //! What a finding is about, and what the evidence shows to be its cause.
 
-use triage::Subject;
+use triage_health::Subject;
 
 use crate::catalogue::Operand;
 use crate::model::node::Node;

@@ -11,8 +11,9 @@ mod pods;
 pub mod rollout;
 pub mod words;
 
-use triage::text::{count, some_of};
-use triage::{Context, Finding, Skipped};
+use triage_health::Finding;
+use triage_plugin::{Context, Skipped};
+use triage_text::{count, some_of};
 
 use crate::catalogue;
 use crate::evidence::Evidence;
@@ -40,7 +41,15 @@ pub fn findings(rollout: &Rollout, context: &Context) -> Vec<Finding> {
 pub fn beyond_the_status(evidence: &Evidence, context: &Context) -> Vec<Finding> {
     let (operand, commands) = (evidence.operand, &context.commands);
     let effect = "No revision is made or rolled out.";
-    let down = |it| Finding::operator_down(it, links::subject(operand), effect, context);
+    let down = |it| {
+        Finding::operator_down(
+            it,
+            links::subject(operand),
+            effect,
+            context.now(),
+            &context.commands,
+        )
+    };
     let mut findings = Vec::from_iter(evidence.deployment.first().and_then(down));
     for node in strays::nodes(evidence, context) {
         findings.extend(failure::of_node(operand, &node, commands));

@@ -1,7 +1,7 @@
 //! Findings about the operator's spec, and the config that it reads.
 
-use triage::text::some_of;
-use triage::{Commands, Finding, Next};
+use triage_health::{Commands, Finding, Next};
+use triage_text::some_of;
 
 use super::advice::next_step;
 use super::links;

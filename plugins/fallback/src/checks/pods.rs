@@ -1,6 +1,7 @@
 //! Findings about a static pod's health.
 
-use triage::{Commands, Context, Finding, Next};
+use triage_health::{Commands, Finding, Next};
+use triage_plugin::Context;
 
 use super::advice::next_step;
 use super::links;

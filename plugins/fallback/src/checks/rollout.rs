@@ -1,7 +1,7 @@
 //! Findings about a rollout that has failed or stalled.
 
-use triage::text::some_of;
-use triage::{Commands, Finding, Severity};
+use triage_health::{Commands, Finding, Severity};
+use triage_text::some_of;
 
 use super::advice::next_step;
 use super::failure::{self, failure_lines};

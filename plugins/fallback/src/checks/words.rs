@@ -1,6 +1,6 @@
 //! The words for the model's types, which findings, reports and plans share.
 
-use triage::text::{count, time};
+use triage_text::{count, time};
 
 use crate::catalogue::Operand;
 use crate::evidence::revision::Absence;

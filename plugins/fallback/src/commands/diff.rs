@@ -1,6 +1,7 @@
 //! `diff`.
 
-use triage::{Context, Error, Inspection, Report};
+use triage_client::Error;
+use triage_plugin::{Context, Inspection, Report};
 
 use crate::catalogue::Operand;
 use crate::evidence::Evidence;

@@ -8,13 +8,13 @@ mod revisions;
 mod wait;
 
 pub use inspect::Inspect;
-use triage::{Exit, Plugin, Session, Slot, Spec, schema};
+use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::{Args, Command};
 use crate::plan::Request;
 use crate::{catalogue, report};
 
-/// The plugin, for [`triage::main`].
+/// The plugin, for [`triage_plugin::main`].
 pub struct Fallback;
 
 impl Plugin for Fallback {
@@ -47,7 +47,7 @@ impl Plugin for Fallback {
             schema::<report::diff::RevisionDiff>(),
             schema::<report::revisions::RevisionList>(),
             schema::<report::wait::WaitResult>(),
-            schema::<triage::write::WriteResult>(),
+            schema::<triage_plugin::write::WriteResult>(),
         ]
     }
 

@@ -1,7 +1,11 @@
 //! `revert` and `redeploy`.
 
-use triage::write::{self, Attempt, Conclusion, Outcome, Proposal, Recheck, Refusal, Run, State};
-use triage::{Context, Next, Progress};
+use triage_client::Progress;
+use triage_health::Next;
+use triage_plugin::Context;
+use triage_plugin::write::{
+    self, Attempt, Conclusion, Outcome, Proposal, Recheck, Refusal, Run, State,
+};
 
 use super::wait;
 use crate::args::RemedyFlags;
@@ -22,11 +26,14 @@ impl write::Remedy for Remedy {
     type Evidence = Vec<Evidence>;
     type Intent = Intent;
 
-    fn gather(&self) -> impl triage::Gather<Evidence = Vec<Evidence>> {
+    fn gather(&self) -> impl triage_plugin::Gather<Evidence = Vec<Evidence>> {
         Gather::new(self.operand, Depth::Settings)
     }
 
-    fn gather_again(&self, intent: &Intent) -> impl triage::Gather<Evidence = Vec<Evidence>> {
+    fn gather_again(
+        &self,
+        intent: &Intent,
+    ) -> impl triage_plugin::Gather<Evidence = Vec<Evidence>> {
         Gather { operator_last: true, ..Gather::new(intent.operand, Depth::Settings) }
     }
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use triage::live::Cluster;
-use triage::write::{Look, TimedOut, Wait};
-use triage::{Clock, Context, Exit, Missing, Report, Session, Skipped, Source, text};
+use triage_client::cluster::Cluster;
+use triage_client::{Clock, Missing};
+use triage_plugin::write::{Look, TimedOut, Wait};
+use triage_plugin::{Context, Exit, Report, Session, Skipped, Source};
+use triage_text as text;
 
 use crate::args::{Until, WaitArgs};
 use crate::catalogue::Operand;

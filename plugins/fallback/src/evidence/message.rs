@@ -1,7 +1,7 @@
 //! Parsers of the names and messages that static-pod operators write.
 
-use triage::klog::{self, Level};
-use triage::redact;
+use triage_client::klog::{self, Level};
+use triage_text::redact;
 
 /// Lines of a failure that a report quotes.
 const LINES_SHOWN: usize = 3;

@@ -5,8 +5,8 @@ pub mod pods;
 pub mod revision;
 
 use revision::Revisions;
-use triage::object::{Deployment, Pod, StaticPodOperator};
-use triage::{Answer, Missing};
+use triage_client::{Answer, Missing};
+use triage_health::object::{Deployment, Pod, StaticPodOperator};
 
 use crate::catalogue::Operand;
 

@@ -1,6 +1,6 @@
 //! The pods in an operand's namespace, by what each is for.
 
-use triage::object::{Phase, Pod};
+use triage_health::object::{Phase, Pod};
 
 use super::message::{self, Installer};
 use crate::catalogue::Operand;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use triage::Answer;
-use triage::object::ConfigMap;
+use triage_client::Answer;
+use triage_health::object::ConfigMap;
 
 use super::message::numbered;
 

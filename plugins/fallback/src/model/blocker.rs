@@ -1,16 +1,18 @@
 //! What keeps an operand from its latest revision: a stalled rollout told from a slow one.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::Condition;
-use triage::text::one_line;
-use triage::{Clock, Context, redact};
+use triage_client::Clock;
+use triage_health::object::Condition;
+use triage_plugin::Context;
+use triage_text::one_line;
+use triage_text::redact;
 
 use super::health::unready_since;
 use super::node::{Node, NodeState};
 use crate::evidence::Evidence;
 use crate::evidence::message::{lines_that_matter, mentions, missing_pods};
 use crate::model::compare::secret::scrub;
-use triage::object::StaticPodOperator;
+use triage_health::object::StaticPodOperator;
 
 /// Healthy pods crash a few times while their predecessor still holds the port.
 const CRASH_GRACE: SignedDuration = SignedDuration::from_mins(5);

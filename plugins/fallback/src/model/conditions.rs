@@ -1,7 +1,7 @@
 //! Which of the operator's bad conditions the findings explain, and which are only late to clear.
 
 use jiff::SignedDuration;
-use triage::object::Condition;
+use triage_health::object::Condition;
 
 use super::Rollout;
 use super::blocker::{Cause, Quote, revision_blockers};

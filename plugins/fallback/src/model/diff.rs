@@ -1,6 +1,6 @@
 //! Which two revisions `diff` compares.
 
-use triage::Context;
+use triage_plugin::Context;
 
 use super::Rollout;
 use crate::evidence::Evidence;

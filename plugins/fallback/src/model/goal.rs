@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use triage::Missing;
+use triage_client::Missing;
 
 use super::node::{Node, NodeState};
 use super::{Rollout, Rollouts};

@@ -1,8 +1,9 @@
 //! Whether the pods work now. A node's status says only that they once did.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::Pod;
-use triage::{Clock, Context};
+use triage_client::Clock;
+use triage_health::object::Pod;
+use triage_plugin::Context;
 
 use super::Rollout;
 use super::blocker::{Blocker, Cause};
@@ -37,7 +38,8 @@ pub fn unready_since(node: &Node) -> Option<Timestamp> {
 }
 
 fn is_long_unready(pod: &StaticPod, context: &Context) -> bool {
-    pod.is_unready() && pod.unready.as_ref().is_none_or(|it| context.has_lasted(it, UNREADY_GRACE))
+    pod.is_unready()
+        && pod.unready.as_ref().is_none_or(|it| context.now().has_lasted(it, UNREADY_GRACE))
 }
 
 /// Whether its pod shows that the rollout has not gone on to the next node.

@@ -1,7 +1,7 @@
 //! The installer pods of one node.
 
 use jiff::Timestamp;
-use triage::object::{NodeRevision, Phase, Pod};
+use triage_health::object::{NodeRevision, Phase, Pod};
 
 use crate::evidence::pods::installers;
 

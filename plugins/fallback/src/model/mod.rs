@@ -24,8 +24,9 @@ use compare::path::{Path, leaves};
 use jiff::Timestamp;
 use node::{Node, NodeState};
 use suspects::{SetBy, Suspect, Suspects};
-use triage::object::{Condition, StaticPodOperator};
-use triage::{Context, Missing};
+use triage_client::Missing;
+use triage_health::object::{Condition, StaticPodOperator};
+use triage_plugin::Context;
 
 use crate::catalogue::Operand;
 use crate::evidence::{Evidence, Platform};
@@ -72,7 +73,10 @@ impl<'a> Rollout<'a> {
             suspects,
             rejected_config: rejection::config(operator, context),
             rejected_overrides: rejection::overrides(operand, operator),
-            is_operator_down: evidence.deployment.first().is_some_and(|it| it.is_down(context)),
+            is_operator_down: evidence
+                .deployment
+                .first()
+                .is_some_and(|it| it.is_down(context.now())),
             as_of: context.as_of,
         };
         if rollout.blocker.is_none() {

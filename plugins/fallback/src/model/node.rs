@@ -11,7 +11,7 @@ use crate::catalogue::Operand;
 use crate::evidence::message::{self, fallback_error, lines_that_matter};
 use crate::evidence::{Evidence, fallback_for, fallback_note};
 use crate::model::compare::secret::scrub;
-use triage::object::{NodeRevision, Phase, Pod, StaticPodOperator};
+use triage_health::object::{NodeRevision, Phase, Pod, StaticPodOperator};
 
 /// Where a node stands with the latest revision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

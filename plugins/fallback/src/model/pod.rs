@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{Condition, ContainerStatus, Phase, Pod};
+use triage_health::object::{Condition, ContainerStatus, Phase, Pod};
 
 use crate::catalogue::Operand;
 

@@ -2,8 +2,8 @@
 
 use jiff::SignedDuration;
 use serde_json::Value;
-use triage::Context;
-use triage::object::{Condition, StaticPodOperator};
+use triage_health::object::{Condition, StaticPodOperator};
+use triage_plugin::Context;
 
 use super::compare::path::{Path, leaves};
 use crate::catalogue::Operand;
@@ -13,7 +13,7 @@ const GRACE: SignedDuration = SignedDuration::from_mins(2);
 
 /// The condition that says that a cluster-wide setting is rejected.
 pub fn config<'a>(operator: &'a StaticPodOperator, context: &Context) -> Option<&'a Condition> {
-    operator.raised("ConfigObservationDegraded").filter(|it| context.has_lasted(it, GRACE))
+    operator.raised("ConfigObservationDegraded").filter(|it| context.now().has_lasted(it, GRACE))
 }
 
 /// The overrides that have the wrong type. The error names a field, but not the key of a map of

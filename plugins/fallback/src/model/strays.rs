@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use triage::Context;
-use triage::object::{NodeRevision, StaticPodOperator};
+use triage_health::object::{NodeRevision, StaticPodOperator};
+use triage_plugin::Context;
 
 use super::Rollout;
 use super::health::pod_fault;

@@ -9,7 +9,7 @@ use super::trace::Tracer;
 use crate::evidence::Evidence;
 use crate::model::compare::path::leaves;
 use crate::model::compare::{Difference, NotCompared, compare};
-use triage::object::StaticPodOperator;
+use triage_health::object::StaticPodOperator;
 
 /// The override that makes installers fail on purpose. It reaches no revision.
 pub const ERROR_INJECTION: &str = "installerErrorInjection";

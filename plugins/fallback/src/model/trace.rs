@@ -9,7 +9,7 @@ use crate::catalogue::Operand;
 use crate::evidence::revision::MONITOR_KEY;
 use crate::model::compare::path::Path;
 use crate::model::compare::{Change, Detail, Difference, scalars};
-use triage::object::StaticPodOperator;
+use triage_health::object::StaticPodOperator;
 
 pub const GRACEFUL_TERMINATION: &str = "gracefulTerminationDuration";
 

@@ -1,8 +1,9 @@
 //! A change to an operator's spec, and its plan.
 
-use triage::object::StaticPodOperator;
-use triage::write::{self, Change, Plan, Step, Target, Undo};
-use triage::{Commands, redact};
+use triage_health::Commands;
+use triage_health::object::StaticPodOperator;
+use triage_plugin::write::{self, Change, Plan, Step, Target, Undo};
+use triage_text::redact;
 
 use super::edit::{Edit, Patch};
 use crate::catalogue::Operand;

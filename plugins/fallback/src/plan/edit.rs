@@ -1,12 +1,12 @@
 //! Edits to an operator's spec, as a JSON Patch and its undo.
 
 use serde_json::{Map, Value, json};
-use triage::write::{PatchOp, pointer};
+use triage_plugin::write::{PatchOp, pointer};
 
 use crate::model::compare::path::Path;
 use crate::model::compare::secret::is_hidden;
 use crate::model::revert::OVERRIDES;
-use triage::object::StaticPodSpec;
+use triage_health::object::StaticPodSpec;
 
 pub const REASON: &str = "forceRedeploymentReason";
 

@@ -1,7 +1,7 @@
 //! What a run means to do, and what becomes of that when the resource changes under it.
 
-use triage::Context;
-use triage::write::{Proposal, Recheck, Refusal};
+use triage_plugin::Context;
+use triage_plugin::write::{Proposal, Recheck, Refusal};
 
 use super::{Action, Request, decide};
 use crate::catalogue::Operand;
@@ -80,7 +80,7 @@ impl Intent {
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, from_value, json};
-    use triage::{Answer, Missing};
+    use triage_client::{Answer, Missing};
 
     use super::*;
     use crate::args::RevertArgs;

@@ -8,8 +8,9 @@ mod revert;
 
 pub use change::SpecChange;
 pub use intent::{Intent, propose};
-use triage::write::Refusal;
-use triage::{Context, Next};
+use triage_health::Next;
+use triage_plugin::Context;
+use triage_plugin::write::Refusal;
 
 use crate::args::{RedeployArgs, RevertArgs};
 use crate::catalogue::Operand;

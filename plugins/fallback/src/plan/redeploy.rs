@@ -1,7 +1,8 @@
 //! `redeploy`: forces a new revision of the same config.
 
-use triage::write::Refusal;
-use triage::{Commands, Next, text};
+use triage_health::{Commands, Next};
+use triage_plugin::write::Refusal;
+use triage_text as text;
 
 use super::edit::{Edit, REASON};
 use super::{Action, SpecChange, node_down};

@@ -1,9 +1,10 @@
 //! `revert`: removes the overrides that broke a revision.
 
 use serde_json::Value;
-use triage::object::Status;
-use triage::write::Refusal;
-use triage::{Commands, Next, text};
+use triage_health::object::Status;
+use triage_health::{Commands, Next};
+use triage_plugin::write::Refusal;
+use triage_text as text;
 
 use super::edit::{Edit, overrides_after};
 use super::{Action, SpecChange, node_down};

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use triage::{Body, Cell, Page, Report, Tone, text};
+use triage_plugin::{Body, Cell, Page, Report, Tone};
+use triage_text as text;
 
 use super::inspection::CHANGE_SHOWN;
 use crate::report::diff::{ChangeReport, RevisionDiff};
@@ -13,7 +14,7 @@ const LINES_SHOWN: usize = 12;
 impl Body for RevisionDiff {
     const KIND: &'static str = "RevisionDiff";
 
-    fn looks_for(_: &triage::Code) -> bool {
+    fn looks_for(_: &triage_health::Code) -> bool {
         false
     }
 

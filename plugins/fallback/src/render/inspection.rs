@@ -1,7 +1,8 @@
 //! The inspection as a page.
 
 use jiff::Timestamp;
-use triage::{Body, Cell, Page, Report, Table, Tone, text};
+use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
+use triage_text as text;
 
 use crate::model::health::PodFault;
 use crate::model::node::{Node, NodeState};

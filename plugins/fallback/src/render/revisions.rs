@@ -1,13 +1,14 @@
 //! `revisions` as a page.
 
-use triage::{Body, Cell, Page, Report, Table, Tone, text};
+use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
+use triage_text as text;
 
 use crate::report::revisions::{RevisionList, RevisionReport};
 
 impl Body for RevisionList {
     const KIND: &'static str = "RevisionList";
 
-    fn looks_for(_: &triage::Code) -> bool {
+    fn looks_for(_: &triage_health::Code) -> bool {
         false
     }
 

@@ -1,6 +1,7 @@
 //! `wait` as a page.
 
-use triage::{Body, Next, Page, Report};
+use triage_health::Next;
+use triage_plugin::{Body, Page, Report};
 
 use super::inspection::nodes;
 use crate::report::wait::WaitResult;
@@ -8,7 +9,7 @@ use crate::report::wait::WaitResult;
 impl Body for WaitResult {
     const KIND: &'static str = "FallbackWait";
 
-    fn looks_for(_: &triage::Code) -> bool {
+    fn looks_for(_: &triage_health::Code) -> bool {
         false
     }
 

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use triage::{Context, Report, Skipped, text};
+use triage_plugin::{Context, Report, Skipped};
+use triage_text as text;
 
 use crate::catalogue::{self, Operand};
 use crate::checks::describe::describe;

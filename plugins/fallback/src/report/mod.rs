@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 pub use summary::headline;
-use triage::{Context, Report, Skipped};
+use triage_plugin::{Context, Report, Skipped};
 
 use crate::catalogue::{self, Operand};
 use crate::checks::describe::describe;

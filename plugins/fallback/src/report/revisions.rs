@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Context, Report, Skipped};
+use triage_plugin::{Context, Report, Skipped};
 
 use crate::catalogue::{self, Operand};
 use crate::checks;

@@ -1,6 +1,7 @@
 //! The first line.
 
-use triage::{Finding, Severity, text};
+use triage_health::{Finding, Severity};
+use triage_text as text;
 
 use crate::catalogue;
 use crate::checks::rollout;
@@ -70,7 +71,7 @@ fn faults(rollouts: &Rollouts, findings: &[Finding], reported: &[String]) -> Vec
     for Finding { links, severity, code, .. } in findings {
         let sentence = match (&links.causes[..], &links.headline) {
             _ if *code == catalogue::POD_UNHEALTHY.name && down.contains(&&links.subject) => None,
-            ([triage::Subject::Node(node)], _) if *code == catalogue::POD_UNHEALTHY.name => {
+            ([triage_health::Subject::Node(node)], _) if *code == catalogue::POD_UNHEALTHY.name => {
                 let is_reported = blockers().any(|it| it.node_down && it.name == *node);
                 (!is_reported)
                     .then(|| format!("Node {node} is not ready, so its static pods may be down."))

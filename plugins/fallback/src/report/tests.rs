@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use triage::{Answer, Context, Finding, Severity, Subject};
+use triage_client::Answer;
+use triage_health::{Finding, Severity, Subject};
+use triage_plugin::Context;
 
 use crate::catalogue::Operand;
 use crate::evidence::Evidence;
@@ -26,7 +28,7 @@ fn findings(example: &Path) -> Vec<Finding> {
     let mut objects: Vec<Value> = Vec::new();
     for file in fs::read_dir(example.join("input")).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
-        for document in triage::parse_yaml::<Value>(&text).unwrap() {
+        for document in triage_client::parse_yaml::<Value>(&text).unwrap() {
             objects.extend(document["items"].as_array().cloned().unwrap_or(vec![document]));
         }
     }

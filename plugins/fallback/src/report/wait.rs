@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::write::Look;
+use triage_plugin::write::Look;
 
 use super::{OperandReport, headline};
 use crate::args::Until;

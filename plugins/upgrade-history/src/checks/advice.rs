@@ -1,6 +1,6 @@
 //! The next steps that several findings share.
 
-use triage::{Commands, Next};
+use triage_health::{Commands, Next};
 
 use super::words::{VERSION_OBJECT, operator_object};
 use crate::model::hosted::Hosted;

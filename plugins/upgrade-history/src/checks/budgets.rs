@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use triage::{Context, Finding, Objection, Severity, Subject, text};
+use triage_health::{Finding, Objection, Severity, Subject};
+use triage_plugin::Context;
+use triage_text as text;
 
 use super::{advice, words};
 use crate::catalogue;

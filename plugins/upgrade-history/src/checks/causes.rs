@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use triage::{Commands, Next, Subject, text};
+use triage_health::{Commands, Next, Subject};
+use triage_text as text;
 
 use super::advice;
 use crate::evidence::parse::drain::{CONTROLLER, MACHINE_CONFIG_NAMESPACE};

@@ -1,7 +1,9 @@
 //! The finding about an update or install that is slow or stuck.
 
-use triage::object::{Condition, Status};
-use triage::{Context, Finding, Next, Subject, text};
+use triage_health::object::{Condition, Status};
+use triage_health::{Finding, Next, Subject};
+use triage_plugin::Context;
+use triage_text as text;
 
 use super::words::{self, object};
 use super::{advice, causes, health};

@@ -1,6 +1,9 @@
 //! The checks that could not run, or ran on part of their evidence.
 
-use triage::{Answer, Check, Context, Skipped, text};
+use crate::catalogue::Check;
+use triage_client::Answer;
+use triage_plugin::{Context, Skipped};
+use triage_text as text;
 
 use super::{skipped_lines, words};
 use crate::catalogue;

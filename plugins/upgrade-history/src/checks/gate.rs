@@ -1,7 +1,8 @@
 //! Findings about the version given with `--to`.
 
-use triage::object::Condition;
-use triage::{Commands, Finding, Next, Objection, Severity, Subject, text};
+use triage_health::object::Condition;
+use triage_health::{Commands, Finding, Next, Objection, Severity, Subject};
+use triage_text as text;
 
 use super::advice;
 use super::words::{self, VERSION_OBJECT, object, operator_object};

@@ -1,7 +1,9 @@
 //! Findings about the operators, the ClusterVersion and a hosted control plane.
 
-use triage::object::{ClusterOperator, Condition, Status};
-use triage::{Context, Finding, Objection, Severity, Subject, text};
+use triage_health::object::{ClusterOperator, Condition, Status};
+use triage_health::{Finding, Objection, Severity, Subject};
+use triage_plugin::Context;
+use triage_text as text;
 
 use super::advice;
 use super::words::{self, operator_object, version_object};
@@ -83,7 +85,7 @@ pub fn unexplained_operators(cluster: &Cluster, context: &Context) -> Vec<Findin
         let is_well = cluster.unhealthy.iter().all(|it| it.name != name);
         let endless =
             operator.status.conditions.iter().filter(|it| is_well && cluster.never_ends(it));
-        let finding = Finding::unexplained(&object, conditions, context)
+        let finding = Finding::unexplained(&object, conditions, context.now())
             .or_else(|| Finding::quoting(&object, endless))?;
         Some(
             finding
@@ -140,7 +142,7 @@ pub fn no_updates(history: &History, context: &Context) -> Option<Finding> {
     .at_most(if is_by_choice { Severity::Info } else { Severity::Warning });
     // It has nothing to do with a running update, so it shares no subject with one.
     let finding = finding.about(Subject::Operator(CVO.to_owned()), headline);
-    (is_by_choice || context.has_lasted(condition, minutes(5))).then_some(finding)
+    (is_by_choice || context.now().has_lasted(condition, minutes(5))).then_some(finding)
 }
 
 pub fn unexplained_version(
@@ -158,7 +160,7 @@ pub fn unexplained_version(
     // An old release is Progressing while it refuses a request.
     let is_asked = history.pending.is_some() || history.refused.iter().any(|it| it.standing);
     let all = history.version.status.conditions.iter();
-    let finding = Finding::unexplained(&object, conditions, context).or_else(|| {
+    let finding = Finding::unexplained(&object, conditions, context.now()).or_else(|| {
         Finding::quoting(&object, all.filter(|it| !is_asked && cluster.never_ends(it)))
     })?;
     Some(

@@ -15,7 +15,8 @@ pub mod timeline;
 mod updates;
 pub mod words;
 
-use triage::{Context, Finding, Objection, Skipped};
+use triage_health::{Finding, Objection};
+use triage_plugin::{Context, Skipped};
 
 use crate::catalogue;
 use crate::model::History;

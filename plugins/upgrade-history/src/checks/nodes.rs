@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use triage::object::{Condition, Status};
-use triage::{Context, Finding, Next, NodeHealth, Objection, Severity, Subject, text};
+use triage_health::object::{Condition, Status};
+use triage_health::{Finding, Next, NodeHealth, Objection, Severity, Subject};
+use triage_plugin::Context;
+use triage_text as text;
 
 use super::causes::{self, Group};
 use super::{advice, budgets, words};
@@ -127,7 +129,7 @@ pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     let finding = |state: &NodeState| {
         let object = format!("node/{}", state.name);
         let conditions = state.node?.status.conditions.iter().filter(|it| it.kind != "Ready");
-        let finding = Finding::unexplained(&object, conditions, context)?;
+        let finding = Finding::unexplained(&object, conditions, context.now())?;
         let next = advice::describe_object(&object, &context.commands);
         Some(finding.of(Subject::Node(state.name.clone())).suggest(next))
     };

@@ -1,7 +1,9 @@
 //! Findings about machine config pools and NodePools.
 
-use triage::object::Condition;
-use triage::{Context, Finding, Objection, Subject, text};
+use triage_health::object::Condition;
+use triage_health::{Finding, Objection, Subject};
+use triage_plugin::Context;
+use triage_text as text;
 
 use super::{advice, causes, words};
 use crate::catalogue;
@@ -113,7 +115,7 @@ pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
         // A NodePool's Ready is judged with a longer grace.
         let is_open = |it: &&Condition| it.kind != "Ready" && !pool.faults.contains(it);
         let conditions = pool.conditions.iter().filter(is_open);
-        let finding = Finding::unexplained(&words::pool_object(pool), conditions, context)?;
+        let finding = Finding::unexplained(&words::pool_object(pool), conditions, context.now())?;
         Some(finding.of(subject(pool)).suggest(advice::describe_pool(pool, &context.commands)))
     };
     cluster.pools.iter().filter(|_| !cluster.is_young_install).filter_map(finding).collect()

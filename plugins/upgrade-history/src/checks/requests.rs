@@ -1,6 +1,7 @@
 //! Findings about a requested update that has not started.
 
-use triage::{Commands, Finding, Subject, text};
+use triage_health::{Commands, Finding, Subject};
+use triage_text as text;
 
 use super::advice;
 use super::words::{self, object};

@@ -1,6 +1,8 @@
 //! Findings about a status that cannot be trusted, and the operators that should write it.
 
-use triage::{Context, Finding, Next, Objection, Subject, text};
+use triage_health::{Finding, Next, Objection, Subject};
+use triage_plugin::Context;
+use triage_text as text;
 
 use super::{advice, words};
 use crate::catalogue::{POOL_HALTED, STATUS_DISAGREES};
@@ -22,7 +24,13 @@ pub fn operators_down(
             CONTROLLER => (MACHINE_CONFIG, "No node is updated."),
             _ => (CVO, "No update starts or goes on."),
         };
-        Finding::operator_down(deployment, Subject::Operator(operator.into()), effect, context)
+        Finding::operator_down(
+            deployment,
+            Subject::Operator(operator.into()),
+            effect,
+            context.now(),
+            &context.commands,
+        )
     });
     findings.map(|finding| finding.objecting_to(gate)).collect()
 }

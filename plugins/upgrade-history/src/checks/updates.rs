@@ -1,6 +1,7 @@
 //! Findings about the entries of the history.
 
-use triage::{Commands, Finding, Next, Subject, text};
+use triage_health::{Commands, Finding, Next, Subject};
+use triage_text as text;
 
 use super::advice;
 use super::words::{self, object};

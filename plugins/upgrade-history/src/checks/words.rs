@@ -1,7 +1,7 @@
 //! The words for the model's types, which findings, reports and pages share.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::text;
+use triage_text as text;
 
 use crate::evidence::parse::{Precondition, Stage};
 use crate::model::age::Now;

@@ -1,10 +1,11 @@
 //! Names for tab completion.
 
-use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Query, Slot, Source, kind};
+use triage_client::{Query, kind};
+use triage_health::object::{ClusterOperator, ClusterVersion};
+use triage_plugin::{Slot, Source};
 
 use crate::evidence::nodes::Node;
-use crate::gather::{operators_query, version_query};
+use crate::needs::{operators_query, version_query};
 
 pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
     let Ok(cluster) = source.cluster().await else { return Vec::new() };

@@ -7,12 +7,12 @@ mod timeline;
 
 pub use inspect::Inspect;
 pub use timeline::InspectTimeline;
-use triage::{Exit, Plugin, Session, Slot, Spec, schema};
+use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::{Args, Command};
 use crate::{catalogue, report};
 
-/// The plugin, for [`triage::main`].
+/// The plugin, for [`triage_plugin::main`].
 pub struct UpgradeHistory;
 
 impl Plugin for UpgradeHistory {

@@ -1,6 +1,7 @@
 //! `timeline`.
 
-use triage::{Context, Error, Inspection, Report};
+use triage_client::Error;
+use triage_plugin::{Context, Inspection, Report};
 
 use crate::args::TimelineArgs;
 use crate::evidence::Evidence;

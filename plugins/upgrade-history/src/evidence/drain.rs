@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use triage::object::{Condition, Status, or_default};
-use triage::{Answer, Fold, Line, TextKind, Weight};
+use triage_client::{Answer, Fold, Line, TextKind, Weight};
+use triage_health::object::{Condition, Status, or_default};
 
 use super::parse::alerts::BudgetAlert;
 use super::parse::drain::DrainLog;

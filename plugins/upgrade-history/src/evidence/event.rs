@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use triage::object::or_default;
+use triage_health::object::or_default;
 
 use super::parse::machine::{self, MachineNews};
 use super::parse::{PayloadNews, Statement, payload, statement};
@@ -157,7 +157,7 @@ impl From<WireEvent> for Event {
         };
         // Each state of a combined event has another message.
         let id = latest.map_or(wire.id(), |message| {
-            fingerprint((wire.id(), wire.count, triage::redact::text(message)))
+            fingerprint((wire.id(), wire.count, triage_text::redact::text(message)))
         });
         Self { id, times, content }
     }

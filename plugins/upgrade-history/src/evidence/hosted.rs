@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::Answer;
-use triage::kind::Kind;
-use triage::object::{Condition, Meta, Release, VersionStatus, or_default};
+use triage_client::Answer;
+use triage_client::kind::Kind;
+use triage_health::object::{Condition, Meta, Release, VersionStatus, or_default};
 
 const GROUP: &str = "hypershift.openshift.io";
 

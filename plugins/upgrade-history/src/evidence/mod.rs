@@ -19,8 +19,8 @@ use ledger::Ledger;
 use nodes::{Node, Pool};
 use parse::audit::Audit;
 use parse::log::Log;
-use triage::object::{ClusterOperator, ClusterVersion, Deployment, Infrastructure};
-use triage::{Answer, Gone, Text};
+use triage_client::{Answer, Gone, Text};
+use triage_health::object::{ClusterOperator, ClusterVersion, Deployment, Infrastructure};
 
 /// Where the cluster-version operator (CVO) runs, and writes its events.
 pub const VERSION_NAMESPACE: &str = "openshift-cluster-version";

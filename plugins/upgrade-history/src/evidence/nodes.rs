@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use triage::object::{Condition, Status, or_default};
+use triage_health::object::{Condition, Status, or_default};
 
 use super::selector::{Labels, Selector};
 

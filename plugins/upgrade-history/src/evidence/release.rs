@@ -1,7 +1,7 @@
 //! Versions and images, and which of them are the same release.
 
 use semver::Version;
-use triage::object::{HistoryEntry, Release};
+use triage_health::object::{HistoryEntry, Release};
 
 /// `None` for a version that is empty or not SemVer, as a history may hold.
 pub fn parse(version: &str) -> Option<Version> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use triage::object::or_default;
+use triage_health::object::or_default;
 
 pub type Labels = BTreeMap<String, String>;
 

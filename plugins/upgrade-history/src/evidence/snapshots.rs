@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use triage::object::{ClusterVersion, Condition, HistoryEntry, Release, Status};
+use triage_health::object::{ClusterVersion, Condition, HistoryEntry, Release, Status};
 
 use super::parse::payload::refusal;
 use super::parse::{PayloadNews, Stage, risks};

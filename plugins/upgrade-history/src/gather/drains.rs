@@ -2,95 +2,58 @@
 
 use futures::{StreamExt, stream};
 use serde::Deserialize;
-use triage::live::{Cluster, Failure};
-use triage::object::or_default;
-use triage::{
-    Answer, Document, Gathered, Missing, Needs, ObjectsKey, Origin, Query, Text, TextKey, kind,
-    text,
-};
+use triage_client::cluster::{Cluster, Failure};
+use triage_client::{Answer, Document, Gathered, Missing, Origin, Text, kind};
+use triage_health::object::or_default;
+use triage_text as text;
 
 use super::logs;
-use crate::evidence::drain::{
-    Budget, DrainEvent, DrainEvidence, NODE_PODS, NodePods, Pod, is_drain_reason,
-};
+use crate::evidence::drain::{DrainEvidence, NodePods, Pod};
 use crate::evidence::nodes::Node;
-use crate::evidence::parse::alerts::{ALERTS, BudgetAlert, budget_alerts};
-use crate::evidence::parse::drain::{CONTROLLER, DRAIN_LOG, DrainLog, MACHINE_CONFIG_NAMESPACE};
+use crate::evidence::parse::alerts::{BudgetAlert, budget_alerts};
+use crate::evidence::parse::drain::{CONTROLLER, MACHINE_CONFIG_NAMESPACE};
 use crate::model::phase::may_be_draining;
-
-const BUDGET: kind::Kind =
-    kind::Kind::new("policy", "", "PodDisruptionBudget", "poddisruptionbudgets");
+use crate::needs;
 
 /// The pods of this many nodes are read, those that have failed or drained longest first.
 const MOST_NODES: usize = 50;
 const AT_ONCE: usize = 8;
 
-pub struct DrainKeys {
-    budgets: ObjectsKey<Budget>,
-    events: [ObjectsKey<DrainEvent>; 2],
-    pods: TextKey<NodePods>,
-    logs: TextKey<DrainLog>,
-    alerts: TextKey<Document>,
-}
-
-impl DrainKeys {
-    pub fn add_to(needs: &mut Needs) -> Self {
-        // Old releases write a node's events to `default`. A cluster has better evidence.
-        let events = [MACHINE_CONFIG_NAMESPACE, "default"].map(|namespace| {
-            let events = Query::list(&kind::EVENT).in_namespace(namespace);
-            needs.objects(events.reasons(is_drain_reason).only_in_files())
-        });
-        Self {
-            budgets: needs.objects(Query::list(&BUDGET)),
-            events,
-            pods: needs.texts(&NODE_PODS),
-            logs: needs.texts(&DRAIN_LOG),
-            alerts: needs.texts(&ALERTS),
+pub async fn take(gathered: &mut Gathered, nodes: &[Node], is_dump: bool) -> DrainEvidence {
+    let mut draining: Vec<&Node> = nodes.iter().filter(|node| may_be_draining(node)).collect();
+    draining.sort_by_key(|node| (!node.daemon().is_degraded(), node.cordoned_at()));
+    draining.truncate(MOST_NODES);
+    if let Some(cluster) = gathered.cluster().filter(|_| !draining.is_empty()) {
+        let reads =
+            stream::iter(0..draining.len()).map(|at| pods_on(&cluster, draining[at].name()));
+        let (lists, log) = futures::join!(
+            reads.buffered(AT_ONCE).collect::<Vec<_>>(),
+            logs::of_container(gathered, &cluster, MACHINE_CONFIG_NAMESPACE, CONTROLLER),
+        );
+        for (node, list) in draining.iter().zip(lists) {
+            let origin = Origin::named(format!("pods on {}", node.name()));
+            gathered.supply(&needs::PODS, origin, list.as_deref().map_err(Missing::clone));
         }
+        // It names what the eviction rules cannot, such as an admission webhook that refuses.
+        gathered.read_pod_logs(&needs::DRAIN_LOGS, log, logs::TAIL).await;
     }
-
-    pub async fn take(
-        self,
-        gathered: &mut Gathered,
-        nodes: &[Node],
-        is_dump: bool,
-    ) -> DrainEvidence {
-        let mut draining: Vec<&Node> = nodes.iter().filter(|node| may_be_draining(node)).collect();
-        draining.sort_by_key(|node| (!node.daemon().is_degraded(), node.cordoned_at()));
-        draining.truncate(MOST_NODES);
-        if let Some(cluster) = gathered.cluster().filter(|_| !draining.is_empty()) {
-            let reads =
-                stream::iter(0..draining.len()).map(|at| pods_on(&cluster, draining[at].name()));
-            let (lists, log) = futures::join!(
-                reads.buffered(AT_ONCE).collect::<Vec<_>>(),
-                logs::of_container(gathered, &cluster, MACHINE_CONFIG_NAMESPACE, CONTROLLER),
-            );
-            for (node, list) in draining.iter().zip(lists) {
-                let origin = Origin::named(format!("pods on {}", node.name()));
-                gathered.supply(&self.pods, origin, list.as_deref().map_err(Missing::clone));
-            }
-            // It names what the eviction rules cannot, such as an admission webhook that refuses.
-            gathered.read_pod_logs(&self.logs, log, logs::TAIL).await;
-        }
-        let budgets = match gathered.objects(self.budgets) {
-            Answer::Complete(budgets) if is_dump => Answer::Partial(
-                budgets,
-                "a dump has only the disruption budgets of the namespaces that it gathered".into(),
-            ),
-            budgets => budgets,
-        };
-        let alerts = alerts(gathered.texts(self.alerts));
-        DrainEvidence {
+    let budgets = match gathered.objects(&needs::BUDGETS) {
+        Answer::Complete(budgets) if is_dump => Answer::Partial(
             budgets,
-            pods: gathered.texts(self.pods).map(|text| text.content),
-            logs: gathered.texts(self.logs).map(|text| text.content),
-            events: self
-                .events
-                .into_iter()
-                .flat_map(|key| gathered.objects(key).into_known())
-                .collect(),
-            alerts,
-        }
+            "a dump has only the disruption budgets of the namespaces that it gathered".into(),
+        ),
+        budgets => budgets,
+    };
+    let alerts = alerts(gathered.texts(&needs::ALERTS));
+    DrainEvidence {
+        budgets,
+        pods: gathered.texts(&needs::PODS).map(|text| text.content),
+        logs: gathered.texts(&needs::DRAIN_LOGS).map(|text| text.content),
+        events: [&needs::DRAIN_EVENTS, &needs::OLD_DRAIN_EVENTS]
+            .into_iter()
+            .flat_map(|key| gathered.objects(key).into_known())
+            .collect(),
+        alerts,
     }
 }
 

@@ -1,8 +1,8 @@
 //! The logs that the default report reads from live pods.
 
-use triage::live::Cluster;
-use triage::object::{ClusterVersion, Phase, Pod};
-use triage::{Gathered, PodLog, Query, TextKey, kind};
+use triage_client::cluster::Cluster;
+use triage_client::{Gathered, PodLog, Query, Texts, kind};
+use triage_health::object::{ClusterVersion, Phase, Pod};
 
 use crate::evidence::parse::log::Log;
 use crate::evidence::{VERSION_NAMESPACE, time};
@@ -36,7 +36,7 @@ pub async fn of_container(
 /// and neither the history nor the spec tells.
 pub async fn read_version_log(
     gathered: &mut Gathered,
-    key: &TextKey<Log>,
+    key: &Texts<Log>,
     version: Option<&ClusterVersion>,
 ) {
     let (Some(cluster), Some(version)) = (gathered.cluster(), version) else { return };

@@ -1,11 +1,13 @@
 //! The timeline's second stage: the logs of the operators that run on a cluster.
 
 use serde::Deserialize;
-use triage::object::{ContainerStatus, Meta, Phase, or_default};
-use triage::{Error, Gathered, Needs, Origin, PodLog, Query, Source, kind};
+use triage_client::{Error, Gathered, Needs, Origin, PodLog, Query, kind};
+use triage_health::object::{ContainerStatus, Meta, Phase, or_default};
+use triage_plugin::Source;
 
-use super::{Gather, Keys};
+use super::Gather;
 use crate::evidence::Evidence;
+use crate::needs;
 
 /// The lines that are read from the end of each log.
 const TAIL: u32 = 10_000;
@@ -45,20 +47,14 @@ impl TimelineGather {
     }
 }
 
-impl triage::Gather for TimelineGather {
-    type Keys = Keys;
+impl triage_plugin::Gather for TimelineGather {
     type Evidence = Evidence;
 
-    fn needs(&self, needs: &mut Needs) -> Keys {
+    fn needs(&self, needs: &mut Needs) {
         Gather::Timeline.needs(needs)
     }
 
-    async fn take(
-        &self,
-        keys: Keys,
-        gathered: &mut Gathered,
-        source: &Source,
-    ) -> Result<Evidence, Error> {
+    async fn take(&self, gathered: &mut Gathered, source: &Source) -> Result<Evidence, Error> {
         if let Some(cluster) = gathered.cluster() {
             let list = |namespace: &&str| {
                 let query = Query::list(&kind::POD).in_namespace(namespace);
@@ -68,7 +64,11 @@ impl triage::Gather for TimelineGather {
             let mut logs = Vec::new();
             for (namespace, pods) in self.log_namespaces.iter().zip(answers) {
                 if let Some(missing) = pods.failed_read() {
-                    gathered.supply(&keys.logs, Origin::named(*namespace), Err(missing.clone()));
+                    gathered.supply(
+                        &needs::OF_TIMELINE.logs,
+                        Origin::named(*namespace),
+                        Err(missing.clone()),
+                    );
                     gathered.note_failed_read(missing);
                 }
                 let mut pods = pods.into_known();
@@ -76,9 +76,9 @@ impl triage::Gather for TimelineGather {
                 let each = pods.iter().map(|pod| pod.logs(namespace)).filter(|it| !it.is_empty());
                 logs.extend(each.take(PODS_PER_NAMESPACE).flatten());
             }
-            gathered.read_pod_logs(&keys.logs, logs, TAIL).await;
+            gathered.read_pod_logs(&needs::OF_TIMELINE.logs, logs, TAIL).await;
         }
-        Gather::Timeline.take(keys, gathered, source).await
+        Gather::Timeline.take(gathered, source).await
     }
 }
 

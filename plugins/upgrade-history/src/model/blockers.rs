@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use semver::Version;
-use triage::object::{
+use triage_health::object::{
     ClusterOperator, ClusterVersion, ComponentOverride, Condition, Status, UpdateState,
 };
 

@@ -1,8 +1,9 @@
 //! The whole cluster, judged: its history, its pools and nodes, and its operators.
 
 use jiff::SignedDuration;
-use triage::object::{ClusterOperator, Deployment, Topology, UpdateState};
-use triage::{Answer, Clock, Context, Missing, SourceKind};
+use triage_client::{Answer, Clock, Missing, SourceKind};
+use triage_health::object::{ClusterOperator, Deployment, Topology, UpdateState};
+use triage_plugin::Context;
 
 use super::History;
 use super::age::{Now, minutes};

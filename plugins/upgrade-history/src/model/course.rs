@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{Condition, Status};
+use triage_health::object::{Condition, Status};
 
 use super::History;
 use super::age::{Now, minutes};

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{ClusterOperator, ClusterVersion, Status};
+use triage_health::object::{ClusterOperator, ClusterVersion, Status};
 
 use super::blockers::{self, PRECONDITION};
 use super::precondition::{FailedPrecondition, failed_by_hop};

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use semver::Version;
 use serde::Serialize;
-use triage::object::{ClusterOperator, ClusterVersion, Risk, Status, UpdateState};
+use triage_health::object::{ClusterOperator, ClusterVersion, Risk, Status, UpdateState};
 
 use super::blockers::{self, Blocker};
 use super::precondition::{FailedPrecondition, failed_by_hop, is_giant};

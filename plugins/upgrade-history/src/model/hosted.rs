@@ -1,10 +1,10 @@
 //! A hosted cluster, seen from its management cluster.
 
 use jiff::Timestamp;
-use triage::object::{
+use triage_client::{Answer, Missing};
+use triage_health::object::{
     ClusterVersion, Condition, DesiredUpdate, Infrastructure, Release, Status, Topology,
 };
-use triage::{Answer, Missing};
 
 use crate::args::HostedName;
 use crate::evidence::hosted::{

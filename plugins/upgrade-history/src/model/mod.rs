@@ -30,8 +30,8 @@ use inputs::Inputs;
 use jiff::Timestamp;
 use progress::Running;
 use requests::Refusal;
-use triage::object::{ClusterOperator, ClusterVersion, Status};
-use triage::{Answer, Missing};
+use triage_client::{Answer, Missing};
+use triage_health::object::{ClusterOperator, ClusterVersion, Status};
 use updates::Update;
 
 use crate::args::Target;

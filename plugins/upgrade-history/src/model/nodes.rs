@@ -1,8 +1,8 @@
 //! Each node: its phase, and what keeps it from the next.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::Answer;
-use triage::object::{ClusterOperator, Condition, Status};
+use triage_client::Answer;
+use triage_health::object::{ClusterOperator, Condition, Status};
 
 use super::age::{Now, minutes};
 use super::drains::{self, Drain, Draining};

@@ -1,6 +1,6 @@
 //! The operators that are not well, and the node or pool that each suffers from.
 
-use triage::object::{ClusterOperator, Condition, Status};
+use triage_health::object::{ClusterOperator, Condition, Status};
 
 use super::age::{Now, minutes};
 use super::nodes::NodeState;

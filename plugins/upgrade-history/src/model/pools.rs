@@ -1,7 +1,7 @@
 //! Each pool: how far it is, and what holds it.
 
 use jiff::Timestamp;
-use triage::object::{Condition, Status};
+use triage_health::object::{Condition, Status};
 
 use super::age::{Now, minutes};
 use super::nodes::NodeState;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{ClusterOperator, ClusterVersion, Condition, Status};
+use triage_health::object::{ClusterOperator, ClusterVersion, Condition, Status};
 
 use super::updates::{Hop, Outcome, Update};
 use crate::evidence::{AVAILABLE, DEGRADED, OPERATOR_VERSION, PROGRESSING, time};

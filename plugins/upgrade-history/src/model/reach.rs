@@ -2,7 +2,7 @@
 //! says so outright, and it holds the pull secret, so this is deduced.
 
 use jiff::Timestamp;
-use triage::object::{ClusterOperator, Status};
+use triage_health::object::{ClusterOperator, Status};
 
 use super::updates::{Hop, Outcome, Update};
 use crate::evidence::nodes::Pool;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{ClusterVersion, Release};
+use triage_health::object::{ClusterVersion, Release};
 
 use super::inputs::{DatedLog, Inputs};
 use super::updates::Position;

@@ -1,7 +1,7 @@
 //! Statuses that say that all is well, or that work goes on, when the other objects say otherwise.
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::{ClusterOperator, Condition, Status};
+use triage_health::object::{ClusterOperator, Condition, Status};
 
 use super::age::minutes;
 use super::cluster::Cluster;

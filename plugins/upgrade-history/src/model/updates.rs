@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{ClusterOperator, ClusterVersion, HistoryEntry, Topology, UpdateState};
+use triage_health::object::{ClusterOperator, ClusterVersion, HistoryEntry, Topology, UpdateState};
 
 use super::force::{self, Force, ForceEvidence};
 use super::inputs::Inputs;

@@ -1,6 +1,7 @@
 //! The tables of pools, nodes and operators.
 
-use triage::{Cell, Page, Table, Tone, text};
+use triage_plugin::{Cell, Page, Table, Tone};
+use triage_text as text;
 
 use crate::checks::{causes, health, words};
 use crate::model::phase::Phase;

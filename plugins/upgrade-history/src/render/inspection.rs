@@ -1,6 +1,7 @@
 //! The update history, for a terminal and for a ticket.
 
-use triage::{Body, Cell, Page, Report, Table, Tone, text};
+use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
+use triage_text as text;
 
 use super::health::{self, MESSAGE};
 use crate::checks::words;
@@ -19,7 +20,7 @@ const WRITES_SHOWN: usize = 5;
 impl Body for Inspection {
     const KIND: &'static str = "UpgradeHistory";
 
-    fn looks_for(code: &triage::Code) -> bool {
+    fn looks_for(code: &triage_health::Code) -> bool {
         !code.is_among(&crate::catalogue::TIMELINE_CODES)
     }
 

@@ -8,8 +8,11 @@ use health::{NodeReport, PoolReport, Progress, UnhealthyOperator};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{Risk, UpdateState};
-use triage::{Context, Error, Finding, Missing, Report, Severity, text};
+use triage_client::{Error, Missing};
+use triage_health::object::{Risk, UpdateState};
+use triage_health::{Finding, Severity};
+use triage_plugin::{Context, Report};
+use triage_text as text;
 
 use crate::args::{HostedName, Target};
 use crate::checks::{self, words};

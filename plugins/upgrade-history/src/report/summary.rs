@@ -1,6 +1,7 @@
 //! The first line of the update history.
 
-use triage::{Code, Finding, Severity, text};
+use triage_health::{Code, Finding, Severity};
+use triage_text as text;
 
 use super::health::{PoolStatus, Progress};
 use super::{BlockerReport, GateReport, Inspection, UpdateReport};
@@ -16,7 +17,7 @@ use crate::model::updates::{Hop, Outcome};
 /// The findings about what is wrong with the cluster now.
 const HEALTH: [&Code; 14] = [
     &catalogue::NODE_STUCK,
-    &triage::NO_READY_WORKER,
+    &triage_health::NO_READY_WORKER,
     &catalogue::NODE_IN_NO_POOL,
     &catalogue::NODE_NOT_READY,
     &catalogue::HOSTED_CLUSTER_UNHEALTHY,
@@ -24,9 +25,9 @@ const HEALTH: [&Code; 14] = [
     &catalogue::POOL_HALTED,
     &catalogue::OPERATOR_UNHEALTHY,
     &catalogue::CLUSTER_VERSION_FAILING,
-    &triage::OPERATOR_DOWN,
+    &triage_health::OPERATOR_DOWN,
     &catalogue::STATUS_DISAGREES,
-    &triage::UNEXPLAINED_CONDITION,
+    &triage_health::UNEXPLAINED_CONDITION,
     &catalogue::POOL_PAUSED,
     &catalogue::DRAIN_WILL_BLOCK,
 ];

@@ -24,7 +24,7 @@ pub fn is_one(text: &str) -> bool {
 
 pub fn entries(text: &str) -> Result<Vec<Entry>, String> {
     let mut entries = Vec::new();
-    for document in triage::parse_yaml::<Value>(text)? {
+    for document in triage_client::parse_yaml::<Value>(text)? {
         collect(&document, &mut entries)?;
     }
     Ok(entries)

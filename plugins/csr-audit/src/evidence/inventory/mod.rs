@@ -5,7 +5,8 @@ mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use triage::{TextKind, Weight, text};
+use triage_client::{TextKind, Weight};
+use triage_text as text;
 
 use super::host::{Host, is_host_name};
 

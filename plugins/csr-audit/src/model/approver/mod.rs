@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 pub use rule::{Action, Fact, Rule, Ruling};
 use serde::Deserialize;
-use triage::object::AddressKind;
+use triage_health::object::AddressKind;
 
 use super::backlog::{CLOCK_SKEW, Counting};
 use super::liveness::STALE_AFTER;
@@ -232,6 +232,7 @@ fn is_client_flow_disabled(evidence: &Evidence) -> bool {
         disabled: bool,
     }
     let file = evidence.approver_config.first().and_then(|map| map.data.get("config.yaml"));
-    let configs = file.and_then(|file| triage::parse_yaml::<Config>(file).ok()).unwrap_or_default();
+    let configs =
+        file.and_then(|file| triage_client::parse_yaml::<Config>(file).ok()).unwrap_or_default();
     configs.first().is_some_and(|config| config.node_client_cert.disabled)
 }

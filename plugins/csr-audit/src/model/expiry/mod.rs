@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 use signers::Signer;
-use triage::object::{Condition, Status};
+use triage_health::object::{Condition, Status};
 use waiting::Waiting;
 
 use crate::catalogue::KubeletCert;

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::Answer;
-use triage::object::ConfigMap;
+use triage_client::Answer;
+use triage_health::object::ConfigMap;
 
 use crate::evidence::expiry::{Certificate, ExpiryEvidence};
 

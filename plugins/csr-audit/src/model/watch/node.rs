@@ -214,7 +214,7 @@ mod tests {
         };
         let (mut tracker, last) = (None, readings.len() - 1);
         for (turn, Cluster(evidence)) in readings.into_iter().enumerate() {
-            let mut context = triage::Context::at(at_minute(0), "");
+            let mut context = triage_plugin::Context::at(at_minute(0), "");
             context.as_of += SignedDuration::from_secs(30 * turn as i64);
             let audit = Audit::of(&evidence, &context);
             let tracker =

@@ -5,8 +5,10 @@ mod approval;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use approval::Approval;
-use triage::write::{Outcome, Plan, Proposal, Right, State, Undo};
-use triage::{Next, kind, text};
+use triage_client::kind;
+use triage_health::Next;
+use triage_plugin::write::{Outcome, Plan, Proposal, Right, State, Undo};
+use triage_text as text;
 
 use super::outcome::{self, of_csr};
 use super::{Intent, change, contest, evidence_gaps};

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use triage::object::or_default;
+use triage_health::object::or_default;
 
 use super::{
     Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, StatusDetail, endpoint, text,

@@ -6,7 +6,7 @@ mod text;
 
 use std::fmt;
 
-use triage::Sample;
+use triage_client::Sample;
 
 use super::member_list::MemberId;
 use super::url::Url;

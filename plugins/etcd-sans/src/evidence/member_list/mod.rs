@@ -6,8 +6,8 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use triage::Sample;
-use triage::object::or_default;
+use triage_client::Sample;
+use triage_health::object::or_default;
 
 use crate::evidence::health::plain;
 use crate::evidence::url::Url;
@@ -164,7 +164,7 @@ pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
 impl Row {
     fn read(self, base: Base) -> Result<Listed, String> {
         let id = u64::from_str_radix(&self.id, base as u32).map(MemberId).map_err(|_| {
-            let id = triage::text::shorten(&self.id, 30);
+            let id = triage_text::shorten(&self.id, 30);
             format!(
                 "the member ID {id} is not a 64-bit integer. A tool such as jq may have rounded it"
             )

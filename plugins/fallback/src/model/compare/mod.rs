@@ -10,7 +10,7 @@ use path::{Path, leaves};
 use serde_json::Value;
 pub use tree::Difference;
 use tree::Shape;
-use triage::redact::has_unknown_value;
+use triage_text::redact::has_unknown_value;
 
 use crate::catalogue::Operand;
 use crate::evidence::message::changed_objects;
@@ -205,7 +205,8 @@ fn compare_map(
 
 /// Operators write JSON under names that end in `.yaml`, and YAML for audit policies.
 pub fn document(text: &str) -> Option<Value> {
-    let parsed = serde_json::from_str(text).ok().or_else(|| triage::parse_yaml(text).ok()?.pop());
+    let parsed =
+        serde_json::from_str(text).ok().or_else(|| triage_client::parse_yaml(text).ok()?.pop());
     parsed.filter(Value::is_object)
 }
 

@@ -55,7 +55,7 @@ impl Path {
     /// it, or as a JSON Pointer.
     pub fn is_spelt(&self, typed: &str) -> bool {
         self.names().collect::<Vec<_>>().join(".") == typed
-            || triage::write::pointer(self.names()) == typed
+            || triage_plugin::write::pointer(self.names()) == typed
     }
 }
 
@@ -88,7 +88,7 @@ impl std::fmt::Display for Path {
                 }
                 Segment::Key(key) => {
                     let quoted = Value::from(&**key).to_string();
-                    write!(f, "[{}]", triage::text::printable_json(&quoted))?;
+                    write!(f, "[{}]", triage_text::printable_json(&quoted))?;
                 }
                 Segment::Item(name) => write!(f, "[{name}]")?,
             }

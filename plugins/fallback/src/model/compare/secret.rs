@@ -1,7 +1,7 @@
 //! Masks config values by the name of their key, which the text around them no longer shows.
 
 use serde_json::Value;
-use triage::redact::{self, MASK, is_secret_flag, sounds_secret};
+use triage_text::redact::{self, MASK, is_secret_flag, sounds_secret};
 
 use super::path::{Path, leaves};
 

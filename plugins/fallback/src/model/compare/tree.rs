@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use triage::redact::{self, is_secret_flag, sounds_secret};
+use triage_text::redact::{self, is_secret_flag, sounds_secret};
 
 use super::path::{Path, Segment};
 

@@ -1,7 +1,8 @@
 //! Findings about an operator that was not Available, or was Degraded.
 
-use triage::object::Status;
-use triage::{Finding, Subject, text};
+use triage_health::object::Status;
+use triage_health::{Finding, Subject};
+use triage_text as text;
 
 use super::words;
 use crate::catalogue;

@@ -1,6 +1,7 @@
 //! Findings about a node that was NotReady or Degraded, and a pool that was Degraded.
 
-use triage::{Code, Finding, Subject, text};
+use triage_health::{Code, Finding, Subject};
+use triage_text as text;
 
 use super::words;
 use crate::catalogue;

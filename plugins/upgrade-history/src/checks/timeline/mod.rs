@@ -5,7 +5,9 @@ mod machines;
 mod versions;
 pub mod words;
 
-use triage::{Commands, Finding, Next, Skipped, text};
+use triage_health::{Commands, Finding, Next};
+use triage_plugin::Skipped;
+use triage_text as text;
 
 use crate::catalogue;
 use crate::model::timeline::Timeline;

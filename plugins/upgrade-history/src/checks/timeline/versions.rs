@@ -1,6 +1,7 @@
 //! The finding about a version that was reported early.
 
-use triage::{Finding, Subject, text};
+use triage_health::{Finding, Subject};
+use triage_text as text;
 
 use super::words;
 use crate::catalogue;

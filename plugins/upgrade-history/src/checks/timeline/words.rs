@@ -1,6 +1,6 @@
 //! The words for the timeline's types.
 
-use triage::{redact, text};
+use triage_text::{self as text, redact};
 
 use crate::evidence::ledger::GapCause;
 use crate::model::timeline::machines::MachineState;

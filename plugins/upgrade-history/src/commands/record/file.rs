@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use same_file::Handle;
-use triage::{limits, redact};
+use triage_client::limits;
+use triage_text::redact;
 
 use super::streams::Feed;
 use crate::evidence::event::fingerprint;
@@ -80,7 +81,7 @@ impl LedgerFile {
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("this is not a regular file"));
         }
-        let file = triage::create_private(path)?;
+        let file = triage_client::create_private(path)?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => io::Error::other("another recorder is writing to it"),
             TryLockError::Error(error) => error,
@@ -161,9 +162,9 @@ impl LedgerFile {
         }
         let record = Record { format: FORMAT.to_owned(), format_version: FORMAT_VERSION, at, body };
         let json = redact::stored(&serde_json::to_string(&record)?);
-        let line = triage::text::printable_json(&json);
+        let line = triage_text::printable_json(&json);
         self.check()?;
-        triage::append_line(&self.file, &line)?;
+        triage_client::append_line(&self.file, &line)?;
         self.length += line.len() as u64 + 1;
         Ok(())
     }

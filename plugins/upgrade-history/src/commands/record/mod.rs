@@ -10,9 +10,11 @@ use std::time::Duration;
 use file::LedgerFile;
 use jiff::{SignedDuration, Timestamp};
 use streams::{Feed, Recorded};
-use triage::live::{Cluster, WatchEvent};
-use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Answer, Error, Exit, Missing, Progress, Session, StopSignal, text};
+use triage_client::cluster::{Cluster, WatchEvent};
+use triage_client::{Answer, Error, Missing, Progress};
+use triage_health::object::{ClusterOperator, ClusterVersion};
+use triage_plugin::{Exit, Session, StopSignal};
+use triage_text as text;
 
 use crate::args::RecordArgs;
 use crate::evidence::event::WireEvent;

@@ -1,13 +1,13 @@
 //! The kinds of object that are recorded, and the records that each gives.
 
 use jiff::Timestamp;
-use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Query, kind};
+use triage_client::{Query, kind};
+use triage_health::object::{ClusterOperator, ClusterVersion};
 
 use crate::evidence::event::{self, Content, Event, WireEvent};
 use crate::evidence::ledger::{MachineStream, RecordBody, Stream};
 use crate::evidence::nodes::{Node, Pool};
-use crate::gather;
+use crate::needs;
 
 /// One watch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,7 +57,7 @@ impl Recorded for ClusterVersion {
     const FEED: Feed = Feed::Main(Stream::ClusterVersions);
 
     fn query() -> Query {
-        gather::version_query()
+        needs::version_query()
     }
 
     fn record(self, listed: bool) -> Option<RecordBody> {
@@ -69,7 +69,7 @@ impl Recorded for ClusterOperator {
     const FEED: Feed = Feed::OPERATORS;
 
     fn query() -> Query {
-        gather::operators_query()
+        needs::operators_query()
     }
 
     fn record(self, listed: bool) -> Option<RecordBody> {

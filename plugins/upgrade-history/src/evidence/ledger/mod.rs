@@ -8,7 +8,7 @@ use jiff::Timestamp;
 pub use machines::{MachineRecords, RecordedMachine};
 pub use read::{Gap, GapCause, LEDGER, Ledger, RecordedOperator, format_version};
 use serde::{Deserialize, Serialize};
-use triage::object::{ClusterOperator, ClusterVersion};
+use triage_health::object::{ClusterOperator, ClusterVersion};
 
 use super::event::WireEvent;
 use super::nodes::{Node, Pool};

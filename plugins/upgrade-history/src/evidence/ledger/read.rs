@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::object::{ClusterOperator, ClusterVersion};
-use triage::{Fold, Line, TextKind, Weight};
+use triage_client::{Fold, Line, TextKind, Weight};
+use triage_health::object::{ClusterOperator, ClusterVersion};
 
 use super::{FORMAT, FORMAT_VERSION, MachineRecords, MachineStream, Record, RecordBody, Stream};
 use crate::evidence::event::Event;

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use triage::{Sample, TextKind, Weight};
+use triage_client::{Sample, TextKind, Weight};
 
 pub static ALERTS: TextKind = TextKind {
     name: "alerts",

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-use triage::object::{ClusterVersion, DesiredUpdate};
-use triage::{Fold, Line, TextKind, Weight, trim};
+use triage_client::{Fold, Line, TextKind, Weight, trim};
+use triage_health::object::{ClusterVersion, DesiredUpdate};
 
 use crate::evidence::VERSION_NAMESPACE;
 use crate::evidence::snapshots::VersionSnapshots;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage::klog::{self, Record, Stamp};
-use triage::object::{ClusterOperatorStatus, Condition, Status};
-use triage::{Fold, Line, Sample, TextKind, Weight};
+use triage_client::klog::{self, Record, Stamp};
+use triage_client::{Fold, Line, Sample, TextKind, Weight};
+use triage_health::object::{ClusterOperatorStatus, Condition, Status};
 
 use super::payload;
 use super::quoted::Cursor;

@@ -15,7 +15,7 @@ pub use drain::{HeldPod, held_pods, node_reports, not_ready_nodes};
 pub use payload::{PayloadNews, Stage, Verdict, payload};
 pub use risks::{Precondition, Risks, risks};
 pub use statement::{Clause, Form, Statement, statement};
-use triage::{Fold, Line};
+use triage_client::{Fold, Line};
 
 /// Reads an operator's log, and gives the number of lines that mattered.
 pub fn log_lines(text: &str) -> usize {

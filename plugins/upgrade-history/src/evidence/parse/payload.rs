@@ -1,6 +1,6 @@
 //! The CVO's events and conditions about a release that it was asked to load.
 
-use triage::object::Release;
+use triage_health::object::Release;
 
 use super::quoted::Cursor;
 use super::{Risks, risks};

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use triage::object::{ClusterOperatorStatus, OperandVersion, Status};
-use triage::{redact, text};
+use triage_health::object::{ClusterOperatorStatus, OperandVersion, Status};
+use triage_text::{self as text, redact};
 
 use super::quoted::Cursor;
 use crate::evidence::event::fingerprint;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{ClusterOperator, Status};
+use triage_health::object::{ClusterOperator, Status};
 
 use crate::evidence::time::Moment;
 

@@ -24,8 +24,9 @@ use messages::{MessageCounts, Unrecognised};
 use operator::{InputRanges, Operator};
 use snapshots::Snapshot;
 use spans::SpanKind;
-use triage::object::{ClusterOperator, Topology};
-use triage::{Answer, Error, Gone, Missing, text};
+use triage_client::{Answer, Error, Gone, Missing};
+use triage_health::object::{ClusterOperator, Topology};
+use triage_text as text;
 use window::{Period, Window};
 
 use super::inputs::{BadLines, DatedLog, Inputs};

@@ -1,7 +1,7 @@
 //! When the evidence shows that an operator was at rest. Silence alone does not show it.
 
 use jiff::Timestamp;
-use triage::object::Status;
+use triage_health::object::Status;
 
 use super::change::{Effect, InputKind, StatusHistory};
 use super::ranges::{self, ALWAYS, Range};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use triage::object::Status;
+use triage_health::object::Status;
 
 use super::change::{ConditionChange, Effect, StatusHistory, Timing, VersionChange};
 use super::merge::SAME_WRITE_SECONDS;

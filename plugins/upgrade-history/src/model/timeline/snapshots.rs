@@ -1,7 +1,7 @@
 //! Changes that show between one state of a ClusterOperator and the next.
 
 use jiff::Timestamp;
-use triage::object::{ClusterOperator, Condition, Status};
+use triage_health::object::{ClusterOperator, Condition, Status};
 
 use super::change::{ConditionChange, Effect, InputKind, StatusHistory, Timing, VersionChange};
 use crate::evidence::ledger::{Gap, RecordedOperator};

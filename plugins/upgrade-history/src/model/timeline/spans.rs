@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::Status;
+use triage_health::object::Status;
 
 use super::change::{ConditionChange, Effect};
 use super::merge::SAME_WRITE_SECONDS;

@@ -1,8 +1,8 @@
 //! Tables of hand-built changes. A time is in seconds.
 
 use jiff::Timestamp;
-use triage::Missing;
-use triage::object::Status::{False, True, Unknown};
+use triage_client::Missing;
+use triage_health::object::Status::{False, True, Unknown};
 
 use super::change::Effect::{self, Became, Changed, Held, Message, Set};
 use super::change::Timing::{self, Announced, By, WhileProgressing, Written};

@@ -3,8 +3,9 @@
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::object::{ClusterVersion, HistoryEntry};
-use triage::{Error, Missing, text};
+use triage_client::{Error, Missing};
+use triage_health::object::{ClusterVersion, HistoryEntry};
+use triage_text as text;
 
 use crate::args::TimelineArgs;
 use crate::evidence::{release, time};

@@ -1,6 +1,7 @@
 //! The timeline as one page that needs nothing else.
 
-use triage::{Report, redact, text};
+use triage_plugin::Report;
+use triage_text::{self as text, redact};
 
 use crate::report::timeline::TimelineReport;
 

@@ -1,7 +1,8 @@
 //! The picture for a terminal: one lane of characters per operator, pool and node.
 
 use jiff::Timestamp;
-use triage::{Cell, Page, Tone, text};
+use triage_plugin::{Cell, Page, Tone};
+use triage_text as text;
 
 use crate::evidence::time;
 use crate::model::timeline::machines::MachineState;

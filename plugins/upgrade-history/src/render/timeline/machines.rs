@@ -1,6 +1,7 @@
 //! The tables of the pools and the nodes.
 
-use triage::{Page, Tone, text};
+use triage_plugin::{Page, Tone};
+use triage_text as text;
 
 use super::{MESSAGE_SHOWN, clock, grid, plain};
 use crate::checks::timeline::words::{quote, state};

@@ -6,7 +6,8 @@ mod machines;
 mod story;
 
 use jiff::Timestamp;
-use triage::{Body, Cell, Page, Report, Table, Tone, text};
+use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
+use triage_text as text;
 
 use crate::checks::timeline::words::{quote, times};
 use crate::checks::words;
@@ -25,7 +26,7 @@ const MESSAGE_SHOWN: usize = 160;
 impl Body for TimelineReport {
     const KIND: &'static str = "UpgradeTimeline";
 
-    fn looks_for(code: &triage::Code) -> bool {
+    fn looks_for(code: &triage_health::Code) -> bool {
         code.is_among(&crate::catalogue::TIMELINE_CODES)
     }
 

@@ -1,6 +1,7 @@
 //! The post-mortem, which `-o markdown` begins with.
 
-use triage::{Page, Tone, text};
+use triage_plugin::{Page, Tone};
+use triage_text as text;
 
 use super::{clock, grid, plain};
 use crate::checks::timeline::words::{quote, state};

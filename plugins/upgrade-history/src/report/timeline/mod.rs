@@ -8,7 +8,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage::{Context, Error, Report};
+use triage_client::Error;
+use triage_plugin::{Context, Report};
 
 use crate::args::TimelineArgs;
 use crate::checks::timeline::{self as checks, words};

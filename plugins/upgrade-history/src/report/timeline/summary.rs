@@ -1,6 +1,7 @@
 //! The first line of the timeline.
 
-use triage::{Skipped, text};
+use triage_plugin::Skipped;
+use triage_text as text;
 
 use super::{MachineReport, OperatorReport, TimelineReport};
 use crate::catalogue::{EVENTS, MESSAGES, RECORDS};

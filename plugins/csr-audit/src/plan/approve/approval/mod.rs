@@ -5,8 +5,9 @@ mod winners;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use triage::write::{Attempt, Conclusion, Outcome, Recheck, State, Target};
-use triage::{Next, text};
+use triage_health::Next;
+use triage_plugin::write::{Attempt, Conclusion, Outcome, Recheck, State, Target};
+use triage_text as text;
 
 use super::{held_outcome, left_pending, named_outcomes, next_steps};
 use crate::args::ApproveArgs;
@@ -235,8 +236,8 @@ fn signing_outcome(done: &str, signing: &Signing, limit: Duration) -> (State, St
 #[cfg(test)]
 mod tests {
     use clap::{Args, FromArgMatches};
-    use triage::Context;
-    use triage::write::Step;
+    use triage_plugin::Context;
+    use triage_plugin::write::Step;
 
     use super::*;
     use crate::catalogue::CsrState::{Approved, Denied, Issued, Pending};

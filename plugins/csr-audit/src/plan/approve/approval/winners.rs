@@ -1,8 +1,8 @@
 //! The approvals of the CSRs that won a contest. They are judged like those of the plan.
 
-use triage::kind;
-use triage::object::Meta;
-use triage::write::{Applied, Attempt, Change, Recheck, State, Step, Target};
+use triage_client::kind;
+use triage_health::object::Meta;
+use triage_plugin::write::{Applied, Attempt, Change, Recheck, State, Step, Target};
 
 use super::{Approval, Planned};
 use crate::model::Audit;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use triage::object::{Condition, Status};
+use triage_health::object::{Condition, Status};
 
 use super::MachineState as State;
 use crate::evidence::event::Times;

@@ -1,0 +1,283 @@
+//! Queries, answered by a cluster.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use triage_text::{redact, url_component};
+
+use super::{Cluster, Failure};
+use crate::Unusable;
+use crate::evidence::ObjectNeed;
+use crate::evidence::collected::{Collected, Entry};
+use crate::evidence::text::Scanner;
+use crate::{Answer, Clock, Missing, Needs, PodLog, Query, SourceKind, kind};
+
+const PAGE_SIZE: u32 = 2000;
+/// Fresh starts of a list whose continue token expired.
+const RESTARTS: u32 = 3;
+
+#[derive(Deserialize)]
+struct ListPage<'a> {
+    /// Required, so that another server's `{}` is not an empty list.
+    metadata: ListMeta,
+    #[serde(borrow, deserialize_with = "Option::deserialize")]
+    items: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ListMeta {
+    r#continue: String,
+    resource_version: String,
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    pub entries: Vec<Entry>,
+    pub resource_version: String,
+    /// The first object that could not be decoded.
+    pub malformed: Option<String>,
+}
+
+impl Listing {
+    fn for_each(needs: &[&ObjectNeed]) -> Vec<Self> {
+        needs.iter().map(|_| Self::default()).collect()
+    }
+
+    fn add(&mut self, need: &ObjectNeed, json: &str, keep_json: bool) {
+        match need.served_entry(json, keep_json) {
+            Ok(entry) => self.entries.extend(entry),
+            Err(cause) => self.malformed = self.malformed.take().or(Some(cause)),
+        }
+    }
+}
+
+impl Cluster {
+    /// Answers the needs of several plugins, in their order. Each URL is asked for once.
+    pub(crate) async fn collect(&self, plugins: &[&Needs], keep_json: bool) -> Vec<Collected> {
+        let all: Vec<&ObjectNeed> = plugins.iter().flat_map(|needs| &needs.objects).collect();
+        let mut by_url: Vec<Vec<usize>> = Vec::new();
+        for (at, need) in all.iter().enumerate() {
+            match by_url.iter_mut().find(|group| all[group[0]].query.has_same_url(&need.query)) {
+                Some(group) => group.push(at),
+                None => by_url.push(vec![at]),
+            }
+        }
+        let reads = by_url.iter().map(async |group| {
+            let needs: Vec<&ObjectNeed> = group.iter().map(|&at| all[at]).collect();
+            group.iter().zip(self.answer(&needs, keep_json).await)
+        });
+        let answers: BTreeMap<_, _> = join_all(reads).await.into_iter().flatten().collect();
+        let mut answers = answers.into_values();
+        let own = |needs: &&Needs| {
+            self.collected(needs, answers.by_ref().take(needs.objects.len()).collect())
+        };
+        plugins.iter().map(own).collect()
+    }
+
+    fn collected(&self, needs: &Needs, objects: Vec<Answer<Entry>>) -> Collected {
+        let (mut failures, mut unusable) = (Vec::new(), Vec::new());
+        for (need, answer) in needs.objects.iter().zip(&objects) {
+            match answer {
+                Answer::Partial(_, malformed) if need.query.is_main => {
+                    failures.push(malformed.clone())
+                }
+                Answer::Partial(_, malformed) => unusable.push(Unusable::needed(malformed)),
+                Answer::Complete(_) | Answer::Missing(_) => {}
+            }
+        }
+        Collected {
+            source: self.server().to_owned(),
+            source_kind: SourceKind::Cluster,
+            failures,
+            unusable,
+            objects,
+            texts: needs.texts.iter().map(|_| Default::default()).collect(),
+            time: self.time().map(|time| (time, Clock::Server)),
+            ..Collected::default()
+        }
+    }
+
+    /// Answers one query now, as when waiting or checking a write. `--save` does not keep it.
+    pub async fn read<T: DeserializeOwned + Send + 'static>(&self, query: Query) -> Answer<T> {
+        self.answer(&[&ObjectNeed::new::<T>(query)], false).await.remove(0).map(Entry::into_value)
+    }
+
+    /// One answer for each of these needs, which have the same URL.
+    pub(crate) async fn answer(
+        &self,
+        needs: &[&ObjectNeed],
+        keep_json: bool,
+    ) -> Vec<Answer<Entry>> {
+        let query = &needs[0].query;
+        if needs.iter().all(|need| need.query.is_only_in_files) {
+            return needs.iter().map(|_| Answer::default()).collect();
+        }
+        let listings = match query.name {
+            Some(_) => self.get(needs, keep_json).await,
+            None => self.list(needs, keep_json).await,
+        };
+        let answer = |Listing { entries, malformed, .. }| match malformed {
+            None => Answer::Complete(entries),
+            Some(cause) => Answer::Partial(entries, cause),
+        };
+        match listings {
+            Ok(listings) => listings.into_iter().map(answer).collect(),
+            Err(failure) => {
+                let missing = self.missing(query.verb(), &query.to_string(), failure);
+                needs.iter().map(|_| Answer::Missing(missing.clone())).collect()
+            }
+        }
+    }
+
+    /// A failure to `verb` a `resource`, as missing evidence.
+    pub fn missing(&self, verb: &str, resource: &str, failure: Failure) -> Missing {
+        let server = self.server();
+        match failure {
+            Failure::Status { code: 403, message, .. } => {
+                let user = message.split_once("User \"").and_then(|(_, rest)| rest.split_once('"'));
+                let user = user.map_or("this user".to_owned(), |(name, _)| format!("user {name}"));
+                match message.contains("cannot impersonate") {
+                    true => Missing::Forbidden(message),
+                    false => {
+                        Missing::Forbidden(format!("forbidden: {user} may not {verb} {resource}"))
+                    }
+                }
+            }
+            Failure::Status { code: 404, is_about_object: false, .. } => {
+                Missing::NotServed(format!("this cluster does not serve {resource}"))
+            }
+            Failure::Status { code: 401, .. } => Missing::Unreadable(format!(
+                "{server} does not accept these credentials (HTTP 401): log in again"
+            )),
+            Failure::Status { .. } => {
+                Missing::Unreadable(format!("cannot {verb} {resource}: {failure}"))
+            }
+            failure => Missing::Unreadable(format!("cannot read from {server}: {failure}")),
+        }
+    }
+
+    pub(super) async fn path(&self, query: &Query, name: Option<&str>) -> Result<String, Failure> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Group {
+            preferred_version: Version,
+        }
+        #[derive(Deserialize)]
+        struct Version {
+            version: String,
+        }
+        let mut version = Cow::Borrowed(query.kind.version);
+        if version.is_empty() {
+            let body = self.http().get(&format!("/apis/{}", query.kind.group)).await?;
+            version = Cow::Owned(url_component(&parse::<Group>(&body)?.preferred_version.version));
+        }
+        Ok(query.kind.path_at(&version, query.namespace.as_deref(), name))
+    }
+
+    async fn get(&self, needs: &[&ObjectNeed], keep_json: bool) -> Result<Vec<Listing>, Failure> {
+        let (query, mut listings) = (&needs[0].query, Listing::for_each(needs));
+        match self.http().get(&self.path(query, query.name.as_deref()).await?).await {
+            Ok(body) => {
+                let json = parse::<&RawValue>(&body)?.get();
+                listings.iter_mut().zip(needs).for_each(|(it, need)| it.add(need, json, keep_json));
+            }
+            Err(Failure::Status { code: 404, is_about_object: true, .. }) => {}
+            Err(failure) => return Err(failure),
+        }
+        Ok(listings)
+    }
+
+    /// The collection's URL, ready for more `&` parameters.
+    pub(super) async fn collection_url(
+        &self,
+        query: &Query,
+        first: &str,
+    ) -> Result<String, Failure> {
+        let selector = query
+            .name
+            .as_ref()
+            .map(|name| format!("&fieldSelector=metadata.name%3D{}", url_component(name)));
+        Ok(format!("{}?{first}{}", self.path(query, None).await?, selector.unwrap_or_default()))
+    }
+
+    /// The newest resourceVersion of the collection, which costs one object.
+    pub(super) async fn current_version(&self, query: &Query) -> Result<String, Failure> {
+        let body = self.http().get(&self.collection_url(query, "limit=1").await?).await?;
+        Ok(parse::<ListPage>(&body)?.metadata.resource_version)
+    }
+
+    pub(super) async fn list(
+        &self,
+        needs: &[&ObjectNeed],
+        keep_json: bool,
+    ) -> Result<Vec<Listing>, Failure> {
+        let url = self.collection_url(&needs[0].query, &format!("limit={PAGE_SIZE}")).await?;
+        let fetch = |token: &str| {
+            let http = self.http().clone();
+            let url = if token.is_empty() {
+                url.clone()
+            } else {
+                format!("{url}&continue={}", url_component(token))
+            };
+            tokio::spawn(async move { http.get(&url).await })
+        };
+        let (mut listings, mut restarts, mut next) = (Listing::for_each(needs), 0, Some(fetch("")));
+        while let Some(fetching) = next.take() {
+            let body = match fetching.await.map_err(|error| Failure::Unusable(error.to_string()))? {
+                Err(failure) if failure.code() == Some(410) && restarts < RESTARTS => {
+                    (listings, restarts, next) =
+                        (Listing::for_each(needs), restarts + 1, Some(fetch("")));
+                    continue;
+                }
+                body => body?,
+            };
+            let page: ListPage = parse(&body)?;
+            // The server prepares the next page while this one is decoded.
+            next = Some(&page.metadata.r#continue)
+                .filter(|token| !token.is_empty())
+                .map(|token| fetch(token));
+            for (listing, need) in listings.iter_mut().zip(needs) {
+                listing.resource_version.clone_from(&page.metadata.resource_version);
+                page.items
+                    .iter()
+                    .flatten()
+                    .for_each(|item| listing.add(need, item.get(), keep_json));
+            }
+        }
+        listings.iter_mut().for_each(|listing| Entry::merge(&mut listing.entries, false));
+        Ok(listings)
+    }
+
+    pub(crate) async fn scan_log(
+        &self,
+        log: &PodLog,
+        tail: u32,
+        scanner: &mut Scanner,
+    ) -> Result<(), Missing> {
+        let url = format!(
+            "{}/log?container={}&previous={}&timestamps=true&tailLines={tail}",
+            kind::POD.path(Some(&log.namespace), Some(&log.pod)),
+            url_component(&log.container),
+            log.previous,
+        );
+        let scan = self.http().stream(&url, |chunk| {
+            scanner.push(chunk).map_err(|limit| Failure::Unusable(limit.to_string()))
+        });
+        let resource = format!("pods/log of {} in {}", log.pod, log.namespace);
+        scan.await.map_err(|failure| self.missing("get", &resource, failure))
+    }
+}
+
+pub(super) fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Failure> {
+    serde_json::from_slice(body).map_err(|error| {
+        Failure::Unusable(format!(
+            "the reply is not what an API server sends: {}",
+            redact::decode_error(&error)
+        ))
+    })
+}

@@ -1,0 +1,235 @@
+//! A watch that outlives dropped connections, outages and expired resource versions.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use http::Method;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use tokio::sync::mpsc;
+use triage_text::url_component;
+
+use super::list::parse;
+use super::patience::Timeouts;
+use super::pool::Sharing;
+use super::request::Reply;
+use super::{Cluster, Failure};
+use crate::evidence::ObjectNeed;
+use crate::evidence::collected::{Entry, Header};
+use crate::limits::{self, Limit};
+use crate::{Missing, Query};
+
+/// The server ends each watch after this long, so a much longer silence is a dead connection.
+const WATCH_SECONDS: u64 = 30;
+const PAUSE: Duration = Duration::from_millis(500);
+
+#[derive(Debug)]
+pub enum WatchEvent<T> {
+    /// Everything that exists. It comes first, and again whenever changes may have been missed.
+    Listed(Vec<T>),
+    /// Added or changed.
+    Applied(T),
+    Deleted(T),
+    /// Contact was lost, or never made. It comes once per outage, and trying goes on, even when
+    /// forbidden or not served: a server that is starting says so too.
+    Lost(Missing),
+    /// Contact is back with the same data, and the server replays the changes since.
+    /// If it cannot, `Listed` follows.
+    Resumed,
+}
+
+/// The changes to one query's objects. Needs the verbs `list` and `watch`.
+pub struct Watcher<T> {
+    events: mpsc::Receiver<WatchEvent<T>>,
+    task: tokio::task::JoinHandle<()>,
+}
+
+impl<T> Watcher<T> {
+    /// The next event. No event is lost if this is dropped in a `select!`.
+    pub async fn next(&mut self) -> WatchEvent<T> {
+        let ended = || WatchEvent::Lost(Missing::Unreadable("the watch ended".to_owned()));
+        self.events.recv().await.unwrap_or_else(ended)
+    }
+}
+
+impl<T> Drop for Watcher<T> {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+impl Cluster {
+    pub fn watch<T: DeserializeOwned + Send + 'static>(&self, query: Query) -> Watcher<T> {
+        let (sender, events) = mpsc::channel(256);
+        let watch = Watch {
+            cluster: self.clone(),
+            need: ObjectNeed::new::<T>(query),
+            sender,
+            version: None,
+            known: HashMap::new(),
+            lost: None,
+        };
+        Watcher { events, task: tokio::spawn(watch.run()) }
+    }
+}
+
+struct Watch<T> {
+    cluster: Cluster,
+    need: ObjectNeed,
+    sender: mpsc::Sender<WatchEvent<T>>,
+    /// Where to resume, or `None` to list again.
+    version: Option<String>,
+    /// The resourceVersion of each object, by its namespace and name, as of that version.
+    known: HashMap<(Option<String>, String), Option<u64>>,
+    lost: Option<std::mem::Discriminant<Missing>>,
+}
+
+#[derive(Deserialize)]
+struct Notice<'a> {
+    r#type: NoticeType,
+    #[serde(borrow)]
+    object: &'a RawValue,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum NoticeType {
+    Added,
+    Modified,
+    Deleted,
+    Bookmark,
+    Error,
+}
+
+impl<T: Send + 'static> Watch<T> {
+    async fn run(mut self) {
+        let mut was_just_listed = false;
+        loop {
+            let (verb, outcome) = match self.version.clone() {
+                None => ("list", self.list().await),
+                Some(version) if was_just_listed => ("watch", self.follow(&version).await),
+                Some(version) => ("watch", self.resume(&version).await),
+            };
+            was_just_listed = verb == "list";
+            match outcome {
+                Ok(()) if verb == "list" => continue,
+                Ok(()) => {}
+                Err(failure) if failure.code() == Some(410) => self.version = None,
+                Err(failure) => {
+                    let missing = self.cluster.missing(verb, &self.need.query.to_string(), failure);
+                    let cause = Some(std::mem::discriminant(&missing));
+                    if std::mem::replace(&mut self.lost, cause) != cause {
+                        self.send(WatchEvent::Lost(missing)).await;
+                    }
+                }
+            }
+            tokio::time::sleep(if self.lost.is_some() { PAUSE } else { PAUSE / 10 }).await;
+        }
+    }
+
+    async fn send(&self, event: WatchEvent<T>) {
+        // The receiver aborts this task when it goes.
+        let _ = self.sender.send(event).await;
+    }
+
+    async fn list(&mut self) -> Result<(), Failure> {
+        let listing = self.cluster.list(&[&self.need], false).await?.remove(0);
+        if let Some(cause) = listing.malformed {
+            return Err(Failure::Unusable(cause));
+        }
+        (self.version, self.lost) = (Some(listing.resource_version), None);
+        self.known = listing.entries.iter().map(|it| (key(it), it.resource_version)).collect();
+        self.send(WatchEvent::Listed(listing.entries.into_iter().map(Entry::into_value).collect()))
+            .await;
+        Ok(())
+    }
+
+    /// After a restore of etcd, the server takes a watch from a version that it has not reached, or
+    /// has reached with other writes. It reports no error, and the changes never come.
+    async fn resume(&mut self, version: &str) -> Result<(), Failure> {
+        if self.has_same_history(version).await? {
+            return self.follow(version).await;
+        }
+        self.version = None;
+        let reason = format!("{} went back in time, as after a restore of etcd", self.need.query);
+        let missing = Missing::Unreadable(reason);
+        self.lost = Some(std::mem::discriminant(&missing));
+        self.send(WatchEvent::Lost(missing)).await;
+        Ok(())
+    }
+
+    async fn has_same_history(&self, version: &str) -> Result<bool, Failure> {
+        let Ok(ours) = version.parse::<u64>() else { return Ok(true) };
+        let is_behind = |theirs: &str| theirs.parse::<u64>().is_ok_and(|theirs| theirs < ours);
+        if self.lost.is_none() {
+            return Ok(!is_behind(&self.cluster.current_version(&self.need.query).await?));
+        }
+        // What has not been written since must be what this watch last saw.
+        let listing = self.cluster.list(&[&self.need], false).await?.remove(0);
+        let mut older = listing.entries.iter().filter(|it| it.resource_version <= Some(ours));
+        let is_as_known = older.all(|it| self.known.get(&key(it)) == Some(&it.resource_version));
+        Ok(is_as_known && !is_behind(&listing.resource_version))
+    }
+
+    async fn open(&self, version: &str) -> Result<Reply, Failure> {
+        let parameters = format!(
+            "watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={}",
+            url_component(version),
+        );
+        let url = self.cluster.collection_url(&self.need.query, &parameters).await?;
+        let timeouts = Timeouts {
+            silence: Some(Duration::from_secs(WATCH_SECONDS + 15)),
+            ..Timeouts::default()
+        };
+        self.cluster.http().open(Method::GET, &url, "", Vec::new(), Sharing::Alone, timeouts).await
+    }
+
+    async fn follow(&mut self, version: &str) -> Result<(), Failure> {
+        let mut reply = self.open(version).await?;
+        if self.lost.take().is_some() {
+            self.send(WatchEvent::Resumed).await;
+        }
+        let mut pending = Vec::new();
+        while let Some(chunk) = reply.chunk().await? {
+            pending.extend_from_slice(chunk.as_ref());
+            while let Some(end) = memchr::memchr(b'\n', &pending) {
+                let line: Vec<u8> = pending.drain(..=end).collect();
+                // After a notice that cannot be used, only a new list is sure to be whole.
+                self.take(&line).await.inspect_err(|_| self.version = None)?;
+            }
+            if pending.len() > limits::LINE_BYTES {
+                return Err(Failure::Unusable(Limit::Line.to_string()));
+            }
+        }
+        Ok(())
+    }
+
+    async fn take(&mut self, line: &[u8]) -> Result<(), Failure> {
+        let notice: Notice = parse(line)?;
+        let json = notice.object.get();
+        if notice.r#type == NoticeType::Error {
+            let status: kube::core::Status = parse(json.as_bytes())?;
+            return Err(kube::Error::Api(status.into()).into());
+        }
+        let header: Header = parse(json.as_bytes())?;
+        self.version = header.metadata.resource_version.map(Into::into);
+        if notice.r#type != NoticeType::Bookmark
+            && let Some(entry) = self.need.served_entry(json, false).map_err(Failure::Unusable)?
+        {
+            let event = if notice.r#type == NoticeType::Deleted {
+                self.known.remove(&key(&entry));
+                WatchEvent::Deleted
+            } else {
+                self.known.insert(key(&entry), entry.resource_version);
+                WatchEvent::Applied
+            };
+            self.send(event(entry.into_value())).await;
+        }
+        Ok(())
+    }
+}
+
+fn key(entry: &Entry) -> (Option<String>, String) {
+    (entry.namespace.clone(), entry.name.clone())
+}

@@ -1,0 +1,19 @@
+//! What a plugin asks for, and what it gets, whichever source fills it.
+
+mod answer;
+pub(crate) mod collected;
+mod needs;
+mod provenance;
+mod query;
+mod right;
+pub(crate) mod text;
+mod whole;
+
+pub use answer::{Answer, Gone, Missing};
+pub use needs::{Need, NeedId, Needs, Objects, Texts};
+pub(crate) use needs::{ObjectNeed, TextNeed};
+pub use provenance::{Clock, ClusterIdentity, Extents, Provenance, SourceKind, Unusable};
+pub use query::Query;
+pub use right::{Grant, Right};
+pub use text::{Document, Fold, Line, Origin, PodLog, Sample, Text, TextKind, Weight};
+pub use whole::Whole;

@@ -1,0 +1,113 @@
+//! Which objects are wanted.
+
+use crate::kind::Kind;
+
+#[derive(Debug, Clone)]
+pub struct Query {
+    pub(crate) kind: &'static Kind,
+    pub(crate) namespace: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) names: Option<fn(&str) -> bool>,
+    pub(crate) reasons: Option<fn(&str) -> bool>,
+    pub(crate) is_main: bool,
+    pub(crate) every_snapshot: bool,
+    pub(crate) is_identity: bool,
+    pub(crate) is_only_in_files: bool,
+    pub(crate) is_granted_cluster_wide: bool,
+}
+
+impl Query {
+    /// Every object of a kind, in all namespaces. Needs the verb `list`.
+    pub fn list(kind: &'static Kind) -> Self {
+        Self {
+            kind,
+            namespace: None,
+            name: None,
+            names: None,
+            reasons: None,
+            is_main: false,
+            every_snapshot: false,
+            is_identity: false,
+            is_only_in_files: false,
+            is_granted_cluster_wide: false,
+        }
+    }
+
+    /// One object; a complete, empty answer means that it does not exist. Needs the verb `get`.
+    pub fn get(kind: &'static Kind, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..Self::list(kind) }
+    }
+
+    pub fn in_namespace(self, namespace: &str) -> Self {
+        Self { namespace: Some(namespace.to_owned()), ..self }
+    }
+
+    /// Only objects whose name passes. The others are not parsed, kept or saved.
+    pub fn names(self, wanted: fn(&str) -> bool) -> Self {
+        Self { names: Some(wanted), ..self }
+    }
+
+    /// Only events whose `reason` passes. The others are not parsed, kept or saved.
+    pub fn reasons(self, wanted: fn(&str) -> bool) -> Self {
+        Self { reasons: Some(wanted), ..self }
+    }
+
+    /// Marks main evidence. Damage to it fails the run, and an empty `kind: List` counts as an
+    /// empty list of the first main kind.
+    pub fn main(self) -> Self {
+        Self { is_main: true, ..self }
+    }
+
+    /// Keeps each version of an object that several inputs hold, oldest first, and not only the newest.
+    pub fn every_snapshot(self) -> Self {
+        Self { every_snapshot: true, ..self }
+    }
+
+    /// A cluster is not asked for it. For a hint that only files need, such as the distribution.
+    pub fn only_in_files(self) -> Self {
+        Self { is_only_in_files: true, ..self }
+    }
+
+    /// The read role grants it in every namespace, which spares the user one binding.
+    pub fn granted_cluster_wide(self) -> Self {
+        Self { is_granted_cluster_wide: true, ..self }
+    }
+
+    /// It only names the cluster. So it does not date the input, and it is no gap if it is missing.
+    pub fn for_identity(self) -> Self {
+        Self { is_identity: true, ..self }
+    }
+
+    pub(crate) fn is_filtered(&self) -> bool {
+        self.names.is_some() || self.reasons.is_some()
+    }
+
+    pub(crate) fn covers_namespace(&self, namespace: Option<&str>) -> bool {
+        self.namespace.is_none() || self.namespace.as_deref() == namespace
+    }
+
+    pub(crate) fn wants(&self, name: &str, reason: &str) -> bool {
+        self.name.as_ref().is_none_or(|wanted| wanted == name)
+            && self.names.is_none_or(|wanted| wanted(name))
+            && self.reasons.is_none_or(|wanted| wanted(reason))
+    }
+
+    /// Whether one request to a server answers both.
+    pub(crate) fn has_same_url(&self, other: &Self) -> bool {
+        (self.kind, &self.namespace, &self.name) == (other.kind, &other.namespace, &other.name)
+    }
+
+    pub(crate) fn verb(&self) -> &'static str {
+        if self.name.is_some() { "get" } else { "list" }
+    }
+}
+
+impl std::fmt::Display for Query {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.kind.resource())?;
+        if let Some(name) = &self.name {
+            write!(f, "/{name}")?;
+        }
+        self.namespace.as_ref().map_or(Ok(()), |namespace| write!(f, " in {namespace}"))
+    }
+}

@@ -1,0 +1,284 @@
+//! Logs and tool outputs: how a plugin recognises them, and the scan that feeds it their lines.
+
+use std::any::Any;
+
+use jiff::Timestamp;
+use memchr::memmem::Finder;
+use serde::{Deserialize, Serialize};
+
+use super::{Missing, TextNeed};
+use crate::limits::{self, Limit};
+
+/// A kind of log or tool output that a plugin knows.
+pub struct TextKind {
+    /// Names it in `--save` archives, so it never changes.
+    pub name: &'static str,
+    /// For messages: `etcd member list`.
+    pub what: &'static str,
+    /// Only lines that hold one of these reach the fold. None means every line.
+    pub needles: &'static [&'static str],
+    /// Which of a dump's container logs are of this kind.
+    pub pod_logs: fn(&PodLog) -> bool,
+    /// Whether any other file is of this kind. Kubernetes objects are never offered. Each plugin
+    /// gets a file as the first of its kinds that takes it.
+    pub recognises: fn(&Sample) -> bool,
+    pub weight: Weight,
+    /// What `--save` stores of the lines that mattered. It must read the same, and hold no field
+    /// that is not used. [`str::to_owned`] is for lines that are used whole.
+    pub to_save: fn(&str) -> String,
+}
+
+/// What it means when a kind of text cannot be fetched. It is listed as not checked in any case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Weight {
+    /// The run fails.
+    Needed,
+    /// A container's log. The run fails if it is forbidden, and not if its kubelet does not serve it.
+    Log,
+    /// The output of an exec, which few accounts may run. The run goes on.
+    Exec,
+    /// Alerts and metrics. They only add detail, so the run goes on, also if a dump's copy is damaged.
+    Monitoring,
+}
+
+impl Weight {
+    pub(crate) fn fails_on(self, missing: &Missing) -> bool {
+        match self {
+            Self::Needed => missing.is_failed_read(),
+            Self::Log => matches!(missing, Missing::Forbidden(_)),
+            Self::Exec | Self::Monitoring => false,
+        }
+    }
+}
+
+/// The start of a file, decoded, and without a shell prompt above it.
+pub struct Sample<'a> {
+    /// With `/` between its parts.
+    pub path: &'a str,
+    /// Up to 64 KiB, so its last line may be cut.
+    pub head: &'a str,
+    /// The user named this very file with `-f`.
+    pub is_explicit: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PodLog {
+    pub namespace: String,
+    pub pod: String,
+    pub container: String,
+    pub previous: bool,
+}
+
+/// Where a text came from. It survives `--save`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Origin {
+    /// A path, or whatever the plugin called it when supplying it.
+    pub name: String,
+    pub pod: Option<PodLog>,
+}
+
+impl Origin {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), pod: None }
+    }
+}
+
+impl From<PodLog> for Origin {
+    fn from(log: PodLog) -> Self {
+        let which = if log.previous { "previous log" } else { "log" };
+        let name = format!("{which} of {}/{}", log.namespace, log.pod);
+        Self { name, pod: Some(log) }
+    }
+}
+
+/// One log or tool output, folded.
+#[derive(Debug, Clone)]
+pub struct Text<F> {
+    pub origin: Origin,
+    pub content: F,
+}
+
+/// Folds one file's lines into what the report needs, so that a log of any size fits in memory.
+/// Fed only the lines that it kept, it must end in the same state: `--save` stores no others.
+pub trait Fold: Default + Send + 'static {
+    const BYTE_LIMIT: u64 = u64::MAX;
+
+    /// Takes one line, without its ending.
+    fn line(&mut self, line: &str) -> Line;
+
+    /// The newest time seen, which may become the moment that loose files are judged at.
+    fn newest(&self) -> Option<Timestamp> {
+        None
+    }
+}
+
+/// Whether a line mattered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Line {
+    Dropped,
+    Kept,
+    /// Kept, and the next line is wanted too, with or without a needle.
+    KeptWithNext,
+}
+
+/// A tool output held whole, with `\n` line endings.
+#[derive(Debug, Clone, Default)]
+pub struct Document(pub String);
+
+impl Fold for Document {
+    const BYTE_LIMIT: u64 = limits::DOCUMENT_BYTES;
+
+    fn line(&mut self, line: &str) -> Line {
+        self.0.push_str(line);
+        self.0.push('\n');
+        Line::Kept
+    }
+}
+
+pub(crate) trait AnyFold: Any + Send {
+    fn feed(&mut self, line: &str) -> Line;
+    fn newest_time(&self) -> Option<Timestamp>;
+}
+
+impl<F: Fold> AnyFold for F {
+    fn feed(&mut self, line: &str) -> Line {
+        self.line(line)
+    }
+
+    fn newest_time(&self) -> Option<Timestamp> {
+        self.newest()
+    }
+}
+
+pub(crate) struct Folded {
+    pub origin: Origin,
+    pub fold: Box<dyn AnyFold>,
+    /// The lines that mattered, when they are to be saved.
+    pub kept: Option<String>,
+}
+
+/// Feeds a fold from chunks of bytes, looking at no line that lacks a needle.
+pub(crate) struct Scanner {
+    folded: Folded,
+    needles: Vec<Finder<'static>>,
+    unfinished_line: Vec<u8>,
+    wants_next: bool,
+    bytes_left: u64,
+    longest_line: usize,
+}
+
+impl Scanner {
+    pub fn new(need: &TextNeed, origin: Origin, keep_lines: bool) -> Self {
+        Self {
+            folded: Folded { origin, fold: (need.start)(), kept: keep_lines.then(String::new) },
+            needles: need.kind.needles.iter().map(Finder::new).collect(),
+            unfinished_line: Vec::new(),
+            wants_next: false,
+            bytes_left: need.byte_limit,
+            // A tool's JSON output is often one line, and has its own limit.
+            longest_line: if need.byte_limit == u64::MAX { limits::LINE_BYTES } else { usize::MAX },
+        }
+    }
+
+    pub fn push(&mut self, chunk: &[u8]) -> Result<(), Limit> {
+        self.bytes_left = self.bytes_left.checked_sub(chunk.len() as u64).ok_or(Limit::Document)?;
+        let mut rest = chunk;
+        if let (Some(first), Some(last)) =
+            (memchr::memchr(b'\n', chunk), memchr::memrchr(b'\n', chunk))
+        {
+            let mut line = std::mem::take(&mut self.unfinished_line);
+            line.extend_from_slice(&chunk[..=first]);
+            self.lines(&line);
+            self.lines(&chunk[first + 1..=last]);
+            rest = &chunk[last + 1..];
+        }
+        self.unfinished_line.extend_from_slice(rest);
+        if self.unfinished_line.len() > self.longest_line { Err(Limit::Line) } else { Ok(()) }
+    }
+
+    pub fn finish(mut self) -> Folded {
+        let last = std::mem::take(&mut self.unfinished_line);
+        self.lines(&last);
+        self.folded
+    }
+
+    fn lines(&mut self, block: &[u8]) {
+        let mut hits: Vec<usize> =
+            self.needles.iter().flat_map(|needle| needle.find_iter(block)).collect();
+        hits.sort_unstable();
+        let mut hits = hits.into_iter();
+        let mut start = 0;
+        while start < block.len() {
+            if !self.wants_next && !self.needles.is_empty() {
+                let Some(hit) = hits.find(|&hit| hit >= start) else { return };
+                start += memchr::memrchr(b'\n', &block[start..hit]).map_or(0, |at| at + 1);
+            }
+            let end = memchr::memchr(b'\n', &block[start..]).map_or(block.len(), |at| start + at);
+            self.line(&block[start..end]);
+            start = end + 1;
+        }
+    }
+
+    fn line(&mut self, bytes: &[u8]) {
+        let line = triage_text::from_bytes(bytes);
+        let line = line.trim_end_matches('\r');
+        let outcome = self.folded.fold.feed(line);
+        // A dropped line that ends a run of continuation lines is saved too, to end it again.
+        if let Some(kept) = &mut self.folded.kept
+            && (outcome != Line::Dropped || self.wants_next)
+        {
+            kept.push_str(line);
+            kept.push('\n');
+        }
+        self.wants_next = outcome == Line::KeptWithNext;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Needs;
+
+    #[derive(Default)]
+    struct Seen(Vec<String>);
+
+    impl Fold for Seen {
+        fn line(&mut self, line: &str) -> Line {
+            self.0.push(line.to_owned());
+            if line.ends_with('+') { Line::KeptWithNext } else { Line::Kept }
+        }
+    }
+
+    static KIND: TextKind = TextKind {
+        name: "t",
+        what: "t",
+        needles: &["ab", "ca"],
+        pod_logs: |_| false,
+        recognises: |_| true,
+        weight: Weight::Log,
+        to_save: str::to_owned,
+    };
+
+    proptest! {
+        #![proptest_config(harness::seeded(256))]
+
+        #[test]
+        fn skipping_by_needle_equals_reading_every_line(log in "[abc+\n]{0,80}", size in 1..20usize) {
+            let mut needs = Needs::default();
+            needs.add(&crate::Texts::<Seen>::new(&KIND));
+            let mut scanner = Scanner::new(&needs.texts[0], Origin::named("log"), false);
+            log.as_bytes().chunks(size).for_each(|chunk| scanner.push(chunk).unwrap());
+            let fold: Box<dyn Any> = scanner.finish().fold;
+
+            let mut follows = false;
+            let expected: Vec<&str> = log.lines().filter(|line| {
+                let wanted = follows || line.contains("ab") || line.contains("ca");
+                follows = wanted && line.ends_with('+');
+                wanted
+            }).collect();
+            prop_assert_eq!(fold.downcast::<Seen>().unwrap().0, expected);
+        }
+    }
+}

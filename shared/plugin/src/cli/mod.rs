@@ -1,0 +1,99 @@
+//! The command line that every plugin has.
+
+mod complete;
+mod explain;
+mod flags;
+mod parse;
+mod reference;
+mod session;
+mod setup;
+mod spelling;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+pub use complete::Slot;
+use parse::Invocation;
+pub use session::Session;
+use triage_client::{Error, Progress};
+use triage_health::Commands;
+
+use crate::{Exit, Spec};
+
+/// One of the plugins. It runs on a multi-threaded runtime, but its futures need not be `Send`.
+#[allow(async_fn_in_trait)]
+pub trait Plugin {
+    const SPEC: &'static Spec;
+
+    /// Its own flags, and its subcommands as an `Option`. Flags given before a subcommand are
+    /// parsed as that subcommand's, so one that it does not take is refused and never ignored.
+    type Args: clap::Args;
+
+    /// [`Self::SPEC`], and for a plugin that runs others, their codes and checks too.
+    fn spec() -> &'static Spec {
+        Self::SPEC
+    }
+
+    /// An [`Error::Usage`] exits 2, and any other error 1.
+    async fn run(args: Self::Args, session: &Session) -> anyhow::Result<Exit>;
+
+    /// [`crate::schema`] of each report that it prints.
+    fn schemas() -> Vec<(&'static str, schemars::Schema)>;
+
+    /// Live names for tab completion. This is cut off after two seconds.
+    async fn complete(_slot: Slot<'_>, _session: &Session) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The whole of a plugin's `main`.
+pub fn main<P: Plugin>() -> ExitCode {
+    let exit = run::<P>(std::env::args_os().collect()).unwrap_or_else(|error| {
+        Progress::say(&format!("error: {error:#}"));
+        match error.downcast_ref() {
+            Some(Error::Usage(_)) => Exit::Usage,
+            _ => Exit::Failed,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run<P: Plugin>(argv: Vec<OsString>) -> anyhow::Result<Exit> {
+    let commands = spelling::as_invoked(P::SPEC.name, argv.first());
+    let invoked_as = argv.first().cloned().unwrap_or_default();
+    match argv.get(1).and_then(|word| word.to_str()) {
+        Some("__complete") => return block_on(complete::run::<P>(&argv[2..], commands)),
+        Some("__reference") => return reference::print::<P>(),
+        Some("__roles") => return reference::print_roles::<P>(),
+        Some("__schemas") => return reference::print_schemas::<P>(),
+        _ => {}
+    }
+    let (flags, invocation) = match parse::parse::<P>(argv, &commands) {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            // A closed pipe is no reason to fail `--help`.
+            let _ = error.print();
+            return Ok(if error.use_stderr() { Exit::Usage } else { Exit::Ok });
+        }
+    };
+    let session = Session::new(P::spec(), flags, commands)?;
+    match invocation {
+        Invocation::Explain(code) => explain::run(&session, code.as_deref()),
+        Invocation::Setup => setup::run(&session, &invoked_as),
+        Invocation::Plugin(args) => {
+            let exit = block_on(P::run(args, &session));
+            let Some(why) = session.source().not_saved.get() else { return exit };
+            Progress::say(&format!("error: {why}"));
+            exit.map(|exit| if exit == Exit::Ok { Exit::Failed } else { exit })
+        }
+    }
+}
+
+fn block_on(job: impl Future<Output = anyhow::Result<Exit>>) -> anyhow::Result<Exit> {
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let exit = runtime.block_on(job);
+    // A name lookup or credential helper that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    exit
+}

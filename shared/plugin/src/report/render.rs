@@ -1,0 +1,145 @@
+//! A report as a page, as JSON and as YAML.
+
+use triage_health::{Commands, Finding, Next, NextKind, Severity};
+use triage_text::{self as text, redact};
+
+use super::markup::{Markup, html_document};
+use super::{Body, Cell, Page, Report, Tone};
+
+/// A table shows this many findings of one code; the others are counted.
+const FINDINGS_PER_CODE: usize = 5;
+/// The characters that a table shows of a message, or of a line of evidence.
+const TEXT_SHOWN: usize = 420;
+
+impl<B: Body> Report<B> {
+    pub fn page(&self, is_wide: bool) -> Page {
+        self.draw(Page::new(is_wide))
+    }
+
+    /// The whole report on this page.
+    pub fn draw(&self, mut page: Page) -> Page {
+        self.draw_answer(&mut page);
+        self.draw_source(&mut page);
+        page
+    }
+
+    /// One page that needs no other file.
+    pub fn html_document(&self) -> String {
+        html_document(&self.summary, self.draw(Page::in_markup(Markup::Html)).as_str())
+    }
+
+    /// All but the source.
+    pub fn draw_answer(&self, page: &mut Page) {
+        let worst = self.findings.iter().map(|finding| finding.severity).max();
+        let is_bad = worst == Some(Severity::Error) || !self.errors.is_empty();
+        page.paragraph("", Cell::new(&self.summary, if is_bad { Tone::Bad } else { Tone::Strong }));
+        page.gap();
+        B::render(self, page);
+        if !B::JOINS_REPORTS {
+            self.render_findings(page);
+            self.render_skipped(page);
+        }
+    }
+
+    pub fn draw_source(&self, page: &mut Page) {
+        page.gap();
+        let footer = format!(
+            "{}, as of {} ({})",
+            self.source,
+            text::time(self.as_of),
+            self.clock.describe()
+        );
+        page.paragraph(Cell::new("Source: ", Tone::Faint), Cell::new(footer, Tone::Faint));
+    }
+
+    fn render_findings(&self, page: &mut Page) {
+        let mut groups: Vec<Vec<&Finding>> = Vec::new();
+        for finding in &self.findings {
+            let key = (finding.code, finding.severity);
+            match groups.iter_mut().find(|group| (group[0].code, group[0].severity) == key) {
+                Some(group) => group.push(finding),
+                None => groups.push(vec![finding]),
+            }
+        }
+        for group in groups {
+            let folds = !page.is_wide() && group.len() > FINDINGS_PER_CODE + 1;
+            let (shown, folded) =
+                group.split_at(if folds { FINDINGS_PER_CODE } else { group.len() });
+            shown.iter().for_each(|finding| render_finding(finding, &self.commands, page));
+            if let Some(first) = folded.first() {
+                let objects: Vec<&str> = folded.iter().map(|finding| &*finding.object).collect();
+                let more = Page::folded(&format!("{} more", folded.len()));
+                page.gap();
+                page.paragraph(label(first), format!("{more}: {}", text::some_of(&objects, 8)));
+            }
+        }
+    }
+
+    /// Checks that were skipped for one reason share a line.
+    fn render_skipped(&self, page: &mut Page) {
+        let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
+        for skipped in &self.skipped {
+            match by_reason.iter_mut().find(|(reason, _)| *reason == skipped.reason) {
+                Some((_, checks)) => checks.push(&skipped.check),
+                None => by_reason.push((&skipped.reason, vec![&skipped.check])),
+            }
+        }
+        page.gap();
+        for (reason, checks) in by_reason {
+            page.paragraph(
+                Cell::new("skipped ", Tone::Warning),
+                format!("{}: {reason}", checks.join(", ")),
+            );
+        }
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Result<String> {
+        let mut json = serde_json::to_string_pretty(self)?;
+        json.push('\n');
+        if let std::borrow::Cow::Owned(masked) = redact::text(&json) {
+            json = masked;
+        }
+        if let std::borrow::Cow::Owned(escaped) = text::printable_json(&json) {
+            json = escaped;
+        }
+        Ok(json)
+    }
+
+    pub(crate) fn yaml(&self) -> anyhow::Result<String> {
+        let json = self.json()?;
+        let yaml = serde_saphyr::to_string(&serde_json::from_str::<serde_json::Value>(&json)?)?;
+        // The YAML writer leaves invisible characters raw. JSON, which is YAML too, escapes them.
+        Ok(if text::printable_json(&yaml) == yaml { yaml } else { json })
+    }
+}
+
+fn label(finding: &Finding) -> Cell {
+    let ignored = if finding.ignored { " (ignored)" } else { "" };
+    Cell::new(
+        format!("{} {}{ignored}: ", finding.severity.name(), finding.code),
+        finding.severity.into(),
+    )
+}
+
+fn render_finding(finding: &Finding, commands: &Commands, page: &mut Page) {
+    page.title(4, [label(finding), Cell::new(&finding.object, Tone::Strong)]);
+    page.paragraph("  ", page.clip(&finding.message, TEXT_SHOWN));
+    for line in &finding.evidence {
+        page.paragraph("  - ", page.clip(line, TEXT_SHOWN));
+    }
+    if let Some(next) = finding.suggestion() {
+        page.suggestion("  ", &next, commands);
+    }
+}
+
+impl Page {
+    /// The step, and for a write that is suggested from files, where to run it.
+    pub fn suggestion(&mut self, indent: &str, next: &Next, commands: &Commands) {
+        self.next(&format!("{indent}next: "), next);
+        if next.kind == NextKind::Write && commands.is_from_files() {
+            let where_to =
+                "Run this while you are logged in to the cluster that the files are from.";
+            self.paragraph(format!("{indent}      "), where_to);
+        }
+    }
+}
