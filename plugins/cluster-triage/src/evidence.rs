@@ -1,12 +1,10 @@
 //! The alerts that a dump holds. They are context, and no finding.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use triage_client::{TextKind, Weight};
-use triage_health::object::or_default;
+use triage_health::alert;
 
 pub static ALERTS: TextKind = TextKind {
     name: "firing-alerts",
@@ -31,69 +29,32 @@ pub struct Alert {
     pub message: Option<String>,
 }
 
-/// An alert as Prometheus or Alertmanager writes it.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Raw {
-    #[serde(deserialize_with = "or_default")]
-    labels: BTreeMap<String, String>,
-    #[serde(deserialize_with = "or_default")]
-    annotations: BTreeMap<String, String>,
-    /// Only Prometheus has it. Alertmanager gets only alerts that fire.
-    state: Option<String>,
-    #[serde(alias = "startsAt")]
-    active_at: Option<Timestamp>,
-}
-
-/// The reply of Prometheus' `/api/v1/rules` or `/api/v1/alerts`, or one level of it.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Level {
-    data: Option<Box<Level>>,
-    #[serde(alias = "rules", deserialize_with = "or_default")]
-    groups: Vec<Level>,
-    #[serde(deserialize_with = "or_default")]
-    alerts: Vec<Raw>,
-}
-
-impl Level {
-    fn into_alerts(self) -> Vec<Raw> {
-        let below = self.groups.into_iter().chain(self.data.map(|data| *data));
-        self.alerts.into_iter().chain(below.flat_map(Self::into_alerts)).collect()
-    }
+fn critical(json: &str) -> Option<Vec<alert::Alert>> {
+    let mut alerts = alert::parse(json)?;
+    alerts.retain(|alert| alert.is_firing() && alert.label("severity") == Some("critical"));
+    Some(alerts)
 }
 
 /// `None` if the text is no list of alerts.
 pub fn critical_alerts(json: &str) -> Option<Vec<Alert>> {
-    let all = match json.trim_start().starts_with('[') {
-        true => serde_json::from_str(json).ok()?,
-        false => serde_json::from_str::<Level>(json).ok()?.into_alerts(),
-    };
-    let alert = |Raw { mut labels, mut annotations, state, active_at }| {
-        let is_firing = state.is_none_or(|state: String| state == "firing");
-        (is_firing && labels.remove("severity")? == "critical").then_some(Alert {
-            name: labels.remove("alertname")?,
-            namespace: labels.remove("namespace"),
-            since: active_at,
-            message: ["summary", "message", "description"]
-                .iter()
-                .find_map(|key| annotations.remove(*key)),
-        })
-    };
-    Some(all.into_iter().filter_map(alert).collect())
+    let mut alerts = Vec::new();
+    for alert in critical(json)? {
+        let Some(name) = alert.label("alertname") else { continue };
+        alerts.push(Alert {
+            name: name.to_owned(),
+            namespace: alert.label("namespace").map(str::to_owned),
+            since: alert.active_at,
+            message: alert.message().map(str::to_owned),
+        });
+    }
+    Some(alerts)
 }
 
-/// The critical alerts alone, as Alertmanager lists them.
 fn to_save(json: &str) -> String {
-    let Some(alerts) = critical_alerts(json) else { return String::new() };
-    let raw = |Alert { name, namespace, since, message }| {
-        let mut labels = BTreeMap::from([("alertname".to_owned(), name)]);
-        labels.insert("severity".to_owned(), "critical".to_owned());
-        labels.extend(namespace.map(|namespace| ("namespace".to_owned(), namespace)));
-        let annotations = BTreeMap::from_iter(message.map(|text| ("message".to_owned(), text)));
-        Raw { labels, annotations, state: None, active_at: since }
-    };
-    serde_json::to_string(&Vec::from_iter(alerts.into_iter().map(raw))).unwrap_or_default()
+    let Some(alerts) = critical(json) else { return String::new() };
+    let labels = ["alertname", "severity", "namespace"];
+    let slim = Vec::from_iter(alerts.iter().map(|alert| alert.with_labels_and_message(&labels)));
+    serde_json::to_string(&slim).unwrap_or_default()
 }
 
 #[cfg(test)]

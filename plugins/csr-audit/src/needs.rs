@@ -14,7 +14,9 @@ use crate::evidence::objects::{
 };
 
 pub static CSRS: Objects<Csr> = Objects::new(csrs);
-pub static NODES: Objects<Node> = Objects::new(|| Query::list(&kind::NODE));
+pub static NODES: Objects<Node> = Objects::new(|| {
+    Query::list(&kind::NODE).fields(&["/metadata", "/status/addresses", "/status/conditions"])
+});
 pub static NODE_LEASES: Objects<Lease> =
     Objects::new(|| Query::list(&kind::LEASE).in_namespace("kube-node-lease"));
 pub static MACHINES: Objects<Machine> = Objects::new(|| Query::list(&kind::MACHINE));

@@ -21,7 +21,9 @@ pub static CONFIG_MAPS: Objects<ConfigMap> = Objects::new(|| {
 });
 pub static OPENSHIFT_PODS: Objects<EtcdPod> = Objects::new(|| pods(OPENSHIFT_NAMESPACE));
 pub static SYSTEM_PODS: Objects<EtcdPod> = Objects::new(|| pods(SYSTEM_NAMESPACE).only_in_files());
-pub static NODES: Objects<Node> = Objects::new(|| Query::list(&kind::NODE));
+pub static NODES: Objects<Node> = Objects::new(|| {
+    Query::list(&kind::NODE).fields(&["/metadata", "/status/addresses", "/status/conditions"])
+});
 pub static OPERATOR: Objects<StaticPodOperator> =
     Objects::new(|| Query::get(&kind::ETCD, "cluster"));
 pub static INFRASTRUCTURE: Objects<Infrastructure> =

@@ -60,7 +60,7 @@ pub static INFRASTRUCTURE: Objects<Infrastructure> =
     Objects::new(|| Query::get(&kind::INFRASTRUCTURE, "cluster"));
 pub static LEDGERS: Texts<Ledger> = Texts::new(&LEDGER);
 pub static AUDITS: Texts<Audit> = Texts::new(&AUDIT_LOG);
-pub static BUDGETS: Objects<Budget> = Objects::new(|| Query::list(&BUDGET));
+pub static BUDGETS: Objects<Budget> = Objects::new(|| Query::list(&BUDGET).with_owners());
 pub static DRAIN_EVENTS: Objects<DrainEvent> =
     Objects::new(|| drain_events(MACHINE_CONFIG_NAMESPACE));
 pub static OLD_DRAIN_EVENTS: Objects<DrainEvent> = Objects::new(|| drain_events("default"));

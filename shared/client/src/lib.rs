@@ -10,6 +10,7 @@ mod gathered;
 pub mod kind;
 pub mod klog;
 pub mod limits;
+pub mod probe;
 mod progress;
 mod reader;
 mod saved;

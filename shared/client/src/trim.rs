@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// In a path, any item of a list.
@@ -27,6 +28,13 @@ pub fn to_fields_of<'a, T: Deserialize<'a>>(json: &'a str) -> Option<String> {
     outcome.and_then(|()| unread.remove_from(json)).ok()
 }
 
+/// The JSON with only the fields at these pointers. `None` if it is no JSON.
+pub fn to_fields(json: &str, pointers: &[&str]) -> Option<String> {
+    let mut unread = Unread::default();
+    unread.add_all_but(&serde_json::from_str(json).ok()?, "", pointers);
+    unread.remove_from(json).ok()
+}
+
 impl Unread {
     /// After an error, it has the fields before that error.
     pub(crate) fn find<'a, T: Deserialize<'a>>(json: &'a str) -> (Self, serde_json::Result<()>) {
@@ -49,6 +57,38 @@ impl Unread {
             | Path::NewtypeVariant { parent } => return self.reach(parent),
         };
         self.reach(parent).below.entry(step).or_default()
+    }
+
+    /// Adds every field that is not at or below one of these pointers. `above` points to `value`.
+    pub(crate) fn add_all_but(&mut self, value: &Value, above: &str, used: &[&str]) {
+        for (key, inner) in value.as_object().into_iter().flatten() {
+            let path = format!("{above}{}", pointer([key]));
+            let leads_to_used = used.iter().any(|used| used.starts_with(&format!("{path}/")));
+            if leads_to_used {
+                self.add_all_but(inner, &path, used);
+            } else if !used.contains(&path.as_str()) {
+                self.add(&path);
+            }
+        }
+    }
+
+    /// Adds those of these fields that the object has.
+    pub(crate) fn add_present(&mut self, object: &Value, pointers: &[&str]) {
+        for path in pointers.iter().filter(|path| object.pointer(path).is_some()) {
+            self.add(path);
+        }
+    }
+
+    fn add(&mut self, path: &str) {
+        let mut at = self;
+        for key in path.split('/').skip(1) {
+            let step = Step::Key(key.replace("~1", "/").replace("~0", "~"));
+            if at.below.get(&step).is_some_and(Self::is_empty) {
+                return;
+            }
+            at = at.below.entry(step).or_default();
+        }
+        at.below.clear();
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -1,11 +1,13 @@
 //! What Kubernetes' and OpenShift's objects mean, and findings. Nothing here does I/O or reads a
 //! clock. Two plugins that see one fact report it through the same function, so that it is joined.
 
+pub mod alert;
+pub mod certificate;
 mod code;
 mod commands;
 mod finding;
 mod moment;
-mod no_ready_worker;
+pub mod node;
 pub mod object;
 mod operator_down;
 mod unexplained;
@@ -14,6 +16,6 @@ pub use code::{Code, Severity};
 pub use commands::{Commands, Next, NextKind};
 pub use finding::{Finding, Links, Objection, Subject};
 pub use moment::Moment;
-pub use no_ready_worker::{NO_READY_WORKER, NodeHealth};
+pub use node::NO_READY_WORKER;
 pub use operator_down::OPERATOR_DOWN;
 pub use unexplained::UNEXPLAINED_CONDITION;

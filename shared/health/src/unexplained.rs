@@ -51,24 +51,6 @@ impl Finding {
     }
 }
 
-impl Condition {
-    /// `Degraded=True`.
-    pub fn state(&self) -> String {
-        format!("{}={:?}", self.kind, self.status)
-    }
-
-    /// `Degraded=True since TIME (REASON): MESSAGE`, on one line.
-    pub fn quote(&self) -> String {
-        let mut quote = self.state();
-        quote.extend(self.last_transition_time.map(|at| format!(" since {}", text::time(at))));
-        quote.extend((!self.reason.is_empty()).then(|| format!(" ({})", self.reason)));
-        quote.extend(
-            (!self.message.is_empty()).then(|| format!(": {}", text::one_line(&self.message))),
-        );
-        quote
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use jiff::Timestamp;

@@ -27,7 +27,9 @@ pub use context::Context;
 pub use gate::{Exit, Gate};
 pub use lent::{Lendable, Lent};
 pub use output::Output;
-pub use report::{Body, Cell, Markup, Metrics, Page, Report, Table, Tone, markup, schema};
+pub use report::{
+    Body, Cell, Exposition, Markup, Metrics, Page, Report, Table, Tone, markup, schema,
+};
 pub use signal::StopSignal;
 pub use source::{Batch, Gather, Inspection, Inspector, Source};
 pub use spec::Spec;

@@ -71,16 +71,6 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     Cow::Owned(out + "'")
 }
 
-/// A metric's labels in Prometheus' text format, with their braces. Empty if there are none.
-pub fn metric_labels(pairs: &[(&str, impl AsRef<str>)]) -> String {
-    let labels = pairs.iter().map(|(name, value)| {
-        let value = printable(value.as_ref()).replace('\\', r"\\").replace('"', "\\\"");
-        format!("{name}=\"{value}\"")
-    });
-    let labels = labels.collect::<Vec<_>>().join(",");
-    if labels.is_empty() { labels } else { format!("{{{labels}}}") }
-}
-
 /// Percent-encodes one segment or query value of a URL.
 pub fn url_component(text: &str) -> String {
     const RESERVED: &percent_encoding::AsciiSet =

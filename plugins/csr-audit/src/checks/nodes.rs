@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use triage_health::object::{Condition, Node};
-use triage_health::{Finding, Next, NodeHealth, Severity, Subject, UNEXPLAINED_CONDITION};
+use triage_health::{Finding, Next, Severity, Subject, UNEXPLAINED_CONDITION};
 use triage_plugin::Context;
 use triage_text::{one_line, some_of};
 
@@ -13,10 +13,10 @@ use crate::catalogue::{CsrState, KubeletCert, MACHINE_FAILED, NODE_MISSING, NODE
 use crate::evidence::objects::Machine;
 use crate::model::controller::OVERDUE_AFTER;
 use crate::model::denial::Denial;
-use crate::model::liveness::{Liveness, STALE_AFTER, Silence};
 use crate::model::machines::{self, MachineState};
 use crate::model::platform::Platform;
 use crate::model::{Audit, Case};
+use triage_health::node::{self, Liveness, STALE_AFTER, Silence};
 
 const ON_THE_HOST: &str = "On the host, check the hostname and `journalctl -u kubelet`.";
 
@@ -48,7 +48,7 @@ pub fn findings(
         .collect();
 
     let mut findings = Vec::new();
-    for Node { metadata, status } in audit.evidence.nodes.known() {
+    for Node { metadata, status, .. } in audit.evidence.nodes.known() {
         let name = metadata.name.as_str();
         if !is_wanted(name) {
             continue;
@@ -86,21 +86,15 @@ pub fn findings(
 
 /// A node that restarts for a new configuration, or whose CSR was just approved, is on its way back.
 fn no_ready_worker(audit: &Audit, returning: &HashSet<&str>, context: &Context) -> Option<Finding> {
-    let mut nodes = Vec::new();
-    for Node { metadata, status } in audit.evidence.nodes.all()? {
-        let name = metadata.name.as_str();
-        let is_silent = matches!(audit.nodes.liveness(name), Some(Liveness::Silent(_)));
-        let ready = Condition::find(&status.conditions, "Ready");
-        let has_just_changed = ready
-            .is_some_and(|ready| !ready.is_true() && !context.now().has_lasted(ready, STALE_AFTER));
-        let state = metadata.annotation("machineconfiguration.openshift.io/state");
-        let is_coming_back =
-            returning.contains(name) || matches!(state, Some("Working" | "Rebooting"));
-        let is_down = is_silent && !has_just_changed && !is_coming_back;
-        nodes.push(NodeHealth { name, labels: &metadata.labels, is_down });
-    }
+    let is_down = |node: &Node| {
+        let lease = audit.nodes.lease(node.name());
+        let Some(down) = node::Down::with_lease(node, lease, context.now()) else { return false };
+        let has_lasted = context.now().may_be_older(down.since, STALE_AFTER);
+        down.silence.is_some() && down.is_fault() && has_lasted && !returning.contains(node.name())
+    };
+    let nodes = Vec::from_iter(audit.evidence.nodes.all()?);
     let has_control_plane = matches!(audit.platform, Platform::OpenShift { .. });
-    Finding::no_ready_worker(&nodes, has_control_plane, &context.commands)
+    node::no_ready_worker(&nodes, is_down, has_control_plane, &context.commands)
 }
 
 fn silent(audit: &Audit, node: &str, silence: Silence, is_returning: bool) -> Finding {

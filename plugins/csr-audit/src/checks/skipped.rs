@@ -13,7 +13,6 @@ use crate::evidence::csr::Csr;
 use crate::evidence::metrics::Gauge;
 use crate::model::approver::Action;
 use crate::model::controller::Controller;
-use crate::model::liveness;
 use crate::model::platform::Platform;
 use crate::model::{Audit, Case};
 
@@ -107,7 +106,7 @@ pub fn skipped(audit: &Audit, context: &Context) -> Vec<Skipped> {
             format!("{} has no requester or no usages, so it may be cut short", some_of(&cut, 5));
         skipped.push(Skipped::new(&REQUESTS, why));
     }
-    let unready = evidence.nodes.known().iter().filter(|node| liveness::ready(node).is_none());
+    let unready = evidence.nodes.known().iter().filter(|node| node.ready().is_none());
     let unready = Vec::from_iter(unready.map(|node| &node.metadata.name));
     if !unready.is_empty() {
         let why = format!("no Ready condition was found for {}", some_of(&unready, 5));

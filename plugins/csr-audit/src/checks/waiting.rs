@@ -12,9 +12,9 @@ use crate::model::approver::Rule;
 use crate::model::controller::{self, OVERDUE_AFTER};
 use crate::model::denial::Denial;
 use crate::model::fix::Fix;
-use crate::model::liveness::Liveness;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
+use triage_health::node::Liveness;
 
 pub fn unissued(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
     let finding = |case: &&Case| {

@@ -6,11 +6,11 @@ use crate::evidence::csr::{NODE_PREFIX, NODES_GROUP};
 use crate::evidence::host::Host;
 use crate::model::Case;
 use crate::model::component::Component;
-use crate::model::liveness::Silence;
 use crate::model::nodes::{Backing, Claim, Owner};
 use crate::model::reason::{Cause, Note, Reason};
 use crate::model::reserved::ReservedFor;
 use crate::model::signer::{self, Violation};
+use triage_health::node::Silence;
 
 /// A reason shows this many names and addresses.
 const HOSTS_SHOWN: usize = 6;

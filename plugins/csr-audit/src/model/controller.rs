@@ -2,10 +2,10 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::liveness::STALE_AFTER;
 use crate::catalogue::CsrState;
 use crate::evidence::Evidence;
 use crate::evidence::csr::Csr;
+use triage_health::node::STALE_AFTER;
 
 /// Approvers and the signer act within seconds.
 pub const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(5);

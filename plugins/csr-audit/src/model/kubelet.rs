@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::backlog::CLOCK_SKEW;
-use super::liveness::Liveness;
 use super::nodes::{Backing, NodeIndex, Presence};
 use super::reason::{Note, Reason};
 use super::reserved::is_localhost;
@@ -11,6 +10,7 @@ use crate::catalogue::KubeletCert;
 use crate::evidence::csr::{BOOTSTRAPPER, Csr, NODE_PREFIX, NODES_GROUP};
 use crate::evidence::host::{Host, is_host_name};
 use crate::evidence::pkcs10::Pkcs10;
+use triage_health::node::Liveness;
 
 pub fn reasons<'a>(
     csr: &'a Csr,

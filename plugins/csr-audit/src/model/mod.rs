@@ -11,7 +11,6 @@ pub mod denial;
 pub mod expiry;
 pub mod fix;
 mod kubelet;
-pub mod liveness;
 pub mod machines;
 pub mod nodes;
 pub mod platform;

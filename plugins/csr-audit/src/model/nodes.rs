@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use triage_health::object::{Address, AddressKind, Node};
 
-use super::liveness::{self, Liveness};
 use super::machines::{self, is_retired};
 use super::reserved::{Reserved, ReservedFor};
 use crate::evidence::Evidence;
 use crate::evidence::host::{Host, is_obfuscated};
 use crate::evidence::inventory::Inventory;
 use crate::evidence::objects::{Egress, Machine};
+use triage_health::node::{self, Liveness};
 
 pub struct NodeIndex<'a> {
     pub inventory: &'a Inventory,
@@ -100,7 +100,7 @@ impl<'a> NodeIndex<'a> {
             owners: HashMap::new(),
             collected,
         };
-        for Node { metadata, status } in evidence.nodes.known() {
+        for Node { metadata, status, .. } in evidence.nodes.known() {
             let owner = |claim| Owner {
                 claim,
                 node: Some(&*metadata.name),
@@ -153,13 +153,17 @@ impl<'a> NodeIndex<'a> {
 
     /// `None` unless the Node is known to exist.
     pub fn liveness(&self, name: &str) -> Option<Liveness> {
-        Some(liveness::of(self.nodes.get(name)?, self.lease_renewed(name), self.collected))
+        Some(Liveness::of(self.nodes.get(name)?, self.lease(name)))
+    }
+
+    pub fn lease(&self, name: &str) -> node::Lease {
+        node::Lease { renewed: self.lease_renewed(name), read_at: self.collected }
     }
 
     /// When the node last joined or changed its readiness.
     pub fn changed_at(&self, name: &str) -> Option<Timestamp> {
         let node = self.nodes.get(name)?;
-        liveness::ready(node)
+        node.ready()
             .and_then(|ready| ready.last_transition_time)
             .or(node.metadata.creation_timestamp)
     }
@@ -170,7 +174,7 @@ impl<'a> NodeIndex<'a> {
 
     /// The nodes whose kubelets renew a Lease, though they have no Node.
     pub fn unregistered(&self) -> impl Iterator<Item = &'a str> {
-        let is_fresh = |at: &Timestamp| self.collected.duration_since(*at) <= liveness::STALE_AFTER;
+        let is_fresh = |at: &Timestamp| self.collected.duration_since(*at) <= node::STALE_AFTER;
         (self.leases.iter().filter(move |(_, at)| is_fresh(at)).map(|(name, _)| *name))
             .filter(|name| matches!(self.presence(name), Presence::Absent))
     }

@@ -1,12 +1,12 @@
 //! Why a CSR gets its verdict.
 
 use super::component::Component;
-use super::liveness::Silence;
 use super::nodes::{Backing, Owner};
 use super::reserved::ReservedFor;
 use super::signer::Violation;
 use crate::catalogue::Verdict;
 use crate::evidence::host::Host;
+use triage_health::node::Silence;
 
 /// One fact about a CSR. `machine` is a Machine's name.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,8 @@
 //! Gauges for node_exporter's textfile collector. An unknown value is left out, and is never 0.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::collections::{BTreeMap, BTreeSet};
 
-use triage_plugin::Report;
-use triage_text::metric_labels;
+use triage_plugin::{Exposition, Report};
 
 use crate::catalogue::{CODES, Verdict};
 use crate::report::Inspection;
@@ -12,7 +10,7 @@ use crate::report::Inspection;
 pub fn metrics(report: &Report<Inspection>) -> String {
     let metric = &report.body.pending_metric;
     let is_complete = report.errors.is_empty() && metric.pending.is_some();
-    let mut out = Exposition::default();
+    let mut out = Exposition::new("csr_audit");
     out.single(
         "complete",
         "1 if all CSRs were read, and no read failed.",
@@ -25,7 +23,7 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     );
     out.single("approver_gauge_reported", "What mapi_current_pending_csr reads.", metric.reported);
     let Some(requests) = report.body.requests.as_ref().filter(|_| is_complete) else {
-        return out.0;
+        return out.into_text();
     };
 
     out.single(
@@ -50,64 +48,36 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     let oldest = pending().filter_map(|(request, _)| request.created_at).min();
     let age = oldest.map_or(0, |at| report.as_of.duration_since(at).as_secs().max(0));
     out.single("oldest_pending_seconds", "The age of the oldest pending CSR.", Some(age));
-    let with_verdict = |verdict: Verdict| {
+    for verdict in Verdict::ALL {
         let current =
             pending().filter(|(_, it)| it.verdict == verdict && it.superseded_by.is_none());
-        (metric_labels(&[("verdict", verdict.name())]), current.count())
-    };
-    out.family(
-        "current",
-        "Pending CSRs that are not superseded, by verdict.",
-        Verdict::ALL.map(with_verdict),
-    );
+        let help = "Pending CSRs that are not superseded, by verdict.";
+        out.sample("current", help, &[("verdict", verdict.name())], current.count());
+    }
 
     let mut by_state: BTreeMap<_, usize> = BTreeMap::new();
     for request in requests {
         *by_state.entry((request.signer.as_str(), request.state.name())).or_default() += 1;
     }
-    let by_state = by_state
-        .into_iter()
-        .map(|((signer, state), n)| (metric_labels(&[("signer", signer), ("state", state)]), n));
-    out.family("requests", "CSRs, by signer and state.", by_state);
+    for ((signer, state), count) in by_state {
+        out.sample(
+            "requests",
+            "CSRs, by signer and state.",
+            &[("signer", signer), ("state", state)],
+            count,
+        );
+    }
 
-    let findings = CODES.iter().filter_map(|code| {
+    for code in CODES {
         let found =
             report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
         let count = found.count();
-        let is_known = count > 0 || report.was_checked_for(code);
-        is_known.then(|| (metric_labels(&[("code", code.name)]), count))
-    });
-    out.family("findings", "Findings, by code.", findings);
-    let mut skipped: Vec<_> =
-        report.skipped.iter().map(|it| (metric_labels(&[("check", &it.check)]), 1)).collect();
-    skipped.sort();
-    skipped.dedup();
-    out.family("skipped", "1 for each check that lacked evidence.", skipped);
-    out.0
-}
-
-#[derive(Default)]
-struct Exposition(String);
-
-impl Exposition {
-    fn single(&mut self, name: &str, help: &str, value: Option<impl std::fmt::Display>) {
-        self.family(name, help, value.map(|value| (String::new(), value)));
-    }
-
-    fn family<V: std::fmt::Display>(
-        &mut self,
-        name: &str,
-        help: &str,
-        series: impl IntoIterator<Item = (String, V)>,
-    ) {
-        for (at, (labels, value)) in series.into_iter().enumerate() {
-            if at == 0 {
-                let _ = writeln!(
-                    self.0,
-                    "# HELP csr_audit_{name} {help}\n# TYPE csr_audit_{name} gauge"
-                );
-            }
-            let _ = writeln!(self.0, "csr_audit_{name}{labels} {value}");
+        if count > 0 || report.was_checked_for(code) {
+            out.sample("findings", "Findings, by code.", &[("code", code.name)], count);
         }
     }
+    for check in BTreeSet::from_iter(report.skipped.iter().map(|skipped| &skipped.check)) {
+        out.sample("skipped", "1 for each check that lacked evidence.", &[("check", check)], 1);
+    }
+    out.into_text()
 }

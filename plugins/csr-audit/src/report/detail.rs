@@ -7,8 +7,8 @@ use super::Detail;
 use crate::checks::words;
 use crate::evidence::csr::Csr;
 use crate::evidence::objects::Machine;
-use crate::model::liveness::Liveness;
 use crate::model::nodes::{NodeIndex, Presence};
+use triage_health::node::Liveness;
 
 pub fn of(csr: &Csr, nodes: &NodeIndex) -> Detail {
     let request = csr.request.as_ref().ok();

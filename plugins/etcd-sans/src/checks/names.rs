@@ -81,7 +81,7 @@ fn causes(etcd: &Etcd, member: &Member, cert: &MemberCertificate, urls: &[&Url])
         .filter(|other| other.name != member.name)
         .filter(|other| {
             let own = |url: &&Url| !url.host.ip().is_some_and(|ip| ip.is_loopback());
-            other.tls_urls(cert.role).filter(own).any(|url| leaf.covers(&url.host))
+            other.tls_urls(cert.role).filter(own).any(|url| url.host.is_covered_by(&leaf))
         })
         .map(|other| other.name.as_str())
         .collect();

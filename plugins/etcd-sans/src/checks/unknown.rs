@@ -6,9 +6,9 @@ use triage_plugin::{Context, Skipped};
 use triage_text::{count, some_of};
 
 use crate::catalogue;
-use crate::evidence::certificate::Trust;
 use crate::model::health::Health;
 use crate::model::{Etcd, Layout, Location, Member, MemberCertificate, Role};
+use triage_health::certificate::Trust;
 
 fn names(members: &[&Member]) -> String {
     some_of(&members.iter().map(|member| &member.name).collect::<Vec<_>>(), 5)

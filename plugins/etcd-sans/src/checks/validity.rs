@@ -6,12 +6,12 @@ use triage_text as text;
 use super::advice::{advise, with_fix};
 use super::words::{self, certificates_of, object, sans};
 use crate::catalogue;
-use crate::evidence::certificate::{Certificate, Trust};
 use crate::model::clients::ClientCertificate;
 use crate::model::dates::{Dated, Purpose, ca_expiry};
 use crate::model::fix::{Fault, Fix};
 use crate::model::links::{Cause, Link};
 use crate::model::{Etcd, Member, MemberCertificate, Role};
+use triage_health::certificate::{Certificate, Trust};
 
 pub fn dates(etcd: &Etcd, member: &Member, commands: &Commands) -> Vec<Finding> {
     let own = member.all_in_use().map(|cert| of_member(cert, member.roots.of(cert.role)));

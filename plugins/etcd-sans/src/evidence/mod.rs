@@ -1,6 +1,5 @@
 //! What is known of etcd, and the parsers of its certificates, member lists, health and logs.
 
-pub mod certificate;
 pub mod health;
 pub mod member_list;
 pub mod objects;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::net::IpAddr;
 use std::str::FromStr;
 
+use triage_health::certificate::Certificate;
+
 /// What a dialler looks for in a certificate.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Host {
@@ -13,6 +15,13 @@ pub enum Host {
 }
 
 impl Host {
+    pub fn is_covered_by(&self, certificate: &Certificate) -> bool {
+        match self {
+            Self::Ip(ip) => certificate.covers_ip(*ip),
+            Self::Name(name) => certificate.covers_name(name),
+        }
+    }
+
     pub(crate) fn new(text: &str) -> Self {
         match parse_ip(text) {
             Some(ip) => Self::Ip(ip),
@@ -143,6 +152,22 @@ mod tests {
 
     fn host(url: &str) -> String {
         url.parse::<Url>().map_or_else(|error| error, |url| format!("{:?}", url.host))
+    }
+
+    #[test]
+    fn names_match_by_gos_rules() {
+        let names =
+            ["*.etcd.example", "Plain.example", "dotted.example.", "10.0.0.2", "e*.example"];
+        let ips = ["10.0.0.1", "fd00::1"].map(|ip| ip.parse().unwrap());
+        let certificate = Certificate::forecast(names.map(String::from).into(), ips.into());
+        let covers = |host| Host::new(host).is_covered_by(&certificate);
+        for host in ["a.etcd.example", "PLAIN.example.", "::ffff:10.0.0.1", "[fd00:0:0::1]"] {
+            assert!(covers(host), "{host}");
+        }
+        for host in ["a.b.etcd.example", "etcd.example", "dotted.example", "10.0.0.2", "e1.example"]
+        {
+            assert!(!covers(host), "{host}");
+        }
     }
 
     #[test]

@@ -18,8 +18,9 @@ use triage_client::{Error, Missing, Origin};
 use super::pki_dir;
 use super::tls::{self, ServerCheck};
 use crate::args::EvidenceFlags;
+use crate::evidence::member_list;
 use crate::evidence::url::{Scheme, Url};
-use crate::evidence::{certificate, member_list};
+use triage_health::certificate;
 
 const LARGEST_REPLY: usize = 1 << 20;
 

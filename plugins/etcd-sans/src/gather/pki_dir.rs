@@ -75,6 +75,6 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
 /// The certificates of one file, and nothing else of it.
 pub fn read(path: &Path) -> Result<String, Error> {
     let text = triage_client::read_text(path)?;
-    crate::evidence::certificate::parse(&text).map_err(|cause| Error::file(path, cause))?;
+    triage_health::certificate::parse(&text).map_err(|cause| Error::file(path, cause))?;
     Ok(redact::certificates(&text))
 }

@@ -14,8 +14,8 @@ use rustls::{
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 
-use crate::evidence::certificate::{Certificate, Chain, Trust};
 use crate::evidence::url::{Host, Url};
+use triage_health::certificate::{Certificate, Chain, Trust};
 
 pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}

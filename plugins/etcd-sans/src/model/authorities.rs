@@ -3,7 +3,7 @@
 use super::files::{self, AuthorityFile};
 use super::{Location, Member, Role};
 use crate::evidence::Evidence;
-use crate::evidence::certificate::{self, Certificate, Trust};
+use triage_health::certificate::{self, Certificate, Trust};
 
 /// OpenShift's ConfigMaps and their keys. For each role, the first that exists counts: an updated
 /// cluster keeps those of earlier releases.

@@ -7,8 +7,8 @@ use triage_client::Missing;
 use super::dates::AsOf;
 use super::{Member, files};
 use crate::evidence::Evidence;
-use crate::evidence::certificate::{self, Chain};
 use crate::evidence::objects::Secret;
+use triage_health::certificate::{self, Chain};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

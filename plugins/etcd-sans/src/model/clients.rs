@@ -6,8 +6,8 @@ use super::certificates::chain;
 use super::files::{self, only};
 use super::{Location, Member};
 use crate::evidence::Evidence;
-use crate::evidence::certificate::Chain;
 use crate::evidence::objects::Secret;
+use triage_health::certificate::Chain;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Client {

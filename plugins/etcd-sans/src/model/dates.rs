@@ -6,7 +6,7 @@ use triage_plugin::Context;
 
 use super::Role;
 use super::clients::Client;
-use crate::evidence::certificate::{Certificate, Chain, Trust};
+use triage_health::certificate::{Certificate, Chain, Trust};
 
 const WARNING_PERIOD: SignedDuration = SignedDuration::from_hours(30 * 24);
 

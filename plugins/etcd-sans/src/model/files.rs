@@ -6,8 +6,8 @@ use super::certificates::role_and_node;
 use super::clients::{Client, ClientCertificate};
 use super::{Location, Member, MemberCertificate, Role};
 use crate::evidence::Evidence;
-use crate::evidence::certificate::{self, Certificate, Chain};
 use crate::evidence::url::Host;
+use triage_health::certificate::{self, Certificate, Chain};
 
 #[derive(Default)]
 pub struct Files {
@@ -214,7 +214,7 @@ fn owners_by_content(leaf: &Certificate, members: &[Member]) -> Vec<usize> {
     let holds = |member: &Member| {
         let addresses = member.addresses().into_iter().filter(|ip| !ip.is_loopback()).map(Host::Ip);
         let names = aliases(member).into_iter().map(|alias| Host::new(&alias));
-        addresses.chain(names).any(|host| leaf.covers(&host))
+        addresses.chain(names).any(|host| host.is_covered_by(leaf))
     };
     let all = || 0..members.len();
     let holders: Vec<usize> = all().filter(|&at| holds(&members[at])).collect();

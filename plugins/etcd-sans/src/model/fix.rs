@@ -9,8 +9,8 @@ use super::health::Health;
 use super::reissue::{self, NoReissue, Reissue, Request};
 use super::rollout::{self, Delivery};
 use super::{Etcd, Layout, Location, Member, MemberCertificate, Role};
-use crate::evidence::certificate::Trust;
 use crate::evidence::url::Url;
+use triage_health::certificate::Trust;
 
 /// What is wrong with a member.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use triage_health::object::StaticPodOperator;
 
 use super::Role;
 use super::dates::AsOf;
-use crate::evidence::certificate::{self, Certificate, Chain, Trust};
 use crate::evidence::objects::{Secret, nodes_behind};
+use triage_health::certificate::{self, Certificate, Chain, Trust};
 
 /// How the cluster looks when a reissue is over.
 pub struct Goal {

@@ -8,9 +8,9 @@ use super::quorum::Mesh;
 use super::{Etcd, Location, Member, MemberCertificate, Role};
 use super::{degraded, rollout};
 use crate::evidence::Evidence;
-use crate::evidence::certificate::{Certificate, Chain};
 use crate::evidence::objects::nodes_behind;
 use crate::evidence::pod::readiness;
+use triage_health::certificate::{Certificate, Chain};
 
 /// Why a reissue is not safe now. A `String` is the gap of an `Answer`.
 #[derive(Debug)]

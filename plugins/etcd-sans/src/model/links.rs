@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::dates::{AsOf, OutOfDate};
 use super::{Member, Role};
-use crate::evidence::certificate::{Certificate, Chain, Trust};
 use crate::evidence::url::{Host, Url, parse_ip};
+use triage_health::certificate::{Certificate, Chain, Trust};
 
 /// The Service names in OpenShift's certificates.
 pub const SERVICES: [&str; 2] = ["etcd.kube-system.svc", "etcd.openshift-etcd.svc"];
@@ -148,7 +148,9 @@ fn dial(dialler: &Member, listener: &Member, url: &Url, as_of: AsOf) -> Option<C
     worst([
         match url.host.is_obfuscated() {
             true => Some(Cause::Obfuscated),
-            false => (!chain.leaf.covers(&url.host)).then(|| Cause::LacksHost(url.host.clone())),
+            false => {
+                (!url.host.is_covered_by(&chain.leaf)).then(|| Cause::LacksHost(url.host.clone()))
+            }
         },
         listener.may_run.as_ref().map(|_| Cause::RevisionUnknown),
         verify(dialler, chain, as_of),
@@ -193,7 +195,7 @@ fn verify(checker: &Member, chain: &Chain, as_of: AsOf) -> Option<Cause> {
     };
     let (names, hosts) = (&flags.allowed_common_names, &flags.allowed_hosts);
     let is_allowed = (names.is_empty() || names.contains(&leaf.common_name))
-        && (hosts.is_empty() || hosts.iter().any(|host| leaf.covers(host)));
+        && (hosts.is_empty() || hosts.iter().any(|host| host.is_covered_by(leaf)));
     worst([trust, (!is_allowed).then_some(Cause::NotAllowed)])
 }
 

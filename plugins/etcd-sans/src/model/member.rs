@@ -9,11 +9,11 @@ use super::clients::ClientCertificate;
 use super::health::{Down, Health};
 use super::{Location, MemberCertificate, Membership, Role};
 use crate::evidence::Evidence;
-use crate::evidence::certificate::Trust;
 use crate::evidence::health::{AlarmKind, EndpointStatus};
 use crate::evidence::member_list::{Listed, MemberId};
 use crate::evidence::pod::{EtcdPod, readiness};
 use crate::evidence::url::{Host, Url, parse_ip};
+use triage_health::certificate::Trust;
 
 /// The Node annotations that hold its member's name.
 pub const K3S_NAME: &str = "etcd.k3s.cattle.io/node-name";
@@ -142,7 +142,7 @@ impl Member<'_> {
     }
 
     pub fn uncovered(&self, cert: &MemberCertificate) -> Vec<&Url> {
-        self.tls_urls(cert.role).filter(|url| !cert.chain.leaf.covers(&url.host)).collect()
+        self.tls_urls(cert.role).filter(|url| !url.host.is_covered_by(&cert.chain.leaf)).collect()
     }
 
     /// Whether peers must accept its certificate to reach it.

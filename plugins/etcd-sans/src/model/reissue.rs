@@ -10,9 +10,9 @@ use super::guards::{self, Hazard};
 use super::links::SERVICES;
 use super::rollout::{self, Delivery};
 use super::{Etcd, Layout, Member, MemberCertificate, Role};
-use crate::evidence::certificate::Certificate;
 use crate::evidence::objects::{Secret, nodes_behind};
 use crate::evidence::url::Host;
+use triage_health::certificate::Certificate;
 
 /// The reissue that the user asked for.
 pub struct Request {
@@ -179,7 +179,7 @@ fn defect(etcd: &Etcd, member: &Member, role: Role, renew: bool) -> Option<Defec
     let Some(cert) = member.in_secret(role) else { return Some(Defect::Unreadable) };
     let dialled = member.tls_urls(role).map(|url| url.host.clone());
     let mut wanted = dialled.chain(member.node_ips.iter().copied().map(Host::Ip));
-    match wanted.find(|host| !cert.chain.leaf.covers(host)) {
+    match wanted.find(|host| !host.is_covered_by(&cert.chain.leaf)) {
         Some(host) => Some(Defect::Lacks(host)),
         None => flaw(etcd, member, cert).filter(|_| renew).map(Defect::DueForRenewal),
     }
@@ -235,7 +235,9 @@ fn refuse_if_useless<'a>(member: &'a Member, defective: &[Role]) -> Result<(), N
             }
         };
         let new = forecast(role, &member.node_ips);
-        if let Some(url) = member.tls_urls(role).find(|url| is_judged && !new.covers(&url.host)) {
+        if let Some(url) =
+            member.tls_urls(role).find(|url| is_judged && !url.host.is_covered_by(&new))
+        {
             return Err(NoReissue::WouldLack(member, role, &url.host));
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use triage_health::object::{Condition, Status};
-use triage_health::{Finding, Next, NodeHealth, Objection, Severity, Subject};
+use triage_health::{Finding, Next, Objection, Severity, Subject};
 use triage_plugin::Context;
 use triage_text as text;
 
@@ -140,17 +140,23 @@ pub fn no_ready_worker(cluster: &Cluster, context: &Context) -> Option<Finding> 
     if !cluster.inputs.nodes.is_complete() {
         return None;
     }
-    let mut nodes = Vec::new();
-    for state in &cluster.nodes {
-        let Some(node) = state.node else { continue };
-        nodes.push(NodeHealth {
-            name: &state.name,
-            labels: &node.metadata.labels,
-            is_down: state.is_down,
-        });
-    }
+    // TEMPORARY: until this plugin reads the shared Node.
+    let nodes = Vec::from_iter(cluster.nodes.iter().filter_map(|state| state.node).map(|own| {
+        let mut node = triage_health::object::Node::default();
+        (node.metadata.name, node.metadata.labels) =
+            (own.name().to_owned(), own.metadata.labels.clone());
+        node
+    }));
+    let is_down = |node: &triage_health::object::Node| {
+        cluster.nodes.iter().any(|state| state.name == node.name() && state.is_down)
+    };
     let has_control_plane = cluster.history.is_ok() && !cluster.inputs.is_guest();
-    Finding::no_ready_worker(&nodes, has_control_plane, &context.commands)
+    triage_health::node::no_ready_worker(
+        &Vec::from_iter(&nodes),
+        is_down,
+        has_control_plane,
+        &context.commands,
+    )
 }
 
 pub fn in_no_pool(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {

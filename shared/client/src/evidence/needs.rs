@@ -122,8 +122,8 @@ pub(crate) struct ObjectNeed {
     pub id: NeedId,
     pub query: Query,
     pub decode: fn(&str) -> serde_json::Result<Box<dyn Any + Send>>,
-    /// The fields of an object's JSON that the plugin does not read.
-    pub unread: fn(&str) -> Unread,
+    /// The fields of an object's JSON that its shape does not hold.
+    not_in_shape: fn(&str) -> Unread,
     /// A write sends the objects back, and would erase a field that they lack.
     pub is_sent_back: bool,
 }
@@ -151,19 +151,30 @@ impl ObjectNeed {
             id: NeedId { what, shape, is_identity: query.is_identity },
             query,
             decode: |json| Ok(Box::new(serde_json::from_str::<T>(json)?)),
-            unread: |json| Unread::find::<T>(json).0,
+            not_in_shape: |json| Unread::find::<T>(json).0,
             is_sent_back: false,
         }
     }
 
     fn whole<T: DeserializeOwned + Send + 'static>(query: Query) -> Self {
         let unread = |json: &str| Unread::find::<T>(json).0.and(Unread::find::<SentBack>(json).0);
-        Self { unread, is_sent_back: true, ..Self::new::<Whole<T>>(query) }
+        Self {
+            not_in_shape: unread,
+            is_sent_back: true,
+            ..Self::new::<Whole<T>>(query.with_owners())
+        }
+    }
+
+    /// The fields of an object's JSON that the plugin does not read.
+    pub fn unread(&self, json: &str) -> Unread {
+        let mut unread = (self.not_in_shape)(json);
+        self.query.add_unused(json, &mut unread);
+        unread
     }
 
     /// Whether the plugin reads the field at a path from [`Unread::add_paths`].
     pub fn reads(&self, path: &str) -> bool {
-        (self.unread)(&trim::only_field(path)).is_empty()
+        self.unread(&trim::only_field(path)).is_empty()
     }
 }
 
@@ -227,5 +238,28 @@ impl Needs {
         let queries = self.objects.iter().map(|need| &need.query);
         let asked = queries.filter(|query| !query.is_only_in_files);
         asked.map(Grant::from).chain(self.rights.iter().map(Grant::from)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::kind;
+
+    #[test]
+    fn a_field_that_the_query_does_not_use_is_not_saved_and_not_missed() {
+        let object = json!({"metadata": {"name": "a", "ownerReferences": []},
+            "spec": {"x": 1}, "status": {"conditions": [{"y": 2}], "images": []}});
+        let used = || Query::list(&kind::NODE).fields(&["/metadata", "/status/conditions"]);
+        let need = ObjectNeed::new::<Value>(used());
+        let kept = need.unread(&object.to_string()).remove_from(&object.to_string()).unwrap();
+        assert_eq!(kept, r#"{"metadata":{"name":"a"},"status":{"conditions":[{"y":2}]}}"#);
+
+        let paths =
+            ["/spec", "/status/images", "/metadata/ownerReferences", "/status/conditions/*/y"];
+        assert_eq!(paths.map(|path| need.reads(path)), [false, false, false, true]);
+        assert!(ObjectNeed::new::<Value>(used().with_owners()).reads("/metadata/ownerReferences"));
     }
 }

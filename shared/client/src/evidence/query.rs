@@ -1,6 +1,14 @@
 //! Which objects are wanted.
 
 use crate::kind::Kind;
+use crate::trim::Unread;
+
+/// The metadata that says what owns an object. Few plugins use it.
+const OWNERSHIP: [&str; 3] = [
+    "/metadata/ownerReferences",
+    "/metadata/deletionGracePeriodSeconds",
+    "/metadata/annotations/kubernetes.io~1config.mirror",
+];
 
 #[derive(Debug, Clone)]
 pub struct Query {
@@ -14,6 +22,8 @@ pub struct Query {
     pub(crate) is_identity: bool,
     pub(crate) is_only_in_files: bool,
     pub(crate) is_granted_cluster_wide: bool,
+    fields: Option<&'static [&'static str]>,
+    has_owners: bool,
 }
 
 impl Query {
@@ -30,6 +40,8 @@ impl Query {
             is_identity: false,
             is_only_in_files: false,
             is_granted_cluster_wide: false,
+            fields: None,
+            has_owners: false,
         }
     }
 
@@ -76,6 +88,28 @@ impl Query {
     /// It only names the cluster. So it does not date the input, and it is no gap if it is missing.
     pub fn for_identity(self) -> Self {
         Self { is_identity: true, ..self }
+    }
+
+    /// The plugin uses only these JSON Pointers of a shape that several plugins share. `--save`
+    /// stores no others, and an archive stays whole when the shape gets another field.
+    pub fn fields(self, pointers: &'static [&'static str]) -> Self {
+        Self { fields: Some(pointers), ..self }
+    }
+
+    /// The plugin uses the objects' owners. Without this, `--save` does not store them.
+    pub fn with_owners(self) -> Self {
+        Self { has_owners: true, ..self }
+    }
+
+    /// Adds the fields of an object that its shape holds, and that the plugin does not use.
+    pub(crate) fn add_unused(&self, json: &str, unread: &mut Unread) {
+        let Ok(object) = serde_json::from_str(json) else { return };
+        if let Some(used) = self.fields {
+            unread.add_all_but(&object, "", used);
+        }
+        if !self.has_owners {
+            unread.add_present(&object, &OWNERSHIP);
+        }
     }
 
     pub(crate) fn is_filtered(&self) -> bool {

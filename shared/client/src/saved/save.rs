@@ -315,7 +315,7 @@ impl Draft {
 /// An object with only the fields that the plugin reads. The others are added to `left_out`.
 fn trimmed(json: String, need: &ObjectNeed, left_out: &mut BTreeSet<String>) -> String {
     // A reader selects objects by their header.
-    let unread = (need.unread)(&json).and(Unread::find::<Header>(&json).0);
+    let unread = need.unread(&json).and(Unread::find::<Header>(&json).0);
     unread.add_paths("", left_out);
     unread.remove_from(&json).unwrap_or(json)
 }

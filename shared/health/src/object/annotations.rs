@@ -8,8 +8,13 @@ use serde::de::{IgnoredAny, MapAccess, Visitor};
 const DOMAINS: [&str; 5] =
     ["openshift.io", "kubeadm.kubernetes.io", "cattle.io", "etcd.k3s.io", "talos.dev"];
 
+pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
+
 pub(super) fn is_of_the_platform(key: &str) -> bool {
-    key.split_once('/').is_some_and(|(prefix, _)| DOMAINS.iter().any(|it| prefix.ends_with(it)))
+    key == MIRROR
+        || key
+            .split_once('/')
+            .is_some_and(|(prefix, _)| DOMAINS.iter().any(|it| prefix.ends_with(it)))
 }
 
 /// For `#[serde(deserialize_with)]`.

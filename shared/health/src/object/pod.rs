@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Condition, Meta, or_default};
+use super::{Condition, Meta, Status, annotations, or_default};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -114,9 +114,30 @@ impl Pod {
         self.metadata.label("revision")?.parse().ok().filter(|number| *number > 0)
     }
 
-    /// `None` if it has no Ready condition.
+    pub fn ready(&self) -> Option<&Condition> {
+        Condition::find(&self.status.conditions, "Ready")
+    }
+
+    /// What its Ready condition says. `None` if it has none.
     pub fn is_ready(&self) -> Option<bool> {
-        Condition::find(&self.status.conditions, "Ready").map(Condition::is_true)
+        self.ready().map(Condition::is_true)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.status.phase, Phase::Failed | Phase::Succeeded)
+    }
+
+    /// A pod that has ended, or is being deleted, is not ready, whatever its condition says.
+    pub fn readiness(&self) -> Status {
+        if self.has_ended() || self.metadata.deletion_timestamp.is_some() {
+            return Status::False;
+        }
+        self.ready().map_or(Status::Unknown, |ready| ready.status)
+    }
+
+    /// Whether it stands for a static pod.
+    pub fn is_mirror(&self) -> bool {
+        self.metadata.annotation(annotations::MIRROR).is_some()
     }
 
     /// The status of each container, init containers first.

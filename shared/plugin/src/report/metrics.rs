@@ -1,11 +1,10 @@
 //! `-o prometheus`: the same gauges for every inspection. What is unknown has no sample.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use triage_health::{Finding, Severity};
-use triage_text as text;
 
+use super::exposition::Exposition;
 use super::{Body, Report};
 use crate::Spec;
 
@@ -82,18 +81,11 @@ impl Metrics {
 
     /// Prometheus' text format.
     pub fn exposition(&self) -> String {
-        let (mut out, mut last) = (String::new(), None);
+        let mut exposition = Exposition::new("cluster_triage");
         for ((family, labels), value) in &self.0 {
             let (name, help) = family.name_and_help();
-            if last.replace(family) != Some(family) {
-                let _ = writeln!(
-                    out,
-                    "# HELP cluster_triage_{name} {help}\n# TYPE cluster_triage_{name} gauge"
-                );
-            }
-            let labels = text::metric_labels(labels);
-            let _ = writeln!(out, "cluster_triage_{name}{labels} {value}");
+            exposition.sample(name, help, labels, value);
         }
-        out
+        exposition.into_text()
     }
 }

@@ -1,11 +1,13 @@
 //! The report: one value that every output format shows.
 
+mod exposition;
 pub mod markup;
 mod metrics;
 mod page;
 mod render;
 mod table;
 
+pub use exposition::Exposition;
 use jiff::Timestamp;
 pub use markup::Markup;
 pub use metrics::Metrics;

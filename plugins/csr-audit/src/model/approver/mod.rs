@@ -10,7 +10,6 @@ use serde::Deserialize;
 use triage_health::object::AddressKind;
 
 use super::backlog::{CLOCK_SKEW, Counting};
-use super::liveness::STALE_AFTER;
 use super::nodes::{NodeIndex, Presence, is_name};
 use super::platform::Platform;
 use super::signer;
@@ -19,6 +18,7 @@ use crate::evidence::Evidence;
 use crate::evidence::csr::{Csr, NODE_PREFIX, NODES_GROUP};
 use crate::evidence::objects::Machine;
 use crate::evidence::pkcs10::Pkcs10;
+use triage_health::node::STALE_AFTER;
 
 /// A Machine's first CSR must come within this long of its creation.
 pub const JOIN_WINDOW: SignedDuration = SignedDuration::from_hours(2);

@@ -11,10 +11,10 @@ use node::{WatchedNode, is_between_certificates};
 
 use super::approve::{Hold, Policy, has_wrong_signature};
 use super::contest::Resolution;
-use super::liveness::Liveness;
 use super::{Audit, Case};
 use crate::args::Allow;
 use crate::catalogue::{CsrState, KubeletCert};
+use triage_health::node::Liveness;
 
 /// A kubelet that needs a serving certificate asks within seconds of reporting.
 const QUIET_PERIOD: SignedDuration = SignedDuration::from_secs(60);

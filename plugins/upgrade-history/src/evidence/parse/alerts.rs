@@ -1,8 +1,8 @@
 //! The alerts about disruption budgets. In a dump, nothing else names a user's budget.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use triage_client::{Sample, TextKind, Weight};
+use triage_health::alert::{self, Alert};
 
 pub static ALERTS: TextKind = TextKind {
     name: "alerts",
@@ -31,70 +31,34 @@ pub struct BudgetAlert {
     pub since: Option<Timestamp>,
 }
 
-/// Prometheus' rules or alerts.
-#[derive(Deserialize)]
-struct Reply {
-    data: Holder,
-}
+const BUDGET_LABEL: &str = "poddisruptionbudget";
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Holder {
-    #[serde(alias = "rules")]
-    groups: Option<Vec<Holder>>,
-    alerts: Option<Vec<Alert>>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Alert {
-    labels: AlertLabels,
-    /// Alertmanager has only alerts that fire, and no such field.
-    state: Option<String>,
-    #[serde(alias = "startsAt")]
-    active_at: Option<Timestamp>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct AlertLabels {
-    alertname: String,
-    namespace: String,
-    poddisruptionbudget: String,
-}
-
-impl Holder {
-    fn into_alerts(self) -> Vec<Alert> {
-        let nested = self.groups.into_iter().flatten().flat_map(Self::into_alerts);
-        self.alerts.into_iter().flatten().chain(nested).collect()
-    }
-}
-
-/// Reads Prometheus' rules or alerts, or Alertmanager's list. `None` if it is none of those.
-fn wanted_alerts(json: &str) -> Option<Vec<Alert>> {
-    let of_prometheus = || serde_json::from_str(json).map(|it: Reply| it.data.into_alerts());
-    let alerts: Vec<Alert> = serde_json::from_str(json).or_else(|_| of_prometheus()).ok()?;
-    let is_wanted = |alert: &Alert| {
-        matches!(
-            &*alert.labels.alertname,
-            "PodDisruptionBudgetAtLimit" | "PodDisruptionBudgetLimit"
-        ) && !alert.labels.poddisruptionbudget.is_empty()
-    };
-    Some(alerts.into_iter().filter(is_wanted).collect())
+/// `None` if the text is no list of alerts.
+fn about_budgets(json: &str) -> Option<Vec<Alert>> {
+    let mut alerts = alert::parse(json)?;
+    alerts.retain(|alert| {
+        let name = alert.label("alertname");
+        matches!(name, Some("PodDisruptionBudgetAtLimit" | "PodDisruptionBudgetLimit"))
+            && alert.label(BUDGET_LABEL).is_some_and(|budget| !budget.is_empty())
+    });
+    Some(alerts)
 }
 
 fn to_save(json: &str) -> String {
-    wanted_alerts(json).and_then(|alerts| serde_json::to_string(&alerts).ok()).unwrap_or_default()
+    let Some(alerts) = about_budgets(json) else { return String::new() };
+    let labels = ["alertname", "namespace", BUDGET_LABEL];
+    let slim = Vec::from_iter(alerts.iter().map(|alert| alert.with_labels(&labels)));
+    serde_json::to_string(&slim).unwrap_or_default()
 }
 
 pub fn budget_alerts(json: &str) -> Option<Vec<BudgetAlert>> {
-    let slim = |Alert { labels, state, active_at }| BudgetAlert {
-        namespace: labels.namespace,
-        budget: labels.poddisruptionbudget,
-        is_firing: state.is_none_or(|state| state == "firing"),
-        since: active_at,
+    let slim = |alert: &Alert| BudgetAlert {
+        namespace: alert.label("namespace").unwrap_or_default().to_owned(),
+        budget: alert.label(BUDGET_LABEL).unwrap_or_default().to_owned(),
+        is_firing: alert.is_firing(),
+        since: alert.active_at,
     };
-    Some(wanted_alerts(json)?.into_iter().map(slim).collect())
+    Some(about_budgets(json)?.iter().map(slim).collect())
 }
 
 impl BudgetAlert {

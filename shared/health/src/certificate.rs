@@ -10,9 +10,7 @@ use x509_parser::extensions::{GeneralName, ParsedExtension};
 use x509_parser::pem::Pem;
 use x509_parser::prelude::{FromDer, X509Certificate};
 
-use crate::evidence::url::Host;
-
-/// Go follows longer chains, but no etcd has one.
+/// Go follows longer chains, but no cluster has one.
 const LONGEST_CHAIN: usize = 5;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -22,15 +20,16 @@ pub struct Certificate {
     subject: Vec<u8>,
     issuer: Vec<u8>,
     issuer_key_id: Option<Vec<u8>>,
-    pub(crate) common_name: String,
-    pub(crate) issuer_name: String,
+    pub common_name: String,
+    pub organizations: Vec<String>,
+    pub issuer_name: String,
     pub dns_names: Vec<String>,
     pub ip_addresses: Vec<IpAddr>,
-    pub(crate) not_before: Timestamp,
-    pub(crate) not_after: Timestamp,
-    pub(crate) is_ca: bool,
-    pub(crate) may_serve: bool,
-    pub(crate) may_dial: bool,
+    pub not_before: Timestamp,
+    pub not_after: Timestamp,
+    pub is_ca: bool,
+    pub may_serve: bool,
+    pub may_dial: bool,
     checked: CheckedSigners,
 }
 
@@ -62,7 +61,7 @@ pub fn parse(pem: &str) -> Result<Vec<Certificate>, String> {
 }
 
 impl Certificate {
-    pub(crate) fn from_der(der: &[u8]) -> Option<Self> {
+    pub fn from_der(der: &[u8]) -> Option<Self> {
         let (_, parsed) = X509Certificate::from_der(der).ok()?;
         let time = |time: x509_parser::time::ASN1Time| {
             // RFC 5280's "no expiry", the last second of 9999, is just past what a Timestamp holds.
@@ -71,11 +70,14 @@ impl Certificate {
         let common_name = |name: &x509_parser::x509::X509Name| {
             name.iter_common_name().last().and_then(|cn| cn.as_str().ok()).map(str::to_owned)
         };
+        let organizations =
+            parsed.subject().iter_organization().filter_map(|name| name.as_str().ok());
         let mut certificate = Self {
             der: der.to_vec(),
             subject: parsed.subject().as_raw().to_vec(),
             issuer: parsed.issuer().as_raw().to_vec(),
             common_name: common_name(parsed.subject()).unwrap_or_default(),
+            organizations: organizations.map(str::to_owned).collect(),
             issuer_name: common_name(parsed.issuer())
                 .unwrap_or_else(|| parsed.issuer().to_string()),
             not_before: time(parsed.validity().not_before)?,
@@ -120,7 +122,7 @@ impl Certificate {
     }
 
     /// One that a trusted signer is about to issue, with these names, for both usages.
-    pub(crate) fn forecast(dns_names: Vec<String>, ip_addresses: Vec<IpAddr>) -> Self {
+    pub fn forecast(dns_names: Vec<String>, ip_addresses: Vec<IpAddr>) -> Self {
         let (not_before, not_after) = (Timestamp::MIN, Timestamp::MAX);
         let any_usage = Self { may_serve: true, may_dial: true, ..Self::default() };
         Self { dns_names, ip_addresses, not_before, not_after, ..any_usage }
@@ -128,15 +130,16 @@ impl Certificate {
 
     /// Go's `VerifyHostname`: an IP matches IP SANs only, a name DNS SANs only, and the common
     /// name nothing.
-    pub fn covers(&self, host: &Host) -> bool {
-        match host {
-            Host::Ip(ip) => self.ip_addresses.contains(ip),
-            Host::Name(name) => self.dns_names.iter().any(|san| name_matches(san, name)),
-        }
+    pub fn covers_name(&self, name: &str) -> bool {
+        self.dns_names.iter().any(|san| name_matches(san, name))
+    }
+
+    pub fn covers_ip(&self, ip: IpAddr) -> bool {
+        self.ip_addresses.contains(&ip.to_canonical())
     }
 
     /// `DNS localhost, m0; IP 10.0.0.10`.
-    pub(crate) fn names(&self) -> String {
+    pub fn names(&self) -> String {
         let ips: Vec<String> = self.ip_addresses.iter().map(IpAddr::to_string).collect();
         let kinds = [("DNS", &self.dns_names), ("IP", &ips)];
         let kinds = kinds.iter().filter(|(_, names)| !names.is_empty());
@@ -147,7 +150,7 @@ impl Certificate {
     }
 
     /// Whether the two surely come from different signers.
-    pub(crate) fn has_other_issuer_than(&self, other: &Self) -> bool {
+    pub fn has_other_issuer_than(&self, other: &Self) -> bool {
         let key_ids = self.issuer_key_id.as_ref().zip(other.issuer_key_id.as_ref());
         !self.der.is_empty()
             && !other.der.is_empty()
@@ -186,13 +189,13 @@ fn name_matches(san: &str, name: &str) -> bool {
 
 /// A leaf, and the certificates that its file or its server offers with it.
 #[derive(Debug, Clone)]
-pub(crate) struct Chain {
+pub struct Chain {
     pub leaf: Certificate,
     pub rest: Vec<Certificate>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Trust {
+pub enum Trust {
     Refused,
     Unknown,
     /// It chains to a trusted CA, by a path whose CAs are in date until then.
@@ -205,7 +208,7 @@ impl Chain {
         Some(Self { leaf: certificates.next()?, rest: certificates.collect() })
     }
 
-    /// How a member that trusts `roots` sees it. No roots means that they are not known.
+    /// How a peer that trusts `roots` sees it. No roots means that they are not known.
     pub fn trust(&self, roots: &[Certificate]) -> Trust {
         if self.leaf.der.is_empty() {
             Trust::Until(Timestamp::MAX)
@@ -244,22 +247,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-
-    #[test]
-    fn names_match_by_gos_rules() {
-        let names =
-            ["*.etcd.example", "Plain.example", "dotted.example.", "10.0.0.2", "e*.example"];
-        let ips = ["10.0.0.1", "fd00::1"].map(|ip| ip.parse().unwrap());
-        let certificate = Certificate::forecast(names.map(String::from).into(), ips.into());
-        let covers = |host| certificate.covers(&Host::new(host));
-        for host in ["a.etcd.example", "PLAIN.example.", "::ffff:10.0.0.1", "[fd00:0:0::1]"] {
-            assert!(covers(host), "{host}");
-        }
-        for host in ["a.b.etcd.example", "etcd.example", "dotted.example", "10.0.0.2", "e1.example"]
-        {
-            assert!(!covers(host), "{host}");
-        }
-    }
 
     #[test]
     fn trust_follows_signatures_and_not_names() {

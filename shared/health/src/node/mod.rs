@@ -1,0 +1,11 @@
+//! Whether a node is down, since when, and why. Every plugin asks here.
+
+mod conditions;
+mod down;
+mod liveness;
+mod workers;
+
+pub use conditions::{named_not_ready, unexplained};
+pub use down::{Down, Excuse, RESTART};
+pub use liveness::{Lease, Liveness, STALE_AFTER, Silence};
+pub use workers::{NO_READY_WORKER, no_ready_worker};
