@@ -1,6 +1,6 @@
 //! What is read. The checks list these, and the read roles are made from them.
 
-use triage_client::{Document, Need, Objects, Query, Texts, kind};
+use triage_client::{Document, Objects, Query, Right, Texts, kind};
 use triage_health::object::{
     ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
 };
@@ -44,26 +44,20 @@ pub static HEALTH: Texts<Document> = Texts::new(&texts::HEALTH);
 pub static CACERT: Texts<Certificates> = Texts::new(&texts::CACERT);
 pub static PROBES: Texts<Certificates> = Texts::new(&texts::PROBE);
 
-pub static ALL: &[&dyn Need] = &[
-    &SECRETS,
-    &CONFIG_MAPS,
-    &OPENSHIFT_PODS,
-    &SYSTEM_PODS,
-    &NODES,
-    &OPERATOR,
-    &INFRASTRUCTURE,
-    &VERSION,
-    &OPERATOR_DEPLOYMENT,
-    &OPERATOR_PODS,
-    &LIST_FILES,
-    &CERTIFICATE_FILES,
-    &LOGS,
-    &LIST,
-    &OTHER_LIST,
-    &HEALTH,
-    &CACERT,
-    &PROBES,
-];
+const EXAMPLE_PODS: &[&str] = &["etcd-m0", "etcd-m1", "etcd-m2"];
+const EXEC: Right = Right::new(&["get", "create"], &kind::POD).subresource("exec").because(
+    "For etcd's own member list, its health check and its alarms. Exec over WebSocket needs get. \
+     From Kubernetes 1.35 it also needs create.",
+);
+const LOG: Right = Right::new(&["get"], &kind::POD).subresource("log");
+
+pub static OPENSHIFT_EXEC: Right = EXEC.in_namespace(OPENSHIFT_NAMESPACE);
+pub static SYSTEM_EXEC: Right = EXEC.in_namespace(SYSTEM_NAMESPACE).named(EXAMPLE_PODS);
+pub static OPENSHIFT_LOGS: Right = LOG.in_namespace(OPENSHIFT_NAMESPACE);
+pub static SYSTEM_LOGS: Right = LOG.in_namespace(SYSTEM_NAMESPACE).named(EXAMPLE_PODS);
+/// A cluster is asked for [`SYSTEM_PODS`] only if it has none of OpenShift's etcd pods.
+pub static SYSTEM_POD_LIST: Right =
+    Right::new(&["list"], &kind::POD).in_namespace(SYSTEM_NAMESPACE);
 
 fn pods(namespace: &str) -> Query {
     Query::list(&kind::POD).in_namespace(namespace).names(may_be_etcd)

@@ -16,13 +16,7 @@ impl Body for Inspection {
     fn render(report: &Report<Self>, page: &mut Page) {
         let body = &report.body;
         page.table(members(&body.members, page));
-        let is_telling = |result| !matches!(result, LinkResult::Ok | LinkResult::Unknown);
-        let has_known = body.members.iter().any(|member| member.peer_covered.is_some());
-        if body
-            .links
-            .iter()
-            .any(|link| is_telling(link.result) || (has_known && link.result != LinkResult::Ok))
-        {
+        if is_matrix_telling(body) {
             page.table(matrix(body));
         }
         if page.is_wide() {
@@ -32,6 +26,16 @@ impl Body for Inspection {
             page.table(certificates(body));
         }
     }
+}
+
+/// Unknown links say something only if some certificate is known.
+fn is_matrix_telling(body: &Inspection) -> bool {
+    let has_known = body.members.iter().any(|member| member.peer_covered.is_some());
+    body.links.iter().any(|link| match link.result {
+        LinkResult::Ok => false,
+        LinkResult::Unknown => has_known,
+        LinkResult::Fails | LinkResult::DependsOnDns => true,
+    })
 }
 
 fn members(members: &[MemberReport], page: &Page) -> Table {
@@ -47,7 +51,7 @@ fn members(members: &[MemberReport], page: &Page) -> Table {
         "NODE",
         "CLIENT URLS",
     ];
-    let rows: Vec<_> = members.iter().map(|it| member_row(it, page.is_wide())).collect();
+    let rows: Vec<_> = members.iter().map(|member| member_row(member, page.is_wide())).collect();
     let mut columns: Vec<usize> = (0..HEADINGS.len()).collect();
     if !page.is_wide() {
         columns.truncate(8);
@@ -79,11 +83,14 @@ fn database(database: &DatabaseReport) -> String {
 
 fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 10] {
     let plain = |text: &str| (text.to_owned(), Tone::Plain);
-    let state = match (member.started, member.learner, member.leader) {
-        (false, ..) => " (unstarted)",
-        (_, true, _) => " (learner)",
-        (.., Some(true)) => " (leader)",
-        _ => "",
+    let state = if !member.started {
+        " (unstarted)"
+    } else if member.learner {
+        " (learner)"
+    } else if member.leader == Some(true) {
+        " (leader)"
+    } else {
+        ""
     };
     let health = match member.health {
         HealthReport::Healthy => ("healthy".to_owned(), Tone::Good),
@@ -103,9 +110,9 @@ fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 10] {
     };
     let urls = member.peer_urls.iter().map(|url| {
         let host = url.strip_prefix("https://").and_then(|rest| rest.strip_suffix(":2380"));
-        host.filter(|_| !is_wide).unwrap_or(url)
+        if is_wide { url } else { host.unwrap_or(url) }
     });
-    let peer = member.certificates.iter().find(|it| it.role == Role::Peer && it.in_use);
+    let peer = member.certificates.iter().find(|cert| cert.role == Role::Peer && cert.in_use);
     [
         plain(&format!("{}{state}", member.name)),
         health,
@@ -136,12 +143,11 @@ fn result(result: LinkResult) -> Cell {
 fn matrix(body: &Inspection) -> Table {
     let names: Vec<&str> = body.members.iter().map(|member| member.name.as_str()).collect();
     let is_numbered = names.len() > 7 || names.iter().any(|name| name.len() > LONGEST_HEADING);
-    let heading = |at: usize| match is_numbered {
-        true => format!("TO {}", at + 1),
-        false => format!("TO {}", names[at]),
-    };
-    let mut table =
-        Table::new(["LINK FROM".to_owned()].into_iter().chain((0..names.len()).map(heading)));
+    let mut headings = vec!["LINK FROM".to_owned()];
+    for (at, name) in names.iter().enumerate() {
+        headings.push(if is_numbered { format!("TO {}", at + 1) } else { format!("TO {name}") });
+    }
+    let mut table = Table::new(headings);
     for (at, from) in names.iter().enumerate() {
         let lead = if is_numbered { format!("{} {from}", at + 1) } else { (*from).to_owned() };
         let cells = names.iter().map(|to| {
@@ -168,9 +174,12 @@ fn reasons(body: &Inspection) -> Table {
 
 fn certificates(body: &Inspection) -> Table {
     let mut table = Table::new(["OWNER", "ROLE", "ORIGIN", "EXPIRES", "DNS NAMES", "IP ADDRESSES"]);
-    let owned = (body.members.iter())
-        .flat_map(|member| member.certificates.iter().map(|it| (member.name.as_str(), it)));
-    for (owner, certificate) in owned.chain(body.other_certificates.iter().map(|it| ("-", it))) {
+    let mut rows = Vec::new();
+    for member in &body.members {
+        rows.extend(member.certificates.iter().map(|cert| (member.name.as_str(), cert)));
+    }
+    rows.extend(body.other_certificates.iter().map(|cert| ("-", cert)));
+    for (owner, certificate) in rows {
         let ips: Vec<String> = certificate.ip_addresses.iter().map(ToString::to_string).collect();
         table.row([
             owner,

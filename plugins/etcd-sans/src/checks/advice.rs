@@ -2,10 +2,10 @@
 
 use triage_health::{Commands, Finding, Next};
 
-use super::{etcdctl, operator, refusal, words};
-use crate::model::clients::Client;
+use super::{etcdctl, operator_steps, refusal, words};
+use crate::model::Client;
 use crate::model::dates::Purpose;
-use crate::model::fix::{Fault, Fix, Issuer, Need};
+use crate::model::fix::{Fault, Fix, Issuer, Requirement};
 use crate::model::guards::Hazard;
 use crate::model::reissue::NoReissue;
 use crate::model::rollout::{self, Delivery};
@@ -65,7 +65,7 @@ fn for_node(fix: &Fix, node: &str, commands: &Commands) -> Option<Advice> {
         ),
         Fix::CheckOperator => (
             vec!["The etcd operator manages this certificate. Its log may say why it was not renewed".to_owned()],
-            operator::show_log(commands),
+            operator_steps::show_log(commands),
         ),
         Fix::ReplaceCa => only(
             "Replace the CA. A new certificate from the same CA does not help. etcd reads CA \
@@ -86,12 +86,12 @@ fn for_member(fix: Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Op
     let (mut notes, next) = match fix {
         Fix::Reissue { renew } => {
             let note = "A reissue restarts every member, one at a time";
-            return Some(noted(note, operator::reissue(member, renew, commands)));
+            return Some(noted(note, operator_steps::reissue(member, renew, commands)));
         }
         Fix::Refused { renew, why } => return Some(refused(why, renew, etcd, member, commands)),
         Fix::AwaitSecrets => {
             let note = "Its Secret is deleted. The operator has not created the new one yet";
-            return Some(noted(note, operator::show_log(commands)));
+            return Some(noted(note, operator_steps::show_log(commands)));
         }
         Fix::AwaitRollout => {
             let note = match rollout::delivery(etcd, member) {
@@ -100,19 +100,19 @@ fn for_member(fix: Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Op
                 }
                 _ => "Its Secret is already correct. Only a rollout copies it to the node",
             };
-            return Some(noted(note, operator::show_rollout(commands)));
+            return Some(noted(note, operator_steps::show_rollout(commands)));
         }
         Fix::AwaitMember => {
             let next = Next::advice(
                 "Bring back the member that is down. A rollout then copies the Secrets to the node.",
             );
-            return Some(noted(operator::NO_REVISION, next));
+            return Some(noted(operator_steps::NO_REVISION, next));
         }
         Fix::CopyByHand(secrets) => {
-            return Some(operator::copy_by_hand(member, &secrets, commands));
+            return Some(operator_steps::copy_by_hand(member, &secrets, commands));
         }
-        Fix::Unstick(secrets) => return Some(operator::unstick(&secrets, commands)),
-        Fix::CheckRollout => return Some((Vec::new(), operator::show_rollout(commands))),
+        Fix::Unstick(secrets) => return Some(operator_steps::unstick(&secrets, commands)),
+        Fix::CheckRollout => return Some((Vec::new(), operator_steps::show_rollout(commands))),
         Fix::UpdatePeerUrl(Some(ip)) => {
             let note = format!(
                 "{NODE_ADDRESSES_ONLY}. Update the peer URL instead. This needs quorum, but no restart"
@@ -129,9 +129,11 @@ fn for_member(fix: Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Op
             return Some(noted(NODE_ADDRESSES_ONLY, Next::advice(next)));
         }
         Fix::FollowNode { ip, is_in_certificate } => {
-            let note =
-                (!is_in_certificate).then(|| format!("The peer certificate must also cover {ip}"));
-            (Vec::from_iter(note), update(ip))
+            if is_in_certificate {
+                (Vec::new(), update(ip))
+            } else {
+                noted(&format!("The peer certificate must also cover {ip}"), update(ip))
+            }
         }
         Fix::RestoreNodeAddress { old, new } => noted(
             &format!(
@@ -143,19 +145,12 @@ fn for_member(fix: Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Op
         _ => return None,
     };
     // After the address is fixed, the node may still need a certificate that cannot reach it.
-    match rollout::delivery(etcd, member) {
-        Delivery::Stuck => notes.push(format!(
-            "{}. Fix the address, then check again for the next step",
-            operator::STUCK
-        )),
-        Delivery::Held if member.down().is_some() => {
-            notes.push(format!(
-                "{}. Fix the address, then check again for the next step",
-                operator::NO_REVISION
-            ));
-        }
-        _ => {}
-    }
+    let obstacle = match rollout::delivery(etcd, member) {
+        Delivery::Stuck => operator_steps::STUCK,
+        Delivery::Held if member.down().is_some() => operator_steps::NO_REVISION,
+        _ => return Some((notes, next)),
+    };
+    notes.push(format!("{obstacle}. Fix the address, then check again for the next step"));
     Some((notes, next))
 }
 
@@ -167,72 +162,53 @@ fn refused(
     commands: &Commands,
 ) -> Advice {
     let own = match &why {
-        NoReissue::Unsafe(Hazard::Quorum(loss))
-            if loss.members.iter().any(|it| it.down().is_some()) =>
-        {
-            Some("Bring back the member that is down. Then check again.".to_owned())
-        }
-        NoReissue::Unsafe(Hazard::Quorum(_) | Hazard::TooFewVoters(_)) => {
-            let flags = if renew { "--renew --allow-quorum-loss" } else { "--allow-quorum-loss" };
-            Some(format!(
-                "Back up etcd, and plan for an API outage. Then reissue the certificates of {} with {flags}.",
-                member.node_or_name()
-            ))
-        }
-        NoReissue::Unsafe(
-            Hazard::RollingOut { .. } | Hazard::UpdatingTo(_) | Hazard::Progressing,
-        ) => {
-            Some("Check again when it has ended, or when it has stopped at this member.".to_owned())
-        }
+        NoReissue::Unsafe(hazard) => past_hazard(hazard, renew, member),
         _ => None,
     };
     let refusal = refusal::of(why, etcd, commands);
-    let lacking = match commands.is_from_files() {
-        true => "Run this check on the cluster itself. It then says whether a reissue is safe.",
-        false => "Fix that, then check again. The report then says whether a reissue is safe.",
+    let otherwise = if commands.is_from_files() {
+        "Run this check on the cluster itself. It then says whether a reissue is safe."
+    } else {
+        "Fix that, then check again. The report then says whether a reissue is safe."
     };
-    let next =
-        own.map(Next::advice).or(refusal.next.into_iter().next()).unwrap_or(Next::advice(lacking));
-    (
-        vec![format!(
-            "The fix is a new certificate, but a reissue is refused now: {}",
-            refusal.reason
-        )],
-        next,
-    )
+    let next = own.or(refusal.next.into_iter().next()).unwrap_or(Next::advice(otherwise));
+    let note =
+        format!("The fix is a new certificate, but a reissue is refused now: {}", refusal.reason);
+    (vec![note], next)
+}
+
+fn past_hazard(hazard: &Hazard, renew: bool, member: &Member) -> Option<Next> {
+    let next = match hazard {
+        Hazard::Quorum(loss) if loss.members.iter().any(|member| member.down().is_some()) => {
+            "Bring back the member that is down. Then check again."
+        }
+        Hazard::Quorum(_) | Hazard::TooFewVoters(_) => {
+            let node = member.node_or_name();
+            let flags = if renew { "--renew --allow-quorum-loss" } else { "--allow-quorum-loss" };
+            &format!(
+                "Back up etcd, and plan for an API outage. Then reissue the certificates of {node} \
+                 with {flags}."
+            )
+        }
+        Hazard::RollingOut { .. } | Hazard::UpdatingTo(_) | Hazard::Progressing => {
+            "Check again when it has ended, or when it has stopped at this member."
+        }
+        _ => return None,
+    };
+    Some(Next::advice(next))
 }
 
 fn kubeadm(purposes: &[Purpose], command: impl Fn(&str) -> String) -> Next {
     let commands: Vec<String> =
-        purposes.iter().filter_map(|it| it.kubeadm_name()).map(command).collect();
+        purposes.iter().filter_map(|purpose| purpose.kubeadm_name()).map(command).collect();
     Next::template(commands.join(" && "))
 }
 
-fn issue(issuer: Issuer, purposes: &[Purpose], need: Need, node: &str) -> Advice {
+fn issue(issuer: Issuer, purposes: &[Purpose], need: Requirement, node: &str) -> Advice {
     let needed = needed(need);
     let (mut notes, next) = match issuer {
-        Issuer::Kubeadm if purposes.iter().all(|it| it.kubeadm_name().is_some()) => {
-            let file =
-                |it: &Purpose| if *it == Purpose::Member(Role::Peer) { "peer" } else { "server" };
-            let each = |text: fn(&str) -> String| {
-                purposes.iter().map(file).map(text).collect::<Vec<_>>().join(" and ")
-            };
-            let mut notes = vec![format!(
-                "On {node}, create a certificate {needed}. First move {} out of \
-                 /etc/kubernetes/pki/etcd, or kubeadm keeps them. In kubeadm.yaml, set that node's \
-                 name and advertise address. List any other host under {}",
-                each(|file| format!("{file}.crt and {file}.key")),
-                each(|file| format!("etcd.local.{file}CertSANs")),
-            )];
-            if matches!(need, Need::Hosts { .. }) {
-                notes.push("`kubeadm certs renew` does not help: it keeps the old SANs".to_owned());
-            }
-            (
-                notes,
-                kubeadm(purposes, |name| {
-                    format!("kubeadm init phase certs {name} --config kubeadm.yaml")
-                }),
-            )
+        Issuer::Kubeadm if purposes.iter().all(|purpose| purpose.kubeadm_name().is_some()) => {
+            issue_with_kubeadm(purposes, need, node)
         }
         Issuer::Service(service) => (
             vec![format!(
@@ -250,7 +226,8 @@ fn issue(issuer: Issuer, purposes: &[Purpose], need: Need, node: &str) -> Advice
             )),
         ),
         Issuer::Kubeadm | Issuer::User => {
-            let names: Vec<&str> = purposes.iter().map(|it| words::purpose(*it)).collect();
+            let names: Vec<&str> =
+                purposes.iter().map(|purpose| words::purpose(*purpose)).collect();
             let next = Next::advice(format!(
                 "For {node}, issue a new {} certificate {needed}. Use the cluster's etcd CA, and \
                  replace the file and its key. etcd needs no restart.",
@@ -259,7 +236,7 @@ fn issue(issuer: Issuer, purposes: &[Purpose], need: Need, node: &str) -> Advice
             (Vec::new(), next)
         }
     };
-    if matches!(need, Need::Hosts { is_quorum_lost: true, .. }) {
+    if matches!(need, Requirement::Hosts { is_quorum_lost: true, .. }) {
         notes.push(
             "`etcdctl member update` needs quorum, so it cannot work yet. First issue \
              certificates that cover both the old and the new hosts. Do not delete etcd's data: \
@@ -270,16 +247,36 @@ fn issue(issuer: Issuer, purposes: &[Purpose], need: Need, node: &str) -> Advice
     (notes, next)
 }
 
+fn issue_with_kubeadm(purposes: &[Purpose], need: Requirement, node: &str) -> Advice {
+    let (mut files, mut settings) = (Vec::new(), Vec::new());
+    for purpose in purposes {
+        let file = if *purpose == Purpose::Member(Role::Peer) { "peer" } else { "server" };
+        files.push(format!("{file}.crt and {file}.key"));
+        settings.push(format!("etcd.local.{file}CertSANs"));
+    }
+    let (needed, files, settings) = (needed(need), files.join(" and "), settings.join(" and "));
+    let mut notes = vec![format!(
+        "On {node}, create a certificate {needed}. First move {files} out of \
+         /etc/kubernetes/pki/etcd, or kubeadm keeps them. In kubeadm.yaml, set that node's name \
+         and advertise address. List any other host under {settings}"
+    )];
+    if matches!(need, Requirement::Hosts { .. }) {
+        notes.push("`kubeadm certs renew` does not help: it keeps the old SANs".to_owned());
+    }
+    let command = |name: &str| format!("kubeadm init phase certs {name} --config kubeadm.yaml");
+    (notes, kubeadm(purposes, command))
+}
+
 /// What follows "a certificate".
-fn needed(need: Need) -> String {
+fn needed(need: Requirement) -> String {
     match need {
-        Need::Hosts { urls, .. } => {
+        Requirement::Hosts { urls, .. } => {
             let hosts: Vec<String> = urls.iter().map(|url| url.host.to_string()).collect();
             format!("that covers {}", hosts.join(", "))
         }
-        Need::OwnAddress => "that covers its address".to_owned(),
-        Need::SameNames => "with the same SANs".to_owned(),
-        Need::UsagesAndName => {
+        Requirement::OwnAddress => "that covers its address".to_owned(),
+        Requirement::SameNames => "with the same SANs".to_owned(),
+        Requirement::UsagesAndName => {
             "with an allowed name, for both server and client authentication".to_owned()
         }
     }

@@ -18,13 +18,13 @@ fn describe(degradation: &Degradation) -> String {
 }
 
 pub fn of_member(etcd: &Etcd, member: &Member) -> Option<Finding> {
-    let all = degraded::of_member(etcd, member);
+    let all = degraded::of_member(member, &etcd.members, etcd.as_of.now);
     let (first, others) = all.split_first()?;
     let what = describe(first);
     let next = format!("Read etcd's log on {}. Check its disk and network.", member.node_or_name());
     let finding =
         Finding::new(&catalogue::MEMBER_DEGRADED, object(member), format!("This member {what}."))
-            .evidence(others.iter().map(|it| format!("It {}", describe(it))))
+            .evidence(others.iter().map(|other| format!("It {}", describe(other))))
             .about(subject(member), format!("etcd member {} {what}", member.name));
     Some(finding.suggest(Next::advice(next)))
 }

@@ -7,13 +7,12 @@ use triage_health::{Commands, Next};
 use triage_text::shell_word;
 
 use crate::evidence::objects::OPENSHIFT_NAMESPACE;
-use crate::evidence::pod::readiness;
 use crate::evidence::url::Url;
 use crate::model::{Etcd, Layout, Member};
 
 fn pod(etcd: &Etcd) -> Option<String> {
     let best = etcd.members.iter().min_by_key(|member| {
-        let rank = member.pod.map(|pod| (pod.is_legacy(), readiness(pod) != Status::True));
+        let rank = member.pod.map(|pod| (pod.is_legacy(), pod.readiness() != Status::True));
         (!member.signs.is_empty(), rank.unwrap_or((true, true)), member.node.is_none())
     })?;
     best.pod

@@ -1,24 +1,77 @@
-//! Findings about logged TLS errors.
+//! The TLS errors in etcd's logs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
 use triage_health::{Commands, Finding, Next, Subject};
+use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
+use super::unknown;
 use super::words::{self, object};
-use crate::catalogue;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
 use crate::evidence::url::{Host, is_obfuscated};
-use crate::model::logs::Logged;
+use crate::model::logs::{self, Logged};
 use crate::model::{Etcd, Member, Role};
+use crate::{catalogue, needs};
+
+pub static CHECK: Check<Etcd> = Check {
+    name: "logs",
+    summary: "etcd's logs were searched for TLS errors and failed dials",
+    codes: &[&catalogue::PEER_TLS_ERROR_LOGGED],
+    needs: &[Needed::<Etcd>::Judged(
+        &[&needs::LOGS, &needs::OPENSHIFT_LOGS, &needs::SYSTEM_LOGS],
+        gaps,
+    )],
+    findings,
+    ..Check::EMPTY
+};
 
 /// Kinds of error that one finding quotes.
 const KINDS_SHOWN: usize = 4;
 
-pub fn findings(etcd: &Etcd, logged: &[Logged], commands: &Commands) -> Vec<Finding> {
+/// A log only adds detail, and its kubelet may not serve it.
+fn gaps(etcd: &Etcd, _: &Context) -> Vec<Gap> {
+    let logs = &etcd.evidence.logs;
+    if etcd.members.is_empty() {
+        return Vec::from_iter(unknown::failure_of(logs).map(Gap::expected));
+    }
+    let mut gaps = Vec::from_iter(why_no_log(etcd).map(Gap::expected));
+    for log in logs.known().iter().filter(|log| log.content.damaged > 0) {
+        let (name, lines) = (&log.origin.name, text::count(log.content.damaged, "line"));
+        let why = format!("{name}: {lines} with a certificate error may be truncated or wrapped");
+        gaps.push(Gap::new(why));
+    }
+    gaps
+}
+
+fn why_no_log(etcd: &Etcd) -> Option<String> {
+    let logs = &etcd.evidence.logs;
+    if let Some(gap) = logs.gap() {
+        let runs_outside = |member: &Member| member.pod.is_some_and(|pod| !pod.runs_etcd());
+        if etcd.members.iter().all(runs_outside) {
+            let why = "etcd runs outside its pods on this cluster. Pass its log with -f";
+            return Some(why.to_owned());
+        }
+        return Some(gap);
+    }
+    // A dump that has the log of one etcd pod should have them all.
+    let of_pods = Vec::from_iter(logs.known().iter().filter_map(|log| log.origin.pod.as_ref()));
+    let has_log = |name: &str| of_pods.iter().any(|log| log.pod == name && !log.previous);
+    let lacking = etcd.members_where(|member| match member.pod {
+        Some(pod) => pod.runs_etcd() && !has_log(&pod.metadata.name),
+        None => false,
+    });
+    if of_pods.is_empty() || lacking.is_empty() {
+        return None;
+    }
+    Some(format!("the input has no current log of {}", words::some_members(&lacking)))
+}
+
+fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
+    let (commands, logged) = (&context.commands, logs::attribute(etcd));
     let mut by_object: BTreeMap<String, Vec<&Logged>> = BTreeMap::new();
-    for entry in logged {
+    for entry in &logged {
         let object = match (entry.owner, &entry.error.side) {
             (Some(at), _) => object(&etcd.members[at]),
             (None, Side::Dialled(id)) if !entry.error.is_own_fault() => format!("member/{id}"),
@@ -62,59 +115,73 @@ fn finding(etcd: &Etcd, object: String, entries: &[&Logged], commands: &Commands
         headline += &format!(": it is valid for {}, not {host}", text::some_of(&names, 3));
     }
     let subject = name.map_or(words::operator(), Subject::MemberCertificates);
-    let finding = Finding::new(&catalogue::PEER_TLS_ERROR_LOGGED, object, message)
+    let mut finding = Finding::new(&catalogue::PEER_TLS_ERROR_LOGGED, object, message)
         .about(subject, headline)
-        .evidence(quotes)
-        .evidence(
-            member.and_then(|member| entries.iter().find_map(|it| other_names(member, it.error))),
-        );
+        .evidence(quotes);
+    if let Some(member) = member {
+        finding =
+            finding.evidence(entries.iter().find_map(|entry| other_names(member, entry.error)));
+    }
+    with_next_step(finding, etcd, member, entries, commands)
+}
 
-    let other_sources: BTreeSet<String> = (entries.iter())
-        .filter_map(|entry| match entry.error.side {
-            Side::Listened { source, .. } => Some(source).filter(|ip| !ip.is_unspecified()),
-            Side::Dialled(_) => None,
-        })
-        .filter(|source| !etcd.members.iter().any(|member| member.addresses().contains(source)))
-        .map(|source| source.to_string())
-        .collect();
-    if !other_sources.is_empty()
-        && !etcd.members.is_empty()
-        && !etcd.members.iter().any(Member::is_obfuscated)
-    {
-        let other_sources = text::some_of(&Vec::from_iter(other_sources), 4);
-        return finding
-            .evidence([format!(
-                "The connections came from {other_sources}, which is not the address of any member"
-            )])
-            .suggest(Next::advice(
-                "Look for routing or NAT that changes the source address between the members. A \
-                 new certificate with the same SANs does not help.",
-            ));
+fn with_next_step(
+    finding: Finding,
+    etcd: &Etcd,
+    member: Option<&Member>,
+    entries: &[&Logged],
+    commands: &Commands,
+) -> Finding {
+    if etcd.members.is_empty() {
+        let next = "Pass the output of `etcdctl member list -w json` and the certificates too.";
+        return finding.suggest(Next::advice(next));
     }
-    match member.is_some_and(|member| member.peer_covered() == Some(false)) {
-        true => finding,
-        false if etcd.members.is_empty() => finding.suggest(Next::advice(
-            "Pass the output of `etcdctl member list -w json` and the certificates too.",
-        )),
-        false => finding.suggest(Next::command(commands.again(["--probe"]))),
+    let foreign = foreign_sources(etcd, entries);
+    if !foreign.is_empty() && !etcd.members.iter().any(Member::is_obfuscated) {
+        let foreign = text::some_of(&Vec::from_iter(foreign), 4);
+        let note =
+            format!("The connections came from {foreign}, which is not the address of any member");
+        let next = "Look for routing or NAT that changes the source address between the members. A \
+            new certificate with the same SANs does not help.";
+        return finding.evidence([note]).suggest(Next::advice(next));
     }
+    // The finding about its certificate has the fix.
+    if member.and_then(Member::peer_covered) == Some(false) {
+        return finding;
+    }
+    finding.suggest(Next::command(commands.again(["--probe"])))
+}
+
+/// The source addresses that are no member's.
+fn foreign_sources(etcd: &Etcd, entries: &[&Logged]) -> BTreeSet<String> {
+    let own = Vec::from_iter(etcd.members.iter().flat_map(Member::addresses));
+    let mut foreign = BTreeSet::new();
+    for entry in entries {
+        if let Side::Listened { source, .. } = entry.error.side
+            && !source.is_unspecified()
+            && !own.contains(&source)
+        {
+            foreign.insert(source.to_string());
+        }
+    }
+    foreign
 }
 
 /// Says so if the error quotes other names than the known certificate has.
 fn other_names(member: &Member, error: &TlsError) -> Option<String> {
-    let (quoted, host) = error.quoted_names().filter(|_| !is_obfuscated(&error.text))?;
+    if is_obfuscated(&error.text) {
+        return None;
+    }
+    let (quoted, host) = error.quoted_names()?;
     let cert = member.in_use(Role::Peer)?;
     let leaf = &cert.chain.leaf;
     let stored: Vec<String> = match Host::new(host) {
         Host::Ip(_) => leaf.ip_addresses.iter().map(IpAddr::to_string).collect(),
         Host::Name(_) => leaf.dns_names.clone(),
     };
-    (stored != quoted).then(|| {
-        let stored = if stored.is_empty() {
-            "no SAN of that type".to_owned()
-        } else {
-            text::some_of(&stored, 8)
-        };
-        format!("A different certificate was served at that time. {} has {stored}", cert.origin)
-    })
+    if stored == quoted {
+        return None;
+    }
+    let stored = if stored.is_empty() { "no SAN of that type" } else { &text::some_of(&stored, 8) };
+    Some(format!("A different certificate was served at that time. {} has {stored}", cert.origin))
 }

@@ -1,23 +1,61 @@
-//! Findings about nodes and pods that disagree with the member list.
+//! Nodes whose addresses disagree with the member list or the certificates.
 
 use std::net::IpAddr;
 
-use triage_health::{Commands, Finding, Next, Severity};
+use triage_health::{Commands, Finding, Severity};
+use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
 use super::advice::advise;
 use super::words::{object, operator, sans, subject};
-use crate::catalogue;
-use crate::evidence::objects::OPENSHIFT_NAMESPACE;
 use crate::model::fix::Fault;
 use crate::model::{Etcd, Layout, Member, Role};
+use crate::{catalogue, needs};
+
+pub static CHECK: Check<Etcd> = Check {
+    name: "nodes",
+    summary: "Each member's address is still an address of its Node",
+    codes: &[&catalogue::NODE_ADDRESS_CHANGED, &catalogue::NODE_ADDRESS_UNCOVERED],
+    needs: &[Needed::<Etcd>::Judged(&[&needs::NODES], gaps)],
+    findings,
+    ..Check::EMPTY
+};
+
+fn gaps(etcd: &Etcd, _: &Context) -> Vec<Gap> {
+    if etcd.members.iter().all(|member| !member.node_ips.is_empty()) {
+        return Vec::new();
+    }
+    if let Some(gap) = etcd.evidence.nodes.gap() {
+        return vec![Gap::new(gap)];
+    }
+    if etcd.members.iter().any(|member| member.node_object.is_some()) {
+        return Vec::new();
+    }
+    let why = match etcd.evidence.list_texts().next() {
+        Some(list) => format!("no member in {} runs on a Node of this cluster", list.origin.name),
+        None => "no member runs on a Node of this cluster".to_owned(),
+    };
+    vec![Gap::new(why)]
+}
+
+fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for member in &etcd.members {
+        if member.has_moved {
+            findings.extend(moved(etcd, member, &context.commands));
+        } else if etcd.layout == Layout::OpenShift && member.peer_covered() == Some(true) {
+            findings.extend(uncovered(etcd, member, &context.commands));
+        }
+    }
+    findings
+}
 
 fn listed(ips: &[IpAddr]) -> String {
     text::some_of(&ips.iter().map(IpAddr::to_string).collect::<Vec<_>>(), 4)
 }
 
-pub fn moved(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
-    let node = member.node.as_ref().filter(|_| member.has_moved)?;
+fn moved(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
+    let node = member.node.as_ref()?;
     let dialled: Vec<IpAddr> = member.peer_urls.iter().filter_map(|url| url.host.ip()).collect();
     let message = format!(
         "The address of node {node} has changed to {}. Peers still dial {}.",
@@ -30,9 +68,8 @@ pub fn moved(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Findin
 }
 
 /// An address that nobody dials, but that OpenShift's operator wants in the certificates.
-pub fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
-    let is_sound = member.peer_covered() == Some(true) && !member.has_moved;
-    let node = member.node.as_ref().filter(|_| is_sound && etcd.layout == Layout::OpenShift)?;
+fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
+    let node = member.node.as_ref()?;
     let cert = member.in_secret(Role::Peer).filter(|cert| member.uncovered(cert).is_empty())?;
     let mut extra = member.node_ips.clone();
     extra.retain(|ip| !cert.chain.leaf.ip_addresses.contains(ip));
@@ -44,10 +81,9 @@ pub fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Fi
          member dials it.",
         listed(&extra)
     );
-    let degraded =
-        etcd.evidence.operator.first().and_then(|it| it.raised("EtcdCertSignerControllerDegraded"));
-    let degraded =
-        degraded.filter(|it| extra.iter().any(|ip| it.message.contains(&ip.to_string())));
+    let signer = etcd.evidence.operator_raised("EtcdCertSignerControllerDegraded");
+    let names_one = |message: &str| extra.iter().any(|ip| message.contains(&ip.to_string()));
+    let degraded = signer.filter(|condition| names_one(&condition.message));
     let cause = match degraded {
         Some(condition) => format!("This is the cause of {}", condition.quote()),
         None => "On 4.6 and 4.7 this makes the etcd operator Degraded".to_owned(),
@@ -59,23 +95,30 @@ pub fn uncovered(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Fi
     Some(advise(finding, etcd, member, Fault::LacksNodeAddress, commands))
 }
 
-/// Up to 4.3 these pods are the only kind, and no leftover.
-pub fn legacy_pods(etcd: &Etcd, commands: &Commands) -> Vec<Finding> {
-    let (evidence, pods) = (etcd.evidence, etcd.evidence.pods());
-    let has_operator = evidence.operator.first().is_some()
-        || !evidence.secrets.known().is_empty()
-        || pods.iter().any(|pod| !pod.is_legacy());
-    let leftovers = pods.iter().filter(|pod| has_operator && pod.is_legacy());
-    let list = ["-n", OPENSHIFT_NAMESPACE, "get", "pods", "-l", "k8s-app=etcd", "-o", "wide"];
-    let findings = leftovers.map(|pod| {
-        let message = format!(
-            "Node {} still runs the etcd pod of OpenShift 4.3. The update to 4.4 has not \
-             finished on this node.",
-            pod.node()
-        );
-        Finding::new(&catalogue::LEGACY_MEMBER_POD, format!("pod/{}", pod.metadata.name), message)
-            .about(operator(), format!("{} still runs the etcd pod of OpenShift 4.3", pod.node()))
-            .suggest(Next::command(commands.client(list)))
-    });
-    findings.collect()
+#[cfg(test)]
+mod tests {
+    use triage_client::Answer;
+
+    use super::*;
+    use crate::evidence::Evidence;
+    use crate::model::fixture::{self, complete, node};
+
+    #[test]
+    fn the_check_is_skipped_without_the_members_nodes() {
+        let cases = [
+            (Answer::default(), Some("not in the input")),
+            (complete([node("m0", "10.0.0.0", "True")]), None),
+            (
+                complete([node("w0", "10.1.0.0", "True")]),
+                Some("no member in file runs on a Node of this cluster"),
+            ),
+        ];
+        for (nodes, expected) in cases {
+            let (evidence, context) = (Evidence { nodes, ..fixture::listed() }, fixture::context());
+            assert_eq!(
+                gaps(&Etcd::of(&evidence, &context), &context),
+                Vec::from_iter(expected.map(Gap::new))
+            );
+        }
+    }
 }

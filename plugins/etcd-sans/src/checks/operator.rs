@@ -1,75 +1,43 @@
-//! Steps that involve OpenShift's etcd operator.
+//! Whether OpenShift's etcd operator runs. Without it, no reissue is safe.
 
-use triage_health::{Commands, Next};
+use triage_health::{Finding, OPERATOR_DOWN};
+use triage_plugin::{Check, Context, Gap, Needed};
 
-use crate::evidence::objects::{OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE};
-use crate::model::Member;
+use super::words;
+use crate::model::{Etcd, Layout};
+use crate::needs;
 
-pub const NO_REVISION: &str = "While a member is down, quorum is not fault tolerant, and the \
-    operator makes no revision. So no Secret reaches the node";
-pub const STUCK: &str = "The rollout cannot end: it waits for this member, and the operator \
-    issues no certificate during a rollout";
+pub static CHECK: Check<Etcd> = Check {
+    name: "operator",
+    summary: "On OpenShift, the etcd operator's conditions and revisions were read",
+    codes: &[&OPERATOR_DOWN],
+    needs: &[Needed::<Etcd>::Judged(
+        &[&needs::OPERATOR, &needs::VERSION, &needs::OPERATOR_DEPLOYMENT, &needs::OPERATOR_PODS],
+        gaps,
+    )],
+    findings,
+    ..Check::EMPTY
+};
 
-pub fn reissue(member: &Member, renew: bool, commands: &Commands) -> Next {
-    let node = member.node_or_name();
-    let flags = [renew.then_some("--renew"), node.starts_with('-').then_some("--")];
-    Next::write(
-        commands.plugin(["reissue"].into_iter().chain(flags.into_iter().flatten()).chain([node])),
-    )
+fn gaps(etcd: &Etcd, context: &Context) -> Vec<Gap> {
+    let evidence = etcd.evidence;
+    if etcd.members.is_empty() || etcd.layout != Layout::OpenShift || evidence.is_before(4) {
+        return Vec::new();
+    }
+    if evidence.operator.first().is_none() {
+        let why = evidence.operator.gap().unwrap_or("there is no etcds/cluster".to_owned());
+        return vec![Gap::new(why)];
+    }
+    if let Some(gap) = Gap::without_deployment(&evidence.operator_deployment, context) {
+        return vec![gap];
+    }
+    let unread = evidence.operator_pods.failed_read().or(evidence.version.failed_read());
+    Vec::from_iter(unread.map(Gap::new))
 }
 
-pub fn show_rollout(commands: &Commands) -> Next {
-    Next::command(commands.client([
-        "get",
-        "etcd",
-        "cluster",
-        "-o",
-        "jsonpath={.status.nodeStatuses}",
-    ]))
-}
-
-pub fn show_log(commands: &Commands) -> Next {
-    Next::command(commands.client([
-        "-n",
-        OPERATOR_NAMESPACE,
-        "logs",
-        "deployment/etcd-operator",
-        "--tail=100",
-    ]))
-}
-
-fn delete<'a>(secrets: impl Iterator<Item = &'a str>, commands: &Commands) -> String {
-    commands.client(["-n", OPENSHIFT_NAMESPACE, "delete", "secret"].into_iter().chain(secrets))
-}
-
-/// The plugin prints these steps, and never runs them.
-pub fn unstick(secrets: &[String], commands: &Commands) -> (Vec<String>, Next) {
-    let steps = "Deleting etcd-all-certs with the faulty Secret makes the operator create both again. \
-        The new revision goes to this member first. This was seen to work on OpenShift 4.18. Back \
-        up etcd first, and run it yourself against the cluster";
-    let names = secrets.iter().map(String::as_str).chain(["etcd-all-certs"]);
-    (vec![STUCK.to_owned(), steps.to_owned()], Next::template(delete(names, commands)))
-}
-
-/// `secrets` are those that the operator must first create again.
-pub fn copy_by_hand(
-    member: &Member,
-    secrets: &[String],
-    commands: &Commands,
-) -> (Vec<String>, Next) {
-    let node = member.node_or_name();
-    let first = match secrets {
-        [] => "Its Secrets are already correct".to_owned(),
-        _ => format!(
-            "First delete the faulty Secrets, and wait for the operator to create them again: {}",
-            delete(secrets.iter().map(String::as_str), commands)
-        ),
-    };
-    let next = Next::advice(format!(
-        "Copy tls.crt and tls.key of the Secrets etcd-peer-{node}, etcd-serving-{node} and \
-         etcd-serving-metrics-{node} to that node. Save them as SECRET.crt and SECRET.key in \
-         /etc/kubernetes/static-pod-resources/etcd-certs/secrets/etcd-all-certs. The member then \
-         joins again. This was seen to work on OpenShift 4.18."
-    ));
-    (vec![NO_REVISION.to_owned(), first], next)
+fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
+    let Some(deployment) = etcd.evidence.operator_deployment.first() else { return Vec::new() };
+    let effect = "No certificate is issued, and no revision is rolled out.";
+    let (now, commands) = (context.now(), &context.commands);
+    Vec::from_iter(Finding::operator_down(deployment, words::operator(), effect, now, commands))
 }

@@ -6,6 +6,7 @@ use super::words::{self, certificates_of, object, subject};
 use crate::catalogue;
 use crate::model::Etcd;
 use crate::model::links::{Link, LinkResult};
+use crate::model::quorum::Quorum;
 
 /// Pairs that are named one by one.
 const PAIRS_SHOWN: usize = 6;
@@ -15,59 +16,54 @@ fn reverse<'a>(etcd: &'a Etcd, link: &Link) -> Option<&'a Link> {
 }
 
 pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
-    let (quorum, members) = (etcd.quorum.as_ref()?, &etcd.members);
-    let has_failure = etcd.links.iter().any(|link| link.result() == LinkResult::Fails);
-    let (needed, voters, fatal) = (quorum.needed, quorum.voters, words::fatal(members, quorum));
-    let (message, severity) = match quorum.survives_restart {
+    let quorum = etcd.quorum.as_ref()?;
+    let has_failure = etcd.has_link(LinkResult::Fails);
+    let severity = match quorum.survives_restart {
         Some(true) => return None,
         None if !has_failure => return None,
+        None => Severity::Warning,
         Some(false) if quorum.can_form && !quorum.has_spare_voter() => return None,
-        None => (
-            format!(
-                "Restarting {fatal} may lose quorum, because some links are not known to work. \
-                 Quorum needs {needed} of {voters} voting members."
-            ),
-            Severity::Warning,
-        ),
-        Some(false) => {
-            let message = match quorum.can_form {
-                true => format!(
-                    "Restarting {fatal} loses quorum. Quorum needs {needed} of \
-                     {voters} voting members."
-                ),
-                false if has_failure => format!(
-                    "If etcd still works, it works only through connections that are already \
-                     open. Do not restart any member. Quorum needs {needed} of {voters} voting \
-                     members."
-                ),
-                false => format!("Fewer than {needed} of the {voters} voting members are up."),
-            };
-            let recovers = quorum.recovers(members, &etcd.links);
-            (message, if recovers { Severity::Warning } else { Severity::Error })
+        Some(false) if quorum.recovers(&etcd.members, &etcd.links) => Severity::Warning,
+        Some(false) => Severity::Error,
+    };
+    let (headline, message) = describe(etcd, quorum, has_failure);
+    let mut finding = Finding::new(&catalogue::QUORUM_AT_RISK, "quorum", message)
+        .about(Subject::Quorum, headline);
+    for member in etcd.voters() {
+        if let Some(sign) = member.down() {
+            let line = format!("{} is down: {}", member.name, words::down(sign));
+            finding = finding.evidence([line]).caused_by([subject(member)]);
         }
-    };
-    let down = (members.iter().filter(|member| !member.is_learner)).filter_map(|member| {
-        Some(format!("{} is down: {}", member.name, words::down(member.down()?)))
-    });
-    let headline = match (quorum.can_form, quorum.survives_restart) {
-        (false, _) if !has_failure => "etcd has lost quorum",
-        (_, None) => "etcd's quorum may not survive a restart",
-        _ => "etcd's quorum would not survive a restart",
-    };
-    let mut at_fault = Vec::new();
-    for member in members.iter().filter(|member| !member.is_learner) {
-        at_fault.extend(member.down().map(|_| subject(member)));
-        at_fault.extend(etcd.is_refused(member).then(|| certificates_of(member)));
+        if etcd.is_refused(member) {
+            finding = finding.caused_by([certificates_of(member)]);
+        }
     }
-    let finding = Finding::new(&catalogue::QUORUM_AT_RISK, "quorum", message)
-        .about(Subject::Quorum, headline)
-        .caused_by(at_fault)
-        .evidence(down)
-        .evidence(weak_pairs(etcd))
-        .suggest(Next::advice(
-            "Do not update, reboot or roll out the control plane until this is fixed.",
-        ));
-    Some(finding.at_most(severity))
+    let next = "Do not update, reboot or roll out the control plane until this is fixed.";
+    Some(finding.evidence(weak_pairs(etcd)).suggest(Next::advice(next)).at_most(severity))
+}
+
+/// The headline, and the message.
+fn describe(etcd: &Etcd, quorum: &Quorum, has_failure: bool) -> (&'static str, String) {
+    let (needed, voters, fatal) =
+        (quorum.needed, quorum.voters, words::fatal(&etcd.members, quorum));
+    let needs = format!("Quorum needs {needed} of {voters} voting members.");
+    if quorum.survives_restart.is_none() {
+        let why = "because some links are not known to work";
+        let message = format!("Restarting {fatal} may lose quorum, {why}. {needs}");
+        return ("etcd's quorum may not survive a restart", message);
+    }
+    let message = if quorum.can_form {
+        format!("Restarting {fatal} loses quorum. {needs}")
+    } else if has_failure {
+        format!(
+            "If etcd still works, it works only through connections that are already open. Do not \
+             restart any member. {needs}"
+        )
+    } else {
+        let message = format!("Fewer than {needed} of the {voters} voting members are up.");
+        return ("etcd has lost quorum", message);
+    };
+    ("etcd's quorum would not survive a restart", message)
 }
 
 /// The pairs of voters that have no link that surely works.
@@ -114,14 +110,36 @@ pub fn snapshot(etcd: &Etcd, at: usize) -> Option<Finding> {
         "{leaders} cannot send a snapshot to this member. If it falls far behind, it cannot \
          catch up."
     );
-    let finding = Finding::new(&catalogue::SNAPSHOT_BLOCKED, object(&members[at]), message).about(
-        subject(&members[at]),
-        format!("etcd member {} cannot get a snapshot", members[at].name),
-    );
-    let finding = finding.caused_by([certificates_of(&members[at])]);
-    Some(
-        finding.evidence([reason]).suggest(Next::advice(
-            "Fix that certificate before this member has any long downtime.",
-        )),
-    )
+    let member = &members[at];
+    let finding = Finding::new(&catalogue::SNAPSHOT_BLOCKED, object(member), message)
+        .about(subject(member), format!("etcd member {} cannot get a snapshot", member.name))
+        .caused_by([certificates_of(member)])
+        .evidence([reason]);
+    let next = "Fix that certificate before this member has any long downtime.";
+    Some(finding.suggest(Next::advice(next)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::Evidence;
+    use crate::model::fixture::{self, LONG_AGO, complete, pod};
+
+    #[test]
+    fn each_member_that_is_down_makes_it_worse() {
+        let cases = [
+            (vec![], None),
+            (vec!["m0"], Some((Severity::Warning, "etcd's quorum would not survive a restart"))),
+            (vec!["m0", "m1"], Some((Severity::Error, "etcd has lost quorum"))),
+        ];
+        for (down, expected) in cases {
+            let openshift_pods = complete(down.iter().map(|name| pod(name, "False", LONG_AGO)));
+            let evidence = Evidence { openshift_pods, ..fixture::listed() };
+            let finding = at_risk(&Etcd::of(&evidence, &fixture::context()));
+            let found = finding
+                .as_ref()
+                .map(|found| (found.severity, found.links.headline.as_deref().unwrap()));
+            assert_eq!(found, expected, "{down:?}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use triage_health::{Commands, Next};
 use triage_plugin::write::Refusal;
 use triage_text as text;
 
-use super::{etcdctl, operator, words};
+use super::{etcdctl, operator_steps, words};
 use crate::evidence::objects::OPERATOR_NAMESPACE;
 use crate::model::guards::{Hazard, Loss, Stopped};
 use crate::model::links::{Link, LinkResult};
@@ -36,16 +36,16 @@ pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
             gap.as_deref().unwrap_or("it has no Node with an InternalIP")
         )),
         NoReissue::WouldLack(member, role, host) => {
-            let ip = member
-                .node_ips
-                .first()
-                .filter(|_| role == Role::Peer && member.old_address().is_none());
-            Refusal::new(format!(
+            let refusal = Refusal::new(format!(
                 "the new {} certificate would not cover {host}. The operator issues it only for {}",
                 role.name(),
                 forecast(role, &member.node_ips).names()
-            ))
-            .suggest(ip.map(|&ip| etcdctl::member_update(etcd, member, ip, commands)))
+            ));
+            if role != Role::Peer || member.old_address().is_some() {
+                return refusal;
+            }
+            let ip = member.node_ips.first();
+            refusal.suggest(ip.map(|&ip| etcdctl::member_update(etcd, member, ip, commands)))
         }
         NoReissue::WouldHave(role, flaw) => Refusal::new(format!(
             "a new {} certificate would be no better, because the operator's signer {}",
@@ -54,7 +54,7 @@ pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
         ))
         .suggest([Next::advice("Fix or rotate the signer and its CA bundle first.")]),
         NoReissue::Stuck(member, secrets) => {
-            let (notes, next) = operator::unstick(&secrets, commands);
+            let (notes, next) = operator_steps::unstick(&secrets, commands);
             let reason = format!("a rollout is in progress, and has stopped at {}", member.name);
             Refusal::new(format!("{reason}. {}", notes.join(". "))).suggest([next])
         }
@@ -64,8 +64,8 @@ pub fn of(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
                     let list = ["-n", OPERATOR_NAMESPACE, "get", "deployment,pods"];
                     Some(Next::command(commands.client(list)))
                 }
-                Hazard::RollingOut { .. } => Some(operator::show_rollout(commands)),
-                Hazard::SignerFailing(_) => Some(operator::show_log(commands)),
+                Hazard::RollingOut { .. } => Some(operator_steps::show_rollout(commands)),
+                Hazard::SignerFailing(_) => Some(operator_steps::show_log(commands)),
                 _ => None,
             };
             Refusal::new(unsafe_because(&hazard)).suggest(next)
@@ -125,22 +125,23 @@ pub fn unsafe_because(hazard: &Hazard) -> String {
             )
         }
         Hazard::Quorum(loss) => quorum_at_risk(loss),
-        Hazard::NoRevision(member) => format!(
-            "{} is down because {}. {}",
-            member.name,
-            member.down().map(words::down).unwrap_or_default(),
-            operator::NO_REVISION
-        ),
+        Hazard::NoRevision(member) => {
+            format!("{}. {}", down_because(member).unwrap_or_default(), operator_steps::NO_REVISION)
+        }
     }
 }
 
+fn down_because(member: &Member) -> Option<String> {
+    Some(format!("{} is down because {}", member.name, words::down(member.down()?)))
+}
+
 fn quorum_at_risk(Loss { members, links, order, restarting, is_certain }: &Loss) -> String {
-    let verdict = match is_certain {
-        true => "quorum would be lost",
-        false => "it is unknown whether quorum would survive",
+    let verdict = if *is_certain {
+        "quorum would be lost"
+    } else {
+        "it is unknown whether quorum would survive"
     };
-    let down = (members.iter())
-        .filter_map(|it| Some(format!("{} is down because {}", it.name, words::down(it.down()?))));
+    let down = members.iter().filter_map(down_because);
     let mut doubts: Vec<_> = (links.iter().filter_map(Link::worst_doubt))
         .map(|doubt| (doubt.cause.result() != LinkResult::Fails, words::doubt(members, doubt)))
         .collect();

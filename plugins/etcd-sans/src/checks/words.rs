@@ -3,13 +3,13 @@
 use triage_health::Subject;
 use triage_text::{one_line, some_of, time};
 
-use crate::model::clients::Client;
+use crate::model::Client;
 use crate::model::dates::{OutOfDate, Purpose};
+use crate::model::elsewhere::Elsewhere;
 use crate::model::goal::Flaw;
-use crate::model::health::Down;
 use crate::model::links::{Cause, Doubt};
 use crate::model::quorum::Quorum;
-use crate::model::sources::Elsewhere;
+use crate::model::signs::Down;
 use crate::model::{Location, Member, MemberCertificate, MemberSource};
 
 /// What a finding is about, as `--ignore` names it.
@@ -81,6 +81,10 @@ pub fn elsewhere(why: Elsewhere) -> &'static str {
 
 pub fn names(members: &[Member], which: impl IntoIterator<Item = usize>) -> String {
     some_of(&which.into_iter().map(|at| &members[at].name).collect::<Vec<_>>(), 7)
+}
+
+pub fn some_members(members: &[&Member]) -> String {
+    some_of(&Vec::from_iter(members.iter().map(|member| &member.name)), 5)
 }
 
 /// The voters whose restart loses quorum: `m0 or m1`.

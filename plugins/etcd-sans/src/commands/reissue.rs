@@ -83,7 +83,8 @@ impl write::Remedy for Remedy {
             Action::Wait(goal) | Action::Write(goal) => goal,
         };
         let node = &goal.node;
-        let mut outcomes: Vec<Outcome> = attempts.iter().map(|it| it.outcome("deleted")).collect();
+        let mut outcomes: Vec<Outcome> =
+            attempts.iter().map(|attempt| attempt.outcome("deleted")).collect();
         outcomes.sort_by(|a, b| a.object.cmp(&b.object));
         if let Some(failed) = outcomes.iter().find(|outcome| outcome.state != State::Done) {
             let failure = Some(format!("{}: {}", failed.object, failed.detail));

@@ -1,8 +1,10 @@
 //! What is known of etcd, and the parsers of its certificates, member lists, health and logs.
 
 pub mod health;
+pub mod member_id;
 pub mod member_list;
 pub mod objects;
+mod pasted;
 pub mod peer_log;
 pub mod pod;
 pub mod texts;
@@ -16,7 +18,7 @@ use texts::Certificates;
 use tls_log::TlsLog;
 use triage_client::{Answer, Document, Missing, Origin, Text};
 use triage_health::object::{
-    ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
+    ClusterVersion, Condition, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
 };
 
 #[derive(Debug, Default)]
@@ -55,7 +57,13 @@ impl Evidence {
         pods
     }
 
-    /// The release, if it is known to be before 4.`minor`.
+    /// The list that etcd's pods are from. `None` if there are none.
+    pub fn pod_list(&self) -> Option<&Answer<EtcdPod>> {
+        let is_openshift = self.pods().first()?.is_openshift();
+        Some(if is_openshift { &self.openshift_pods } else { &self.system_pods })
+    }
+
+    /// Whether the release is known to be before 4.`minor`.
     pub fn is_before(&self, minor: u32) -> bool {
         self.version.first().and_then(ClusterVersion::minor).is_some_and(|own| own < minor)
     }
@@ -85,6 +93,11 @@ impl Evidence {
         // OpenShift 4.8 also lists `unixs://IP:0` endpoints, which always fail.
         replies.health.retain(|row| row.endpoint.scheme != url::Scheme::Unix);
         (replies, damaged)
+    }
+
+    /// A condition of etcd's operator, if it is True.
+    pub fn operator_raised(&self, kind: &str) -> Option<&Condition> {
+        self.operator.first()?.raised(kind)
     }
 
     pub fn secret(&self, name: &str) -> Option<&Secret> {
@@ -123,8 +136,11 @@ impl Evidence {
                     return Err(Missing::Unreadable(why));
                 }
                 // Some forms do not show learners.
-                Some((_, known)) => (known.iter_mut().zip(members))
-                    .for_each(|(known, again)| known.is_learner |= again.is_learner),
+                Some((_, known)) => {
+                    for (known, again) in known.iter_mut().zip(members) {
+                        known.is_learner |= again.is_learner;
+                    }
+                }
                 None => first = Some((name, members)),
             }
         }
@@ -133,7 +149,7 @@ impl Evidence {
 
     fn no_member_list(&self) -> Missing {
         let mut missing = self.fetched_lists.missing().into_iter().chain(self.list_files.missing());
-        match (missing.find(|it| !matches!(it, Missing::NotInInput(_))), self.list_files.first()) {
+        match (missing.find(|missing| !matches!(missing, Missing::NotInInput(_))), self.list_files.first()) {
             (Some(failure), _) => failure.clone(),
             (None, Some(empty)) => Missing::NotInInput(format!("{} is empty", empty.origin.name)),
             (None, None) => Missing::NotInInput(

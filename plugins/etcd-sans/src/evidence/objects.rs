@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
-use triage_health::object::{Meta, NodeRevision, StaticPodOperator, or_default};
-
 use triage_health::certificate::{self, Certificate};
+use triage_health::object::{Meta, NodeRevision, StaticPodOperator, or_default};
 
 pub const OPENSHIFT_NAMESPACE: &str = "openshift-etcd";
 pub const OPERATOR_NAMESPACE: &str = "openshift-etcd-operator";

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-use super::member_list::MemberId;
+use super::member_id::MemberId;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Contact {
@@ -40,12 +40,12 @@ pub fn parse_line(line: &str) -> Option<Contact> {
 
 /// The newest line of each kind about one peer.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Reach {
+pub(crate) struct LastContact {
     pub failed: Option<(Timestamp, String)>,
     pub active: Option<Timestamp>,
 }
 
-impl Reach {
+impl LastContact {
     pub fn add(&mut self, more: Self) {
         self.failed = self.failed.take().max(more.failed);
         self.active = self.active.max(more.active);
@@ -56,7 +56,7 @@ impl Reach {
     }
 }
 
-impl From<Contact> for Reach {
+impl From<Contact> for LastContact {
     fn from(Contact { at, error, .. }: Contact) -> Self {
         Self { active: error.is_none().then_some(at), failed: error.map(|error| (at, error)) }
     }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use serde::Deserialize;
-use triage_health::object::{Condition, Container, Phase, Pod, Status};
+use triage_health::object::{Container, Pod};
 
 use super::objects::OPENSHIFT_NAMESPACE;
 use super::url::{Url, parse_ip};
@@ -21,15 +21,6 @@ impl std::ops::Deref for EtcdPod {
 
 pub fn may_be_etcd(name: &str) -> bool {
     name == "etcd" || name.starts_with("etcd-")
-}
-
-/// A pod that has ended, or is being deleted, is not ready, whatever its condition says.
-pub fn readiness(pod: &Pod) -> Status {
-    let has_ended = matches!(pod.status.phase, Phase::Failed | Phase::Succeeded);
-    if has_ended || pod.metadata.deletion_timestamp.is_some() {
-        return Status::False;
-    }
-    Condition::find(&pod.status.conditions, "Ready").map_or(Status::Unknown, |ready| ready.status)
 }
 
 impl EtcdPod {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use triage_client::{Fold, Line};
 use triage_health::object::or_default;
 
-use crate::evidence::member_list::MemberId;
-use crate::evidence::peer_log::{self, Reach};
+use crate::evidence::member_id::MemberId;
+use crate::evidence::peer_log::{self, LastContact};
 use crate::evidence::url::{is_obfuscated, parse_ip};
 
 /// One of these is in every line that [`parse_line`] or [`peer_log::parse_line`] takes.
@@ -145,7 +145,7 @@ fn without_request(error: &str) -> &str {
     let (before, cause) =
         error.split_at(error.find("x509: ").or_else(|| error.find("remote error: ")).unwrap_or(0));
     // The JSON log quotes a whole line of the text log, which has the cause in brackets.
-    cause.strip_suffix(')').filter(|_| before.contains(" (")).unwrap_or(cause)
+    if before.contains(" (") { cause.strip_suffix(')').unwrap_or(cause) } else { cause }
 }
 
 fn between<'a>(line: &'a str, start: &str, end: &str) -> Option<&'a str> {
@@ -206,7 +206,7 @@ impl Repeats {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TlsLog {
     pub errors: BTreeMap<TlsError, Repeats>,
-    pub peers: BTreeMap<MemberId, Reach>,
+    pub peers: BTreeMap<MemberId, LastContact>,
     /// The lines with a certificate error that could not be read.
     pub damaged: usize,
 }
@@ -233,7 +233,7 @@ impl Fold for TlsLog {
 
     fn newest(&self) -> Option<Timestamp> {
         let errors = self.errors.values().map(|repeats| repeats.last);
-        errors.chain(self.peers.values().map(Reach::newest)).max().flatten()
+        errors.chain(self.peers.values().map(LastContact::newest)).max().flatten()
     }
 }
 

@@ -14,13 +14,12 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde::Serialize;
 use triage_client::{Error, Missing, Origin};
+use triage_health::certificate;
 
-use super::pki_dir;
-use super::tls::{self, ServerCheck};
+use super::{pki_dir, tls};
 use crate::args::EvidenceFlags;
 use crate::evidence::member_list;
 use crate::evidence::url::{Scheme, Url};
-use triage_health::certificate;
 
 const LARGEST_REPLY: usize = 1 << 20;
 
@@ -61,8 +60,7 @@ impl Endpoints {
             None if endpoints.iter().any(Url::is_tls) => return Err(usage("https needs --cacert")),
             None => Vec::new(),
         };
-        let builder = tls::builder(ServerCheck::SignedBy(roots))
-            .map_err(|error| Error::Failed(error.to_string()))?;
+        let builder = tls::trusting(roots).map_err(Error::Failed)?;
         let config = match (&flags.cert, &flags.key) {
             (None, None) => builder.with_no_client_auth(),
             (Some(cert), Some(key)) => {

@@ -12,7 +12,7 @@ use triage_client::{Missing, Origin};
 use triage_health::object::Status;
 use triage_text as text;
 
-use crate::evidence::pod::{EtcdPod, readiness};
+use crate::evidence::pod::EtcdPod;
 use crate::evidence::{health, member_list};
 
 /// etcdctl gives up by itself after 5 seconds; the rest is for reaching the kubelet.
@@ -25,7 +25,7 @@ pub async fn member_list<'a>(
     mut pods: Vec<&'a EtcdPod>,
 ) -> Result<(&'a EtcdPod, String), Missing> {
     let check = |list: &str| member_list::parse(list).map(drop);
-    pods.sort_by_key(|pod| readiness(pod) != Status::True);
+    pods.sort_by_key(|pod| pod.readiness() != Status::True);
     let mut failures = Vec::new();
     for pod in pods {
         let name = &pod.metadata.name;
@@ -105,7 +105,7 @@ async fn run(
     let exec = async {
         let parameters = AttachParams::default().container(container);
         let mut process =
-            pods.exec(&pod.metadata.name, command, &parameters).await.map_err(refusal)?;
+            pods.exec(&pod.metadata.name, command, &parameters).await.map_err(exec_failure)?;
         // The pipes are small, so a stream that is not being read blocks the other.
         let (stdout, stderr) = tokio::join!(drain(process.stdout()), drain(process.stderr()));
         let status = match process.take_status() {
@@ -133,7 +133,7 @@ async fn drain(stream: Option<impl AsyncRead + Unpin>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn refusal(error: kube::Error) -> Failure {
+fn exec_failure(error: kube::Error) -> Failure {
     match error {
         kube::Error::UpgradeConnection(UpgradeConnectionError::ProtocolSwitch(status)) => {
             Failure::Status {

@@ -32,11 +32,17 @@ impl Failure {
     }
 }
 
-struct Asked<'a> {
+struct EndpointReplies<'a> {
     url: &'a Url,
     read: Result<(), Failure>,
     status: Option<Status>,
     alarms: Option<AlarmList>,
+}
+
+impl EndpointReplies<'_> {
+    fn status_row(&self) -> Option<StatusRow<'_>> {
+        Some(StatusRow { endpoint: self.url.to_string(), status: self.status.as_ref()? })
+    }
 }
 
 pub async fn ask(
@@ -44,67 +50,73 @@ pub async fn ask(
     members: &[Listed],
 ) -> Vec<(Origin, Result<String, Missing>)> {
     let named = endpoints.urls();
-    let is_in = |urls: &[Url], url: &Url| urls.iter().any(|it| it.has_same_address(url));
     // A member's loopback URL is this machine's only if the endpoint's is.
     let is_local = named.iter().any(|url| url.host.is_loopback());
-    let mut listed: Vec<Url> = members.iter().flat_map(|it| it.client_urls.clone()).collect();
+    let mut listed = Vec::from_iter(members.iter().flat_map(|member| member.client_urls.clone()));
     listed.retain(|url| url.scheme != Scheme::Unix && (is_local || !url.host.is_loopback()));
     let is_peer_url = |url: &Url| members.iter().any(|member| is_in(&member.peer_urls, url));
     let others = named.iter().filter(|url| !is_in(&listed, url) && !is_peer_url(url));
     let mut asked = join_all(listed.iter().chain(others).map(|url| ask_one(endpoints, url))).await;
-    asked.retain(|it| it.status.is_some() || is_in(&listed, it.url));
+    asked.retain(|one| one.status.is_some() || is_in(&listed, one.url));
 
-    let is_reachable = asked.iter().any(|it| it.status.is_some() && is_in(&listed, it.url));
-    let voters = members.iter().filter(|member| !member.is_learner);
-    let has_failed = |member: &&Listed| {
-        let mut own = asked.iter().filter(|it| is_in(&member.client_urls, it.url));
-        own.all(|it| it.read.is_err())
-    };
-    // A read needs quorum. If one worked, most members are up, and a firewall hides them.
-    let is_hidden = asked.iter().any(|it| it.read.is_ok())
-        && voters.clone().filter(has_failed).count() * 2 >= voters.count();
+    let is_reachable = asked.iter().any(|one| one.status.is_some() && is_in(&listed, one.url));
+    let is_hidden = is_behind_firewall(&asked, members);
     let (mut health, mut replies) = (Vec::new(), Vec::new());
-    for Asked { url, read, .. } in &asked {
-        let shows_down = |failure: &Failure| match failure {
-            Failure::Other(_) => false,
-            _ if is_in(named, url) => true,
-            Failure::Refused(_) => !is_hidden,
-            Failure::Silent(_) => !is_hidden && is_reachable,
+    for EndpointReplies { url, read, .. } in &asked {
+        let is_about_member = match read {
+            Ok(()) => true,
+            Err(Failure::Other(_)) => false,
+            Err(Failure::Refused(_)) => is_in(named, url) || !is_hidden,
+            Err(Failure::Silent(_)) => is_in(named, url) || (!is_hidden && is_reachable),
         };
-        let endpoint = url.to_string();
-        match read {
-            Err(failure) if !shows_down(failure) => {
-                let why = format!("cannot ask {url} from this machine: {}", failure.cause());
-                replies.push((Origin::named(endpoint), Err(Missing::Unreadable(why))));
-            }
-            _ => {
-                let error = read.as_ref().err().map(Failure::cause);
-                health.push(HealthRow { endpoint, health: error.is_none(), error });
-            }
+        let (endpoint, error) = (url.to_string(), read.as_ref().err().map(Failure::cause));
+        if is_about_member {
+            health.push(HealthRow { endpoint, health: error.is_none(), error });
+        } else {
+            let why = format!("cannot ask {url} from this machine: {}", error.unwrap_or_default());
+            replies.push((Origin::named(endpoint), Err(Missing::Unreadable(why))));
         }
     }
-    let status = asked.iter().filter_map(|it| {
-        Some(StatusRow { endpoint: it.url.to_string(), status: it.status.as_ref()? })
-    });
-    let status: Vec<StatusRow> = status.collect();
-    let texts = [
-        ("health", (!health.is_empty()).then(|| serde_json::to_string(&health))),
-        ("status", (!status.is_empty()).then(|| serde_json::to_string(&status))),
-        ("alarms", asked.iter().find_map(|it| it.alarms.as_ref()).map(serde_json::to_string)),
-    ];
-    replies.extend(texts.into_iter().filter_map(|(what, text)| {
-        Some((Origin::named(format!("{what} from --endpoints")), Ok(text?.ok()?)))
-    }));
+    let status = Vec::from_iter(asked.iter().filter_map(EndpointReplies::status_row));
+    if !health.is_empty() {
+        replies.extend(as_json("health", &health));
+    }
+    if !status.is_empty() {
+        replies.extend(as_json("status", &status));
+    }
+    if let Some(alarms) = asked.iter().find_map(|one| one.alarms.as_ref()) {
+        replies.extend(as_json("alarms", alarms));
+    }
     replies
 }
 
-async fn ask_one<'a>(endpoints: &Endpoints, url: &'a Url) -> Asked<'a> {
+fn is_in(urls: &[Url], url: &Url) -> bool {
+    urls.iter().any(|known| known.has_same_address(url))
+}
+
+/// A read needs quorum. So if one worked, most members are up, though half of them seem down.
+fn is_behind_firewall(asked: &[EndpointReplies], members: &[Listed]) -> bool {
+    let answered = Vec::from_iter(asked.iter().filter(|one| one.read.is_ok()).map(|one| one.url));
+    let has_answered = |member: &Listed| answered.iter().any(|url| is_in(&member.client_urls, url));
+    let voters = Vec::from_iter(members.iter().filter(|member| !member.is_learner));
+    let failed = voters.iter().filter(|member| !has_answered(member)).count();
+    !answered.is_empty() && failed * 2 >= voters.len()
+}
+
+fn as_json(what: &str, reply: &impl Serialize) -> Option<(Origin, Result<String, Missing>)> {
+    let json = serde_json::to_string(reply).ok()?;
+    Some((Origin::named(format!("{what} from --endpoints")), Ok(json)))
+}
+
+async fn ask_one<'a>(endpoints: &Endpoints, url: &'a Url) -> EndpointReplies<'a> {
     let limit = endpoints.limit.min(LONGEST_CALL);
     let read = || async {
         let request = Range { key: b"health".to_vec() };
         match endpoints.call::<()>(url, "KV/Range", request).await {
             // As for etcdctl, a denied read has passed through raft.
-            Err(error) if error.downcast_ref().is_some_and(|it: &GrpcStatus| it.code == "7") => {
+            Err(error)
+                if error.downcast_ref().is_some_and(|status: &GrpcStatus| status.code == "7") =>
+            {
                 Ok(())
             }
             outcome => outcome,
@@ -117,7 +129,7 @@ async fn ask_one<'a>(endpoints: &Endpoints, url: &'a Url) -> Asked<'a> {
         within(limit, endpoints.call(url, "Maintenance/Status", ())),
         within(limit, endpoints.call(url, "Maintenance/Alarm", ())),
     );
-    Asked { url, read, status: status.ok(), alarms: alarms.ok() }
+    EndpointReplies { url, read, status: status.ok(), alarms: alarms.ok() }
 }
 
 async fn within<T>(
@@ -128,7 +140,10 @@ async fn within<T>(
     tokio::time::timeout(limit, call).await.map_err(silent)?.map_err(|error| {
         let cause = error.root_cause().to_string();
         // 4 is DEADLINE_EXCEEDED, and 14 UNAVAILABLE.
-        if error.downcast_ref().is_some_and(|it: &GrpcStatus| matches!(&*it.code, "4" | "14")) {
+        if error
+            .downcast_ref()
+            .is_some_and(|status: &GrpcStatus| matches!(&*status.code, "4" | "14"))
+        {
             return Failure::Refused(cause);
         }
         match error.downcast_ref().map(io::Error::kind) {

@@ -12,15 +12,20 @@ pub async fn fetch(gathered: &mut Gathered, endpoints: Option<&Endpoints>, evide
     let _progress = Progress::start("Asking etcd for its members and their health");
     let pods = evidence.pods();
     // The variable may be left over from other work, so the cluster's own list is read too.
-    let wants_exec = !pods.is_empty() && endpoints.is_none_or(|it| it.is_from_variable);
-    let cluster = gathered.cluster().filter(|_| wants_exec);
-    let (mut direct, by_exec) =
-        tokio::join!(async { Some((endpoints?, endpoints?.member_list().await)) }, async {
-            Some((cluster.as_ref()?, exec::member_list(cluster.as_ref()?, pods).await))
-        },);
+    let wants_exec = !pods.is_empty() && endpoints.is_none_or(|named| named.is_from_variable);
+    let cluster = if wants_exec { gathered.cluster() } else { None };
+    let ask_endpoints = async { Some((endpoints?, endpoints?.member_list().await)) };
+    let ask_pods = async {
+        let cluster = cluster.as_ref()?;
+        Some((cluster, exec::member_list(cluster, pods).await))
+    };
+    let (mut direct, by_exec) = tokio::join!(ask_endpoints, ask_pods);
     let listed = |text: &str| member_list::parse(text).unwrap_or_default();
     if let Some((endpoints, Ok((origin, list)))) = &direct {
-        let own = by_exec.as_ref().and_then(|(_, outcome)| Some(listed(&outcome.as_ref().ok()?.1)));
+        let own = match &by_exec {
+            Some((_, Ok((_, own)))) => Some(listed(own)),
+            _ => None,
+        };
         if endpoints.is_from_variable && sources::is_other_etcd(&listed(list), own, evidence) {
             gathered.supply(&needs::OTHER_LIST, origin.clone(), Ok(list));
             direct = None;

@@ -12,14 +12,18 @@ use std::time::Duration;
 use endpoints::Endpoints;
 use futures::future::join_all;
 use triage_client::cluster::Cluster;
-use triage_client::{Answer, Clock, Error, Gathered, Missing, Needs, Origin, PodLog, Progress};
+use triage_client::{
+    Answer, Clock, Error, Gathered, Missing, Needs, Origin, PodLog, Progress, probe,
+};
 use triage_health::object::StaticPodOperator;
-use triage_plugin::Source;
+use triage_plugin::{CheckList, Source};
 
 use crate::args::EvidenceFlags;
+use crate::checks::CHECKS;
 use crate::evidence::Evidence;
 use crate::evidence::objects::Secret;
 use crate::evidence::pod::EtcdPod;
+use crate::evidence::url::Url;
 use crate::model::Membership;
 use crate::needs;
 
@@ -48,10 +52,12 @@ impl Gather {
         let endpoints = Endpoints::new(flags, source.is_live())?;
         let pki_files = pki_dir::read_all(&flags.pki_dir)?;
         // ETCDCTL_CACERT may be set for another cluster than the one that is being read.
-        let cacert = match flags.cacert.as_deref().filter(|_| endpoints.is_some() || flags.probe) {
-            Some(path) => Some((Origin::named(path.display().to_string()), pki_dir::read(path)?)),
-            None => None,
-        };
+        let mut cacert = None;
+        if let Some(path) = &flags.cacert
+            && (endpoints.is_some() || flags.probe)
+        {
+            cacert = Some((Origin::named(path.display().to_string()), pki_dir::read(path)?));
+        }
         Ok(Self {
             for_reissue: false,
             endpoints,
@@ -77,6 +83,26 @@ impl Gather {
         }
     }
 
+    /// Adds the files that the flags name. What is read on this machine is judged by its clock.
+    fn supply_own_evidence(&self, gathered: &mut Gathered, source: &Source) {
+        for (origin, pem) in &self.pki_files {
+            gathered.supply(&needs::CERTIFICATE_FILES, origin.clone(), Ok(pem));
+        }
+        if let Some((origin, pem)) = &self.cacert {
+            gathered.supply(&needs::CACERT, origin.clone(), Ok(pem));
+        }
+
+        let has_undated_files = gathered.clock() == Some(Clock::NewestInFiles)
+            && gathered.has_texts(&needs::CERTIFICATE_FILES);
+        if self.has_own_evidence() || self.probe_timeout.is_some() || has_undated_files {
+            gathered.use_wall_clock();
+        }
+        if source.is_live() && self.has_own_evidence() && gathered.cluster().is_none() {
+            let urls = self.endpoints.iter().flat_map(Endpoints::urls).map(ToString::to_string);
+            gathered.set_source(urls.chain(self.pki_dirs.clone()).collect::<Vec<_>>().join(", "));
+        }
+    }
+
     fn has_own_evidence(&self) -> bool {
         self.endpoints.is_some() || !self.pki_files.is_empty()
     }
@@ -85,8 +111,11 @@ impl Gather {
 impl triage_plugin::Gather for Gather {
     type Evidence = Evidence;
 
+    fn checks(&self) -> Option<&'static dyn CheckList> {
+        Some(&CHECKS)
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        needs.add_all(needs::ALL);
         if self.for_reissue {
             needs.leave_out(&needs::SYSTEM_PODS);
         }
@@ -120,25 +149,10 @@ impl triage_plugin::Gather for Gather {
         evidence.other_lists = gathered.texts(&needs::OTHER_LIST);
         evidence.health = gathered.texts(&needs::HEALTH);
         if let Some(timeout) = self.probe_timeout {
-            probe(gathered, &evidence, timeout).await;
+            probe_members(gathered, &evidence, timeout).await;
         }
         gathered.read_pod_logs(&needs::LOGS, pod_logs(&evidence), LOG_LINES).await;
-        for (origin, pem) in &self.pki_files {
-            gathered.supply(&needs::CERTIFICATE_FILES, origin.clone(), Ok(pem));
-        }
-        if let Some((origin, pem)) = &self.cacert {
-            gathered.supply(&needs::CACERT, origin.clone(), Ok(pem));
-        }
-
-        let has_undated_files = gathered.clock() == Some(Clock::NewestInFiles)
-            && gathered.has_texts(&needs::CERTIFICATE_FILES);
-        if self.has_own_evidence() || self.probe_timeout.is_some() || has_undated_files {
-            gathered.use_wall_clock();
-        }
-        if source.is_live() && self.has_own_evidence() && gathered.cluster().is_none() {
-            let urls = self.endpoints.iter().flat_map(Endpoints::urls).map(ToString::to_string);
-            gathered.set_source(urls.chain(self.pki_dirs.clone()).collect::<Vec<_>>().join(", "));
-        }
+        self.supply_own_evidence(gathered, source);
         evidence.certificate_files = gathered.texts(&needs::CERTIFICATE_FILES);
         evidence.cacert = gathered.texts(&needs::CACERT);
         evidence.probes = gathered.texts(&needs::PROBES);
@@ -179,24 +193,22 @@ pub async fn read_rollout(cluster: &Cluster) -> (Answer<StaticPodOperator>, Answ
     (cluster.read(needs::OPERATOR.query()).await, cluster.read(needs::SECRETS.query()).await)
 }
 
-async fn probe(gathered: &mut Gathered, evidence: &Evidence, limit: Duration) {
+async fn probe_members(gathered: &mut Gathered, evidence: &Evidence, limit: Duration) {
     let _progress = Progress::start("Probing the members");
     let members = Membership::of(evidence).listed.into_known();
     let urls = members.iter().flat_map(|member| member.peer_urls.iter().chain(&member.client_urls));
-    let probes =
-        urls.filter(|url| url.is_tls() && !url.host.is_obfuscated()).map(|url| async move {
-            let served = tls::within(limit, tls::served_certificates(url)).await;
-            (
-                url,
-                served.map_err(|cause| Missing::Unreadable(format!("cannot probe {url}: {cause}"))),
-            )
-        });
-    for (url, served) in join_all(probes).await {
-        gathered.supply(
-            &needs::PROBES,
-            Origin::named(url.to_string()),
-            served.as_deref().map_err(Clone::clone),
-        );
+    let urls = Vec::from_iter(urls.filter(|url| url.is_tls() && !url.host.is_obfuscated()));
+    let ask = |url: &&Url| {
+        let (host, port) = (url.host.to_string(), url.port);
+        async move { probe::served(&host, port, limit).await }
+    };
+    for (url, served) in urls.iter().zip(join_all(urls.iter().map(ask)).await) {
+        // etcd ends every handshake that has no client certificate, so that failure says nothing.
+        let pem = match &served {
+            Ok(served) => Ok(served.pem.as_str()),
+            Err(cause) => Err(Missing::Unreadable(format!("cannot probe {url}: {cause}"))),
+        };
+        gathered.supply(&needs::PROBES, Origin::named(url.to_string()), pem);
     }
 }
 

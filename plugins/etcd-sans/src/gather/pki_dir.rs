@@ -47,7 +47,8 @@ fn this_host(folder: &Path) -> Option<String> {
 
 fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
     let below = ETCD_FOLDERS.iter().map(|folder| given.join(folder)).find(|path| path.is_dir());
-    let walk = walkdir::WalkDir::new(below.as_deref().unwrap_or(given));
+    let folder = below.as_deref().unwrap_or(given);
+    let walk = walkdir::WalkDir::new(folder);
     let mut paths = Vec::new();
     for entry in walk.max_depth(DEEPEST).sort_by_file_name() {
         let entry = entry.map_err(|error| {
@@ -62,14 +63,14 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
         }
     }
     // kubeadm keeps the API server's client certificate one folder up.
-    let folder = std::path::absolute(below.as_deref().unwrap_or(given)).unwrap_or_default();
-    let client =
-        below.as_deref().unwrap_or(given).parent().filter(|_| folder.ends_with("pki/etcd"));
-    paths.extend(client.map(|pki| pki.join("apiserver-etcd-client.crt")).filter(|it| it.is_file()));
-    match paths.is_empty() {
-        true => Err(Error::file(given, "it has no .crt or .pem file")),
-        false => Ok(paths),
+    if std::path::absolute(folder).unwrap_or_default().ends_with("pki/etcd") {
+        let client = folder.parent().map(|pki| pki.join("apiserver-etcd-client.crt"));
+        paths.extend(client.filter(|path| path.is_file()));
     }
+    if paths.is_empty() {
+        return Err(Error::file(given, "it has no .crt or .pem file"));
+    }
+    Ok(paths)
 }
 
 /// The certificates of one file, and nothing else of it.

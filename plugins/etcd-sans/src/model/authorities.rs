@@ -1,9 +1,13 @@
 //! The CAs that each member trusts.
 
-use super::files::{self, AuthorityFile};
-use super::{Location, Member, Role};
-use crate::evidence::Evidence;
 use triage_health::certificate::{self, Certificate, Trust};
+
+use super::certificate::Role;
+use super::files::AuthorityFile;
+use super::member::Member;
+use super::owners::owner_by_path;
+use super::paths::folder;
+use crate::evidence::Evidence;
 
 /// OpenShift's ConfigMaps and their keys. For each role, the first that exists counts: an updated
 /// cluster keeps those of earlier releases.
@@ -20,37 +24,25 @@ pub fn is_bundle(name: &str) -> bool {
     BUNDLES.iter().any(|(_, bundle, _)| *bundle == name)
 }
 
-/// By role. None means that they are not known.
-#[derive(Debug, Clone, Default)]
-pub struct Roots([Vec<Certificate>; 3]);
-
-impl Roots {
-    pub fn of(&self, role: Role) -> &[Certificate] {
-        &self.0[role as usize]
-    }
-}
-
 /// A member trusts the CA files beside its own certificates; failing those, the cluster's bundle;
 /// and failing that, whatever the others trust.
 pub(super) fn assign(evidence: &Evidence, files: &[AuthorityFile], members: &mut [Member]) {
-    let owners: Vec<Option<usize>> =
-        files.iter().map(|file| files::owner_by_path(&file.path, members)).collect();
     for role in Role::ALL {
-        let files = || files.iter().zip(&owners).filter(|(file, _)| file.roles.contains(&role));
+        let files = Vec::from_iter(files.iter().filter(|file| file.roles.contains(&role)));
         let common = bundle(evidence, role)
-            .or_else(|| merged(files().map(|(file, _)| file)))
+            .or_else(|| merged(files.iter().copied()))
             .or_else(|| cacert(evidence, role, members));
-        for (at, member) in members.iter_mut().enumerate() {
-            let is_beside = |path| {
-                let mut own =
-                    member.certificates.iter().filter(|cert| cert.location == Location::File);
-                own.any(|cert| files::folder(&cert.origin) == files::folder(path))
-            };
-            let own =
-                files().filter(|(file, owner)| owner.map_or(is_beside(&file.path), |it| it == at));
-            let roots = merged(own.map(|(file, _)| file)).or_else(|| common.clone());
-            member.roots.0[role as usize] = roots.unwrap_or_default();
+        for at in 0..members.len() {
+            let own = merged(files.iter().copied().filter(|file| is_of_member(file, at, members)));
+            members[at].roots.0[role as usize] = own.or(common.clone()).unwrap_or_default();
         }
+    }
+}
+
+fn is_of_member(file: &AuthorityFile, at: usize, members: &[Member]) -> bool {
+    match owner_by_path(&file.path, members) {
+        Some(owner) => owner == at,
+        None => members[at].files().any(|cert| folder(&cert.origin) == folder(&file.path)),
     }
 }
 

@@ -2,11 +2,10 @@
 
 use jiff::{SignedDuration, Timestamp};
 use triage_client::Clock;
+use triage_health::certificate::{Certificate, Chain, Trust};
 use triage_plugin::Context;
 
-use super::Role;
-use super::clients::Client;
-use triage_health::certificate::{Certificate, Chain, Trust};
+use super::certificate::{Client, Role};
 
 const WARNING_PERIOD: SignedDuration = SignedDuration::from_hours(30 * 24);
 

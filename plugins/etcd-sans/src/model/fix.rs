@@ -3,14 +3,15 @@
 
 use std::net::IpAddr;
 
+use triage_health::certificate::Trust;
+
 use super::dates::{Dated, Purpose, ca_expiry};
 use super::guards::Hazard;
-use super::health::Health;
 use super::reissue::{self, NoReissue, Reissue, Request};
 use super::rollout::{self, Delivery};
+use super::signs::Health;
 use super::{Etcd, Layout, Location, Member, MemberCertificate, Role};
 use crate::evidence::url::Url;
-use triage_health::certificate::Trust;
 
 /// What is wrong with a member.
 #[derive(Clone, Copy)]
@@ -21,7 +22,7 @@ pub enum Fault<'a> {
     /// Its Node has an address that nobody dials, and that its certificates lack.
     LacksNodeAddress,
     Moved,
-    Dates(&'a [Dated<'a>]),
+
     Untrusted(&'a [&'a MemberCertificate]),
     Unfit(&'a [&'a MemberCertificate]),
     /// The certificate in use is not the stored one.
@@ -64,7 +65,7 @@ pub enum Fix<'a> {
         new: IpAddr,
     },
     RestoreAddress,
-    Issue(Issuer, Vec<Purpose>, Need<'a>),
+    Issue(Issuer, Vec<Purpose>, Requirement<'a>),
     RenewWithKubeadm(Vec<Purpose>),
     RenewByRestart(&'static str),
     /// OpenShift's operator renews it, and has not.
@@ -99,7 +100,7 @@ impl Issuer {
 
 /// What a new certificate must have.
 #[derive(Debug, Clone, Copy)]
-pub enum Need<'a> {
+pub enum Requirement<'a> {
     /// Without quorum, changing the peer URL is no way out.
     Hosts {
         urls: &'a [&'a Url],
@@ -119,7 +120,7 @@ impl<'a> Fix<'a> {
             None => Self::by_operator(etcd, member, renew),
         };
         let roles = |certs: &[&MemberCertificate]| -> Vec<Role> {
-            certs.iter().map(|it| it.role).collect()
+            certs.iter().map(|cert| cert.role).collect()
         };
         match fault {
             Fault::LacksHosts(cert, urls) if is_openshift => {
@@ -129,23 +130,22 @@ impl<'a> Fix<'a> {
                 Self::after_move(etcd, member)
             }
             Fault::LacksHosts(cert, urls) => {
-                let is_lost = etcd.quorum.as_ref().is_some_and(|quorum| !quorum.can_form);
-                let is_quorum_lost = is_lost && cert.role == Role::Peer;
-                issue(&[cert.role], Need::Hosts { urls, is_quorum_lost }, false)
+                let is_quorum_lost = etcd.is_quorum_lost() && cert.role == Role::Peer;
+                issue(&[cert.role], Requirement::Hosts { urls, is_quorum_lost }, false)
             }
             Fault::LacksSource if member.has_moved => Self::after_move(etcd, member),
             Fault::LacksSource | Fault::LacksNodeAddress => {
-                issue(&[Role::Peer], Need::OwnAddress, false)
+                issue(&[Role::Peer], Requirement::OwnAddress, false)
             }
             Fault::Moved => Self::after_move(etcd, member),
-            Fault::Dates(certs) => Self::for_dates(etcd, Some(member), certs),
+
             Fault::Untrusted(certs)
-                if certs.iter().any(|it| matches!(member.trust(it), Trust::Until(_))) =>
+                if certs.iter().any(|cert| matches!(member.trust(cert), Trust::Until(_))) =>
             {
                 Self::ShareCa
             }
-            Fault::Untrusted(certs) => issue(&roles(certs), Need::SameNames, true),
-            Fault::Unfit(certs) => issue(&roles(certs), Need::UsagesAndName, true),
+            Fault::Untrusted(certs) => issue(&roles(certs), Requirement::SameNames, true),
+            Fault::Unfit(certs) => issue(&roles(certs), Requirement::UsagesAndName, true),
             Fault::Differs if is_openshift => Self::delivery(etcd, member, Self::CheckRollout),
             Fault::Differs => Self::CheckServedFile,
         }
@@ -154,26 +154,26 @@ impl<'a> Fix<'a> {
     /// One fix for all of these certificates.
     pub fn for_dates(etcd: &'a Etcd, member: Option<&'a Member>, certs: &[Dated]) -> Self {
         let as_of = etcd.as_of;
-        if certs
-            .iter()
-            .any(|it| ca_expiry(it.chain, it.roots).is_some_and(|end| as_of.is_soon(end)))
-        {
+        let mut ca_ends = certs.iter().filter_map(|cert| ca_expiry(cert.chain, cert.roots));
+        if ca_ends.any(|end| as_of.is_soon(end)) {
             return Self::ReplaceCa;
         }
-        let due = certs.iter().filter(|it| as_of.is_soon(it.chain.leaf.not_after));
-        let due: Vec<Purpose> = due.map(|it| it.purpose).collect();
+        let due = certs.iter().filter(|cert| as_of.is_soon(cert.chain.leaf.not_after));
+        let due: Vec<Purpose> = due.map(|cert| cert.purpose).collect();
         if due.is_empty() {
             return Self::CheckClocks;
         }
-        let is_kubeadms = |it: &Purpose| it.kubeadm_name().is_some();
+        let is_kubeadms = |purpose: &Purpose| purpose.kubeadm_name().is_some();
         match (Issuer::of(etcd.layout), member) {
             (Some(Issuer::Kubeadm), _) if due.iter().all(is_kubeadms) => {
                 Self::RenewWithKubeadm(due)
             }
             (Some(Issuer::Service(service)), _) => Self::RenewByRestart(service),
-            (Some(Issuer::Talos), _) => Self::Issue(Issuer::Talos, due, Need::SameNames),
-            (Some(_), _) => Self::Issue(Issuer::User, due, Need::SameNames),
-            (None, Some(member)) if due.iter().any(|it| matches!(it, Purpose::Member(_))) => {
+            (Some(Issuer::Talos), _) => Self::Issue(Issuer::Talos, due, Requirement::SameNames),
+            (Some(_), _) => Self::Issue(Issuer::User, due, Requirement::SameNames),
+            (None, Some(member))
+                if due.iter().any(|purpose| matches!(purpose, Purpose::Member(_))) =>
+            {
                 Self::by_operator(etcd, member, true)
             }
             (None, _) => Self::CheckOperator,
@@ -186,16 +186,18 @@ impl<'a> Fix<'a> {
         cert: &MemberCertificate,
         urls: &[&Url],
     ) -> Self {
-        let secret = member.in_secret(cert.role).filter(|_| cert.location != Location::Secret);
-        if secret.is_some_and(|secret| member.uncovered(secret).is_empty()) {
+        if let Some(secret) = member.in_secret(cert.role)
+            && cert.location != Location::Secret
+            && member.uncovered(secret).is_empty()
+        {
             return Self::delivery(etcd, member, Self::AwaitRollout);
         }
         // Without the Node, the address in the URL may well be the node's.
         let is_issued = |ip| member.node_ips.is_empty() || member.node_ips.contains(&ip);
-        match urls.iter().all(|url| url.host.ip().is_some_and(is_issued)) {
-            true => Self::by_operator(etcd, member, false),
-            false => Self::change_url(member, cert.role),
+        if urls.iter().all(|url| url.host.ip().is_some_and(is_issued)) {
+            return Self::by_operator(etcd, member, false);
         }
+        Self::change_url(member, cert.role)
     }
 
     fn by_operator(etcd: &'a Etcd, member: &'a Member, renew: bool) -> Self {
@@ -236,16 +238,17 @@ impl<'a> Fix<'a> {
     }
 
     fn after_move(etcd: &Etcd, member: &Member) -> Self {
-        match (etcd.layout, member.node_ips.first(), member.old_address()) {
-            (_, Some(&new), Some(old)) => Self::RestoreNodeAddress { old, new },
-            (Layout::K3s | Layout::Rke2, ..) | (_, None, _) => Self::RestoreAddress,
-            (_, Some(&ip), None) => {
-                let cert = member.in_use(Role::Peer);
-                let is_in_certificate =
-                    cert.is_some_and(|it| it.chain.leaf.ip_addresses.contains(&ip));
-                Self::FollowNode { ip, is_in_certificate }
-            }
+        let Some(&new) = member.node_ips.first() else { return Self::RestoreAddress };
+        if let Some(old) = member.old_address() {
+            return Self::RestoreNodeAddress { old, new };
         }
+        if matches!(etcd.layout, Layout::K3s | Layout::Rke2) {
+            return Self::RestoreAddress;
+        }
+        let cert = member.in_use(Role::Peer);
+        let is_in_certificate =
+            cert.is_some_and(|cert| cert.chain.leaf.ip_addresses.contains(&new));
+        Self::FollowNode { ip: new, is_in_certificate }
     }
 }
 

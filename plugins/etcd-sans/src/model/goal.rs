@@ -2,12 +2,12 @@
 
 use std::net::IpAddr;
 
+use triage_health::certificate::{self, Certificate, Chain, Trust};
 use triage_health::object::StaticPodOperator;
 
 use super::Role;
 use super::dates::AsOf;
 use crate::evidence::objects::{Secret, nodes_behind};
-use triage_health::certificate::{self, Certificate, Chain, Trust};
 
 /// How the cluster looks when a reissue is over.
 pub struct Goal {
@@ -88,8 +88,10 @@ impl Goal {
     ) -> Stage<'a> {
         let mut issued = Vec::new();
         for NewSecret { name, old_uid, renewal } in &self.secrets {
-            let is_new = |it: &&Secret| it.metadata.name == *name && it.metadata.uid != *old_uid;
-            let read = |it: &Secret| Chain::new(certificate::parse(&it.pem("tls.crt")?).ok()?);
+            let is_new =
+                |secret: &&Secret| secret.metadata.name == *name && secret.metadata.uid != *old_uid;
+            let read =
+                |secret: &Secret| Chain::new(certificate::parse(&secret.pem("tls.crt")?).ok()?);
             let Some(chain) = secrets.iter().find(is_new).and_then(read) else {
                 return Stage::AwaitingSecret(name);
             };
@@ -111,7 +113,7 @@ impl Goal {
         // The operator may start a revision when it has made only some of the Secrets.
         let suffix = format!("-{revision}");
         let is_left_out = |(name, new): &(&str, Certificate)| {
-            let copies = secrets.iter().filter(|it| it.metadata.name.ends_with(&suffix));
+            let copies = secrets.iter().filter(|secret| secret.metadata.name.ends_with(&suffix));
             copies.filter_map(|copy| copy.leaf(&format!("{name}.crt"))).any(|copy| copy != *new)
         };
         if issued.iter().any(is_left_out) {

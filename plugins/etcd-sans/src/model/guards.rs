@@ -1,16 +1,15 @@
 //! What must be known to be true before a reissue. What is unknown is refused too.
 
+use triage_health::certificate::{Certificate, Chain};
 use triage_health::object::{Deployment, StaticPodOperator, Status, UpdateState};
 
-use super::health::{Down, Health};
 use super::links::{self, Link};
 use super::quorum::Mesh;
+use super::signs::{Down, Health};
 use super::{Etcd, Location, Member, MemberCertificate, Role};
 use super::{degraded, rollout};
 use crate::evidence::Evidence;
 use crate::evidence::objects::nodes_behind;
-use crate::evidence::pod::readiness;
-use triage_health::certificate::{Certificate, Chain};
 
 /// Why a reissue is not safe now. A `String` is the gap of an `Answer`.
 #[derive(Debug)]
@@ -97,11 +96,13 @@ pub fn operator_runs(evidence: &Evidence) -> Result<&StaticPodOperator, Hazard<'
         )));
     }
     let (deployment, pods) = (evidence.operator_deployment.first(), evidence.operator_pods.known());
-    let is_up = |it: &Deployment| it.spec.replicas != Some(0) && it.status.ready_replicas > 0;
-    if deployment.is_some_and(|it| !is_up(it)) {
+    let is_up = |deployment: &Deployment| {
+        deployment.spec.replicas != Some(0) && deployment.status.ready_replicas > 0
+    };
+    if deployment.is_some_and(|deployment| !is_up(deployment)) {
         return Err(Hazard::OperatorStopped(Stopped::NoReadyReplica));
     }
-    if !pods.is_empty() && pods.iter().all(|pod| readiness(pod) != Status::True) {
+    if !pods.is_empty() && pods.iter().all(|pod| pod.readiness() != Status::True) {
         return Err(Hazard::OperatorStopped(Stopped::PodNotReady));
     }
     if deployment.is_none() && pods.is_empty() {
@@ -116,9 +117,10 @@ pub fn signer_works<'a>(
     evidence: &Evidence,
     operator: &'a StaticPodOperator,
 ) -> Result<(), Hazard<'a>> {
-    let failure =
-        operator.raised("EtcdCertSignerControllerDegraded").filter(|_| !evidence.is_before(8));
-    failure.map_or(Ok(()), |condition| Err(Hazard::SignerFailing(&condition.message)))
+    match operator.raised("EtcdCertSignerControllerDegraded") {
+        Some(failure) if !evidence.is_before(8) => Err(Hazard::SignerFailing(&failure.message)),
+        _ => Ok(()),
+    }
 }
 
 pub fn no_update(evidence: &Evidence) -> Result<(), Hazard<'_>> {
@@ -138,34 +140,52 @@ pub fn no_rollout(operator: &StaticPodOperator) -> Result<(), Hazard<'_>> {
     if behind.is_empty() { Ok(()) } else { Err(Hazard::RollingOut { revision, behind }) }
 }
 
-/// Walks the rollout. Each member restarts in turn, and only then has the certificates of its
-/// Secrets. The target then has `new` as its peer certificate.
-pub fn quorum_holds<'a>(
-    etcd: &'a Etcd,
-    target: usize,
-    mut new: Certificate,
-) -> Result<(), Hazard<'a>> {
-    let mut members = etcd.members.clone();
-    for (at, member) in etcd.members.iter().enumerate().filter(|(_, it)| !it.is_learner) {
-        if member.signs.is_empty() {
-            members[at].signs.extend(down(etcd.evidence, member)?);
-        }
-        if !members[at].signs.is_empty() {
-            members[at].health = Health::Down;
-        }
-    }
-    let reported = etcd.evidence.operator.first().and_then(|it| it.raised("EtcdMembersDegraded"));
-    if let Some(condition) = reported.filter(|_| members.iter().all(|it| it.down().is_none())) {
+/// Whether quorum holds through a rollout that gives the target `new` as its peer certificate.
+pub fn quorum_holds<'a>(etcd: &'a Etcd, target: usize, new: Certificate) -> Result<(), Hazard<'a>> {
+    let members = with_proven_health(etcd)?;
+    if let Some(condition) = etcd.evidence.operator_raised("EtcdMembersDegraded")
+        && members.iter().all(|member| member.down().is_none())
+    {
         return Err(Hazard::MembersDegraded(&condition.message));
     }
     if degraded::split(&members).is_some() {
         return Err(Hazard::Split);
     }
-    let voters = members.iter().filter(|member| !member.is_learner).count();
+    let voters = etcd.voters().count();
     if voters < 3 {
         return Err(Hazard::TooFewVoters(voters));
     }
+    walk_rollout(etcd, members, target, new)?;
+    match etcd.voters().find(|member| member.down().is_some()) {
+        Some(member) if rollout::makes_no_revision(etcd) => Err(Hazard::NoRevision(member)),
+        _ => Ok(()),
+    }
+}
 
+/// The members, with each voter down that is not known to be up.
+fn with_proven_health<'a>(etcd: &'a Etcd) -> Result<Vec<Member<'a>>, Hazard<'a>> {
+    let mut members = etcd.members.clone();
+    for (proven, member) in members.iter_mut().zip(&etcd.members) {
+        if member.is_learner {
+            continue;
+        }
+        if member.signs.is_empty() {
+            proven.signs.extend(down(etcd.evidence, member)?);
+        }
+        if !proven.signs.is_empty() {
+            proven.health = Health::Down;
+        }
+    }
+    Ok(members)
+}
+
+/// Each member restarts in turn, and only then has the certificates of its Secrets.
+fn walk_rollout<'a>(
+    etcd: &Etcd,
+    mut members: Vec<Member<'a>>,
+    target: usize,
+    mut new: Certificate,
+) -> Result<(), Hazard<'a>> {
     if let Some(old) = members[target].in_secret(Role::Peer) {
         new.common_name = old.chain.leaf.common_name.clone();
     }
@@ -191,15 +211,13 @@ pub fn quorum_holds<'a>(
             member.certificates.retain(|cert| cert.location == Location::Secret);
         }
     }
-    let is_down = |member: &&Member| member.down().is_some() && !member.is_learner;
-    let down = etcd.members.iter().find(is_down).filter(|_| rollout::makes_no_revision(etcd));
-    down.map_or(Ok(()), |member| Err(Hazard::NoRevision(member)))
+    Ok(())
 }
 
 /// An inspection takes a member to be up unless something says otherwise. A write needs proof.
 fn down<'a>(evidence: &Evidence, member: &'a Member) -> Result<Option<Down>, Hazard<'a>> {
     match (member.pod, evidence.openshift_pods.gap()) {
-        (Some(pod), _) if readiness(pod) == Status::True => Ok(None),
+        (Some(pod), _) if pod.readiness() == Status::True => Ok(None),
         (Some(pod), _) => {
             Err(Hazard::ReadinessUnknown { member: &member.name, pod: &pod.metadata.name })
         }

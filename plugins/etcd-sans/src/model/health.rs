@@ -1,17 +1,19 @@
 //! Whether each member is up, from every source that can tell.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 use triage_health::object::{Condition, Status};
+use triage_health::{Moment, node};
 use triage_plugin::Context;
 
-use super::Member;
-use super::files::only;
+use super::member::{Member, only, only_member};
+use super::signs::{Down, Health, Witness};
 use crate::evidence::Evidence;
 use crate::evidence::health::{Alarm, EndpointHealth, EndpointStatus, Replies};
-use crate::evidence::member_list::MemberId;
+use crate::evidence::member_id::MemberId;
 use crate::evidence::objects::{reports_all_healthy, reports_unhealthy};
-use crate::evidence::peer_log::Reach;
-use crate::evidence::pod::readiness;
+use crate::evidence::peer_log::LastContact;
 use crate::evidence::url::Url;
 
 /// The operator's verdict follows a member's recovery some minutes late. A logged failure that is
@@ -19,41 +21,6 @@ use crate::evidence::url::Url;
 const STALE_AFTER: SignedDuration = SignedDuration::from_mins(5);
 /// etcd's prober still reports a failure for a few seconds after the peer became active.
 const PROBER_LAG: SignedDuration = SignedDuration::from_secs(15);
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Health {
-    Healthy,
-    /// [`Member::signs`] says why.
-    Down,
-    /// There are signs that it is down, and this source says that it is up.
-    Disputed(Witness),
-    #[default]
-    Unknown,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Witness {
-    Etcd,
-    Pod,
-}
-
-/// A sign that a member is down.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Down {
-    NeverStarted,
-    NodeGone,
-    NodeNotReady,
-    /// With the error of `endpoint health`.
-    FailedCheck(String),
-    NoLeader,
-    /// A must-gather asked every member for its status, and this one gave none.
-    NoStatus,
-    PodNotReady(String),
-    NoPod,
-    ReportedUnhealthy,
-    /// Its peers logged this dial error, last at this time.
-    Unreachable(Timestamp, String),
-}
 
 /// Replies that are about no known member.
 #[derive(Debug, Clone, Default)]
@@ -79,55 +46,46 @@ pub(super) fn judge(
         }
     }
     for alarm in alarms(replies) {
-        let by_status = |member: &Member| member.status.as_ref().map(|status| status.member);
-        let is_raiser = |member: &&mut Member| {
-            alarm.member.is_some_and(|id| member.id.or(by_status(member)) == Some(id))
-        };
-        match members.iter_mut().find(is_raiser) {
+        match members.iter_mut().find(|member| has_raised(member, alarm)) {
             Some(member) => member.alarms.push(alarm.kind),
             None => strays.alarms.push(alarm),
         }
     }
     let mut checks: Vec<Vec<&EndpointHealth>> = vec![Vec::new(); members.len()];
     for check in &replies.health {
-        let rows = replies.status.iter().filter(|it| it.endpoint.has_same_address(&check.endpoint));
-        let by_status = only(rows.filter_map(|status| by_id(members, status.member)));
-        match by_status
-            .filter(|_| !check.endpoint.host.is_obfuscated())
-            .or_else(|| by_url(members, &check.endpoint))
-        {
+        let endpoint = &check.endpoint;
+        match by_status(members, replies, endpoint).or_else(|| by_url(members, endpoint)) {
             Some(at) => checks[at].push(check),
-            None => strays.down.extend(failure(check).map(|it| (check.endpoint.to_string(), it))),
+            None => strays.down.extend(failure(check).map(|sign| (endpoint.to_string(), sign))),
         }
     }
-    let judge = Judge {
-        evidence,
-        now: context.as_of,
-        recent: context.collected_from.unwrap_or(context.as_of).checked_sub(STALE_AFTER).ok(),
-        members: members.len(),
-        is_on_nodes: members.iter().any(|member| member.node_object.is_some()),
-        is_in_pods: members.iter().any(|member| member.pod.is_some_and(|pod| pod.runs_etcd())),
-        were_all_asked: !replies.status.is_empty()
-            && replies.health.is_empty()
-            && (evidence.health.known().iter())
-                .any(|text| text.origin.name.ends_with("etcd_info/endpoint_status.json")),
-    };
+    let judge = Judge::new(members, evidence, replies, context);
     for (member, checks) in members.iter_mut().zip(checks) {
         member.was_checked = !checks.is_empty();
         (member.health, member.signs) = judge.member(member, &checks);
     }
     // Without IDs, a logged peer may be any member. With them, it may be one that was removed.
     if members.iter().all(|member| member.id.is_none() && member.health != Health::Down) {
-        let logs = evidence.logs.known().iter();
-        let mut peers: Vec<MemberId> =
-            logs.flat_map(|log| log.content.peers.keys().copied()).collect();
-        peers.sort();
-        peers.dedup();
-        strays
-            .down
-            .extend(peers.iter().filter_map(|&id| Some((id.to_string(), judge.logged(id)?))));
+        let peers = evidence.logs.known().iter().flat_map(|log| log.content.peers.keys());
+        for &id in BTreeSet::from_iter(peers) {
+            strays.down.extend(judge.logged(id).map(|sign| (id.to_string(), sign)));
+        }
     }
     strays
+}
+
+fn has_raised(member: &Member, alarm: Alarm) -> bool {
+    let id = member.id.or(member.status.as_ref().map(|status| status.member));
+    id.is_some() && id == alarm.member
+}
+
+/// The member that gave its status at this endpoint.
+fn by_status(members: &[Member], replies: &Replies, endpoint: &Url) -> Option<usize> {
+    if endpoint.host.is_obfuscated() {
+        return None;
+    }
+    let rows = replies.status.iter().filter(|status| status.endpoint.has_same_address(endpoint));
+    only(rows.filter_map(|status| by_id(members, status.member)))
 }
 
 fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
@@ -135,14 +93,14 @@ fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
 }
 
 fn by_url(members: &[Member], url: &Url) -> Option<usize> {
-    let with =
-        |test: &dyn Fn(&Member) -> bool| only((0..members.len()).filter(|&at| test(&members[at])));
-    with(&|member| member.client_urls.iter().any(|own| own.has_same_address(url)))
-        .or_else(|| {
-            with(&|member| url.host.ip().is_some_and(|ip| member.addresses().contains(&ip)))
-        })
-        .or_else(|| with(&|member| member.peer_urls.iter().any(|own| own.host == url.host)))
-        .or_else(|| with(&|_| url.host.is_loopback()))
+    let serves = |member: &Member| member.client_urls.iter().any(|own| own.has_same_address(url));
+    let has_ip = |member: &Member| url.host.ip().is_some_and(|ip| member.addresses().contains(&ip));
+    let has_host = |member: &Member| member.peer_urls.iter().any(|own| own.host == url.host);
+    let is_alone_here = members.len() == 1 && url.host.is_loopback();
+    only_member(members, serves)
+        .or(only_member(members, has_ip))
+        .or(only_member(members, has_host))
+        .or(is_alone_here.then_some(0))
 }
 
 /// Each once. One without a member is left out if another source names its member.
@@ -151,7 +109,7 @@ fn alarms(replies: &Replies) -> Vec<Alarm> {
     alarms.extend(replies.status.iter().flat_map(|status| &status.alarms));
     let unnamed = replies.health.iter().flat_map(EndpointHealth::alarms);
     let unnamed: Vec<Alarm> =
-        unnamed.filter(|it| alarms.iter().all(|named| named.kind != it.kind)).collect();
+        unnamed.filter(|alarm| alarms.iter().all(|named| named.kind != alarm.kind)).collect();
     alarms.extend(unnamed);
     alarms.sort();
     alarms.dedup();
@@ -164,7 +122,7 @@ fn failure(check: &EndpointHealth) -> Option<Down> {
 
 struct Judge<'a> {
     evidence: &'a Evidence,
-    now: Timestamp,
+    now: Moment,
     /// A logged failure counts from this time on.
     recent: Option<Timestamp>,
     members: usize,
@@ -175,56 +133,93 @@ struct Judge<'a> {
     were_all_asked: bool,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(
+        members: &[Member],
+        evidence: &'a Evidence,
+        replies: &Replies,
+        context: &Context,
+    ) -> Self {
+        let mut names = evidence.health.known().iter().map(|text| &text.origin.name);
+        let is_must_gather = names.any(|name| name.ends_with("etcd_info/endpoint_status.json"));
+        let mut pods = members.iter().filter_map(|member| member.pod);
+        Self {
+            evidence,
+            now: context.now(),
+            recent: context.collected_from.unwrap_or(context.as_of).checked_sub(STALE_AFTER).ok(),
+            members: members.len(),
+            is_on_nodes: members.iter().any(|member| member.node_object.is_some()),
+            is_in_pods: pods.any(|pod| pod.runs_etcd()),
+            were_all_asked: is_must_gather
+                && !replies.status.is_empty()
+                && replies.health.is_empty(),
+        }
+    }
+
     fn member(&self, member: &Member, checks: &[&EndpointHealth]) -> (Health, Vec<Down>) {
         if !member.is_started {
             return (Health::Down, vec![Down::NeverStarted]);
         }
-        let (has_answered, mut signs) = self.by_etcd(member, checks);
-
-        signs.splice(..0, self.by_node(member));
+        let (has_answered, by_etcd) = self.by_etcd(member, checks);
+        let mut signs = Vec::from_iter(self.by_node(member));
+        signs.extend(by_etcd);
         signs.extend(self.by_pod(member));
-
-        let pod = member.pod.filter(|pod| pod.runs_etcd() && readiness(pod) == Status::True);
-        let ready_since = pod
-            .and_then(|pod| Condition::find(&pod.status.conditions, "Ready")?.last_transition_time);
-        let operator = self.evidence.operator.first();
         let mut is_certain = !signs.is_empty();
-        if let Some(operator) = operator.filter(|it| reports_unhealthy(it, &member.name)) {
-            let verdict =
-                operator.raised("EtcdMembersDegraded").and_then(|it| it.last_transition_time);
-            let is_back = ready_since.zip(verdict).is_some_and(|(ready, verdict)| {
-                ready > verdict && self.now.duration_since(ready) < STALE_AFTER
-            });
-            is_certain |= !is_back;
+
+        // A ready pod puts the two weaker signs in doubt.
+        let ready_pod = member.pod.filter(|pod| pod.runs_etcd() && pod.readiness() == Status::True);
+        let ready_since = ready_pod.and_then(|pod| pod.ready()?.last_transition_time);
+        let operator = self.evidence.operator.first();
+        if operator.is_some_and(|operator| reports_unhealthy(operator, &member.name)) {
+            is_certain |= !self.is_just_back(ready_since);
             signs.push(Down::ReportedUnhealthy);
         }
-        let is_over =
-            |sign: &Down| matches!(sign, Down::Unreachable(at, _) if ready_since > Some(*at));
-        signs.extend(member.id.and_then(|id| self.logged(id)).filter(|sign| !is_over(sign)));
+        if let Some(Down::Unreachable(at, error)) = member.id.and_then(|id| self.logged(id))
+            && ready_since <= Some(at)
+        {
+            signs.push(Down::Unreachable(at, error));
+        }
 
-        let is_vouched_for =
-            pod.is_some() || operator.is_some_and(|it| reports_all_healthy(it, self.members));
-        // It says that some member is down, in words that name none.
-        let is_in_doubt = operator.is_some_and(|it| {
-            it.raised("EtcdMembersDegraded").is_some_and(|it| !it.message.contains(" is unhealthy"))
-                || Condition::when(&it.status.conditions, "EtcdMembersAvailable", Status::False)
-                    .is_some_and(|it| !it.message.contains(" is unhealthy"))
-        });
-        let health = match signs.is_empty() {
-            true if has_answered || (is_vouched_for && !is_in_doubt) => Health::Healthy,
-            true => Health::Unknown,
-            false if has_answered => Health::Disputed(Witness::Etcd),
-            false if pod.is_some() && !is_certain => Health::Disputed(Witness::Pod),
-            false => Health::Down,
+        let health = if signs.is_empty() {
+            let is_up = has_answered || self.is_vouched_for(ready_pod.is_some());
+            if is_up { Health::Healthy } else { Health::Unknown }
+        } else if has_answered {
+            Health::Disputed(Witness::Etcd)
+        } else if ready_pod.is_some() && !is_certain {
+            Health::Disputed(Witness::Pod)
+        } else {
+            Health::Down
         };
         (health, signs)
     }
 
+    /// Whether a pod became ready after the operator's verdict, too lately for a new verdict.
+    fn is_just_back(&self, ready_since: Option<Timestamp>) -> bool {
+        let degraded = self.evidence.operator_raised("EtcdMembersDegraded");
+        let verdict = degraded.and_then(|condition| condition.last_transition_time);
+        let Some((ready, verdict)) = ready_since.zip(verdict) else { return false };
+        ready > verdict && self.now.age(ready) < STALE_AFTER
+    }
+
+    /// Whether its pod or the operator says that a member is up.
+    fn is_vouched_for(&self, has_ready_pod: bool) -> bool {
+        let Some(operator) = self.evidence.operator.first() else { return has_ready_pod };
+        let degraded = operator.raised("EtcdMembersDegraded");
+        let unavailable =
+            Condition::when(&operator.status.conditions, "EtcdMembersAvailable", Status::False);
+        // It may say that some member is down, in words that name none.
+        let mut complaints = degraded.into_iter().chain(unavailable);
+        let is_in_doubt = complaints.any(|condition| !condition.message.contains(" is unhealthy"));
+        !is_in_doubt && (has_ready_pod || reports_all_healthy(operator, self.members))
+    }
+
     /// Whether etcd itself says that the member is up, and what it says against that.
     fn by_etcd(&self, member: &Member, checks: &[&EndpointHealth]) -> (bool, Vec<Down>) {
-        let passed: Vec<&Url> =
-            checks.iter().filter(|it| failure(it).is_none()).map(|it| &it.endpoint).collect();
+        let passed: Vec<&Url> = checks
+            .iter()
+            .filter(|check| failure(check).is_none())
+            .map(|check| &check.endpoint)
+            .collect();
         // One client URL that works is enough, unless two replies differ about the same one.
         let counts =
             |check: &&&EndpointHealth| passed.is_empty() || passed.contains(&&check.endpoint);
@@ -239,37 +234,74 @@ impl Judge<'_> {
     }
 
     fn by_node(&self, member: &Member) -> Option<Down> {
-        match member.node_object {
-            Some(node) => {
-                let ready = Condition::find(&node.status.conditions, "Ready")?;
-                (!ready.is_true()).then_some(Down::NodeNotReady)
-            }
-            None => {
-                (self.is_on_nodes && self.evidence.nodes.is_complete() && !member.is_bootstrap())
-                    .then_some(Down::NodeGone)
-            }
+        if let Some(node) = member.node_object {
+            return node::Down::of(node, self.now).and(Some(Down::NodeNotReady));
         }
+        let is_expected = self.is_on_nodes && !member.is_bootstrap();
+        (is_expected && self.evidence.nodes.is_complete()).then_some(Down::NodeGone)
     }
 
     fn by_pod(&self, member: &Member) -> Option<Down> {
         let Some(pod) = member.pod else {
-            let evidence = self.evidence;
-            let is_openshift = evidence.pods().first()?.is_openshift();
-            let pods = if is_openshift { &evidence.openshift_pods } else { &evidence.system_pods };
             let is_expected = self.is_in_pods && member.node_object.is_some();
-            return (is_expected && pods.is_complete()).then_some(Down::NoPod);
+            return (is_expected && self.evidence.pod_list()?.is_complete()).then_some(Down::NoPod);
         };
-        (pod.runs_etcd() && readiness(pod) == Status::False)
-            .then(|| Down::PodNotReady(pod.metadata.name.clone()))
+        if pod.runs_etcd() && pod.readiness() == Status::False {
+            return Some(Down::PodNotReady(pod.metadata.name.clone()));
+        }
+        None
     }
 
     fn logged(&self, id: MemberId) -> Option<Down> {
-        let mut reach = Reach::default();
+        let mut contact = LastContact::default();
         for log in self.evidence.logs.known() {
-            reach.add(log.content.peers.get(&id).cloned().unwrap_or_default());
+            contact.add(log.content.peers.get(&id).cloned().unwrap_or_default());
         }
-        let (at, error) = reach.failed?;
-        let is_over = reach.active.is_some_and(|active| at.duration_since(active) < PROBER_LAG);
+        let (at, error) = contact.failed?;
+        let is_over = contact.active.is_some_and(|active| at.duration_since(active) < PROBER_LAG);
         (!is_over && Some(at) >= self.recent).then_some(Down::Unreachable(at, error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::Etcd;
+    use crate::model::fixture::{self, JUST_NOW, LONG_AGO, complete, document, node, pod};
+
+    #[test]
+    fn a_member_is_down_unless_a_better_source_disputes_it() {
+        const ANSWER: &str = "https://10.0.0.0:2379 is healthy: took = 1ms";
+        // m0's Node, its pod and since when, the operator's complaint, and etcd's reply.
+        let cases = [
+            ("True", "True", LONG_AGO, "", "", Health::Healthy),
+            ("True", "Unknown", LONG_AGO, "", "", Health::Unknown),
+            ("True", "Unknown", LONG_AGO, "", ANSWER, Health::Healthy),
+            ("Unknown", "True", LONG_AGO, "", "", Health::Down),
+            ("True", "False", LONG_AGO, "", "", Health::Down),
+            ("True", "False", LONG_AGO, "", ANSWER, Health::Disputed(Witness::Etcd)),
+            ("True", "True", LONG_AGO, "m0 is unhealthy", "", Health::Down),
+            ("True", "True", JUST_NOW, "m0 is unhealthy", "", Health::Disputed(Witness::Pod)),
+            ("True", "True", LONG_AGO, "m1 is unhealthy", "", Health::Healthy),
+            ("True", "True", LONG_AGO, "no quorum", "", Health::Unknown),
+        ];
+        for (row, (of_node, of_pod, since, complaint, reply, expected)) in
+            cases.into_iter().enumerate()
+        {
+            let status = if complaint.is_empty() { "False" } else { "True" };
+            let degraded = json!({"type": "EtcdMembersDegraded", "status": status,
+                "message": complaint, "lastTransitionTime": LONG_AGO});
+            let evidence = Evidence {
+                nodes: complete([node("m0", "10.0.0.0", of_node)]),
+                openshift_pods: complete([pod("m0", of_pod, since)]),
+                operator: complete([json!({"status": {"conditions": [degraded]}})]),
+                health: document(reply),
+                ..fixture::listed()
+            };
+            let etcd = Etcd::of(&evidence, &fixture::context());
+            assert_eq!(etcd.members[0].health, expected, "row {row}");
+        }
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::member::{K3S_NAME, RKE2_NAME};
+use super::placement::{K3S_NAME, RKE2_NAME};
 use super::{Location, MemberCertificate};
 use crate::evidence::pod::EtcdPod;
 use crate::evidence::{Evidence, member_list};
@@ -23,21 +23,15 @@ pub enum Layout {
 impl Layout {
     pub(super) fn of(evidence: &Evidence, found: &[MemberCertificate]) -> Self {
         let pods = evidence.pods();
-        let is_in_a_path = |part: &str| {
-            let flags =
-                pods.iter().flat_map(|pod| [pod.flag("config-file"), pod.flag("peer-cert-file")]);
-            flags.flatten().any(|path| path.contains(part))
-                || evidence
-                    .certificate_files
-                    .known()
-                    .iter()
-                    .any(|file| file.origin.name.contains(part))
-        };
-        let is_annotated = |key: &str| {
-            let mut keys =
-                evidence.nodes.known().iter().flat_map(|node| node.metadata.annotations.keys());
-            keys.any(|it| it.contains(key))
-        };
+        let flags =
+            pods.iter().flat_map(|pod| [pod.flag("config-file"), pod.flag("peer-cert-file")]);
+        let mut paths = Vec::from_iter(flags.flatten());
+        paths
+            .extend(evidence.certificate_files.known().iter().map(|file| file.origin.name.clone()));
+        let is_in_a_path = |part: &str| paths.iter().any(|path| path.contains(part));
+        let nodes = evidence.nodes.known().iter();
+        let keys = Vec::from_iter(nodes.flat_map(|node| node.metadata.annotations.keys()));
+        let is_annotated = |part: &str| keys.iter().any(|key| key.contains(part));
         if pods.iter().any(|pod| pod.is_openshift())
             || found.iter().any(|cert| cert.node.is_some())
             || evidence.config_map("etcd-endpoints").is_some()

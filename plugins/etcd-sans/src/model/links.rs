@@ -7,11 +7,11 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use triage_health::certificate::{Certificate, Chain, Trust};
 
 use super::dates::{AsOf, OutOfDate};
 use super::{Member, Role};
 use crate::evidence::url::{Host, Url, parse_ip};
-use triage_health::certificate::{Certificate, Chain, Trust};
 
 /// The Service names in OpenShift's certificates.
 pub const SERVICES: [&str; 2] = ["etcd.kube-system.svc", "etcd.openshift-etcd.svc"];
@@ -121,22 +121,28 @@ impl Link {
 
 /// Every ordered pair, by dialler and then by listener.
 pub fn judge_all(members: &[Member], as_of: AsOf) -> Vec<Link> {
-    let all = || 0..members.len();
-    let pairs =
-        all().flat_map(|from| all().filter(move |&to| to != from).map(move |to| (from, to)));
-    let link = |(from, to): (usize, usize)| {
-        let (dialler, listener) = (&members[from], &members[to]);
-        let doubt = |owner, checker| move |cause| Doubt { owner, checker, cause };
-        let attempt = |url: &Url| Link {
-            from,
-            to,
-            dialler: dial(dialler, listener, url, as_of).map(doubt(to, from)),
-            listener: accept(listener, dialler, url, as_of).map(doubt(from, to)),
-        };
-        // The URLs are tried in turn. Of equals, `max_by_key` gives the last.
-        listener.peer_urls.iter().rev().map(attempt).max_by_key(Link::result)
-    };
-    pairs.filter_map(link).collect()
+    let mut links = Vec::new();
+    for from in 0..members.len() {
+        for to in (0..members.len()).filter(|&to| to != from) {
+            // The URLs are tried in turn. Of equals, `max_by_key` gives the last.
+            let urls = members[to].peer_urls.iter().rev();
+            links.extend(
+                urls.map(|url| attempt(members, from, to, url, as_of)).max_by_key(Link::result),
+            );
+        }
+    }
+    links
+}
+
+fn attempt(members: &[Member], from: usize, to: usize, url: &Url, as_of: AsOf) -> Link {
+    let by_dialler = dial(&members[from], &members[to], url, as_of);
+    let by_listener = accept(&members[to], &members[from], url, as_of);
+    Link {
+        from,
+        to,
+        dialler: by_dialler.map(|cause| Doubt { owner: to, checker: from, cause }),
+        listener: by_listener.map(|cause| Doubt { owner: from, checker: to, cause }),
+    }
 }
 
 fn dial(dialler: &Member, listener: &Member, url: &Url, as_of: AsOf) -> Option<Cause> {
@@ -146,17 +152,19 @@ fn dial(dialler: &Member, listener: &Member, url: &Url, as_of: AsOf) -> Option<C
     }
     let Some(chain) = peer_chain(listener) else { return Some(Cause::NoCertificate) };
     worst([
-        match url.host.is_obfuscated() {
-            true => Some(Cause::Obfuscated),
-            false => {
-                (!url.host.is_covered_by(&chain.leaf)).then(|| Cause::LacksHost(url.host.clone()))
-            }
-        },
+        check_host(&chain.leaf, &url.host),
         listener.may_run.as_ref().map(|_| Cause::RevisionUnknown),
         verify(dialler, chain, as_of),
         (!chain.leaf.may_serve).then_some(Cause::NoServerUsage),
         moved,
     ])
+}
+
+fn check_host(leaf: &Certificate, host: &Host) -> Option<Cause> {
+    if host.is_obfuscated() {
+        return Some(Cause::Obfuscated);
+    }
+    if host.is_covered_by(leaf) { None } else { Some(Cause::LacksHost(host.clone())) }
 }
 
 fn accept(listener: &Member, dialler: &Member, url: &Url, as_of: AsOf) -> Option<Cause> {
@@ -167,12 +175,16 @@ fn accept(listener: &Member, dialler: &Member, url: &Url, as_of: AsOf) -> Option
         return Some(Cause::OtherClientCertificate);
     }
     let Some(chain) = peer_chain(dialler) else { return Some(Cause::NoCertificate) };
+    let by_source = if listener.flags.skips_source_check {
+        None
+    } else {
+        check_source(&chain.leaf, source(dialler, url))
+    };
     worst([
         verify(listener, chain, as_of),
         dialler.may_run.as_ref().map(|_| Cause::RevisionUnknown),
         (!chain.leaf.may_dial).then_some(Cause::NoClientUsage),
-        check_source(&chain.leaf, source(dialler, url))
-            .filter(|_| !listener.flags.skips_source_check),
+        by_source,
     ])
 }
 
@@ -247,7 +259,7 @@ mod tests {
             let names = names.iter().map(|&name| name.to_owned()).collect();
             let leaf =
                 Certificate::forecast(names, ips.iter().map(|ip| ip.parse().unwrap()).collect());
-            check_source(&leaf, parse_ip("10.0.0.1")).map_or(LinkResult::Ok, |it| it.result())
+            check_source(&leaf, parse_ip("10.0.0.1")).map_or(LinkResult::Ok, |cause| cause.result())
         };
         assert_eq!(result(&[], &[]), LinkResult::Ok);
         assert_eq!(result(&["a"], &["10.0.0.1"]), LinkResult::Ok);

@@ -4,9 +4,10 @@ use std::net::IpAddr;
 
 use triage_client::Origin;
 
-use super::files::owner_by_path;
+use super::member::only_member;
+use super::owners::owner_by_path;
 use super::{Etcd, Member, Role};
-use crate::evidence::member_list::MemberId;
+use crate::evidence::member_id::MemberId;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
 use crate::evidence::url::{Host, parse_ip};
 
@@ -41,9 +42,10 @@ pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
                     if dialler.is_none() && !error.is_about_source() {
                         continue;
                     }
-                    match error.is_own_fault() {
-                        true => writer,
-                        false => dialler.or_else(|| by_names(members, dns_names, ip_addresses)),
+                    if error.is_own_fault() {
+                        writer
+                    } else {
+                        dialler.or_else(|| by_names(members, dns_names, ip_addresses))
                     }
                 }
             };
@@ -53,23 +55,18 @@ pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
     logged
 }
 
-fn only(members: &[Member], test: impl Fn(&Member) -> bool) -> Option<usize> {
-    let mut found = (0..members.len()).filter(|&at| test(&members[at]));
-    found.next().filter(|_| found.next().is_none())
-}
-
 fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
-    only(members, |member| member.id == Some(id))
+    only_member(members, |member| member.id == Some(id))
 }
 
 fn by_address(members: &[Member], ip: IpAddr) -> Option<usize> {
-    only(members, |member| member.addresses().contains(&ip))
+    only_member(members, |member| member.addresses().contains(&ip))
 }
 
 /// For members whose IDs are unknown.
 fn by_dialled_host(members: &[Member], error: &TlsError) -> Option<usize> {
     let host = Host::new(error.quoted_names()?.1);
-    only(members, |member| {
+    only_member(members, |member| {
         member.id.is_none() && member.peer_urls.iter().any(|url| url.host == host)
     })
 }
@@ -80,20 +77,20 @@ fn by_node(members: &[Member], node: &str) -> Option<usize> {
 
 fn by_origin(members: &[Member], origin: &Origin) -> Option<usize> {
     let Some(log) = &origin.pod else { return owner_by_path(&origin.name, members) };
-    only(members, |member| {
-        member.pod.is_some_and(|pod| pod.metadata.name == log.pod)
-            || member
-                .node
-                .as_deref()
-                .is_some_and(|node| log.pod.strip_prefix("etcd-") == Some(node))
+    let node = log.pod.strip_prefix("etcd-");
+    only_member(members, |member| {
+        let has_pod = member.pod.is_some_and(|pod| pod.metadata.name == log.pod);
+        has_pod || (node.is_some() && member.node.as_deref() == node)
     })
 }
 
 /// The member whose peer certificate has just these names, or else whose address is among them.
 fn by_names(members: &[Member], dns_names: &[String], ips: &[IpAddr]) -> Option<usize> {
-    let same = only(members, |member| {
+    let same = only_member(members, |member| {
         let leaf = member.in_use(Role::Peer).map(|cert| &cert.chain.leaf);
         leaf.is_some_and(|leaf| leaf.dns_names == dns_names && leaf.ip_addresses == ips)
     });
-    same.or_else(|| only(members, |member| member.addresses().iter().any(|ip| ips.contains(ip))))
+    same.or_else(|| {
+        only_member(members, |member| member.addresses().iter().any(|ip| ips.contains(ip)))
+    })
 }

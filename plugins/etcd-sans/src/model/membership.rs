@@ -6,8 +6,8 @@ use serde::Serialize;
 use triage_client::{Answer, Missing};
 
 use crate::evidence::Evidence;
-use crate::evidence::member_list::{Listed, MOST_MEMBERS, MemberId};
-use crate::evidence::pod::EtcdPod;
+use crate::evidence::member_id::MemberId;
+use crate::evidence::member_list::{Listed, MOST_MEMBERS};
 use crate::evidence::url::{Url, is_obfuscated, parse_ip};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -39,13 +39,20 @@ impl Membership {
             }
             Err(missing) => missing,
         };
-        let (source, listed) = (Some(MemberSource::EndpointsConfigMap)
-            .zip(from_config_map(evidence)))
-        .or_else(|| Some(MemberSource::PodArguments).zip(from_pods(evidence)))
-        .filter(|(_, listed)| listed.known().len() <= MOST_MEMBERS)
-        .unzip();
-        let listed = listed.unwrap_or_else(|| Answer::Missing(missing.clone()));
-        Self { listed, source, missing_list: Some(missing) }
+        let stand_in = match from_config_map(evidence) {
+            Some(listed) => Some((MemberSource::EndpointsConfigMap, listed)),
+            None => from_pods(evidence).map(|listed| (MemberSource::PodArguments, listed)),
+        };
+        match stand_in {
+            Some((source, listed)) if listed.known().len() <= MOST_MEMBERS => {
+                Self { listed, source: Some(source), missing_list: Some(missing) }
+            }
+            _ => Self {
+                listed: Answer::Missing(missing.clone()),
+                source: None,
+                missing_list: Some(missing),
+            },
+        }
     }
 
     pub fn is_etcds_own(&self) -> bool {
@@ -54,44 +61,72 @@ impl Membership {
 }
 
 fn from_config_map(evidence: &Evidence) -> Option<Answer<Listed>> {
-    let member = |(key, value): (&String, &String)| {
-        let url = |port| match parse_ip(value) {
-            Some(ip) => Some(Url::https(ip, port)),
-            None => format!("https://{value}:{port}").parse().ok().filter(|_| is_obfuscated(value)),
-        };
+    let mut members = Vec::new();
+    for (key, address) in &evidence.config_map("etcd-endpoints")?.data {
         // By release, a key is the base64 of the IP, the member's ID, or the node's name.
-        let id = MemberId::from_hex(key).filter(|_| key.len() >= 10);
-        let is_name = id.is_none() && *key != BASE64_STANDARD_NO_PAD.encode(value);
-        Some(Listed {
+        let id = if key.len() >= 10 { MemberId::from_hex(key) } else { None };
+        let is_name = id.is_none() && *key != BASE64_STANDARD_NO_PAD.encode(address);
+        members.push(Listed {
             id,
             name: if is_name { key.clone() } else { String::new() },
-            peer_urls: vec![url(2380)?],
-            client_urls: vec![url(2379)?],
+            peer_urls: vec![url(address, 2380)?],
+            client_urls: vec![url(address, 2379)?],
             is_learner: false,
-        })
-    };
-    let data = &evidence.config_map("etcd-endpoints")?.data;
-    let members: Vec<Listed> = data.iter().map(member).collect::<Option<_>>()?;
-    (!members.is_empty()).then_some(Answer::Complete(members))
+        });
+    }
+    if members.is_empty() { None } else { Some(Answer::Complete(members)) }
+}
+
+fn url(address: &str, port: u16) -> Option<Url> {
+    if is_obfuscated(address) {
+        return format!("https://{address}:{port}").parse().ok();
+    }
+    Some(Url::https(parse_ip(address)?, port))
 }
 
 fn from_pods(evidence: &Evidence) -> Option<Answer<Listed>> {
-    let pods = evidence.pods();
-    let member = |pod: &&EtcdPod| {
+    let (mut members, mut gap) = (Vec::new(), evidence.pod_list()?.unknown());
+    for pod in evidence.pods() {
         let peer_urls = pod.urls("initial-advertise-peer-urls");
-        (!peer_urls.is_empty()).then(|| Listed {
-            name: pod.flag("name").unwrap_or_else(|| pod.node().to_owned()),
-            peer_urls,
-            client_urls: pod.urls("advertise-client-urls"),
-            ..Listed::default()
-        })
-    };
-    let members: Vec<Listed> = pods.iter().filter_map(member).collect();
-    let answer =
-        if pods.first()?.is_openshift() { &evidence.openshift_pods } else { &evidence.system_pods };
-    let left_out = (members.len() < pods.len()).then_some("a pod's flags have no peer URL");
-    (!members.is_empty()).then(|| match answer.unknown().or(left_out) {
+        if peer_urls.is_empty() {
+            gap.get_or_insert("a pod's flags have no peer URL");
+            continue;
+        }
+        let name = pod.flag("name").unwrap_or_else(|| pod.node().to_owned());
+        let client_urls = pod.urls("advertise-client-urls");
+        members.push(Listed { name, peer_urls, client_urls, ..Listed::default() });
+    }
+    if members.is_empty() {
+        return None;
+    }
+    Some(match gap {
         Some(why) => Answer::Partial(members, why.to_owned()),
         None => Answer::Complete(members),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::fixture::complete;
+
+    #[test]
+    fn a_key_of_the_config_map_is_an_id_a_name_or_neither() {
+        let cases = [
+            ("a1b2c3d4e5f6", "10.0.0.1", Some((true, ""))),
+            ("cafe", "10.0.0.1", Some((false, "cafe"))),
+            ("MTAuMC4wLjE", "10.0.0.1", Some((false, ""))),
+            ("m0", "x-ipv4-0000000001-x", Some((false, "m0"))),
+            ("m0", "m0.example", None),
+        ];
+        for (key, address, expected) in cases {
+            let map = json!({"metadata": {"name": "etcd-endpoints"}, "data": {key: address}});
+            let evidence = Evidence { config_maps: complete([map]), ..Evidence::default() };
+            let listed = Membership::of(&evidence).listed;
+            let found = listed.first().map(|member| (member.id.is_some(), &*member.name));
+            assert_eq!(found, expected, "{key} {address}");
+        }
+    }
 }

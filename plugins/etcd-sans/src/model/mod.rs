@@ -2,38 +2,45 @@
 //! the members, quorum, and the fix.
 
 pub mod authorities;
-mod certificates;
-pub mod clients;
+mod certificate;
 pub mod database;
 pub mod dates;
 pub mod degraded;
+pub mod elsewhere;
 mod files;
 pub mod fix;
+#[cfg(test)]
+pub mod fixture;
+mod found;
 pub mod goal;
 pub mod guards;
-pub mod health;
+mod health;
 mod layout;
 pub mod links;
 pub mod logs;
 mod member;
 mod membership;
+mod owners;
+mod paths;
+mod placement;
 pub mod quorum;
 pub mod reissue;
 pub mod rollout;
+pub mod signs;
 pub mod sources;
 
-pub use certificates::{Location, MemberCertificate, Role};
-use clients::ClientCertificate;
+pub use certificate::{Client, ClientCertificate, Location, MemberCertificate, Role};
 use dates::AsOf;
+use elsewhere::Elsewhere;
 use health::Strays;
 pub use layout::Layout;
 use links::{Link, LinkResult};
 pub use member::Member;
 pub use membership::{MemberSource, Membership};
 use quorum::Quorum;
-use sources::{Elsewhere, Unlisted};
+use sources::Unlisted;
 use triage_client::Missing;
-use triage_plugin::Context;
+use triage_plugin::{Context, Model};
 
 use crate::evidence::Evidence;
 
@@ -65,22 +72,26 @@ pub struct Etcd<'a> {
     pub quorum: Option<Quorum>,
 }
 
+impl Model for Etcd<'static> {
+    type Of<'a> = Etcd<'a>;
+}
+
 impl<'a> Etcd<'a> {
     pub fn of(evidence: &'a Evidence, context: &Context) -> Self {
         let (membership, as_of) = (Membership::of(evidence), AsOf::new(context));
         let mut damaged = Vec::new();
         let files = files::read(evidence, &mut damaged);
-        let mut found = certificates::stored(evidence, &mut damaged);
-        found.extend(files.leaves);
-        found.extend(certificates::served(evidence, &mut damaged));
+        let mut certs = found::stored(evidence, &mut damaged);
+        certs.extend(files.leaves);
+        certs.extend(found::served(evidence, &mut damaged));
 
-        let mut clients = clients::stored(evidence, &mut damaged);
+        let mut clients = found::of_clients(evidence, &mut damaged);
         clients.extend(files.clients);
 
-        let layout = Layout::of(evidence, &found);
-        let mut members = member::place_all(&membership, evidence, &found);
-        let unowned = certificates::assign(found, &mut members, as_of);
-        let clients = clients::assign(clients, &mut members);
+        let layout = Layout::of(evidence, &certs);
+        let mut members = placement::place_all(&membership, evidence, &certs);
+        let unowned = owners::assign(certs, &mut members, as_of);
+        let clients = owners::assign_clients(clients, &mut members);
         authorities::assign(evidence, &files.authorities, &mut members);
         let (replies, damaged_replies) = evidence.replies();
         let strays = health::judge(&mut members, evidence, &replies, context);
@@ -90,7 +101,9 @@ impl<'a> Etcd<'a> {
         let is_whole = membership.listed.is_complete()
             && (unlisted.is_empty() || !evidence.fetched_lists.known().is_empty());
         let mut quorum = is_whole.then(|| Quorum::judge(&members, &links, strays.down.len()));
-        if let Some(quorum) = quorum.as_mut().filter(|_| degraded::split(&members).is_some()) {
+        if let Some(quorum) = &mut quorum
+            && degraded::split(&members).is_some()
+        {
             quorum.survives_restart.take_if(|survives| *survives);
         }
         Self {
@@ -112,19 +125,39 @@ impl<'a> Etcd<'a> {
         }
     }
 
+    /// The members that pass a test.
+    pub fn members_where(&self, test: impl Fn(&Member) -> bool) -> Vec<&Member<'a>> {
+        self.members.iter().filter(|member| test(member)).collect()
+    }
+
+    pub fn voters(&self) -> impl Iterator<Item = &Member<'a>> {
+        self.members.iter().filter(|member| !member.is_learner)
+    }
+
+    pub fn has_link(&self, result: LinkResult) -> bool {
+        self.links.iter().any(|link| link.result() == result)
+    }
+
+    pub fn is_quorum_lost(&self) -> bool {
+        self.quorum.as_ref().is_some_and(|quorum| !quorum.can_form)
+    }
+
     /// Whether some peer refuses this member's certificate.
     pub fn is_refused(&self, member: &Member) -> bool {
         let mut doubts = self.links.iter().flat_map(Link::doubts);
-        doubts.any(|it| {
-            self.members[it.owner].name == member.name && it.cause.result() == LinkResult::Fails
+        doubts.any(|doubt| {
+            self.members[doubt.owner].name == member.name
+                && doubt.cause.result() == LinkResult::Fails
         })
     }
 
     /// Why there is no etcd to check. `None` if any was given or asked for.
     pub fn elsewhere(&self) -> Option<Elsewhere> {
         let is_asked = !matches!(self.membership.missing_list, Some(Missing::NotInInput(_)));
-        sources::elsewhere(self.evidence)
-            .filter(|_| self.members.is_empty() && self.unowned.is_empty() && !is_asked)
+        if is_asked || !self.members.is_empty() || !self.unowned.is_empty() {
+            return None;
+        }
+        elsewhere::of(self.evidence)
     }
 
     /// The members that need a certificate of this role, and have none that is known.
@@ -133,9 +166,6 @@ impl<'a> Etcd<'a> {
             Role::Peer => member.needs_peer_certificate(),
             _ => member.tls_urls(role).next().is_some(),
         };
-        self.members
-            .iter()
-            .filter(|member| needs(member) && member.in_use(role).is_none())
-            .collect()
+        self.members_where(|member| needs(member) && member.in_use(role).is_none())
     }
 }

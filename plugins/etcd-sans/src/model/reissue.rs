@@ -3,8 +3,9 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use triage_client::Missing;
+use triage_health::certificate::Certificate;
 
-use super::certificates::secret_name;
+use super::certificate::secret_name;
 use super::goal::{Flaw, Goal, NewSecret, Renewal};
 use super::guards::{self, Hazard};
 use super::links::SERVICES;
@@ -12,7 +13,6 @@ use super::rollout::{self, Delivery};
 use super::{Etcd, Layout, Member, MemberCertificate, Role};
 use crate::evidence::objects::{Secret, nodes_behind};
 use crate::evidence::url::Host;
-use triage_health::certificate::Certificate;
 
 /// The reissue that the user asked for.
 pub struct Request {
@@ -92,35 +92,30 @@ pub fn decide<'a>(
 ) -> Result<(&'a Member<'a>, Reissue<'a>), NoReissue<'a>> {
     let (evidence, at) = (etcd.evidence, find(etcd, &request.node)?);
     let member = &etcd.members[at];
-    let Some(node) = member.node.as_deref().filter(|_| !member.node_ips.is_empty()) else {
+    if member.node_ips.is_empty() {
         return Err(NoReissue::AddressesUnknown(member, evidence.nodes.gap()));
-    };
+    }
+    let node = member.node_or_name();
     let secret = |role| evidence.secret(&secret_name(role, node));
-    let (present, mut absent): (Vec<Role>, Vec<Role>) =
-        Role::ALL.into_iter().partition(|&role| secret(role).is_some());
-    // A role that no node has a Secret for is not one that this operator is about to make.
-    absent.retain(|&role| {
-        role == Role::Peer || etcd.members.iter().any(|other| other.in_secret(role).is_some())
-    });
-    let mut defects: Vec<(Role, Defect)> = (present.iter())
-        .filter_map(|&role| Some((role, defect(etcd, member, role, request.renew)?)))
-        .collect();
+    let (mut defects, mut sound, mut absent) = (Vec::new(), Vec::new(), Vec::new());
+    for role in Role::ALL {
+        if secret(role).is_some() {
+            match defect(etcd, member, role, request.renew) {
+                Some(defect) => defects.push((role, defect)),
+                None => sound.push(role),
+            }
+        } else if is_issued(etcd, role) {
+            absent.push(role);
+        }
+    }
     let is_stuck = rollout::delivery(etcd, member) == Delivery::Stuck;
     if defects.is_empty() && absent.is_empty() && !is_stuck {
         return Ok((member, not_needed(etcd, member)));
     }
-    let defective: Vec<Role> = defects.iter().map(|(role, _)| *role).collect();
-    refuse_if_useless(member, &defective)?;
-    for (role, defect) in &defects {
-        if let Defect::DueForRenewal(flaw) = *defect
-            && is_signers_flaw(etcd, member, *role, flaw)
-        {
-            return Err(NoReissue::WouldHave(*role, flaw));
-        }
-    }
+    refuse_if_useless(member, &defects)?;
+    refuse_if_signer_is_flawed(etcd, member, &defects)?;
     if matches!(evidence.version.first().and_then(|version| version.minor()), Some(4 | 5)) {
-        let sound = present.into_iter().filter(|role| !defective.contains(role));
-        defects.extend(sound.map(|role| (role, Defect::PartOfSet)));
+        defects.extend(sound.into_iter().map(|role| (role, Defect::PartOfSet)));
     }
 
     let operator = guards::operator_runs(evidence)?;
@@ -154,6 +149,26 @@ pub fn decide<'a>(
     Ok((member, Reissue::Delete { secrets: secrets.collect(), goal, accepted }))
 }
 
+/// A role that no node has a Secret for is not one that this operator is about to make.
+fn is_issued(etcd: &Etcd, role: Role) -> bool {
+    role == Role::Peer || etcd.members.iter().any(|member| member.in_secret(role).is_some())
+}
+
+fn refuse_if_signer_is_flawed<'a>(
+    etcd: &Etcd,
+    member: &Member,
+    defects: &[(Role, Defect)],
+) -> Result<(), NoReissue<'a>> {
+    for (role, defect) in defects {
+        if let Defect::DueForRenewal(flaw) = *defect
+            && is_signers_flaw(etcd, member, *role, flaw)
+        {
+            return Err(NoReissue::WouldHave(*role, flaw));
+        }
+    }
+    Ok(())
+}
+
 /// The names of the member's Secrets that exist and are faulty.
 pub fn defective_secrets(etcd: &Etcd, member: &Member, renew: bool) -> Vec<String> {
     let roles = Role::ALL.into_iter().filter(|&role| defect(etcd, member, role, renew).is_some());
@@ -181,7 +196,8 @@ fn defect(etcd: &Etcd, member: &Member, role: Role, renew: bool) -> Option<Defec
     let mut wanted = dialled.chain(member.node_ips.iter().copied().map(Host::Ip));
     match wanted.find(|host| !host.is_covered_by(&cert.chain.leaf)) {
         Some(host) => Some(Defect::Lacks(host)),
-        None => flaw(etcd, member, cert).filter(|_| renew).map(Defect::DueForRenewal),
+        None if renew => flaw(etcd, member, cert).map(Defect::DueForRenewal),
+        None => None,
     }
 }
 
@@ -204,7 +220,7 @@ fn is_signers_flaw(etcd: &Etcd, member: &Member, role: Role, own: Flaw) -> bool 
     };
     match own {
         Flaw::Expiring => {
-            !signers.is_empty() && signers.iter().all(|it| etcd.as_of.is_soon(it.not_after))
+            !signers.is_empty() && signers.iter().all(|signer| etcd.as_of.is_soon(signer.not_after))
         }
         Flaw::Untrusted => etcd.members.len() > 1 && etcd.members.iter().all(shares_it),
         Flaw::Usage => false,
@@ -220,23 +236,24 @@ fn not_needed<'a>(etcd: &Etcd, member: &Member) -> Reissue<'a> {
     }
 }
 
-fn refuse_if_useless<'a>(member: &'a Member, defective: &[Role]) -> Result<(), NoReissue<'a>> {
+fn refuse_if_useless<'a>(
+    member: &'a Member,
+    defects: &[(Role, Defect)],
+) -> Result<(), NoReissue<'a>> {
+    let has_node_ips =
+        |leaf: &Certificate| member.node_ips.iter().all(|ip| leaf.ip_addresses.contains(ip));
     for role in Role::ALL {
         let stored = member.in_secret(role).map(|cert| &cert.chain.leaf);
+        let is_defective = defects.iter().any(|(defective, _)| *defective == role);
         let is_judged = match role {
             // The peer certificate matters most, so it is checked even if its Secret is gone.
-            Role::Peer => defective.contains(&role) || stored.is_none(),
+            Role::Peer => is_defective || stored.is_none(),
             // If the node has a new address, the member advertises it to clients once it restarts.
-            _ => {
-                let is_current = |leaf: &Certificate| {
-                    member.node_ips.iter().all(|ip| leaf.ip_addresses.contains(ip))
-                };
-                defective.contains(&role) && stored.is_some_and(is_current)
-            }
+            _ => is_defective && stored.is_some_and(has_node_ips),
         };
         let new = forecast(role, &member.node_ips);
-        if let Some(url) =
-            member.tls_urls(role).find(|url| is_judged && !url.host.is_covered_by(&new))
+        if is_judged
+            && let Some(url) = member.tls_urls(role).find(|url| !url.host.is_covered_by(&new))
         {
             return Err(NoReissue::WouldLack(member, role, &url.host));
         }

@@ -1,9 +1,9 @@
 //! How OpenShift's operator brings a Secret to its node, and when it cannot.
 
 use jiff::{SignedDuration, Timestamp};
-use triage_health::object::{Condition, NodeRevision};
+use triage_health::object::{Node, NodeRevision};
 
-use super::health::{Down, Health};
+use super::signs::{Down, Health};
 use super::{Etcd, Layout, Member};
 use crate::evidence::objects::nodes_behind;
 
@@ -42,11 +42,12 @@ fn target(etcd: &Etcd, member: &Member) -> Option<u32> {
 
 pub fn delivery(etcd: &Etcd, member: &Member) -> Delivery {
     let operator = etcd.evidence.operator.first();
+    let target = target(etcd, member);
     let is_at_latest =
-        target(etcd, member).is_some_and(|it| operator.and_then(|it| it.status.latest) == Some(it));
+        target.is_some() && target == operator.and_then(|operator| operator.status.latest);
     // Until its pod has that revision, the member still runs the certificate that is being replaced.
-    let is_installed =
-        member.pod.and_then(|pod| pod.revision()).is_none_or(|it| Some(it) == target(etcd, member));
+    let running = member.pod.and_then(|pod| pod.revision());
+    let is_installed = running.is_none() || running == target;
     if is_at_latest && is_installed && member.health == Health::Down && etcd.is_refused(member) {
         Delivery::Stuck
     } else if operator.is_some_and(|operator| !nodes_behind(operator).is_empty()) {
@@ -59,42 +60,44 @@ pub fn delivery(etcd: &Etcd, member: &Member) -> Delivery {
 }
 
 pub fn makes_no_revision(etcd: &Etcd) -> bool {
-    let voters = || etcd.members.iter().filter(|member| !member.is_learner);
-    let down = voters().filter(|member| member.health == Health::Down).count();
-    let is_tolerant = voters().count() - down > voters().count() / 2 + 1;
+    let (voters, down) = (etcd.voters().count(), voters_down(etcd));
+    let is_tolerant = voters - down > voters / 2 + 1;
     etcd.layout == Layout::OpenShift && !etcd.evidence.is_before(8) && down > 0 && !is_tolerant
 }
 
 /// The members in the order of their restarts: those that are not ready, then `nodeStatuses`.
 pub fn order(etcd: &Etcd, members: &[Member]) -> Vec<usize> {
-    let statuses = etcd.evidence.operator.first().map_or(&[][..], |it| &it.status.node_statuses);
+    let statuses =
+        etcd.evidence.operator.first().map_or(&[][..], |operator| &operator.status.node_statuses);
     let mut order: Vec<usize> = (0..members.len()).collect();
     order.sort_by_key(|&at| {
-        let place = statuses.iter().position(|it| Some(&it.node_name) == members[at].node.as_ref());
-        let is_ready =
-            !members[at].signs.iter().any(|it| matches!(it, Down::PodNotReady(_) | Down::NoPod));
+        let place =
+            statuses.iter().position(|status| Some(&status.node_name) == members[at].node.as_ref());
+        let is_ready = !members[at]
+            .signs
+            .iter()
+            .any(|sign| matches!(sign, Down::PodNotReady(_) | Down::NoPod));
         (is_ready, place.unwrap_or(usize::MAX))
     });
     order
 }
 
+fn voters_down(etcd: &Etcd) -> usize {
+    etcd.voters().filter(|member| member.health == Health::Down).count()
+}
+
 /// Only one member at a time is restarted, and it is soon back.
 pub fn planned_restart(etcd: &Etcd, member: &Member) -> Option<Restart> {
-    let is_alone =
-        etcd.members.iter().filter(|it| it.health == Health::Down && !it.is_learner).count() == 1;
     let is_crashing = member.pod.is_some_and(|pod| pod.failing_container("etcd").is_some());
-    if !is_alone || is_crashing || etcd.is_refused(member) {
+    if voters_down(etcd) != 1 || is_crashing || etcd.is_refused(member) {
         return None;
     }
-    let operator = etcd.evidence.operator.first();
-    let began = |kind| operator?.raised(kind)?.last_transition_time;
+    let began = |kind| etcd.evidence.operator_raised(kind)?.last_transition_time;
     let is_within = |since: Option<Timestamp>, limit| {
-        since.is_some_and(|it| etcd.as_of.now.duration_since(it) < limit)
+        since.is_some_and(|since| etcd.as_of.now.duration_since(since) < limit)
     };
     let since = down_since(member).or_else(|| began("EtcdMembersDegraded"));
-    let state = member
-        .node_object
-        .and_then(|node| node.metadata.annotation("machineconfiguration.openshift.io/state"));
+    let state = member.node_object.map(|node| node.machine_config("state"));
     if state == Some("Working") && is_within(since, LONGEST_REBOOT) {
         return Some(Restart::NodeUpdate);
     }
@@ -102,15 +105,49 @@ pub fn planned_restart(etcd: &Etcd, member: &Member) -> Option<Restart> {
         Some(_) => is_within(since, LONGEST_RESTART),
         None => is_within(began("NodeInstallerProgressing"), LONGEST_RESTART * 3),
     };
-    target(etcd, member).filter(|_| is_recent && !member.is_node_down()).map(Restart::Rollout)
+    if !is_recent || member.is_node_down() {
+        return None;
+    }
+    target(etcd, member).map(Restart::Rollout)
 }
 
 /// When its Node or its pod stopped being ready.
 pub fn down_since(member: &Member) -> Option<Timestamp> {
-    let lists = [
-        member.node_object.map(|it| &it.status.conditions),
-        member.pod.map(|it| &it.status.conditions),
-    ];
-    let ready = lists.into_iter().flatten().filter_map(|it| Condition::find(it, "Ready"));
-    ready.filter(|it| !it.is_true()).filter_map(|it| it.last_transition_time).min()
+    let ready = [member.node_object.and_then(Node::ready), member.pod.and_then(|pod| pod.ready())];
+    let not_ready = ready.into_iter().flatten().filter(|ready| !ready.is_true());
+    not_ready.filter_map(|ready| ready.last_transition_time).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::evidence::Evidence;
+    use crate::model::fixture::{self, JUST_NOW, LONG_AGO, complete, pod};
+
+    #[test]
+    fn a_restart_is_planned_only_for_one_member_and_a_short_time() {
+        // Since when m0 is down, its target revision, and whether m1 is ready.
+        let cases = [
+            (JUST_NOW, 4, "True", Some(Restart::Rollout(4))),
+            (LONG_AGO, 4, "True", None),
+            (JUST_NOW, 0, "True", None),
+            (JUST_NOW, 4, "False", None),
+        ];
+        for (since, target, other, expected) in cases {
+            let status = json!({"nodeName": "m0", "currentRevision": 3, "targetRevision": target});
+            let evidence = Evidence {
+                openshift_pods: complete([pod("m0", "False", since), pod("m1", other, since)]),
+                operator: complete([json!({"status": {"nodeStatuses": [status]}})]),
+                ..fixture::listed()
+            };
+            let etcd = Etcd::of(&evidence, &fixture::context());
+            assert_eq!(
+                planned_restart(&etcd, &etcd.members[0]),
+                expected,
+                "{since} {target} {other}"
+            );
+        }
+    }
 }

@@ -1,12 +1,12 @@
-//! Sources that disagree about who the members are, and clusters that have no etcd to see.
+//! Sources that disagree about who the members are.
 
 use std::collections::BTreeMap;
 
-use triage_health::object::{Node, Topology};
+use triage_health::object::Node;
 
 use super::health::Strays;
-use super::member::{K3S_NAME, RKE2_NAME, internal_ips};
-use super::{Etcd, Location, Member, MemberCertificate};
+use super::placement::{K3S_NAME, RKE2_NAME, internal_ips};
+use super::{Location, Member, MemberCertificate};
 use crate::evidence::Evidence;
 use crate::evidence::member_list::Listed;
 use crate::evidence::url::Host;
@@ -43,6 +43,35 @@ pub(super) fn unlisted(
     unowned: &[MemberCertificate],
     strays: &Strays,
 ) -> Unlisted {
+    if members.is_empty() {
+        return Unlisted::new();
+    }
+    let nodes = unlisted_nodes(members, evidence, unowned);
+    // A member that has no known node may be on any of them.
+    let unplaced = members.iter().filter(|member| member.node.is_none() && !member.is_bootstrap());
+    if nodes.len() > unplaced.count() {
+        return nodes;
+    }
+    if !strays.status.is_empty() {
+        let endpoints = strays.status.iter().map(|status| status.endpoint.to_string());
+        return endpoints.map(|endpoint| (endpoint, vec![Trace::Status])).collect();
+    }
+    if endpoints(evidence).count() <= members.len() {
+        return Unlisted::new();
+    }
+    let others = endpoints(evidence).filter(|host| !is_listed(host, members));
+    others.map(|host| (host.to_string(), vec![Trace::EndpointsConfigMap])).collect()
+}
+
+fn is_listed(host: &Host, members: &[Member]) -> bool {
+    members.iter().flat_map(|member| &member.peer_urls).any(|url| url.host == *host)
+}
+
+fn unlisted_nodes(
+    members: &[Member],
+    evidence: &Evidence,
+    unowned: &[MemberCertificate],
+) -> Unlisted {
     let mut found = Unlisted::new();
     let mut add = |node: &str, trace| {
         if !node.is_empty() && members.iter().all(|member| member.node_or_name() != node) {
@@ -52,7 +81,9 @@ pub(super) fn unlisted(
     for pod in evidence.pods() {
         add(pod.node(), Trace::Pod(pod.metadata.name.clone()));
     }
-    for status in evidence.operator.known().iter().flat_map(|it| &it.status.node_statuses) {
+    for status in
+        evidence.operator.known().iter().flat_map(|operator| &operator.status.node_statuses)
+    {
         add(&status.node_name, Trace::NodeStatus);
     }
     for node in evidence.nodes.known().iter().filter(runs_member) {
@@ -68,21 +99,6 @@ pub(super) fn unlisted(
             add(node, Trace::Secret(cert.origin.clone()));
         }
     }
-    // A member that has no known node may be on any of them.
-    let unplaced = members.iter().filter(|it| it.node.is_none() && !it.is_bootstrap()).count();
-    if members.is_empty() {
-        return Unlisted::new();
-    } else if found.len() > unplaced {
-        return found;
-    }
-    let mut found: Unlisted =
-        (strays.status.iter()).map(|it| (it.endpoint.to_string(), vec![Trace::Status])).collect();
-    if found.is_empty() && endpoints(evidence).count() > members.len() {
-        let is_listed =
-            |host: &Host| members.iter().flat_map(|it| &it.peer_urls).any(|url| url.host == *host);
-        let others = endpoints(evidence).filter(|host| !is_listed(host));
-        found.extend(others.map(|host| (host.to_string(), vec![Trace::EndpointsConfigMap])));
-    }
     found
 }
 
@@ -93,25 +109,28 @@ pub struct EndpointsDiffer<'a> {
 }
 
 /// `None` too if another fault explains it, or a name or a hidden address cannot be compared.
-pub fn endpoints_differ<'a>(etcd: &'a Etcd) -> Option<EndpointsDiffer<'a>> {
-    let hosts: Vec<Host> = endpoints(etcd.evidence).collect();
-    let has = |member: &Member, host: &Host| member.peer_urls.iter().any(|url| url.host == *host);
-    let peers = etcd.members.iter().flat_map(|member| &member.peer_urls).map(|url| &url.host);
-    let is_explained = |member: &Member| member.has_moved || member.down().is_some();
-    if hosts.is_empty()
-        || !etcd.membership.is_etcds_own()
-        || !etcd.unlisted.is_empty()
-        || etcd.members.iter().any(is_explained)
-        || hosts.iter().chain(peers).any(|host| host.ip().is_none())
-    {
+pub fn endpoints_differ<'a>(
+    members: &'a [Member],
+    evidence: &Evidence,
+) -> Option<EndpointsDiffer<'a>> {
+    let hosts: Vec<Host> = endpoints(evidence).collect();
+    let peers = members.iter().flat_map(|member| &member.peer_urls).map(|url| &url.host);
+    let are_ips = hosts.iter().chain(peers).all(|host| host.ip().is_some());
+    let is_explained = members.iter().any(|member| member.has_moved || member.down().is_some());
+    if hosts.is_empty() || !are_ips || is_explained {
         return None;
     }
-    let voters = etcd.members.iter().filter(|it| !it.is_learner && !it.is_bootstrap());
-    let lacking = voters.filter(|member| !hosts.iter().any(|host| has(member, host)));
-    let lacking: Vec<&str> = lacking.map(|member| &*member.name).collect();
-    let mut unknown = hosts;
-    unknown.retain(|host| !etcd.members.iter().any(|member| has(member, host)));
-    (!lacking.is_empty() || !unknown.is_empty()).then_some(EndpointsDiffer { lacking, unknown })
+    let mut lacking = Vec::new();
+    for member in members.iter().filter(|member| !member.is_learner && !member.is_bootstrap()) {
+        if !member.peer_urls.iter().any(|url| hosts.contains(&url.host)) {
+            lacking.push(member.name.as_str());
+        }
+    }
+    let unknown = Vec::from_iter(hosts.into_iter().filter(|host| !is_listed(host, members)));
+    if lacking.is_empty() && unknown.is_empty() {
+        return None;
+    }
+    Some(EndpointsDiffer { lacking, unknown })
 }
 
 /// Whether `list` is of another etcd than the cluster's. `own` is the cluster's list, if it is known.
@@ -134,36 +153,31 @@ pub fn is_other_etcd(list: &[Listed], own: Option<Vec<Listed>>, evidence: &Evide
     !hosts.is_empty() && !urls.any(|url| hosts.contains(&url.host))
 }
 
-/// Why a cluster's etcd cannot be seen from inside it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Elsewhere {
-    Hosted,
-    Managed,
-}
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
 
-pub(super) fn elsewhere(evidence: &Evidence) -> Option<Elsewhere> {
-    const PROVIDERS: [&str; 4] = [
-        "eks.amazonaws.com/",
-        "cloud.google.com/gke-",
-        "kubernetes.azure.com/",
-        "doks.digitalocean.com/",
-    ];
-    const ROLES: [&str; 4] = ["control-plane", "controlplane", "master", "etcd"];
-    if evidence
-        .infrastructure
-        .first()
-        .is_some_and(|it| it.status.control_plane_topology == Topology::External)
-    {
-        return Some(Elsewhere::Hosted);
+    use super::*;
+    use crate::model::fixture::{self, complete};
+
+    #[test]
+    fn the_config_map_differs_only_where_nothing_else_explains_it() {
+        // Its address for m2, and whether m2 has moved; then whether it differs.
+        let cases = [
+            ("10.0.0.2", false, false),
+            ("10.0.0.9", false, true),
+            ("10.0.0.9", true, false),
+            ("x-ipv4-0000000001-x", false, false),
+        ];
+        for (address, has_moved, differs) in cases {
+            let data = json!({"a": "10.0.0.0", "b": "10.0.0.1", "c": address});
+            let map = json!({"metadata": {"name": "etcd-endpoints"}, "data": data});
+            let evidence = Evidence { config_maps: complete([map]), ..Evidence::default() };
+            let mut members = fixture::members();
+            members[2].has_moved = has_moved;
+            let found =
+                endpoints_differ(&members, &evidence).map(|found| (found.lacking, found.unknown));
+            assert_eq!(found, differs.then(|| (vec!["m2"], vec![Host::new(address)])), "{address}");
+        }
     }
-    let nodes = evidence.nodes.all().filter(|nodes| !nodes.is_empty())?;
-    let labels = || nodes.iter().flat_map(|node| node.metadata.labels.keys());
-    let has_control_plane = labels()
-        .filter_map(|key| key.strip_prefix("node-role.kubernetes.io/"))
-        .any(|role| ROLES.contains(&role));
-    let has_provider = labels().any(|key| PROVIDERS.iter().any(|start| key.starts_with(start)));
-    let has_no_pod =
-        evidence.system_pods.is_complete() && evidence.operator.all().is_some_and(<[_]>::is_empty);
-    (!has_control_plane && evidence.pods().is_empty() && (has_provider || has_no_pod))
-        .then_some(Elsewhere::Managed)
 }

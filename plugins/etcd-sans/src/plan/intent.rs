@@ -18,7 +18,7 @@ pub fn propose(
     context: &Context,
 ) -> Result<Proposal<Intent>, Refusal> {
     let (action, plan) = decide(request, false, evidence, context)
-        .map_err(|it| Refusal { reason: it.reason + ".", ..it })?;
+        .map_err(|refusal| Refusal { reason: refusal.reason + ".", ..refusal })?;
     Ok(Proposal::new(Intent { action }, plan))
 }
 
@@ -37,9 +37,14 @@ impl Intent {
             return open().map(|_| Recheck::Later(gap.clone())).collect();
         }
         let is_gone = |attempt: &Attempt| {
-            evidence.secrets.known().iter().all(|it| it.metadata.uid != attempt.step.target.uid)
+            evidence
+                .secrets
+                .known()
+                .iter()
+                .all(|secret| secret.metadata.uid != attempt.step.target.uid)
         };
-        let has_begun = attempts.iter().any(|it| it.state == State::Done) || open().any(is_gone);
+        let has_begun =
+            attempts.iter().any(|attempt| attempt.state == State::Done) || open().any(is_gone);
         let fresh = match decide(request, has_begun, evidence, context) {
             Ok((_, Some(plan))) => Ok(plan.steps),
             Ok((_, None)) => Err("it no longer needs to be deleted".to_owned()),
@@ -49,15 +54,21 @@ impl Intent {
             fresh.iter().flatten().find(|step| step.target.uid == attempt.step.target.uid)
         };
         let spared = open().find(|attempt| !is_gone(attempt) && again(attempt).is_none());
-        let verdict = |attempt: &Attempt| match (is_gone(attempt), &fresh, again(attempt), spared) {
-            (true, ..) if attempt.state == State::Unknown => Recheck::Done(String::new()),
-            (true, ..) => Recheck::Done("already deleted".to_owned()),
-            (_, Err(why), ..) => Recheck::Drop(why.clone()),
-            (_, _, Some(step), None) => Recheck::Send(step.clone()),
-            _ => Recheck::Replan(format!(
-                "{} no longer needs to be deleted",
-                spared.unwrap_or(attempt).step.target
-            )),
+        let verdict = |attempt: &Attempt| {
+            if is_gone(attempt) {
+                let may_be_own = attempt.state == State::Unknown;
+                return Recheck::Done(if may_be_own { "" } else { "already deleted" }.to_owned());
+            }
+            if let Err(why) = &fresh {
+                return Recheck::Drop(why.clone());
+            }
+            if let Some(step) = again(attempt)
+                && spared.is_none()
+            {
+                return Recheck::Send(step.clone());
+            }
+            let target = &spared.unwrap_or(attempt).step.target;
+            Recheck::Replan(format!("{target} no longer needs to be deleted"))
         };
         open().map(verdict).collect()
     }
@@ -67,18 +78,14 @@ impl Intent {
 mod tests {
     use base64::prelude::{BASE64_STANDARD, Engine};
     use harness::{Leaf, Pki};
-    use serde::de::DeserializeOwned;
-    use serde_json::{Value, from_value, json};
+    use serde_json::{from_value, json};
     use triage_client::{Answer, Document, Missing, Origin, Text};
 
     use super::*;
     use crate::evidence::objects::Secret;
+    use crate::model::fixture::complete;
 
     const WRONG: &str = "10.0.0.99";
-
-    fn complete<T: DeserializeOwned>(items: impl IntoIterator<Item = Value>) -> Answer<T> {
-        Answer::Complete(items.into_iter().map(|item| from_value(item).unwrap()).collect())
-    }
 
     fn secret(pki: &Pki, name: &str, uid: &str, ip: &str) -> Secret {
         let pem = pki.issue(&Leaf::new("etcd").sans([ip]).server().client()).cert_pem;

@@ -8,7 +8,7 @@ use triage_health::{Commands, Next};
 use triage_plugin::Context;
 use triage_plugin::write::{Change, Plan, Refusal, Step, Target, Undo};
 
-use crate::checks::{operator, refusal, words};
+use crate::checks::{operator_steps, refusal, words};
 use crate::evidence::Evidence;
 use crate::evidence::objects::Secret;
 use crate::model::goal::Goal;
@@ -51,13 +51,13 @@ fn decide(
 
 fn refuse(why: NoReissue, etcd: &Etcd, commands: &Commands) -> Refusal {
     let is_about_quorum = matches!(&why, NoReissue::Unsafe(hazard) if hazard.is_about_quorum());
-    let next = [
-        Next::command(commands.again([""; 0])),
-        Next::advice(
-            "To go on anyway, back up etcd, plan for an API outage, and add --allow-quorum-loss.",
-        ),
-    ];
-    refusal::of(why, etcd, commands).suggest(next.into_iter().filter(|_| is_about_quorum))
+    let refusal = refusal::of(why, etcd, commands);
+    if !is_about_quorum {
+        return refusal;
+    }
+    let anyway =
+        "To go on anyway, back up etcd, plan for an API outage, and add --allow-quorum-loss.";
+    refusal.suggest([Next::command(commands.again([""; 0])), Next::advice(anyway)])
 }
 
 fn nothing(
@@ -72,11 +72,11 @@ fn nothing(
     if is_due_for_renewal {
         summary += " But one is expired, expiring, untrusted or has the wrong key usage. Use \
             --renew to replace it.";
-        next.push(operator::reissue(member, true, commands));
+        next.push(operator_steps::reissue(member, true, commands));
     }
     if is_rolling_out {
         summary += " A rollout is in progress, so they may not have reached the node yet.";
-        next.push(operator::show_rollout(commands));
+        next.push(operator_steps::show_rollout(commands));
     }
     Action::Nothing { summary, next }
 }

@@ -7,14 +7,14 @@ use std::net::IpAddr;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage_plugin::{Context, Report};
+use triage_plugin::{Checked, Context, Report};
 
-use crate::checks::{self, words};
+use crate::checks::{self, unknown, words};
 use crate::evidence::Evidence;
 use crate::evidence::url::Url;
 use crate::model::database::Database;
-use crate::model::health::Health;
 use crate::model::links::LinkResult;
+use crate::model::signs::Health;
 use crate::model::{Etcd, Layout, Member, MemberCertificate, MemberSource, Role};
 
 /// etcd's members, compared with their certificates.
@@ -122,18 +122,20 @@ pub struct QuorumReport {
 
 pub fn build(evidence: &Evidence, context: &Context) -> Report<Inspection> {
     let etcd = Etcd::of(evidence, context);
-    let findings = checks::findings(&etcd, context);
-    let (summary, skipped) = (summary::of(&etcd, &findings), checks::skipped(&etcd, context));
-    let elsewhere = etcd.elsewhere().filter(|_| findings.is_empty());
+    let Checked { findings, skipped } = checks::run(&etcd, context);
+    let summary = summary::of(&etcd, &findings);
+    let has_findings = !findings.is_empty();
     let mut report = Report::new(context, summary, body(&etcd), findings, skipped);
-    if let Some(why) = elsewhere {
+    if let Some(why) = etcd.elsewhere()
+        && !has_findings
+    {
         return report.not_applicable(words::elsewhere(why));
     }
-    report.failed_reads.extend(checks::damage(&etcd));
-    report.is_no_answer_expected = checks::is_no_answer_expected(&etcd, context);
-    if let Some(why) = checks::unanswered(&etcd) {
+    report.failed_reads.extend(unknown::damage(&etcd));
+    report.is_no_answer_expected = unknown::is_no_answer_expected(&etcd, context);
+    if let Some(why) = unknown::unanswered(&etcd) {
         report = report.unanswered(why);
-    } else if let Some(why) = checks::doubt(&etcd) {
+    } else if let Some(why) = unknown::doubt(&etcd) {
         report = report.unanswered_without_error(why);
     }
     if context.is_small_dump() { report.beyond_the_source() } else { report }
@@ -156,24 +158,38 @@ fn body(etcd: &Etcd) -> Inspection {
         needed: Some(quorum.needed),
         survives_restart: quorum.survives_restart,
     });
-    let mut peer_urls = members.iter().flat_map(|member| &member.peer_urls);
     Inspection {
         layout: etcd.layout,
         member_source: etcd.membership.source,
-        members: members.iter().map(|it| member(etcd, it)).collect(),
+        members: members.iter().map(|member| member_report(etcd, member)).collect(),
         links: links.collect(),
         quorum: quorum.unwrap_or_default(),
-        all_peers_are_ips: (etcd.membership.is_etcds_own()
-            && !members.iter().any(Member::is_obfuscated))
-        .then(|| peer_urls.all(|url| url.host.ip().is_some())),
+        all_peers_are_ips: are_all_peers_ips(etcd),
         other_certificates: etcd.unowned.iter().map(|cert| certificate(cert, false)).collect(),
     }
 }
 
-fn member(etcd: &Etcd, member: &Member) -> MemberReport {
+fn are_all_peers_ips(etcd: &Etcd) -> Option<bool> {
+    if !etcd.membership.is_etcds_own() || etcd.members.iter().any(Member::is_obfuscated) {
+        return None;
+    }
+    Some(
+        etcd.members.iter().flat_map(|member| &member.peer_urls).all(|url| url.host.ip().is_some()),
+    )
+}
+
+/// An alarm of no known member may be this one's.
+fn alarms(etcd: &Etcd, member: &Member) -> Option<Vec<String>> {
+    if member.alarms.is_empty() && (!etcd.has_alarm_list || !etcd.strays.alarms.is_empty()) {
+        return None;
+    }
+    Some(member.alarms.iter().map(ToString::to_string).collect())
+}
+
+fn member_report(etcd: &Etcd, member: &Member) -> MemberReport {
     let texts = |urls: &[Url]| urls.iter().map(Url::to_string).collect();
     let is_in_use = |cert: &MemberCertificate| {
-        member.in_use(cert.role).is_some_and(|it| std::ptr::eq(it, cert))
+        member.in_use(cert.role).is_some_and(|used| std::ptr::eq(used, cert))
     };
     MemberReport {
         id: member.id.map(|id| id.to_string()),
@@ -195,9 +211,7 @@ fn member(etcd: &Etcd, member: &Member) -> MemberReport {
             quota_bytes: database.quota,
             quota_assumed: database.is_quota_assumed,
         }),
-        alarms: (!member.alarms.is_empty()
-            || (etcd.has_alarm_list && etcd.strays.alarms.is_empty()))
-        .then(|| member.alarms.iter().map(ToString::to_string).collect()),
+        alarms: alarms(etcd, member),
         down_because: member.down().map(words::down),
         certificates: member
             .certificates

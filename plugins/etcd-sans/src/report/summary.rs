@@ -4,9 +4,10 @@ use triage_health::{Finding, OPERATOR_DOWN, Severity};
 use triage_text::{count, some_of};
 
 use crate::catalogue;
-use crate::checks::{no_members, words};
-use crate::model::health::Health;
+use crate::checks::unknown::no_members;
+use crate::checks::words;
 use crate::model::links::LinkResult;
+use crate::model::signs::Health;
 use crate::model::{Etcd, Member, Role};
 
 /// Findings that the first line names one by one.

@@ -5,10 +5,11 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use triage_health::object::or_default;
 
-use super::{
-    Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, StatusDetail, endpoint, text,
+use super::replies::{
+    Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, StatusDetail, endpoint,
 };
-use crate::evidence::member_list::MemberId;
+use super::text;
+use crate::evidence::member_id::MemberId;
 
 /// A log line is JSON too, and a prompt may start with `[`.
 fn opens_a_reply(line: &str) -> bool {

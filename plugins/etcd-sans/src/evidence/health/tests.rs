@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::evidence::member_id::MemberId;
 
 const URL: &str = "https://10.0.0.1:2379";
 const FAILED: [&str; 4] = [

@@ -1,7 +1,7 @@
 //! The replies as tables, and as etcdctl's plain lines.
 
-use super::{Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, endpoint};
-use crate::evidence::member_list::MemberId;
+use super::replies::{Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, endpoint};
+use crate::evidence::member_id::MemberId;
 
 /// The plain form of `endpoint status` has these cells, and no heading.
 const STATUS: [&str; 5] = ["ENDPOINT", "ID", "VERSION", "DB SIZE", "IS LEADER"];
@@ -81,12 +81,13 @@ pub fn parse(text: &str) -> Result<Replies, String> {
                 return Err(not_whole(line));
             } else if cells[0].is_empty() && cells[1] == "false" {
                 // A member that has not started has no client URL.
-            } else if let Some(row) = rows.last_mut().filter(|_| cells[0].is_empty()) {
+            } else if cells[0].is_empty()
+                && let Some(row) = rows.last_mut()
+            {
                 // A long error goes on in the next row.
-                row.cells
-                    .iter_mut()
-                    .zip(cells)
-                    .for_each(|(cell, more)| *cell += &format!(" {more}"));
+                for (cell, more) in row.cells.iter_mut().zip(cells) {
+                    *cell += &format!(" {more}");
+                }
             } else {
                 rows.push(Row { line, heading: heading.clone(), cells: owned(&cells) });
             }
@@ -114,7 +115,7 @@ fn not_whole(line: usize) -> String {
 
 impl Row<'_> {
     fn cell(&self, name: &str) -> Option<&str> {
-        Some(self.cells.get(self.heading.iter().position(|it| *it == name)?)?.trim())
+        Some(self.cells.get(self.heading.iter().position(|heading| *heading == name)?)?.trim())
     }
 
     fn add_to(&self, replies: &mut Replies) -> Option<()> {
@@ -147,7 +148,7 @@ impl Row<'_> {
 fn bytes(cell: &str) -> Option<u64> {
     let (number, unit) = cell.split_once(' ')?;
     let power =
-        ["B", "kB", "MB", "GB", "TB"].iter().position(|it| it.eq_ignore_ascii_case(unit))?;
+        ["B", "kB", "MB", "GB", "TB"].iter().position(|known| known.eq_ignore_ascii_case(unit))?;
     Some((number.parse::<f64>().ok()? * 1000f64.powi(power as i32)).round() as u64)
 }
 

@@ -1,35 +1,21 @@
 //! etcd's member list, in each text form that `etcdctl`, `talosctl` and etcd's HTTP endpoints give.
 
+mod row;
 mod talos;
 
-use std::fmt;
+use row::{Row, not_whole};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use triage_client::Sample;
 use triage_health::object::or_default;
 
-use crate::evidence::health::plain;
+use crate::evidence::member_id::MemberId;
+use crate::evidence::pasted::plain;
 use crate::evidence::url::Url;
 
 /// Every ordered pair is judged, and etcd advises seven members at most.
 pub(crate) const MOST_MEMBERS: usize = 64;
-
-/// Shown as etcd shows it: in hexadecimal, unpadded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct MemberId(pub u64);
-
-impl MemberId {
-    pub(crate) fn from_hex(text: &str) -> Option<Self> {
-        u64::from_str_radix(text, 16).ok().map(Self)
-    }
-}
-
-impl fmt::Display for MemberId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:x}", self.0)
-    }
-}
 
 /// One member, as its source lists it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -40,16 +26,6 @@ pub struct Listed {
     pub peer_urls: Vec<Url>,
     pub client_urls: Vec<Url>,
     pub is_learner: bool,
-}
-
-/// A member's cells, before the list as a whole has shown which base its IDs are in.
-#[derive(Default)]
-struct Row {
-    id: String,
-    name: String,
-    peer_urls: Vec<String>,
-    client_urls: Vec<String>,
-    is_learner: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -107,11 +83,6 @@ fn is_protobuf(text: &str) -> bool {
 
 pub(crate) fn is_from_talos(text: &str) -> bool {
     form(&plain(text)) == Some(Form::Talos)
-}
-
-/// `number` counts from 0.
-fn not_whole(number: usize) -> String {
-    format!("line {} is not a whole row. It may be truncated or wrapped", number + 1)
 }
 
 /// `2>&1` puts the client's warnings above its output, and a ticket a code fence or a comment.
@@ -232,9 +203,10 @@ fn json(text: &str) -> Result<(Vec<Row>, Base), String> {
     }
     // Whatever follows the value, such as the shell's next prompt, is not read.
     let mut reader = serde_json::Deserializer::from_str(text);
-    let reply = match text.starts_with('[') {
-        true => Vec::deserialize(&mut reader).map(|members| Reply { header: None, members }),
-        false => Reply::deserialize(&mut reader),
+    let reply = if text.starts_with('[') {
+        Vec::deserialize(&mut reader).map(|members| Reply { header: None, members })
+    } else {
+        Reply::deserialize(&mut reader)
     };
     let reply = reply.map_err(|error| format!("its JSON is damaged: {error}"))?;
 
@@ -280,10 +252,10 @@ fn table(text: &str) -> Result<Vec<Row>, String> {
     for (number, line) in text.lines().enumerate() {
         let Some(inner) = line.trim().strip_prefix('|') else {
             // A row that is left out would change the quorum.
-            match line.contains("started |") {
-                true => return Err(not_whole(number)),
-                false => continue,
+            if line.contains("started |") {
+                return Err(not_whole(number));
             }
+            continue;
         };
         let cells: Vec<&str> = inner.split_terminator('|').map(str::trim).collect();
         match cells.first() {

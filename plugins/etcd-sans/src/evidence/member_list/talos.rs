@@ -1,7 +1,8 @@
 //! `talosctl etcd members`: columns that are padded with spaces, and one set of rows for each node
 //! that was asked.
 
-use super::{MemberId, Row, not_whole};
+use super::row::{Row, not_whole};
+use crate::evidence::member_id::MemberId;
 
 pub fn is_heading(line: &str) -> bool {
     let line = line.trim();

@@ -1,0 +1,16 @@
+//! One row of a member list, in any form.
+
+/// A member's cells, before the list as a whole has shown which base its IDs are in.
+#[derive(Default)]
+pub struct Row {
+    pub id: String,
+    pub name: String,
+    pub peer_urls: Vec<String>,
+    pub client_urls: Vec<String>,
+    pub is_learner: bool,
+}
+
+/// `number` counts from 0.
+pub fn not_whole(number: usize) -> String {
+    format!("line {} is not a whole row. It may be truncated or wrapped", number + 1)
+}
