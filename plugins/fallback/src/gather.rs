@@ -2,18 +2,19 @@
 
 use triage_client::cluster::Cluster;
 use triage_client::{Answer, Error, Gathered, Missing, Needs};
-use triage_health::object::{StaticPodOperator, Topology};
-use triage_plugin::Source;
+use triage_health::object::{ConfigMap, StaticPodOperator, Topology};
+use triage_plugin::{CheckList, Source};
 
 use crate::catalogue::Operand;
+use crate::checks::CHECKS;
 use crate::evidence::revision::Revisions;
 use crate::evidence::{Evidence, Platform};
-use crate::needs;
+use crate::needs::{self, EachOperand};
 
-#[derive(Debug, Clone)]
 pub struct Gather {
     pub operands: Vec<Operand>,
     pub depth: Depth,
+    pub checks: Option<&'static dyn CheckList>,
     /// Reads the operator's resource once more at the end. Then the least time passes between
     /// that version and a write that is pinned to it.
     pub operator_last: bool,
@@ -23,42 +24,63 @@ pub struct Gather {
 #[derive(Debug, Clone, Copy)]
 pub enum Depth {
     None,
-    /// All but certificate bundles and kubeconfigs, which are most of the bytes. A revision's
-    /// reason still tells that they changed.
     Settings,
     All,
-}
-
-impl Depth {
-    fn wanted(self) -> Option<fn(&str) -> bool> {
-        match self {
-            Self::None => None,
-            Self::Settings => Some(needs::is_setting),
-            Self::All => Some(needs::is_revision_copy),
-        }
-    }
 }
 
 impl Gather {
     /// `None` is all four operands.
     pub fn new(operand: Option<Operand>, depth: Depth) -> Self {
         let operands = operand.map_or(Operand::ALL.to_vec(), |operand| vec![operand]);
-        Self { operands, depth, operator_last: false }
+        Self { operands, depth, checks: None, operator_last: false }
+    }
+
+    pub fn for_checks(operand: Option<Operand>) -> Self {
+        Self { checks: Some(&CHECKS), ..Self::new(operand, Depth::Settings) }
+    }
+
+    fn config_maps(&self) -> Option<&'static EachOperand<ConfigMap>> {
+        match self.depth {
+            Depth::None => None,
+            Depth::Settings => Some(&needs::SETTINGS),
+            Depth::All => Some(&needs::REVISIONS),
+        }
+    }
+
+    async fn take_one(&self, operand: Operand, gathered: &mut Gathered) -> Evidence {
+        let mut operator = gathered.objects(&needs::OPERATORS.of(operand));
+        if self.operator_last
+            && let Some(cluster) = gathered.cluster()
+        {
+            operator = read_operator(&cluster, operand).await;
+        }
+        let maps = self.config_maps().map(|maps| gathered.objects(&maps.of(operand)));
+        let revisions = Revisions::new(maps.unwrap_or_default());
+        let pods = gathered.objects(&needs::PODS.of(operand));
+        let deployment = gathered.objects_if_needed(&needs::DEPLOYMENTS.of(operand));
+        Evidence { operand, operator, deployment, pods, revisions, platform: None }
     }
 }
 
 impl triage_plugin::Gather for Gather {
     type Evidence = Vec<Evidence>;
 
+    fn checks(&self) -> Option<&'static dyn CheckList> {
+        self.checks
+    }
+
+    /// Declares anew what the command and `--operand` choose. `--save` keeps this order.
     fn needs(&self, needs: &mut Needs) {
-        let wanted = self.depth.wanted();
+        for need in needs::EVIDENCE {
+            needs.leave_out(need);
+        }
         for &operand in &self.operands {
-            needs.add_all(&[&needs::operator(operand), &needs::pods(operand)]);
-            if let Some(wanted) = wanted {
-                needs.add_all(&[&needs::revisions(operand, wanted), &needs::deployment(operand)]);
+            needs.add_all(&[&needs::OPERATORS.of(operand), &needs::PODS.of(operand)]);
+            if let Some(maps) = self.config_maps() {
+                needs.add_all(&[&maps.of(operand), &needs::DEPLOYMENTS.of(operand)]);
             }
         }
-        if wanted.is_some() {
+        if self.config_maps().is_some() {
             needs.add_all(&[&needs::INFRASTRUCTURE, &needs::SYSTEM_PODS]);
         }
     }
@@ -66,23 +88,13 @@ impl triage_plugin::Gather for Gather {
     async fn take(&self, gathered: &mut Gathered, _: &Source) -> Result<Vec<Evidence>, Error> {
         let mut all = Vec::new();
         for &operand in &self.operands {
-            let mut operator = gathered.objects(&needs::operator(operand));
-            if let Some(cluster) = gathered.cluster().filter(|_| self.operator_last) {
-                operator = read_operator(&cluster, operand).await;
-            }
-            let revisions = Revisions::new(
-                self.depth
-                    .wanted()
-                    .map(|wanted| gathered.objects(&needs::revisions(operand, wanted)))
-                    .unwrap_or_default(),
-            );
-            let pods = gathered.objects(&needs::pods(operand));
-            let deployment = gathered.objects_if_needed(&needs::deployment(operand));
-            all.push(Evidence { operand, operator, deployment, pods, revisions, platform: None });
+            all.push(self.take_one(operand, gathered).await);
         }
-        if self.depth.wanted().is_some() && all.iter().all(|it| it.resource().is_err()) {
+        if self.config_maps().is_some() && all.iter().all(|evidence| evidence.resource().is_err()) {
             let platform = platform(&all, gathered);
-            all.iter_mut().for_each(|evidence| evidence.platform = platform);
+            for evidence in &mut all {
+                evidence.platform = platform;
+            }
         }
         Ok(all)
     }
@@ -97,7 +109,8 @@ fn platform(all: &[Evidence], gathered: &mut Gathered) -> Option<Platform> {
         let is_hosted = found.status.control_plane_topology == Topology::External;
         return is_hosted.then_some(Platform::Hosted);
     }
-    let is_unserved = |it: &Evidence| matches!(it.operator.missing(), Some(Missing::NotServed(_)));
+    let is_unserved =
+        |evidence: &Evidence| matches!(evidence.operator.missing(), Some(Missing::NotServed(_)));
     let has_system_pods = !gathered.objects(&needs::SYSTEM_PODS).known().is_empty()
         && all.iter().all(|evidence| evidence.operator.first().is_none());
     (all.iter().all(is_unserved) || has_system_pods).then_some(Platform::PlainKubernetes)
@@ -105,5 +118,5 @@ fn platform(all: &[Evidence], gathered: &mut Gathered) -> Option<Platform> {
 
 /// The operator's resource alone, as it is now.
 pub async fn read_operator(cluster: &Cluster, operand: Operand) -> Answer<StaticPodOperator> {
-    cluster.read(needs::operator(operand).query()).await
+    cluster.read(needs::OPERATORS.of(operand).query()).await
 }

@@ -1,6 +1,6 @@
 //! What is read. The checks list these, and the read roles are made from them.
 
-use triage_client::{Objects, Query, kind};
+use triage_client::{Need, Needs, Objects, Query, kind};
 use triage_health::object::{ConfigMap, Deployment, Infrastructure, Pod, StaticPodOperator};
 
 use crate::catalogue::Operand;
@@ -16,31 +16,55 @@ pub static SYSTEM_PODS: Objects<Pod> = Objects::new(|| {
         .names(pods::is_of_plain_kubernetes)
 });
 
-pub fn operator(operand: Operand) -> Objects<StaticPodOperator> {
-    Objects::of(Query::get(operand.kind(), "cluster").main())
-}
-
-pub fn deployment(operand: Operand) -> Objects<Deployment> {
+pub static OPERATORS: EachOperand<StaticPodOperator> =
+    EachOperand(|operand| Objects::of(Query::get(operand.kind(), "cluster").main()));
+pub static DEPLOYMENTS: EachOperand<Deployment> = EachOperand(|operand| {
     let query = Query::get(&kind::DEPLOYMENT, &operand.deployment());
     Objects::of(query.in_namespace(&operand.operator_namespace()).granted_cluster_wide())
-}
-
-pub fn pods(operand: Operand) -> Objects<Pod> {
+});
+pub static PODS: EachOperand<Pod> = EachOperand(|operand| {
     Objects::of(Query::list(&kind::POD).in_namespace(&operand.namespace()).names(pods::is_relevant))
+});
+/// The revisions' ConfigMaps.
+pub static REVISIONS: EachOperand<ConfigMap> =
+    EachOperand(|operand| Objects::of(config_maps(operand).names(is_revision_copy)));
+/// Those without certificate bundles and kubeconfigs, which are most of the bytes. A revision's
+/// reason still tells that they changed.
+pub static SETTINGS: EachOperand<ConfigMap> =
+    EachOperand(|operand| Objects::of(config_maps(operand).names(is_setting)));
+
+/// What the model is made from.
+pub static EVIDENCE: [&dyn Need; 6] =
+    [&OPERATORS, &PODS, &SETTINGS, &DEPLOYMENTS, &INFRASTRUCTURE, &SYSTEM_PODS];
+
+/// A need that is one query for each operand.
+pub struct EachOperand<T>(fn(Operand) -> Objects<T>);
+
+impl<T> EachOperand<T> {
+    pub fn of(&self, operand: Operand) -> Objects<T> {
+        self.0(operand)
+    }
 }
 
-pub fn revisions(operand: Operand, wanted: fn(&str) -> bool) -> Objects<ConfigMap> {
-    Objects::of(Query::list(&kind::CONFIG_MAP).in_namespace(&operand.namespace()).names(wanted))
+impl<T> Need for EachOperand<T> {
+    fn add_to(&self, needs: &mut Needs) {
+        for operand in Operand::ALL {
+            needs.add(&self.of(operand));
+        }
+    }
+}
+
+fn config_maps(operand: Operand) -> Query {
+    Query::list(&kind::CONFIG_MAP).in_namespace(&operand.namespace())
 }
 
 /// A cloud config may hold credentials in any syntax, so it is never read or saved.
-pub fn is_revision_copy(name: &str) -> bool {
+fn is_revision_copy(name: &str) -> bool {
     numbered(name).is_some_and(|(base, _)| base != "cloud-config")
 }
 
-pub fn is_setting(name: &str) -> bool {
-    let is_bulk = |(base, _): (&str, u32)| {
-        ["-ca", "-certs", "-bundle", "-bundles", "kubeconfig"].iter().any(|end| base.ends_with(end))
-    };
-    is_revision_copy(name) && !numbered(name).is_some_and(is_bulk)
+fn is_setting(name: &str) -> bool {
+    const BULK: [&str; 5] = ["-ca", "-certs", "-bundle", "-bundles", "kubeconfig"];
+    let Some((base, _)) = numbered(name) else { return false };
+    is_revision_copy(name) && !BULK.iter().any(|end| base.ends_with(end))
 }

@@ -1,30 +1,9 @@
-//! The plugin's name, its finding codes and checks, and the operands that it knows.
+//! The plugin's finding codes, and the operands that it knows.
 
 mod operand;
 
 pub use operand::Operand;
 use triage_health::{Code, Severity};
-use triage_plugin::Spec;
-
-pub type Check = triage_plugin::Check<()>;
-
-pub static SPEC: Spec = Spec {
-    name: "fallback",
-    about: "Which static-pod revision runs, why did the new one fail, and how do we get out?",
-    examples: &[
-        ("Which revision runs on each node, and what broke the latest", ""),
-        ("The same from a must-gather", "-f must-gather.tar.gz"),
-        ("What differs between two revisions of etcd", "diff 7 8 --operand etcd"),
-        ("Remove the override that broke it, and wait for the rollout", "revert --wait"),
-        ("Print that fix as a kubectl command, from a dump", "revert --dry-run -f must-gather/"),
-        ("Wait for a rollout to finish", "wait --timeout 20m"),
-    ],
-    formats: &[],
-    codes: CODES,
-    checks: &[&triage_plugin::Checks(CHECKS)],
-    other_reads: &[],
-    about_roles: "",
-};
 
 pub static REVISION_FELL_BACK: Code = Code {
     name: "revision-fell-back",
@@ -131,7 +110,7 @@ pub static STALE_CONDITION: Code = Code {
         pods.",
 };
 
-static CODES: &[&Code] = &[
+pub static CODES: &[&Code] = &[
     &REVISION_FELL_BACK,
     &INSTALLER_FAILED,
     &ROLLOUT_STALLED,
@@ -144,29 +123,3 @@ static CODES: &[&Code] = &[
     &triage_health::OPERATOR_DOWN,
     &triage_health::UNEXPLAINED_CONDITION,
 ];
-
-pub static OPERATORS: Check = Check {
-    name: "operators",
-    summary: "Each operator's resource was read",
-    blind_spots: Some(CODES),
-    ..Check::EMPTY
-};
-pub static PODS: Check = Check {
-    name: "pods",
-    summary: "The static pods confirm what runs on each node",
-    blind_spots: Some(&[&POD_UNHEALTHY, &OPERAND_DOWN]),
-    ..Check::EMPTY
-};
-pub static REVISIONS: Check = Check {
-    name: "revisions",
-    summary: "The failed revision was compared with the last good one",
-    ..Check::EMPTY
-};
-pub static DEPLOYMENTS: Check = Check {
-    name: "deployments",
-    summary: "The operators' Deployments were read",
-    blind_spots: Some(&[&triage_health::OPERATOR_DOWN]),
-    ..Check::EMPTY
-};
-
-static CHECKS: &[&Check] = &[&OPERATORS, &PODS, &REVISIONS, &DEPLOYMENTS];

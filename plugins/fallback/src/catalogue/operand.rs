@@ -80,7 +80,7 @@ impl Operand {
 
     /// The config key that holds the program's flags.
     pub fn arguments_key(self) -> Option<&'static str> {
-        self.flags_key().or((self == Self::KubeApiserver).then_some("apiServerArguments"))
+        if self == Self::KubeApiserver { Some("apiServerArguments") } else { self.flags_key() }
     }
 
     /// The config key whose entries the operator writes into the pod as flags.

@@ -8,10 +8,10 @@ use crate::model::fix::Fix;
 /// `wait` reads only a cluster, so from files it is no command to paste.
 pub fn wait(args: &[&str], commands: &Commands) -> Next {
     let command = commands.plugin(["wait"].iter().chain(args));
-    match commands.is_from_files() {
-        true => Next::advice(format!("Run `{command}` on the cluster that the files are from.")),
-        false => Next::command(command),
+    if commands.is_from_files() {
+        return Next::advice(format!("Run `{command}` on the cluster that the files are from."));
     }
+    Next::command(command)
 }
 
 pub fn next_step(operand: Operand, fix: Fix, commands: &Commands) -> Next {
@@ -26,9 +26,13 @@ pub fn next_step(operand: Operand, fix: Fix, commands: &Commands) -> Next {
         Fix::Manage => Next::advice(format!("Set spec.managementState of {resource} to Managed.")),
         Fix::StartOperator => Next::advice(format!("Start {} first.", operand.deployment())),
         Fix::ReadOperatorLog => {
-            let (namespace, deployment) =
-                (operand.operator_namespace(), format!("deployment/{}", operand.deployment()));
-            Next::command(commands.client(["logs", "-n", &namespace, &deployment]))
+            let deployment = format!("deployment/{}", operand.deployment());
+            Next::command(commands.client([
+                "logs",
+                "-n",
+                &operand.operator_namespace(),
+                &deployment,
+            ]))
         }
         Fix::ReadInstallerLog(pod) => {
             Next::command(commands.client(["logs", "-n", &namespace, "--", pod]))
@@ -71,8 +75,8 @@ pub fn next_step(operand: Operand, fix: Fix, commands: &Commands) -> Next {
         Fix::Revert => Next::write(plugin(&["revert", "--wait"])),
         Fix::RemoveOverrides(paths) => {
             let paths: Vec<String> = paths.iter().map(|path| format!("--path={path}")).collect();
-            let args: Vec<&str> =
-                ["revert"].into_iter().chain(paths.iter().map(|it| &**it)).collect();
+            let mut args = vec!["revert"];
+            args.extend(paths.iter().map(String::as_str));
             Next::write(plugin(&args))
         }
         Fix::ChooseOverride => Next::advice(format!(

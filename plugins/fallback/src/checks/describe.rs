@@ -38,17 +38,17 @@ pub fn describe(path: &Path, from: Option<&Value>, to: Option<&Value>) -> Vec<St
     if is_short || old == new || old.is_empty() || new.is_empty() {
         return vec![format!("{} -> {}", show(&from), show(&to))];
     }
-    let only = |sign: char, these: &[String], those: &[String]| -> Vec<String> {
-        let those: BTreeSet<&String> = those.iter().collect();
-        let lone = these.iter().filter(|part| !those.contains(part));
-        lone.map(|part| format!("{sign} {}", part.trim())).collect()
-    };
-    let lines = [only('-', &old, &new), only('+', &new, &old)].concat();
+    let lines = [only_in(&old, &new, '-'), only_in(&new, &old, '+')].concat();
     if lines.is_empty() {
-        vec!["the same entries, reordered or repeated".to_owned()]
-    } else {
-        lines
+        return vec!["the same entries, reordered or repeated".to_owned()];
     }
+    lines
+}
+
+fn only_in(these: &[String], those: &[String], sign: char) -> Vec<String> {
+    let those: BTreeSet<&String> = those.iter().collect();
+    let lone = these.iter().filter(|part| !those.contains(part));
+    lone.map(|part| format!("{sign} {}", part.trim())).collect()
 }
 
 #[cfg(test)]

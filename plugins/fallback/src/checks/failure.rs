@@ -16,14 +16,13 @@ pub fn of_node(operand: Operand, node: &Node, commands: &Commands) -> Option<Fin
         NodeState::InstallFailed => install_failed(operand, node),
         _ => return None,
     };
-    let fix = match node.failure.as_ref().is_some_and(|failure| failure.is_installer) {
-        _ if node.node_down => Fix::RestoreNode(Some(&node.name)),
-        true => Fix::of_installer(node),
-        false => Fix::Diff,
-    };
     let finding = finding.about(links::subject(operand), headline(operand, node));
-    let cause = links::cause(operand, node).filter(|_| node.node_down);
-    Some(finding.caused_by(cause).suggest(next_step(operand, fix, commands)))
+    if node.node_down {
+        let next = next_step(operand, Fix::RestoreNode(Some(&node.name)), commands);
+        return Some(finding.caused_by(links::cause(operand, node)).suggest(next));
+    }
+    let fix = if node.installer_failed() { Fix::of_installer(node) } else { Fix::Diff };
+    Some(finding.suggest(next_step(operand, fix, commands)))
 }
 
 pub fn headline(operand: Operand, node: &Node) -> String {
@@ -40,8 +39,9 @@ pub fn headline(operand: Operand, node: &Node) -> String {
 pub fn failure_lines(node: &Node) -> Vec<String> {
     let Some(failure) = &node.failure else { return Vec::new() };
     let mut lines = failure.lines.clone();
-    if let (Some(reason), Some(first), true) =
-        (&failure.reason, lines.first_mut(), failure.is_fallback)
+    if failure.is_fallback
+        && let Some(reason) = &failure.reason
+        && let Some(first) = lines.first_mut()
     {
         *first = format!("last probe ({reason}): {first}");
     }
@@ -81,8 +81,7 @@ pub fn fell_back(operand: Operand, node: &Node) -> Finding {
 
 pub fn install_failed(operand: Operand, node: &Node) -> Finding {
     let failure = node.failure.as_ref();
-    let what =
-        if failure.is_some_and(|failure| failure.is_installer) { "installer" } else { "pod" };
+    let what = if node.installer_failed() { "installer" } else { "pod" };
     let running = node.running_revision.map(|number| format!(" The node runs revision {number}."));
     let message = format!(
         "The {what} of {} failed{}.{}{}",

@@ -10,36 +10,43 @@ use super::words::{self, crash_lines, object, revision, unready_lines};
 use crate::catalogue;
 use crate::evidence::revision::MONITOR_KEY;
 use crate::model::Rollout;
-use crate::model::blocker::{Blocker, Cause, Quote, quote};
+use crate::model::blocker::{Blocker, Cause};
 use crate::model::fix::Fix;
 use crate::model::node::{Node, NodeState};
 
 pub fn blocked(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
     let (operand, blocker) = (rollout.operand, rollout.blocker.as_ref()?);
-    // With a suspect, the config broke the member, and not the member the rollout.
-    let is_cause = |node: &&Node| match blocker.cause {
-        _ if node.node_down => {
-            rollout.blocker_on(node).is_some() || blocker.has_quote("NodeController")
-        }
-        Cause::CrashLoop | Cause::EarlyCrash | Cause::PodNotUp => {
-            rollout.blocker_on(node).is_some() && rollout.suspects.all.is_empty()
-        }
-        Cause::Blocked => rollout.waits_for_quorum(),
-        _ => false,
-    };
+    let causes = rollout.nodes.iter().filter(|node| is_cause(node, rollout, blocker));
     let finding = of_cause(rollout, blocker)
         .about(links::subject(operand), headline(rollout, blocker))
-        .caused_by(rollout.nodes.iter().filter(is_cause).filter_map(|it| links::cause(operand, it)))
+        .caused_by(causes.filter_map(|node| links::cause(operand, node)))
         .evidence(other_conditions(rollout, blocker))
         .evidence(comparison(rollout, blocker));
     Some(finding.suggest(next_step(operand, Fix::of(rollout, blocker), commands)))
 }
 
+/// Whether the state of this node may be why the rollout is blocked.
+fn is_cause(node: &Node, rollout: &Rollout, blocker: &Blocker) -> bool {
+    if node.node_down {
+        return blocker.is_on(node) || blocker.has_quote("NodeController");
+    }
+    match blocker.cause {
+        // With a suspect, the config broke the member, and not the member the rollout.
+        Cause::CrashLoop | Cause::EarlyCrash | Cause::PodNotUp => {
+            blocker.is_on(node) && rollout.suspects.all.is_empty()
+        }
+        Cause::Blocked => rollout.waits_for_quorum(),
+        _ => false,
+    }
+}
+
 /// A failure on this node, unless it is the blocker, which has its own finding.
 pub fn other_failure(rollout: &Rollout, node: &Node, commands: &Commands) -> Option<Finding> {
     let cause = rollout.blocker_on(node).map(|blocker| blocker.cause);
-    let is_reported = matches!(cause, Some(Cause::FellBack | Cause::InstallFailed));
-    failure::of_node(rollout.operand, node, commands).filter(|_| !is_reported)
+    if matches!(cause, Some(Cause::FellBack | Cause::InstallFailed)) {
+        return None;
+    }
+    failure::of_node(rollout.operand, node, commands)
 }
 
 /// What blocks the rollout, as a sentence without its full stop.
@@ -82,27 +89,28 @@ pub fn headline(rollout: &Rollout, blocker: &Blocker) -> String {
 
 /// The conditions that name the blocking node, and that no finding quotes yet.
 fn other_conditions(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
-    let nodes = rollout.nodes.iter().filter(|node| rollout.blocker_on(node).is_some());
-    let nodes =
-        nodes.filter(|node| node.pod_fault.is_none_or(|pod_fault| blocker.covers(pod_fault)));
-    let quotes = nodes.flat_map(|node| rollout.conditions_about(node));
-    let is_new = |quote: &Quote| !blocker.quotes.contains(quote);
-    quotes
-        .map(|it| quote(rollout.operator, it))
-        .filter(is_new)
-        .map(|it| words::quote(&it))
-        .collect()
+    let mut lines = Vec::new();
+    for node in &rollout.nodes {
+        if blocker.is_on(node) && node.pod_fault.is_none_or(|fault| blocker.covers(fault)) {
+            let new = rollout.quotes_about(node).filter(|quote| !blocker.quotes.contains(quote));
+            lines.extend(new.map(|quote| words::quote(&quote)));
+        }
+    }
+    lines
 }
 
 fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
     let (operand, node) = (rollout.operand, blocker.node.as_ref());
     match (blocker.cause, node) {
         (Cause::FellBack, Some(node)) => {
-            let failed = revision(node.failed_revision);
-            let misleading = rollout.operator.raised("StaticPodFallbackRevisionDegraded").map(|_| {
-                format!("the operator says \"rolled back to {failed}\", but that is the revision that failed")
-            });
-            failure::fell_back(operand, node).evidence(misleading)
+            let mut finding = failure::fell_back(operand, node);
+            if rollout.operator.raised("StaticPodFallbackRevisionDegraded").is_some() {
+                finding.evidence.push(format!(
+                    "the operator says \"rolled back to {}\", but that is the revision that failed",
+                    revision(node.failed_revision)
+                ));
+            }
+            finding
         }
         (Cause::InstallFailed, Some(node)) => failure::install_failed(operand, node),
         (Cause::TryingAgain, Some(node)) => {
@@ -131,10 +139,27 @@ fn of_cause(rollout: &Rollout, blocker: &Blocker) -> Finding {
 
 fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
     let node = blocker.node.as_ref();
+    let mut message = why_stalled(rollout, blocker).to_owned();
+    let waits = |other: &&Node| other.state == NodeState::Queued && !blocker.is_on(other);
+    let queued: Vec<&str> = rollout.nodes.iter().filter(waits).map(|node| &*node.name).collect();
+    if !queued.is_empty() {
+        message += &format!(" Nodes that wait: {}.", some_of(&queued, 4));
+    }
+    let pod_lines = match (blocker.cause, node) {
+        (Cause::NodeDown, _) | (_, None) => Vec::new(),
+        (Cause::PodNotUp, Some(node)) => [crash_lines(node), unready_lines(node)].concat(),
+        (_, Some(node)) => crash_lines(node),
+    };
+    Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout.operand, node), message)
+        .evidence(pod_lines)
+        .evidence(blocker.quotes.iter().map(words::quote))
+}
+
+fn why_stalled(rollout: &Rollout, blocker: &Blocker) -> &'static str {
     let manifest = rollout.operand.manifest();
-    let failed = blocker.failed.and_then(|number| rollout.evidence.revisions.kept.get(&number));
+    let failed = rollout.evidence.revisions.find(blocker.failed);
     let is_monitored = failed.is_some_and(|failed| failed.value(&manifest, MONITOR_KEY).is_some());
-    let why = match blocker.cause {
+    match blocker.cause {
         Cause::NodeDown => "The node is not ready. The pod status shown here may be out of date.",
         Cause::CrashLoop if is_monitored => {
             "The pod keeps crashing, and the startup monitor has not fallen back."
@@ -146,24 +171,7 @@ fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
         _ if rollout.latest().is_none() => "The operator cannot create its first revision.",
         Cause::Blocked => "The operator cannot continue the rollout.",
         _ => "The rollout has made no progress for too long. The operator may be down.",
-    };
-    let queued = rollout.nodes.iter().filter(|other| {
-        other.state == NodeState::Queued && node.is_none_or(|node| node.name != other.name)
-    });
-    let queued: Vec<&str> = queued.map(|node| &*node.name).collect();
-    let message = match queued[..] {
-        [] => why.to_owned(),
-        _ => format!("{why} Nodes that wait: {}.", some_of(&queued, 4)),
-    };
-    let crash = node.filter(|_| blocker.cause != Cause::NodeDown).map(crash_lines);
-    Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout.operand, node), message)
-        .evidence(crash.unwrap_or_default())
-        .evidence(
-            node.filter(|_| blocker.cause == Cause::PodNotUp)
-                .map(unready_lines)
-                .unwrap_or_default(),
-        )
-        .evidence(blocker.quotes.iter().map(words::quote))
+    }
 }
 
 /// What comparing the failed revision with the last good one showed.
@@ -174,17 +182,42 @@ fn comparison(rollout: &Rollout, blocker: &Blocker) -> Vec<String> {
     }
     let since = revision(blocker.last_good);
     let paths: Vec<&str> = suspects.all.iter().map(|suspect| &*suspect.path).collect();
-    let verdict = match (&suspects.unknown, &paths[..]) {
-        (Some(_), _) => "cannot tell if the config changed".to_owned(),
-        (None, []) => format!("nothing in the config changed since {since}"),
-        (None, _) => format!("changed since {since}: {}", some_of(&paths, 5)),
-    };
-    let routine = (!suspects.routine.is_empty()).then(|| {
-        format!("routine changes, not suspects: {}", some_of(&words::routine(&suspects.routine), 5))
-    });
-    let named = suspects
-        .named_unchanged
-        .iter()
-        .map(|path| format!("the failure also names the override {path}"));
-    std::iter::once(verdict).chain(named).chain(routine).collect()
+    let mut lines = vec![if suspects.unknown.is_some() {
+        "cannot tell if the config changed".to_owned()
+    } else if paths.is_empty() {
+        format!("nothing in the config changed since {since}")
+    } else {
+        format!("changed since {since}: {}", some_of(&paths, 5))
+    }];
+    for path in &suspects.named_unchanged {
+        lines.push(format!("the failure also names the override {path}"));
+    }
+    if !suspects.routine.is_empty() {
+        let routine = some_of(&words::routine(&suspects.routine), 5);
+        lines.push(format!("routine changes, not suspects: {routine}"));
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::tests::*;
+
+    #[test]
+    fn a_node_is_the_cause_only_if_it_is_down_or_no_config_is_suspect() {
+        let changed =
+            [node(1, 2), crashing(2, 9), config(1, json!({})), config(2, json!({"a": 1}))];
+        let rows: &[(&[_], _)] = &[
+            (&[node(1, 2), down(9)], "true"),
+            (&changed[..2], "true"),
+            (&changed, "false"),
+            (&[failed(FELL_BACK)], "false"),
+        ];
+        table(rows, |rollout| {
+            is_cause(&rollout.nodes[0], rollout, rollout.blocker.as_ref().unwrap()).to_string()
+        });
+    }
 }

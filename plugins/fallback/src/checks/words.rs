@@ -4,7 +4,7 @@ use triage_text::{count, time};
 
 use crate::catalogue::Operand;
 use crate::evidence::revision::Absence;
-use crate::model::blocker::Quote;
+use crate::model::blocker::{Blocker, Quote};
 use crate::model::compare::{NotCompared, Unseen};
 use crate::model::node::Node;
 use crate::model::pod::Crash;
@@ -35,13 +35,16 @@ pub fn container_lines(crash: &Crash) -> Vec<String> {
 /// Why a pod that does not crash is not ready.
 pub fn unready_lines(node: &Node) -> Vec<String> {
     let Some(pod) = node.pod.as_ref().filter(|pod| pod.crash.is_none()) else { return Vec::new() };
-    let containers = (!pod.unready_containers.is_empty())
-        .then(|| format!("containers that are not ready: {}", pod.unready_containers.join(", ")));
-    let condition = pod
-        .unready
-        .as_ref()
-        .filter(|it| it.last_transition_time.is_some() || !it.message.is_empty());
-    condition.map(|it| it.quote()).into_iter().chain(containers).collect()
+    let mut lines = Vec::new();
+    if let Some(ready) = &pod.unready
+        && (ready.last_transition_time.is_some() || !ready.message.is_empty())
+    {
+        lines.push(ready.quote());
+    }
+    if !pod.unready_containers.is_empty() {
+        lines.push(format!("containers that are not ready: {}", pod.unready_containers.join(", ")));
+    }
+    lines
 }
 
 pub fn quote(quote: &Quote) -> String {
@@ -134,4 +137,10 @@ pub fn because(suspect: &Suspect) -> String {
         (SetBy::Object, None) => "the operator manages it".to_owned(),
     };
     if suspect.named { format!("named in the failure; {place}") } else { place }
+}
+
+/// Why no write helps behind a node that is down.
+pub fn node_down(blocker: &Blocker) -> String {
+    let name = blocker.node.as_ref().map_or("", |node| &node.name);
+    format!("node {name} is not ready, and a new revision would also wait for it")
 }

@@ -3,7 +3,7 @@
 use triage_plugin::{Slot, Source};
 
 use crate::gather::{Depth, Gather};
-use crate::model::compare::path::leaves;
+use crate::model::compare::path::leaf_names;
 
 pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
     let depth = match slot.arg {
@@ -14,15 +14,14 @@ pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
     let Ok((evidence, _)) = source.read(&Gather::new(None, depth)).await else {
         return Vec::new();
     };
-    let mut names: Vec<String> = match depth {
-        Depth::None => (evidence.iter().flat_map(|evidence| evidence.operator.known()))
-            .flat_map(|operator| leaves(&operator.spec.overrides))
-            .map(|(path, _)| path.to_string())
-            .collect(),
-        _ => (evidence.iter().flat_map(|evidence| evidence.revisions.kept.keys()))
-            .map(u32::to_string)
-            .collect(),
-    };
+    let mut names = Vec::new();
+    for evidence in &evidence {
+        if slot.arg != "path" {
+            names.extend(evidence.revisions.kept.keys().map(u32::to_string));
+        } else if let Some(operator) = evidence.operator.first() {
+            names.extend(leaf_names(&operator.spec.overrides));
+        }
+    }
     names.sort();
     names.dedup();
     names

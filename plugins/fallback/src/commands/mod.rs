@@ -1,10 +1,9 @@
 //! The subcommands. Each only wires the other modules together.
 
 mod complete;
-mod diff;
 mod inspect;
 mod remedy;
-mod revisions;
+mod spec;
 mod wait;
 
 pub use inspect::Inspect;
@@ -12,23 +11,23 @@ use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::{Args, Command};
 use crate::plan::Request;
-use crate::{catalogue, report};
+use crate::report;
 
 /// The plugin, for [`triage_plugin::main`].
 pub struct Fallback;
 
 impl Plugin for Fallback {
-    const SPEC: &'static Spec = &catalogue::SPEC;
+    const SPEC: &'static Spec = &spec::SPEC;
 
     type Args = Args;
 
     async fn run(Args { operand, command }: Args, session: &Session) -> anyhow::Result<Exit> {
         match command {
-            None => session.inspect(&Inspect::new(operand)).await,
+            None => session.inspect(&inspect::rollouts(operand)).await,
             Some(Command::Diff { older, newer }) => {
-                session.inspect(&diff::Diff::new(operand, (older, newer))).await
+                session.inspect(&inspect::diff(operand, (older, newer))).await
             }
-            Some(Command::Revisions) => session.inspect(&revisions::Revisions::new(operand)).await,
+            Some(Command::Revisions) => session.inspect(&inspect::revisions(operand)).await,
             Some(Command::Revert { args, flags }) => {
                 let remedy = remedy::Remedy { request: Request::Revert(args), operand, flags };
                 session.remedy(&remedy, &remedy.flags.write).await

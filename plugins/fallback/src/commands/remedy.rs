@@ -77,10 +77,8 @@ impl write::Remedy for Remedy {
                     return Ok(not_made(outcome));
                 }
                 let undo = change.printed_undo(&run.context().commands);
-                (
-                    made(outcome, undo, intent.printed_undo),
-                    change.past.map(|it| (change.operand, it)),
-                )
+                let past = change.past.map(|revision| (change.operand, revision));
+                (made(outcome, undo, intent.printed_undo), past)
             }
         };
         let operand = past.map(|(operand, _)| operand).or(intent.operand).or(self.operand);

@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 
 use triage_client::cluster::Cluster;
 use triage_client::{Clock, Missing};
+use triage_health::object::{NodeRevision, StaticPodOperator};
 use triage_plugin::write::{Look, TimedOut, Wait};
 use triage_plugin::{Context, Exit, Report, Session, Skipped, Source};
 use triage_text as text;
 
+use super::spec::SPEC;
 use crate::args::{Until, WaitArgs};
 use crate::catalogue::Operand;
 use crate::checks;
@@ -43,11 +45,11 @@ pub async fn run(
     if !ending.is_reached {
         report = report.unanswered(NOT_REACHED);
     }
-    session.output().finish(crate::catalogue::SPEC.name, report)
+    session.output().finish(SPEC.name, report)
 }
 
 /// What the last reading showed.
-pub struct Last {
+pub struct LastReading {
     pub context: Context,
     operands: Vec<OperandReport>,
     skipped: Vec<Skipped>,
@@ -58,7 +60,7 @@ pub async fn until(
     operand: Option<Operand>,
     timeout: Duration,
     source: &Source,
-) -> anyhow::Result<(Ending, Last)> {
+) -> anyhow::Result<(Ending, LastReading)> {
     let cluster = source.cluster().await?;
     let mut context = Context::at(jiff::Timestamp::now(), "");
     context.source = cluster.server().to_owned();
@@ -74,7 +76,7 @@ pub async fn until(
         read_at: Instant::now(),
         was_answered: false,
         said: BTreeMap::new(),
-        last: Last { context, operands: Vec::new(), skipped: Vec::new() },
+        last: LastReading { context, operands: Vec::new(), skipped: Vec::new() },
     };
     let state = match wait.until(async || follower.look().await).await {
         Ok(ending) => return Ok((ending, follower.last)),
@@ -102,7 +104,7 @@ struct Follower<'a> {
     was_answered: bool,
     /// The last line about each node.
     said: BTreeMap<(Operand, String), String>,
-    last: Last,
+    last: LastReading,
 }
 
 impl Follower<'_> {
@@ -116,28 +118,20 @@ impl Follower<'_> {
             self.read_at = Instant::now();
         }
         let rollouts = Rollouts::of(&self.evidence, &self.last.context);
-        for rollout in &rollouts.known {
-            for node in &rollout.nodes {
-                let line =
-                    format!("{} on {}: {}", rollout.operand, node.name, wait::progress(node));
-                let before = self.said.insert((rollout.operand, node.name.clone()), line.clone());
-                if before.as_ref() != Some(&line) {
-                    self.wait.say(&line);
-                }
-            }
-        }
+        say_progress(&rollouts, &mut self.said, &self.wait);
         if !rollouts.known.is_empty() {
             self.last.operands = wait::operands(&rollouts);
         }
-        self.last.skipped = checks::skipped(&rollouts);
+        self.last.skipped = checks::unread(&rollouts);
 
         let stage = match (self.tracker.judge(&rollouts), self.last.context.failed_read()) {
             (Stage::Reached(_), Some(why)) => Stage::Unreadable(why),
             (stage, _) => stage,
         };
         let look = wait::look(stage);
-        let is_outage =
-            |it: &Evidence| matches!(it.operator.missing(), Some(Missing::Unreadable(_)));
+        let is_outage = |evidence: &Evidence| {
+            matches!(evidence.operator.missing(), Some(Missing::Unreadable(_)))
+        };
         self.was_answered |=
             matches!(look, Look::Waiting(_)) || self.evidence.iter().any(is_outage);
         match look {
@@ -151,16 +145,31 @@ impl Follower<'_> {
     /// The operators' resources are small, so only they are polled. That needs no right beyond an
     /// inspection's, and has no connection to lose.
     async fn may_have_changed(&self) -> bool {
+        let knows_nothing = self.evidence.iter().all(|evidence| evidence.resource().is_err());
+        if knows_nothing || self.read_at.elapsed() >= REFRESH {
+            return true;
+        }
         let has_changed = async |old: &Evidence| {
             let new = read_operator(self.cluster, old.operand).await;
-            let (old, new) = (old.operator.first(), new.first());
-            old.map(|it| (it.status.latest, &it.status.node_statuses))
-                != new.map(|it| (it.status.latest, &it.status.node_statuses))
+            old.operator.first().map(revisions) != new.first().map(revisions)
         };
-        self.evidence.iter().all(|evidence| evidence.resource().is_err())
-            || self.read_at.elapsed() >= REFRESH
-            || futures::future::join_all(self.evidence.iter().map(has_changed))
-                .await
-                .contains(&true)
+        futures::future::join_all(self.evidence.iter().map(has_changed)).await.contains(&true)
+    }
+}
+
+fn revisions(operator: &StaticPodOperator) -> (Option<u32>, &[NodeRevision]) {
+    (operator.status.latest, &operator.status.node_statuses)
+}
+
+/// A line for each node that has moved on.
+fn say_progress(rollouts: &Rollouts, said: &mut BTreeMap<(Operand, String), String>, wait: &Wait) {
+    for rollout in &rollouts.known {
+        for node in &rollout.nodes {
+            let line = format!("{} on {}: {}", rollout.operand, node.name, wait::progress(node));
+            let before = said.insert((rollout.operand, node.name.clone()), line.clone());
+            if before.as_ref() != Some(&line) {
+                wait.say(&line);
+            }
+        }
     }
 }

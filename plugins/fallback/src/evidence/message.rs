@@ -5,15 +5,26 @@ use triage_text::redact;
 
 /// Lines of a failure that a report quotes.
 const LINES_SHOWN: usize = 3;
+/// Words by which a line tells of an error.
+const SIGNS: [&str; 9] =
+    ["error", "fail", "fatal", "panic", "unknown", "invalid", "unable", "cannot", "no such"];
+/// How a passed probe, a list of flags and a stack trace begin.
+const NOISE: [&str; 4] = ["[+]", "--", "FLAG: ", "goroutine "];
 
 fn number(digits: &str) -> Option<u32> {
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    digits.parse().ok()
 }
 
 /// A revision's copy of a ConfigMap: `config-9` gives `("config", 9)`.
 pub fn numbered(name: &str) -> Option<(&str, u32)> {
     let (base, digits) = name.rsplit_once('-')?;
-    Some((base, number(digits).filter(|_| !digits.starts_with('0'))?))
+    if digits.starts_with('0') {
+        return None;
+    }
+    Some((base, number(digits)?))
 }
 
 /// What an installer pod's name says.
@@ -50,13 +61,13 @@ pub struct FallbackError<'a> {
 pub fn fallback_error(error: &str) -> Option<FallbackError<'_>> {
     let rest = error.strip_prefix("fallback to last-known-good revision ")?;
     let (running, rest) = rest.split_once(" took place after: ")?;
-    let split = (rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")))
-        .filter(|(_, reason)| reason.chars().all(|c| c.is_ascii_alphabetic()));
-    Some(FallbackError {
-        running: number(running)?,
-        message: split.map_or(rest, |(message, _)| message),
-        reason: split.map(|(_, reason)| reason),
-    })
+    let running = number(running)?;
+    if let Some((message, reason)) = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("))
+        && reason.chars().all(|c| c.is_ascii_alphabetic())
+    {
+        return Some(FallbackError { running, message, reason: Some(reason) });
+    }
+    Some(FallbackError { running, message: rest, reason: None })
 }
 
 /// The revision and the node of each pod that `MissingStaticPodControllerDegraded` misses.
@@ -87,20 +98,20 @@ pub fn nodes_counted(message: &str) -> usize {
 ///
 /// `secret "x-6" not found` counts too: the copy to compare with was not there, so it may differ.
 pub fn changed_objects(reason: &str) -> Vec<String> {
-    let object = |clause: &str| {
-        let words: Vec<&str> = clause.split_whitespace().collect();
-        match words[..] {
-            [kind @ ("secret" | "configmap"), name, "not", "found"] => {
-                let name = name.trim_matches('"');
-                let copy = name.rsplit_once('-').filter(|(_, digits)| number(digits).is_some());
-                Some(format!("{kind}/{}", copy.map_or(name, |(base, _)| base)))
-            }
-            _ => (words.into_iter())
-                .find(|word| word.starts_with("secret/") || word.starts_with("configmap/"))
-                .map(str::to_owned),
-        }
-    };
-    reason.split(',').filter_map(object).collect()
+    reason.split(',').filter_map(changed_object).collect()
+}
+
+fn changed_object(clause: &str) -> Option<String> {
+    let words: Vec<&str> = clause.split_whitespace().collect();
+    if let [kind @ ("secret" | "configmap"), name, "not", "found"] = words[..] {
+        let name = name.trim_matches('"');
+        return Some(match name.rsplit_once('-') {
+            Some((base, digits)) if number(digits).is_some() => format!("{kind}/{base}"),
+            _ => format!("{kind}/{name}"),
+        });
+    }
+    let is_object = |word: &&str| word.starts_with("secret/") || word.starts_with("configmap/");
+    words.into_iter().find(is_object).map(str::to_owned)
 }
 
 /// Whether `text` holds `name` whole: `m1` is not in `m10`, nor `--v` in `--vmodule`.
@@ -121,16 +132,11 @@ pub fn mentions(text: &str, name: &str) -> bool {
 pub fn lines_that_matter(message: &str) -> Vec<String> {
     let message = redact::text(message);
     let last = message.trim_end().lines().count().saturating_sub(1);
-    const SIGNS: [&str; 9] =
-        ["error", "fail", "fatal", "panic", "unknown", "invalid", "unable", "cannot", "no such"];
-    let is_noise = |line: &str| {
-        ["[+]", "--", "FLAG: ", "goroutine "].iter().any(|start| line.starts_with(start))
-    };
     let (mut telling, mut others) = (Vec::new(), Vec::new());
     for (at, raw) in message.lines().enumerate() {
         let record = klog::parse(raw.trim()).filter(|record| record.prefix.is_empty());
         let line = record.map_or(raw.trim(), |record| record.text);
-        if line.is_empty() || is_noise(line) {
+        if line.is_empty() || NOISE.iter().any(|start| line.starts_with(start)) {
             continue;
         }
         let lower = line.to_lowercase();
@@ -146,7 +152,8 @@ pub fn lines_that_matter(message: &str) -> Vec<String> {
         if is_telling { telling.push(line) } else { others.push(line) }
     }
     let mut kept: Vec<&str> = Vec::new();
-    for line in if telling.is_empty() { others } else { telling }.into_iter().rev() {
+    let candidates = if telling.is_empty() { others } else { telling };
+    for line in candidates.into_iter().rev() {
         if kept.len() < LINES_SHOWN && !kept.contains(&line) {
             kept.push(line);
         }

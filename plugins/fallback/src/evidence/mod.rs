@@ -46,23 +46,29 @@ impl Evidence {
     /// as a failed read. So does one that is absent while its pods or revisions are there.
     pub fn resource(&self) -> Result<&StaticPodOperator, Missing> {
         let resource = self.operand.resource();
-        let absent = match (self.operator.first(), &self.operator) {
-            (Some(operator), _) if !operator.status.node_statuses.is_empty() => {
-                let cut = |field| format!("{resource} lacks {field}, so it may be cut off");
-                let lacking = self.lacking_field(operator);
-                return lacking.map_or(Ok(operator), |it| Err(Missing::Unreadable(cut(it))));
+        if let Some(operator) = self.operator.first()
+            && !operator.status.node_statuses.is_empty()
+        {
+            let Some(field) = self.lacking_field(operator) else { return Ok(operator) };
+            return Err(Missing::Unreadable(format!(
+                "{resource} lacks {field}, so it may be cut off"
+            )));
+        }
+        let absent = match &self.operator {
+            Answer::Partial(_, caveat) => Missing::Unreadable(caveat.clone()),
+            Answer::Missing(missing) => missing.clone(),
+            Answer::Complete(found) if found.is_empty() => {
+                Missing::NotInInput(format!("{resource} does not exist"))
             }
-            (_, Answer::Partial(_, caveat)) => Missing::Unreadable(caveat.clone()),
-            (_, Answer::Missing(missing)) => missing.clone(),
-            (Some(_), _) => Missing::Unreadable(format!("{resource} has no node in its status")),
-            (None, _) => Missing::NotInInput(format!("{resource} does not exist")),
+            Answer::Complete(_) => {
+                Missing::Unreadable(format!("{resource} has no node in its status"))
+            }
         };
-        let traces = match (self.pods.known(), self.revisions.kept.is_empty()) {
-            _ if absent.is_failed_read() => return Err(absent),
-            ([], true) => return Err(absent),
-            ([], false) => "revisions",
-            _ => "pods",
-        };
+        let has_pods = !self.pods.known().is_empty();
+        if absent.is_failed_read() || (!has_pods && self.revisions.kept.is_empty()) {
+            return Err(absent);
+        }
+        let traces = if has_pods { "pods" } else { "revisions" };
         Err(Missing::Unreadable(format!("there are {traces} of {}, but {absent}", self.operand)))
     }
 
@@ -73,8 +79,10 @@ impl Evidence {
             || self.static_pods().any(|(_, pod)| pod.revision().is_some());
         if nodes.iter().any(|node| node.node_name.is_empty()) {
             Some("a nodeName")
+        } else if has_revision && operator.status.latest.is_none() {
+            Some("latestAvailableRevision")
         } else {
-            (has_revision && operator.status.latest.is_none()).then_some("latestAvailableRevision")
+            None
         }
     }
 
@@ -82,6 +90,10 @@ impl Evidence {
     pub fn static_pods(&self) -> impl Iterator<Item = (&str, &Pod)> {
         let pods = self.pods.known().iter();
         pods.filter_map(|pod| Some((pods::static_pod_node(self.operand, pod)?, pod)))
+    }
+
+    pub fn static_pod_on(&self, node: &str) -> Option<&Pod> {
+        self.static_pods().find(|(name, _)| *name == node).map(|(_, pod)| pod)
     }
 
     /// Why a part of it could not be read.

@@ -46,7 +46,6 @@ pub fn is_on(pod: &Pod, node: &str) -> bool {
 
 /// Only a plain Kubernetes cluster has such a pod in kube-system.
 pub fn is_of_plain_kubernetes(name: &str) -> bool {
-    ["kube-apiserver-", "kube-proxy-", "coredns-", "kube-dns-"]
-        .iter()
-        .any(|it| name.starts_with(it))
+    let prefixes = ["kube-apiserver-", "kube-proxy-", "coredns-", "kube-dns-"];
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
 }

@@ -19,8 +19,12 @@ pub struct Revision {
 }
 
 impl Revision {
+    pub fn data(&self, map: &str) -> Option<&BTreeMap<String, String>> {
+        Some(&self.maps.get(map)?.data)
+    }
+
     pub fn value(&self, map: &str, key: &str) -> Option<&str> {
-        self.maps.get(map)?.data.get(key).map(String::as_str)
+        self.data(map)?.get(key).map(String::as_str)
     }
 
     /// What differed from the revision just before it, in the operator's words.
@@ -73,6 +77,10 @@ impl Revisions {
     /// They are on the cluster, and reading them failed.
     pub fn are_unread(&self) -> bool {
         self.extent.failed_read().is_some()
+    }
+
+    pub fn find(&self, number: Option<u32>) -> Option<&Revision> {
+        self.kept.get(&number?)
     }
 
     /// Only a complete list shows that a revision was pruned.

@@ -31,8 +31,8 @@ fn default_pair(evidence: &Evidence, latest: u32, context: &Context) -> Option<(
     let nodes = rollout.iter().flat_map(|rollout| &rollout.nodes);
     let behind = nodes.filter_map(|node| node.current_revision).min().filter(|old| *old < latest);
     let previous = evidence.revisions.kept.range(..latest).next_back().map(|(number, _)| *number);
-    (blocker.and_then(|blocker| blocker.last_good.zip(blocker.failed)))
-        .or(behind.or(previous).map(|from| (from, latest)))
+    let failed_pair = blocker.and_then(|blocker| blocker.last_good.zip(blocker.failed));
+    failed_pair.or(behind.or(previous).zip(Some(latest)))
 }
 
 pub fn pair<'a>(
@@ -43,7 +43,10 @@ pub fn pair<'a>(
 ) -> Result<(u32, u32), NoPair<'a>> {
     let unknown = evidence.revisions.extent.unknown().map(NoPair::Unknown);
     let Some(latest) = latest.or(evidence.revisions.kept.keys().next_back().copied()) else {
-        return Err(unknown.filter(|_| evidence.resource().is_err()).unwrap_or(NoPair::NoRevision));
+        return Err(match unknown {
+            Some(unknown) if evidence.resource().is_err() => unknown,
+            _ => NoPair::NoRevision,
+        });
     };
     match asked {
         (Some(from), to) => Ok((from, to.unwrap_or(latest))),

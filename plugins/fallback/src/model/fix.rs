@@ -6,9 +6,8 @@ use super::blocker::{Blocker, Cause, Quote};
 use super::node::Node;
 use super::redeploy::{Objection, already_redeployed, last_redeployed, objection};
 use super::revert::{self, NoRevert};
-use super::suspects::SetBy;
+use super::suspects::Suspect;
 use crate::args::RevertArgs;
-use crate::catalogue::Operand;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Fix<'a> {
@@ -46,34 +45,46 @@ pub enum Fix<'a> {
 
 impl<'a> Fix<'a> {
     pub fn of(rollout: &'a Rollout, blocker: &'a Blocker) -> Self {
-        let (node, suspects) = (blocker.node.as_ref(), &rollout.suspects);
-        match (blocker.cause, node) {
-            (Cause::NodeDown, _) => return Self::RestoreNode(node.map(|node| &*node.name)),
-            _ if rollout.is_operator_down => return Self::StartOperator,
-            (Cause::Blocked | Cause::Silent, _) => {
-                return Self::of_stuck_operator(rollout, blocker);
-            }
-            (_, Some(node)) if blocker.is_installer() && suspects.all.is_empty() => {
-                return Self::of_installer(node);
-            }
-            _ if rollout.unread_pods().is_some() => return Self::ReadPods,
-            _ => {}
+        let node = blocker.node.as_ref();
+        if blocker.cause == Cause::NodeDown {
+            return Self::RestoreNode(node.map(|node| &*node.name));
         }
-        let prime = suspects.prime();
-        if !prime.iter().any(|suspect| suspect.named) && !suspects.named_unchanged.is_empty() {
-            return Self::CheckOverrides(&suspects.named_unchanged);
+        if rollout.is_operator_down {
+            return Self::StartOperator;
         }
-        match (revert::keys(&RevertArgs::default(), rollout), prime) {
-            (Ok(keys), _) if keys.is_empty() => Self::of_rejected(rollout).unwrap_or(Self::Wait),
-            (Ok(_), _) => Self::Revert,
-            (Err(NoRevert::Edited(path)), _) => {
+        if matches!(blocker.cause, Cause::Blocked | Cause::Silent) {
+            return Self::of_stuck_operator(rollout, blocker);
+        }
+        if let Some(node) = node
+            && blocker.is_installer()
+            && rollout.suspects.all.is_empty()
+        {
+            return Self::of_installer(node);
+        }
+        if rollout.unread_pods().is_some() {
+            return Self::ReadPods;
+        }
+        Self::of_suspects(rollout, blocker)
+    }
+
+    fn of_suspects(rollout: &'a Rollout, blocker: &'a Blocker) -> Self {
+        let (prime, unchanged) = (rollout.suspects.prime(), &rollout.suspects.named_unchanged);
+        if !prime.iter().any(|suspect| suspect.named) && !unchanged.is_empty() {
+            return Self::CheckOverrides(unchanged);
+        }
+        match revert::keys(&RevertArgs::default(), rollout) {
+            Ok(keys) if keys.is_empty() => Self::of_rejected(rollout).unwrap_or(Self::Wait),
+            Ok(_) => Self::Revert,
+            Err(NoRevert::Edited(path)) => {
                 Self::of_rejected(rollout).unwrap_or(Self::CheckEdited(path))
             }
-            (Err(_), []) if blocker.cause == Cause::EarlyCrash => Self::Wait,
-            (Err(_), []) => Self::of_unchanged_config(rollout, blocker),
-            (Err(_), [only]) => only.resource.as_deref().map_or(Self::Diff, Self::UndoChangeTo),
-            _ if prime.iter().any(|it| it.set_by <= SetBy::Edited) => Self::ChooseOverride,
-            _ => Self::Diff,
+            Err(_) => match prime {
+                [] if blocker.cause == Cause::EarlyCrash => Self::Wait,
+                [] => Self::of_unchanged_config(rollout, blocker),
+                [only] => only.resource.as_deref().map_or(Self::Diff, Self::UndoChangeTo),
+                several if several.iter().any(Suspect::is_override) => Self::ChooseOverride,
+                _ => Self::Diff,
+            },
         }
     }
 
@@ -88,8 +99,10 @@ impl<'a> Fix<'a> {
 
     /// For an operator that makes no new revision.
     pub fn of_no_revision(rollout: &'a Rollout) -> Self {
+        if rollout.operator.is_unmanaged() {
+            return Self::Manage;
+        }
         match Self::of_rejected(rollout) {
-            _ if rollout.operator.is_unmanaged() => Self::Manage,
             Some(fix) => fix,
             None if rollout.waits_for_quorum() => Self::CheckMembers,
             None => Self::ReadOperatorLog,
@@ -97,8 +110,7 @@ impl<'a> Fix<'a> {
     }
 
     fn of_rejected(rollout: &Rollout) -> Option<Self> {
-        let paths: Vec<String> =
-            rollout.rejected_overrides.iter().map(|it| it.to_string()).collect();
+        let paths = rollout.rejected_overrides.iter().map(ToString::to_string).collect();
         let args = RevertArgs { path: paths, restore: false };
         let goes_ahead = !args.path.is_empty() && revert::keys(&args, rollout).is_ok();
         goes_ahead.then_some(Self::RemoveOverrides(args.path))
@@ -113,10 +125,13 @@ impl<'a> Fix<'a> {
         } else if installer_is_stuck {
             let pod = node.and_then(|node| node.installers.unfinished());
             pod.map_or(Self::ListInstallers, |pod| Self::DescribePod(pod.to_owned()))
-        } else if let Some(node) = node.filter(|_| blocker.has_quote("StartupMonitorPod")) {
+        } else if let Some(node) = node
+            && blocker.has_quote("StartupMonitorPod")
+        {
             Self::DescribePod(format!("kube-apiserver-startup-monitor-{}", node.name))
         } else if blocker.has_quote("NodeControllerDegraded") {
-            Self::RestoreNode(rollout.nodes.iter().find(|it| it.node_down).map(|it| &*it.name))
+            let down = rollout.nodes.iter().find(|node| node.node_down);
+            Self::RestoreNode(down.map(|node| &*node.name))
         } else {
             Self::of_no_revision(rollout)
         }
@@ -124,23 +139,47 @@ impl<'a> Fix<'a> {
 
     fn of_unchanged_config(rollout: &'a Rollout, blocker: &'a Blocker) -> Self {
         let Some(failed) = blocker.failed else { return Self::ReadOperatorLog };
-        let was_redeployed =
-            last_redeployed(rollout).is_some_and(|it| Some(it) > blocker.last_good);
-        match (objection(rollout, blocker), &blocker.node) {
-            _ if already_redeployed(rollout, blocker, failed).is_some() => Self::Wait,
-            (Some(Objection::MemberCutOff(_)), _) => Self::CheckMembers,
-            (Some(_), _) => Self::ReviewOverrides,
-            (None, _) if rollout.operator.is_unmanaged() => Self::Manage,
-            (None, Some(node)) if was_redeployed => Self::RepairNode(&node.name),
-            (None, _) => Self::Redeploy,
+        if already_redeployed(rollout, blocker, failed).is_some() {
+            return Self::Wait;
+        }
+        match objection(rollout, blocker) {
+            Some(Objection::MemberCutOff(_)) => Self::CheckMembers,
+            Some(_) => Self::ReviewOverrides,
+            None if rollout.operator.is_unmanaged() => Self::Manage,
+            None => match &blocker.node {
+                Some(node) if last_redeployed(rollout) > blocker.last_good => {
+                    Self::RepairNode(&node.name)
+                }
+                _ => Self::Redeploy,
+            },
         }
     }
 }
 
-impl Rollout<'_> {
-    /// etcd's operator makes no revision while the loss of one more member would end quorum.
-    pub fn waits_for_quorum(&self) -> bool {
-        let raised = self.operator.raised("RevisionControllerDegraded");
-        self.operand == Operand::Etcd && raised.is_some_and(|it| it.message.contains("quorum"))
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::tests::*;
+
+    #[test]
+    fn a_write_is_suggested_only_where_it_can_help() {
+        let (one, two) = (|| json!({"a": 1}), || json!({"a": 1, "b": 1}));
+        let reason = format!("{}2", crate::model::redeploy::REASON_PREFIX);
+        let redeployed = json!({"managementState": "Managed", "forceRedeploymentReason": reason});
+        let rows: &[(&[_], _)] = &[
+            (&[node(1, 2), down(9)], r#"RestoreNode(Some("m0"))"#),
+            (&[node(1, 2), json!({"managementState": "Unmanaged"})], "Manage"),
+            (&[failed("InstallerFailed")], "RepairInstaller { is_retry_due: true }"),
+            (&[failed(FELL_BACK), spec(one())], "ReviewOverrides"),
+            (&broken_by(one(), spec(one())), "Revert"),
+            (&broken_by(one(), spec(json!(null))), "Wait"),
+            (&broken_by(one(), spec(json!({"a": 2}))), r#"CheckEdited("a")"#),
+            (&broken_by(two(), spec(two())), "ChooseOverride"),
+            (&broken_by(json!({}), spec(json!(null))), "Redeploy"),
+            (&broken_by(json!({}), redeployed), "Wait"),
+        ];
+        table(rows, |rollout| format!("{:?}", Fix::of(rollout, rollout.blocker.as_ref().unwrap())));
     }
 }

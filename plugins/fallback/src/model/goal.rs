@@ -36,8 +36,12 @@ pub enum Shortfall<'a> {
     NotReadyOn(&'a str),
 }
 
-/// A node, the revision that fell back on it, and how often.
-type Fallback = (String, Option<u32>, u32);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fallback {
+    node: String,
+    revision: Option<u32>,
+    count: u32,
+}
 
 /// What a wait remembers between readings.
 pub struct Tracker {
@@ -48,7 +52,15 @@ pub struct Tracker {
 
 fn fallbacks(rollout: &Rollout) -> impl Iterator<Item = Fallback> {
     let nodes = rollout.nodes.iter().filter(|node| node.state == NodeState::FellBack);
-    nodes.map(|node| (node.name.clone(), node.failed_revision, node.fallback_count))
+    nodes.map(|node| Fallback {
+        node: node.name.clone(),
+        revision: node.failed_revision,
+        count: node.fallback_count,
+    })
+}
+
+fn has_fallen(rollout: &Rollout, past: Option<u32>) -> bool {
+    fallbacks(rollout).any(|fallback| fallback.revision > past)
 }
 
 impl Tracker {
@@ -61,21 +73,23 @@ impl Tracker {
             self.at_first.entry(rollout.operand).or_insert_with(|| fallbacks(rollout).collect());
         }
         // A starting server says for a moment that it serves no such type.
-        let vanished = rollouts.missing.iter().find(|(it, _)| self.at_first.contains_key(it));
+        let vanished =
+            rollouts.missing.iter().find(|(operand, _)| self.at_first.contains_key(operand));
         let unreadable = rollouts.unanswered().or(vanished.map(|(_, why)| why.reason()));
-        let unless_unreadable = |stage| unreadable.map_or(stage, Stage::Unreadable);
-        match self.goal {
+        let stage = match self.goal {
             Goal::Fallback { past } => {
-                let has_fallen = |it: &&Rollout| fallbacks(it).any(|(_, failed, _)| failed > past);
-                match rollouts.known.iter().find(has_fallen) {
-                    Some(rollout) => Stage::Reached(vec![rollout]),
-                    None => unless_unreadable(Stage::NoFallbackYet),
+                if let Some(rollout) =
+                    rollouts.known.iter().find(|rollout| has_fallen(rollout, past))
+                {
+                    return Stage::Reached(vec![rollout]);
                 }
+                Stage::NoFallbackYet
             }
-            Goal::Settled { past } => match self.toward_settled(rollouts, past) {
-                failed @ Stage::Failed(..) => failed,
-                stage => unless_unreadable(stage),
-            },
+            Goal::Settled { past } => self.toward_settled(rollouts, past),
+        };
+        match unreadable {
+            Some(why) if !matches!(stage, Stage::Failed(..)) => Stage::Unreadable(why),
+            _ => stage,
         }
     }
 
@@ -84,7 +98,7 @@ impl Tracker {
         for rollout in &rollouts.known {
             // A fallback that was there at the start may be about to be fixed.
             let is_new = |fallback: Fallback| match past {
-                Some(_) => fallback.1 > past,
+                Some(_) => fallback.revision > past,
                 None => !self.at_first[&rollout.operand].contains(&fallback),
             };
             if fallbacks(rollout).any(is_new) {
@@ -94,13 +108,14 @@ impl Tracker {
                 Some(none @ Shortfall::NoRevisionAfter(_)) if rollout.operator.is_unmanaged() => {
                     return Stage::Failed(rollout, none);
                 }
-                shortfall => pending.extend(shortfall.map(|shortfall| (rollout, shortfall))),
+                Some(shortfall) => pending.push((rollout, shortfall)),
+                None => {}
             }
         }
-        match pending.is_empty() {
-            true => Stage::Reached(rollouts.known.iter().collect()),
-            false => Stage::Pending(pending),
+        if pending.is_empty() {
+            return Stage::Reached(rollouts.known.iter().collect());
         }
+        Stage::Pending(pending)
     }
 }
 
@@ -119,6 +134,29 @@ fn shortfall<'a>(rollout: &'a Rollout, past: Option<u32>) -> Option<Shortfall<'a
 
 /// The mirror of an older pod may linger, and says nothing of the new one.
 fn is_unready(node: &Node) -> bool {
-    node.running_revision == node.current_revision
-        && node.pod.as_ref().is_some_and(|pod| pod.ready == Some(false))
+    node.running_revision == node.current_revision && node.has_unready_pod()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::tests::*;
+
+    #[test]
+    fn only_a_new_fallback_ends_a_wait_for_the_rollout() {
+        for (first, then, expected) in [
+            (node(1, 2), node(2, 0), "reached"),
+            (node(1, 2), failed(FELL_BACK), "failed"),
+            (failed(FELL_BACK), failed(FELL_BACK), "pending"),
+        ] {
+            let mut tracker = Tracker::new(Goal::Settled { past: None });
+            tracker.judge(&Rollouts::of(&[evidence(&[first])], &context()));
+            let stage = match tracker.judge(&Rollouts::of(&[evidence(&[then])], &context())) {
+                Stage::Reached(_) => "reached",
+                Stage::Failed(..) => "failed",
+                _ => "pending",
+            };
+            assert_eq!(stage, expected);
+        }
+    }
 }

@@ -60,7 +60,6 @@ pub fn last_failure<'a>(pods: &'a [Pod], node: &str) -> Option<(u32, &'a Pod)> {
     let on_node = installers(pods).filter(|(name, _)| name.node == node);
     let revision = on_node.map(|(name, _)| name.revision).max()?;
     let mut attempts = attempts(pods, node, Some(revision)).into_iter().rev();
-    let (_, pod) =
-        attempts.find(|(_, pod)| matches!(pod.status.phase, Phase::Failed | Phase::Succeeded))?;
+    let (_, pod) = attempts.find(|(_, pod)| pod.has_ended())?;
     (pod.status.phase == Phase::Failed).then_some((revision, pod))
 }

@@ -1,6 +1,8 @@
 //! Whether a failure's message names a change. A match lets `revert` choose without being told,
 //! so a word that the message may hold by chance does not count.
 
+use serde_json::Value;
+
 use crate::evidence::message::mentions;
 use crate::model::compare::{Difference, scalars};
 
@@ -29,17 +31,19 @@ pub fn names_change(message: &str, change: &Difference) -> bool {
         || message.contains(&format!("\"{key}\""))
         || (is_distinctive(key) && mentions(message, key));
 
-    let words = |side: &Option<serde_json::Value>| -> Vec<String> {
-        let values = side.iter().flat_map(scalars);
-        values.flat_map(|value| value.split(',').map(str::to_owned).collect::<Vec<_>>()).collect()
-    };
-    let old = words(&change.from);
-    let names_value = words(&change.to).iter().filter(|word| !old.contains(word)).any(|word| {
-        // A feature gate is set as `Name=true`, and refused by its name.
-        let word = word.split('=').next().unwrap_or(word);
-        is_distinctive(word) && mentions(message, word)
-    });
+    let old = words(change.from.as_ref());
+    let names_value =
+        words(change.to.as_ref()).iter().filter(|word| !old.contains(word)).any(|word| {
+            // A feature gate is set as `Name=true`, and refused by its name.
+            let word = word.split('=').next().unwrap_or(word);
+            is_distinctive(word) && mentions(message, word)
+        });
     (!key.is_empty() && names_key) || names_value
+}
+
+fn words(value: Option<&Value>) -> Vec<String> {
+    let scalars = value.map(scalars).unwrap_or_default();
+    scalars.iter().flat_map(|scalar| scalar.split(',')).map(str::to_owned).collect()
 }
 
 /// Whether the message names a ConfigMap or Secret, or is about a certificate and this holds some.

@@ -3,15 +3,16 @@
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
+use triage_health::node::named_not_ready;
+use triage_health::object::{NodeRevision, Phase, Pod, StaticPodOperator};
 
-use super::health::PodFault;
+use super::failure::Failure;
 use super::installers::{Installers, last_failure};
-use super::pod::{Crash, StaticPod};
+use super::pod::{Crash, PodFault, StaticPod};
 use crate::catalogue::Operand;
 use crate::evidence::message::{self, fallback_error, lines_that_matter};
-use crate::evidence::{Evidence, fallback_for, fallback_note};
+use crate::evidence::{Evidence, fallback_for};
 use crate::model::compare::secret::scrub;
-use triage_health::object::{NodeRevision, Phase, Pod, StaticPodOperator};
 
 /// Where a node stands with the latest revision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -74,99 +75,113 @@ pub struct Node {
     pub pod_fault: Option<PodFault>,
 }
 
-/// A revision's failure on a node.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Failure {
-    /// The startup monitor's reason for a fallback, such as `NetworkError`; else the operator's.
-    pub reason: Option<String>,
-    /// The lines of the message that matter.
-    pub lines: Vec<String>,
-    pub at: Option<Timestamp>,
-    /// How often the installer or the pod failed, fallbacks apart.
-    pub count: u32,
-    /// The revision has since been installed, or a newer one has taken its place.
-    pub over: bool,
-    #[serde(skip)]
-    pub is_fallback: bool,
-    #[serde(skip)]
-    pub is_installer: bool,
-}
-
 impl Node {
     pub fn judge(evidence: &Evidence, operator: &StaticPodOperator, status: &NodeRevision) -> Self {
-        let (name, latest) = (&status.node_name, operator.status.latest);
-        let (operand, pods) = (evidence.operand, evidence.pods.known());
-        let pod = evidence.static_pods().find(|(node, _)| node == name).map(|(_, pod)| pod);
+        let (name, latest) = (&*status.node_name, operator.status.latest);
+        let (pod, pods) = (evidence.static_pod_on(name), evidence.pods.known());
         let lines = |message: &str| lines_that_matter(&scrub(message, &operator.spec.overrides));
         let installers = Installers::of(pods, name, status.target.or(status.failed));
-        let recorded = state(status, latest, pod, &installers);
-
-        // Pods tell of a failure before the status does.
-        let fallback = pod.filter(|pod| {
-            let fell_again = installers.has_retried(status)
-                && pod.metadata.creation_timestamp
-                    > installers.started.max(status.last_failed_time);
-            recorded == NodeState::FellBack
-                && fallback_for(pod) >= latest
-                && (fell_again || !(status.fell_back() && status.failed == fallback_for(pod)))
-        });
-        let newest_running = evidence.static_pods().filter_map(|(_, pod)| pod.revision()).max();
-        let installer = last_failure(pods, name).filter(|&(revision, _)| {
-            let revision = Some(revision);
-            recorded != NodeState::FellBack
-                && revision != status.failed
-                && revision >= latest.max(newest_running)
-                && revision > status.current.max(pod.and_then(Pod::revision))
-        });
-        let (state, failed_revision, failure) = match (fallback, installer) {
-            (Some(pod), _) => (recorded, fallback_for(pod), Some(Failure::of_pod(pod, lines))),
-            (None, Some((revision, pod))) => {
-                let count = Installers::of(pods, name, Some(revision)).failed;
-                let failure = Failure::of_installer(pod, count, lines);
-                (NodeState::InstallFailed, Some(revision), Some(failure))
-            }
-            (None, None) => {
-                let failure = |_| Failure::of_status(status, recorded, latest, lines);
-                (recorded, status.failed, status.failed.map(failure))
-            }
-        };
-        let installers = installer
-            .map_or(installers, |(revision, _)| Installers::of(pods, name, Some(revision)));
-        let is_recorded = matches!(state, NodeState::FellBack | NodeState::InstallFailed)
-            && fallback.is_none()
-            && installer.is_none();
-        let is_retrying = is_recorded
-            && installers.has_retried(status)
-            && !matches!(installers.newest, Some((_, Phase::Failed)));
-        let awaits_retry = is_recorded
-            && !is_retrying
-            && status.target == status.failed
-            && !operator.is_unmanaged();
-        Self {
-            name: name.clone(),
-            state,
-            running_revision: pod.and_then(Pod::revision).or(running_by_status(status, state)),
+        let not_ready = operator.raised("NodeControllerDegraded");
+        let mut node = Self {
+            name: name.to_owned(),
+            state: state(status, latest, pod, &installers),
+            running_revision: pod.and_then(Pod::revision),
             current_revision: status.current,
             target_revision: status.target,
-            failed_revision,
-            fallback_count: match fallback {
-                Some(_) if status.failed == failed_revision => {
-                    status.last_fallback_count.saturating_add(1)
-                }
-                Some(_) => 1,
-                None => status.last_fallback_count,
-            },
-            failure,
-            next_retry: (status.last_failed_time.filter(|_| awaits_retry))
-                .and_then(|at| at.checked_add(retry_delay(status)).ok()),
-            retrying: is_retrying,
-            pod: pod.map(|pod| StaticPod::of(operand, pod, lines)),
-            node_down: (operator.raised("NodeControllerDegraded"))
-                .is_some_and(|condition| message::mentions(&condition.message, name)),
+            failed_revision: status.failed,
+            fallback_count: status.last_fallback_count,
+            failure: None,
+            next_retry: None,
+            retrying: false,
+            pod: pod.map(|pod| StaticPod::of(evidence.operand, pod, lines)),
+            node_down: not_ready.is_some_and(|said| named_not_ready(&said.message).contains(&name)),
             installers,
             pod_fault: None,
+        };
+        // Pods tell of a failure before the status does.
+        if let Some(pod) = pod
+            && node.is_unrecorded_fallback(pod, status, latest)
+        {
+            node.failed_revision = fallback_for(pod);
+            node.failure = Some(Failure::of_pod(pod, lines));
+            let is_again = status.failed == node.failed_revision;
+            node.fallback_count = if is_again { node.fallback_count.saturating_add(1) } else { 1 };
+        } else if let Some((revision, installer)) = node.unrecorded_installer(evidence, latest) {
+            node.state = NodeState::InstallFailed;
+            node.failed_revision = Some(revision);
+            node.installers = Installers::of(pods, name, Some(revision));
+            node.failure = Some(Failure::of_installer(installer, node.installers.failed, lines));
+        } else if status.failed.is_some() {
+            let is_over = is_over(status, node.state, latest);
+            node.failure = Some(Failure::of_status(status, is_over, lines));
+            node.add_retry(status, operator);
         }
+        node.running_revision = node.running_revision.or(running_by_status(status, node.state));
+        node
+    }
+
+    fn is_unrecorded_fallback(
+        &self,
+        pod: &Pod,
+        status: &NodeRevision,
+        latest: Option<u32>,
+    ) -> bool {
+        let is_recorded = status.fell_back() && status.failed == fallback_for(pod);
+        let last_attempt = self.installers.started.max(status.last_failed_time);
+        let fell_again =
+            self.installers.has_retried(status) && pod.metadata.creation_timestamp > last_attempt;
+        self.state == NodeState::FellBack
+            && fallback_for(pod) >= latest
+            && (fell_again || !is_recorded)
+    }
+
+    /// An installer that failed for the newest revision, and of which the status does not know.
+    fn unrecorded_installer<'a>(
+        &self,
+        evidence: &'a Evidence,
+        latest: Option<u32>,
+    ) -> Option<(u32, &'a Pod)> {
+        let (revision, installer) = last_failure(evidence.pods.known(), &self.name)?;
+        let newest_running = evidence.static_pods().filter_map(|(_, pod)| pod.revision()).max();
+        let is_newest = Some(revision) >= latest.max(newest_running)
+            && Some(revision) > self.current_revision.max(self.running_revision);
+        let is_known = self.state == NodeState::FellBack || self.failed_revision == Some(revision);
+        (is_newest && !is_known).then_some((revision, installer))
+    }
+
+    fn add_retry(&mut self, status: &NodeRevision, operator: &StaticPodOperator) {
+        if !self.has_failed() {
+            return;
+        }
+        let failed_again = matches!(self.installers.newest, Some((_, Phase::Failed)));
+        self.retrying = self.installers.has_retried(status) && !failed_again;
+        if !self.retrying && status.target == status.failed && !operator.is_unmanaged() {
+            let delay = retry_delay(status);
+            self.next_retry = status.last_failed_time.and_then(|at| at.checked_add(delay).ok());
+        }
+    }
+
+    /// Whether its last failure was the installer's.
+    pub fn installer_failed(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.is_installer)
+    }
+
+    /// Whether a revision fell back here, and none has become ready since.
+    pub fn fell_back_since_ready(&self) -> bool {
+        self.state != NodeState::Settled
+            && self.failed_revision > self.current_revision
+            && self.failure.as_ref().is_some_and(|failure| failure.is_fallback)
+    }
+
+    pub fn has_unready_pod(&self) -> bool {
+        self.pod.as_ref().is_some_and(StaticPod::is_unready)
+    }
+
+    /// Since when its pod has not been ready. A new pod never was.
+    pub fn unready_since(&self) -> Option<Timestamp> {
+        let pod = self.pod.as_ref().filter(|pod| pod.is_unready())?;
+        let since = pod.unready.as_ref().and_then(|ready| ready.last_transition_time);
+        if self.runs_new_pod() { since.max(pod.created) } else { since }
     }
 
     pub fn has_failed(&self) -> bool {
@@ -230,79 +245,36 @@ fn running_by_status(status: &NodeRevision, state: NodeState) -> Option<u32> {
     match state {
         NodeState::FellBack => errors.find_map(|error| Some(fallback_error(error)?.running)),
         // A failed installer has not replaced the manifest.
-        NodeState::InstallFailed => status.current.filter(|_| status.installer_failed()),
-        _ => status.current.filter(|_| status.target <= status.current),
+        NodeState::InstallFailed if status.installer_failed() => status.current,
+        NodeState::InstallFailed => None,
+        _ if status.target <= status.current => status.current,
+        _ => None,
+    }
+}
+
+/// Whether the failure in the status is history.
+fn is_over(status: &NodeRevision, state: NodeState, latest: Option<u32>) -> bool {
+    match state {
+        NodeState::FellBack | NodeState::InstallFailed => false,
+        NodeState::RollingOut => !(status.fell_back() && status.failed == latest),
+        NodeState::Settled | NodeState::Queued => true,
     }
 }
 
 /// The back-off of library-go's installer controller.
 fn retry_delay(status: &NodeRevision) -> SignedDuration {
-    let (base, factor, count, longest) = match status.fell_back() {
-        true => (600.0, 2.0_f64, status.last_fallback_count, 7200.0),
-        false => (10.0, 1.5, status.last_failed_count, 600.0),
+    let seconds = if status.fell_back() {
+        (600.0 * 2.0_f64.powf(status.last_fallback_count.into())).min(7200.0)
+    } else {
+        (10.0 * 1.5_f64.powf(status.last_failed_count.into())).min(600.0)
     };
-    SignedDuration::from_secs_f64((base * factor.powf(count.into())).min(longest))
-}
-
-impl Failure {
-    fn of_pod(pod: &Pod, lines: impl Fn(&str) -> Vec<String>) -> Self {
-        Self {
-            reason: fallback_note(pod, "reason").map(str::to_owned),
-            lines: lines(fallback_note(pod, "message").unwrap_or_default()),
-            at: pod.metadata.creation_timestamp,
-            count: 0,
-            over: false,
-            is_fallback: true,
-            is_installer: false,
-        }
-    }
-
-    fn of_installer(pod: &Pod, count: usize, lines: impl Fn(&str) -> Vec<String>) -> Self {
-        let container = pod.container_statuses().next();
-        Self {
-            reason: Some("InstallerFailed".to_owned()),
-            lines: lines(container.map_or("", |it| it.last_message())),
-            at: container.and_then(|it| it.last_crash()?.1),
-            count: count.try_into().unwrap_or(u32::MAX),
-            over: false,
-            is_fallback: false,
-            is_installer: true,
-        }
-    }
-
-    fn of_status(
-        status: &NodeRevision,
-        state: NodeState,
-        latest: Option<u32>,
-        lines: impl Fn(&str) -> Vec<String>,
-    ) -> Self {
-        let mut reason = Some(&*status.last_failed_reason).filter(|reason| !reason.is_empty());
-        let mut messages = Vec::new();
-        for error in &status.last_failed_revision_errors {
-            let fallback = fallback_error(error);
-            reason = fallback.as_ref().and_then(|fallback| fallback.reason).or(reason);
-            let plain = error.strip_prefix("installer: ").unwrap_or(error);
-            messages.push(fallback.map_or(plain, |fallback| fallback.message));
-        }
-        Self {
-            reason: reason.map(str::to_owned),
-            lines: lines(&messages.join("\n")),
-            at: status.last_failed_time,
-            count: status.last_failed_count,
-            over: match state {
-                NodeState::FellBack | NodeState::InstallFailed => false,
-                NodeState::RollingOut => !(status.fell_back() && status.failed == latest),
-                NodeState::Settled | NodeState::Queued => true,
-            },
-            is_fallback: status.fell_back(),
-            is_installer: status.installer_failed(),
-        }
-    }
+    SignedDuration::from_secs_f64(seconds)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::tests::*;
 
     #[test]
     fn retries_back_off_to_a_cap_at_any_count() {
@@ -319,5 +291,27 @@ mod tests {
         assert_eq!(fallbacks, [1200.0, 2400.0, 4800.0, 7200.0, 7200.0]);
         let installers = [1, 2, 11, 5000].map(|count| delay("InstallerFailed", count));
         assert_eq!(installers, [15.0, 22.5, 600.0, 600.0]);
+    }
+
+    #[test]
+    fn the_state_is_from_the_status_unless_a_pod_knows_more() {
+        let retry = installer("2-retry-1-m0", "Running", 0);
+        let rows: &[(&[_], _)] = &[
+            (&[node(2, 0)], "Settled runs Some(2)"),
+            (&[node(1, 0)], "Queued runs Some(1)"),
+            (&[node(1, 2)], "RollingOut runs None"),
+            (&[node(1, 2), installer("2-m0", "Failed", 1)], "InstallFailed runs None"),
+            (&[failed(FELL_BACK), pod(1, "True", 1)], "FellBack runs Some(1) due"),
+            (&[failed("InstallerFailed")], "InstallFailed runs Some(1) due"),
+            (&[failed("InstallerFailed"), retry], "InstallFailed runs Some(1) retrying"),
+        ];
+        table(rows, |rollout| {
+            let Node { state, running_revision, next_retry, retrying, .. } = &rollout.nodes[0];
+            let due = if next_retry.is_some() { " due" } else { "" };
+            format!(
+                "{state:?} runs {running_revision:?}{due}{}",
+                if *retrying { " retrying" } else { "" }
+            )
+        });
     }
 }

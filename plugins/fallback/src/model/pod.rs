@@ -41,6 +41,18 @@ pub struct Crash {
     pub lines: Vec<String>,
 }
 
+/// What is wrong with a node's pod, apart from any failed revision.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PodFault {
+    NodeDown,
+    Crashing,
+    NotReady,
+    /// It is up between its crashes.
+    Restarting,
+    OldRevision,
+    NoPod,
+}
+
 impl StaticPod {
     pub fn of(operand: Operand, pod: &Pod, lines: impl Fn(&str) -> Vec<String>) -> Self {
         let crash = |container: &ContainerStatus, reason: &str| Crash {
@@ -49,29 +61,32 @@ impl StaticPod {
             restarts: container.restart_count,
             lines: lines(container.last_message()),
         };
-        let mut crashes: Vec<Crash> =
-            pod.container_statuses().filter_map(|it| Some(crash(it, it.fault()?))).collect();
+        let (mut crashes, mut restarting) = (Vec::new(), Vec::new());
+        for container in pod.container_statuses() {
+            if let Some(fault) = container.fault() {
+                crashes.push(crash(container, fault));
+            } else if container.restart_count >= MANY_RESTARTS
+                && let Some((reason, Some(at))) = container.last_crash()
+            {
+                restarting.push((crash(container, reason), at));
+            }
+        }
         // Sidecars fail along with the main container.
         crashes.sort_by_key(|crash| crash.container != operand.name());
         let mut crashes = crashes.into_iter();
-        let restarting = (pod.container_statuses())
-            .filter(|it| it.fault().is_none() && it.restart_count >= MANY_RESTARTS)
-            .filter_map(|it| it.last_crash().and_then(|(why, at)| Some((crash(it, why), at?))));
         let unready_containers: Vec<String> =
             pod.unready_containers().map(|container| container.name.clone()).collect();
-        let is_down = !unready_containers.is_empty()
-            || matches!(pod.status.phase, Phase::Pending | Phase::Failed | Phase::Succeeded);
+        let is_down =
+            !unready_containers.is_empty() || pod.status.phase == Phase::Pending || pod.has_ended();
         Self {
             name: pod.metadata.name.clone(),
             ready: if is_down { Some(false) } else { pod.is_ready() },
             created: pod.metadata.creation_timestamp,
             crash: crashes.next(),
             other_crashes: crashes.collect(),
-            restarting: restarting.collect(),
+            restarting,
             unready_containers,
-            unready: Condition::find(&pod.status.conditions, "Ready")
-                .filter(|it| !it.is_true())
-                .cloned(),
+            unready: pod.ready().filter(|ready| !ready.is_true()).cloned(),
         }
     }
 
@@ -79,13 +94,10 @@ impl StaticPod {
         self.ready == Some(false)
     }
 
-    pub fn unready_since(&self) -> Option<Timestamp> {
-        self.unready.as_ref()?.last_transition_time
-    }
-
     /// Whether the operand's own container does not work, and not only a sidecar.
     pub fn is_main_down(&self, operand: Operand) -> bool {
-        let mut down = self.crash.iter().map(|it| &it.container).chain(&self.unready_containers);
+        let mut down =
+            self.crash.iter().map(|crash| &crash.container).chain(&self.unready_containers);
         down.any(|name| name == operand.name())
             || (self.is_unready() && self.crash.is_none() && self.unready_containers.is_empty())
     }

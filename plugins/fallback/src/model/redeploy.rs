@@ -31,7 +31,7 @@ pub fn objection<'a>(rollout: &'a Rollout, blocker: &'a Blocker) -> Option<Objec
     let suspects = &rollout.suspects;
     let in_place = suspects.prime().iter().filter(|suspect| !suspect.is_withdrawn());
     let in_place: Vec<&String> =
-        in_place.map(|it| &it.path).chain(&suspects.named_unchanged).collect();
+        in_place.map(|suspect| &suspect.path).chain(&suspects.named_unchanged).collect();
     if !in_place.is_empty() {
         return Some(Objection::SuspectsInPlace(in_place));
     }
@@ -41,29 +41,21 @@ pub fn objection<'a>(rollout: &'a Rollout, blocker: &'a Blocker) -> Option<Objec
         return Some(Objection::MemberCutOff(&node.name));
     }
     let may_hide_one = rollout.has_overrides() || rollout.evidence.revisions.are_unread();
-    suspects.unknown.as_ref().filter(|_| may_hide_one).map(Objection::ConfigUnknown)
+    if may_hide_one { suspects.unknown.as_ref().map(Objection::ConfigUnknown) } else { None }
 }
 
 /// The failed revision that the last `redeploy` was for.
 pub fn last_redeployed(rollout: &Rollout) -> Option<u32> {
-    rollout
-        .operator
-        .spec
-        .force_redeployment_reason
-        .as_ref()?
-        .strip_prefix(REASON_PREFIX)?
-        .parse()
-        .ok()
+    let reason = rollout.operator.spec.force_redeployment_reason.as_ref()?;
+    reason.strip_prefix(REASON_PREFIX)?.parse().ok()
 }
 
 /// The revision whose redeploy covers this failure. Behind a node that is down, or a stuck
 /// operator, the redeploy's own revision is never tried: that is the same failure, not a new one.
 pub fn already_redeployed(rollout: &Rollout, blocker: &Blocker, failed: u32) -> Option<u32> {
-    let retried = last_redeployed(rollout);
-    let was_tried = blocker
-        .node
-        .as_ref()
-        .is_some_and(|node| [node.running_revision, node.failed_revision].contains(&Some(failed)));
+    let retried = last_redeployed(rollout)?;
+    let tried = blocker.node.iter().flat_map(|node| [node.running_revision, node.failed_revision]);
+    let was_tried = tried.flatten().any(|revision| revision == failed);
     let oldest = rollout.nodes.iter().map(|node| node.current_revision).min().flatten();
-    retried.filter(|_| retried == Some(failed) || (!was_tried && retried > oldest))
+    (retried == failed || (!was_tried && Some(retried) > oldest)).then_some(retried)
 }

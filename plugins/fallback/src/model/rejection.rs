@@ -13,7 +13,8 @@ const GRACE: SignedDuration = SignedDuration::from_mins(2);
 
 /// The condition that says that a cluster-wide setting is rejected.
 pub fn config<'a>(operator: &'a StaticPodOperator, context: &Context) -> Option<&'a Condition> {
-    operator.raised("ConfigObservationDegraded").filter(|it| context.now().has_lasted(it, GRACE))
+    let raised = operator.raised("ConfigObservationDegraded");
+    raised.filter(|condition| context.now().has_lasted(condition, GRACE))
 }
 
 /// The overrides that have the wrong type. The error names a field, but not the key of a map of
@@ -23,16 +24,42 @@ pub fn overrides(operand: Operand, operator: &StaticPodOperator) -> Vec<Path> {
     let fields: Vec<&str> = (error.message.split("into Go struct field ").skip(1))
         .filter_map(|rest| Some(rest.split_whitespace().next()?.split_once('.')?.1))
         .collect();
-    let is_list =
-        |value: &Value| value.as_array().is_some_and(|it| it.iter().all(Value::is_string));
-    let is_rejected = |(path, value): &(Path, &Value)| {
-        fields.iter().any(|field| match operand.arguments_key() {
-            Some(flags) if flags == *field => {
-                let is_empty = value.is_null() || value.as_object().is_some_and(|it| it.is_empty());
-                path.is_under(flags) && !is_empty && !(path.0.len() == 2 && is_list(value))
-            }
-            _ => path.is_spelt(field),
-        })
-    };
-    leaves(&operator.spec.overrides).into_iter().filter(is_rejected).map(|(path, _)| path).collect()
+    let mut rejected = Vec::new();
+    for (path, value) in leaves(&operator.spec.overrides) {
+        if fields.iter().any(|field| is_rejected(operand, field, &path, value)) {
+            rejected.push(path);
+        }
+    }
+    rejected
+}
+
+fn is_rejected(operand: Operand, field: &str, path: &Path, value: &Value) -> bool {
+    if operand.arguments_key() != Some(field) {
+        return path.is_spelt(field);
+    }
+    let is_empty = value.is_null() || value.as_object().is_some_and(|map| map.is_empty());
+    let is_list = value.as_array().is_some_and(|items| items.iter().all(Value::is_string));
+    let is_flag = path.0.len() == 2 && is_list;
+    path.is_under(field) && !is_empty && !is_flag
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::tests::*;
+
+    #[test]
+    fn only_a_flag_that_is_no_list_of_strings_is_rejected() {
+        let message = "cannot unmarshal into Go struct field Config.apiServerArguments of type";
+        for (value, rejected) in
+            [(json!(["1"]), 0), (json!(null), 0), (json!("1"), 1), (json!([1]), 1)]
+        {
+            let flags = spec(json!({"apiServerArguments": {"a": value}, "other": 1}));
+            let evidence = evidence(&[flags, raised("TargetConfigControllerDegraded", 0, message)]);
+            let operator = evidence.operator.first().unwrap();
+            assert_eq!(overrides(evidence.operand, operator).len(), rejected, "{value}");
+        }
+    }
 }

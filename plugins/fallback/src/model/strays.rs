@@ -6,7 +6,7 @@ use triage_health::object::{NodeRevision, StaticPodOperator};
 use triage_plugin::Context;
 
 use super::Rollout;
-use super::health::pod_fault;
+use super::health::{Queue, pod_fault};
 use super::node::Node;
 use crate::evidence::message::nodes_counted;
 use crate::evidence::{Evidence, pods};
@@ -23,16 +23,18 @@ pub enum Doubt<'a> {
 pub fn nodes(evidence: &Evidence, context: &Context) -> Vec<Node> {
     let unknown = StaticPodOperator::default();
     let operator = evidence.operator.first().unwrap_or(&unknown);
-    let listed = evidence.resource().map_or(&[][..], |it| &it.status.node_statuses);
-    let installed = pods::installers(evidence.pods.known()).filter(|_| listed.is_empty());
-    let names: BTreeSet<&str> = (evidence.static_pods().map(|(node, _)| node))
-        .chain(installed.map(|(name, _)| name.node))
-        .filter(|name| listed.iter().all(|status| status.node_name != *name))
-        .collect();
+    let mut names: BTreeSet<&str> = evidence.static_pods().map(|(node, _)| node).collect();
+    if evidence.resource().is_ok() {
+        for listed in &operator.status.node_statuses {
+            names.remove(&*listed.node_name);
+        }
+    } else {
+        names.extend(pods::installers(evidence.pods.known()).map(|(name, _)| name.node));
+    }
     let judge = |name: &str| {
         let status = NodeRevision { node_name: name.to_owned(), ..NodeRevision::default() };
         let node = Node::judge(evidence, operator, &status);
-        Node { pod_fault: pod_fault(&node, evidence, None, false, context), ..node }
+        Node { pod_fault: pod_fault(&node, evidence, Queue::Moving, context.now()), ..node }
     };
     names.into_iter().map(judge).collect()
 }
@@ -40,20 +42,36 @@ pub fn nodes(evidence: &Evidence, context: &Context) -> Vec<Node> {
 impl<'a> Rollout<'a> {
     pub fn doubt(&self) -> Option<Doubt<'a>> {
         let pods = self.evidence.static_pods().filter(|(_, pod)| pod.revision().is_some());
-        let unlisted: Vec<&str> = pods
-            .map(|(name, _)| name)
-            .filter(|name| self.nodes.iter().all(|it| it.name != *name))
-            .collect();
+        let mut unlisted: Vec<&str> = pods.map(|(name, _)| name).collect();
+        unlisted.retain(|name| self.node(name).is_none());
         if !unlisted.is_empty() {
             return Some(Doubt::PodsOn(unlisted));
         }
         // The conditions count a removed node a little longer, so whole pods have the last word.
+        if self.evidence.pods.is_complete() {
+            return None;
+        }
+        let kinds = ["StaticPodsAvailable", "NodeInstallerProgressing"];
         let conditions = self.operator.status.conditions.iter();
-        let counted = conditions
-            .filter(|it| matches!(&*it.kind, "StaticPodsAvailable" | "NodeInstallerProgressing"))
-            .map(|it| nodes_counted(&it.message))
-            .max()?;
-        (counted > self.nodes.len() && !self.evidence.pods.is_complete())
-            .then_some(Doubt::Counted(counted))
+        let counting = conditions.filter(|condition| kinds.contains(&&*condition.kind));
+        let counted = counting.map(|condition| nodes_counted(&condition.message)).max()?;
+        (counted > self.nodes.len()).then_some(Doubt::Counted(counted))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::tests::*;
+
+    #[test]
+    fn installers_tell_of_a_node_only_without_a_status() {
+        for (parts, expected) in [
+            (vec![node(2, 0), pod(2, "True", 9), installer("2-m1", "Failed", 9)], vec![]),
+            (vec![pod(2, "True", 9), installer("2-m1", "Failed", 9)], vec!["m0", "m1"]),
+        ] {
+            let strays = nodes(&evidence(&parts), &context());
+            assert_eq!(Vec::from_iter(strays.iter().map(|node| &node.name)), expected);
+        }
     }
 }

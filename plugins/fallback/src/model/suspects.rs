@@ -3,13 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::blocker::{Blocker, Quote};
-use super::naming::names_change;
-use super::trace::Tracer;
-use crate::evidence::Evidence;
-use crate::model::compare::path::leaves;
-use crate::model::compare::{Difference, NotCompared, compare};
-use triage_health::object::StaticPodOperator;
+use crate::model::compare::{Difference, NotCompared};
 
 /// The override that makes installers fail on purpose. It reaches no revision.
 pub const ERROR_INJECTION: &str = "installerErrorInjection";
@@ -55,7 +49,12 @@ pub struct Suspect {
 
 impl Suspect {
     pub fn setting(&self) -> Option<&Difference> {
-        self.values.as_ref().filter(|_| self.is_setting)
+        if self.is_setting { self.values.as_ref() } else { None }
+    }
+
+    /// Whether an override sets it now.
+    pub fn is_override(&self) -> bool {
+        matches!(self.set_by, SetBy::Override | SetBy::Edited)
     }
 
     pub fn is_withdrawn(&self) -> bool {
@@ -97,48 +96,6 @@ impl Suspects {
         }
     }
 
-    pub fn of(evidence: &Evidence, operator: &StaticPodOperator, blocker: &Blocker) -> Self {
-        let operand = evidence.operand;
-        if !blocker.may_be_config() {
-            let tracer = Tracer::new(operand, operator, "", &[]);
-            let injected = (leaves(&operator.spec.overrides).into_iter())
-                .filter(|(path, _)| blocker.is_installer() && path.is_under(ERROR_INJECTION))
-                .map(|(path, value)| Difference { path, from: None, to: Some(value.clone()) });
-            return Self {
-                all: injected.map(|it| tracer.setting(it)).collect(),
-                ..Self::default()
-            };
-        }
-        let comparison = match (blocker.last_good, blocker.failed) {
-            (Some(good), Some(failed)) => {
-                compare(operand, &evidence.revisions, operator.status.latest, (good, failed))
-            }
-            _ => Err(NotCompared::NoGoodRevision),
-        };
-        let (mut suspects, changes) = match comparison {
-            Ok(found) => (
-                Self { unknown: found.unknown, gaps: found.gaps, ..Self::default() },
-                found.changes,
-            ),
-            Err(reason) => (Self { unknown: Some(reason), ..Self::default() }, Vec::new()),
-        };
-        let message = failure_lines(blocker).join("\n");
-        let tracer = Tracer::new(operand, operator, &message, &changes);
-        changes.iter().for_each(|change| tracer.sort(change, &mut suspects));
-
-        for (path, value) in leaves(&operator.spec.overrides) {
-            let name = path.to_string();
-            let unchanged = Difference { path, from: None, to: Some(value.clone()) };
-            if suspects.all.iter().all(|suspect| suspect.path != name)
-                && names_change(&message, &unchanged)
-            {
-                suspects.named_unchanged.push(name);
-            }
-        }
-        suspects.all.sort_by_key(|suspect| (!suspect.named, suspect.set_by));
-        suspects
-    }
-
     /// One change often shows in several places: in the config and as a flag, or in each container.
     pub(super) fn add(&mut self, suspect: Suspect) {
         match self.all.iter_mut().find(|known| known.path == suspect.path) {
@@ -153,20 +110,4 @@ impl Suspects {
             self.routine.push(routine);
         }
     }
-}
-
-/// What the failed revision itself said. A failure that is history speaks of another revision.
-fn failure_lines(blocker: &Blocker) -> Vec<String> {
-    let Some(node) = &blocker.node else { return Vec::new() };
-    let failure = node.failure.as_ref().filter(|_| node.failed_revision == blocker.failed);
-    let crash = node.crash().filter(|_| node.running_revision == blocker.failed);
-    let quoted = blocker.quotes.iter().flat_map(|quote| match quote {
-        Quote::Condition { lines, .. } => &lines[..],
-        Quote::ManagementState(_) | Quote::IdleSince(_) | Quote::InstallerSince(..) => &[],
-    });
-    (failure.into_iter().flat_map(|failure| &failure.lines))
-        .chain(crash.into_iter().flat_map(|crash| &crash.lines))
-        .chain(quoted)
-        .cloned()
-        .collect()
 }

@@ -1,6 +1,7 @@
 //! Traces one change back to where it is set.
 
 use serde_json::Value;
+use triage_health::object::StaticPodOperator;
 
 use super::naming::{names_change, names_object};
 use super::origin;
@@ -9,7 +10,6 @@ use crate::catalogue::Operand;
 use crate::evidence::revision::MONITOR_KEY;
 use crate::model::compare::path::Path;
 use crate::model::compare::{Change, Detail, Difference, scalars};
-use triage_health::object::StaticPodOperator;
 
 pub const GRACEFUL_TERMINATION: &str = "gracefulTerminationDuration";
 
@@ -65,22 +65,9 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A config key. The layers are defaults, observed config and overrides, and the last wins.
+    /// A config key.
     pub fn setting(&self, change: Difference) -> Suspect {
-        let spec = &self.operator.spec;
-        let overridden = change.path.find(&spec.overrides);
-        let observed = change.path.find(&spec.observed_config);
-        let explains = |set: &Value| explains(set, &change);
-        let is_restored = |set: &Value| change.from.as_ref().is_some_and(|from| is_same(set, from));
-        let set_by = match (overridden, observed) {
-            (Some(set), _) if explains(set) => SetBy::Override,
-            (_, Some(set)) if explains(set) => SetBy::ObservedConfig,
-            (Some(set), _) if !is_restored(set) && change.to.is_some() => SetBy::Edited,
-            (Some(_), _) | (_, Some(_)) => SetBy::Withdrawn,
-            _ if self.is_new_release => SetBy::Release,
-            _ if change.to.is_none() => SetBy::Removed,
-            _ => SetBy::Withdrawn,
-        };
+        let set_by = self.set_by(&change);
         let resource = match set_by {
             SetBy::Override | SetBy::Edited => Some(self.operand.resource()),
             SetBy::Release => Some(origin::CLUSTER_VERSION.to_owned()),
@@ -93,44 +80,73 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A change to the pod. A new release rewrites much of it, and its image stands for all that.
-    fn manifest(&self, change: &Difference) -> Option<Suspect> {
-        let names: Vec<&str> = change.path.names().collect();
-        let setting = match (self.operand, &names[..]) {
-            (
-                Operand::KubeApiserver,
-                [_, "terminationGracePeriodSeconds"] | [.., "--graceful-termination-duration"],
-            ) => Some(graceful_termination(change)),
-            (_, [_, "containers", container, _, flag])
-                if *container == self.operand.name() && flag.starts_with('-') =>
+    /// The layers are defaults, observed config and overrides, and the last wins.
+    fn set_by(&self, change: &Difference) -> SetBy {
+        let overridden = change.path.find(&self.operator.spec.overrides);
+        let observed = change.path.find(&self.operator.spec.observed_config);
+        if overridden.is_some_and(|set| explains(set, change)) {
+            return SetBy::Override;
+        }
+        if observed.is_some_and(|set| explains(set, change)) {
+            return SetBy::ObservedConfig;
+        }
+        if let Some(set) = overridden {
+            let is_restored = change.from.as_ref().is_some_and(|from| is_same(set, from));
+            return if is_restored || change.to.is_none() {
+                SetBy::Withdrawn
+            } else {
+                SetBy::Edited
+            };
+        }
+        if observed.is_none() && self.is_new_release {
+            SetBy::Release
+        } else if observed.is_none() && change.to.is_none() {
+            SetBy::Removed
+        } else {
+            SetBy::Withdrawn
+        }
+    }
+
+    /// The config key that the operator wrote into this place of the pod.
+    fn setting_behind(&self, change: &Difference) -> Option<Difference> {
+        match Vec::from_iter(change.path.names())[..] {
+            [_, "terminationGracePeriodSeconds"] | [.., "--graceful-termination-duration"]
+                if self.operand == Operand::KubeApiserver =>
             {
-                self.operand.flags_key().map(|key| Difference {
-                    path: Path::of([key, flag.trim_start_matches('-')]),
-                    ..change.clone()
-                })
+                Some(graceful_termination(change))
+            }
+            [_, "containers", container, _, flag]
+                if container == self.operand.name() && flag.starts_with('-') =>
+            {
+                let path = Path::of([self.operand.flags_key()?, flag.trim_start_matches('-')]);
+                Some(Difference { path, ..change.clone() })
             }
             _ => None,
-        };
+        }
+    }
+
+    /// A change to the pod. A new release rewrites much of it, and its image stands for all that.
+    fn manifest(&self, change: &Difference) -> Option<Suspect> {
         let resource = match change.path.last() {
             "-v" | "--v" | "--log-level" => {
                 Some(format!("spec.logLevel of {}", self.operand.resource()))
             }
             _ => origin::of_path(&change.path).map(str::to_owned),
         };
-        match setting.map(|setting| self.setting(setting)) {
+        if let Some(setting) = self.setting_behind(change) {
+            let traced = self.setting(setting);
             // The operator adds some flags from sources that its spec does not show.
-            Some(traced) if traced.set_by == SetBy::Withdrawn && resource.is_some() => {
+            if traced.is_withdrawn() && resource.is_some() {
                 return Some(Suspect { set_by: SetBy::Manifest, resource, ..traced });
             }
-            Some(traced) => return Some(traced),
-            None => {}
+            return Some(traced);
         }
         if change.path.last() == "image" {
             let release = Some(origin::CLUSTER_VERSION.to_owned());
             return Some(self.suspect("image".to_owned(), change, SetBy::Release, release));
         }
         // Every container of etcd gets the same variables.
-        let within = names.iter().position(|name| *name == "env").unwrap_or(0);
+        let within = change.path.names().position(|name| name == "env").unwrap_or(0);
         let path = Path(change.path.0[within..].to_vec()).to_string();
         let suspect = self.suspect(path, change, SetBy::Manifest, resource);
         (!self.is_new_release || suspect.named || suspect.resource.is_some()).then_some(suspect)
@@ -166,11 +182,13 @@ impl<'a> Tracer<'a> {
 
 /// The setting is a string of seconds, which the pod has as a number and as `135s`.
 fn graceful_termination(change: &Difference) -> Difference {
-    let seconds = |side: &Option<Value>| {
-        side.as_ref().map(|value| scalars(value).concat().trim_end_matches('s').into())
-    };
+    let seconds = |value: &Value| Value::from(scalars(value).concat().trim_end_matches('s'));
     let path = Path::of([GRACEFUL_TERMINATION]);
-    Difference { path, from: seconds(&change.from), to: seconds(&change.to) }
+    Difference {
+        path,
+        from: change.from.as_ref().map(seconds),
+        to: change.to.as_ref().map(seconds),
+    }
 }
 
 /// Whether a layer that sets this value accounts for the change.
@@ -193,4 +211,24 @@ fn explains(set: &Value, change: &Difference) -> bool {
 fn is_same(set: &Value, deployed: &Value) -> bool {
     let items = scalars(set);
     set == deployed || (!items.is_empty() && items.join(",") == scalars(deployed).join(","))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::model::tests::*;
+
+    #[test]
+    fn a_change_is_traced_to_the_layer_that_sets_it() {
+        let observed = json!({"managementState": "Managed", "observedConfig": {"a": 1}});
+        let rows: &[(&[_], _)] = &[
+            (&broken_by(json!({"a": 1}), spec(json!({"a": 1}))), "Override"),
+            (&broken_by(json!({"a": 1}), spec(json!({"a": 2}))), "Edited"),
+            (&broken_by(json!({"a": 1}), observed), "ObservedConfig"),
+            (&broken_by(json!({"a": 1}), spec(json!(null))), "Withdrawn"),
+            (&[failed(FELL_BACK), config(1, json!({"a": 1})), config(2, json!({}))], "Removed"),
+        ];
+        table(rows, |rollout| format!("{:?}", rollout.suspects.all[0].set_by));
+    }
 }

@@ -1,12 +1,12 @@
 //! Edits to an operator's spec, as a JSON Patch and its undo.
 
 use serde_json::{Map, Value, json};
+use triage_health::object::StaticPodSpec;
 use triage_plugin::write::{PatchOp, pointer};
 
 use crate::model::compare::path::Path;
 use crate::model::compare::secret::is_hidden;
 use crate::model::revert::OVERRIDES;
-use triage_health::object::StaticPodSpec;
 
 pub const REASON: &str = "forceRedeploymentReason";
 
@@ -36,10 +36,11 @@ impl Edit {
 
 /// The fields that are ever edited.
 fn editable(spec: &StaticPodSpec) -> Value {
-    let overrides = Some(spec.overrides.clone()).filter(|overrides| !overrides.is_null());
-    let reason = spec.force_redeployment_reason.clone().map(Value::from);
-    let fields = [(OVERRIDES, overrides), (REASON, reason)].into_iter();
-    Value::Object(fields.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect())
+    let mut fields = Map::new();
+    fields.insert(OVERRIDES.to_owned(), spec.overrides.clone());
+    fields.insert(REASON.to_owned(), spec.force_redeployment_reason.clone().into());
+    fields.retain(|_, value| !value.is_null());
+    Value::Object(fields)
 }
 
 /// Sets or removes one value, and removes each map that this leaves empty: even `{}` as the
@@ -82,8 +83,9 @@ impl Patch {
         let mut widened: Vec<Edit> = Vec::new();
         for edit in edits {
             let mut prefixes = (1..=edit.path.0.len()).map(|length| edit.path.prefix(length));
-            let path = (prefixes.find(|path| path.find(&before).and(path.find(&after)).is_none()))
-                .unwrap_or_else(|| edit.path.clone());
+            let comes_or_goes =
+                |path: &Path| path.find(&before).is_none() || path.find(&after).is_none();
+            let path = prefixes.find(comes_or_goes).unwrap_or_else(|| edit.path.clone());
             let (from, to) = (path.find(&before).cloned(), path.find(&after).cloned());
             if from != to && widened.iter().all(|known| known.path != path) {
                 widened.push(Edit { path, from, to });

@@ -23,10 +23,8 @@ pub fn propose(
 ) -> Result<Proposal<Intent>, Refusal> {
     let action = decide(request, evidence, context)?;
     let Action::Write(change) = &action else {
-        return Ok(Proposal::new(
-            Intent { action: Ok(action), operand: None, printed_undo: None },
-            None,
-        ));
+        let intent = Intent { action: Ok(action), operand: None, printed_undo: None };
+        return Ok(Proposal::new(intent, None));
     };
     let plan = change.plan(&context.commands);
     let (operand, printed_undo) = (Some(change.operand), change.printed_undo(&context.commands));
@@ -69,8 +67,10 @@ impl Intent {
                 Recheck::Replan(format!("{changed}. Run this again to {}", other.summary))
             }
             other => {
-                self.action = other
-                    .map_err(|it| Refusal { reason: format!("{changed}: {}", it.reason), ..it });
+                self.action = other;
+                if let Err(refusal) = &mut self.action {
+                    refusal.reason = format!("{changed}: {}", refusal.reason);
+                }
                 Recheck::Drop(changed)
             }
         }
@@ -79,38 +79,16 @@ impl Intent {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, from_value, json};
+    use serde_json::{Value, json};
     use triage_client::{Answer, Missing};
 
     use super::*;
     use crate::args::RevertArgs;
-    use crate::evidence::revision::Revisions;
+    use crate::model::tests::{broken_by, evidence, spec};
 
     /// A single node that fell back from revision 2, which has the flag `bad-flag=deployed`.
     fn fell_back(overrides: Value, deployed: &str) -> Evidence {
-        let config = |revision: u32, config: Value| {
-            let map = json!({"metadata": {"name": format!("config-{revision}")}, "data": {"config.yaml": config.to_string()}});
-            from_value(map).unwrap()
-        };
-        let operator = json!({
-            "metadata": {"name": "cluster", "uid": "u", "resourceVersion": "1"},
-            "spec": {"unsupportedConfigOverrides": overrides},
-            "status": {"latestAvailableRevision": 2, "nodeStatuses": [{
-                "nodeName": "m0", "currentRevision": 1, "targetRevision": 2, "lastFailedRevision": 2,
-                "lastFailedReason": "OperandFailedFallback",
-            }]},
-        });
-        Evidence {
-            operand: Operand::KubeApiserver,
-            operator: Answer::Complete(vec![from_value(operator).unwrap()]),
-            pods: Answer::Complete(Vec::new()),
-            revisions: Revisions::new(Answer::Complete(vec![
-                config(1, json!({})),
-                config(2, flag(deployed)),
-            ])),
-            deployment: Answer::default(),
-            platform: None,
-        }
+        evidence(&broken_by(flag(deployed), spec(overrides)))
     }
 
     fn flag(value: &str) -> Value {

@@ -5,8 +5,9 @@ use triage_plugin::write::Refusal;
 use triage_text as text;
 
 use super::edit::{Edit, REASON};
-use super::{Action, SpecChange, node_down};
+use super::{Action, SpecChange};
 use crate::args::RedeployArgs;
+use crate::catalogue::Operand;
 use crate::checks::words;
 use crate::model::Rollout;
 use crate::model::blocker::Blocker;
@@ -32,24 +33,12 @@ pub fn decide(
         let why = format!("a redeploy was already requested: {}.", current.unwrap_or_default());
         return Ok(Action::Nothing { why, past: Some((operand, retried)) });
     }
-    let objection = objection(rollout, blocker).map(|objection| match objection {
-        Objection::NodeDown => node_down(blocker),
-        Objection::OperatorDown => format!("{} does not run", operand.deployment()),
-        Objection::MemberCutOff(name) => format!(
-            "etcd runs on {name} but is not ready, and a new revision has the same certificates"
-        ),
-        Objection::SuspectsInPlace(paths) => format!(
-            "a suspect is still set, and would be deployed again: {}",
-            text::some_of(&paths, 5)
-        ),
-        Objection::ConfigUnknown(why) => {
-            format!("cannot tell if the config is the cause: {}", words::not_compared(why))
-        }
-    });
-    if let Some(why) = objection.as_ref().filter(|_| !args.force) {
-        return Err(
-            Refusal::new(why).suggest([inspect, Next::advice("To redeploy anyway, add --force.")])
-        );
+    let objection = objection(rollout, blocker).map(|why| in_words(why, operand, blocker));
+    if !args.force
+        && let Some(why) = objection
+    {
+        let force = Next::advice("To redeploy anyway, add --force.");
+        return Err(Refusal::new(why).suggest([inspect, force]));
     }
     // The operator makes a revision only when this text changes.
     let reason = format!("{REASON_PREFIX}{failed}");
@@ -61,4 +50,21 @@ pub fn decide(
     change.cautions.extend(objection.map(|why| format!("Forced, although {why}.")));
     change.cautions.push("The undo changes the reason again, so it starts a rollout too.".into());
     Ok(Action::Write(change.into()))
+}
+
+fn in_words(objection: Objection, operand: Operand, blocker: &Blocker) -> String {
+    match objection {
+        Objection::NodeDown => words::node_down(blocker),
+        Objection::OperatorDown => format!("{} does not run", operand.deployment()),
+        Objection::MemberCutOff(name) => format!(
+            "etcd runs on {name} but is not ready, and a new revision has the same certificates"
+        ),
+        Objection::SuspectsInPlace(paths) => format!(
+            "a suspect is still set, and would be deployed again: {}",
+            text::some_of(&paths, 5)
+        ),
+        Objection::ConfigUnknown(why) => {
+            format!("cannot tell if the config is the cause: {}", words::not_compared(why))
+        }
+    }
 }

@@ -7,13 +7,13 @@ use triage_plugin::write::Refusal;
 use triage_text as text;
 
 use super::edit::{Edit, overrides_after};
-use super::{Action, SpecChange, node_down};
+use super::{Action, SpecChange};
 use crate::args::RevertArgs;
 use crate::checks::advice::next_step;
-use crate::checks::words;
+use crate::checks::words::{self, node_down};
 use crate::model::Rollout;
 use crate::model::blocker::Cause;
-use crate::model::compare::path::leaves;
+use crate::model::compare::path::leaf_names;
 use crate::model::compare::secret::masked;
 use crate::model::fix::Fix;
 use crate::model::revert::{Effect, Key, NoRevert, keys};
@@ -28,7 +28,8 @@ pub fn decide(
         Ok(keys) if keys.is_empty() => {
             let why =
                 "the spec no longer sets the suspect. If it did before, a new revision follows.";
-            let past = rollout.blocker.as_ref().and_then(|it| Some((rollout.operand, it.failed?)));
+            let failed = rollout.blocker.as_ref().and_then(|blocker| blocker.failed);
+            let past = Some(rollout.operand).zip(failed);
             Ok(Action::Nothing { why: why.to_owned(), past })
         }
         Ok(keys) => Ok(Action::Write(change(args, rollout, &keys).into())),
@@ -70,9 +71,10 @@ fn reason(why: &NoRevert, rollout: &Rollout) -> String {
         NoRevert::SeveralSuspects(prime) => {
             let suspects = text::count(prime.len(), "suspect");
             let why = format!("there are {suspects}, and the failure names none");
-            match prime.iter().any(|suspect| suspect.set_by <= SetBy::Edited) {
-                true => format!("{why}: choose with --path"),
-                false => format!("{why}; none is an override"),
+            if prime.iter().any(Suspect::is_override) {
+                format!("{why}: choose with --path")
+            } else {
+                format!("{why}; none is an override")
             }
         }
         NoRevert::NamesOthers(paths) => {
@@ -96,11 +98,11 @@ fn next_steps(
             fixes.map(|fix| next_step(rollout.operand, fix, commands)).collect()
         }
         NoRevert::ConfigUnknown(_) | NoRevert::NoSuchOverride(_) | NoRevert::AllFlags(_) => {
-            let overrides = leaves(&rollout.operator.spec.overrides);
-            let paths: Vec<String> = overrides.iter().map(|(path, _)| path.to_string()).collect();
-            let advice =
-                format!("To remove an override, name it with --path: {}.", paths.join(", "));
-            Vec::from_iter((!paths.is_empty()).then(|| Next::advice(advice)))
+            let paths = leaf_names(&rollout.operator.spec.overrides).join(", ");
+            if paths.is_empty() {
+                return Vec::new();
+            }
+            vec![Next::advice(format!("To remove an override, name it with --path: {paths}."))]
         }
         NoRevert::Edited(_)
         | NoRevert::SeveralSuspects(_)
@@ -130,29 +132,34 @@ fn how_to_undo(suspect: &Suspect, args: &RevertArgs, operand: &str, commands: &C
 fn change(args: &RevertArgs, rollout: &Rollout, keys: &[Key]) -> SpecChange {
     let spec = &rollout.operator.spec;
     let (mut edits, mut summary, mut cautions) = (Vec::new(), Vec::new(), Vec::new());
-    for Key { path, good, .. } in keys {
+    for key in keys {
+        let path = &key.path;
         let show = |value: &Value| text::cut_middle(&masked(path, value).to_string(), 100);
-        let edit = Edit::of_override(path, spec, good.clone().filter(|_| args.restore));
+        let edit = Edit::of_override(path, spec, key.new_value(args).cloned());
         let now = edit.from.as_ref().map_or("unset".to_owned(), show);
         summary.push(match &edit.to {
             Some(to) => format!("set the override {path} to {} (from {now})", show(to)),
             None => format!("remove the override {path} ({now})"),
         });
-        let is_observed = good.as_ref() == path.find(&spec.observed_config);
-        cautions.extend(good.as_ref().filter(|_| !args.restore && !is_observed).map(|good| {
-            format!(
+        if !args.restore
+            && let Some(good) = &key.good
+            && path.find(&spec.observed_config) != Some(good)
+        {
+            cautions.push(format!(
                 "The last good revision had {path} = {}. Removing the override brings back the \
-                     default. If that value was an earlier override, use --restore.",
+                 default. If that value was an earlier override, use --restore.",
                 show(good)
-            )
-        }));
+            ));
+        }
         edits.push(edit);
     }
     cautions.extend(doubts(rollout, keys));
     let failed = rollout.blocker.as_ref().and_then(|blocker| blocker.failed);
-    let title = match failed.filter(|_| keys.iter().all(|key| key.is_suspect)) {
-        Some(failed) => format!("Revert the suspect in {} revision {failed}", rollout.operand),
-        None => format!("Remove {} of {}", text::count(keys.len(), "override"), rollout.operand),
+    let title = match failed {
+        Some(failed) if keys.iter().all(|key| key.is_suspect) => {
+            format!("Revert the suspect in {} revision {failed}", rollout.operand)
+        }
+        _ => format!("Remove {} of {}", text::count(keys.len(), "override"), rollout.operand),
     };
     let effect = keys.iter().map(|key| key.effect(rollout)).max().unwrap_or(Effect::NoRevision);
     let mut change = SpecChange::new(rollout, title, summary.join("; "), edits, effect);
@@ -164,38 +171,38 @@ fn change(args: &RevertArgs, rollout: &Rollout, keys: &[Key]) -> SpecChange {
 /// Why a change that the user named may not help.
 fn doubts(rollout: &Rollout, keys: &[Key]) -> Option<String> {
     let blocker = rollout.blocker.as_ref()?;
-    let is_innocent = |key: &&Key| {
+    if blocker.cause == Cause::NodeDown {
+        return Some(format!("This does not fix the rollout: {}.", node_down(blocker)));
+    }
+    if rollout.suspects.unknown.is_some() {
+        let doubt = "The revisions could not be compared. Check yourself that --path is the right override.";
+        return Some(doubt.to_owned());
+    }
+    let innocent = keys.iter().find(|key| {
         !key.is_suspect
             && !rollout.rejected_overrides.contains(&key.path)
             && !rollout.suspects.named_unchanged.contains(&key.path.to_string())
-    };
-    Some(if blocker.cause == Cause::NodeDown {
-        format!("This does not fix the rollout: {}.", node_down(blocker))
-    } else if rollout.suspects.unknown.is_some() {
-        "The revisions could not be compared. Check yourself that --path is the right override."
-            .into()
-    } else {
-        format!(
-            "{} is not a suspect, so this may not fix the rollout.",
-            keys.iter().find(is_innocent)?.path
-        )
-    })
+    })?;
+    Some(format!("{} is not a suspect, so this may not fix the rollout.", innocent.path))
 }
 
 /// What keeps the operator from being Upgradeable after these edits.
 fn still_blocking(rollout: &Rollout, edits: &[Edit]) -> Option<String> {
-    let overrides = overrides_after(&rollout.operator.spec, edits);
-    let paths: Vec<String> = leaves(&overrides).iter().map(|(path, _)| path.to_string()).collect();
-    let conditions = rollout.operator.status.conditions.iter().filter(|it| {
-        it.kind.ends_with("Upgradeable")
-            && it.kind != "UnsupportedConfigOverridesUpgradeable"
-            && it.status == Status::False
-    });
-    let left = match paths.len() {
-        0 => None,
-        1 => Some(format!("the override {}", paths[0])),
-        _ => Some(format!("the overrides {}", text::some_of(&paths, 8))),
+    let mut blocking = match &leaf_names(&overrides_after(&rollout.operator.spec, edits))[..] {
+        [] => Vec::new(),
+        [path] => vec![format!("the override {path}")],
+        paths => vec![format!("the overrides {}", text::some_of(paths, 8))],
     };
-    let all: Vec<String> = left.into_iter().chain(conditions.map(|it| it.state())).collect();
-    (!all.is_empty()).then(|| format!("Minor updates stay blocked by {}.", all.join(", and by ")))
+    for condition in &rollout.operator.status.conditions {
+        if condition.kind.ends_with("Upgradeable")
+            && condition.kind != "UnsupportedConfigOverridesUpgradeable"
+            && condition.status == Status::False
+        {
+            blocking.push(condition.state());
+        }
+    }
+    if blocking.is_empty() {
+        return None;
+    }
+    Some(format!("Minor updates stay blocked by {}.", blocking.join(", and by ")))
 }

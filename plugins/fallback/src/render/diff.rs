@@ -22,22 +22,28 @@ impl Body for RevisionDiff {
         let changes = report.body.changes.as_deref().unwrap_or_default();
         for group in changes.chunk_by(|a, b| a.object == b.object) {
             page.heading(&group[0].object);
-            let mut shown: Vec<(&ChangeReport, usize)> = Vec::new();
-            let mut places = BTreeMap::new();
-            for change in group {
-                let within = in_container(change).filter(|_| !page.is_wide());
-                let next = shown.len();
-                let at = within.map_or(next, |within| {
-                    *places.entry((within, &change.description)).or_insert(next)
-                });
-                match shown.get_mut(at) {
-                    Some((_, repeats)) => *repeats += 1,
-                    None => shown.push((change, 0)),
-                }
+            for (change, repeats) in without_repeats(group, page.is_wide()) {
+                render_change(change, repeats, page);
             }
-            shown.into_iter().for_each(|(change, repeats)| render_change(change, repeats, page));
         }
     }
+}
+
+/// Each change, and in how many more containers it is. A wide page shows them all.
+fn without_repeats(changes: &[ChangeReport], is_wide: bool) -> Vec<(&ChangeReport, usize)> {
+    let mut shown: Vec<(&ChangeReport, usize)> = Vec::new();
+    let mut places = BTreeMap::new();
+    for change in changes {
+        let mut at = shown.len();
+        if !is_wide && let Some(within) = in_container(change) {
+            at = *places.entry((within, &change.description)).or_insert(at);
+        }
+        match shown.get_mut(at) {
+            Some((_, repeats)) => *repeats += 1,
+            None => shown.push((change, 0)),
+        }
+    }
+    shown
 }
 
 /// The place within a container. An image or a variable usually changes in all of them at once.
@@ -47,14 +53,16 @@ fn in_container(change: &ChangeReport) -> Option<&str> {
 }
 
 fn render_change(change: &ChangeReport, repeats: usize, page: &mut Page) {
-    let is_main_key = matches!(change.key.as_deref(), Some("config.yaml" | "pod.yaml"));
-    let key = change.key.as_deref().filter(|_| !is_main_key || change.path.is_none());
-    let mut place = key.into_iter().chain(change.path.as_deref()).collect::<Vec<_>>().join(" ");
+    let mut place = match (change.key.as_deref(), change.path.as_deref()) {
+        (None | Some("config.yaml" | "pod.yaml"), Some(path)) => path.to_owned(),
+        (Some(key), Some(path)) => format!("{key} {path}"),
+        (key, None) => key.unwrap_or_default().to_owned(),
+    };
     if repeats > 0 {
         place += &format!(" (and in {})", text::count(repeats, "more container"));
     }
     let lines: Vec<String> =
-        change.description.iter().map(|it| page.clip(it, CHANGE_SHOWN)).collect();
+        change.description.iter().map(|line| page.clip(line, CHANGE_SHOWN)).collect();
     match &lines[..] {
         [only] if place.is_empty() => page.paragraph("  ", only),
         [only] => page.paragraph("  ", format!("{place}: {only}")),

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
 use triage_text as text;
 
-use crate::model::health::PodFault;
 use crate::model::node::{Node, NodeState};
+use crate::model::pod::PodFault;
 use crate::report::{Inspection, OperandReport};
 
 /// Suspects, and lines of one suspect's change, that a page shows unless it is wide.
@@ -19,7 +19,9 @@ impl Body for Inspection {
 
     fn render(report: &Report<Self>, page: &mut Page) {
         nodes(&report.body.operands, report.as_of, page);
-        report.body.operands.iter().for_each(|operand| suspects(operand, page));
+        for operand in &report.body.operands {
+            suspects(operand, page);
+        }
     }
 }
 
@@ -37,18 +39,26 @@ fn state(state: NodeState) -> Cell {
 }
 
 fn remark(node: &Node, now: Timestamp) -> Option<String> {
-    let retry = node.next_retry.map(|at| match at.duration_since(now) {
-        wait if wait.is_positive() => format!("retry in {}", text::duration(wait)),
-        wait => format!("retry overdue by {}", text::duration(-wait)),
-    });
-    let is_unready = node.pod.as_ref().is_some_and(|pod| pod.ready == Some(false));
-    (node.node_down.then(|| "node not ready".to_owned()))
-        .or(retry)
-        .or(node.retrying.then(|| "retrying now".to_owned()))
-        .or(node.crash().map(|crash| crash.reason.clone()))
-        .or(is_unready.then(|| "pod not ready".to_owned()))
-        .or((node.pod_fault == Some(PodFault::Restarting)).then(|| "pod restarts".to_owned()))
-        .or((node.pod_fault == Some(PodFault::NoPod)).then(|| "no pod".to_owned()))
+    let remark = if node.node_down {
+        "node not ready"
+    } else if let Some(at) = node.next_retry {
+        let wait = at.duration_since(now);
+        let words = if wait.is_positive() { "retry in" } else { "retry overdue by" };
+        return Some(format!("{words} {}", text::duration(wait.abs())));
+    } else if node.retrying {
+        "retrying now"
+    } else if let Some(crash) = node.crash() {
+        &crash.reason
+    } else if node.has_unready_pod() {
+        "pod not ready"
+    } else {
+        match node.pod_fault? {
+            PodFault::Restarting => "pod restarts",
+            PodFault::NoPod => "no pod",
+            _ => return None,
+        }
+    };
+    Some(remark.to_owned())
 }
 
 /// A row for each node. An operand that is healthy on all of them gets one row.
@@ -95,7 +105,7 @@ fn suspects(operand: &OperandReport, page: &mut Page) {
     let (shown, folded) = page.fold(&operand.suspects, SUSPECTS_SHOWN);
     for suspect in shown {
         let lines: Vec<String> =
-            suspect.change.iter().map(|it| page.clip(it, CHANGE_SHOWN)).collect();
+            suspect.change.iter().map(|line| page.clip(line, CHANGE_SHOWN)).collect();
         let change = text::some_of(&lines, page.fold(&suspect.change, LINES_SHOWN).0.len());
         page.paragraph("  - ", format!("{}: {change} ({})", suspect.path, suspect.because));
     }

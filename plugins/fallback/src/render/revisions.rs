@@ -13,7 +13,7 @@ impl Body for RevisionList {
     }
 
     fn render(report: &Report<Self>, page: &mut Page) {
-        for operand in report.body.operands.iter().filter(|it| !it.revisions.is_empty()) {
+        for operand in report.body.operands.iter().filter(|operand| !operand.revisions.is_empty()) {
             let mut table = Table::new([operand.name.name(), "CREATED", "NODES", "REASON"]);
             let mut newer: Option<u32> = None;
             for revision in &operand.revisions {
@@ -33,8 +33,8 @@ fn between(older: u32, newer: u32, is_known: bool) -> [Cell; 4] {
         2 => (older + 1).to_string(),
         _ => format!("{}-{}", older + 1, newer - 1),
     };
-    [&*range, "", "", if is_known { "pruned" } else { "unknown" }]
-        .map(|it| Cell::new(it, Tone::Faint))
+    let reason = if is_known { "pruned" } else { "unknown" };
+    [&*range, "", "", reason].map(|text| Cell::new(text, Tone::Faint))
 }
 
 fn row(revision: &RevisionReport, is_wide: bool) -> [String; 4] {
@@ -43,13 +43,14 @@ fn row(revision: &RevisionReport, is_wide: bool) -> [String; 4] {
         ("target of", &revision.target_of),
         ("failed on", &revision.failed_on),
     ];
-    let nodes =
-        roles.iter().filter(|(_, nodes)| !nodes.is_empty()).map(|(role, nodes)| {
-            match nodes.len() > 1 && !is_wide {
-                true => format!("{role} {} nodes", nodes.len()),
-                false => format!("{role} {}", nodes.join(", ")),
-            }
-        });
+    let mut nodes = Vec::new();
+    for (role, names) in roles {
+        if names.len() > 1 && !is_wide {
+            nodes.push(format!("{role} {} nodes", names.len()));
+        } else if !names.is_empty() {
+            nodes.push(format!("{role} {}", names.join(", ")));
+        }
+    }
     let reason = match (&revision.reason, revision.pruned) {
         (Some(reason), _) => reason.replace(',', ", "),
         (None, Some(true)) => "pruned".to_owned(),
@@ -58,7 +59,7 @@ fn row(revision: &RevisionReport, is_wide: bool) -> [String; 4] {
     [
         revision.revision.to_string(),
         revision.created.map(text::time).unwrap_or_default(),
-        nodes.collect::<Vec<_>>().join("; "),
+        nodes.join("; "),
         if revision.incomplete { format!("incomplete; {reason}") } else { reason },
     ]
 }

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use triage_plugin::{Context, Report, Skipped};
+use triage_plugin::{Context, Gap, Report};
 use triage_text as text;
 
-use crate::catalogue::{self, Operand};
+use crate::catalogue::Operand;
 use crate::checks::describe::describe;
+use crate::checks::revisions;
 use crate::checks::words::{self, not_compared};
 use crate::evidence::Evidence;
-use crate::model::compare::secret::masked;
-use crate::model::compare::{Change, Detail, compare};
+use crate::model::compare::{Change, Comparison, Detail, compare};
 use crate::model::diff::{NoPair, choose, pair};
 
 /// The structural difference between two revisions.
@@ -42,26 +42,25 @@ pub struct ChangeReport {
 
 impl From<Change> for ChangeReport {
     fn from(Change { object, key, detail }: Change) -> Self {
-        match detail {
+        let difference = match detail {
+            Detail::Value(difference) => difference,
             Detail::Unseen(change) => {
-                let (from, to, description) =
-                    (Value::Null, Value::Null, vec![words::unseen(change)]);
-                Self { object, key, path: None, from, to, description }
-            }
-            Detail::Value(value) => {
-                let shown = |side: &Option<Value>| {
-                    side.as_ref().map_or(Value::Null, |side| masked(&value.path, side))
-                };
-                Self {
+                let description = vec![words::unseen(change)];
+                return Self {
                     object,
                     key,
-                    path: (!value.path.0.is_empty()).then(|| value.path.to_string()),
-                    from: shown(&value.from),
-                    to: shown(&value.to),
-                    description: describe(&value.path, value.from.as_ref(), value.to.as_ref()),
-                }
+                    path: None,
+                    from: Value::Null,
+                    to: Value::Null,
+                    description,
+                };
             }
-        }
+        };
+        let path = &difference.path;
+        let description = describe(path, difference.from.as_ref(), difference.to.as_ref());
+        let path = if path.0.is_empty() { None } else { Some(path.to_string()) };
+        let (from, to) = difference.masked();
+        Self { object, key, path, from, to, description }
     }
 }
 
@@ -82,35 +81,41 @@ pub fn build(
     let mut body = RevisionDiff { operand: Some(operand), ..RevisionDiff::default() };
     let (from, to) = match pair(evidence, latest, asked, context) {
         Ok(pair) => pair,
-        Err(NoPair::Unknown(why)) => return unknown(body, why.to_owned()),
-        Err(NoPair::NoRevision) => {
-            return unknown(body, format!("there are no revisions of {operand}"));
-        }
-        Err(NoPair::NoneBefore(latest)) => {
-            return unknown(
-                body,
-                format!("{operand} has no revision before {latest} to compare it with"),
-            );
-        }
+        Err(why) => return unknown(body, no_pair(why, operand)),
     };
     (body.from, body.to) = (Some(from), Some(to));
     let comparison = match compare(operand, &evidence.revisions, latest, (from, to)) {
         Ok(comparison) => comparison,
         Err(why) => return unknown(body, format!("{operand} {}", not_compared(&why))),
     };
-    let found = match (comparison.changes.len(), &comparison.unknown) {
-        (_, Some(_)) => "cannot tell if the config changed".to_owned(),
-        (0, None) if comparison.gaps.is_empty() => "no change".to_owned(),
-        (0, None) => "no change in what could be compared".to_owned(),
-        (changes, None) => text::count(changes, "change"),
-    };
-    let summary = format!("{operand} revision {from} to {to}: {found}.");
-    let skipped = comparison
-        .gaps
-        .iter()
-        .map(|gap| Skipped::new(&catalogue::REVISIONS, not_compared(gap)))
-        .collect();
+    let summary = format!("{operand} revision {from} to {to}: {}.", verdict(&comparison));
+    let gaps = comparison.gaps.iter().map(not_compared).map(Gap::new);
+    let skipped = gaps.map(|gap| revisions::CHECK.skipped(gap)).collect();
     body.changes = Some(comparison.changes.into_iter().map(Into::into).collect());
     let report = Report::new(context, summary, body, Vec::new(), skipped);
-    comparison.unknown.iter().map(not_compared).fold(report, Report::unanswered)
+    match &comparison.unknown {
+        Some(why) => report.unanswered(not_compared(why)),
+        None => report,
+    }
+}
+
+fn no_pair(why: NoPair, operand: Operand) -> String {
+    match why {
+        NoPair::Unknown(why) => why.to_owned(),
+        NoPair::NoRevision => format!("there are no revisions of {operand}"),
+        NoPair::NoneBefore(latest) => {
+            format!("{operand} has no revision before {latest} to compare it with")
+        }
+    }
+}
+
+fn verdict(comparison: &Comparison) -> String {
+    if comparison.unknown.is_some() {
+        return "cannot tell if the config changed".to_owned();
+    }
+    match comparison.changes.len() {
+        0 if comparison.gaps.is_empty() => "no change".to_owned(),
+        0 => "no change in what could be compared".to_owned(),
+        changes => text::count(changes, "change"),
+    }
 }

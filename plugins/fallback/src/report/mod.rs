@@ -11,14 +11,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 pub use summary::headline;
-use triage_plugin::{Context, Report, Skipped};
+use triage_plugin::{Context, Report};
 
-use crate::catalogue::{self, Operand};
+use crate::catalogue::Operand;
 use crate::checks::describe::describe;
-use crate::checks::{self, words};
+use crate::checks::{self, CHECKS, words};
 use crate::evidence::Evidence;
 use crate::model::compare::Unseen;
-use crate::model::compare::secret::masked;
 use crate::model::node::Node;
 use crate::model::suspects::{SetBy, Suspect};
 use crate::model::{Rollout, Rollouts};
@@ -85,38 +84,36 @@ pub struct SuspectReport {
 
 pub fn build(evidence: &[Evidence], context: &Context) -> Report<Inspection> {
     let rollouts = Rollouts::of(evidence, context);
-    let known = || rollouts.known.iter();
+    let body = Inspection { operands: rollouts.known.iter().map(OperandReport::new).collect() };
     if let Some(platform) = rollouts.platform {
-        let (summary, body) = (summary::of(&rollouts, &[]), Inspection { operands: Vec::new() });
+        let summary = format!("Does not apply: {}.", platform.reason());
         return Report::new(context, summary, body, Vec::new(), Vec::new())
             .not_applicable(platform.reason());
     }
-    let mut findings: Vec<_> = known().flat_map(|it| checks::findings(it, context)).collect();
-    findings.extend(evidence.iter().flat_map(|it| checks::beyond_the_status(it, context)));
-    let doubts: Vec<String> = known().filter_map(checks::doubt).collect();
-    let mut skipped = checks::skipped(&rollouts);
-    skipped.extend(checks::skipped_deployments(&rollouts, context));
-    skipped.extend(doubts.iter().map(|doubt| Skipped::new(&catalogue::OPERATORS, doubt)));
-    skipped.extend(known().filter_map(checks::skipped_conditions));
-    skipped.extend(known().filter_map(checks::skipped_health));
-    skipped.extend(known().filter_map(checks::skipped_comparison));
-    let body = Inspection { operands: known().map(OperandReport::new).collect() };
-    let report = Report::new(context, summary::of(&rollouts, &findings), body, findings, skipped);
-    let unanswered = rollouts.unanswered().into_iter().chain(doubts.iter().map(String::as_str));
-    let report = unanswered.fold(report, Report::unanswered);
+    let mut checked = CHECKS.run(&rollouts, context);
+    checks::sort(&mut checked, &rollouts);
+    let summary = summary::of(&rollouts, &checked.findings);
+    let mut report = Report::new(context, summary, body, checked.findings, checked.skipped);
+    if let Some(reason) = rollouts.unanswered() {
+        report = report.unanswered(reason);
+    }
+    for doubt in rollouts.known.iter().filter_map(checks::operators::doubt) {
+        report = report.unanswered(doubt);
+    }
     if context.is_small_dump() { report.beyond_the_source() } else { report }
 }
 
 impl OperandReport {
     fn new(rollout: &Rollout) -> Self {
         let (blocker, suspects) = (rollout.blocker.as_ref(), &rollout.suspects);
-        let comparison = blocker.filter(|it| it.may_be_config()).map(|blocker| ComparisonReport {
-            last_good_revision: blocker.last_good,
-            failed_revision: blocker.failed,
-            unknown_because: suspects.unknown.as_ref().map(words::not_compared),
-            routine_changes: words::routine(&suspects.routine),
-            not_compared: suspects.gaps.iter().map(words::not_compared).collect(),
-        });
+        let comparison =
+            blocker.filter(|blocker| blocker.may_be_config()).map(|blocker| ComparisonReport {
+                last_good_revision: blocker.last_good,
+                failed_revision: blocker.failed,
+                unknown_because: suspects.unknown.as_ref().map(words::not_compared),
+                routine_changes: words::routine(&suspects.routine),
+                not_compared: suspects.gaps.iter().map(words::not_compared).collect(),
+            });
         let suspects = suspects.all.iter().map(SuspectReport::new).collect();
         Self { comparison, suspects, ..Self::without_suspects(rollout) }
     }
@@ -126,10 +123,7 @@ impl OperandReport {
             name: rollout.operand,
             latest_revision: rollout.latest(),
             nodes: rollout.nodes.clone(),
-            held_up_by: rollout
-                .blocker
-                .as_ref()
-                .and_then(|it| Some(it.node.as_ref()?.name.clone())),
+            held_up_by: rollout.blocking_node().map(|node| node.name.clone()),
             comparison: None,
             suspects: Vec::new(),
         }
@@ -138,23 +132,21 @@ impl OperandReport {
 
 impl SuspectReport {
     fn new(suspect: &Suspect) -> Self {
-        let values = suspect.values.as_ref();
+        let ((previous, value), change) = match &suspect.values {
+            Some(values) => {
+                (values.masked(), describe(&values.path, values.from.as_ref(), values.to.as_ref()))
+            }
+            None => (Default::default(), vec![words::unseen(Unseen::Changed)]),
+        };
         Self {
             path: suspect.path.clone(),
-            value: values
-                .and_then(|it| Some(masked(&it.path, it.to.as_ref()?)))
-                .unwrap_or_default(),
-            previous: values
-                .and_then(|it| Some(masked(&it.path, it.from.as_ref()?)))
-                .unwrap_or_default(),
+            value,
+            previous,
             because: words::because(suspect),
             source: suspect.set_by,
             resource: suspect.resource.clone(),
             named: suspect.named,
-            change: match values {
-                Some(it) => describe(&it.path, it.from.as_ref(), it.to.as_ref()),
-                None => vec![words::unseen(Unseen::Changed)],
-            },
+            change,
         }
     }
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage_plugin::{Context, Report, Skipped};
+use triage_plugin::{Context, Gap, Report};
 
-use crate::catalogue::{self, Operand};
+use crate::catalogue::Operand;
 use crate::checks;
 use crate::evidence::Evidence;
+use crate::evidence::revision::Revision;
 use crate::model::node::Node;
 use crate::model::{Rollout, Rollouts};
 
@@ -53,29 +54,31 @@ fn list(rollout: &Rollout) -> OperandRevisions {
         .flat_map(|node| [node.running_revision, node.target_revision, node.failed_revision])
         .chain([rollout.latest()]);
     let numbers: BTreeSet<u32> = revisions.kept.keys().copied().chain(named.flatten()).collect();
-    let report = |number: u32| {
-        let kept = revisions.kept.get(&number);
-        let names = |field: fn(&Node) -> Option<u32>| {
-            let matching = nodes.iter().filter(|node| field(node) == Some(number));
-            matching.map(|node| node.name.clone()).collect()
-        };
-        let is_whole = revisions.extent.all().is_some() && !revisions.kept.is_empty();
-        RevisionReport {
-            revision: number,
-            created: kept.and_then(|kept| kept.created()),
-            reason: kept.and_then(|kept| kept.reason()).map(str::to_owned),
-            pruned: (kept.is_some() || is_whole).then_some(kept.is_none()),
-            incomplete: kept.is_some_and(|kept| kept.is_incomplete()),
-            running_on: names(|node| node.running_revision),
-            target_of: names(|node| node.target_revision),
-            failed_on: names(|node| node.failed_revision),
-        }
-    };
     OperandRevisions {
         name: rollout.operand,
         latest_revision: rollout.latest(),
-        revisions: numbers.into_iter().rev().map(report).collect(),
+        revisions: numbers.into_iter().rev().map(|number| describe(number, rollout)).collect(),
     }
+}
+
+fn describe(number: u32, rollout: &Rollout) -> RevisionReport {
+    let revisions = &rollout.evidence.revisions;
+    let kept = revisions.kept.get(&number);
+    let is_whole = revisions.extent.all().is_some() && !revisions.kept.is_empty();
+    RevisionReport {
+        revision: number,
+        created: kept.and_then(Revision::created),
+        reason: kept.and_then(Revision::reason).map(str::to_owned),
+        pruned: (kept.is_some() || is_whole).then_some(kept.is_none()),
+        incomplete: kept.is_some_and(Revision::is_incomplete),
+        running_on: names(rollout, |node| node.running_revision == Some(number)),
+        target_of: names(rollout, |node| node.target_revision == Some(number)),
+        failed_on: names(rollout, |node| node.failed_revision == Some(number)),
+    }
+}
+
+fn names(rollout: &Rollout, is_wanted: impl Fn(&&Node) -> bool) -> Vec<String> {
+    rollout.nodes.iter().filter(is_wanted).map(|node| node.name.clone()).collect()
 }
 
 pub fn build(evidence: &[Evidence], context: &Context) -> Report<RevisionList> {
@@ -89,11 +92,15 @@ pub fn build(evidence: &[Evidence], context: &Context) -> Report<RevisionList> {
         Some(reason) if operands.is_empty() => format!("Cannot read the revisions: {reason}."),
         _ => format!("Latest revisions: {}.", latest.collect::<Vec<_>>().join(", ")),
     };
-    let mut skipped = checks::skipped(&rollouts);
+    let mut skipped = checks::unread(&rollouts);
     for Rollout { evidence, .. } in &rollouts.known {
-        let gap = evidence.revisions.extent.unknown();
-        skipped.extend(gap.map(|gap| Skipped::new(&catalogue::REVISIONS, gap)));
+        if let Some(why) = evidence.revisions.extent.unknown() {
+            skipped.push(checks::revisions::CHECK.skipped(Gap::new(why)));
+        }
     }
     let report = Report::new(context, summary, RevisionList { operands }, Vec::new(), skipped);
-    rollouts.unanswered().into_iter().fold(report, Report::unanswered)
+    match rollouts.unanswered() {
+        Some(reason) => report.unanswered(reason),
+        None => report,
+    }
 }

@@ -1,41 +1,88 @@
-//! The first line.
+//! The first line: the problems by their headlines, then what is unknown, and only then what is well.
 
-use triage_health::{Finding, Severity};
+use triage_health::{Finding, Severity, Subject};
 use triage_text as text;
 
-use crate::catalogue;
+use crate::catalogue::{OPERAND_DOWN, Operand, POD_UNHEALTHY, UNSUPPORTED_OVERRIDE};
 use crate::checks::rollout;
 use crate::checks::words::revision;
 use crate::model::node::NodeState;
 use crate::model::suspects::SetBy;
 use crate::model::{Rollout, Rollouts};
 
-/// Findings that the first line names, beside the blocked rollouts.
+/// Problems that the first line names, beside the blocked rollouts.
 const FAULTS_NAMED: usize = 3;
 
-/// One sentence on where an operand stands.
-pub fn headline(rollout: &Rollout) -> String {
-    let (operand, nodes) = (rollout.operand, &rollout.nodes);
-    let latest = revision(rollout.latest());
-    if let Some(blocker) = &rollout.blocker {
-        return format!("{}.", rollout::headline(rollout, blocker));
-    }
-    if rollout.latest().is_none() {
-        return format!("{operand} has no revision yet.");
-    }
-    if rollout.is_settled() {
-        return format!("{operand} has rolled out {latest}.");
-    }
-    let done = nodes.iter().filter(|node| node.state == NodeState::Settled).count();
-    let moving = nodes.iter().find(|node| node.state == NodeState::RollingOut);
-    let turn = moving.map_or(String::new(), |node| match &node.pod {
-        Some(pod) if node.runs_new_pod() && pod.is_unready() => {
-            format!(", now on {}, where the new pod is not ready yet", node.name)
+/// `findings` are in the order of the report.
+pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
+    let mut sentences = problems(rollouts, findings);
+    if rollouts.known.is_empty() {
+        let reason = rollouts.unanswered().unwrap_or_default();
+        if sentences.is_empty() {
+            return format!("Cannot read the state of the static pods: {reason}.");
         }
-        _ => format!(", now on {}", node.name),
-    });
-    let all = text::count(nodes.len(), "node");
-    format!("{operand} is rolling out {latest}: {done} of {all} done{turn}.")
+        sentences.push(format!("The rest is unknown: {reason}."));
+    } else {
+        sentences.extend(unknown(rollouts));
+        sentences.extend(progress(rollouts, findings));
+    }
+    sentences.join(" ")
+}
+
+/// Each problem once. A blocked rollout is always named, and with its suspect.
+fn problems(rollouts: &Rollouts, findings: &[Finding]) -> Vec<String> {
+    let (mut sentences, mut faults) = (Vec::new(), Vec::new());
+    let mut blocked =
+        Vec::from_iter(rollouts.known.iter().filter(|rollout| rollout.blocker.is_some()));
+    for finding in findings.iter().filter(|finding| is_problem(finding)) {
+        let Some(title) = &finding.links.headline else { continue };
+        let sentence = format!("{title}.");
+        if let Some(at) = blocked.iter().position(|rollout| headline(rollout) == sentence) {
+            sentences.push(sentence);
+            sentences.extend(blame(blocked.remove(at)));
+        } else if let Some(sentence) = by_its_cause(sentence, finding, rollouts, findings)
+            && !sentences.contains(&sentence)
+        {
+            sentences.push(sentence.clone());
+            faults.push(sentence);
+        }
+    }
+    if faults.len() > FAULTS_NAMED + 1 {
+        let unnamed = &faults[FAULTS_NAMED..];
+        sentences.retain(|sentence| !unnamed.contains(sentence));
+        sentences.push(format!("There are {} more faults.", unnamed.len()));
+    }
+    sentences
+}
+
+/// An override breaks nothing that runs.
+fn is_problem(finding: &Finding) -> bool {
+    finding.severity > Severity::Info && finding.code != UNSUPPORTED_OVERRIDE.name
+}
+
+/// The pods of one operand or node that is down are one problem. `None` if another tells of it.
+fn by_its_cause(
+    sentence: String,
+    finding: &Finding,
+    rollouts: &Rollouts,
+    findings: &[Finding],
+) -> Option<String> {
+    if finding.code != POD_UNHEALTHY.name {
+        return Some(sentence);
+    }
+    let links = &finding.links;
+    if findings
+        .iter()
+        .any(|other| other.code == OPERAND_DOWN.name && other.links.subject == links.subject)
+    {
+        return None;
+    }
+    let [Subject::Node(name)] = &links.causes[..] else { return Some(sentence) };
+    let mut blocking = rollouts.known.iter().filter_map(Rollout::blocking_node);
+    if blocking.any(|node| node.node_down && node.name == *name) {
+        return None;
+    }
+    Some(format!("Node {name} is not ready, so its static pods may be down."))
 }
 
 fn blame(rollout: &Rollout) -> Option<String> {
@@ -58,70 +105,70 @@ fn blame(rollout: &Rollout) -> Option<String> {
     })
 }
 
-/// The faults that no blocked rollout's sentence tells of, worst first. A node that is down is
-/// named once, and not for each of its pods.
-fn faults(rollouts: &Rollouts, findings: &[Finding], reported: &[String]) -> Vec<String> {
-    let mut findings: Vec<&Finding> =
-        findings.iter().filter(|it| it.code != catalogue::UNSUPPORTED_OVERRIDE.name).collect();
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    let blockers = || rollouts.known.iter().filter_map(|it| it.blocker.as_ref()?.node.as_ref());
-    let mut faults: Vec<String> = Vec::new();
-    let down = findings.iter().filter(|it| it.code == catalogue::OPERAND_DOWN.name);
-    let down: Vec<_> = down.map(|it| &it.links.subject).collect();
-    for Finding { links, severity, code, .. } in findings {
-        let sentence = match (&links.causes[..], &links.headline) {
-            _ if *code == catalogue::POD_UNHEALTHY.name && down.contains(&&links.subject) => None,
-            ([triage_health::Subject::Node(node)], _) if *code == catalogue::POD_UNHEALTHY.name => {
-                let is_reported = blockers().any(|it| it.node_down && it.name == *node);
-                (!is_reported)
-                    .then(|| format!("Node {node} is not ready, so its static pods may be down."))
-            }
-            (_, Some(headline)) if *severity > Severity::Info => Some(format!("{headline}.")),
-            _ => None,
-        };
-        faults.extend(sentence.filter(|it| !reported.contains(it) && !faults.contains(it)));
+fn unknown(rollouts: &Rollouts) -> Option<String> {
+    let unread = rollouts.missing.iter().filter(|(_, why)| why.is_failed_read());
+    let doubted = rollouts.known.iter().filter(|rollout| rollout.doubt().is_some());
+    let mut names: Vec<&str> = unread.map(|(operand, _)| operand.name()).collect();
+    names.extend(doubted.map(|rollout| rollout.operand.name()));
+    if names.is_empty() {
+        return None;
     }
-    if faults.len() > FAULTS_NAMED + 1 {
-        let more = faults.split_off(FAULTS_NAMED).len();
-        faults.push(format!("There are {more} more faults."));
-    }
-    faults
+    Some(format!("The state of {} is unknown.", names.join(", ")))
 }
 
-/// Faults come first, then what is unknown, and only then what is well.
-pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
-    let blocked = rollouts.known.iter().filter(|rollout| rollout.blocker.is_some());
-    let mut sentences: Vec<String> =
-        blocked.flat_map(|rollout| [Some(headline(rollout)), blame(rollout)]).flatten().collect();
-    sentences.extend(faults(rollouts, findings, &sentences));
-    if rollouts.known.is_empty() {
-        let reason = rollouts.unanswered().unwrap_or_default();
-        sentences.push(match (rollouts.platform, sentences.is_empty()) {
-            (Some(_), _) => format!("Does not apply: {reason}."),
-            (None, true) => format!("Cannot read the state of the static pods: {reason}."),
-            (None, false) => format!("The rest is unknown: {reason}."),
-        });
-        return sentences.join(" ");
+/// The rollouts that are under way. Those that are done are named only if all is calm.
+fn progress(rollouts: &Rollouts, findings: &[Finding]) -> Vec<String> {
+    let whole = rollouts.known.iter().filter(|rollout| rollout.doubt().is_none());
+    let (settled, unsettled): (Vec<_>, Vec<_>) = whole.partition(|rollout| rollout.is_settled());
+    if !unsettled.is_empty() || findings.iter().any(|finding| finding.severity == Severity::Error) {
+        let moving = unsettled.into_iter().filter(|rollout| rollout.blocker.is_none());
+        return moving.map(headline).collect();
     }
-    let (doubted, whole): (Vec<_>, Vec<_>) =
-        rollouts.known.iter().partition(|it| it.doubt().is_some());
-    let unread = rollouts.missing.iter().filter(|(_, why)| why.is_failed_read());
-    let unknown: Vec<&str> = unread
-        .map(|(operand, _)| *operand)
-        .chain(doubted.iter().map(|it| it.operand))
-        .map(|it| it.name())
-        .collect();
-    if !unknown.is_empty() {
-        sentences.push(format!("The state of {} is unknown.", unknown.join(", ")));
+    if settled.len() == Operand::ALL.len() {
+        return vec!["All 4 operands have rolled out their latest revision.".to_owned()];
     }
-    let (settled, others): (Vec<_>, Vec<_>) = whole.into_iter().partition(|it| it.is_settled());
-    sentences.extend(others.iter().filter(|it| it.blocker.is_none()).map(|it| headline(it)));
-    match settled[..] {
-        _ if !others.is_empty() || findings.iter().any(|it| it.severity == Severity::Error) => {}
-        [_, _, _, _] => {
-            sentences.push("All 4 operands have rolled out their latest revision.".into())
+    settled.into_iter().map(headline).collect()
+}
+
+/// One sentence on where an operand stands.
+pub fn headline(rollout: &Rollout) -> String {
+    let (operand, nodes) = (rollout.operand, &rollout.nodes);
+    let latest = revision(rollout.latest());
+    if let Some(blocker) = &rollout.blocker {
+        return format!("{}.", rollout::headline(rollout, blocker));
+    }
+    if rollout.latest().is_none() {
+        return format!("{operand} has no revision yet.");
+    }
+    if rollout.is_settled() {
+        return format!("{operand} has rolled out {latest}.");
+    }
+    let done = nodes.iter().filter(|node| node.state == NodeState::Settled).count();
+    let moving = nodes.iter().find(|node| node.state == NodeState::RollingOut);
+    let turn = match moving {
+        Some(node) if node.runs_new_pod() && node.has_unready_pod() => {
+            format!(", now on {}, where the new pod is not ready yet", node.name)
         }
-        _ => sentences.extend(settled.iter().map(|rollout| headline(rollout))),
+        Some(node) => format!(", now on {}", node.name),
+        None => String::new(),
+    };
+    let all = text::count(nodes.len(), "node");
+    format!("{operand} is rolling out {latest}: {done} of {all} done{turn}.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::tests::*;
+
+    #[test]
+    fn a_finding_of_any_code_leads_by_its_headline() {
+        let evidence = [evidence(&[node(1, 2), crashing(2, 1)])];
+        let rollouts = Rollouts::of(&evidence, &context());
+        let new = triage_health::Code { name: "new", ..OPERAND_DOWN };
+        let mut findings = vec![Finding::new(&new, "disk", "").titled("The disk is full")];
+        findings.extend(crate::checks::CHECKS.run(&rollouts, &context()).findings);
+        let crashed = "kube-apiserver is rolling out revision 2, and revision 2 has crashed on m0.";
+        assert_eq!(of(&rollouts, &findings), format!("The disk is full. {crashed}"));
     }
-    sentences.join(" ")
 }

@@ -18,9 +18,11 @@ fn select<T: DeserializeOwned>(
     kind: &str,
     namespace: Option<&str>,
 ) -> Answer<T> {
-    let found = (objects.iter())
-        .filter(|it| it["kind"] == kind && it["metadata"]["namespace"].as_str() == namespace);
-    let found: Vec<T> = found.map(|it| serde_json::from_value(it.clone()).unwrap()).collect();
+    let found = (objects.iter()).filter(|object| {
+        object["kind"] == kind && object["metadata"]["namespace"].as_str() == namespace
+    });
+    let found: Vec<T> =
+        found.map(|object| serde_json::from_value(object.clone()).unwrap()).collect();
     if found.is_empty() { Answer::default() } else { Answer::Complete(found) }
 }
 
@@ -55,7 +57,9 @@ fn each_fault_names_its_operand_and_only_the_cause_that_the_evidence_shows() {
             "member-down" | "member-cut-off" => vec![Subject::Member("m2".into())],
             _ => Vec::new(),
         };
-        for finding in findings(&example.path()).iter().filter(|it| it.severity > Severity::Info) {
+        for finding in
+            findings(&example.path()).iter().filter(|finding| finding.severity > Severity::Info)
+        {
             let Some(Subject::Operator(operand)) = &finding.links.subject else {
                 panic!("{name}: {finding:?}");
             };

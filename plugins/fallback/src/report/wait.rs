@@ -71,7 +71,11 @@ fn no_revision(rollout: &Rollout, past: u32) -> String {
 
 /// `rolling-out, runs 7, target 8`.
 pub fn progress(node: &Node) -> String {
-    let revisions = [("runs", node.running_revision), ("target", node.target_revision)];
-    let known = revisions.into_iter().filter_map(|(role, it)| Some(format!(", {role} {}", it?)));
-    node.state.name().to_owned() + &known.collect::<String>()
+    let mut line = node.state.name().to_owned();
+    for (role, revision) in [("runs", node.running_revision), ("target", node.target_revision)] {
+        if let Some(revision) = revision {
+            line += &format!(", {role} {revision}");
+        }
+    }
+    line
 }

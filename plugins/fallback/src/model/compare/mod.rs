@@ -1,11 +1,13 @@
 //! What differs between two revisions of an operand.
 
+mod arguments;
 pub mod path;
 pub mod secret;
 mod tree;
 
 use std::collections::BTreeSet;
 
+pub use path::scalars;
 use path::{Path, leaves};
 use serde_json::Value;
 pub use tree::Difference;
@@ -78,17 +80,6 @@ pub struct Comparison {
     pub gaps: Vec<NotCompared>,
 }
 
-/// A value's strings, numbers and booleans as text: flags are written in any of these forms.
-pub fn scalars(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::String(text) => vec![text.clone()],
-        Value::Array(items) => items.iter().flat_map(scalars).collect(),
-        Value::Object(map) => map.values().flat_map(scalars).collect(),
-        other => vec![other.to_string()],
-    }
-}
-
 /// Compares two revisions. The error says which cannot be read, and why.
 pub fn compare(
     operand: Operand,
@@ -110,10 +101,8 @@ pub fn compare(
         let outcome = if in_old && in_new {
             compare_map(name, (from, old), (to, new))
         } else if required.contains(&name) || revisions.extent.all().is_none() {
-            Err(NotCompared::MapNotFound {
-                name: name.clone(),
-                revision: if in_old { to } else { from },
-            })
+            let revision = if in_old { to } else { from };
+            Err(NotCompared::MapNotFound { name: name.clone(), revision })
         } else {
             let detail = Detail::Unseen(if in_new { Unseen::Added } else { Unseen::Removed });
             Ok(vec![Change { object: object.clone(), key: None, detail }])
@@ -134,15 +123,18 @@ pub fn compare(
 
 /// Archives of format version 1 have one mask for every secret.
 fn masked_alike(old: &Revision, new: &Revision) -> Vec<Path> {
-    let config = |revision: &Revision| {
-        document(revision.value("config", "config.yaml").filter(|text| has_unknown_value(text))?)
+    let (Some(old), Some(new)) = (masked_config(old), masked_config(new)) else {
+        return Vec::new();
     };
-    let (Some(old), Some(new)) = (config(old), config(new)) else { return Vec::new() };
     let mut alike = leaves(&new);
     alike.retain(|(path, value)| {
         path.find(&old) == Some(value) && has_unknown_value(&value.to_string())
     });
     alike.into_iter().map(|(path, _)| path).collect()
+}
+
+fn masked_config(revision: &Revision) -> Option<Value> {
+    document(revision.value("config", "config.yaml").filter(|text| has_unknown_value(text))?)
 }
 
 impl Comparison {
@@ -213,17 +205,17 @@ pub fn document(text: &str) -> Option<Value> {
 /// One-line values are shown. Others are counted or named: they are keys, certificates and
 /// kubeconfigs.
 fn compare_text(before: Option<&str>, after: Option<&str>) -> Detail {
-    let is_plain = |side: Option<&str>| side.is_none_or(|text| !text.contains(['\n', '{']));
+    let is_plain = |side: Option<&str>| !side.unwrap_or_default().contains(['\n', '{']);
     if is_plain(before) && is_plain(after) {
         let (from, to) = (before.map(Value::from), after.map(Value::from));
         return Detail::Value(Difference { path: Path::default(), from, to });
     }
     let (old, new) = (certificates(before), certificates(after));
+    if old != new {
+        let (added, removed) = (new.difference(&old).count(), old.difference(&new).count());
+        return Detail::Unseen(Unseen::Certificates { added, removed });
+    }
     Detail::Unseen(match (before, after) {
-        _ if old != new => {
-            let (added, removed) = (new.difference(&old).count(), old.difference(&new).count());
-            Unseen::Certificates { added, removed }
-        }
         (None, _) => Unseen::Added,
         (_, None) => Unseen::Removed,
         _ => Unseen::Changed,

@@ -63,9 +63,11 @@ impl Path {
 pub fn leaves(root: &Value) -> Vec<(Path, &Value)> {
     fn descend<'a>(path: Path, value: &'a Value, found: &mut Vec<(Path, &'a Value)>) {
         match value.as_object().filter(|map| !map.is_empty()) {
-            Some(map) => map.iter().for_each(|(key, value)| {
-                descend(path.join(Segment::Key(key.clone())), value, found);
-            }),
+            Some(map) => {
+                for (key, value) in map {
+                    descend(path.join(Segment::Key(key.clone())), value, found);
+                }
+            }
             None if path.0.is_empty() => {}
             None => found.push((path, value)),
         }
@@ -74,6 +76,22 @@ pub fn leaves(root: &Value) -> Vec<(Path, &Value)> {
     descend(Path::default(), root, &mut found);
     found.sort_by(|(a, _), (b, _)| a.cmp(b));
     found
+}
+
+/// The paths of [`leaves`], as reports show them.
+pub fn leaf_names(root: &Value) -> Vec<String> {
+    leaves(root).iter().map(|(path, _)| path.to_string()).collect()
+}
+
+/// A value's strings, numbers and booleans as text: flags are written in any of these forms.
+pub fn scalars(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(scalars).collect(),
+        Value::Object(map) => map.values().flat_map(scalars).collect(),
+        other => vec![other.to_string()],
+    }
 }
 
 impl std::fmt::Display for Path {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use triage_text::redact::{self, MASK, is_secret_flag, sounds_secret};
 
-use super::path::{Path, leaves};
+use super::path::{Path, leaves, scalars};
 
 /// What the keys above a value say of it. The last that applies counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,10 +14,12 @@ enum Label {
 }
 
 fn label(key: &str) -> Label {
-    match key {
-        _ if sounds_secret(key) || key == "auth" => Label::Secret,
-        _ if redact::ends_in_proxy(key) => Label::Proxy,
-        _ => Label::None,
+    if sounds_secret(key) || key == "auth" {
+        Label::Secret
+    } else if redact::ends_in_proxy(key) {
+        Label::Proxy
+    } else {
+        Label::None
     }
 }
 
@@ -27,12 +29,15 @@ fn mask(value: &Value, above: Label) -> Value {
         Value::String(text) if above == Label::Proxy => redact::proxy(text).into(),
         Value::String(text) => redact::text(text).into(),
         Value::Array(items) => {
-            // A flag and its value may be two arguments.
-            let text = |at: usize| items[at].as_str().unwrap_or_default();
-            let follows_flag =
-                |at: usize| at > 0 && is_secret_flag(text(at - 1)) && !text(at).starts_with("--");
-            let label = |at: usize| if follows_flag(at) { Label::Secret } else { above };
-            (0..items.len()).map(|at| mask(&items[at], label(at))).collect()
+            let (mut masked, mut follows_flag) = (Vec::new(), false);
+            for item in items {
+                // A flag and its value may be two arguments.
+                let text = item.as_str().unwrap_or_default();
+                let is_secret = follows_flag && !text.starts_with("--");
+                masked.push(mask(item, if is_secret { Label::Secret } else { above }));
+                follows_flag = is_secret_flag(text);
+            }
+            Value::Array(masked)
         }
         Value::Object(map) => {
             // An environment variable names its value in a field beside it.
@@ -60,9 +65,13 @@ pub fn is_hidden(path: &Path, value: &Value) -> bool {
 /// Masks the secret values of `config` where a message repeats them.
 pub fn scrub(message: &str, config: &Value) -> String {
     let secrets = leaves(config).into_iter().filter(|(path, _)| path.names().any(sounds_secret));
-    (secrets.flat_map(|(_, value)| super::scalars(value)))
-        .filter(|secret| secret.len() >= 4 && secret.parse::<bool>().is_err())
-        .fold(message.to_owned(), |message, secret| message.replace(&secret, MASK))
+    let mut message = message.to_owned();
+    for secret in secrets.flat_map(|(_, value)| scalars(value)) {
+        if secret.len() >= 4 && secret.parse::<bool>().is_err() {
+            message = message.replace(&secret, MASK);
+        }
+    }
+    message
 }
 
 #[cfg(test)]

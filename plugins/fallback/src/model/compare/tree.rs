@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use triage_text::redact::{self, is_secret_flag, sounds_secret};
 
+use super::arguments::by_flag;
 use super::path::{Path, Segment};
+use super::secret::masked;
 
 /// One value that differs. `None` is a value that is not there.
 #[derive(Debug, Clone, PartialEq)]
@@ -13,6 +14,15 @@ pub struct Difference {
     pub path: Path,
     pub from: Option<Value>,
     pub to: Option<Value>,
+}
+
+impl Difference {
+    /// `from` and `to`, fit to be printed. A value that is not there is null.
+    pub fn masked(&self) -> (Value, Value) {
+        let shown =
+            |side: &Option<Value>| masked(&self.path, side.as_ref().unwrap_or(&Value::Null));
+        (shown(&self.from), shown(&self.to))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,7 +76,7 @@ fn children(path: &Path, value: &Value, shape: Shape) -> Option<Children> {
             map.iter().map(|(key, value)| (Segment::Key(key.clone()), value.clone())).collect(),
         ),
         Value::Array(_) if shape == Shape::Config => None,
-        Value::Array(items) if is_arguments(path) => arguments(items),
+        Value::Array(items) if is_arguments(path) => by_flag(items),
         Value::Array(items) => {
             let named = |item: &Value| {
                 Some((Segment::Item(item.get("name")?.as_str()?.to_owned()), item.clone()))
@@ -76,72 +86,6 @@ fn children(path: &Path, value: &Value, shape: Shape) -> Option<Children> {
         }
         _ => None,
     }
-}
-
-/// Each flag with its values, and the rest as `script`: most operands start from a shell script
-/// whose last line holds every flag.
-fn arguments(items: &[Value]) -> Option<Children> {
-    let is_flag =
-        |word: &str| (word.starts_with("--") && word.len() > 2) || word.starts_with("-v=");
-    let (mut flags, mut script) = (Vec::new(), Vec::new());
-    for item in with_secrets_joined(items.iter().map(Value::as_str).collect::<Option<_>>()?) {
-        if is_flag(&item) {
-            flags.push(item);
-            continue;
-        }
-        // The mask finds a secret by the text around it, so such a script stays as it is.
-        let has_secret = redact::has_secret(&item);
-        script.extend(has_secret.then(|| item.trim_end().to_owned()));
-        for line in with_secrets_on_one_line(&item) {
-            let words = line.split_whitespace().filter(|word| *word != "\\").collect();
-            let (in_line, rest): (Vec<String>, Vec<String>) =
-                with_secrets_joined(words).into_iter().partition(|word| is_flag(word));
-            flags.extend(in_line);
-            script.extend((!has_secret && !rest.is_empty()).then(|| rest.join(" ")));
-        }
-    }
-    let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for flag in &flags {
-        let (name, value) = flag.split_once('=').unwrap_or((flag, "true"));
-        values.entry(name).or_default().push(value);
-    }
-    let flags =
-        values.into_iter().map(|(name, values)| (Segment::Item(name.into()), values.into()));
-    let script = (!script.is_empty())
-        .then(|| (Segment::Item("script".into()), (script.join("\n") + "\n").into()));
-    Some(flags.chain(script).collect())
-}
-
-/// A secret is masked by its flag's name, so the next word stays with the flag, as do the other
-/// words inside its quotes.
-fn with_secrets_joined(words: Vec<&str>) -> Vec<String> {
-    let is_open = |flag: &str| {
-        flag.split_once('=').is_some_and(|(name, value)| {
-            let is_open = |quote| value.starts_with(quote) && value.matches(quote).count() == 1;
-            sounds_secret(name) && (is_open('"') || is_open('\''))
-        })
-    };
-    let mut joined: Vec<String> = Vec::new();
-    for word in words {
-        match joined.last_mut() {
-            Some(last) if is_secret_flag(last) && !word.starts_with("--") => {
-                last.extend(["=", word]);
-            }
-            Some(last) if last.starts_with('-') && is_open(last) => last.extend([" ", word]),
-            _ => joined.push(word.to_owned()),
-        }
-    }
-    joined
-}
-
-/// A script's lines. One that ends in a secret's flag goes on with the next.
-fn with_secrets_on_one_line(script: &str) -> Vec<String> {
-    let goes_on = |line: &str| {
-        let last = line.strip_suffix('\\').and_then(|line| line.split_whitespace().next_back());
-        last.is_some_and(is_secret_flag)
-    };
-    let lines: Vec<&str> = script.lines().collect();
-    lines.chunk_by(|line, _| goes_on(line)).map(|lines| lines.join(" ")).collect()
 }
 
 #[cfg(test)]
