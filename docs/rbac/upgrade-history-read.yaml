@@ -1,9 +1,18 @@
+# Generated from the code: see docs/testing.md.
+#
 # Everything that upgrade-history reads. It never writes to a cluster.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: upgrade-history-read
 rules:
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [cluster-version-operator, machine-config-controller]
+    verbs: [get]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list]
   # Only `record` needs `watch`, and `list` on the ClusterVersion.
   - apiGroups: [config.openshift.io]
     resources: [clusterversions]
@@ -28,17 +37,9 @@ rules:
     resources: [nodes]
     verbs: [list, watch]
   # What keeps a node from draining. Pods are also listed to find an operator's log.
-  - apiGroups: [policy]
-    resources: [poddisruptionbudgets]
-    verbs: [list]
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
-  # To see an operator that does not run.
-  - apiGroups: [apps]
-    resources: [deployments]
-    resourceNames: [cluster-version-operator, machine-config-controller]
-    verbs: [get]
   # Only for --hosted, on a management cluster. That needs no other right.
   - apiGroups: [hypershift.openshift.io]
     resources: [hostedclusters]

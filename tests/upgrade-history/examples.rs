@@ -17,7 +17,7 @@ fn examples() {
 
 #[test]
 fn every_code_has_an_example() {
-    let codes = UpgradeHistory::SPEC.codes.iter().map(|code| code.name.to_owned());
+    let codes = UpgradeHistory::SPEC.all_codes().into_iter().map(|code| code.name.to_owned());
     assert_eq!(harness::examples::codes(BIN, "upgrade-history"), codes.collect::<BTreeSet<_>>());
 }
 

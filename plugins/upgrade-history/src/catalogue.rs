@@ -1,152 +1,42 @@
-//! The finding codes and the checks.
+//! The finding codes.
 
 use triage_health::{Code, Severity};
-use triage_plugin::Spec;
 
-pub type Check = triage_plugin::Check<()>;
-
-pub static SPEC: Spec = Spec {
-    name: "upgrade-history",
-    about: "Why is an OpenShift update stuck, is the next one safe, was one forced, and what did \
-            each operator do?",
-    examples: &[
-        ("Show why an update is stuck, every earlier update, and what blocks the next", ""),
-        (
-            "Read a must-gather, and show who requested each update",
-            "-f must-gather.tar.gz -f audit.log",
-        ),
-        ("Check the cluster before an update", "--to 4.18.5"),
-        ("Check a hosted cluster from its management cluster", "--hosted clusters/prod"),
-        ("Show what each operator did during one update", "timeline --update 4.18.5"),
-        ("Record every operator during an update", "record update.jsonl"),
-        ("Write the timeline as a web page", "timeline -f update.jsonl -o html > timeline.html"),
-    ],
-    formats: &["markdown", "html"],
-    codes: &[
-        &UPDATE_STALLED,
-        &UPDATE_SLOW,
-        &NODE_STUCK,
-        &NODE_NOT_READY,
-        &triage_health::NO_READY_WORKER,
-        &NODE_IN_NO_POOL,
-        &POOL_DEGRADED,
-        &POOL_HALTED,
-        &DRAIN_WILL_BLOCK,
-        &CLUSTER_VERSION_FAILING,
-        &HOSTED_CLUSTER_UNHEALTHY,
-        &HOSTED_CLUSTER_HELD,
-        &NODE_POOL_SKEW,
-        &UPDATES_UNAVAILABLE,
-        &STATUS_DISAGREES,
-        &triage_health::OPERATOR_DOWN,
-        &triage_health::UNEXPLAINED_CONDITION,
-        &UNSUPPORTED_HOP,
-        &PRECONDITION_BLOCKING,
-        &UPDATE_REFUSED,
-        &UPDATE_FORCED,
-        &UPDATE_ABANDONED,
-        &UPDATE_UNFINISHED,
-        &TARGET_NOT_RECOMMENDED,
-        &OPERATOR_UNHEALTHY,
-        &POOL_PAUSED,
-        &FORCE_LEFT_SET,
-        &VERSION_REPORTED_EARLY,
-        &AVAILABLE_FLAPPED,
-        &WENT_DEGRADED,
-        &NODE_WENT_UNHEALTHY,
-        &POOL_WENT_DEGRADED,
-    ],
-    checks: &[&triage_plugin::Checks(&[
-        &OPERATORS,
-        &EVENTS,
-        &NODES,
-        &POOLS,
-        &BUDGETS,
-        &DRAINS,
-        &DEPLOYMENTS,
-        &OPERATOR_LOGS,
-        &UPDATES,
-        &COVERAGE,
-        &MESSAGES,
-        &RECORDS,
-    ])],
-    other_reads: &[],
-    about_roles: "",
-};
-
-pub static OPERATORS: Check = Check {
-    name: "operators",
-    summary: "The ClusterOperators' current status was read",
-    blind_spots: Some(&[
-        &OPERATOR_UNHEALTHY,
-        &PRECONDITION_BLOCKING,
-        &UPDATE_STALLED,
-        &UPDATE_SLOW,
-    ]),
-    ..Check::EMPTY
-};
-pub static EVENTS: Check =
-    Check { name: "events", summary: "The events were read", ..Check::EMPTY };
-pub static POOLS: Check = Check {
-    name: "pools",
-    summary: "The machine config pools, or the NodePools, were read",
-    blind_spots: Some(&[&POOL_DEGRADED, &POOL_HALTED, &POOL_PAUSED, &NODE_IN_NO_POOL]),
-    ..Check::EMPTY
-};
-pub static DEPLOYMENTS: Check = Check {
-    name: "deployments",
-    summary: "The operators' Deployments were read",
-    blind_spots: Some(&[&triage_health::OPERATOR_DOWN]),
-    ..Check::EMPTY
-};
-pub static BUDGETS: Check = Check {
-    name: "budgets",
-    summary: "With --to: every pod disruption budget was read",
-    blind_spots: Some(&[&DRAIN_WILL_BLOCK]),
-    ..Check::EMPTY
-};
-pub static DRAINS: Check = Check {
-    name: "drains",
-    summary: "The pods that keep a stuck node from draining are known",
-    ..Check::EMPTY
-};
-pub static NODES: Check = Check {
-    name: "nodes",
-    summary: "The Nodes were read",
-    blind_spots: Some(&[
-        &NODE_NOT_READY,
-        &triage_health::NO_READY_WORKER,
-        &NODE_STUCK,
-        &NODE_IN_NO_POOL,
-        &POOL_HALTED,
-    ]),
-    ..Check::EMPTY
-};
-pub static OPERATOR_LOGS: Check = Check {
-    name: "logs",
-    summary: "The timeline could read the operators' logs that it asked for",
-    ..Check::EMPTY
-};
-pub static UPDATES: Check = Check {
-    name: "updates",
-    summary: "The timeline knows when the install and the updates ran",
-    ..Check::EMPTY
-};
-pub static COVERAGE: Check = Check {
-    name: "coverage",
-    summary: "The timeline has data for every operator and the whole time range",
-    ..Check::EMPTY
-};
-pub static MESSAGES: Check = Check {
-    name: "messages",
-    summary: "Every operator status message was understood",
-    ..Check::EMPTY
-};
-pub static RECORDS: Check = Check {
-    name: "records",
-    summary: "Every line of a ledger or log could be read and has a time",
-    ..Check::EMPTY
-};
+/// In the order of `explain`. A code that a check declares need not be here.
+pub static CODES: &[&Code] = &[
+    &UPDATE_STALLED,
+    &UPDATE_SLOW,
+    &NODE_STUCK,
+    &NODE_NOT_READY,
+    &triage_health::NO_READY_WORKER,
+    &NODE_IN_NO_POOL,
+    &POOL_DEGRADED,
+    &POOL_HALTED,
+    &DRAIN_WILL_BLOCK,
+    &CLUSTER_VERSION_FAILING,
+    &HOSTED_CLUSTER_UNHEALTHY,
+    &HOSTED_CLUSTER_HELD,
+    &NODE_POOL_SKEW,
+    &UPDATES_UNAVAILABLE,
+    &STATUS_DISAGREES,
+    &triage_health::OPERATOR_DOWN,
+    &triage_health::UNEXPLAINED_CONDITION,
+    &UNSUPPORTED_HOP,
+    &PRECONDITION_BLOCKING,
+    &UPDATE_REFUSED,
+    &UPDATE_FORCED,
+    &UPDATE_ABANDONED,
+    &UPDATE_UNFINISHED,
+    &TARGET_NOT_RECOMMENDED,
+    &OPERATOR_UNHEALTHY,
+    &POOL_PAUSED,
+    &FORCE_LEFT_SET,
+    &VERSION_REPORTED_EARLY,
+    &AVAILABLE_FLAPPED,
+    &WENT_DEGRADED,
+    &NODE_WENT_UNHEALTHY,
+    &POOL_WENT_DEGRADED,
+];
 
 pub const UPDATE_STALLED: Code = Code {
     name: "update-stalled",

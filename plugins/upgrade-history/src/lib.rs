@@ -12,7 +12,7 @@ mod needs;
 mod render;
 mod report;
 
-pub use args::{HostedName, Target};
+pub use args::Target;
 pub use commands::{Inspect, InspectTimeline, UpgradeHistory};
 pub use evidence::parse;
 pub use model::force::Forced;

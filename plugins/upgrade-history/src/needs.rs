@@ -1,6 +1,6 @@
 //! What is read. The checks list these, and the read roles are made from them.
 
-use triage_client::{Document, Need, Objects, Query, Texts, kind};
+use triage_client::{Document, Need, Objects, Query, Right, Texts, kind};
 use triage_health::object::{ClusterOperator, ClusterVersion, Deployment, Infrastructure};
 
 use crate::args::HostedName;
@@ -41,7 +41,7 @@ pub static OF_HISTORY: Shared = Shared {
             .reasons(payload::is_reason)
             .every_snapshot()
     }),
-    nodes: Objects::new(|| Query::list(&kind::NODE)),
+    nodes: Objects::new(nodes_query),
     pools: Objects::new(|| Query::list(&kind::MACHINE_CONFIG_POOL)),
     logs: Texts::new(&VERSION_LOG),
 };
@@ -51,7 +51,7 @@ pub static OF_TIMELINE: Shared = Shared {
     versions: Objects::new(|| version_query().every_snapshot()),
     operators: Objects::new(|| operators_query().main().every_snapshot()),
     events: Objects::new(|| Query::list(&kind::EVENT).reasons(event::is_wanted).every_snapshot()),
-    nodes: Objects::new(|| Query::list(&kind::NODE).every_snapshot()),
+    nodes: Objects::new(|| nodes_query().every_snapshot()),
     pools: Objects::new(|| Query::list(&kind::MACHINE_CONFIG_POOL).every_snapshot()),
     logs: Texts::new(&OPERATOR_LOG),
 };
@@ -70,8 +70,30 @@ pub static ALERTS: Texts<Document> = Texts::new(&alerts::ALERTS);
 pub static CONTROL_PLANES: Objects<HostedCluster> =
     Objects::new(|| Query::list(&HOSTED_CONTROL_PLANE).only_in_files());
 
-pub static OF_DRAINS: &[&dyn Need] =
-    &[&BUDGETS, &DRAIN_EVENTS, &OLD_DRAIN_EVENTS, &PODS, &DRAIN_LOGS, &ALERTS];
+/// What `record`, `--hosted` and the second stage of a report ask a cluster for, and why.
+pub static RIGHTS: &[&dyn Need] = &[
+    &Right::new(&["get", "list", "watch"], &kind::CLUSTER_VERSION)
+        .named(&[ClusterVersion::NAME])
+        .because("Only `record` needs `watch`, and `list` on the ClusterVersion."),
+    &Right::new(WATCH, &kind::CLUSTER_OPERATOR),
+    &Right::new(WATCH, &kind::EVENT).because("Each operator writes its events in its own namespace."),
+    &Right::new(&["get"], &kind::INFRASTRUCTURE)
+        .named(&["cluster"])
+        .because("Shows whether the cluster has a hosted or a single-node control plane."),
+    &Right::new(WATCH, &kind::MACHINE_CONFIG_POOL),
+    &Right::new(WATCH, &kind::NODE),
+    &Right::new(&["list"], &kind::POD)
+        .because("What keeps a node from draining. Pods are also listed to find an operator's log."),
+    &Right::new(&["get"], &HOSTED_CLUSTER)
+        .because("Only for --hosted, on a management cluster. That needs no other right."),
+    &Right::new(&["list"], &NODE_POOL),
+    &Right::new(&["get"], &kind::POD).subresource("log").because(
+        "For the operators' logs. This allows every pod's log. `timeline --no-logs` needs none, and \
+         the default report only those in openshift-cluster-version and \
+         openshift-machine-config-operator.",
+    ),
+];
+const WATCH: &[&str] = &["list", "watch"];
 
 /// No node is updated while one of these is down.
 pub static DEPLOYMENTS: [Objects<Deployment>; 2] = [
@@ -110,4 +132,8 @@ pub fn version_query() -> Query {
 
 pub fn operators_query() -> Query {
     Query::list(&kind::CLUSTER_OPERATOR)
+}
+
+pub fn nodes_query() -> Query {
+    Query::list(&kind::NODE).fields(Node::FIELDS)
 }

@@ -2,37 +2,64 @@
 
 use std::collections::BTreeSet;
 
-use triage_health::{Finding, Objection, Severity, Subject};
-use triage_plugin::Context;
+use triage_client::Answer;
+use triage_health::{Finding, Severity, Subject};
+use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
 use super::{advice, words};
-use crate::catalogue;
 use crate::evidence::drain::Budget;
 use crate::model::budgets::{ClosedBudget, Closure};
 use crate::model::cluster::Cluster;
-use crate::model::eviction::{self, Refusal};
+use crate::model::eviction::{self, EvictionRefusal};
 use crate::model::operators::Activity;
+use crate::{catalogue, needs};
 
-pub fn will_block(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
-    let stuck = cluster.nodes.iter().filter(|node| node.fault.is_some());
-    let reported: BTreeSet<&String> =
-        stuck.flat_map(|node| &node.drain.obstacles).filter_map(|it| it.budget.as_ref()).collect();
-    let is_urgent =
-        gate.is_some() || cluster.course.is_some() || cluster.activity == Activity::Changing;
-    let finding = |closed: &ClosedBudget| {
-        let finding = describe(closed).suggest(advice::describe_in(
-            "poddisruptionbudget",
-            &closed.id,
-            &context.commands,
-        ));
-        match closed.closure {
-            _ if !is_urgent => finding.at_most(Severity::Info),
-            Closure::UntilSwitchover => finding,
-            _ => finding.objecting_to(gate),
-        }
+pub static WILL_BLOCK: Check<Cluster> = Check {
+    name: "budgets",
+    summary: "With --to: every pod disruption budget was read",
+    codes: &[&catalogue::DRAIN_WILL_BLOCK],
+    needs: &[Needed::<Cluster>::Judged(&[&needs::BUDGETS, &needs::ALERTS], lacking)],
+    findings: will_block,
+    ..Check::EMPTY
+};
+
+fn lacking(cluster: &Cluster, _: &Context) -> Vec<Gap> {
+    let (budgets, mut gaps) = (&cluster.drains.budgets, Vec::new());
+    let unknown = match cluster.hosted {
+        Some(_) => Some("a hosted cluster's budgets are not on its management cluster"),
+        None => budgets.unknown(),
     };
-    cluster.budgets.iter().filter(|it| !reported.contains(&it.id)).map(finding).collect()
+    if let Some(why) = unknown
+        && (cluster.objection.is_some() || budgets.failed_read().is_some())
+    {
+        gaps.push(Gap::new(why).expected_if(cluster.cannot_hold_budgets()));
+    }
+    if let Answer::Partial(_, why) = &cluster.drains.alerts {
+        gaps.push(Gap::expected(why));
+    }
+    gaps
+}
+
+fn will_block(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let stuck = cluster.nodes.iter().filter(|node| node.fault.is_some());
+    let obstacles = stuck.flat_map(|node| &node.drain.obstacles);
+    let reported = BTreeSet::from_iter(obstacles.filter_map(|obstacle| obstacle.budget.as_ref()));
+    let is_urgent = cluster.objection.is_some()
+        || cluster.course.is_some()
+        || cluster.activity == Activity::Changing;
+    let mut findings = Vec::new();
+    for closed in cluster.budgets.iter().filter(|closed| !reported.contains(&closed.id)) {
+        let next = advice::describe_in("poddisruptionbudget", &closed.id, &context.commands);
+        let mut finding = describe(closed).suggest(next);
+        if !is_urgent {
+            finding = finding.at_most(Severity::Info);
+        } else if !matches!(closed.closure, Closure::UntilSwitchover) {
+            finding = finding.objecting_to(cluster.objection);
+        }
+        findings.push(finding);
+    }
+    findings
 }
 
 fn describe(ClosedBudget { id, budget, closure }: &ClosedBudget) -> Finding {
@@ -78,7 +105,7 @@ pub fn state(budget: &Budget) -> String {
             text::one_line(&failure.message)
         );
     }
-    if eviction::refusal(budget) == Some(Refusal::StaleBudget) {
+    if eviction::refusal(budget) == Some(EvictionRefusal::StaleBudget) {
         return "kube-controller-manager has not updated its status".to_owned();
     }
     if eviction::has_bare_pods(budget) {
@@ -101,14 +128,13 @@ fn way_out(budget: &Budget) -> String {
     if eviction::is_rooks(budget) {
         return "Rook closes it while Ceph is not healthy. Repair Ceph, and do not edit the budget: that risks data and quorum".to_owned();
     }
-    let wants_all = eviction::refusal(budget) == Some(Refusal::NeverAllowed);
-    match (wants_all, budget.owner()) {
-        (false, _) => "make its other pods ready".to_owned(),
-        (true, Some((kind, name))) => {
-            format!(
-                "the operator of {kind} {name} manages it. Check that object, and do not edit the budget"
-            )
-        }
-        (true, None) => "add a replica, or relax the budget".to_owned(),
+    if eviction::refusal(budget) != Some(EvictionRefusal::NeverAllowed) {
+        return "make its other pods ready".to_owned();
     }
+    let Some((kind, name)) = budget.owner() else {
+        return "add a replica, or relax the budget".to_owned();
+    };
+    format!(
+        "the operator of {kind} {name} manages it. Check that object, and do not edit the budget"
+    )
 }

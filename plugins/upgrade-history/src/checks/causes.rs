@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use triage_health::{Commands, Next, Subject};
 use triage_text as text;
 
-use super::advice;
+use super::{advice, words};
 use crate::evidence::parse::drain::{CONTROLLER, MACHINE_CONFIG_NAMESPACE};
 use crate::model::cluster::Cluster;
-use crate::model::eviction::{Obstacle, Refusal};
+use crate::model::eviction::{EvictionRefusal, Obstacle};
 use crate::model::nodes::{NodeFault, NodeState, Unavailable};
+use crate::model::operators::OperatorFault;
 use crate::model::pools::{Hold, PoolState};
 
 /// Nodes of one pool with the same error. A control plane node stands alone.
@@ -27,8 +28,12 @@ pub fn common_failure(node: &NodeState) -> Option<String> {
 /// The control plane first, and then those whose cause is known.
 pub fn groups<'a>(nodes: impl IntoIterator<Item = &'a NodeState<'a>>) -> Vec<Group<'a>> {
     let key = |node: &'a NodeState| {
-        let held_by: BTreeSet<&str> =
-            node.drain.obstacles.iter().map(|it| it.budget.as_deref().unwrap_or(&it.pod)).collect();
+        let held_by: BTreeSet<&str> = node
+            .drain
+            .obstacles
+            .iter()
+            .map(|held| held.budget.as_deref().unwrap_or(&held.pod))
+            .collect();
         let alone = (node.is_control_plane() || node.is_down).then_some(&node.name);
         (&node.pool, alone, node.fault, common_failure(node), held_by)
     };
@@ -41,7 +46,7 @@ pub fn groups<'a>(nodes: impl IntoIterator<Item = &'a NodeState<'a>>) -> Vec<Gro
         }
     }
     let mut groups: Vec<Group> = groups.into_iter().map(|(_, group)| group).collect();
-    groups.sort_by_key(|it| (!it.first().is_control_plane(), it.obstacle().is_none()));
+    groups.sort_by_key(|group| (!group.first().is_control_plane(), group.obstacle().is_none()));
     groups
 }
 
@@ -57,14 +62,12 @@ impl<'a> Group<'a> {
     /// `worker-3 cannot drain, because budget shop/db allows no eviction of pod shop/db-1`.
     pub fn cause(&self) -> String {
         let node = self.first();
-        let (who, is_one) = match self.nodes.len() {
-            1 => (node.name.clone(), true),
-            count => {
-                let pool = node.pool.iter().map(|pool| format!(" of pool {pool}"));
-                (format!("{count} nodes{}", pool.collect::<String>()), false)
-            }
+        let who = match (self.nodes.len(), &node.pool) {
+            (1, _) => node.name.clone(),
+            (count, Some(pool)) => format!("{count} nodes of pool {pool}"),
+            (count, None) => format!("{count} nodes"),
         };
-        let verb = |one, many| if is_one { one } else { many };
+        let verb = |one, many| if self.nodes.len() == 1 { one } else { many };
         let what = match self.fault {
             NodeFault::Drain => "cannot drain",
             NodeFault::ImagePull => "cannot pull an image",
@@ -81,50 +84,57 @@ impl<'a> Group<'a> {
             NodeFault::NotBack => "did not become Ready after a restart",
             NodeFault::Overdue => verb("does not finish its update", "do not finish their update"),
         };
-        let because = self.obstacle().map(|it| format!(", because {}", obstacle(it)));
+        let because = self.obstacle().map(|held| format!(", because {}", obstacle(held)));
         format!("{who} {what}{}", because.unwrap_or_default())
     }
 
     pub fn budgets(&self) -> Vec<Subject> {
-        let budgets = self.first().drain.obstacles.iter().filter_map(|it| it.budget.clone());
+        let budgets = self.first().drain.obstacles.iter().filter_map(|held| held.budget.clone());
         budgets.map(Subject::Budget).collect()
     }
 
     pub fn next(&self, commands: &Commands) -> Next {
-        let name = &self.first().name;
-        let logs = |args: &[&str]| {
-            Next::command(
-                commands.client(["logs", "-n", MACHINE_CONFIG_NAMESPACE].iter().chain(args)),
-            )
-        };
-        match (self.obstacle(), self.fault) {
-            (Some(Obstacle { budget: Some(budget), .. }), _) => {
-                advice::describe_in("poddisruptionbudget", budget, commands)
-            }
-            (Some(Obstacle { pod, reason, .. }), _) => match (pod.split_once('/'), reason) {
-                (Some((namespace, _)), Refusal::EvictionFailed) if self.may_be_budget() => {
-                    Next::command(commands.client(["get", "poddisruptionbudgets", "-n", namespace]))
-                }
-                (Some(_), _) => advice::describe_in("pod", pod, commands),
-                (None, _) => Next::command(commands.client(["get", "poddisruptionbudgets", "-A"])),
-            },
-            (None, NodeFault::Drain)
-                if self.first().drain.gap.is_none() || commands.is_from_files() =>
-            {
-                logs(&[&format!("deployment/{CONTROLLER}"), "-c", CONTROLLER, "--tail=100"])
-            }
-            (None, NodeFault::Drain) => {
-                let selector = format!("--field-selector=spec.nodeName={name}");
-                Next::command(commands.client(["get", "pods", "-A", &selector]))
-            }
-            (None, _) => advice::describe_object(&format!("node/{name}"), commands),
+        let node = self.first();
+        if let Some(obstacle) = self.obstacle() {
+            return self.look_at(obstacle, commands);
         }
+        if self.fault != NodeFault::Drain {
+            return advice::describe_object(&format!("node/{}", node.name), commands);
+        }
+        if node.drain.gap.is_some() && !commands.is_from_files() {
+            let selector = format!("--field-selector=spec.nodeName={}", node.name);
+            return Next::command(commands.client(["get", "pods", "-A", &selector]));
+        }
+        let deployment = format!("deployment/{CONTROLLER}");
+        let logs =
+            ["logs", "-n", MACHINE_CONFIG_NAMESPACE, &deployment, "-c", CONTROLLER, "--tail=100"];
+        Next::command(commands.client(logs))
+    }
+
+    fn look_at(&self, obstacle: &Obstacle, commands: &Commands) -> Next {
+        if let Some(budget) = &obstacle.budget {
+            return advice::describe_in("poddisruptionbudget", budget, commands);
+        }
+        let Some((namespace, _)) = obstacle.pod.split_once('/') else {
+            return Next::command(commands.client(["get", "poddisruptionbudgets", "-A"]));
+        };
+        if obstacle.reason == EvictionRefusal::EvictionFailed && self.may_be_budget() {
+            return Next::command(commands.client([
+                "get",
+                "poddisruptionbudgets",
+                "-n",
+                namespace,
+            ]));
+        }
+        advice::describe_in("pod", &obstacle.pod, commands)
     }
 
     fn may_be_budget(&self) -> bool {
         let node = self.first();
         let error = node.drain.error.as_ref().or(node.failure.as_ref());
-        error.is_none_or(|it| it.contains("global timeout") || it.to_lowercase().contains("budget"))
+        error.is_none_or(|error| {
+            error.contains("global timeout") || error.to_lowercase().contains("budget")
+        })
     }
 }
 
@@ -132,9 +142,11 @@ pub fn obstacle(obstacle: &Obstacle) -> String {
     let pod = &obstacle.pod;
     let likely = if obstacle.inferred { " (inferred)" } else { "" };
     match (obstacle.reason, &obstacle.budget) {
-        (Refusal::SeveralBudgets, _) => format!("pod {pod} has more than one disruption budget"),
-        (Refusal::Terminating, _) => format!("pod {pod} does not terminate"),
-        (Refusal::StaleBudget, Some(budget)) => {
+        (EvictionRefusal::SeveralBudgets, _) => {
+            format!("pod {pod} has more than one disruption budget")
+        }
+        (EvictionRefusal::Terminating, _) => format!("pod {pod} does not terminate"),
+        (EvictionRefusal::StaleBudget, Some(budget)) => {
             format!("budget {budget} has an outdated status, and so keeps pod {pod}{likely}")
         }
         (_, Some(budget)) => format!("budget {budget} allows no eviction of pod {pod}{likely}"),
@@ -171,7 +183,8 @@ pub fn of_pool(pool: &PoolState, cluster: &Cluster, commands: &Commands) -> Pool
             let Some(first) = groups.first() else {
                 return plain(format!("pool {name} is degraded"));
             };
-            let nodes: Vec<&NodeState> = groups.iter().flat_map(|it| it.nodes.clone()).collect();
+            let nodes: Vec<&NodeState> =
+                groups.iter().flat_map(|group| group.nodes.clone()).collect();
             PoolCause {
                 words: first.cause(),
                 subjects: subjects(&nodes),
@@ -215,4 +228,23 @@ pub fn crowding(pool: &PoolState, cluster: &Cluster, commands: &Commands) -> Opt
 
 fn subjects(nodes: &[&NodeState]) -> Vec<Subject> {
     nodes.iter().map(|node| Subject::Node(node.name.clone())).collect()
+}
+
+/// The operators that are unhealthy because of these nodes.
+pub fn symptoms(nodes: &[&NodeState], cluster: &Cluster) -> Option<String> {
+    let mut suffering = Vec::new();
+    for fault in &cluster.unhealthy {
+        if nodes.iter().any(|node| suffers_from(fault, node)) {
+            suffering.push(format!("{} ({})", fault.name, words::operator_state(fault.state)));
+        }
+    }
+    if suffering.is_empty() {
+        return None;
+    }
+    Some(format!("operators that suffer from this: {}", suffering.join(", ")))
+}
+
+fn suffers_from(operator: &OperatorFault, node: &NodeState) -> bool {
+    let waits_on_pool = node.pool.as_ref().is_some_and(|pool| operator.pools.contains(pool));
+    operator.nodes.contains(&node.name) || (waits_on_pool && node.fault.is_some())
 }

@@ -2,20 +2,19 @@
 
 use triage_health::object::{Condition, Status};
 use triage_health::{Finding, Next, Subject};
-use triage_plugin::Context;
+use triage_plugin::{Check, Context};
 use triage_text as text;
 
 use super::words::{self, object};
-use super::{advice, causes, health};
+use super::{advice, causes, operators, version};
 use crate::catalogue;
 use crate::evidence::{FAILING, PROGRESSING};
 use crate::model::History;
 use crate::model::blockers::CVO;
 use crate::model::cluster::Cluster;
-use crate::model::course::{Delay, Pace};
+use crate::model::course::{Course, Delay, Pace};
 use crate::model::operators::OperatorFault;
 use crate::model::pools::PoolState;
-use crate::model::updates::Hop;
 
 /// The deepest link that the evidence shows, and the links on the way to it.
 struct Chain {
@@ -25,10 +24,16 @@ struct Chain {
     links: Vec<String>,
 }
 
-pub fn delayed(history: &History, cluster: &Cluster, context: &Context) -> Option<Finding> {
+pub static DELAYED: Check<Cluster> = Check {
+    codes: &[&catalogue::UPDATE_STALLED, &catalogue::UPDATE_SLOW],
+    findings: |cluster, context| Vec::from_iter(delayed(cluster, context)),
+    ..version::CHECK
+};
+
+fn delayed(cluster: &Cluster, context: &Context) -> Option<Finding> {
+    let history = cluster.history.as_ref().ok()?;
     let (course, update) = (cluster.course.as_ref()?, history.updates.first()?);
-    let Chain { cause, subjects, next, links } = chain(course.delay.as_ref()?, cluster, context);
-    let what = if update.hop == Hop::Install { "install of" } else { "update to" };
+    let Chain { cause, subjects, next, links } = chain(course, history, cluster, context)?;
     let (code, state) = match (course.pace, words::lasting(course.delayed_since, cluster.now)) {
         (Pace::Stuck, Some(age)) => {
             (&catalogue::UPDATE_STALLED, format!("has been stuck for {age}"))
@@ -36,46 +41,44 @@ pub fn delayed(history: &History, cluster: &Cluster, context: &Context) -> Optio
         (Pace::Stuck, None) => (&catalogue::UPDATE_STALLED, "is stuck".to_owned()),
         _ => (&catalogue::UPDATE_SLOW, "is slow".to_owned()),
     };
-    let headline = format!("the {what} {} {state}", update.label());
-    let version = history.version;
-    let failing = Condition::find(&version.status.conditions, FAILING).filter(|it| it.is_bad());
-    let said = match course.is_nodes_only {
-        true => Some("the history says Completed, which covers only the control plane".to_owned()),
-        false => (failing.or(version.when(PROGRESSING, Status::True)))
-            .filter(|it| !it.message.is_empty())
-            .map(|it| format!("the version operator says: {}", text::one_line(&it.message))),
-    };
+    let headline = format!("{} {state}", words::update(update));
     let message = words::sentence(&format!("{headline}: {cause}"));
-    let finding =
-        Finding::new(code, object(update.label()), message).evidence(said).evidence(links);
+    let finding = Finding::new(code, object(update.label()), message)
+        .evidence(own_account(course, history))
+        .evidence(links);
     Some(finding.suggest(next).about(Subject::Update, headline).caused_by(subjects))
 }
 
-fn chain(delay: &Delay, cluster: &Cluster, context: &Context) -> Chain {
-    let commands = &context.commands;
-    let of_version = |cause: &str| Chain {
-        cause: cause.to_owned(),
-        subjects: Vec::new(),
-        next: advice::describe_version(cluster.hosted, commands),
-        links: Vec::new(),
-    };
-    let of_operators = |cause: String, names: &[String]| Chain {
-        subjects: names.iter().cloned().map(Subject::Operator).collect(),
-        next: advice::describe_operator(
-            names.first().map_or(CVO, String::as_str),
-            cluster.hosted,
-            commands,
-        ),
-        ..of_version(&cause)
-    };
-    match delay {
+/// What the ClusterVersion says of the update.
+fn own_account(course: &Course, history: &History) -> Option<String> {
+    if course.is_nodes_only {
+        return Some("the history says Completed, which covers only the control plane".to_owned());
+    }
+    let failing = Condition::find(&history.version.status.conditions, FAILING);
+    let failing = failing.filter(|condition| condition.is_bad());
+    let message = &failing.or(history.version.when(PROGRESSING, Status::True))?.message;
+    if message.is_empty() {
+        return None;
+    }
+    Some(format!("the version operator says: {}", text::one_line(message)))
+}
+
+fn chain(
+    course: &Course,
+    history: &History,
+    cluster: &Cluster,
+    context: &Context,
+) -> Option<Chain> {
+    let waiting = |cause: &str, names: &[String]| waiting_on(cause, names, cluster, context);
+    Some(match course.delay.as_ref()? {
         Delay::Pool(at) => of_pool(&cluster.pools[*at], cluster, context),
         Delay::PausedPool(at) => {
             let pool = &cluster.pools[*at];
             Chain {
+                cause: format!("pool {} is paused", pool.name),
                 subjects: vec![Subject::Pool(pool.name.to_owned())],
-                next: advice::resume(pool, commands),
-                ..of_version(&format!("pool {} is paused", pool.name))
+                next: advice::resume(pool, &context.commands),
+                links: Vec::new(),
             }
         }
         Delay::Node(at) => {
@@ -84,48 +87,54 @@ fn chain(delay: &Delay, cluster: &Cluster, context: &Context) -> Chain {
             Chain {
                 cause: words::has_been(&node.name, phase, node.since, cluster.now),
                 subjects: vec![Subject::Node(node.name.clone())],
-                next: advice::describe_object(&format!("node/{}", node.name), commands),
+                next: advice::describe_object(&format!("node/{}", node.name), &context.commands),
                 links: node.drain.obstacles.iter().map(causes::obstacle).collect(),
             }
         }
-        Delay::Operators(names) => {
-            let those: Vec<&OperatorFault> = cluster
-                .unhealthy
-                .iter()
-                .filter(|it| names.iter().any(|name| name == it.name))
-                .collect();
-            let links = those.iter().map(|it| health::headline(it, cluster)).collect();
-            let chain = of_operators(unhealthy(&those, cluster), names);
-            Chain {
-                links: if those.len() > 1 { links } else { Vec::new() },
-                ..deepen(chain, &those, cluster, context)
+        Delay::Operators(names) => of_operators(names, cluster, context),
+        Delay::Waiting(names) if names.is_empty() => waiting("no operator has made progress", &[]),
+        Delay::Waiting(names) => {
+            let waited = text::some_of(names, 3);
+            // The headline of a stuck update has the age.
+            match (course.pace, words::lasting(course.delayed_since, cluster.now)) {
+                (Pace::Slow, Some(age)) => {
+                    waiting(&format!("it has waited on {waited} for {age}"), names)
+                }
+                _ => waiting(&format!("it waits on {waited}"), names),
             }
         }
-        Delay::Waiting(names) if names.is_empty() => of_version("no operator has made progress"),
-        Delay::Waiting(names) => {
-            let since = cluster.course.as_ref().and_then(|course| course.delayed_since);
-            let is_slow = cluster.course.as_ref().is_some_and(|course| course.pace == Pace::Slow);
-            let age = words::lasting(since, cluster.now).filter(|_| is_slow);
-            let waited = text::some_of(names, 3);
-            let cause = match age {
-                Some(age) => format!("it has waited on {waited} for {age}"),
-                None => format!("it waits on {waited}"),
-            };
-            of_operators(cause, names)
+        Delay::Failing if history.waits().is_empty() => {
+            waiting("the version operator is Failing", &[])
         }
         Delay::Failing => {
-            let running = cluster.history.as_ref().ok().and_then(|it| it.running.as_ref());
-            let waits = running.iter().flat_map(|it| &it.waiting_on);
-            let names: Vec<String> = waits.map(|wait| wait.operator.clone()).collect();
-            match names.is_empty() {
-                true => of_version("the version operator is Failing"),
-                false => {
-                    of_operators(format!("it is Failing on {}", text::some_of(&names, 3)), &names)
-                }
-            }
+            let names = Vec::from_iter(history.waits().iter().map(|wait| wait.operator.clone()));
+            waiting(&format!("it is Failing on {}", text::some_of(&names, 3)), &names)
         }
-        Delay::Overall => of_version("it takes much longer than usual"),
+        Delay::Overall => waiting("it takes much longer than usual", &[]),
+    })
+}
+
+/// A chain that ends at these operators, or with none at the version operator.
+fn waiting_on(cause: &str, names: &[String], cluster: &Cluster, context: &Context) -> Chain {
+    let first = names.first().map_or(CVO, String::as_str);
+    Chain {
+        cause: cause.to_owned(),
+        subjects: names.iter().cloned().map(Subject::Operator).collect(),
+        next: advice::describe_operator(first, cluster.hosted, &context.commands),
+        links: Vec::new(),
     }
+}
+
+fn of_operators(names: &[String], cluster: &Cluster, context: &Context) -> Chain {
+    let is_named = |fault: &&OperatorFault| names.iter().any(|name| name == fault.name);
+    let faults = Vec::from_iter(cluster.unhealthy.iter().filter(is_named));
+    let chain = waiting_on(&unhealthy(&faults, cluster), names, cluster, context);
+    let mut chain = deepen(chain, &faults, cluster, context);
+    chain.links.clear();
+    if faults.len() > 1 {
+        chain.links.extend(faults.iter().map(|fault| operators::headline(fault, cluster)));
+    }
+    chain
 }
 
 fn of_pool(pool: &PoolState, cluster: &Cluster, context: &Context) -> Chain {
@@ -142,13 +151,13 @@ fn of_pool(pool: &PoolState, cluster: &Cluster, context: &Context) -> Chain {
 }
 
 /// `operators a and b are not Available`.
-fn unhealthy(operators: &[&OperatorFault], cluster: &Cluster) -> String {
+fn unhealthy(faults: &[&OperatorFault], cluster: &Cluster) -> String {
     let is_slow = cluster.course.as_ref().is_some_and(|course| course.pace == Pace::Slow);
-    let names: Vec<&str> = operators.iter().map(|it| it.name).collect();
-    match operators {
-        [only] if is_slow => health::headline(only, cluster),
+    let names: Vec<&str> = faults.iter().map(|fault| fault.name).collect();
+    match faults {
+        [only] if is_slow => operators::headline(only, cluster),
         [only] => format!("operator {} is {}", only.name, words::operator_state(only.state)),
-        [first, rest @ ..] if rest.iter().all(|it| it.state == first.state) => {
+        [first, rest @ ..] if rest.iter().all(|fault| fault.state == first.state) => {
             format!(
                 "operators {} are {}",
                 text::some_of(&names, 3),
@@ -160,15 +169,10 @@ fn unhealthy(operators: &[&OperatorFault], cluster: &Cluster) -> String {
 }
 
 /// Goes on to the node or pool, if the worst operator is only its symptom.
-fn deepen(
-    chain: Chain,
-    operators: &[&OperatorFault],
-    cluster: &Cluster,
-    context: &Context,
-) -> Chain {
-    let Some(worst) = operators.first() else { return chain };
+fn deepen(chain: Chain, faults: &[&OperatorFault], cluster: &Cluster, context: &Context) -> Chain {
+    let Some(worst) = faults.first() else { return chain };
     let is_held =
-        |pool: &&PoolState| pool.hold.is_some() && worst.pools.iter().any(|it| it == pool.name);
+        |pool: &&PoolState| pool.hold.is_some() && worst.pools.iter().any(|name| name == pool.name);
     if let Some(pool) = cluster.pools.iter().find(is_held) {
         return of_pool(pool, cluster, context);
     }

@@ -2,10 +2,11 @@
 
 use triage_health::object::Condition;
 use triage_health::{Commands, Finding, Next, Objection, Severity, Subject};
+use triage_plugin::{Check, Context};
 use triage_text as text;
 
-use super::advice;
 use super::words::{self, VERSION_OBJECT, object, operator_object};
+use super::{advice, version};
 use crate::catalogue;
 use crate::evidence::release;
 use crate::model::History;
@@ -16,16 +17,26 @@ use crate::model::pools::PoolState;
 use crate::model::updates::Hop;
 
 /// These are about the target, and say nothing of the cluster's health.
-pub fn findings(
-    gate: &Gate,
-    history: &History,
-    cluster: &Cluster,
-    commands: &Commands,
-) -> Vec<Finding> {
+pub static TARGET: Check<Cluster> = Check {
+    codes: &[
+        &catalogue::UNSUPPORTED_HOP,
+        &catalogue::PRECONDITION_BLOCKING,
+        &catalogue::HOSTED_CLUSTER_HELD,
+        &catalogue::NODE_POOL_SKEW,
+        &catalogue::TARGET_NOT_RECOMMENDED,
+    ],
+    findings,
+    ..version::CHECK
+};
+
+fn findings(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let Ok(history) = &cluster.history else { return Vec::new() };
+    let Some(gate) = &history.gate else { return Vec::new() };
+    let commands = &context.commands;
     let mut findings = Vec::from_iter(unsupported(gate));
     findings.extend(blocked(gate, history, commands));
     findings.extend(hosted_cluster_held(cluster, commands));
-    findings.extend(node_pool_skew(gate, cluster, commands));
+    findings.extend(cluster.pools.iter().filter_map(|pool| node_pool_skew(pool, gate, commands)));
     findings.extend(not_recommended(gate, history));
     let objecting = |finding: Finding| match finding.severity {
         Severity::Error => finding.only_objecting_to(Objection::Update),
@@ -53,24 +64,15 @@ fn hosted_cluster_held(cluster: &Cluster, commands: &Commands) -> Option<Finding
     Some(finding)
 }
 
-fn node_pool_skew(gate: &Gate, cluster: &Cluster, commands: &Commands) -> Vec<Finding> {
-    let finding = |pool: &PoolState| {
-        let version =
-            release::parse(pool.version?).filter(|own| gate.leaves_too_far_behind(own))?;
-        let headline = format!(
-            "NodePool {} is at {version}, more than 3 minor versions behind {}",
-            pool.name, gate.version
-        );
-        let message = format!(
-            "{} That is not supported. Update the NodePool first.",
-            words::sentence(&headline)
-        );
-        let finding = Finding::new(&catalogue::NODE_POOL_SKEW, words::pool_object(pool), message)
-            .suggest(advice::describe_pool(pool, commands))
-            .about(Subject::Pool(pool.name.to_owned()), headline);
-        Some(finding)
-    };
-    cluster.pools.iter().filter_map(finding).collect()
+fn node_pool_skew(pool: &PoolState, gate: &Gate, commands: &Commands) -> Option<Finding> {
+    let version = release::parse(pool.version?).filter(|own| gate.leaves_too_far_behind(own))?;
+    let (name, target) = (pool.name, &gate.version);
+    let headline =
+        format!("NodePool {name} is at {version}, more than 3 minor versions behind {target}");
+    let message = words::sentence(&headline) + " That is not supported. Update the NodePool first.";
+    let finding = Finding::new(&catalogue::NODE_POOL_SKEW, words::pool_object(pool), message)
+        .suggest(advice::describe_pool(pool, commands));
+    Some(finding.about(Subject::Pool(name.to_owned()), headline))
 }
 
 fn unsupported(gate: &Gate) -> Option<Finding> {
@@ -107,9 +109,10 @@ fn blocked(gate: &Gate, history: &History, commands: &Commands) -> Vec<Finding> 
                 format!("operator {operator} {verb} block an update to {name}"),
             )
     };
-    let mut findings: Vec<Finding> = gate.blockers.iter().map(|it| blocking(it, "would")).collect();
+    let mut findings: Vec<Finding> =
+        gate.blockers.iter().map(|blocker| blocking(blocker, "would")).collect();
     let possible = gate.possible_blockers.iter();
-    findings.extend(possible.map(|it| blocking(it, "may").at_most(Severity::Warning)));
+    findings.extend(possible.map(|blocker| blocking(blocker, "may").at_most(Severity::Warning)));
     findings.extend(gate.preconditions.iter().map(words::precondition).map(|failed| {
         let headline = format!("an update to {name} would fail the precondition {}", failed.name);
         Finding::new(&catalogue::PRECONDITION_BLOCKING, object(name), words::sentence(&headline))
@@ -120,6 +123,9 @@ fn blocked(gate: &Gate, history: &History, commands: &Commands) -> Vec<Finding> 
 }
 
 pub fn force_left_set(history: &History, commands: &Commands) -> Option<Finding> {
+    if history.gate.is_none() || !history.is_force_set() {
+        return None;
+    }
     let message = "spec.desiredUpdate.force is true. A patch that changes only the version would force that update.";
     let patch = r#"{"spec":{"desiredUpdate":{"force":false}}}"#;
     let next = match history.running {
@@ -128,18 +134,17 @@ pub fn force_left_set(history: &History, commands: &Commands) -> Option<Finding>
             Next::write(commands.client(["patch", VERSION_OBJECT, "--type=merge", "-p", patch]))
         }
     };
-    history.is_force_set().then(|| {
-        Finding::new(&catalogue::FORCE_LEFT_SET, VERSION_OBJECT, message)
-            .suggest(next)
-            .titled("force is still set in the ClusterVersion")
-    })
+    let finding = Finding::new(&catalogue::FORCE_LEFT_SET, VERSION_OBJECT, message);
+    Some(finding.suggest(next).titled("force is still set in the ClusterVersion"))
 }
 
 fn not_recommended(gate: &Gate, history: &History) -> Option<Finding> {
     let name = &gate.version;
     let channel = history.channel().unwrap_or("its channel");
+    if gate.hop == Hop::SameRelease || gate.unsupported.is_some() {
+        return None;
+    }
     let message = match (gate.offered, gate.recommended) {
-        _ if gate.hop == Hop::SameRelease || gate.unsupported.is_some() => return None,
         (_, Some(true)) => return None,
         (_, Some(false)) => format!("{name} has a known risk that applies to this cluster."),
         (Some(true), None) => format!("The risks of {name} could not be evaluated."),
@@ -152,7 +157,7 @@ fn not_recommended(gate: &Gate, history: &History) -> Option<Finding> {
     };
     let risks = (gate.risks.iter())
         .map(|risk| format!("{}: {} {}", risk.name, text::one_line(&risk.message), risk.url));
-    let verdict = gate.recommendation.iter().map(|it| text::one_line(it));
+    let verdict = gate.recommendation.iter().map(|message| text::one_line(message));
     let headline = match gate.offered {
         Some(false) => format!("{name} is not offered in {channel}"),
         _ => format!("the update to {name} is not recommended"),

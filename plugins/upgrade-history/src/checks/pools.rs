@@ -1,122 +1,154 @@
 //! Findings about machine config pools and NodePools.
 
-use triage_health::object::Condition;
-use triage_health::{Finding, Objection, Subject};
-use triage_plugin::Context;
+use triage_health::{Finding, Next, Subject, UNEXPLAINED_CONDITION};
+use triage_plugin::{Check, Context, Needed};
 use triage_text as text;
 
-use super::{advice, causes, words};
-use crate::catalogue;
+use super::{advice, causes, gaps, words};
+use crate::catalogue::{NODE_IN_NO_POOL, POOL_DEGRADED, POOL_HALTED, POOL_PAUSED};
+use crate::evidence::parse::drain::MACHINE_CONFIG_NAMESPACE;
 use crate::model::cluster::Cluster;
 use crate::model::nodes::Unavailable;
 use crate::model::operators::Activity;
 use crate::model::pools::{Hold, PoolState};
+use crate::needs::OF_HISTORY;
+
+pub static HELD: Check<Cluster> = Check {
+    name: "pools",
+    summary: "The machine config pools, or the NodePools, were read",
+    codes: &[&POOL_DEGRADED, &POOL_HALTED],
+    blind_spots: Some(&[&POOL_DEGRADED, &POOL_HALTED, &POOL_PAUSED, &NODE_IN_NO_POOL]),
+    needs: &[Needed::Judged(&[&OF_HISTORY.pools], |cluster, _| {
+        gaps::of_list("pools", &cluster.gaps.pools)
+    })],
+    findings: |cluster, context| {
+        [each(held, cluster, context), each(would_halt, cluster, context)].concat()
+    },
+    ..Check::EMPTY
+};
+pub static IDLE: Check<Cluster> = Check {
+    codes: &[&POOL_HALTED],
+    findings: |cluster, context| each(idle, cluster, context),
+    ..HELD
+};
+pub static PAUSED: Check<Cluster> = Check {
+    codes: &[&POOL_PAUSED],
+    findings: |cluster, context| each(paused, cluster, context),
+    ..HELD
+};
+pub static UNEXPLAINED: Check<Cluster> =
+    Check { codes: &[&UNEXPLAINED_CONDITION], findings: unexplained, ..HELD };
+
+type Rule = fn(&PoolState, &Cluster, &Context) -> Option<Finding>;
+
+fn each(rule: Rule, cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    cluster.pools.iter().filter_map(|pool| rule(pool, cluster, context)).collect()
+}
 
 fn subject(pool: &PoolState) -> Subject {
     Subject::Pool(pool.name.to_owned())
 }
 
-pub fn held(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
-    let finding = |pool: &PoolState| {
-        let (name, object) = (pool.name, words::pool_object(pool));
-        let cause = causes::of_pool(pool, cluster, &context.commands);
-        let finding = match pool.hold.as_ref()? {
-            Hold::Halted if !pool.is_degraded() => {
-                let message = format!(
-                    "{} Unavailable nodes count against maxUnavailable. The pool reports no error.",
-                    words::sentence(&cause.words)
-                );
-                Finding::new(&catalogue::POOL_HALTED, object, message)
-                    .about(subject(pool), cause.words)
-            }
-            _ if !pool.is_degraded() => return None,
-            hold => {
-                let headline = format!("pool {name} is degraded");
-                let (message, quoted) = match hold {
-                    Hold::Degraded => (words::sentence(&headline), &pool.faults[..]),
-                    // Its message only repeats the nodes' errors.
-                    Hold::Stuck(_) => {
-                        (format!("Pool {name} is degraded: {}.", cause.words), &[][..])
-                    }
-                    _ => (format!("Pool {name} is degraded: {}.", cause.words), &pool.faults[..]),
-                };
-                let render = pool
-                    .faults
-                    .iter()
-                    .filter(|it| quoted.is_empty() && it.kind == "RenderDegraded");
-                Finding::new(&catalogue::POOL_DEGRADED, object, message)
-                    .evidence(quoted.iter().chain(render).map(|it| it.quote()))
-                    .about(subject(pool), headline)
-            }
-        };
-        Some(finding.suggest(cause.next).caused_by(cause.subjects).objecting_to(gate))
+fn held(pool: &PoolState, cluster: &Cluster, context: &Context) -> Option<Finding> {
+    let hold = pool.hold.as_ref()?;
+    let cause = causes::of_pool(pool, cluster, &context.commands);
+    let finding = if pool.is_degraded() {
+        degraded(pool, hold, &cause.words)
+    } else if *hold == Hold::Halted {
+        let message = words::sentence(&cause.words)
+            + " Unavailable nodes count against maxUnavailable. The pool reports no error.";
+        Finding::new(&POOL_HALTED, words::pool_object(pool), message)
+            .about(subject(pool), cause.words)
+    } else {
+        return None;
     };
-    cluster.pools.iter().filter_map(finding).collect()
+    Some(finding.suggest(cause.next).caused_by(cause.subjects).objecting_to(cluster.objection))
 }
 
-/// The pools that would halt as soon as they had a new configuration. Without a target, only a
-/// cordon counts, as every other cause has a finding of its own.
-pub fn would_halt(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
+fn degraded(pool: &PoolState, hold: &Hold, cause: &str) -> Finding {
+    let headline = format!("pool {} is degraded", pool.name);
+    let message = match hold {
+        Hold::Degraded => words::sentence(&headline),
+        _ => words::sentence(&format!("{headline}: {cause}")),
+    };
+    let mut quoted = pool.faults.clone();
+    if matches!(hold, Hold::Stuck(_)) {
+        // The others only repeat the nodes' errors.
+        quoted.retain(|condition| condition.kind == "RenderDegraded");
+    }
+    Finding::new(&POOL_DEGRADED, words::pool_object(pool), message)
+        .evidence(quoted.iter().map(|condition| condition.quote()))
+        .about(subject(pool), headline)
+}
+
+/// A pool that would halt as soon as it had a new configuration. Without a target, only a cordon
+/// counts, as every other cause has a finding of its own.
+fn would_halt(pool: &PoolState, cluster: &Cluster, context: &Context) -> Option<Finding> {
     let is_cordoned =
         |&at: &usize| matches!(cluster.nodes[at].unavailable(), Some((Unavailable::Cordoned, _)));
-    let is_forgotten = |pool: &PoolState| {
-        cluster.activity == Activity::AtRest
-            && !pool.is_behind
-            && pool.crowding.iter().all(is_cordoned)
-    };
-    let finding = |pool: &PoolState| {
-        let cause = causes::crowding(pool, cluster, &context.commands)?;
-        let headline = format!("pool {} would start no node, because {}", pool.name, cause.words);
-        let message = format!(
-            "{} Unavailable nodes count against maxUnavailable.",
-            words::sentence(&headline)
-        );
-        let finding = Finding::new(&catalogue::POOL_HALTED, words::pool_object(pool), message)
-            .suggest(cause.next)
-            .about(subject(pool), headline)
-            .caused_by(cause.subjects);
-        Some(finding.objecting_to(gate))
-    };
-    cluster
-        .pools
-        .iter()
-        .filter(|it| it.hold.is_none() && !it.is_paused && (gate.is_some() || is_forgotten(it)))
-        .filter_map(finding)
-        .collect()
+    let is_forgotten = cluster.activity == Activity::AtRest
+        && !pool.is_behind
+        && pool.crowding.iter().all(is_cordoned);
+    if pool.hold.is_some() || pool.is_paused || (cluster.objection.is_none() && !is_forgotten) {
+        return None;
+    }
+    let cause = causes::crowding(pool, cluster, &context.commands)?;
+    let headline = format!("pool {} would start no node, because {}", pool.name, cause.words);
+    let message = words::sentence(&headline) + " Unavailable nodes count against maxUnavailable.";
+    let finding = Finding::new(&POOL_HALTED, words::pool_object(pool), message)
+        .suggest(cause.next)
+        .about(subject(pool), headline)
+        .caused_by(cause.subjects);
+    Some(finding.objecting_to(cluster.objection))
 }
 
-/// An update cannot end while the control plane's pool is paused.
-pub fn paused(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
-    let finding = |pool: &PoolState| {
-        let (name, object) = (pool.name, words::pool_object(pool));
-        let effect = match pool.remaining().filter(|count| *count > 0) {
-            Some(count) => format!("{} will not be updated.", text::count(count, "node")),
-            None => "Its nodes will not be updated.".to_owned(),
-        };
-        // Another pool may be paused by plan, as in a canary update.
-        let next = match pool.is_required() && pool.is_behind {
-            true => advice::resume(pool, &context.commands),
-            false => advice::describe_pool(pool, &context.commands),
-        };
-        Finding::new(
-            &catalogue::POOL_PAUSED,
-            &object,
-            format!("The pool {name} is paused. {effect}"),
-        )
-        .suggest(next)
-        .about(subject(pool), format!("pool {name} is paused"))
-        .objecting_to(gate.filter(|_| pool.is_required()))
-    };
-    cluster.pools.iter().filter(|pool| pool.is_paused).map(finding).collect()
+fn idle(pool: &PoolState, cluster: &Cluster, context: &Context) -> Option<Finding> {
+    let since = text::time(cluster.idle_since(pool)?);
+    let headline = format!("pool {} has made no progress since {since}", pool.name);
+    let message = words::sentence(&headline) + " It reports no error.";
+    let pods = ["get", "pods", "-n", MACHINE_CONFIG_NAMESPACE, "-o", "wide"];
+    let finding = Finding::new(&POOL_HALTED, words::pool_object(pool), message)
+        .evidence(["the machine config controller, or a node's daemon, may be down"])
+        .suggest(Next::command(context.commands.client(pods)))
+        .about(subject(pool), headline);
+    Some(finding.objecting_to(cluster.objection))
 }
 
-pub fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
-    let finding = |pool: &PoolState| {
+fn paused(pool: &PoolState, cluster: &Cluster, context: &Context) -> Option<Finding> {
+    if !pool.is_paused {
+        return None;
+    }
+    let nodes = match pool.remaining() {
+        Some(count @ 1..) => text::count(count, "node"),
+        _ => "Its nodes".to_owned(),
+    };
+    let message = format!("The pool {} is paused. {nodes} will not be updated.", pool.name);
+    let mut finding = Finding::new(&POOL_PAUSED, words::pool_object(pool), message)
+        .suggest(advice::describe_pool(pool, &context.commands))
+        .about(subject(pool), format!("pool {} is paused", pool.name));
+    // An update cannot end without the control plane's pool. Another may be paused by plan.
+    if !pool.is_required() {
+        return Some(finding);
+    }
+    if pool.is_behind {
+        finding = finding.suggest(advice::resume(pool, &context.commands));
+    }
+    Some(finding.objecting_to(cluster.objection))
+}
+
+fn unexplained(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for pool in cluster.settled_pools() {
         // A NodePool's Ready is judged with a longer grace.
-        let is_open = |it: &&Condition| it.kind != "Ready" && !pool.faults.contains(it);
-        let conditions = pool.conditions.iter().filter(is_open);
-        let finding = Finding::unexplained(&words::pool_object(pool), conditions, context.now())?;
-        Some(finding.of(subject(pool)).suggest(advice::describe_pool(pool, &context.commands)))
-    };
-    cluster.pools.iter().filter(|_| !cluster.is_young_install).filter_map(finding).collect()
+        let open = pool
+            .conditions
+            .iter()
+            .filter(|condition| condition.kind != "Ready" && !pool.faults.contains(condition));
+        if let Some(finding) = Finding::unexplained(&words::pool_object(pool), open, context.now())
+        {
+            let next = advice::describe_pool(pool, &context.commands);
+            findings.push(finding.of(subject(pool)).suggest(next));
+        }
+    }
+    findings
 }

@@ -1,55 +1,54 @@
 //! Findings about a status that cannot be trusted, and the operators that should write it.
 
-use triage_health::{Finding, Next, Objection, Subject};
-use triage_plugin::Context;
+use triage_health::{Finding, OPERATOR_DOWN, Subject};
+use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
-use super::{advice, words};
-use crate::catalogue::{POOL_HALTED, STATUS_DISAGREES};
-use crate::evidence::parse::drain::{CONTROLLER, MACHINE_CONFIG_NAMESPACE};
+use super::{advice, operators, words};
+use crate::catalogue::STATUS_DISAGREES;
+use crate::evidence::parse::drain::CONTROLLER;
 use crate::model::blockers::CVO;
 use crate::model::cluster::Cluster;
-use crate::model::pools::PoolState;
-use crate::model::reach::MACHINE_CONFIG;
+use crate::model::node_rollout::MACHINE_CONFIG;
+use crate::needs;
+
+pub static DEPLOYMENTS: Check<Cluster> = Check {
+    name: "deployments",
+    summary: "The operators' Deployments were read",
+    codes: &[&OPERATOR_DOWN],
+    needs: &[Needed::<Cluster>::Judged(&[&needs::DEPLOYMENTS[0], &needs::DEPLOYMENTS[1]], lacking)],
+    findings: operators_down,
+    ..Check::EMPTY
+};
+pub static DISAGREEING: Check<Cluster> =
+    Check { codes: &[&STATUS_DISAGREES], findings: disagreements, ..operators::UNHEALTHY };
+
+/// The operators of a hosted cluster run in its management cluster.
+fn lacking(cluster: &Cluster, context: &Context) -> Vec<Gap> {
+    if cluster.inputs.is_guest() {
+        return Vec::new();
+    }
+    let mut deployments = cluster.deployments.iter();
+    Vec::from_iter(deployments.find_map(|answer| Gap::without_deployment(answer, context)))
+}
 
 /// With a target it is an error, as that update would never end.
-pub fn operators_down(
-    cluster: &Cluster,
-    gate: Option<Objection>,
-    context: &Context,
-) -> Vec<Finding> {
-    let deployments = cluster.deployments.iter().filter_map(|it| it.first());
-    let findings = deployments.filter_map(|deployment| {
+fn operators_down(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for deployment in cluster.deployments.iter().filter_map(|answer| answer.first()) {
         let (operator, effect) = match &*deployment.metadata.name {
             CONTROLLER => (MACHINE_CONFIG, "No node is updated."),
             _ => (CVO, "No update starts or goes on."),
         };
-        Finding::operator_down(
-            deployment,
-            Subject::Operator(operator.into()),
-            effect,
-            context.now(),
-            &context.commands,
-        )
-    });
-    findings.map(|finding| finding.objecting_to(gate)).collect()
+        let subject = Subject::Operator(operator.into());
+        let down =
+            Finding::operator_down(deployment, subject, effect, context.now(), &context.commands);
+        findings.extend(down.map(|finding| finding.objecting_to(cluster.objection)));
+    }
+    findings
 }
 
-pub fn idle_pools(cluster: &Cluster, gate: Option<Objection>, context: &Context) -> Vec<Finding> {
-    let finding = |pool: &PoolState| {
-        let since = text::time(cluster.idle_since(pool)?);
-        let headline = format!("pool {} has made no progress since {since}", pool.name);
-        let message = format!("{} It reports no error.", words::sentence(&headline));
-        let pods = ["get", "pods", "-n", MACHINE_CONFIG_NAMESPACE, "-o", "wide"];
-        let finding = Finding::new(&POOL_HALTED, words::pool_object(pool), message)
-            .evidence(["the machine config controller, or a node's daemon, may be down"])
-            .about(Subject::Pool(pool.name.to_owned()), headline);
-        Some(finding.suggest(Next::command(context.commands.client(pods))).objecting_to(gate))
-    };
-    cluster.pools.iter().filter_map(finding).collect()
-}
-
-pub fn disagreements(cluster: &Cluster, context: &Context) -> Vec<Finding> {
+fn disagreements(cluster: &Cluster, context: &Context) -> Vec<Finding> {
     let finding = |object: String, subject, headline: String| {
         Finding::new(&STATUS_DISAGREES, &object, words::sentence(&headline))
             .suggest(advice::describe_object(&object, &context.commands))

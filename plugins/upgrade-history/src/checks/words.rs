@@ -4,7 +4,6 @@ use jiff::{SignedDuration, Timestamp};
 use triage_text as text;
 
 use crate::evidence::parse::{Precondition, Stage};
-use crate::model::age::Now;
 use crate::model::blockers::{Blocker, CVO, Cause};
 use crate::model::force::ForceReason;
 use crate::model::hosted::Hosted;
@@ -13,12 +12,20 @@ use crate::model::pools::PoolState;
 use crate::model::precondition::FailedPrecondition;
 use crate::model::progress::OperatorState;
 use crate::model::requests::Request;
+use crate::model::updates::{Hop, Update};
+use triage_health::Moment;
 
 pub const VERSION_OBJECT: &str = "clusterversion/version";
 
 /// What a finding about a release is about.
 pub fn object(release: &str) -> String {
     format!("update/{release}")
+}
+
+/// `the update to 4.18.5`.
+pub fn update(update: &Update) -> String {
+    let what = if update.hop == Hop::Install { "install of" } else { "update to" };
+    format!("the {what} {}", update.label())
 }
 
 pub fn operator_object(operator: &str) -> String {
@@ -30,7 +37,7 @@ pub fn operator_object(operator: &str) -> String {
 
 /// The ClusterVersion, or what stands for it on a management cluster.
 pub fn version_object(hosted: Option<&Hosted>) -> String {
-    hosted.map_or(VERSION_OBJECT.to_owned(), |it| format!("{}/{}", it.kind(), it.id()))
+    hosted.map_or(VERSION_OBJECT.to_owned(), |hosted| format!("{}/{}", hosted.kind(), hosted.id()))
 }
 
 pub fn pool_object(pool: &PoolState) -> String {
@@ -49,13 +56,13 @@ pub fn sentence(headline: &str) -> String {
 }
 
 /// The time since then, if it is known and at least a second.
-pub fn lasting(since: Option<Timestamp>, now: Now) -> Option<String> {
+pub fn lasting(since: Option<Timestamp>, now: Moment) -> Option<String> {
     let age = since.map(|since| now.age(since)).filter(|age| age.as_secs() > 0)?;
     Some(text::duration(age))
 }
 
 /// `a has been NotReady for 35m`, or `a is NotReady`.
-pub fn has_been(who: &str, state: &str, since: Option<Timestamp>, now: Now) -> String {
+pub fn has_been(who: &str, state: &str, since: Option<Timestamp>, now: Moment) -> String {
     match lasting(since, now) {
         Some(age) => format!("{who} has been {state} for {age}"),
         None => format!("{who} is {state}"),
@@ -130,16 +137,18 @@ pub fn blocker_message(blocker: &Blocker) -> String {
     match &blocker.cause {
         Cause::Quoted(message) => message.clone(),
         Cause::Unmanaged(overrides) => {
-            let names: Vec<_> =
-                overrides.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
+            let names: Vec<_> = overrides
+                .iter()
+                .map(|component| format!("{} {}", component.kind, component.name))
+                .collect();
             format!("spec.overrides marks these as unmanaged: {}", names.join(", ").trim_end())
         }
     }
 }
 
-pub fn blocker_line(it: &Blocker) -> String {
-    let (since, message) = (since(it.since), text::one_line(&blocker_message(it)));
-    format!("{} has Upgradeable=False{since} ({}): {message}", it.operator, it.reason)
+pub fn blocker_line(blocker: &Blocker) -> String {
+    let (since, message) = (since(blocker.since), text::one_line(&blocker_message(blocker)));
+    format!("{} has Upgradeable=False{since} ({}): {message}", blocker.operator, blocker.reason)
 }
 
 pub fn operator_state(state: OperatorState) -> &'static str {
@@ -180,20 +189,20 @@ pub fn stage(stage: Stage) -> &'static str {
 }
 
 pub fn request(request: &Request) -> String {
-    let acting = request.impersonated_user.as_ref().map(|user| format!(" as {user}"));
-    let program = request.user_agent.split(' ').next().filter(|program| !program.is_empty());
-    format!(
-        "{}{} at {}{}{}",
-        request.user,
-        acting.unwrap_or_default(),
-        text::time(request.at),
-        program.map(|program| format!(" with {program}")).unwrap_or_default(),
-        if request.inferred {
-            " (inferred from the time, because the audit log has no request body)"
-        } else {
-            ""
-        },
-    )
+    let mut words = request.user.clone();
+    if let Some(user) = &request.impersonated_user {
+        words += &format!(" as {user}");
+    }
+    words += &format!(" at {}", text::time(request.at));
+    if let Some(program) = request.user_agent.split(' ').next()
+        && !program.is_empty()
+    {
+        words += &format!(" with {program}");
+    }
+    if request.inferred {
+        words += " (inferred from the time, because the audit log has no request body)";
+    }
+    words
 }
 
 /// A length of time in seconds.

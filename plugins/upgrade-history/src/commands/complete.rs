@@ -1,10 +1,9 @@
 //! Names for tab completion.
 
 use triage_client::{Query, kind};
-use triage_health::object::{ClusterOperator, ClusterVersion};
+use triage_health::object::{ClusterOperator, ClusterVersion, Node};
 use triage_plugin::{Slot, Source};
 
-use crate::evidence::nodes::Node;
 use crate::needs::{operators_query, version_query};
 
 pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
@@ -25,7 +24,7 @@ pub async fn names(slot: Slot<'_>, source: &Source) -> Vec<String> {
         "update" => status().await.history.into_iter().map(|entry| entry.version).collect(),
         "to" => {
             let status = status().await;
-            let conditional = status.conditional_updates.into_iter().map(|it| it.release);
+            let conditional = status.conditional_updates.into_iter().map(|update| update.release);
             let offered = status.available_updates.into_iter().chain(conditional);
             offered.map(|release| release.version).collect()
         }

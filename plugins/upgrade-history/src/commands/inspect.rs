@@ -22,7 +22,7 @@ impl Inspect {
     }
 
     /// `hosted` is the `--hosted` flag.
-    pub fn hosted(self, hosted: Option<HostedName>) -> Self {
+    pub(super) fn hosted(self, hosted: Option<HostedName>) -> Self {
         Self { gather: GatherHistory { hosted }, ..self }
     }
 }

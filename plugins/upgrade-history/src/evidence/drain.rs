@@ -1,13 +1,14 @@
 //! What tells why a node does not drain: its pods, the disruption budgets, events, logs and alerts.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use triage_client::{Answer, Fold, Line, TextKind, Weight};
-use triage_health::object::{Condition, Status, or_default};
+use triage_health::object::{Condition, Owner, Pod, Status, or_default};
 
 use super::parse::alerts::BudgetAlert;
 use super::parse::drain::DrainLog;
-use super::selector::{Labels, Selector};
+use super::selector::Selector;
 
 #[derive(Default)]
 pub struct DrainEvidence {
@@ -30,7 +31,7 @@ pub static NODE_PODS: TextKind = TextKind {
     to_save: str::to_owned,
 };
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct NodePods {
     pub node: String,
     pub pods: Vec<Pod>,
@@ -44,93 +45,34 @@ impl Fold for NodePods {
     }
 }
 
-/// A pod, with only what decides its eviction. Its spec, which may hold secrets, is not kept.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Pod {
-    pub metadata: PodMeta,
-    #[serde(deserialize_with = "or_default")]
-    pub status: PodStatus,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PodMeta {
-    pub name: String,
-    pub namespace: String,
-    #[serde(deserialize_with = "or_default")]
-    pub labels: Labels,
-    #[serde(deserialize_with = "or_default")]
-    annotations: PodAnnotations,
-    #[serde(deserialize_with = "or_default")]
-    owner_references: Vec<Owner>,
-    /// When its grace period ends.
-    pub deletion_timestamp: Option<Timestamp>,
-    pub deletion_grace_period_seconds: Option<i64>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct PodAnnotations {
-    #[serde(rename = "kubernetes.io/config.mirror", skip_serializing_if = "Option::is_none")]
-    mirror: Option<String>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Owner {
-    kind: String,
-    #[serde(skip_serializing)]
-    name: String,
-    controller: Option<bool>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PodStatus {
-    pub phase: PodPhase,
-    #[serde(deserialize_with = "or_default")]
-    conditions: Vec<PodCondition>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum PodPhase {
-    Pending,
-    Running,
-    Succeeded,
-    Failed,
-    #[default]
-    #[serde(other)]
-    Unknown,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct PodCondition {
-    #[serde(rename = "type")]
-    kind: String,
-    status: Status,
-}
-
-impl Pod {
-    /// `NAMESPACE/NAME`.
-    pub fn id(&self) -> String {
-        format!("{}/{}", self.metadata.namespace, self.metadata.name)
+impl NodePods {
+    /// With only what decides an eviction. A pod's spec and messages may hold secrets.
+    pub fn to_line(&self) -> String {
+        json!({"node": self.node, "pods": Vec::from_iter(self.pods.iter().map(stored))}).to_string()
     }
+}
 
-    pub fn is_mirror(&self) -> bool {
-        self.metadata.annotations.mirror.is_some()
-    }
-
-    pub fn is_of_daemon_set(&self) -> bool {
-        let mut owners = self.metadata.owner_references.iter();
-        owners.any(|owner| owner.controller == Some(true) && owner.kind == "DaemonSet")
-    }
-
-    pub fn is_ready(&self) -> bool {
-        let mut conditions = self.status.conditions.iter();
-        conditions.any(|it| it.kind == "Ready" && it.status == Status::True)
-    }
+fn stored(pod: &Pod) -> Value {
+    let meta = &pod.metadata;
+    let mut annotations = meta.annotations.clone();
+    annotations.retain(|key, _| key == "kubernetes.io/config.mirror");
+    let owner = |owner: &Owner| json!({"kind": owner.kind, "controller": owner.controller});
+    let state = |condition: &Condition| json!({"type": condition.kind, "status": condition.status});
+    json!({
+        "metadata": {
+            "name": meta.name,
+            "namespace": pod.namespace(),
+            "labels": meta.labels,
+            "annotations": annotations,
+            "ownerReferences": Vec::from_iter(meta.owner_references.iter().map(owner)),
+            "deletionTimestamp": meta.deletion_timestamp,
+            "deletionGracePeriodSeconds": meta.deletion_grace_period_seconds,
+        },
+        "status": {
+            "phase": format!("{:?}", pod.status.phase),
+            "conditions": Vec::from_iter(pod.status.conditions.iter().map(state)),
+        },
+    })
 }
 
 /// A PodDisruptionBudget.

@@ -1,65 +1,52 @@
 //! Nodes and machine config pools. The ledger stores them as they are serialized here.
 
+use std::ops::Deref;
+
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use triage_health::object::{Condition, Status, or_default};
+use serde::{Deserialize, Serialize, Serializer};
+use triage_health::object::{self, Condition, Status, or_default};
 
 use super::selector::{Labels, Selector};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// A Node, with its machine config annotations parsed.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(from = "object::Node")]
 pub struct Node {
-    pub metadata: NodeMeta,
-    #[serde(deserialize_with = "or_default")]
-    pub spec: NodeSpec,
-    #[serde(deserialize_with = "or_default")]
-    pub status: NodeStatus,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct NodeMeta {
-    pub name: String,
-    pub resource_version: Option<String>,
-    pub creation_timestamp: Option<Timestamp>,
-    #[serde(deserialize_with = "or_default")]
-    pub labels: Labels,
-    #[serde(deserialize_with = "or_default")]
-    pub annotations: Daemon,
+    node: object::Node,
+    daemon: Daemon,
 }
 
 /// The annotations through which the machine config daemon moves a node. An absent one is empty.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Daemon {
     #[serde(rename = "machineconfiguration.openshift.io/currentConfig")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub current: String,
     #[serde(rename = "machineconfiguration.openshift.io/desiredConfig")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub desired: String,
     /// Only in image mode. A node that enters or leaves it has one of the two.
     #[serde(rename = "machineconfiguration.openshift.io/currentImage")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub current_image: String,
     #[serde(rename = "machineconfiguration.openshift.io/desiredImage")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub desired_image: String,
-    #[serde(rename = "machineconfiguration.openshift.io/state", deserialize_with = "or_default")]
+    #[serde(rename = "machineconfiguration.openshift.io/state")]
     pub state: DaemonState,
     #[serde(rename = "machineconfiguration.openshift.io/reason")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub reason: String,
     /// From 4.11: `drain-CONFIG` or `uncordon-CONFIG`.
     #[serde(rename = "machineconfiguration.openshift.io/desiredDrain")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub desired_drain: String,
     #[serde(rename = "machineconfiguration.openshift.io/lastAppliedDrain")]
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub applied_drain: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum DaemonState {
     Done,
     Working,
@@ -67,44 +54,35 @@ pub enum DaemonState {
     Degraded,
     Unreconcilable,
     #[default]
-    #[serde(other)]
     Unknown,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct NodeSpec {
-    #[serde(deserialize_with = "or_default")]
-    pub unschedulable: bool,
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
-    taints: Vec<Taint>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Taint {
-    key: String,
-    time_added: Option<Timestamp>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct NodeStatus {
-    #[serde(deserialize_with = "or_default")]
-    pub conditions: Vec<Condition>,
-}
-
 impl Node {
+    /// All that is used of a Node. `--save` stores no more.
+    pub const FIELDS: &[&str] = &[
+        "/metadata/name",
+        "/metadata/resourceVersion",
+        "/metadata/creationTimestamp",
+        "/metadata/labels",
+        "/metadata/annotations/machineconfiguration.openshift.io~1currentConfig",
+        "/metadata/annotations/machineconfiguration.openshift.io~1desiredConfig",
+        "/metadata/annotations/machineconfiguration.openshift.io~1currentImage",
+        "/metadata/annotations/machineconfiguration.openshift.io~1desiredImage",
+        "/metadata/annotations/machineconfiguration.openshift.io~1state",
+        "/metadata/annotations/machineconfiguration.openshift.io~1reason",
+        "/metadata/annotations/machineconfiguration.openshift.io~1desiredDrain",
+        "/metadata/annotations/machineconfiguration.openshift.io~1lastAppliedDrain",
+        "/spec/unschedulable",
+        "/spec/taints",
+        "/status/conditions",
+    ];
+
     pub fn name(&self) -> &str {
-        &self.metadata.name
+        self.node.name()
     }
 
     pub fn daemon(&self) -> &Daemon {
-        &self.metadata.annotations
-    }
-
-    pub fn ready(&self) -> Option<&Condition> {
-        Condition::find(&self.status.conditions, "Ready")
+        &self.daemon
     }
 
     /// `None` if it has no Ready condition.
@@ -112,20 +90,117 @@ impl Node {
         self.ready().map(Condition::is_true)
     }
 
-    /// When it was cordoned, if it is, and the cluster noted the time.
-    pub fn cordoned_at(&self) -> Option<Timestamp> {
-        let mut taints = self.spec.taints.iter().filter(|_| self.spec.unschedulable);
-        taints.find(|taint| taint.key == "node.kubernetes.io/unschedulable")?.time_added
+    /// What a ledger stores of it, less what is new with every write.
+    pub fn stored_state(&self) -> impl Serialize + '_ {
+        let StoredNode { metadata, spec, status } = StoredNode::of(self);
+        (metadata.labels, metadata.annotations, spec, status)
     }
+}
 
-    pub fn is_control_plane(&self) -> bool {
-        let has =
-            |role| self.metadata.labels.contains_key(&format!("node-role.kubernetes.io/{role}"));
-        ["master", "control-plane", "arbiter"].into_iter().any(has)
+impl Deref for Node {
+    type Target = object::Node;
+
+    fn deref(&self) -> &object::Node {
+        &self.node
+    }
+}
+
+impl From<object::Node> for Node {
+    fn from(node: object::Node) -> Self {
+        Self { daemon: Daemon::of(&node), node }
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        StoredNode::of(self) == StoredNode::of(other)
+    }
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredNode::of(self).serialize(serializer)
+    }
+}
+
+/// A node in a ledger. This is a stored format.
+#[derive(PartialEq, Serialize)]
+struct StoredNode<'a> {
+    metadata: StoredMeta<'a>,
+    spec: StoredSpec<'a>,
+    status: StoredStatus<'a>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StoredMeta<'a> {
+    name: &'a str,
+    resource_version: Option<&'a str>,
+    creation_timestamp: Option<Timestamp>,
+    labels: &'a Labels,
+    annotations: &'a Daemon,
+}
+
+#[derive(PartialEq, Serialize)]
+struct StoredSpec<'a> {
+    unschedulable: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    taints: Vec<StoredTaint<'a>>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StoredTaint<'a> {
+    key: &'a str,
+    time_added: Option<Timestamp>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct StoredStatus<'a> {
+    conditions: &'a [Condition],
+}
+
+impl<'a> StoredNode<'a> {
+    fn of(Node { node, daemon }: &'a Node) -> Self {
+        let taints = node.spec.taints.iter();
+        let taints =
+            taints.map(|taint| StoredTaint { key: &taint.key, time_added: taint.time_added });
+        Self {
+            metadata: StoredMeta {
+                name: node.name(),
+                resource_version: node.metadata.resource_version.as_deref(),
+                creation_timestamp: node.metadata.creation_timestamp,
+                labels: &node.metadata.labels,
+                annotations: daemon,
+            },
+            spec: StoredSpec { unschedulable: node.spec.unschedulable, taints: taints.collect() },
+            status: StoredStatus { conditions: &node.status.conditions },
+        }
     }
 }
 
 impl Daemon {
+    fn of(node: &object::Node) -> Self {
+        let read = |name| node.machine_config(name).to_owned();
+        Self {
+            current: read("currentConfig"),
+            desired: read("desiredConfig"),
+            current_image: read("currentImage"),
+            desired_image: read("desiredImage"),
+            state: match node.machine_config("state") {
+                "Done" => DaemonState::Done,
+                "Working" => DaemonState::Working,
+                "Rebooting" => DaemonState::Rebooting,
+                "Degraded" => DaemonState::Degraded,
+                "Unreconcilable" => DaemonState::Unreconcilable,
+                _ => DaemonState::Unknown,
+            },
+            reason: read("reason"),
+            desired_drain: read("desiredDrain"),
+            applied_drain: read("lastAppliedDrain"),
+        }
+    }
+
     /// Whether the node is on its way to another configuration, or to another OS image.
     pub fn is_moving(&self) -> bool {
         let has_both = !self.current.is_empty() && !self.desired.is_empty();
@@ -226,5 +301,22 @@ impl Pool {
     /// The condition of this type, if it is true.
     pub fn raised(&self, kind: &str) -> Option<&Condition> {
         Condition::when(&self.status.conditions, kind, Status::True)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_node_of_a_ledger_is_stored_again_as_it_was() {
+        let stored = concat!(
+            r#"{"metadata":{"name":"a","resourceVersion":"7","creationTimestamp":null,"#,
+            r#""labels":{"x":""},"annotations":{"#,
+            r#""machineconfiguration.openshift.io/currentConfig":"c","#,
+            r#""machineconfiguration.openshift.io/state":"Unknown"}},"#,
+            r#""spec":{"unschedulable":true,"taints":[{"key":"k","timeAdded":null}]},"status":{"#,
+            r#""conditions":[{"type":"Ready","status":"True","lastTransitionTime":null}]}}"#,
+        );
+        let node: super::Node = serde_json::from_str(stored).unwrap();
+        assert_eq!(serde_json::to_string(&node).unwrap(), stored);
     }
 }

@@ -24,10 +24,10 @@ pub fn same_image(a: &str, b: &str) -> bool {
 
 /// Whether a request names the entry's release: by its image if it has one, else by its version.
 pub fn matches(release: &Release, entry: &HistoryEntry) -> bool {
-    match release.image.is_empty() || entry.image.is_empty() {
-        true => !release.version.is_empty() && release.version == entry.version,
-        false => same_image(&release.image, &entry.image),
+    if release.image.is_empty() || entry.image.is_empty() {
+        return !release.version.is_empty() && release.version == entry.version;
     }
+    same_image(&release.image, &entry.image)
 }
 
 /// What to call a release whose version may be empty.

@@ -1,8 +1,9 @@
-//! Kubernetes' label selector.
+//! A label selector, as a ledger stores it. kube does the matching.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use triage_client::cluster::kube::core::{Expression, SelectorExt};
 use triage_health::object::or_default;
 
 pub type Labels = BTreeMap<String, String>;
@@ -44,35 +45,35 @@ impl Selector {
 
     /// Whether it matches all that the other does, because the other has each of its terms.
     pub fn includes(&self, other: &Self) -> bool {
-        let has_terms = self.match_expressions.iter().all(|term| {
+        let is_implied = |term: &Requirement| {
             let is_met =
                 other.match_labels.contains_key(&term.key) && term.matches(&other.match_labels);
             is_met || other.match_expressions.contains(term)
-        });
-        has_terms
-            && self
-                .match_labels
-                .iter()
-                .all(|(key, value)| other.match_labels.get(key) == Some(value))
+        };
+        self.has_labels_in(&other.match_labels) && self.match_expressions.iter().all(is_implied)
     }
 
     /// An empty selector matches everything.
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
-            && self.match_expressions.iter().all(|requirement| requirement.matches(labels))
+        self.has_labels_in(labels) && self.match_expressions.iter().all(|term| term.matches(labels))
+    }
+
+    fn has_labels_in(&self, labels: &Labels) -> bool {
+        let mut wanted = self.match_labels.iter();
+        wanted.all(|(key, value)| Expression::Equal(key.clone(), value.clone()).matches(labels))
     }
 }
 
 impl Requirement {
     fn matches(&self, labels: &Labels) -> bool {
-        let value = labels.get(&self.key);
-        let is_listed = value.is_some_and(|value| self.values.contains(value));
-        match self.operator {
-            Operator::In => is_listed,
-            Operator::NotIn => !is_listed,
-            Operator::Exists => value.is_some(),
-            Operator::DoesNotExist => value.is_none(),
-            Operator::Invalid => false,
-        }
+        let (key, values) = (self.key.clone(), self.values.iter().cloned().collect());
+        let expression = match self.operator {
+            Operator::In => Expression::In(key, values),
+            Operator::NotIn => Expression::NotIn(key, values),
+            Operator::Exists => Expression::Exists(key),
+            Operator::DoesNotExist => Expression::DoesNotExist(key),
+            Operator::Invalid => return false,
+        };
+        expression.matches(labels)
     }
 }

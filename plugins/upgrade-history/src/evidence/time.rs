@@ -19,6 +19,10 @@ impl Moment {
     }
 }
 
+pub const fn minutes(count: i64) -> SignedDuration {
+    SignedDuration::from_mins(count)
+}
+
 pub fn plus(at: Timestamp, seconds: i64) -> Timestamp {
     shifted(at, SignedDuration::from_secs(seconds))
 }

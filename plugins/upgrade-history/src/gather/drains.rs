@@ -4,11 +4,11 @@ use futures::{StreamExt, stream};
 use serde::Deserialize;
 use triage_client::cluster::{Cluster, Failure};
 use triage_client::{Answer, Document, Gathered, Missing, Origin, Text, kind};
-use triage_health::object::or_default;
+use triage_health::object::{Pod, or_default};
 use triage_text as text;
 
 use super::logs;
-use crate::evidence::drain::{DrainEvidence, NodePods, Pod};
+use crate::evidence::drain::{DrainEvidence, NodePods};
 use crate::evidence::nodes::Node;
 use crate::evidence::parse::alerts::{BudgetAlert, budget_alerts};
 use crate::evidence::parse::drain::{CONTROLLER, MACHINE_CONFIG_NAMESPACE};
@@ -23,7 +23,9 @@ pub async fn take(gathered: &mut Gathered, nodes: &[Node], is_dump: bool) -> Dra
     let mut draining: Vec<&Node> = nodes.iter().filter(|node| may_be_draining(node)).collect();
     draining.sort_by_key(|node| (!node.daemon().is_degraded(), node.cordoned_at()));
     draining.truncate(MOST_NODES);
-    if let Some(cluster) = gathered.cluster().filter(|_| !draining.is_empty()) {
+    if let Some(cluster) = gathered.cluster()
+        && !draining.is_empty()
+    {
         let reads =
             stream::iter(0..draining.len()).map(|at| pods_on(&cluster, draining[at].name()));
         let (lists, log) = futures::join!(
@@ -98,11 +100,10 @@ async fn pods_on(cluster: &Cluster, node: &str) -> Result<String, Missing> {
                 .map_err(|_| Failure::Unusable("the reply is not a list of pods".to_owned()))?;
             list.pods.extend(page.items);
             if page.metadata.token.is_empty() {
-                return serde_json::to_string(&list)
-                    .map_err(|it| Failure::Unusable(it.to_string()));
+                return Ok(list.to_line());
             }
             position = format!("continue={}", text::url_component(&page.metadata.token));
         }
     };
-    read.await.map_err(|failure| cluster.missing("list", "pods", failure))
+    read.await.map_err(|failure: Failure| cluster.missing("list", "pods", failure))
 }

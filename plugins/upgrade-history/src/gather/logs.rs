@@ -42,7 +42,7 @@ pub async fn read_version_log(
     let (Some(cluster), Some(version)) = (gathered.cluster(), version) else { return };
     let [newest, _, ..] = &version.status.history[..] else { return };
     let is_recent = newest.started_time >= cluster.time().map(|now| time::plus(now, -86_400));
-    let is_forced = version.spec.desired_update.as_ref().is_some_and(|it| it.is_forced());
+    let is_forced = version.spec.desired_update.as_ref().is_some_and(|request| request.is_forced());
     if is_recent && !is_forced && newest.accepted_risks.is_empty() {
         let logs =
             of_container(gathered, &cluster, VERSION_NAMESPACE, "cluster-version-operator").await;

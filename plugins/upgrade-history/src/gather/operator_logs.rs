@@ -1,16 +1,16 @@
 //! The timeline's second stage: the logs of the operators that run on a cluster.
 
-use serde::Deserialize;
+use triage_client::cluster::Cluster;
 use triage_client::{Error, Gathered, Needs, Origin, PodLog, Query, kind};
-use triage_health::object::{ContainerStatus, Meta, Phase, or_default};
-use triage_plugin::Source;
+use triage_health::object::{Phase, Pod};
+use triage_plugin::{CheckList, Source};
 
-use super::Gather;
+use super::both;
+use super::logs::TAIL;
+use crate::checks;
 use crate::evidence::Evidence;
-use crate::needs;
+use crate::needs::OF_TIMELINE;
 
-/// The lines that are read from the end of each log.
-const TAIL: u32 = 10_000;
 /// A namespace has one or two operators. Any more pods are left over from evictions.
 const PODS_PER_NAMESPACE: usize = 4;
 
@@ -45,73 +45,62 @@ impl TimelineGather {
         log_namespaces.dedup();
         Self { log_namespaces }
     }
+
+    async fn read_logs(&self, cluster: &Cluster, gathered: &mut Gathered) {
+        let list = |namespace: &&str| {
+            let query = Query::list(&kind::POD).in_namespace(namespace);
+            cluster.read::<Pod>(query.names(|name| name.contains("operator")))
+        };
+        let answers = futures::future::join_all(self.log_namespaces.iter().map(list)).await;
+        let mut logs = Vec::new();
+        for (namespace, pods) in self.log_namespaces.iter().zip(answers) {
+            if let Some(missing) = pods.failed_read() {
+                gathered.supply(&OF_TIMELINE.logs, Origin::named(*namespace), Err(missing.clone()));
+                gathered.note_failed_read(missing);
+            }
+            let mut pods = pods.into_known();
+            pods.sort_by_key(|pod| std::cmp::Reverse(pod.metadata.creation_timestamp));
+            let of_each = pods.iter().filter_map(|pod| logs_of(pod, namespace));
+            logs.extend(of_each.take(PODS_PER_NAMESPACE).flatten());
+        }
+        gathered.read_pod_logs(&OF_TIMELINE.logs, logs, TAIL).await;
+    }
 }
 
 impl triage_plugin::Gather for TimelineGather {
     type Evidence = Evidence;
 
+    fn checks(&self) -> Option<&'static dyn CheckList> {
+        Some(&checks::timeline::CHECKS)
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        Gather::Timeline.needs(needs)
+        both::add_needs(&OF_TIMELINE, needs);
     }
 
-    async fn take(&self, gathered: &mut Gathered, source: &Source) -> Result<Evidence, Error> {
+    async fn take(&self, gathered: &mut Gathered, _: &Source) -> Result<Evidence, Error> {
         if let Some(cluster) = gathered.cluster() {
-            let list = |namespace: &&str| {
-                let query = Query::list(&kind::POD).in_namespace(namespace);
-                cluster.read::<OperatorPod>(query.names(|name| name.contains("operator")))
-            };
-            let answers = futures::future::join_all(self.log_namespaces.iter().map(list)).await;
-            let mut logs = Vec::new();
-            for (namespace, pods) in self.log_namespaces.iter().zip(answers) {
-                if let Some(missing) = pods.failed_read() {
-                    gathered.supply(
-                        &needs::OF_TIMELINE.logs,
-                        Origin::named(*namespace),
-                        Err(missing.clone()),
-                    );
-                    gathered.note_failed_read(missing);
-                }
-                let mut pods = pods.into_known();
-                pods.sort_by_key(|pod| std::cmp::Reverse(pod.metadata.creation_timestamp));
-                let each = pods.iter().map(|pod| pod.logs(namespace)).filter(|it| !it.is_empty());
-                logs.extend(each.take(PODS_PER_NAMESPACE).flatten());
-            }
-            gathered.read_pod_logs(&needs::OF_TIMELINE.logs, logs, TAIL).await;
+            self.read_logs(&cluster, gathered).await;
         }
-        Gather::Timeline.take(gathered, source).await
+        let versions = gathered.objects(&OF_TIMELINE.versions);
+        Ok(both::take(&OF_TIMELINE, versions, gathered))
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct OperatorPod {
-    metadata: Meta,
-    #[serde(deserialize_with = "or_default")]
-    status: OperatorPodStatus,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct OperatorPodStatus {
-    phase: Phase,
-    #[serde(deserialize_with = "or_default")]
-    container_statuses: Vec<ContainerStatus>,
-}
-
-impl OperatorPod {
-    /// The logs of its operator container, if it runs, with the one from before a restart.
-    fn logs(&self, namespace: &str) -> Vec<PodLog> {
-        let containers = &self.status.container_statuses;
-        let main = containers.iter().find(|it| it.name.contains("operator")).or(containers.first());
-        let Some(main) = main.filter(|_| self.status.phase == Phase::Running) else {
-            return Vec::new();
-        };
-        let log = |previous| PodLog {
-            namespace: namespace.to_owned(),
-            pod: self.metadata.name.clone(),
-            container: main.name.clone(),
-            previous,
-        };
-        std::iter::once(log(false)).chain((main.restart_count > 0).then(|| log(true))).collect()
+/// The log of a pod's operator container, if it runs, and the one from before a restart.
+fn logs_of(pod: &Pod, namespace: &str) -> Option<Vec<PodLog>> {
+    if pod.status.phase != Phase::Running {
+        return None;
     }
+    // This leaves out the init containers.
+    let running =
+        || pod.container_statuses().filter(|status| pod.container(&status.name).is_some());
+    let main = running().find(|status| status.name.contains("operator")).or(running().next())?;
+    let log = |previous| PodLog {
+        namespace: namespace.to_owned(),
+        pod: pod.metadata.name.clone(),
+        container: main.name.clone(),
+        previous,
+    };
+    Some(if main.restart_count > 0 { vec![log(false), log(true)] } else { vec![log(false)] })
 }

@@ -49,63 +49,82 @@ pub fn cvo_version(version: &ClusterVersion) -> Option<Version> {
     let refused = current_refusal(version).map(|(news, _)| news.release);
     let running = version.status.history.iter().find(|entry| {
         entry.state == UpdateState::Completed
-            || !refused.as_ref().is_some_and(|it| release::matches(it, entry))
+            || !refused.as_ref().is_some_and(|refused| release::matches(refused, entry))
     });
     release::parse(&running?.version)
 }
 
 pub fn all(version: &ClusterVersion, operators: &[&ClusterOperator]) -> Vec<Blocker> {
-    let cvo = cvo_version(version);
-    let has_held_patch = current_refusal(version).is_some_and(|(news, _)| {
-        let target = release::parse(&news.release.version);
-        news.risks.preconditions.iter().any(|failed| failed.name == PRECONDITION)
-            && target.as_ref().map(release::series) == cvo.as_ref().map(release::series)
-    });
-    let blocker = |operator: &str, reason: &str, cause, since| Blocker {
-        operator: operator.to_owned(),
-        reason: reason.to_owned(),
-        cause,
-        since,
-        minor_only: is_minor_only(reason, cvo.as_ref()).or(has_held_patch.then_some(false)),
-    };
-    let quoted = |message: &str| Cause::Quoted(message.trim().to_owned());
-
     let mut blockers = Vec::new();
     for operator in operators {
-        if let Some(it) = operator.when(UPGRADEABLE, Status::False) {
-            let name = &operator.metadata.name;
-            blockers.push(blocker(name, &it.reason, quoted(&it.message), it.last_transition_time));
+        if let Some(own) = operator.when(UPGRADEABLE, Status::False) {
+            blockers.push(quoted(&operator.metadata.name, &own.reason, &own.message, own));
         }
     }
     // The precondition reads this summary, so its causes count even where the operator disagrees.
     if let Some(summary) = version.when(UPGRADEABLE, Status::False) {
         for cause in causes(&summary.message) {
-            let part = version.status.conditions.iter().find(|part| {
-                part.kind.len() > UPGRADEABLE.len()
-                    && part.kind.starts_with(UPGRADEABLE)
-                    && part.message.contains(cause)
-            });
-            let Condition { reason, last_transition_time: since, .. } = part.unwrap_or(summary);
-            // From 4.23 the summary has an operator's message, and not its name.
-            let repeats = |known: &Blocker| matches!(&known.cause, Cause::Quoted(own) if !own.is_empty() && cause.trim().ends_with(own));
-            match of_operator(cause, reason) {
-                None if blockers.iter().any(repeats) => {}
-                Some((name, ..)) if blockers.iter().any(|known| known.operator == name) => {}
-                Some((name, reason, message)) => {
-                    blockers.push(blocker(name, reason, quoted(message), *since));
-                }
-                None => {
-                    blockers.push(blocker(CVO, own_reason(cause, reason), quoted(cause), *since))
-                }
-            }
+            let condition = part_with(cause, version).unwrap_or(summary);
+            blockers.extend(unless_known(cause, condition, &blockers));
         }
     }
-    let unmanaged: Vec<_> =
-        version.spec.overrides.iter().filter(|it| it.unmanaged).cloned().collect();
+    let unmanaged = Vec::from_iter(
+        version.spec.overrides.iter().filter(|component| component.unmanaged).cloned(),
+    );
     if !unmanaged.is_empty() && !blockers.iter().any(|known| known.reason == OVERRIDES) {
-        blockers.push(blocker(CVO, OVERRIDES, Cause::Unmanaged(unmanaged), None));
+        let (operator, reason, cause) = (CVO.into(), OVERRIDES.into(), Cause::Unmanaged(unmanaged));
+        blockers.push(Blocker { operator, reason, cause, since: None, minor_only: None });
+    }
+    let cvo = cvo_version(version);
+    let by_example = has_held_patch(version, cvo.as_ref()).then_some(false);
+    for blocker in &mut blockers {
+        blocker.minor_only = is_minor_only(&blocker.reason, cvo.as_ref()).or(by_example);
     }
     blockers
+}
+
+fn quoted(operator: &str, reason: &str, message: &str, condition: &Condition) -> Blocker {
+    Blocker {
+        operator: operator.to_owned(),
+        reason: reason.to_owned(),
+        cause: Cause::Quoted(message.trim().to_owned()),
+        since: condition.last_transition_time,
+        minor_only: None,
+    }
+}
+
+/// The condition, such as UpgradeableAdminAckRequired, that the summary has this cause from.
+fn part_with<'a>(cause: &str, version: &'a ClusterVersion) -> Option<&'a Condition> {
+    version.status.conditions.iter().find(|part| {
+        part.kind != UPGRADEABLE
+            && part.kind.starts_with(UPGRADEABLE)
+            && part.message.contains(cause)
+    })
+}
+
+fn unless_known(cause: &str, condition: &Condition, known: &[Blocker]) -> Option<Blocker> {
+    if let Some((operator, reason, message)) = of_operator(cause, &condition.reason) {
+        let is_new = known.iter().all(|blocker| blocker.operator != operator);
+        return is_new.then(|| quoted(operator, reason, message, condition));
+    }
+    // From 4.23 the summary has an operator's message, and not its name.
+    for blocker in known {
+        if let Cause::Quoted(own) = &blocker.cause
+            && !own.is_empty()
+            && cause.trim().ends_with(own)
+        {
+            return None;
+        }
+    }
+    Some(quoted(CVO, own_reason(cause, &condition.reason), cause, condition))
+}
+
+/// Whether the precondition refuses a patch update now.
+fn has_held_patch(version: &ClusterVersion, cvo: Option<&Version>) -> bool {
+    let Some((news, _)) = current_refusal(version) else { return false };
+    let target = release::parse(&news.release.version);
+    news.risks.preconditions.iter().any(|failed| failed.name == PRECONDITION)
+        && target.as_ref().map(release::series) == cvo.map(release::series)
 }
 
 /// The bullets of a summary of several causes, or else the whole message.
@@ -136,4 +155,30 @@ fn of_operator<'a>(cause: &'a str, reason: &'a str) -> Option<(&'a str, &'a str,
 fn own_reason<'a>(cause: &str, reason: &'a str) -> &'a str {
     let is_overrides = cause.starts_with("Disabling ownership via cluster version overrides");
     if is_overrides { OVERRIDES } else { reason }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn the_summary_adds_only_what_no_operator_says() {
+        let status = |message| json!({"conditions": [{"type": UPGRADEABLE, "status": "False", "message": message}]});
+        let operator = json!({"metadata": {"name": "a"}, "status": status("it is old")});
+        let operator: ClusterOperator = from_value(operator).unwrap();
+        let cases = [
+            ("Cluster operator a should not be upgraded: other words", "a"),
+            ("Cluster operator b should not be upgraded: it is old", "a b"),
+            ("An update is blocked: it is old", "a"),
+            ("An acknowledgement is needed", "a cluster-version"),
+        ];
+        for (summary, expected) in cases {
+            let blockers =
+                all(&from_value(json!({"status": status(summary)})).unwrap(), &[&operator]);
+            let names = Vec::from_iter(blockers.iter().map(|blocker| &*blocker.operator));
+            assert_eq!(names.join(" "), expected, "{summary}");
+        }
+    }
 }

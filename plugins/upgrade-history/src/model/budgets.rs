@@ -2,9 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::age::{Now, minutes};
-use super::eviction::{self, Refusal};
+use super::eviction::{self, EvictionRefusal};
 use crate::evidence::drain::{Budget, DrainEvidence};
+use crate::evidence::time::minutes;
+use triage_health::Moment;
 
 pub struct ClosedBudget<'a> {
     /// `NAMESPACE/NAME`.
@@ -27,7 +28,7 @@ pub enum Closure<'a> {
 }
 
 /// While a node is away, a sound budget allows no eviction either. Then a lasting closure does not count.
-pub fn closed(evidence: &DrainEvidence, is_node_away: bool, now: Now) -> Vec<ClosedBudget<'_>> {
+pub fn closed(evidence: &DrainEvidence, is_node_away: bool, now: Moment) -> Vec<ClosedBudget<'_>> {
     let budgets = evidence.budgets.known();
     let mut closed = Vec::new();
     for neighbours in budgets.chunk_by(|a, b| a.metadata.namespace == b.metadata.namespace) {
@@ -41,9 +42,11 @@ pub fn closed(evidence: &DrainEvidence, is_node_away: bool, now: Now) -> Vec<Clo
             }));
         }
     }
-    for alert in evidence.alerts.known().iter().filter(|it| it.is_firing && !is_node_away) {
+    for alert in evidence.alerts.known().iter().filter(|alert| alert.is_firing && !is_node_away) {
         let id = alert.id();
-        if !budgets.iter().any(|it| it.id() == id) && !closed.iter().any(|it| it.id == id) {
+        if !budgets.iter().any(|known| known.id() == id)
+            && !closed.iter().any(|known| known.id == id)
+        {
             closed.push(ClosedBudget { id, budget: None, closure: Closure::Lasting(alert.since) });
         }
     }
@@ -60,13 +63,13 @@ fn shared_with<'a>(budget: &Budget, neighbours: &'a [Budget]) -> Option<Closure<
     neighbours.iter().find(selects_all_of_them).map(Closure::SharedWith)
 }
 
-fn own_closure(budget: &Budget, is_node_away: bool, now: Now) -> Option<Closure<'static>> {
+fn own_closure(budget: &Budget, is_node_away: bool, now: Moment) -> Option<Closure<'static>> {
     let (status, refusal) = (&budget.status, eviction::refusal(budget)?);
     let has_no_healthy_pod = status.current_healthy == 0 && budget.sync_failure().is_none();
     if budget.always_allows_unhealthy() && has_no_healthy_pod {
         return None;
     }
-    if refusal == Refusal::NeverAllowed {
+    if refusal == EvictionRefusal::NeverAllowed {
         let is_of_database = budget.owner().is_some_and(|(kind, _)| kind == "Cluster");
         let is_primary = is_of_database && budget.metadata.name.ends_with("-primary");
         return Some(if is_primary { Closure::UntilSwitchover } else { Closure::Permanent });
@@ -74,6 +77,6 @@ fn own_closure(budget: &Budget, is_node_away: bool, now: Now) -> Option<Closure<
     let since = budget.closing().and_then(|condition| condition.last_transition_time);
     let lacks_pods = status.current_healthy < status.expected_pods;
     let is_lasting =
-        eviction::is_rooks(budget) || (lacks_pods && now.is_known_to_last(since, minutes(60)));
+        eviction::is_rooks(budget) || (lacks_pods && now.is_known_older(since, minutes(60)));
     (is_lasting && !is_node_away).then_some(Closure::Lasting(since))
 }

@@ -1,25 +1,27 @@
 //! The whole cluster, judged: its history, its pools and nodes, and its operators.
 
-use jiff::SignedDuration;
-use triage_client::{Answer, Clock, Missing, SourceKind};
+use jiff::{SignedDuration, Timestamp};
+use triage_client::{Answer, Missing, SourceKind};
 use triage_health::object::{ClusterOperator, Deployment, Topology, UpdateState};
-use triage_plugin::Context;
+use triage_plugin::{Context, Model};
 
 use super::History;
-use super::age::{Now, minutes};
 use super::budgets::{self, ClosedBudget};
 use super::course::{self, Course, Facts};
+use super::gate::Gate;
 use super::hosted::Hosted;
 use super::inputs::Inputs;
+use super::node_rollout::NodeRollout;
 use super::nodes::{self, NodeState};
 use super::operators::{self, Activity, OperatorFault};
 use super::pools::{self, PoolState};
-use super::reach::Reach;
-use super::updates::Hop;
+use super::updates::{Hop, Update};
 use crate::args::Target;
 use crate::evidence::drain::DrainEvidence;
 use crate::evidence::nodes::Node;
+use crate::evidence::time::minutes;
 use crate::evidence::{AVAILABLE, DEGRADED};
+use triage_health::{Moment, Objection};
 
 /// Until an install is this old, its nodes and pools wait for parts that have not started.
 const YOUNG_INSTALL: SignedDuration = minutes(30);
@@ -36,23 +38,25 @@ pub struct Cluster<'a> {
     pub unhealthy: Vec<OperatorFault<'a>>,
     pub budgets: Vec<ClosedBudget<'a>>,
     pub activity: Activity,
-    pub is_young_install: bool,
+    is_young_install: bool,
+    /// With `--to`, whatever would keep that update from starting or ending is an error.
+    pub objection: Option<Objection>,
     /// Of the update or install that is not over.
     pub course: Option<Course>,
     pub gaps: Gaps,
     pub source_kind: SourceKind,
-    pub now: Now,
+    pub now: Moment,
 }
 
 /// Why a part of the cluster is not fully known.
 #[derive(Default)]
 pub struct Gaps {
-    pub operators: Option<Gap>,
-    pub pools: Option<Gap>,
-    pub nodes: Option<Gap>,
+    pub operators: Option<Lack>,
+    pub pools: Option<Lack>,
+    pub nodes: Option<Lack>,
 }
 
-pub enum Gap {
+pub enum Lack {
     /// In the source's words.
     NotRead(String),
     /// The list is empty, and no cluster's is.
@@ -71,6 +75,10 @@ impl Gaps {
     }
 }
 
+impl Model for Cluster<'static> {
+    type Of<'a> = Cluster<'a>;
+}
+
 impl<'a> Cluster<'a> {
     pub fn of(
         inputs: &'a Inputs,
@@ -81,52 +89,48 @@ impl<'a> Cluster<'a> {
         context: &Context,
     ) -> Self {
         let operators = inputs.current_operators();
-        let is_lower_bound = context.clock == Clock::NewestInFiles;
-        let earlier = before_nodes(inputs, operators.known()).filter(|_| is_lower_bound);
-        let now = Now { at: earlier.unwrap_or(context.as_of), is_lower_bound };
+        let earlier = before_nodes(inputs, operators.known(), context.now());
+        let now = Moment { at: earlier.unwrap_or(context.as_of), ..context.now() };
         let history = History::of(inputs, hosted, target, now.at);
         let known = history.as_ref().ok();
         let newest = known.and_then(|history| history.updates.first());
-        let reach = Reach::of(newest, operators.known());
         let running = known.and_then(|history| history.running.as_ref()).and(newest);
+        let rollout = NodeRollout::of(newest, operators.known());
         let is_young_install = running.is_some_and(|update| {
-            update.hop == Hop::Install && !now.has_lasted(update.entry.started_time, YOUNG_INSTALL)
+            update.hop == Hop::Install && !now.is_older(update.entry.started_time, YOUNG_INSTALL)
         });
-        let nodes = nodes::all(
+
+        let mut nodes = nodes::all(
             &inputs.nodes,
             inputs.pools.known(),
             operators.known(),
-            reach,
+            rollout,
             drains,
-            is_young_install,
             now,
         );
-        let of_machines = (inputs.pools.known().iter())
-            .map(|pool| pools::of_machines(pool, &nodes, inputs.nodes.is_complete(), reach, now));
-        let node_pools = hosted.iter().flat_map(|hosted| hosted.node_pools.known());
-        let mut pools: Vec<_> =
-            of_machines.chain(node_pools.map(|it| pools::of_hosted(it, now))).collect();
+        if is_young_install {
+            nodes.iter_mut().for_each(|node| (node.is_down, node.fault) = (false, None));
+        }
+        let mut pools = all_pools(inputs, hosted, &nodes, rollout, now);
         if is_young_install {
             pools.iter_mut().for_each(|pool| pool.hold = None);
         }
-        let activity = match running {
-            Some(update) if update.hop == Hop::Install => Activity::Installing,
-            Some(_) => Activity::Changing,
-            None if nodes.iter().any(NodeState::is_moving) => Activity::Changing,
-            None => Activity::AtRest,
-        };
+        let activity = activity(running, &nodes);
         let unhealthy = operators::unhealthy(operators.known(), &nodes, &pools, activity, now);
         let mut gaps = gaps(inputs, hosted, &operators, &pools);
         let course = known.and_then(|history| {
-            let (nodes, pools, unhealthy, is_complete) =
-                (&nodes, &pools, &unhealthy, gaps.is_none());
-            course::judge(&Facts { history, nodes, pools, unhealthy, reach, is_complete, now })
+            let (nodes, pools, unhealthy) = (&nodes, &pools, &unhealthy);
+            let is_complete = gaps.is_none();
+            course::judge(&Facts { history, nodes, pools, unhealthy, rollout, is_complete, now })
         });
-        gaps.nodes = gaps.nodes.or(earlier.map(|_| Gap::FromLater));
-        // A cluster of one node does not drain it.
-        let never_drains = inputs.topology == Topology::SingleReplica && nodes.len() <= 1;
+        if earlier.is_some() {
+            gaps.nodes.get_or_insert(Lack::FromLater);
+        }
         let mut budgets = budgets::closed(drains, nodes.iter().any(NodeState::is_away), now);
-        budgets.retain(|_| !never_drains);
+        // A cluster of one node does not drain it.
+        if inputs.topology == Topology::SingleReplica && nodes.len() <= 1 {
+            budgets.clear();
+        }
         Self {
             inputs,
             drains,
@@ -140,11 +144,22 @@ impl<'a> Cluster<'a> {
             budgets,
             activity,
             is_young_install,
+            objection: target.and(Some(Objection::Update)),
             course,
             gaps,
             source_kind: context.source_kind,
             now,
         }
+    }
+
+    /// The nodes whose conditions mean something yet.
+    pub fn settled_nodes(&self) -> &[NodeState<'a>] {
+        if self.is_young_install { &[] } else { &self.nodes }
+    }
+
+    /// The same for pools.
+    pub fn settled_pools(&self) -> &[PoolState<'a>] {
+        if self.is_young_install { &[] } else { &self.pools }
     }
 
     /// Whether the budgets are out of this source's reach: a dump has few of them, and those of a
@@ -157,6 +172,11 @@ impl<'a> Cluster<'a> {
     /// Whether all is known that could make an update unsafe, as far as this source goes.
     pub fn is_known_for_gate(&self) -> bool {
         self.gaps.is_none() && (self.drains.budgets.all().is_some() || self.cannot_hold_budgets())
+    }
+
+    /// Whether no error means that the update is safe.
+    pub fn is_sure_of(&self, gate: &Gate) -> bool {
+        gate.blocked.is_some() && self.is_known_for_gate()
     }
 
     /// Whether the evidence shows a Kubernetes cluster that is not OpenShift.
@@ -185,17 +205,48 @@ impl<'a> Cluster<'a> {
     }
 }
 
+fn all_pools<'a>(
+    inputs: &'a Inputs,
+    hosted: Option<&'a Hosted<'a>>,
+    nodes: &[NodeState],
+    rollout: NodeRollout,
+    now: Moment,
+) -> Vec<PoolState<'a>> {
+    let mut all = Vec::new();
+    for pool in inputs.pools.known() {
+        all.push(pools::of_machines(pool, nodes, inputs.nodes.is_complete(), rollout, now));
+    }
+    if let Some(hosted) = hosted {
+        all.extend(hosted.node_pools.known().iter().map(|pool| pools::of_hosted(pool, now)));
+    }
+    all
+}
+
+fn activity(running: Option<&Update>, nodes: &[NodeState]) -> Activity {
+    if running.is_some_and(|update| update.hop == Hop::Install) {
+        Activity::Installing
+    } else if running.is_some() || nodes.iter().any(NodeState::is_moving) {
+        Activity::Changing
+    } else {
+        Activity::AtRest
+    }
+}
+
 /// The newest time in the ClusterVersion and the operators, if an update runs and every node was
 /// created after that time. Operators notice new control plane nodes, so such files were saved at
 /// different times, and the nodes' clock would make any update look stuck.
-fn before_nodes(inputs: &Inputs, operators: &[&ClusterOperator]) -> Option<jiff::Timestamp> {
-    let of_operators = operators.iter().filter_map(|it| it.newest_time()).max()?;
+fn before_nodes(inputs: &Inputs, operators: &[&ClusterOperator], now: Moment) -> Option<Timestamp> {
+    if !now.is_lower_bound {
+        return None;
+    }
+    let of_operators = operators.iter().filter_map(|operator| operator.newest_time()).max()?;
     let version = inputs.version.as_ref().ok()?;
     version.status.history.first().filter(|entry| entry.state == UpdateState::Partial)?;
     let newest = version.newest_time()?.max(of_operators);
     let nodes = inputs.nodes.known();
     let is_later = |node: &Node| node.metadata.creation_timestamp > Some(newest);
-    (nodes.iter().any(Node::is_control_plane) && nodes.iter().all(is_later)).then_some(newest)
+    (nodes.iter().any(|node| node.is_control_plane()) && nodes.iter().all(is_later))
+        .then_some(newest)
 }
 
 fn gaps(
@@ -204,34 +255,55 @@ fn gaps(
     operators: &Answer<&ClusterOperator>,
     pools: &[PoolState],
 ) -> Gaps {
-    let unread = |reason: Option<&str>| reason.map(|it| Gap::NotRead(it.to_owned()));
-    let without_status = |names: Vec<&str>| {
-        (!names.is_empty()).then(|| Gap::NoStatus(names.into_iter().map(Into::into).collect()))
-    };
     if let Some(hosted) = hosted {
-        let operators = unread(operators.unknown().filter(|_| !hosted.sums_up_operators()));
-        return Gaps { operators, pools: unread(hosted.node_pools.unknown()), nodes: None };
+        let operators = if hosted.sums_up_operators() { None } else { not_read(operators) };
+        return Gaps { operators, pools: not_read(&hosted.node_pools), nodes: None };
     }
-    let is_guest = inputs.is_guest();
-    let is_silent = |it: &&&ClusterOperator| {
-        [AVAILABLE, DEGRADED].iter().any(|kind| it.status.condition(kind).is_none())
-    };
-    let silent_operators = operators.known().iter().filter(is_silent).map(|it| &*it.metadata.name);
-    let silent_nodes =
-        inputs.nodes.known().iter().filter(|it| it.ready().is_none()).map(Node::name);
-    let silent_pools = inputs.pools.known().iter().filter(|it| it.status.total.is_none());
-    let short = pools.iter().find(|pool| pool.unseen > 0);
     Gaps {
-        operators: unread(operators.unknown())
-            .or(operators.known().is_empty().then_some(Gap::Empty))
-            .or(without_status(silent_operators.collect())),
-        pools: unread(inputs.pools.unknown())
-            .or((inputs.pools.is_complete() && pools.is_empty()).then_some(Gap::Empty))
-            .or(without_status(silent_pools.map(|it| it.name()).collect()))
-            .filter(|_| !is_guest),
-        nodes: unread(inputs.nodes.unknown())
-            .or((inputs.nodes.known().is_empty() && !is_guest).then_some(Gap::Empty))
-            .or(without_status(silent_nodes.collect()))
-            .or(short.map(|pool| Gap::FewerThanPool(pool.name.to_owned()))),
+        operators: lack_of_operators(operators),
+        pools: lack_of_pools(inputs),
+        nodes: lack_of_nodes(inputs, pools),
     }
+}
+
+fn lack_of_operators(operators: &Answer<&ClusterOperator>) -> Option<Lack> {
+    let Some(all) = operators.all() else { return not_read(operators) };
+    if all.is_empty() {
+        return Some(Lack::Empty);
+    }
+    let silent = all.iter().filter(|operator| {
+        operator.status.condition(AVAILABLE).is_none()
+            || operator.status.condition(DEGRADED).is_none()
+    });
+    no_status(silent.map(|operator| &*operator.metadata.name))
+}
+
+fn lack_of_pools(inputs: &Inputs) -> Option<Lack> {
+    if inputs.is_guest() {
+        return None;
+    }
+    let Some(all) = inputs.pools.all() else { return not_read(&inputs.pools) };
+    if inputs.pools.is_complete() && all.is_empty() {
+        return Some(Lack::Empty);
+    }
+    no_status(all.iter().filter(|pool| pool.status.total.is_none()).map(|pool| pool.name()))
+}
+
+fn lack_of_nodes(inputs: &Inputs, pools: &[PoolState]) -> Option<Lack> {
+    let Some(all) = inputs.nodes.all() else { return not_read(&inputs.nodes) };
+    if all.is_empty() && !inputs.is_guest() {
+        return Some(Lack::Empty);
+    }
+    let silent = all.iter().filter(|node| node.ready().is_none());
+    let short = pools.iter().find(|pool| pool.unseen > 0);
+    no_status(silent.map(Node::name)).or(short.map(|pool| Lack::FewerThanPool(pool.name.into())))
+}
+
+fn not_read<T>(answer: &Answer<T>) -> Option<Lack> {
+    Some(Lack::NotRead(answer.unknown()?.to_owned()))
+}
+
+fn no_status<'a>(names: impl Iterator<Item = &'a str>) -> Option<Lack> {
+    let names = Vec::from_iter(names.map(str::to_owned));
+    if names.is_empty() { None } else { Some(Lack::NoStatus(names)) }
 }

@@ -3,14 +3,16 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::age::{Now, minutes};
-use crate::evidence::drain::{Budget, Pod, PodPhase};
+use crate::evidence::drain::Budget;
 use crate::evidence::time;
+use crate::evidence::time::minutes;
+use triage_health::Moment;
+use triage_health::object::{Phase, Pod};
 
 /// A pod that keeps a node from draining.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Obstacle {
-    pub reason: Refusal,
+    pub reason: EvictionRefusal,
     /// `NAMESPACE/NAME`. Null if no budget is the cause, or the evidence names none.
     pub budget: Option<String>,
     /// `NAMESPACE/NAME`, or only the name where an old release's log has no more.
@@ -23,8 +25,7 @@ pub struct Obstacle {
 /// Why a pod stays. Those that no wait can end come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[schemars(rename = "EvictionRefusal")]
-pub enum Refusal {
+pub enum EvictionRefusal {
     /// The budget wants all of its pods healthy, or cannot count them.
     NeverAllowed,
     /// The API server evicts no pod that several budgets select.
@@ -39,7 +40,7 @@ pub enum Refusal {
     EvictionFailed,
 }
 
-impl Refusal {
+impl EvictionRefusal {
     pub fn is_permanent(self) -> bool {
         matches!(self, Self::NeverAllowed | Self::SeveralBudgets)
     }
@@ -69,51 +70,53 @@ fn never_allows(budget: &Budget) -> bool {
 }
 
 /// Why the budget refuses to let a healthy pod go, if it does.
-pub fn refusal(budget: &Budget) -> Option<Refusal> {
+pub fn refusal(budget: &Budget) -> Option<EvictionRefusal> {
     if budget.sync_failure().is_some() {
-        Some(Refusal::NeverAllowed)
+        Some(EvictionRefusal::NeverAllowed)
     } else if budget.status.observed_generation < budget.metadata.generation {
-        Some(Refusal::StaleBudget)
+        Some(EvictionRefusal::StaleBudget)
     } else if never_allows(budget) {
-        Some(Refusal::NeverAllowed)
+        Some(EvictionRefusal::NeverAllowed)
     } else {
-        (budget.status.disruptions_allowed <= 0).then_some(Refusal::NoneAllowed)
+        (budget.status.disruptions_allowed <= 0).then_some(EvictionRefusal::NoneAllowed)
     }
 }
 
 /// What keeps this pod on its node. A pod with several budgets has an obstacle for each.
-pub fn obstacles(pod: &Pod, budgets: &[Budget], now: Now) -> Vec<Obstacle> {
+pub fn obstacles(pod: &Pod, budgets: &[Budget], now: Moment) -> Vec<Obstacle> {
     let obstacle = |reason, budget: Option<&Budget>| Obstacle {
         reason,
         budget: budget.map(Budget::id),
-        pod: pod.id(),
+        pod: format!("{}/{}", pod.namespace(), pod.metadata.name),
         inferred: false,
     };
-    let (meta, phase) = (&pod.metadata, pod.status.phase);
-    let has_finished = matches!(phase, PodPhase::Succeeded | PodPhase::Failed);
-    if pod.is_mirror() || (pod.is_of_daemon_set() && !has_finished) {
+    let meta = &pod.metadata;
+    let is_of_daemon_set = meta.controller().is_some_and(|owner| owner.kind == "DaemonSet");
+    if pod.is_mirror() || (is_of_daemon_set && !pod.has_ended()) {
         return Vec::new();
     }
     if let Some(deadline) = meta.deletion_timestamp {
         let grace = meta.deletion_grace_period_seconds.unwrap_or(0);
-        let is_late =
-            now.has_lasted(Some(time::plus(deadline, grace.saturating_neg())), minutes(5));
-        return Vec::from_iter(is_late.then(|| obstacle(Refusal::Terminating, None)));
+        let is_late = now.is_older(Some(time::plus(deadline, grace.saturating_neg())), minutes(5));
+        return if is_late { vec![obstacle(EvictionRefusal::Terminating, None)] } else { vec![] };
     }
-    if has_finished || phase == PodPhase::Pending {
+    if pod.has_ended() || pod.status.phase == Phase::Pending {
         return Vec::new();
     }
     let selects = |budget: &&Budget| {
-        budget.metadata.namespace == meta.namespace
-            && budget.spec.selector.as_ref().is_some_and(|it| it.matches(&meta.labels))
+        budget.metadata.namespace == pod.namespace()
+            && budget.spec.selector.as_ref().is_some_and(|selector| selector.matches(&meta.labels))
     };
     let selecting: Vec<&Budget> = budgets.iter().filter(selects).collect();
     let [budget] = selecting[..] else {
-        return selecting.iter().map(|it| obstacle(Refusal::SeveralBudgets, Some(it))).collect();
+        return selecting
+            .iter()
+            .map(|budget| obstacle(EvictionRefusal::SeveralBudgets, Some(budget)))
+            .collect();
     };
     let status = &budget.status;
     let has_enough = status.desired_healthy > 0 && status.current_healthy >= status.desired_healthy;
-    if !pod.is_ready() && (budget.always_allows_unhealthy() || has_enough) {
+    if pod.is_ready() != Some(true) && (budget.always_allows_unhealthy() || has_enough) {
         return Vec::new();
     }
     Vec::from_iter(refusal(budget).map(|reason| obstacle(reason, Some(budget))))

@@ -6,9 +6,9 @@ use serde::Serialize;
 use triage_health::object::{ClusterOperator, ClusterVersion, Status};
 
 use super::blockers::{self, PRECONDITION};
+use super::position::{Hop, Outcome, Position};
 use super::precondition::{FailedPrecondition, failed_by_hop};
 use super::requests::Request;
-use super::updates::{Hop, Outcome, Position};
 use crate::evidence::parse::{Precondition, Risks, risks};
 use crate::evidence::snapshots::{EntrySnapshots, stood_at_start};
 use crate::evidence::{UPGRADEABLE, release};
@@ -106,16 +106,7 @@ pub struct Force {
 
 pub fn judge(evidence: &ForceEvidence) -> Force {
     let recorded = risks(&evidence.snapshots.accepted_risks);
-    let mut stated = recorded.clone();
-    for event in &evidence.event_risks {
-        stated.forced_through |= event.forced_through;
-        stated.signature_waived = stated.signature_waived.or(event.signature_waived.clone());
-        for precondition in &event.preconditions {
-            if !stated.preconditions.iter().any(|known| known.name == precondition.name) {
-                stated.preconditions.push(precondition.clone());
-            }
-        }
-    }
+    let mut stated = with_events(recorded.clone(), &evidence.event_risks);
     let reason =
         stated_force(evidence, &recorded, &stated).unwrap_or_else(|| inferred_force(evidence));
     let forced = reason.forced();
@@ -123,7 +114,10 @@ pub fn judge(evidence: &ForceEvidence) -> Force {
     let was_forced_through = stated.forced_through;
     let mut waived: Vec<Waiver> = (stated.preconditions)
         .extract_if(.., |precondition| was_forced_through && precondition.can_block())
-        .map(|it| Waiver { precondition: FailedPrecondition::Quoted(it), is_inferred: false })
+        .map(|failed| Waiver {
+            precondition: FailedPrecondition::Quoted(failed),
+            is_inferred: false,
+        })
         .collect();
     let is_complete = forced == Forced::No
         || recorded.is_understood()
@@ -133,14 +127,31 @@ pub fn judge(evidence: &ForceEvidence) -> Force {
         let likely = likely_waived(evidence).into_iter();
         waived.extend(likely.map(|precondition| Waiver { precondition, is_inferred: true }));
     }
-    let signature_waived = match (evidence.position.entry().verified, forced) {
-        _ if stated.signature_waived.is_some() => Some(true),
-        (Some(true), _) | (_, Forced::No) => Some(false),
-        _ if recorded.is_understood() => Some(false),
-        (Some(false), Forced::Yes) if unverified_without_force(evidence).is_none() => Some(true),
-        _ => None,
+    let verified = evidence.position.entry().verified;
+    let signature_waived = if stated.signature_waived.is_some() {
+        Some(true)
+    } else if verified == Some(true) || forced == Forced::No || recorded.is_understood() {
+        Some(false)
+    } else if verified == Some(false) && forced == Forced::Yes {
+        unverified_without_force(evidence).is_none().then_some(true)
+    } else {
+        None
     };
     Force { reason, signature_waived, waived, is_complete, risks: stated }
+}
+
+/// Adds what only the events state.
+fn with_events(mut stated: Risks, events: &[&Risks]) -> Risks {
+    for event in events {
+        stated.forced_through |= event.forced_through;
+        stated.signature_waived = stated.signature_waived.or(event.signature_waived.clone());
+        for precondition in &event.preconditions {
+            if !stated.preconditions.iter().any(|known| known.name == precondition.name) {
+                stated.preconditions.push(precondition.clone());
+            }
+        }
+    }
+    stated
 }
 
 fn stated_force(evidence: &ForceEvidence, recorded: &Risks, stated: &Risks) -> Option<ForceReason> {

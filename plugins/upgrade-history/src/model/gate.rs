@@ -87,71 +87,114 @@ pub fn judge(
     blockers: &[Blocker],
     knows_blockers: bool,
 ) -> Gate {
-    let (to, status) = (&target.version, &version.status);
     let from = blockers::cvo_version(version);
-    let is_own_series =
-        |from: &Version| target.is_series && release::series(from) == release::series(to);
-    let hop = match &from {
-        Some(from) if is_own_series(from) => Hop::Patch,
-        Some(from) => updates::hop(from, to),
-        None => Hop::Unknown,
-    };
-    let previous = status.history.get(1).and_then(|entry| release::parse(&entry.version));
-    let failed = (from.as_ref().filter(|from| !is_own_series(from)))
-        .and_then(|from| failed_by_hop(from, to, previous.as_ref()));
-    let mut preconditions = Vec::from_iter(failed);
-    let those = |verdict: Option<bool>| -> Vec<Blocker> {
-        let applies = |blocker: &&Blocker| stops(blocker, version, to) == verdict;
-        blockers.iter().filter(|_| hop != Hop::SameRelease).filter(applies).cloned().collect()
-    };
-    let (certain, possible) = (those(Some(true)), those(None));
-    if certain.is_empty() && preconditions.is_empty() {
-        // The cluster may have refused this very target for a cause that nothing else shows.
-        let refused =
-            current_refusal(version).filter(|(news, _)| news.release.version == target.name);
-        let failed = refused.into_iter().flat_map(|(news, _)| news.risks.preconditions);
-        preconditions
-            .extend(failed.filter(Precondition::can_block).map(FailedPrecondition::Quoted));
+    let mut gate = Gate::new(target, from);
+    let previous = version.status.history.get(1).and_then(|entry| release::parse(&entry.version));
+    gate.add_hop(target, previous.as_ref());
+    if gate.hop != Hop::SameRelease {
+        gate.add_blockers(blockers, version);
     }
-    let is_blocked = !certain.is_empty() || !preconditions.is_empty();
-    let is_sure = possible.is_empty() && from.is_some() && knows_blockers;
+    // The cluster may have refused this very target for a cause that nothing else shows.
+    if !gate.is_blocked()
+        && let Some((news, _)) = current_refusal(version)
+        && news.release.version == target.name
+    {
+        let failed = news.risks.preconditions.into_iter().filter(Precondition::can_block);
+        gate.preconditions.extend(failed.map(FailedPrecondition::Quoted));
+    }
+    if gate.is_blocked() {
+        gate.blocked = Some(true);
+    } else if gate.possible_blockers.is_empty() && gate.from.is_some() && knows_blockers {
+        gate.blocked = Some(false);
+    }
+    gate.add_offer(target, version);
+    gate
+}
 
-    let is_target = |name: &str| match target.is_series {
-        true => release::parse(name).is_some_and(|it| release::series(&it) == release::series(to)),
-        false => name == target.name,
-    };
-    let is_available = status.available_updates.iter().any(|it| is_target(&it.version));
-    let conditional = (status.conditional_updates.iter())
-        .filter(|it| is_target(&it.release.version) && !(is_available && target.is_series))
-        .max_by_key(|it| release::parse(&it.release.version));
-    let verdict = conditional.and_then(|conditional| conditional.recommended());
-    let is_listed = is_available || conditional.is_some();
-    let has_list = version.when("RetrievedUpdates", Status::True).is_some();
-    let unsupported = match hop {
-        Hop::Rollback => Some(Unsupported::Downgrade),
-        _ => from.as_ref().filter(|from| is_giant(from, to)).map(|_| Unsupported::SkipsMinor),
-    };
-    Gate {
-        version: target.name.clone(),
-        to: to.clone(),
-        hop,
-        blocked: (is_blocked || is_sure).then_some(is_blocked),
-        blockers: certain,
-        possible_blockers: possible,
-        preconditions,
-        offered: (is_listed || has_list).then_some(is_listed),
-        recommended: match verdict.map(|verdict| verdict.status) {
-            Some(Status::False) => Some(false),
-            status => (is_available || status == Some(Status::True)).then_some(true),
-        },
-        recommendation: verdict.map(|verdict| verdict.message.clone()),
-        risks: conditional.map(|conditional| conditional.risks.clone()).unwrap_or_default(),
-        from,
-        unsupported,
+fn is_target(name: &str, target: &Target) -> bool {
+    if !target.is_series {
+        return name == target.name;
     }
+    release::parse(name).as_ref().map(release::series) == Some(release::series(&target.version))
 }
 
 impl Gate {
+    fn new(target: &Target, from: Option<Version>) -> Self {
+        Self {
+            version: target.name.clone(),
+            to: target.version.clone(),
+            hop: Hop::Unknown,
+            blocked: None,
+            blockers: Vec::new(),
+            possible_blockers: Vec::new(),
+            preconditions: Vec::new(),
+            offered: None,
+            recommended: None,
+            recommendation: None,
+            risks: Vec::new(),
+            from,
+            unsupported: None,
+        }
+    }
+
+    fn is_blocked(&self) -> bool {
+        !self.blockers.is_empty() || !self.preconditions.is_empty()
+    }
+
+    /// What follows from the versions alone.
+    fn add_hop(&mut self, target: &Target, previous: Option<&Version>) {
+        let Some(from) = &self.from else { return };
+        if target.is_series && release::series(from) == release::series(&self.to) {
+            self.hop = Hop::Patch;
+            return;
+        }
+        self.hop = updates::hop(from, &self.to);
+        self.preconditions.extend(failed_by_hop(from, &self.to, previous));
+        if self.hop == Hop::Rollback {
+            self.unsupported = Some(Unsupported::Downgrade);
+        } else if is_giant(from, &self.to) {
+            self.unsupported = Some(Unsupported::SkipsMinor);
+        }
+    }
+
+    fn add_blockers(&mut self, blockers: &[Blocker], version: &ClusterVersion) {
+        for blocker in blockers {
+            match stops(blocker, version, &self.to) {
+                Some(true) => self.blockers.push(blocker.clone()),
+                None => self.possible_blockers.push(blocker.clone()),
+                Some(false) => {}
+            }
+        }
+    }
+
+    /// What the update service says of the target.
+    fn add_offer(&mut self, target: &Target, version: &ClusterVersion) {
+        let status = &version.status;
+        if version.when("RetrievedUpdates", Status::True).is_some() {
+            self.offered = Some(false);
+        }
+        if status.available_updates.iter().any(|release| is_target(&release.version, target)) {
+            (self.offered, self.recommended) = (Some(true), Some(true));
+            // One recommended release of the series is enough.
+            if target.is_series {
+                return;
+            }
+        }
+        let conditional = status
+            .conditional_updates
+            .iter()
+            .filter(|update| is_target(&update.release.version, target));
+        let newest = conditional.max_by_key(|update| release::parse(&update.release.version));
+        let Some(newest) = newest else { return };
+        self.offered = Some(true);
+        self.risks.clone_from(&newest.risks);
+        let Some(verdict) = newest.recommended() else { return };
+        self.recommendation = Some(verdict.message.clone());
+        if verdict.status != Status::Unknown {
+            self.recommended = Some(verdict.is_true());
+        }
+    }
+
     /// Whether a NodePool at this version would be more than three minor versions behind. 5.0 counts as 4.23.
     pub fn leaves_too_far_behind(&self, node_pool: &Version) -> bool {
         let minors =
@@ -168,4 +211,37 @@ pub fn unhealthy(operator: &ClusterOperator) -> Option<Unhealthy> {
         since: condition.last_transition_time,
         message: condition.message.clone(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_target_is_judged_by_its_hop_and_by_the_update_service() {
+        let risky = |version, status| json!({"release": {"version": version}, "conditions": [{"type": "Recommended", "status": status}]});
+        let version = from_value(json!({"status": {
+            "history": [{"version": "4.19.5", "state": "Completed"}],
+            "conditions": [{"type": "RetrievedUpdates", "status": "True"}],
+            "availableUpdates": [{"version": "4.19.6"}],
+            "conditionalUpdates": [risky("4.19.7", "False"), risky("4.20.1", "Unknown")],
+        }}))
+        .unwrap();
+        // The target; then its hop, and whether it is blocked, offered and recommended.
+        let cases = [
+            ("4.19.6", Hop::Patch, false, true, Some(true)),
+            ("4.19.7", Hop::Patch, false, true, Some(false)),
+            ("4.19", Hop::Patch, false, true, Some(true)),
+            ("4.20", Hop::Minor, false, true, None),
+            ("4.21.0", Hop::Minor, true, false, None),
+            ("4.19.4", Hop::Rollback, true, false, None),
+        ];
+        for (to, hop, blocked, offered, recommended) in cases {
+            let gate = judge(&Target::parse(to).unwrap(), &version, &[], true);
+            let found = (gate.hop, gate.blocked, gate.offered, gate.recommended);
+            assert_eq!(found, (hop, Some(blocked), Some(offered), recommended), "{to}");
+        }
+    }
 }

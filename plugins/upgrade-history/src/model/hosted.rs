@@ -32,56 +32,70 @@ pub enum Choice<'a> {
 }
 
 pub fn choose<'a>(
-    hosted: &'a HostedEvidence,
+    evidence: &'a HostedEvidence,
     wanted: Option<&HostedName>,
     own: &Evidence,
 ) -> Choice<'a> {
-    let (clusters, planes) = (hosted.clusters.known(), hosted.control_planes.known());
-    let is_plane_of = |plane: &HostedCluster, namespace: &str, name: &str| {
-        plane.namespace() == control_plane_namespace(namespace, name)
-    };
-    let has_cluster = |plane: &&HostedCluster| {
-        clusters.iter().any(|it| is_plane_of(plane, it.namespace(), &it.metadata.name))
-    };
-    let lone_planes = planes.iter().filter(|plane| !has_cluster(plane)).map(|it| (it, true));
-    let mut all: Vec<_> = clusters.iter().map(|it| (it, false)).chain(lone_planes).collect();
-    let names =
-        all.iter().map(|(it, _)| format!("{}/{}", it.namespace(), it.metadata.name)).collect();
-    let own_ids: Vec<_> = own.versions.known().iter().map(|it| &it.spec.cluster_id).collect();
-    let has_own = !own_ids.is_empty() || !own.ledgers.known().is_empty();
-    all.retain(|(it, is_plane)| match wanted {
-        Some(HostedName { namespace, name }) => {
-            (it.namespace() == namespace && it.metadata.name == *name)
-                || (*is_plane && is_plane_of(it, namespace, name))
-        }
-        None => {
-            !has_own || (it.spec.cluster_id.is_some() && own_ids.contains(&&it.spec.cluster_id))
-        }
-    });
-    match (&all[..], wanted) {
-        (&[(cluster, is_control_plane)], _) => {
-            let is_own = |pool: &&NodePool| match is_control_plane {
-                true => is_plane_of(cluster, pool.namespace(), &pool.spec.cluster_name),
-                false => {
-                    pool.namespace() == cluster.namespace()
-                        && pool.spec.cluster_name == cluster.metadata.name
-                }
-            };
-            let pools = hosted.node_pools.known().iter().filter(is_own).collect();
-            let node_pools = hosted.node_pools.extent().map_all(|_| pools);
-            Choice::Hosted(Hosted { cluster, is_control_plane, node_pools })
-        }
-        ([], Some(HostedName { namespace, name })) => {
+    let mut all = all(evidence);
+    let names = all.iter().map(Hosted::id).collect();
+    let own_versions = own.versions.known();
+    if let Some(HostedName { namespace, name }) = wanted {
+        all.retain(|hosted| {
+            hosted.id() == format!("{namespace}/{name}") || hosted.belongs_to(namespace, name)
+        });
+        if all.is_empty() {
             let absent =
-                || Missing::NotInInput(format!("there is no HostedCluster {namespace}/{name}"));
-            Choice::NotFound(hosted.clusters.missing().cloned().unwrap_or_else(absent))
+                Missing::NotInInput(format!("there is no HostedCluster {namespace}/{name}"));
+            return Choice::NotFound(evidence.clusters.missing().cloned().unwrap_or(absent));
         }
-        ([], None) => Choice::Own(names),
-        _ => Choice::Several(names),
+    } else if !own_versions.is_empty() || !own.ledgers.known().is_empty() {
+        let ids =
+            Vec::from_iter(own_versions.iter().filter_map(|own| own.spec.cluster_id.as_ref()));
+        all.retain(|hosted| {
+            hosted.cluster.spec.cluster_id.as_ref().is_some_and(|id| ids.contains(&id))
+        });
     }
+    if all.len() > 1 {
+        return Choice::Several(names);
+    }
+    let Some(mut hosted) = all.pop() else { return Choice::Own(names) };
+    let pools = evidence.node_pools.known().iter();
+    let pools =
+        pools.filter(|pool| hosted.belongs_to(pool.namespace(), &pool.spec.cluster_name)).collect();
+    hosted.node_pools = evidence.node_pools.extent().map_all(|_| pools);
+    Choice::Hosted(hosted)
+}
+
+/// Each HostedCluster, and each HostedControlPlane that has none. They have no pools yet.
+fn all(evidence: &HostedEvidence) -> Vec<Hosted<'_>> {
+    let new = |cluster, is_control_plane| Hosted {
+        cluster,
+        is_control_plane,
+        node_pools: Answer::default(),
+    };
+    let clusters = evidence.clusters.known();
+    let mut all = Vec::from_iter(clusters.iter().map(|cluster| new(cluster, false)));
+    for plane in evidence.control_planes.known() {
+        let plane = new(plane, true);
+        if !clusters
+            .iter()
+            .any(|cluster| plane.belongs_to(cluster.namespace(), &cluster.metadata.name))
+        {
+            all.push(plane);
+        }
+    }
+    all
 }
 
 impl Hosted<'_> {
+    /// Whether it is this HostedCluster, or its control plane.
+    fn belongs_to(&self, namespace: &str, name: &str) -> bool {
+        if self.is_control_plane {
+            return self.cluster.namespace() == control_plane_namespace(namespace, name);
+        }
+        self.cluster.namespace() == namespace && self.cluster.metadata.name == name
+    }
+
     /// As kubectl takes it.
     pub fn kind(&self) -> &'static str {
         if self.is_control_plane { "hostedcontrolplane" } else { "hostedcluster" }
@@ -103,7 +117,7 @@ impl Hosted<'_> {
         let mut infrastructure = Infrastructure::default();
         infrastructure.status.control_plane_topology = Topology::External;
         let is_own =
-            |pool: &String| self.node_pools.known().iter().any(|it| it.metadata.name == *pool);
+            |pool: &String| self.node_pools.known().iter().any(|own| own.metadata.name == *pool);
         let mut nodes = evidence.nodes.into_known();
         nodes.retain(|node| node.metadata.labels.get(NODE_POOL_LABEL).is_some_and(is_own));
         let narrowed = Evidence {
@@ -113,22 +127,21 @@ impl Hosted<'_> {
             ..Evidence::default()
         };
         let versions = evidence.versions.known();
-        match !versions.is_empty()
-            && versions.iter().all(|it| it.spec.cluster_id == self.cluster.spec.cluster_id)
-        {
-            true => Evidence {
-                versions: evidence.versions,
-                operators: evidence.operators,
-                deleted: Deleted { operators: evidence.deleted.operators, ..Deleted::default() },
-                events: evidence.events,
-                ..narrowed
-            },
-            false => Evidence {
+        let id = &self.cluster.spec.cluster_id;
+        if versions.is_empty() || versions.iter().any(|version| version.spec.cluster_id != *id) {
+            return Evidence {
                 versions: Answer::Complete(vec![self.version()]),
                 operators: Answer::Missing(inside("ClusterOperators")),
                 events: Answer::Missing(inside("events")),
                 ..narrowed
-            },
+            };
+        }
+        Evidence {
+            versions: evidence.versions,
+            operators: evidence.operators,
+            deleted: Deleted { operators: evidence.deleted.operators, ..Deleted::default() },
+            events: evidence.events,
+            ..narrowed
         }
     }
 
@@ -143,7 +156,7 @@ impl Hosted<'_> {
         let tag = image.rsplit_once(':').map_or("", |(_, tag)| tag);
         let newest = version.status.history.first().map_or("", |entry| &entry.version);
         let is_newest =
-            tag.strip_prefix(newest).is_some_and(|it| it.is_empty() || it.starts_with('-'));
+            tag.strip_prefix(newest).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
         if !image.is_empty() && !is_newest {
             let release = Release { version: String::new(), image: image.to_owned() };
             version.spec.desired_update = Some(DesiredUpdate { release, force: None });
@@ -166,17 +179,21 @@ impl Hosted<'_> {
         let forced = self.cluster.forced_image()?;
         let is_started = self.version().spec.desired_update.is_none();
         let newest = self.cluster.version().and_then(|status| status.history.first());
-        let newest = newest.filter(|_| is_started && forced == self.cluster.requested_image());
-        Some(newest.map_or(forced, |entry| &entry.image))
+        match newest {
+            Some(entry) if is_started && forced == self.cluster.requested_image() => {
+                Some(&entry.image)
+            }
+            _ => Some(forced),
+        }
     }
 
     /// Its own conditions that report a fault. The copies of the ClusterVersion's are left out.
     pub fn faults(&self) -> impl Iterator<Item = &Condition> {
-        self.cluster.status.conditions.iter().filter(|it| {
-            let must_hold = it.kind.starts_with("Valid")
-                || ["ReconciliationSucceeded", "InfrastructureReady"].contains(&&*it.kind);
-            !it.kind.starts_with(COPIED)
-                && (it.is_bad() || (must_hold && it.status == Status::False))
+        self.cluster.status.conditions.iter().filter(|condition| {
+            let must_hold = condition.kind.starts_with("Valid")
+                || ["ReconciliationSucceeded", "InfrastructureReady"].contains(&&*condition.kind);
+            !condition.kind.starts_with(COPIED)
+                && (condition.is_bad() || (must_hold && condition.status == Status::False))
         })
     }
 
@@ -192,7 +209,9 @@ impl Hosted<'_> {
         let failed =
             kinds.into_iter().filter_map(|kind| Condition::when(conditions, kind, Status::False));
         failed
-            .filter(|it| it.kind != "ValidReleaseImage" || it.reason != "SecretNotFound")
+            .filter(|condition| {
+                condition.kind != "ValidReleaseImage" || condition.reason != "SecretNotFound"
+            })
             .collect()
     }
 
@@ -201,7 +220,7 @@ impl Hosted<'_> {
         let has = |kind: &str| {
             let found =
                 Condition::find(&self.cluster.status.conditions, &format!("{COPIED}{kind}"));
-            found.is_some_and(|it| it.status != Status::Unknown)
+            found.is_some_and(|condition| condition.status != Status::Unknown)
         };
         has("Upgradeable") && (has("Succeeding") || has(FAILING))
     }

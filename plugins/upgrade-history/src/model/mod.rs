@@ -1,6 +1,5 @@
 //! What the evidence means: each update, what holds it, what blocks the next, and what each operator did.
 
-pub mod age;
 pub mod blockers;
 pub mod budgets;
 pub mod cluster;
@@ -11,15 +10,17 @@ pub mod force;
 pub mod gate;
 pub mod hosted;
 pub mod inputs;
+pub mod node_rollout;
 pub mod nodes;
 pub mod operators;
 pub mod phase;
 pub mod pools;
+mod position;
 pub mod precondition;
 pub mod progress;
-pub mod reach;
 pub mod requests;
 mod stale;
+pub mod symptoms;
 pub mod timeline;
 pub mod updates;
 
@@ -28,8 +29,8 @@ use gate::Gate;
 use hosted::Hosted;
 use inputs::Inputs;
 use jiff::Timestamp;
-use progress::Running;
-use requests::Refusal;
+use progress::{Running, Wait};
+use requests::RefusedRequest;
 use triage_client::{Answer, Missing};
 use triage_health::object::{ClusterOperator, ClusterVersion, Status};
 use updates::Update;
@@ -48,7 +49,7 @@ pub struct History<'a> {
     pub running: Option<Running>,
     /// The requested release, if it is neither accepted nor refused yet.
     pub pending: Option<String>,
-    pub refused: Vec<Refusal>,
+    pub refused: Vec<RefusedRequest>,
     pub blockers: Vec<Blocker>,
     /// Every operator's Upgradeable was read, or a hosted cluster's summary of them.
     knows_blockers: bool,
@@ -99,6 +100,16 @@ impl<'a> History<'a> {
         self.version.spec.channel.as_deref().filter(|channel| !channel.is_empty())
     }
 
+    /// The request that is refused now.
+    pub fn standing_refusal(&self) -> Option<&RefusedRequest> {
+        self.refused.iter().find(|refusal| refusal.standing)
+    }
+
+    /// The operators that the running update waits on.
+    pub fn waits(&self) -> &[Wait] {
+        self.running.as_ref().map_or(&[], |running| &running.waiting_on)
+    }
+
     pub fn is_force_set(&self) -> bool {
         self.version.spec.desired_update.as_ref().is_some_and(|request| request.is_forced())
     }
@@ -107,9 +118,9 @@ impl<'a> History<'a> {
     /// operators' only every few minutes: both are needed for a yes.
     pub fn is_upgradeable(&self) -> Option<bool> {
         let is_in_doubt = self.version.when(UPGRADEABLE, Status::Unknown).is_some();
-        match self.blockers.is_empty() {
-            true => (self.knows_blockers && !is_in_doubt).then_some(true),
-            false => Some(false),
+        if !self.blockers.is_empty() {
+            return Some(false);
         }
+        (self.knows_blockers && !is_in_doubt).then_some(true)
     }
 }

@@ -4,20 +4,18 @@ use jiff::{SignedDuration, Timestamp};
 use triage_client::Answer;
 use triage_health::object::{ClusterOperator, Condition, Status};
 
-use super::age::{Now, minutes};
 use super::drains::{self, Drain, Draining};
+use super::node_rollout::NodeRollout;
 use super::phase::{self, Phase};
-use super::reach::Reach;
 use crate::evidence::DEGRADED;
 use crate::evidence::drain::DrainEvidence;
 use crate::evidence::hosted::NODE_POOL_LABEL;
 use crate::evidence::nodes::{Node, Pool};
-use crate::evidence::parse::drain::{node_reports, not_ready_nodes};
+use crate::evidence::parse::drain::node_reports;
+use crate::evidence::time::minutes;
+use triage_health::Moment;
+use triage_health::node::{Down, RESTART, named_not_ready};
 
-/// A physical machine can take this long to restart.
-const REBOOT: SignedDuration = minutes(30);
-/// A new node is not ready until its network runs.
-const JOINING: SignedDuration = minutes(10);
 /// Kubernetes and operators end most refusals by themselves within this.
 const REFUSED: SignedDuration = minutes(30);
 const REFUSED_FOR_GOOD: SignedDuration = minutes(10);
@@ -84,7 +82,7 @@ impl NodeFault {
 
 impl NodeState<'_> {
     pub fn is_ready(&self) -> Option<bool> {
-        self.not_ready.map(|_| false).or_else(|| self.node?.is_ready())
+        if self.not_ready.is_some() { Some(false) } else { self.node?.is_ready() }
     }
 
     pub fn not_ready_since(&self) -> Option<Timestamp> {
@@ -109,7 +107,8 @@ impl NodeState<'_> {
     }
 
     pub fn is_control_plane(&self) -> bool {
-        self.node.is_some_and(Node::is_control_plane) || self.pool.as_deref() == Some("master")
+        self.node.is_some_and(|node| node.is_control_plane())
+            || self.pool.as_deref() == Some("master")
     }
 
     /// Whether its pods cannot run on it now.
@@ -134,7 +133,8 @@ impl NodeState<'_> {
         } else if let Some(pressure) = raised("DiskPressure") {
             Some((Unavailable::DiskPressure, pressure.last_transition_time))
         } else {
-            raised("NetworkUnavailable").map(|it| (Unavailable::NoNetwork, it.last_transition_time))
+            raised("NetworkUnavailable")
+                .map(|condition| (Unavailable::NoNetwork, condition.last_transition_time))
         }
     }
 }
@@ -147,20 +147,18 @@ pub enum Unavailable {
     NoNetwork,
 }
 
-/// In a young install, no node is down or stuck yet: each waits for parts that have not started.
 pub fn all<'a>(
     nodes: &'a Answer<Node>,
     pools: &[Pool],
     operators: &[&'a ClusterOperator],
-    reach: Reach,
+    rollout: NodeRollout,
     evidence: &DrainEvidence,
-    is_young_install: bool,
-    now: Now,
+    now: Moment,
 ) -> Vec<NodeState<'a>> {
     let mut states: Vec<NodeState> =
-        nodes.known().iter().map(|it| of_node(it, pools, reach)).collect();
+        nodes.known().iter().map(|node| of_node(node, pools, rollout)).collect();
     for pool in pools {
-        let message = pool.raised("NodeDegraded").map_or("", |it| &it.message);
+        let message = pool.raised("NodeDegraded").map_or("", |condition| &condition.message);
         for (name, error) in node_reports(message) {
             if !states.iter().any(|state| state.name == name) {
                 states.push(of_report(name, error, pool));
@@ -171,21 +169,20 @@ pub fn all<'a>(
         add_not_ready(&mut states, operators);
     }
     await_new_images(&mut states, pools);
-    let is_alone = states.iter().filter(|it| it.may_be_draining()).count() == 1;
+    let is_alone = states.iter().filter(|state| state.may_be_draining()).count() == 1;
     for state in &mut states {
         let pool = pools.iter().find(|pool| Some(pool.name()) == state.pool.as_deref());
         let pool_since = pool.and_then(|pool| pool.raised("Updating")?.last_transition_time);
         if state.may_be_draining() {
             let (name, failure) = (&state.name, state.failure.as_deref());
-            let not_before = state.since.or(pool_since.filter(|_| failure.is_none()));
+            let not_before =
+                if failure.is_some() { state.since } else { state.since.or(pool_since) };
             let draining = Draining { name, not_before, failure, is_alone };
             state.drain = drains::judge(&draining, evidence, now);
             state.since = state.since.or(state.drain.logged_since);
         }
-        if !is_young_install {
-            state.is_down = is_down(state, reach, now);
-            state.fault = fault(state, pool_since, now);
-        }
+        state.is_down = is_down(state, rollout, now);
+        state.fault = fault(state, pool_since, now);
     }
     states
 }
@@ -194,10 +191,8 @@ pub fn all<'a>(
 fn await_new_images(states: &mut [NodeState], pools: &[Pool]) {
     for pool in pools {
         let is_own = |state: &NodeState| state.pool.as_deref() == Some(pool.name());
-        let mut daemons = states
-            .iter()
-            .filter(|state| is_own(state))
-            .filter_map(|state| Some(state.node?.daemon()));
+        let nodes = states.iter().filter(|state| is_own(state)).filter_map(|state| state.node);
+        let mut daemons = nodes.map(Node::daemon);
         let Some(moving) = daemons.find(|daemon| daemon.changes_image()) else { continue };
         for state in states.iter_mut().filter(|state| is_own(state)) {
             let has_it =
@@ -209,17 +204,16 @@ fn await_new_images(states: &mut [NodeState], pools: &[Pool]) {
     }
 }
 
-fn of_node<'a>(node: &'a Node, pools: &[Pool], reach: Reach) -> NodeState<'a> {
+fn of_node<'a>(node: &'a Node, pools: &[Pool], rollout: NodeRollout) -> NodeState<'a> {
     let daemon = node.daemon();
     let rival_pools = phase::rival_pools(node, pools);
     let config = if daemon.desired.is_empty() { &daemon.current } else { &daemon.desired };
-    let named = config.strip_prefix("rendered-").and_then(|it| Some(it.rsplit_once('-')?.0));
-    let named = named.filter(|_| rival_pools.is_empty());
+    let named = if rival_pools.is_empty() { pool_named_in(config) } else { None };
     // A selector needs the node's labels, and an Insights archive masks some of those.
     let pool = phase::pool_of(node, pools)
         .or_else(|| pools.iter().find(|pool| Some(pool.name()) == named));
     let phase = match phase::phase(node, pool) {
-        Some(Phase::Updated) if !pool.is_some_and(|pool| reach.has_new_target(pool)) => {
+        Some(Phase::Updated) if !pool.is_some_and(|pool| rollout.has_new_target(pool)) => {
             Some(Phase::waiting(pool))
         }
         phase => phase,
@@ -232,7 +226,7 @@ fn of_node<'a>(node: &'a Node, pools: &[Pool], reach: Reach) -> NodeState<'a> {
     NodeState {
         name: node.name().to_owned(),
         node: Some(node),
-        not_ready: node.ready().filter(|it| !it.is_true()),
+        not_ready: node.ready().filter(|ready| !ready.is_true()),
         pool: pool.map(Pool::name).or(hosted).or(named).map(str::to_owned),
         rival_pools: rival_pools.into_iter().map(str::to_owned).collect(),
         phase,
@@ -240,6 +234,12 @@ fn of_node<'a>(node: &'a Node, pools: &[Pool], reach: Reach) -> NodeState<'a> {
         failure,
         ..NodeState::default()
     }
+}
+
+/// `worker` in `rendered-worker-HASH`.
+fn pool_named_in(config: &str) -> Option<&str> {
+    let (pool, _hash) = config.strip_prefix("rendered-")?.rsplit_once('-')?;
+    Some(pool)
 }
 
 fn of_report(name: String, error: String, pool: &Pool) -> NodeState<'static> {
@@ -255,18 +255,18 @@ fn of_report(name: String, error: String, pool: &Pool) -> NodeState<'static> {
 /// Adds the control plane nodes that only operators tell of.
 fn add_not_ready<'a>(states: &mut Vec<NodeState<'a>>, operators: &[&'a ClusterOperator]) {
     let mut degraded: Vec<&Condition> =
-        operators.iter().filter_map(|it| it.when(DEGRADED, Status::True)).collect();
+        operators.iter().filter_map(|operator| operator.when(DEGRADED, Status::True)).collect();
     // An operator may have been Degraded for another reason first, so the latest is the nearest.
-    degraded.sort_by_key(|it| std::cmp::Reverse(it.last_transition_time));
+    degraded.sort_by_key(|condition| std::cmp::Reverse(condition.last_transition_time));
     for condition in degraded {
-        for name in not_ready_nodes(&condition.message) {
+        for name in named_not_ready(&condition.message) {
             match states.iter_mut().find(|state| state.name == name) {
                 Some(state) if state.node.is_none() => {
                     state.not_ready = state.not_ready.or(Some(condition))
                 }
                 Some(_) => {}
                 None => states.push(NodeState {
-                    name,
+                    name: name.to_owned(),
                     not_ready: Some(condition),
                     pool: Some("master".to_owned()),
                     ..NodeState::default()
@@ -276,27 +276,67 @@ fn add_not_ready<'a>(states: &mut Vec<NodeState<'a>>, operators: &[&'a ClusterOp
     }
 }
 
-fn is_down(state: &NodeState, reach: Reach, now: Now) -> bool {
-    let created = state.node.and_then(|node| node.metadata.creation_timestamp);
-    let may_restart = matches!(state.phase, Some(Phase::Updating | Phase::Rebooting))
-        || (state.node.is_none() && matches!(reach, Reach::Begun(_)));
-    let is_restarting = may_restart && !now.has_lasted(state.not_ready_since(), REBOOT);
-    state.is_ready() == Some(false) && !is_restarting && now.has_lasted(created, JOINING)
+fn is_down(state: &NodeState, rollout: NodeRollout, now: Moment) -> bool {
+    if let Some(node) = state.node {
+        return Down::of(node, now).is_some_and(|down| down.is_fault());
+    }
+    // Only an operator tells of it, so it may be restarting whenever nodes are updated.
+    let may_restart =
+        matches!(rollout, NodeRollout::Begun(_)) && !now.is_older(state.not_ready_since(), RESTART);
+    state.not_ready.is_some() && !may_restart
 }
 
 /// `pool_since` is when its pool began to update, so the node has not moved for longer.
-fn fault(state: &NodeState, pool_since: Option<Timestamp>, now: Now) -> Option<NodeFault> {
+fn fault(state: &NodeState, pool_since: Option<Timestamp>, now: Moment) -> Option<NodeFault> {
     if let Some(failure) = &state.failure {
         return Some(NodeFault::of_failure(failure));
     }
     let obstacles = &state.drain.obstacles;
-    let is_permanent = obstacles.iter().any(|it| it.reason.is_permanent());
-    let is_refused = (is_permanent && now.has_lasted(state.since.or(pool_since), REFUSED_FOR_GOOD))
-        || now.is_known_to_last(state.since, if obstacles.is_empty() { DRAIN } else { REFUSED });
-    match state.phase.filter(|phase| phase.is_moving())? {
-        Phase::Draining => is_refused.then_some(NodeFault::Drain),
-        _ if is_refused && !obstacles.is_empty() => Some(NodeFault::Drain),
-        _ if state.is_down => Some(NodeFault::NotBack),
-        _ => now.is_known_to_last(state.since, WHOLE_MOVE).then_some(NodeFault::Overdue),
+    let is_permanent = obstacles.iter().any(|obstacle| obstacle.reason.is_permanent());
+    let is_refused = (is_permanent && now.is_older(state.since.or(pool_since), REFUSED_FOR_GOOD))
+        || now.is_known_older(state.since, if obstacles.is_empty() { DRAIN } else { REFUSED });
+    if !state.is_moving() {
+        None
+    } else if state.phase == Some(Phase::Draining) {
+        is_refused.then_some(NodeFault::Drain)
+    } else if is_refused && !obstacles.is_empty() {
+        Some(NodeFault::Drain)
+    } else if state.is_down {
+        Some(NodeFault::NotBack)
+    } else {
+        now.is_known_older(state.since, WHOLE_MOVE).then_some(NodeFault::Overdue)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::eviction::{EvictionRefusal, Obstacle};
+
+    #[test]
+    fn a_node_gets_less_time_the_more_is_known_against_it() {
+        use EvictionRefusal::{NeverAllowed, NoneAllowed};
+        // Its phase and its obstacle; then the minute from which it has this fault.
+        let cases = [
+            (Phase::Draining, Some(NeverAllowed), 10, NodeFault::Drain),
+            (Phase::Draining, Some(NoneAllowed), 30, NodeFault::Drain),
+            (Phase::Draining, None, 60, NodeFault::Drain),
+            (Phase::Updating, Some(NoneAllowed), 30, NodeFault::Drain),
+            (Phase::Updating, None, 90, NodeFault::Overdue),
+        ];
+        let start = Timestamp::UNIX_EPOCH;
+        for (phase, reason, minute, expected) in cases {
+            let mut state =
+                NodeState { phase: Some(phase), since: Some(start), ..NodeState::default() };
+            let obstacle =
+                |reason| Obstacle { reason, budget: None, pod: "p".into(), inferred: false };
+            state.drain.obstacles.extend(reason.map(obstacle));
+            let at = |minute| fault(&state, None, Moment::exactly(start + minutes(minute)));
+            assert_eq!(
+                [at(minute - 1), at(minute)],
+                [None, Some(expected)],
+                "{phase:?} {reason:?}"
+            );
+        }
     }
 }

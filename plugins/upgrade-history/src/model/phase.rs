@@ -90,8 +90,10 @@ pub fn phase(node: &Node, pool: Option<&Pool>) -> Option<Phase> {
         let is_drain_open = daemon.wants_cordon() && daemon.desired_drain != daemon.applied_drain;
         // Before 4.11 there are no drain annotations, and only a failure tells.
         let has_failed_drain = daemon.is_degraded() && daemon.reason.contains("failed to drain");
+        if is_drain_open || has_failed_drain {
+            return Some(Phase::Draining);
+        }
         return Some(match daemon.state {
-            _ if is_drain_open || has_failed_drain => Phase::Draining,
             DaemonState::Done => Phase::Draining,
             DaemonState::Rebooting => Phase::Rebooting,
             _ => Phase::Updating,

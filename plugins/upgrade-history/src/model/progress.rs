@@ -48,9 +48,12 @@ pub enum OperatorState {
 
 /// The worse of not Available and Degraded, if either holds.
 pub fn unhealthy_condition(operator: &ClusterOperator) -> Option<(OperatorState, &Condition)> {
-    let unavailable = operator.status.condition(AVAILABLE).filter(|it| !it.is_true());
-    let degraded = || operator.when(DEGRADED, Status::True).map(|it| (OperatorState::Degraded, it));
-    unavailable.map(|it| (OperatorState::NotAvailable, it)).or_else(degraded)
+    if let Some(available) = operator.status.condition(AVAILABLE)
+        && !available.is_true()
+    {
+        return Some((OperatorState::NotAvailable, available));
+    }
+    Some((OperatorState::Degraded, operator.when(DEGRADED, Status::True)?))
 }
 
 pub fn of(
@@ -60,41 +63,46 @@ pub fn of(
     now: Timestamp,
 ) -> Option<Running> {
     let update = updates.first().filter(|update| update.outcome == Outcome::Running)?;
-    let message = version.when(PROGRESSING, Status::True).map(|it| it.message.clone());
-    let failing = version.when("Failing", Status::True).map(|it| it.message.clone());
+    let message =
+        version.when(PROGRESSING, Status::True).map(|condition| condition.message.clone());
+    let failing = version.when("Failing", Status::True).map(|condition| condition.message.clone());
 
+    let (mut done, mut not_done) = (Vec::new(), Vec::new());
+    for operator in operators {
+        let is_done = operator.status.version_of(OPERATOR_VERSION) == Some(&update.entry.version);
+        let list = if is_done { &mut done } else { &mut not_done };
+        list.push(operator.metadata.name.clone());
+    }
     let versions_tell = !operators.is_empty()
         && !update.entry.version.is_empty()
         && !matches!(update.hop, Hop::MultiArch | Hop::SameRelease);
-    let those = |is_done: bool| {
-        let reports = |it: &ClusterOperator| {
-            it.status.version_of(OPERATOR_VERSION) == Some(&update.entry.version)
-        };
-        let those = operators.iter().filter(|it| reports(it) == is_done);
-        versions_tell.then(|| those.map(|it| it.metadata.name.clone()).collect())
-    };
-    let wait = |name: &str| {
-        let operator = operators.iter().find(|operator| operator.metadata.name == name);
-        let state = operator.and_then(|operator| {
-            let progressing = operator.when(PROGRESSING, Status::True);
-            unhealthy_condition(operator)
-                .or(progressing.map(|condition| (OperatorState::Progressing, condition)))
-        });
-        let since = state
-            .and_then(|(_, it)| it.last_transition_time)
-            .map(|since| update.entry.started_time.map_or(since, |started| since.max(started)));
-        Wait {
-            operator: name.to_owned(),
-            state: state.map(|(state, _)| state),
-            since,
-            seconds: since.map(|since| time::seconds(since, now)),
-            message: state.map(|(_, condition)| condition.message.clone()),
-        }
-    };
-    let named: BTreeSet<&str> =
-        message.iter().chain(&failing).flat_map(|it| waited_on(it)).collect();
-    let waiting_on = named.into_iter().map(wait).collect();
-    Some(Running { done: those(true), not_done: those(false), waiting_on, message, failing })
+    let (done, not_done) = versions_tell.then_some((done, not_done)).unzip();
+
+    let named =
+        BTreeSet::from_iter(message.iter().chain(&failing).flat_map(|text| waited_on(text)));
+    let waiting_on = named.into_iter().map(|name| wait(name, operators, update, now)).collect();
+    Some(Running { done, not_done, waiting_on, message, failing })
+}
+
+fn wait(name: &str, operators: &[&ClusterOperator], update: &Update, now: Timestamp) -> Wait {
+    let operator = operators.iter().find(|operator| operator.metadata.name == name);
+    let (state, condition) = operator.and_then(|operator| busy_condition(operator)).unzip();
+    let changed = condition.and_then(|condition| condition.last_transition_time);
+    let since = changed.map(|at| at.max(update.entry.started_time.unwrap_or(at)));
+    Wait {
+        operator: name.to_owned(),
+        state,
+        since,
+        seconds: since.map(|since| time::seconds(since, now)),
+        message: condition.map(|condition| condition.message.clone()),
+    }
+}
+
+/// Why an update would wait on the operator.
+fn busy_condition(operator: &ClusterOperator) -> Option<(OperatorState, &Condition)> {
+    let progressing =
+        || Some((OperatorState::Progressing, operator.when(PROGRESSING, Status::True)?));
+    unhealthy_condition(operator).or_else(progressing)
 }
 
 /// The operators that a Progressing or Failing message names.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use triage_health::object::{ClusterVersion, Release};
 
 use super::inputs::{DatedLog, Inputs};
-use super::updates::Position;
+use super::position::Position;
 use crate::evidence::event::Content;
 use crate::evidence::parse::audit::{Asked, SpecWrite};
 use crate::evidence::parse::{PayloadNews, Precondition, Risks, Stage, Verdict};
@@ -39,7 +39,8 @@ pub struct Request {
 /// A request that the CVO did not accept.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Refusal {
+#[schemars(rename = "Refusal")]
+pub struct RefusedRequest {
     pub version: String,
     pub image: String,
     /// The time of its first known refusal.
@@ -53,7 +54,7 @@ pub struct Refusal {
     pub started_later: bool,
 }
 
-impl Refusal {
+impl RefusedRequest {
     pub fn label(&self) -> &str {
         release::label(&self.version, &self.image)
     }
@@ -107,13 +108,14 @@ pub fn of_write(write: &SpecWrite) -> Request {
         Asked::Update(update) => Some(update),
         _ => None,
     };
-    let release = update.map(|update| &update.release).filter(|it| **it != Release::default());
+    let release =
+        update.map(|update| &update.release).filter(|asked| **asked != Release::default());
     Request {
         at: time::millis(write.at),
         user: write.user.clone(),
         impersonated_user: write.acting_as.clone(),
         user_agent: write.agent.clone(),
-        release: release.map(|it| release::label(&it.version, &it.image).to_owned()),
+        release: release.map(|asked| release::label(&asked.version, &asked.image).to_owned()),
         force: update.and_then(|update| update.force),
         cleared: (write.asked != Asked::Unknown).then_some(write.asked == Asked::Cleared),
         inferred: write.asked == Asked::Unknown,
@@ -140,22 +142,25 @@ pub fn refusals(
     version: &ClusterVersion,
     snapshots: &VersionSnapshots,
     messages: &[ReleaseMessage],
-) -> Vec<Refusal> {
+) -> Vec<RefusedRequest> {
     let standing = current_refusal(version).map(|(news, _)| (news.release, news.verdict));
     let of_snapshots = snapshots.refusals.iter().map(|((_, since), news)| (news, *since, *since));
     let of_messages =
         messages.iter().map(|message| (message.news, Some(message.first), Some(message.last)));
 
-    let mut refusals: BTreeMap<(&str, Stage), Refusal> = BTreeMap::new();
+    let mut refusals: BTreeMap<(&str, Stage), RefusedRequest> = BTreeMap::new();
     for (news, first, last) in of_messages.chain(of_snapshots) {
         let Verdict::Refused(stage) = news.verdict else { continue };
         let Release { version: name, image } = &news.release;
-        let is_same = |other: &Release| match other.image.is_empty() || image.is_empty() {
-            true => other.version == *name,
-            false => release::same_image(&other.image, image),
+        let is_same = |other: &Release| {
+            if other.image.is_empty() || image.is_empty() {
+                return other.version == *name;
+            }
+            release::same_image(&other.image, image)
         };
-        let is_standing =
-            standing.as_ref().is_some_and(|(it, verdict)| is_same(it) && *verdict == news.verdict);
+        let is_standing = standing
+            .as_ref()
+            .is_some_and(|(release, verdict)| is_same(release) && *verdict == news.verdict);
         // Old releases made the entry first, and went on in it once the cause was gone.
         let started_later = version.status.history.iter().any(|entry| {
             release::matches(&news.release, entry)
@@ -163,7 +168,7 @@ pub fn refusals(
         });
         let key = (if image.is_empty() { name.as_str() } else { image }, stage);
         let earlier = refusals.get(&key).and_then(|known| known.at);
-        let refusal = Refusal {
+        let refusal = RefusedRequest {
             version: name.clone(),
             image: image.clone(),
             at: [earlier, first].into_iter().flatten().min(),
@@ -175,13 +180,13 @@ pub fn refusals(
         };
         refusals.insert(key, refusal);
     }
-    let mut refusals: Vec<Refusal> = refusals.into_values().collect();
+    let mut refusals: Vec<RefusedRequest> = refusals.into_values().collect();
     refusals.sort_by_key(|refusal| std::cmp::Reverse((refusal.standing, refusal.at)));
     refusals.dedup_by(|a, b| a.standing && b.standing);
     refusals
 }
 
-pub fn pending(version: &ClusterVersion, refused: &[Refusal]) -> Option<String> {
+pub fn pending(version: &ClusterVersion, refused: &[RefusedRequest]) -> Option<String> {
     let asked = &version.spec.desired_update.as_ref()?.release;
     let is_decided = *asked == Release::default()
         || version.status.history.first().is_some_and(|newest| release::matches(asked, newest))

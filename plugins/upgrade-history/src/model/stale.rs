@@ -3,13 +3,13 @@
 use jiff::{SignedDuration, Timestamp};
 use triage_health::object::{ClusterOperator, Condition, Status};
 
-use super::age::minutes;
 use super::cluster::Cluster;
 use super::nodes::NodeState;
 use super::operators::Activity;
 use super::pools::PoolState;
 use super::updates::Outcome;
 use crate::evidence::nodes::Pool;
+use crate::evidence::time::minutes;
 use crate::evidence::{OPERATOR_VERSION, PROGRESSING, release};
 
 /// A rollout of static pods takes up to half as long.
@@ -32,37 +32,48 @@ impl Cluster<'_> {
         (&*condition.kind, condition.status) == (PROGRESSING, Status::True)
             && self.is_at_rest()
             && self.history.is_ok()
-            && self.now.is_known_to_last(condition.last_transition_time, LONGEST_PROGRESSING)
+            && self.now.is_known_older(condition.last_transition_time, LONGEST_PROGRESSING)
     }
 
     /// The operators that report an older release than the cluster has completed, with that release.
     pub fn old_operators(&self) -> Vec<(&ClusterOperator, &str)> {
-        let newest = self.history.as_ref().ok().and_then(|history| history.updates.first());
-        let completed = newest.filter(|it| it.outcome == Outcome::Completed).map(|it| it.entry);
-        // A dump may have read the operators before the update completed.
-        let current = completed
-            .filter(|it| self.now.is_known_to_last(it.completion_time, minutes(15)))
-            .and_then(|it| release::parse(&it.version));
-        // An add-on's operator has versions of its own.
-        let is_older = |version: &&str| {
-            let both = release::parse(version).zip(current.as_ref());
-            both.is_some_and(|(own, current)| own.major >= 4 && own < *current)
-        };
-        let operators = self.operators.known().iter();
-        operators
-            .filter_map(|&it| Some((it, it.status.version_of(OPERATOR_VERSION).filter(is_older)?)))
-            .collect()
+        let Some(current) = self.settled_version() else { return Vec::new() };
+        let mut old = Vec::new();
+        for &operator in self.operators.known() {
+            let Some(version) = operator.status.version_of(OPERATOR_VERSION) else { continue };
+            // An add-on's operator has versions of its own.
+            if release::parse(version).is_some_and(|own| own.major >= 4 && own < current) {
+                old.push((operator, version));
+            }
+        }
+        old
+    }
+
+    /// A dump may have read the operators before the update completed, so it must be long over.
+    fn settled_version(&self) -> Option<semver::Version> {
+        let newest = self.history.as_ref().ok()?.updates.first()?;
+        let is_old = self.now.is_known_older(newest.entry.completion_time, minutes(15));
+        if newest.outcome != Outcome::Completed || !is_old {
+            return None;
+        }
+        release::parse(&newest.entry.version)
     }
 
     /// The nodes that say Ready, each with its last report. No controller has marked them.
     pub fn silent_nodes(&self) -> Vec<(&str, Timestamp)> {
-        let reported = |state: &NodeState| {
-            state.node?.ready().filter(|ready| ready.is_true())?.last_heartbeat_time
-        };
-        let newest = self.nodes.iter().filter_map(reported).max();
-        let is_old =
-            |at: &Timestamp| newest.is_some_and(|it| it.duration_since(*at) >= LONGEST_SILENCE);
-        self.nodes.iter().filter_map(|it| Some((&*it.name, reported(it).filter(is_old)?))).collect()
+        let mut reports = Vec::new();
+        for node in self.inputs.nodes.known() {
+            if let Some(ready) = node.ready()
+                && ready.is_true()
+                && let Some(at) = ready.last_heartbeat_time
+            {
+                reports.push((node.name(), at));
+            }
+        }
+        if let Some(newest) = reports.iter().map(|(_, at)| *at).max() {
+            reports.retain(|(_, at)| newest.duration_since(*at) >= LONGEST_SILENCE);
+        }
+        reports
     }
 
     fn nodes_of(&self, pool: &str) -> impl Iterator<Item = &NodeState<'_>> {
@@ -71,23 +82,25 @@ impl Cluster<'_> {
 
     /// The pools that count nodes as degraded or not ready, of which the Nodes show none.
     pub fn miscounting_pools(&self) -> impl Iterator<Item = &Pool> {
-        let is_known = self.is_at_rest() && self.gaps.nodes.is_none();
-        self.inputs.pools.known().iter().filter(move |pool| {
-            let status = &pool.status;
-            let counts_some = status.degraded > Some(0)
-                || status.unavailable > Some(0)
-                || status.ready.zip(status.total).is_some_and(|(ready, total)| ready < total);
-            let is_reported =
-                |it: &PoolState| it.name == pool.name() && (it.is_behind || it.is_degraded());
-            let is_unhealthy = |node: &NodeState| {
-                node.unavailable().is_some()
-                    || node.node.is_some_and(|it| it.daemon().current.is_empty())
-            };
-            is_known
-                && counts_some
-                && !self.pools.iter().any(is_reported)
-                && !self.nodes_of(pool.name()).any(is_unhealthy)
-        })
+        self.inputs.pools.known().iter().filter(|pool| self.miscounts(pool))
+    }
+
+    fn miscounts(&self, pool: &Pool) -> bool {
+        let status = &pool.status;
+        let counts_some = status.degraded > Some(0)
+            || status.unavailable > Some(0)
+            || (status.ready.is_some() && status.ready < status.total);
+        if !counts_some || !self.is_at_rest() || self.gaps.nodes.is_some() {
+            return false;
+        }
+        let is_reported = |state: &PoolState| {
+            state.name == pool.name() && (state.is_behind || state.is_degraded())
+        };
+        let is_unhealthy = |state: &NodeState| {
+            state.unavailable().is_some()
+                || state.node.is_some_and(|node| node.daemon().current.is_empty())
+        };
+        !self.pools.iter().any(is_reported) && !self.nodes_of(pool.name()).any(is_unhealthy)
     }
 
     /// Since when nothing has happened in a pool that is behind, and that nothing is known to hold.

@@ -56,18 +56,23 @@ fn clipped(message: &str, page: &Page) -> String {
 fn progress(history: &Inspection, page: &Page) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(progress) = &history.progress {
-        let so_far = progress
-            .seconds
-            .filter(|it| *it > 0.0)
-            .map(|it| format!("Time so far: {}.", words::length(it)));
-        let usual = (progress.usual_seconds).map(|it| {
-            format!("Earlier updates of this control plane took about {}.", words::length(it))
-        });
-        let parts: Vec<String> = so_far.into_iter().chain(usual).collect();
-        lines.extend((!parts.is_empty()).then(|| parts.join(" ")));
+        let mut parts = Vec::new();
+        if let Some(so_far) = progress.seconds
+            && so_far > 0.0
+        {
+            parts.push(format!("Time so far: {}.", words::length(so_far)));
+        }
+        if let Some(usual) = progress.usual_seconds.map(words::length) {
+            parts.push(format!("Earlier updates of this control plane took about {usual}."));
+        }
+        if !parts.is_empty() {
+            lines.push(parts.join(" "));
+        }
     }
     let Some(running) = &history.running else { return lines };
-    lines.extend(running.message.iter().filter(|it| !it.is_empty()).map(|it| clipped(it, page)));
+    lines.extend(
+        running.message.iter().filter(|text| !text.is_empty()).map(|text| clipped(text, page)),
+    );
     if let Some((done, rest)) = running.done.as_ref().zip(running.not_done.as_ref()) {
         let most = if page.is_wide() { usize::MAX } else { 6 };
         let total = text::count(done.len() + rest.len(), "operator");
@@ -91,13 +96,13 @@ fn updates(history: &Inspection, page: &mut Page) {
             && !matches!(update.hop, Hop::Rollback | Hop::Install)
     };
     let is_shown = |(index, update): &(usize, &UpdateReport)| match history.progress {
-        _ if shows_all => true,
         Some(_) => *index < NEWEST_SHOWN_IN_UPDATE,
         None => *index < NEWEST_SHOWN || !is_plain(update),
     };
     let mut table =
         Table::new(["VERSION", "KIND", "STARTED", "TOOK", "STATE", "SIGNED", "FORCED", "BYPASSED"]);
-    let shown: Vec<_> = history.updates.iter().enumerate().filter(is_shown).collect();
+    let shown: Vec<_> =
+        history.updates.iter().enumerate().filter(|entry| shows_all || is_shown(entry)).collect();
     let is_nodes_only = history.progress.as_ref().is_some_and(|progress| progress.nodes_only);
     shown.iter().for_each(|(index, update)| table.row(row(update, is_nodes_only && *index == 0)));
     page.table(table);
@@ -133,7 +138,7 @@ fn row(update: &UpdateReport, are_nodes_behind: bool) -> Vec<Cell> {
     };
     let signed = match update.signature_verified {
         Some(true) => "verified",
-        _ if update.install => "-",
+        Some(false) | None if update.install => "-",
         Some(false) => "unverified",
         None => "unknown",
     };
@@ -147,7 +152,6 @@ fn row(update: &UpdateReport, are_nodes_behind: bool) -> Vec<Cell> {
     if update.waived.is_empty() && !update.waived_complete {
         waived.push(if waived.is_empty() { "unknown" } else { "others unknown" }.to_owned());
     }
-    let tone = if update.forced == Forced::Yes { Tone::Warning } else { forced.1 };
     vec![
         plain(update.label()),
         plain(if update.retarget { format!("{hop}, retarget") } else { hop.to_owned() }),
@@ -156,68 +160,83 @@ fn row(update: &UpdateReport, are_nodes_behind: bool) -> Vec<Cell> {
         Cell::new(state.0, state.1),
         plain(signed),
         Cell::new(forced.0, forced.1),
-        Cell::new(if waived.is_empty() { "nothing".to_owned() } else { waived.join(", ") }, tone),
+        Cell::new(
+            if waived.is_empty() { "nothing".to_owned() } else { waived.join(", ") },
+            forced.1,
+        ),
     ]
 }
 
-fn notes(history: &Inspection, page: &Page) -> Vec<String> {
-    let (mut notes, is_wide) = (Vec::new(), page.is_wide());
-    // While an update is not over, older ones matter little.
-    let is_brief = history.progress.is_some() && !is_wide && !page.is_markup();
-    for (index, update) in
-        history.updates.iter().enumerate().take(if is_brief { 1 } else { usize::MAX })
-    {
-        let name = update.label();
-        let needs_note = update.signature_verified != Some(true) && index < NEWEST_SHOWN;
-        if update.forced == Forced::Unknown && (is_wide || needs_note) {
-            notes.push(format!("Cannot tell if {name} was forced: {}.", update.forced_because));
-        }
-        notes.extend(update.warnings.iter().map(|it| {
-            let message = clipped(&it.message, page);
-            format!(
-                "The update to {name} started with a warning from {} ({}): {message}",
-                it.name, it.reason
-            )
-        }));
-        if !update.accepted_risks.is_empty() {
-            notes.push(format!(
-                "These risks were accepted for {name}: {}.",
-                update.accepted_risks.join(", ")
-            ));
-        }
-        let request = update.requested_by.iter().filter(|_| update.forced != Forced::Yes);
-        notes.extend(request.map(|it| format!("{name} was requested by {}.", words::request(it))));
+fn notes_on_update(update: &UpdateReport, index: usize, page: &Page) -> Vec<String> {
+    let (name, mut notes) = (update.label(), Vec::new());
+    let needs_note = update.signature_verified != Some(true) && index < NEWEST_SHOWN;
+    if update.forced == Forced::Unknown && (page.is_wide() || needs_note) {
+        notes.push(format!("Cannot tell if {name} was forced: {}.", update.forced_because));
     }
-    notes.extend(history.refused.iter().filter(|refusal| !refusal.standing).map(|it| {
-        format!(
-            "The update to {} was refused at {}: {}. {}. Message: {}",
-            it.label(),
-            words::time_or_unknown(it.at),
-            words::stage(it.stage),
-            if it.started_later { "It was accepted later" } else { "It never started" },
-            clipped(&it.message, page),
-        )
-    }));
-    let is_shown = |at| {
-        history.updates.iter().any(|it| it.requested_by.as_ref().is_some_and(|it| it.at == at))
-    };
-    let others: Vec<_> = history.spec_writes.iter().rev().filter(|it| !is_shown(it.at)).collect();
+    for warning in &update.warnings {
+        let (from, reason, message) =
+            (&warning.name, &warning.reason, clipped(&warning.message, page));
+        notes.push(format!(
+            "The update to {name} started with a warning from {from} ({reason}): {message}"
+        ));
+    }
+    if !update.accepted_risks.is_empty() {
+        let risks = update.accepted_risks.join(", ");
+        notes.push(format!("These risks were accepted for {name}: {risks}."));
+    }
+    if let Some(request) = &update.requested_by
+        && update.forced != Forced::Yes
+    {
+        notes.push(format!("{name} was requested by {}.", words::request(request)));
+    }
+    notes
+}
+
+/// The writes to the spec that no update in the history was requested by.
+fn notes_on_writes(history: &Inspection, page: &Page) -> Vec<String> {
+    let requests = history.updates.iter().filter_map(|update| update.requested_by.as_ref());
+    let told = Vec::from_iter(requests.map(|request| request.at));
+    let others =
+        Vec::from_iter(history.spec_writes.iter().rev().filter(|write| !told.contains(&write.at)));
     let (shown, folded) = page.fold(&others, WRITES_SHOWN);
-    notes.extend(shown.iter().map(|&write| {
-        let what = match (&write.release, write.cleared) {
-            (Some(release), _) if write.force == Some(true) => {
+    let mut notes = Vec::new();
+    for &write in shown {
+        let what = match &write.release {
+            Some(release) if write.force == Some(true) => {
                 format!("{release} was requested with force")
             }
-            (Some(release), _) => format!("{release} was requested"),
-            (None, Some(true)) => "The request was cleared".to_owned(),
-            _ => "The ClusterVersion spec was changed".to_owned(),
+            Some(release) => format!("{release} was requested"),
+            None if write.cleared == Some(true) => "The request was cleared".to_owned(),
+            None => "The ClusterVersion spec was changed".to_owned(),
         };
         let write = Request { inferred: false, ..write.clone() };
-        format!("{what} by {}.", words::request(&write))
-    }));
+        notes.push(format!("{what} by {}.", words::request(&write)));
+    }
     if !folded.is_empty() {
         notes.push(Page::folded(&text::count(folded.len(), "earlier spec change")));
     }
+    notes
+}
+
+fn notes(history: &Inspection, page: &Page) -> Vec<String> {
+    let mut notes = Vec::new();
+    // While an update is not over, older ones matter little.
+    let is_brief = history.progress.is_some() && !page.is_wide() && !page.is_markup();
+    let most = if is_brief { 1 } else { usize::MAX };
+    for (index, update) in history.updates.iter().enumerate().take(most) {
+        notes.extend(notes_on_update(update, index, page));
+    }
+    for refusal in history.refused.iter().filter(|refusal| !refusal.standing) {
+        notes.push(format!(
+            "The update to {} was refused at {}: {}. {}. Message: {}",
+            refusal.label(),
+            words::time_or_unknown(refusal.at),
+            words::stage(refusal.stage),
+            if refusal.started_later { "It was accepted later" } else { "It never started" },
+            clipped(&refusal.message, page),
+        ));
+    }
+    notes.extend(notes_on_writes(history, page));
     if history.pruned == Some(true) {
         notes
             .push("The cluster has pruned its history, so some updates may be missing.".to_owned());
@@ -242,7 +261,9 @@ fn blockers(history: &Inspection, page: &mut Page) {
     let is_brief = history.progress.is_some() && history.target.is_none() && !page.is_wide();
     let is_repeat =
         |reason: &str| ["DegradedPool", "PoolUpdating", "UpdateInProgress"].contains(&reason);
-    for blocker in history.blockers.iter().filter(|it| !(is_brief && is_repeat(&it.reason))) {
+    for blocker in
+        history.blockers.iter().filter(|blocker| !(is_brief && is_repeat(&blocker.reason)))
+    {
         let stops = match blocker.minor_only {
             Some(true) => "minor updates",
             Some(false) => "all updates",

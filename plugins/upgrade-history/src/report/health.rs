@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::checks::causes;
-use crate::model::age::Now;
 use crate::model::course::{Course, Pace};
 use crate::model::eviction::Obstacle;
 use crate::model::nodes::NodeState;
@@ -13,6 +12,7 @@ use crate::model::operators::{Gravity, OperatorFault};
 use crate::model::phase::Phase;
 use crate::model::pools::PoolState;
 use crate::model::progress::OperatorState;
+use triage_health::Moment;
 
 /// How the update or install that is not over is going.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -115,14 +115,20 @@ impl Progress {
 
 impl PoolReport {
     pub fn new(pool: &PoolState) -> Self {
-        let state = match pool.remaining() {
-            _ if pool.is_degraded() => PoolStatus::Degraded,
-            _ if pool.hold.is_some() => PoolStatus::Stuck,
-            _ if pool.is_paused => PoolStatus::Paused,
-            _ if pool.is_behind => PoolStatus::Updating,
-            Some(0) => PoolStatus::Updated,
-            Some(_) => PoolStatus::Pending,
-            None => PoolStatus::Unknown,
+        let state = if pool.is_degraded() {
+            PoolStatus::Degraded
+        } else if pool.hold.is_some() {
+            PoolStatus::Stuck
+        } else if pool.is_paused {
+            PoolStatus::Paused
+        } else if pool.is_behind {
+            PoolStatus::Updating
+        } else {
+            match pool.remaining() {
+                Some(0) => PoolStatus::Updated,
+                Some(_) => PoolStatus::Pending,
+                None => PoolStatus::Unknown,
+            }
         };
         Self {
             name: pool.name.to_owned(),
@@ -137,7 +143,7 @@ impl PoolReport {
 }
 
 impl NodeReport {
-    pub fn new(node: &NodeState, now: Now) -> Self {
+    pub fn new(node: &NodeState, now: Moment) -> Self {
         Self {
             name: node.name.clone(),
             pool: node.pool.clone(),
@@ -154,7 +160,7 @@ impl NodeReport {
 }
 
 impl UnhealthyOperator {
-    pub fn new(operator: &OperatorFault, now: Now) -> Self {
+    pub fn new(operator: &OperatorFault, now: Moment) -> Self {
         let since = operator.condition.last_transition_time;
         Self {
             operator: operator.name.to_owned(),

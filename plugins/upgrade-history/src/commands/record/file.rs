@@ -52,7 +52,7 @@ fn state(body: &RecordBody) -> Option<(Subject, u64)> {
             return Some((Subject::Named(Feed::OPERATORS, name.clone()), DELETED));
         }
         RecordBody::Node { object, .. } => {
-            let state = (&object.metadata.labels, object.daemon(), &object.spec, &object.status);
+            let state = object.stored_state();
             let subject =
                 Subject::Named(Feed::Machines(MachineStream::Nodes), object.name().into());
             (subject, serde_json::to_string(&state))

@@ -61,7 +61,7 @@ pub fn held_pods(error: &str) -> Vec<HeldPod> {
         }
         let name = cursor.quoted()?;
         let has_namespace = cursor.eat(" -n ") || cursor.eat(" in namespace ");
-        let namespace = has_namespace.then(|| cursor.quoted()).flatten();
+        let namespace = if has_namespace { cursor.quoted() } else { None };
         Some(HeldPod { namespace, name, is_terminating })
     };
     let mut pods: Vec<HeldPod> = error.split("error when ").skip(1).filter_map(pod).collect();
@@ -79,16 +79,6 @@ pub fn node_reports(message: &str) -> Vec<(String, String)> {
         reports.push((node.to_owned(), cursor.quoted().unwrap_or_else(|| rest.to_owned())));
     }
     reports
-}
-
-/// The nodes of a static-pod operator's `The master nodes not ready: node "N" not ready since …`.
-pub fn not_ready_nodes(message: &str) -> Vec<String> {
-    let node = |rest: &str| {
-        let mut cursor = Cursor(rest);
-        cursor.quoted().filter(|_| cursor.eat(" not ready"))
-    };
-    let lines = message.lines().filter(|line| line.contains("master nodes not ready"));
-    lines.flat_map(|line| line.split("node ").filter_map(node)).collect()
 }
 
 /// What one log says about the drains that had not ended.

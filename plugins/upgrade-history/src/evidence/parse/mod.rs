@@ -11,7 +11,7 @@ mod risks;
 pub(crate) mod statement;
 
 pub use alerts::{BudgetAlert, budget_alerts};
-pub use drain::{HeldPod, held_pods, node_reports, not_ready_nodes};
+pub use drain::{HeldPod, held_pods, node_reports};
 pub use payload::{PayloadNews, Stage, Verdict, payload};
 pub use risks::{Precondition, Risks, risks};
 pub use statement::{Clause, Form, Statement, statement};

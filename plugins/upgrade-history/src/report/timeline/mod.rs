@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage_client::Error;
-use triage_plugin::{Context, Report};
+use triage_plugin::{Checked, Context, Report};
 
 use crate::args::TimelineArgs;
 use crate::checks::timeline::{self as checks, words};
@@ -176,8 +176,7 @@ pub fn build(
 }
 
 fn of_timeline(timeline: Timeline, context: &Context) -> Report<TimelineReport> {
-    let (findings, skipped) =
-        (checks::findings(&timeline, &context.commands), checks::skipped(&timeline));
+    let Checked { findings, skipped } = checks::CHECKS.run(&timeline, context);
     if timeline.lacks_operators() {
         let reason = words::no_operators(&timeline);
         let body = match timeline.nodes.is_empty() && timeline.pools.is_empty() {

@@ -4,8 +4,8 @@ use triage_plugin::Skipped;
 use triage_text as text;
 
 use super::{MachineReport, OperatorReport, TimelineReport};
-use crate::catalogue::{EVENTS, MESSAGES, RECORDS};
 use crate::checks::timeline::words::{state, times};
+use crate::checks::timeline::{EVENTS, MESSAGES, RECORDS};
 use crate::checks::words;
 use crate::model::timeline::machines::{MachineSpan, MachineState};
 use crate::model::timeline::operator::Span;

@@ -2,7 +2,7 @@
 //! says so outright, and it holds the pull secret, so this is deduced.
 
 use jiff::Timestamp;
-use triage_health::object::{ClusterOperator, Status};
+use triage_health::object::ClusterOperator;
 
 use super::updates::{Hop, Outcome, Update};
 use crate::evidence::nodes::Pool;
@@ -13,30 +13,37 @@ pub const MACHINE_CONFIG: &str = "machine-config";
 
 /// How far the machine-config operator is in the newest update.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Reach {
+pub enum NodeRollout {
     NotYet,
     Begun(Option<Timestamp>),
     Done,
 }
 
-impl Reach {
+impl NodeRollout {
     pub fn of(newest: Option<&Update>, operators: &[&ClusterOperator]) -> Self {
-        let is_running = |it: &&Update| it.outcome == Outcome::Running && it.hop != Hop::Install;
+        let is_running =
+            |update: &&Update| update.outcome == Outcome::Running && update.hop != Hop::Install;
         let Some(update) = newest.filter(is_running) else { return Self::Done };
         let started = update.entry.started_time;
-        let Some(operator) = operators.iter().find(|it| it.metadata.name == MACHINE_CONFIG) else {
+        let Some(operator) =
+            operators.iter().find(|operator| operator.metadata.name == MACHINE_CONFIG)
+        else {
             return Self::Begun(started);
         };
         let progressing = operator.status.condition(PROGRESSING);
-        let changed = progressing.and_then(|it| it.last_transition_time);
-        let is_same_version = update.previous.is_some_and(|it| it.version == update.entry.version);
+        let changed = progressing.and_then(|condition| condition.last_transition_time);
+        let is_same_version =
+            update.previous.is_some_and(|previous| previous.version == update.entry.version);
         let has_version =
             operator.status.version_of(OPERATOR_VERSION) == Some(&update.entry.version);
-        match progressing.is_some_and(|it| it.status == Status::True) {
-            _ if has_version && !is_same_version => Self::Done,
-            true => Self::Begun(changed.max(started)),
-            false if has_version && changed >= started => Self::Done,
-            false => Self::NotYet,
+        if has_version && !is_same_version {
+            Self::Done
+        } else if progressing.is_some_and(|condition| condition.is_true()) {
+            Self::Begun(changed.max(started))
+        } else if has_version && changed >= started {
+            Self::Done
+        } else {
+            Self::NotYet
         }
     }
 
@@ -45,7 +52,8 @@ impl Reach {
             Self::NotYet => false,
             Self::Done => true,
             Self::Begun(since) => {
-                let finished = pool.raised("Updated").and_then(|it| it.last_transition_time);
+                let finished =
+                    pool.raised("Updated").and_then(|condition| condition.last_transition_time);
                 pool.target() != pool.status.configuration.name
                     || (finished.is_some() && finished >= since)
             }
