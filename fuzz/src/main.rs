@@ -51,7 +51,6 @@ fn logs(text: &str) {
     upgrade::drain_lines(text);
     upgrade::held_pods(text);
     upgrade::node_reports(text);
-    upgrade::not_ready_nodes(text);
     upgrade::budget_alerts(text);
     upgrade::audit_lines(text);
     upgrade::ledger_lines(text);
