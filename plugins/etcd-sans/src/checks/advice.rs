@@ -3,13 +3,12 @@
 use triage_health::{Commands, Finding, Next};
 
 use super::{etcdctl, operator_steps, refusal, words};
-use crate::model::Client;
 use crate::model::dates::Purpose;
 use crate::model::fix::{Fault, Fix, Issuer, Requirement};
 use crate::model::guards::Hazard;
 use crate::model::reissue::NoReissue;
 use crate::model::rollout::{self, Delivery};
-use crate::model::{Etcd, Member, Role};
+use crate::model::{Client, Etcd, Member, Role};
 
 const NODE_ADDRESSES_ONLY: &str = "Deleting the Secret does not help. The operator issues \
     certificates only for the node's addresses";
@@ -44,40 +43,49 @@ pub fn with_fix(
 }
 
 fn for_node(fix: &Fix, node: &str, commands: &Commands) -> Option<Advice> {
-    let only = |sentence: &str| (Vec::new(), Next::advice(sentence));
-    Some(match fix {
-        Fix::CheckServedFile => only("Check that etcd's flags point to this file. Check that no proxy answers on the port."),
-        Fix::RestoreAddress => only(
-            "Give the node its old address back, or delete the Node and join it again. If it is the \
-             only server, or quorum is lost, start one server with --cluster-reset.",
-        ),
-        Fix::Issue(issuer, purposes, need) => issue(*issuer, purposes, *need, node),
-        Fix::RenewWithKubeadm(purposes) => {
-            let mut notes = vec![format!("Run this on {node}. Do not copy files from another node: they have that node's SANs")];
-            if purposes.contains(&Purpose::Client(Client::ApiServer)) {
-                notes.push("Then restart kube-apiserver on that node".to_owned());
-            }
-            (notes, kubeadm(purposes, |name| format!("kubeadm certs renew {name}")))
+    let sentence = match fix {
+        Fix::Issue(issuer, purposes, need) => return Some(issue(*issuer, purposes, *need, node)),
+        Fix::RenewWithKubeadm(purposes) => return Some(renew_with_kubeadm(purposes, node)),
+        Fix::RenewByRestart(service) => {
+            let why = "The service renews its certificates when it starts";
+            let restart = Next::template(format!("systemctl restart {service}"));
+            return Some((vec![format!("Run this on {node}. {why}")], restart));
         }
-        Fix::RenewByRestart(service) => (
-            vec![format!("Run this on {node}. The service renews its certificates when it starts")],
-            Next::template(format!("systemctl restart {service}")),
-        ),
-        Fix::CheckOperator => (
-            vec!["The etcd operator manages this certificate. Its log may say why it was not renewed".to_owned()],
-            operator_steps::show_log(commands),
-        ),
-        Fix::ReplaceCa => only(
-            "Replace the CA. A new certificate from the same CA does not help. etcd reads CA \
-             files only when it starts.",
-        ),
-        Fix::ShareCa => only(
-            "Give every member the same CA file. Then reissue any certificate that this CA did \
-             not sign. etcd reads CA files only when it starts.",
-        ),
-        Fix::CheckClocks => only("Check the clock on the node, and on the host that issued the certificate."),
+        Fix::CheckOperator => {
+            let note = "The etcd operator manages this certificate. Its log may say why it was not \
+                renewed";
+            return Some((vec![note.to_owned()], operator_steps::show_log(commands)));
+        }
+        Fix::CheckServedFile => {
+            "Check that etcd's flags point to this file. Check that no proxy answers on the port."
+        }
+        Fix::RestoreAddress => {
+            "Give the node its old address back, or delete the Node and join it again. If it is \
+             the only server, or quorum is lost, start one server with --cluster-reset."
+        }
+        Fix::ReplaceCa => {
+            "Replace the CA. A new certificate from the same CA does not help. etcd reads CA files \
+             only when it starts."
+        }
+        Fix::ShareCa => {
+            "Give every member the same CA file. Then reissue any certificate that this CA did not \
+             sign. etcd reads CA files only when it starts."
+        }
+        Fix::CheckClocks => {
+            "Check the clock on the node, and on the host that issued the certificate."
+        }
         _ => return None,
-    })
+    };
+    Some((Vec::new(), Next::advice(sentence)))
+}
+
+fn renew_with_kubeadm(purposes: &[Purpose], node: &str) -> Advice {
+    let caution = "Do not copy files from another node: they have that node's SANs";
+    let mut notes = vec![format!("Run this on {node}. {caution}")];
+    if purposes.contains(&Purpose::Client(Client::ApiServer)) {
+        notes.push("Then restart kube-apiserver on that node".to_owned());
+    }
+    (notes, kubeadm(purposes, |name| format!("kubeadm certs renew {name}")))
 }
 
 fn for_member(fix: Fix, etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Advice> {

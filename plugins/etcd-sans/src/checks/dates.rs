@@ -7,10 +7,9 @@ use triage_text as text;
 use super::advice::with_fix;
 use super::words::{self, certificates_of, object};
 use crate::catalogue;
-use crate::model::ClientCertificate;
 use crate::model::dates::{Dated, Purpose, ca_expiry};
 use crate::model::fix::Fix;
-use crate::model::{Etcd, Member, MemberCertificate, Role};
+use crate::model::{ClientCertificate, Etcd, Member, MemberCertificate, Role};
 
 pub fn of_member(etcd: &Etcd, member: &Member, commands: &Commands) -> Vec<Finding> {
     let own = member.all_in_use().map(|cert| member_dates(cert, member.roots.of(cert.role)));

@@ -3,14 +3,13 @@
 use triage_health::Subject;
 use triage_text::{one_line, some_of, time};
 
-use crate::model::Client;
 use crate::model::dates::{OutOfDate, Purpose};
 use crate::model::elsewhere::Elsewhere;
 use crate::model::goal::Flaw;
 use crate::model::links::{Cause, Doubt};
 use crate::model::quorum::Quorum;
 use crate::model::signs::Down;
-use crate::model::{Location, Member, MemberCertificate, MemberSource};
+use crate::model::{Client, Location, Member, MemberCertificate, MemberSource};
 
 /// What a finding is about, as `--ignore` names it.
 pub fn object(member: &Member) -> String {

@@ -6,3 +6,8 @@ pub fn plain(text: &str) -> String {
     let text = anstream::adapter::strip_str(text).to_string();
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").replace('│', "|")
 }
+
+/// `number` counts from 0.
+pub fn not_whole(number: usize) -> String {
+    format!("line {} is not a whole row. It may be truncated or wrapped", number + 1)
+}

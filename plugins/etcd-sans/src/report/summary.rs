@@ -1,11 +1,15 @@
-//! The first line.
+//! The first line: the headlines of the first problems, and then the plugin's own answer.
+
+use std::cmp::Reverse;
 
 use triage_health::{Finding, OPERATOR_DOWN, Severity};
 use triage_text::{count, some_of};
 
-use crate::catalogue;
-use crate::checks::unknown::no_members;
-use crate::checks::words;
+use crate::catalogue::{
+    CLUSTER_SPLIT, ETCD_ALARM, MEMBER_DEGRADED, MEMBER_DOWN, PEER_SAN_MISSING, QUORUM_AT_RISK,
+    SNAPSHOT_BLOCKED, SOURCES_DISAGREE,
+};
+use crate::checks::{unknown, words};
 use crate::model::links::LinkResult;
 use crate::model::signs::Health;
 use crate::model::{Etcd, Member, Role};
@@ -14,150 +18,229 @@ use crate::model::{Etcd, Member, Role};
 const MOST_HEADLINES: usize = 3;
 
 pub fn of(etcd: &Etcd, findings: &[Finding]) -> String {
-    let is_urgent =
-        |it: &Finding| [catalogue::MEMBER_DOWN.name, catalogue::ETCD_ALARM.name].contains(&it.code);
-    // What is known to be wrong comes before what is unknown.
-    let is_unknown = etcd.members.iter().all(|member| member.peer_covered().is_none());
-    let mut open: Vec<&Finding> =
-        findings.iter().filter(|it| it.severity >= Severity::Warning).collect();
-    open.retain(|it| {
-        ![catalogue::QUORUM_AT_RISK.name, catalogue::SNAPSHOT_BLOCKED.name].contains(&it.code)
-    });
-    open.sort_by_key(|it| (std::cmp::Reverse(it.severity), !is_urgent(it)));
-    let has_uncovered = etcd.members.iter().any(|member| member.peer_covered() == Some(false));
-    open.retain(|it| !has_uncovered || it.code != catalogue::PEER_SAN_MISSING.name);
-    let leads = |it: &&Finding| {
-        is_urgent(it)
-            || is_unknown
-            || [catalogue::CLUSTER_SPLIT.name, catalogue::MEMBER_DEGRADED.name, OPERATOR_DOWN.name]
-                .contains(&it.code)
-            || (it.severity == Severity::Error && !has_uncovered)
-            || (it.code == catalogue::SOURCES_DISAGREE.name && it.object.starts_with("member/"))
-    };
-    let (mut leading, mut others): (Vec<&Finding>, Vec<&Finding>) =
-        open.into_iter().partition(leads);
-    others.extend(leading.drain(MOST_HEADLINES.min(leading.len())..));
-    let mut sentences: Vec<String> =
-        leading.iter().filter_map(|it| it.links.headline.clone()).collect();
-
+    let (leading, mut others) = split(etcd, findings);
+    let mut sentences = Vec::from_iter(leading.iter().map(|finding| headline(finding)));
     if etcd.members.is_empty() {
         sentences.push(match etcd.elsewhere() {
-            Some(why) if sentences.is_empty() => {
-                format!("Not applicable: {}", words::elsewhere(why))
-            }
-            _ => format!("Unknown: {}", no_members(etcd)),
+            Some(why) if leading.is_empty() => format!("Not applicable: {}", words::elsewhere(why)),
+            _ => format!("Unknown: {}", unknown::no_members(etcd)),
         });
         return sentences.join(". ") + ".";
     }
-    if let Some(source) = etcd.membership.source.filter(|_| !etcd.membership.is_etcds_own()) {
-        sentences.push(format!(
-            "The peer URLs are unknown without etcd's member list. This result uses {} instead",
-            words::member_source(source)
-        ));
-    }
+    sentences.extend(stand_in(etcd));
     sentences.push(certificates(etcd));
-    let failing = etcd.links.iter().filter(|link| link.result() == LinkResult::Fails).count();
-    if failing > 0 {
-        let verb = if failing == 1 { "fails" } else { "fail" };
-        sentences.push(format!("{failing} of {} {verb}", count(etcd.links.len(), "link")));
-    }
-    let has_error = findings.iter().any(|it| it.severity == Severity::Error);
-    let is_degraded = findings.iter().any(|it| it.code == catalogue::MEMBER_DEGRADED.name);
-    if !has_error
-        && !is_degraded
-        && etcd.members.iter().all(|member| member.health == Health::Healthy)
-    {
-        sentences.push(match etcd.members.len() {
-            1 => "The member is healthy".to_owned(),
-            all => format!("All {all} members are healthy"),
-        });
+    sentences.extend(failing_links(etcd));
+    let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+    if has_error {
+        others.retain(|finding| finding.severity == Severity::Error);
+    } else if findings.iter().all(|finding| finding.code != MEMBER_DEGRADED.name) {
+        sentences.extend(all_healthy(etcd));
     }
     sentences.push(quorum(etcd));
-
-    let mut codes: Vec<&str> = Vec::new();
-    for finding in others.iter().filter(|it| !has_error || it.severity == Severity::Error) {
-        if !codes.contains(&finding.code) {
-            codes.push(finding.code);
-        }
-    }
-    if !codes.is_empty() {
-        let lead = if has_error || !leading.is_empty() {
-            "Other findings"
-        } else {
-            "But there are findings"
-        };
-        sentences.push(format!("{lead}: {}", codes.join(", ")));
+    if !others.is_empty() {
+        let is_first = leading.is_empty() && !has_error;
+        let lead = if is_first { "But there are findings" } else { "Other findings" };
+        sentences.push(format!("{lead}: {}", codes(&others)));
     }
     sentences.join(". ") + "."
 }
 
-fn certificates(etcd: &Etcd) -> String {
-    let members = &etcd.members;
-    let with = |state| -> Vec<&str> {
-        members.iter().filter(|it| it.peer_covered() == state).map(|it| &*it.name).collect()
-    };
-    let (covered, uncovered, all) = (with(Some(true)).len(), with(Some(false)), members.len());
-    let lacking = etcd.without_certificate(Role::Peer).len();
-    let now = if members.iter().any(Member::is_next_uncovered) { " in use" } else { "" };
-    match (covered, uncovered.len(), lacking) {
-        (_, 1, _) => format!(
-            "1 of {all} peer certificates does not cover the host that peers dial ({})",
-            uncovered[0]
-        ),
-        (_, some @ 2.., _) => {
-            format!("{some} of {all} peer certificates do not cover the host that peers dial")
+/// The findings that lead by their headlines, and those that are only listed by their codes.
+fn split<'a>(etcd: &Etcd, findings: &'a [Finding]) -> (Vec<&'a Finding>, Vec<&'a Finding>) {
+    // Then the sentence on the certificates is the headline of their problem.
+    let has_uncovered = etcd.members.iter().any(|member| member.peer_covered() == Some(false));
+    // What is known to be wrong comes before what is unknown.
+    let is_unknown = etcd.members.iter().all(|member| member.peer_covered().is_none());
+
+    let mut open =
+        Vec::from_iter(findings.iter().filter(|finding| finding.severity >= Severity::Warning));
+    open.retain(|finding| !is_in_answer(finding, has_uncovered));
+    open.sort_by_key(|finding| (Reverse(finding.severity), !is_urgent(finding)));
+
+    let (mut leading, mut others) = (Vec::new(), Vec::new());
+    for (place, finding) in open.into_iter().enumerate() {
+        let is_foremost = !has_uncovered && (place == 0 || finding.severity == Severity::Error);
+        if is_foremost || is_unknown || is_about_health(finding) {
+            leading.push(finding);
+        } else {
+            others.push(finding);
         }
-        _ if members.iter().any(Member::is_obfuscated) => {
-            "Unknown: the peer URLs are obfuscated, so no certificate can be compared with them"
-                .to_owned()
-        }
-        _ if members.iter().any(|it| it.may_run.is_some()) => {
-            let unsure: Vec<&str> =
-                members.iter().filter(|it| it.may_run.is_some()).map(|it| &*it.name).collect();
-            format!(
-                "Unknown: {} may run a faulty peer certificate from an earlier revision",
-                some_of(&unsure, 3)
-            )
-        }
-        (0, _, 0) => "Peers do not check each other's certificates".to_owned(),
-        (0, ..) => {
-            format!("Unknown: no peer certificate was found for the {}", count(all, "member"))
-        }
-        (_, _, 0) if all == 1 => {
-            format!("The only member's peer certificate{now} covers its peer URL")
-        }
-        (_, _, 0) => format!("All {covered} peer certificates{now} cover the host that peers dial"),
-        _ => format!(
-            "Unknown: no peer certificate was found for {lacking} of {all} members. The other \
-             members are covered"
-        ),
     }
+    others.extend(leading.drain(MOST_HEADLINES.min(leading.len())..));
+    (leading, others)
+}
+
+/// Whether the sentences on certificates, links and quorum say it already.
+fn is_in_answer(finding: &Finding, has_uncovered: bool) -> bool {
+    [QUORUM_AT_RISK.name, SNAPSHOT_BLOCKED.name].contains(&finding.code)
+        || (has_uncovered && finding.code == PEER_SAN_MISSING.name)
+}
+
+fn is_urgent(finding: &Finding) -> bool {
+    [MEMBER_DOWN.name, ETCD_ALARM.name].contains(&finding.code)
+}
+
+/// The answer says nothing of these, so they are named even behind another problem.
+fn is_about_health(finding: &Finding) -> bool {
+    is_urgent(finding)
+        || [CLUSTER_SPLIT.name, MEMBER_DEGRADED.name, OPERATOR_DOWN.name].contains(&finding.code)
+        || (finding.code == SOURCES_DISAGREE.name && finding.object.starts_with("member/"))
+}
+
+fn headline(finding: &Finding) -> String {
+    let headline = finding.links.headline.as_deref();
+    headline.unwrap_or(finding.message.trim_end_matches('.')).to_owned()
+}
+
+fn codes(findings: &[&Finding]) -> String {
+    let mut codes: Vec<&str> = Vec::new();
+    for finding in findings {
+        if !codes.contains(&finding.code) {
+            codes.push(finding.code);
+        }
+    }
+    codes.join(", ")
+}
+
+fn stand_in(etcd: &Etcd) -> Option<String> {
+    if etcd.membership.is_etcds_own() {
+        return None;
+    }
+    let source = words::member_source(etcd.membership.source?);
+    Some(format!(
+        "The peer URLs are unknown without etcd's member list. This result uses {source} instead"
+    ))
+}
+
+fn certificates(etcd: &Etcd) -> String {
+    let (members, all) = (&etcd.members, etcd.members.len());
+    match etcd.members_where(|member| member.peer_covered() == Some(false))[..] {
+        [] => {}
+        [Member { name, .. }] => {
+            return format!(
+                "1 of {all} peer certificates does not cover the host that peers dial ({name})"
+            );
+        }
+        ref uncovered => {
+            let some = uncovered.len();
+            return format!(
+                "{some} of {all} peer certificates do not cover the host that peers dial"
+            );
+        }
+    }
+    if let Some(why) = why_coverage_is_unknown(etcd) {
+        return format!("Unknown: {why}");
+    }
+    let covered = etcd.members_where(|member| member.peer_covered() == Some(true)).len();
+    let now = if members.iter().any(Member::is_next_uncovered) { " in use" } else { "" };
+    if covered == 0 {
+        "Peers do not check each other's certificates".to_owned()
+    } else if all == 1 {
+        format!("The only member's peer certificate{now} covers its peer URL")
+    } else {
+        format!("All {covered} peer certificates{now} cover the host that peers dial")
+    }
+}
+
+fn why_coverage_is_unknown(etcd: &Etcd) -> Option<String> {
+    if etcd.members.iter().any(Member::is_obfuscated) {
+        let why = "the peer URLs are obfuscated, so no certificate can be compared with them";
+        return Some(why.to_owned());
+    }
+    let unsure = etcd.members_where(|member| member.may_run.is_some());
+    if !unsure.is_empty() {
+        let names = some_of(&Vec::from_iter(unsure.iter().map(|member| &member.name)), 3);
+        return Some(format!("{names} may run a faulty peer certificate from an earlier revision"));
+    }
+    let (lacking, all) = (etcd.without_certificate(Role::Peer).len(), etcd.members.len());
+    if lacking == 0 {
+        return None;
+    }
+    if etcd.members.iter().all(|member| member.peer_covered().is_none()) {
+        return Some(format!("no peer certificate was found for the {}", count(all, "member")));
+    }
+    Some(format!(
+        "no peer certificate was found for {lacking} of {all} members. The other members are \
+         covered"
+    ))
+}
+
+fn failing_links(etcd: &Etcd) -> Option<String> {
+    let links = count(etcd.links.len(), "link");
+    match etcd.links.iter().filter(|link| link.result() == LinkResult::Fails).count() {
+        0 => None,
+        1 => Some(format!("1 of {links} fails")),
+        failing => Some(format!("{failing} of {links} fail")),
+    }
+}
+
+fn all_healthy(etcd: &Etcd) -> Option<String> {
+    if etcd.members.iter().any(|member| member.health != Health::Healthy) {
+        return None;
+    }
+    Some(match etcd.members.len() {
+        1 => "The member is healthy".to_owned(),
+        all => format!("All {all} members are healthy"),
+    })
 }
 
 fn quorum(etcd: &Etcd) -> String {
     let Some(quorum) = &etcd.quorum else {
         return "Quorum is unknown, because there may be more members".to_owned();
     };
-    let has = |result| etcd.links.iter().any(|link| link.result() == result);
-    let voters = || etcd.members.iter().filter(|member| !member.is_learner);
-    match quorum.survives_restart {
-        Some(true) if voters().any(|it| it.health == Health::Unknown) => {
-            "Quorum survives a restart, as far as certificates go".to_owned()
+    let up = etcd.voters().filter(|member| member.health != Health::Down).count();
+    let sentence = match quorum.survives_restart {
+        Some(true) if etcd.voters().any(|member| member.health == Health::Unknown) => {
+            "Quorum survives a restart, as far as certificates go"
         }
-        Some(true) if voters().any(Member::is_next_uncovered) => {
-            "Until then, quorum survives a restart".to_owned()
+        Some(true) if etcd.voters().any(Member::is_next_uncovered) => {
+            "Until then, quorum survives a restart"
         }
-        Some(true) => "Quorum survives a restart".to_owned(),
-        Some(false) if voters().filter(|it| it.health != Health::Down).count() < quorum.needed => {
-            "Too few members are up for quorum".to_owned()
-        }
+        Some(true) => "Quorum survives a restart",
+        Some(false) if up < quorum.needed => "Too few members are up for quorum",
         Some(false) if !quorum.has_spare_voter() => {
-            format!("With {}, any restart pauses etcd", count(quorum.voters, "voting member"))
+            &format!("With {}, any restart pauses etcd", count(quorum.voters, "voting member"))
         }
-        Some(false) => "Quorum would NOT survive a restart".to_owned(),
-        None if has(LinkResult::DependsOnDns) && !has(LinkResult::Unknown) => {
-            "DNS decides whether quorum survives a restart".to_owned()
+        Some(false) => "Quorum would NOT survive a restart",
+        None if etcd.has_link(LinkResult::DependsOnDns) && !etcd.has_link(LinkResult::Unknown) => {
+            "DNS decides whether quorum survives a restart"
         }
-        None => "It is unknown whether quorum survives a restart".to_owned(),
+        None => "It is unknown whether quorum survives a restart",
+    };
+    sentence.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use triage_health::Code;
+
+    use super::*;
+    use crate::model::fixture;
+
+    #[test]
+    fn a_finding_of_any_code_leads_if_it_is_the_first_problem() {
+        let new = |severity| {
+            let code = Code { name: "new", severity, ..MEMBER_DOWN };
+            Finding::new(&code, "member/m1", "It is new.")
+        };
+        let down = || Finding::new(&MEMBER_DOWN, "member/m2", "").titled("m2 is down");
+        // m0's IP SAN, and the findings; then how the line starts.
+        let cases = [
+            ("10.0.0.0", vec![new(Severity::Info)], "All 3 peer certificates"),
+            ("10.0.0.0", vec![new(Severity::Warning)], "It is new. All 3"),
+            ("10.0.0.0", vec![new(Severity::Warning), down()], "m2 is down. All 3"),
+            ("10.0.0.0", vec![new(Severity::Error), down()], "m2 is down. It is new. All 3"),
+            ("10.0.0.9", vec![new(Severity::Warning)], "1 of 3 peer certificates"),
+            ("10.0.0.9", vec![down()], "m2 is down. 1 of 3 peer certificates"),
+        ];
+        let evidence = fixture::listed();
+        for (san, findings, start) in cases {
+            let mut etcd = Etcd::of(&evidence, &fixture::context());
+            for (member, ip) in etcd.members.iter_mut().zip([san, "10.0.0.1", "10.0.0.2"]) {
+                member.certificates.push(fixture::peer_file("", &[ip]));
+            }
+            let line = of(&etcd, &findings);
+            assert!(line.starts_with(start), "{line}");
+        }
     }
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::evidence::member_id::MemberId;
+use crate::evidence::url::Url;
 
 const URL: &str = "https://10.0.0.1:2379";
 const FAILED: [&str; 4] = [

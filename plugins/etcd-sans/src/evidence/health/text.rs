@@ -2,6 +2,7 @@
 
 use super::replies::{Alarm, AlarmKind, EndpointHealth, EndpointStatus, Replies, endpoint};
 use crate::evidence::member_id::MemberId;
+use crate::evidence::pasted::not_whole;
 
 /// The plain form of `endpoint status` has these cells, and no heading.
 const STATUS: [&str; 5] = ["ENDPOINT", "ID", "VERSION", "DB SIZE", "IS LEADER"];
@@ -66,15 +67,14 @@ pub fn parse(text: &str) -> Result<Replies, String> {
     let (mut replies, mut rows) = (Replies::default(), Vec::<Row>::new());
     let mut heading: Vec<&str> = Vec::new();
     let owned = |cells: &[&str]| cells.iter().map(|&cell| cell.to_owned()).collect();
-    for (at, text) in text.lines().map(str::trim).enumerate() {
-        let line = at + 1;
+    for (line, text) in text.lines().map(str::trim).enumerate() {
         if let Some(cells) = cells(text) {
             if is_heading(&cells) {
                 heading = cells;
             } else if cells.first() == Some(&"ID") {
                 heading.clear();
             } else if heading.is_empty() && starts_with_url(&cells) {
-                return Err(format!("the table of line {line} has no heading"));
+                return Err(format!("the table of line {} has no heading", line + 1));
             } else if heading.is_empty() || text.chars().all(|c| "|-:+ ".contains(c)) {
                 // A row of the member list, or a rule.
             } else if cells.len() != heading.len() {
@@ -107,10 +107,6 @@ pub fn parse(text: &str) -> Result<Replies, String> {
     }
     rows.iter().try_for_each(|row| row.add_to(&mut replies).ok_or_else(|| not_whole(row.line)))?;
     Ok(replies)
-}
-
-fn not_whole(line: usize) -> String {
-    format!("line {line} is not a whole row. It may be truncated or wrapped")
 }
 
 impl Row<'_> {

@@ -3,7 +3,7 @@
 mod row;
 mod talos;
 
-use row::{Row, not_whole};
+use row::Row;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -11,7 +11,7 @@ use triage_client::Sample;
 use triage_health::object::or_default;
 
 use crate::evidence::member_id::MemberId;
-use crate::evidence::pasted::plain;
+use crate::evidence::pasted::{not_whole, plain};
 use crate::evidence::url::Url;
 
 /// Every ordered pair is judged, and etcd advises seven members at most.

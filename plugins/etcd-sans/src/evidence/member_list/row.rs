@@ -9,8 +9,3 @@ pub struct Row {
     pub client_urls: Vec<String>,
     pub is_learner: bool,
 }
-
-/// `number` counts from 0.
-pub fn not_whole(number: usize) -> String {
-    format!("line {} is not a whole row. It may be truncated or wrapped", number + 1)
-}

@@ -1,8 +1,9 @@
 //! `talosctl etcd members`: columns that are padded with spaces, and one set of rows for each node
 //! that was asked.
 
-use super::row::{Row, not_whole};
+use super::row::Row;
 use crate::evidence::member_id::MemberId;
+use crate::evidence::pasted::not_whole;
 
 pub fn is_heading(line: &str) -> bool {
     let line = line.trim();
