@@ -35,8 +35,9 @@ pub fn of_operator<'a>(
 pub fn unexplained(rollout: &Rollout, context: &Context) -> Vec<Finding> {
     let (operand, open) = (rollout.operand, rollout.conditions(Standing::Unexplained));
     let mut findings = Vec::from_iter(of_operator(operand, rollout.operator, open, context));
-    findings
-        .extend(rollout.helpers_to_check(context).filter_map(|pod| of_pod(operand, pod, context)));
+    for pod in rollout.helpers_to_check(context) {
+        findings.extend(of_pod(operand, pod, context));
+    }
     findings
 }
 

@@ -8,7 +8,7 @@ use super::links;
 use super::words::{self, object};
 use crate::catalogue;
 use crate::model::blocker::{Cause, quote, revision_blockers};
-use crate::model::compare::path::{Path, leaf_names};
+use crate::model::compare::path::Path;
 use crate::model::fix::Fix;
 use crate::model::{Rollout, origin};
 
@@ -65,11 +65,10 @@ pub fn rejected(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
 }
 
 pub fn overrides(rollout: &Rollout, commands: &Commands) -> Option<Finding> {
-    let (operand, overrides) = (rollout.operand, &rollout.operator.spec.overrides);
-    if overrides.is_null() {
+    if rollout.operator.spec.overrides.is_null() {
         return None;
     }
-    let paths = leaf_names(overrides);
+    let (operand, paths) = (rollout.operand, rollout.override_paths());
     let message = if paths.is_empty() {
         "The overrides are empty, but they still block minor updates. Remove the field.".into()
     } else {

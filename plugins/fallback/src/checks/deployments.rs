@@ -4,6 +4,7 @@ use triage_health::{Finding, OPERATOR_DOWN};
 use triage_plugin::{Check, Context, Gap, Needed};
 
 use super::links;
+use crate::evidence::Evidence;
 use crate::model::Rollouts;
 use crate::needs;
 
@@ -18,19 +19,12 @@ pub static CHECK: Check<Rollouts<'static>> = Check {
 
 fn findings(rollouts: &Rollouts, context: &Context) -> Vec<Finding> {
     let effect = "No revision is made or rolled out.";
-    let mut findings = Vec::new();
-    for evidence in rollouts.evidence {
-        let Some(deployment) = evidence.deployment.first() else { continue };
-        let (subject, commands) = (links::subject(evidence.operand), &context.commands);
-        findings.extend(Finding::operator_down(
-            deployment,
-            subject,
-            effect,
-            context.now(),
-            commands,
-        ));
-    }
-    findings
+    let down = |evidence: &Evidence| {
+        let deployment = evidence.deployment.first()?;
+        let subject = links::subject(evidence.operand);
+        Finding::operator_down(deployment, subject, effect, context.now(), &context.commands)
+    };
+    rollouts.evidence.iter().filter_map(down).collect()
 }
 
 /// A Deployment is missed only where its operator's status is relied on.

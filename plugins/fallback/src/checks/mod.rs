@@ -19,17 +19,20 @@ use triage_plugin::{Checked, Checks, Skipped};
 
 use crate::model::Rollouts;
 
-pub static CHECKS: Checks<Rollouts<'static>> =
-    Checks(&[&operators::CHECK, &pods::CHECK, &revisions::CHECK, &deployments::CHECK]);
+#[rustfmt::skip]
+pub static CHECKS: Checks<Rollouts<'static>> = Checks(&[
+    &operators::CHECK,
+    &pods::CHECK,
+    &revisions::CHECK,
+    &deployments::CHECK,
+]);
 
 /// Puts what the checks gave into the order of the report.
 pub fn sort(checked: &mut Checked, rollouts: &Rollouts) {
     checked.findings.sort_by_key(|finding| order::place(finding, rollouts));
     // What was not read comes before what was read and tells too little.
-    let unread = unread(rollouts);
-    checked
-        .skipped
-        .sort_by_key(|gap| (!unread.contains(gap), gap.check != deployments::CHECK.name));
+    let (unread, deployments) = (unread(rollouts), deployments::CHECK.name);
+    checked.skipped.sort_by_key(|gap| (!unread.contains(gap), gap.check != deployments));
 }
 
 /// The operators and pods that were not read. The commands that run no checks list these too.

@@ -98,7 +98,8 @@ impl Evidence {
 
     /// Why a part of it could not be read.
     pub fn failed_read(&self) -> Option<&Missing> {
-        (self.operator.failed_read())
+        self.operator
+            .failed_read()
             .or(self.pods.failed_read())
             .or(self.revisions.extent.failed_read())
     }

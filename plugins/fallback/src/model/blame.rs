@@ -16,10 +16,8 @@ pub fn suspects(evidence: &Evidence, operator: &StaticPodOperator, blocker: &Blo
     if blocker.is_installer() {
         let tracer = Tracer::new(evidence.operand, operator, "", &[]);
         let injected = overrides.filter(|set| set.path.is_under(ERROR_INJECTION));
-        return Suspects {
-            all: injected.map(|set| tracer.setting(set)).collect(),
-            ..Suspects::default()
-        };
+        let all = injected.map(|set| tracer.setting(set)).collect();
+        return Suspects { all, ..Suspects::default() };
     }
     if !blocker.may_be_config() {
         return Suspects::default();

@@ -9,7 +9,7 @@ use crate::evidence::fallback_note;
 use crate::evidence::message::fallback_error;
 
 /// A revision's failure on a node.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Failure {
     /// The startup monitor's reason for a fallback, such as `NetworkError`; else the operator's.
@@ -33,10 +33,8 @@ impl Failure {
             reason: fallback_note(pod, "reason").map(str::to_owned),
             lines: lines(fallback_note(pod, "message").unwrap_or_default()),
             at: pod.metadata.creation_timestamp,
-            count: 0,
-            over: false,
             is_fallback: true,
-            is_installer: false,
+            ..Self::default()
         }
     }
 
@@ -47,9 +45,8 @@ impl Failure {
             lines: lines(container.map_or("", ContainerStatus::last_message)),
             at: container.and_then(|container| container.last_crash()?.1),
             count: count.try_into().unwrap_or(u32::MAX),
-            over: false,
-            is_fallback: false,
             is_installer: true,
+            ..Self::default()
         }
     }
 

@@ -40,7 +40,8 @@ pub fn objection<'a>(rollout: &'a Rollout, blocker: &'a Blocker) -> Option<Objec
     {
         return Some(Objection::MemberCutOff(&node.name));
     }
-    let may_hide_one = rollout.has_overrides() || rollout.evidence.revisions.are_unread();
+    let has_overrides = !rollout.override_paths().is_empty();
+    let may_hide_one = has_overrides || rollout.evidence.revisions.are_unread();
     if may_hide_one { suspects.unknown.as_ref().map(Objection::ConfigUnknown) } else { None }
 }
 

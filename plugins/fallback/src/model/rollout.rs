@@ -6,7 +6,7 @@ use triage_health::object::{Condition, Pod, StaticPodOperator};
 use triage_plugin::{Context, Model};
 
 use super::blocker::{Blocker, Cause};
-use super::compare::path::{Path, leaves};
+use super::compare::path::{Path, leaf_names};
 use super::health::Queue;
 use super::node::{Node, NodeState};
 use super::stall::BlockerSearch;
@@ -87,8 +87,8 @@ impl<'a> Rollout<'a> {
         if self.is_settled() { None } else { self.evidence.pods.failed_read() }
     }
 
-    pub fn has_overrides(&self) -> bool {
-        !leaves(&self.operator.spec.overrides).is_empty()
+    pub fn override_paths(&self) -> Vec<String> {
+        leaf_names(&self.operator.spec.overrides)
     }
 
     pub fn is_settled(&self) -> bool {
@@ -122,7 +122,7 @@ impl<'a> Rollout<'a> {
 
     /// The guards and other such pods of the nodes that have no finding. A guard is not ready while
     /// its node restarts the operand, and loose files do not tell for how long.
-    pub fn helpers_to_check(&self, context: &Context) -> impl Iterator<Item = &'a Pod> {
+    pub fn helpers_to_check(&self, context: &Context) -> Vec<&'a Pod> {
         let mut pods = Vec::from_iter(helpers(self.operand, self.evidence.pods.known()));
         for node in &self.nodes {
             let may_be_restarting =
@@ -131,7 +131,7 @@ impl<'a> Rollout<'a> {
                 pods.retain(|pod| !is_on(pod, &node.name));
             }
         }
-        pods.into_iter()
+        pods
     }
 }
 
@@ -177,6 +177,10 @@ impl<'a> Rollouts<'a> {
             }
         }
         rollouts
+    }
+
+    pub fn blocked(&self) -> impl Iterator<Item = &Rollout<'a>> {
+        self.known.iter().filter(|rollout| rollout.blocker.is_some())
     }
 
     /// Why the question has no whole answer. Users often hold one operator's files only, so an

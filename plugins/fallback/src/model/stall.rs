@@ -42,7 +42,7 @@ pub struct BlockerSearch<'a> {
 impl BlockerSearch<'_> {
     pub fn blocker(&self) -> Option<Blocker> {
         self.behind().next()?;
-        (self.node_down())
+        self.node_down()
             .or_else(|| self.recorded_failure())
             .or_else(|| self.pod_fault())
             .or_else(|| self.blocked())

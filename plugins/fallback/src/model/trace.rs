@@ -158,10 +158,14 @@ impl<'a> Tracer<'a> {
         let object = &change.object;
         let is_sidecars_config = change.key.as_deref() == Some("config.yaml");
         let (resource, named) = (origin::of_object(object), names_object(self.message, object));
-        (resource.is_some() || named || is_sidecars_config).then(|| Suspect {
-            path: object.to_owned(),
+        if resource.is_none() && !named && !is_sidecars_config {
+            return None;
+        }
+        let (path, resource) = (object.clone(), resource.map(str::to_owned));
+        Some(Suspect {
+            path,
             set_by: SetBy::Object,
-            resource: resource.map(str::to_owned),
+            resource,
             named,
             values: None,
             is_setting: false,

@@ -75,8 +75,8 @@ fn the_blocked<'a>(
         let next = Next::advice("Bring the node back, or remove it from the cluster.");
         return Err(Refusal::new(node_down(blockers[0])).suggest([next]));
     }
-    let blocked = rollouts.known.iter().filter(|rollout| rollout.blocker.is_some());
-    Ok(at_most_one(blocked, "several operands are failing")?.zip(blockers.first().copied()))
+    let blocked = at_most_one(rollouts.blocked(), "several operands are failing")?;
+    Ok(blocked.zip(blockers.first().copied()))
 }
 
 fn nothing_is_failing(rollouts: &Rollouts) -> Action {

@@ -98,7 +98,7 @@ fn next_steps(
             fixes.map(|fix| next_step(rollout.operand, fix, commands)).collect()
         }
         NoRevert::ConfigUnknown(_) | NoRevert::NoSuchOverride(_) | NoRevert::AllFlags(_) => {
-            let paths = leaf_names(&rollout.operator.spec.overrides).join(", ");
+            let paths = rollout.override_paths().join(", ");
             if paths.is_empty() {
                 return Vec::new();
             }

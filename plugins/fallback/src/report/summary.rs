@@ -1,4 +1,4 @@
-//! The first line: the problems by their headlines, then what is unknown, and only then what is well.
+//! The first line: the problems by their headlines, then what is unknown, and then what is well.
 
 use triage_health::{Finding, Severity, Subject};
 use triage_text as text;
@@ -32,15 +32,14 @@ pub fn of(rollouts: &Rollouts, findings: &[Finding]) -> String {
 /// Each problem once. A blocked rollout is always named, and with its suspect.
 fn problems(rollouts: &Rollouts, findings: &[Finding]) -> Vec<String> {
     let (mut sentences, mut faults) = (Vec::new(), Vec::new());
-    let mut blocked =
-        Vec::from_iter(rollouts.known.iter().filter(|rollout| rollout.blocker.is_some()));
+    let mut blocked = Vec::from_iter(rollouts.blocked());
     for finding in findings.iter().filter(|finding| is_problem(finding)) {
         let Some(title) = &finding.links.headline else { continue };
         let sentence = format!("{title}.");
         if let Some(at) = blocked.iter().position(|rollout| headline(rollout) == sentence) {
             sentences.push(sentence);
             sentences.extend(blame(blocked.remove(at)));
-        } else if let Some(sentence) = by_its_cause(sentence, finding, rollouts, findings)
+        } else if let Some(sentence) = fault(finding, rollouts, findings)
             && !sentences.contains(&sentence)
         {
             sentences.push(sentence.clone());
@@ -61,28 +60,22 @@ fn is_problem(finding: &Finding) -> bool {
 }
 
 /// The pods of one operand or node that is down are one problem. `None` if another tells of it.
-fn by_its_cause(
-    sentence: String,
-    finding: &Finding,
-    rollouts: &Rollouts,
-    findings: &[Finding],
-) -> Option<String> {
-    if finding.code != POD_UNHEALTHY.name {
-        return Some(sentence);
-    }
+fn fault(finding: &Finding, rollouts: &Rollouts, findings: &[Finding]) -> Option<String> {
     let links = &finding.links;
-    if findings
-        .iter()
-        .any(|other| other.code == OPERAND_DOWN.name && other.links.subject == links.subject)
-    {
-        return None;
+    if finding.code == POD_UNHEALTHY.name {
+        let mut all_down = findings.iter().filter(|other| other.code == OPERAND_DOWN.name);
+        if all_down.any(|down| down.links.subject == links.subject) {
+            return None;
+        }
+        if let [Subject::Node(name)] = &links.causes[..] {
+            let mut blocking = rollouts.known.iter().filter_map(Rollout::blocking_node);
+            if blocking.any(|node| node.node_down && node.name == *name) {
+                return None;
+            }
+            return Some(format!("Node {name} is not ready, so its static pods may be down."));
+        }
     }
-    let [Subject::Node(name)] = &links.causes[..] else { return Some(sentence) };
-    let mut blocking = rollouts.known.iter().filter_map(Rollout::blocking_node);
-    if blocking.any(|node| node.node_down && node.name == *name) {
-        return None;
-    }
-    Some(format!("Node {name} is not ready, so its static pods may be down."))
+    Some(format!("{}.", links.headline.as_ref()?))
 }
 
 fn blame(rollout: &Rollout) -> Option<String> {
