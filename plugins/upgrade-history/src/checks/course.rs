@@ -180,8 +180,11 @@ fn deepen(chain: Chain, faults: &[&OperatorFault], cluster: &Cluster, context: &
     let Some((node, (why, _))) = nodes.find_map(|node| Some((node, node.unavailable()?))) else {
         return chain;
     };
+    let mut explained = faults.to_vec();
+    explained.retain(|fault| fault.nodes.contains(&node.name));
+    let effect = unhealthy(&explained, cluster);
     Chain {
-        cause: format!("{} {}, so {}", node.name, causes::unavailable(why), chain.cause),
+        cause: format!("{} {}, so {effect}", node.name, causes::unavailable(why)),
         next: advice::describe_object(&format!("node/{}", node.name), &context.commands),
         subjects: chain.subjects.into_iter().chain([Subject::Node(node.name.clone())]).collect(),
         ..chain
