@@ -1,5 +1,7 @@
 //! `approve --watch` against a real API server and signer.
 
+use std::time::Duration;
+
 use harness::ControlPlane;
 
 use crate::scene::{CSRS, Scene, csr, next_second, plugin, request};
@@ -120,9 +122,10 @@ fn a_node_that_needs_no_serving_certificate_is_done_once_it_reports() {
     let token = scene.api.as_user("system:bootstrap:abcdef", &["system:bootstrappers"]);
     token.create(&csr("csr-n0", &request("n0", &[]), true));
     let watch = plugin(&plane).args(WATCH).arg("--allow=unproven");
-    // In place of the minute that the watch gives a node to ask for a serving certificate.
-    let running = watch.env("CLUSTER_TRIAGE_TEST_QUIET", "1s").spawn();
+    let running = watch.spawn();
     scene.await_certificate("csr-n0");
     scene.node("n0", "10.0.0.5");
-    running.wait().assert_code(0).assert_stdout("1 of 1 node done");
+    // The watch gives the node a minute to ask for a serving certificate.
+    let limit = Duration::from_secs(60) + harness::PATIENCE;
+    running.wait_within(limit).assert_code(0).assert_stdout("1 of 1 node done");
 }

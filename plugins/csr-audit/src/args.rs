@@ -160,7 +160,10 @@ pub fn parse_off_for(text: &str) -> Result<Duration, String> {
         let days = i64::from(span.get_years()) * 365 + i64::from(span.get_months()) * 30;
         let rest = span.years(0).months(0).to_duration(jiff::SpanRelativeTo::days_are_24_hours());
         let total = rest.ok()?.checked_add(jiff::SignedDuration::from_secs(days * DAY))?;
-        Duration::try_from(total).ok().filter(|_| total.as_secs() <= 100 * 365 * DAY)
+        if total.as_secs() > 100 * 365 * DAY {
+            return None;
+        }
+        Duration::try_from(total).ok()
     };
     (text.parse().ok().and_then(duration)).ok_or_else(|| {
         "expected a duration with its unit, of up to 100 years, such as 12h, 21d or 6w".to_owned()
@@ -221,7 +224,7 @@ mod tests {
 
     #[test]
     fn a_shutdown_may_last_days_or_years() {
-        let hours = |text| parse_off_for(text).map(|it| it.as_secs() / 3600).ok();
+        let hours = |text| parse_off_for(text).map(|span| span.as_secs() / 3600).ok();
         let read = ["120m", "21d", "1d12h", "6w", "400d", "2y", "3mo", "0s"].map(hours);
         assert_eq!(read, [2, 504, 36, 1008, 9600, 17520, 2160, 0].map(Some));
         // A bare number could mean days or seconds.

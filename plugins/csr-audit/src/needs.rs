@@ -1,15 +1,15 @@
 //! What is read. The checks list these, and the read roles are made from them.
 
 use triage_client::kind::{self, Kind};
-use triage_client::{Document, Need, Objects, Query, Texts, Whole};
+use triage_client::{Document, Need, Objects, Query, Right, Texts, Whole};
 use triage_health::object::{ClusterVersion, ConfigMap, Deployment, Infrastructure, Node};
 
 use crate::evidence::csr::Csr;
-use crate::evidence::expiry::{self, IssuedCsr, Kubelet, Pool};
+use crate::evidence::expiry::{self, IssuedCsr, Pool};
 use crate::evidence::inventory;
 use crate::evidence::metrics::{EXPOSITION, QUERY_RESULT, Samples};
 use crate::evidence::objects::{
-    EGRESS_IP, Egress, HOST_SUBNET, Ingress, Lease, Machine, Network, SERVICE, SERVICE_CIDR,
+    EGRESS_IP, Egress, HOST_SUBNET, Ingress, Lease, Machine, Network, ROUTE, SERVICE, SERVICE_CIDR,
     Service, ServiceCidr,
 };
 
@@ -45,12 +45,24 @@ pub static EGRESS_IPS: Objects<Egress> = Objects::new(|| Query::list(&EGRESS_IP)
 pub static HOST_SUBNETS: Objects<Egress> = Objects::new(|| Query::list(&HOST_SUBNET));
 pub static GAUGE_PAGES: Texts<Samples> = Texts::new(&EXPOSITION);
 pub static GAUGE_RESULTS: Texts<Document> = Texts::new(&QUERY_RESULT);
+/// These two are read only if the cluster turns out to have a machine approver.
+pub static MONITORING_ROUTE: Right = Right::new(&["get"], &ROUTE)
+    .in_namespace("openshift-monitoring")
+    .named(&["thanos-querier"])
+    .because("To find the monitoring, which has the gauge.");
+pub static INGRESS_CA: Right = Right::new(&["get"], &kind::CONFIG_MAP)
+    .in_namespace("openshift-config-managed")
+    .named(&["default-ingress-cert"])
+    .because("To verify the monitoring's route.");
 pub static INVENTORY: Texts<Document> = Texts::new(&inventory::INVENTORY);
 /// A write sends a CSR back whole.
 pub static WHOLE_CSRS: Objects<Whole<Csr>> = Objects::whole(csrs);
 
 pub static ISSUED_CSRS: Objects<IssuedCsr> = Objects::new(|| Query::list(&kind::CSR));
-pub static KUBELETS: Objects<Kubelet> = Objects::new(|| Query::list(&kind::NODE));
+pub static KUBELETS: Objects<Node> = Objects::new(|| {
+    let used = &["/metadata", "/status/addresses", "/status/conditions", "/status/daemonEndpoints"];
+    Query::list(&kind::NODE).fields(used)
+});
 pub static SIGNER_BUNDLE: Objects<ConfigMap> =
     Objects::new(|| bundle("csr-controller-ca", "openshift-config-managed"));
 pub static OPERATOR_SIGNER_BUNDLE: Objects<ConfigMap> =
@@ -61,38 +73,8 @@ pub static LIMIT_BUNDLE: Objects<ConfigMap> = Objects::new(|| {
 pub static POOLS: Objects<Pool> = Objects::new(|| Query::list(&kind::MACHINE_CONFIG_POOL));
 pub static SERVED: Texts<Document> = Texts::new(&expiry::SERVED);
 
-pub static OF_AUDIT: &[&dyn Need] = &[
-    &NODES,
-    &NODE_LEASES,
-    &MACHINES,
-    &CLUSTER_API_MACHINES,
-    &VERSION,
-    &INFRASTRUCTURE,
-    &NETWORK,
-    &INGRESS,
-    &API_SERVICE,
-    &SERVICE_CIDRS,
-    &APPROVER_CONFIG,
-    &APPROVER_LEASE,
-    &APPROVER_DEPLOYMENT,
-    &SIGNER_LEASE,
-    &EGRESS_IPS,
-    &HOST_SUBNETS,
-    &GAUGE_PAGES,
-    &GAUGE_RESULTS,
-    &INVENTORY,
-];
-pub static OF_EXPIRY: &[&dyn Need] = &[
-    &ISSUED_CSRS,
-    &KUBELETS,
-    &SIGNER_BUNDLE,
-    &OPERATOR_SIGNER_BUNDLE,
-    &LIMIT_BUNDLE,
-    &POOLS,
-    &SERVED,
-    &VERSION,
-    &INFRASTRUCTURE,
-];
+/// These explain or prove a verdict, and no check is skipped without them.
+pub static OUTSIDE_CHECKS: &[&dyn Need] = &[&EGRESS_IPS, &HOST_SUBNETS, &INVENTORY];
 
 fn csrs() -> Query {
     Query::list(&kind::CSR).main()

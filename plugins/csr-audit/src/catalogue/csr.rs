@@ -50,6 +50,10 @@ impl CsrState {
 }
 
 impl KubeletCert {
+    pub fn of_signer(signer: &str) -> Option<Self> {
+        [Self::Client, Self::Serving].into_iter().find(|cert| cert.signer() == signer)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Client => "client",

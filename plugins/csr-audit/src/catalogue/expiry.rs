@@ -1,11 +1,6 @@
-//! The findings and checks of `expiry`.
+//! The findings of `expiry`.
 
 use triage_health::{Code, Severity};
-
-use super::Check;
-
-pub const EXPIRY_CODES: [&Code; 3] =
-    [&RESTART_NEEDS_APPROVAL, &RESTART_MAY_NEED_APPROVAL, &SHUTDOWN_TOO_LONG];
 
 pub const RESTART_NEEDS_APPROVAL: Code = Code {
     name: "restart-needs-approval",
@@ -38,21 +33,4 @@ pub const SHUTDOWN_TOO_LONG: Code = Code {
         kube-apiserver-to-kubelet-signer expires. That is at most one year away.",
     action: "Back up etcd, and start the cluster before that date, so that it renews its \
         certificates. After that date, approving CSRs may not be enough.",
-};
-
-pub static CLIENT_EXPIRY: Check = Check {
-    name: "client-expiry",
-    summary: "expiry: when each node's client certificate expires",
-    ..Check::EMPTY
-};
-pub static SERVING_EXPIRY: Check = Check {
-    name: "serving-expiry",
-    summary: "expiry: when each node's serving certificate expires",
-    ..Check::EMPTY
-};
-pub static SHUTDOWN_LIMIT: Check = Check {
-    name: "shutdown-limit",
-    summary: "expiry: OpenShift's limit for a graceful shutdown",
-    blind_spots: Some(&[&SHUTDOWN_TOO_LONG]),
-    ..Check::EMPTY
 };

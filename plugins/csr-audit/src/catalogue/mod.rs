@@ -1,4 +1,4 @@
-//! The findings and checks, as `explain`, `--ignore` and `--require` know them.
+//! The findings, as `explain` and `--ignore` know them.
 
 mod csr;
 mod expiry;
@@ -8,44 +8,8 @@ pub use csr::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER, Verdict};
 pub use expiry::*;
 pub use nodes::*;
 use triage_health::{Code, NO_READY_WORKER, Severity, UNEXPLAINED_CONDITION};
-use triage_plugin::Spec;
 
-pub type Check = triage_plugin::Check<()>;
-
-pub static SPEC: Spec = Spec {
-    name: "csr-audit",
-    about: "Show why each certificate signing request (CSR) is pending, and approve only the \
-        safe ones",
-    examples: &[
-        ("See which nodes wait for a certificate, and why", ""),
-        ("Do the same from a must-gather", "-f must-gather.tar.gz"),
-        ("Show one CSR in full", "csr-8x2kq"),
-        ("Approve the CSRs that match a Machine", "approve"),
-        ("Bring back nodes whose certificates expired", "approve --allow plausible --watch"),
-        ("Let nodes without Machines join", "approve --expect nodes.csv --watch"),
-        ("Go on after a waiting kubelet was restarted", "approve --resolve-contests"),
-        ("Delete old CSRs, so that OpenShift's machine approver works again", "prune"),
-        ("See whether the cluster comes back after three weeks off", "expiry --off-for 21d"),
-    ],
-    formats: &["name", "prometheus"],
-    codes: CODES,
-    checks: &[&triage_plugin::Checks(&[
-        &REQUESTS,
-        &NODES,
-        &MACHINES,
-        &LEASES,
-        &RESERVED_NAMES,
-        &SIGNER,
-        &APPROVER,
-        &GAUGE,
-        &CLIENT_EXPIRY,
-        &SERVING_EXPIRY,
-        &SHUTDOWN_LIMIT,
-    ])],
-    other_reads: &[],
-    about_roles: "",
-};
-
+/// In the order of `explain`. A code that a check declares need not be here.
 pub const CODES: &[&Code] = &[
     &SIGNER_DOWN,
     &APPROVER_HALTED,
@@ -205,57 +169,4 @@ pub const PENDING_METRIC_STALE: Code = Code {
         deleted, get old or are approved by hand.",
     action: "Trust the count of CSRs. The gauge becomes correct when the machine approver \
         handles its next CSR, or restarts. For alerts, use the gauges of `-o prometheus`.",
-};
-
-pub static REQUESTS: Check = Check {
-    name: "requests",
-    summary: "All CSRs were read",
-    blind_spots: Some(CODES),
-    ..Check::EMPTY
-};
-pub static NODES: Check = Check {
-    name: "nodes",
-    summary: "CSRs are compared with the Nodes",
-    blind_spots: Some(&[
-        &NODE_SILENT,
-        &NO_READY_WORKER,
-        &NODE_MISSING,
-        &CSR_SUSPICIOUS,
-        &UNEXPLAINED_CONDITION,
-    ]),
-    ..Check::EMPTY
-};
-pub static MACHINES: Check = Check {
-    name: "machines",
-    summary: "CSRs are compared with the Machines",
-    blind_spots: Some(&[&MACHINE_FAILED, &NODE_MISSING]),
-    ..Check::EMPTY
-};
-pub static LEASES: Check = Check {
-    name: "leases",
-    summary: "Leases show which nodes have stopped reporting",
-    ..Check::EMPTY
-};
-pub static RESERVED_NAMES: Check = Check {
-    name: "reserved-names",
-    summary: "No CSR has a name or address of the API server, the ingress or a Service",
-    ..Check::EMPTY
-};
-pub static SIGNER: Check = Check {
-    name: "signer",
-    summary: "kube-controller-manager, which signs the CSRs, is running",
-    blind_spots: Some(&[&SIGNER_DOWN]),
-    ..Check::EMPTY
-};
-pub static APPROVER: Check = Check {
-    name: "approver",
-    summary: "What OpenShift's machine approver does with each CSR, and whether it has stopped",
-    blind_spots: Some(&[&APPROVER_DOWN, &APPROVER_HALTED]),
-    ..Check::EMPTY
-};
-pub static GAUGE: Check = Check {
-    name: "gauge",
-    summary: "The machine approver's gauge is compared with the CSRs",
-    blind_spots: Some(&[&PENDING_METRIC_STALE]),
-    ..Check::EMPTY
 };

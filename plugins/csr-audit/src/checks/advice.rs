@@ -82,9 +82,10 @@ impl<'a> Suggestions<'a> {
     }
 
     pub fn signer_pods(&self) -> Next {
-        let place: &[&str] = match self.is_openshift {
-            true => &["openshift-kube-controller-manager"],
-            false => &["kube-system", "-l", "component=kube-controller-manager"],
+        let place: &[&str] = if self.is_openshift {
+            &["openshift-kube-controller-manager"]
+        } else {
+            &["kube-system", "-l", "component=kube-controller-manager"]
         };
         Next::command(self.commands.client(["get", "pods", "-n"].iter().chain(place)))
     }
@@ -102,20 +103,22 @@ impl<'a> Suggestions<'a> {
                 self.commands.name()
             )),
             Fix::Approve { allow, resolves_contest } => {
-                let proof = match allow {
-                    Allow::Proven => None,
-                    Allow::Plausible => Some("--allow=plausible"),
-                    Allow::Unproven => Some("--expect=FILE"),
-                };
-                let more = [
-                    proof,
-                    resolves_contest.then_some("--resolve-contests"),
-                    watches.then_some("--watch"),
-                ];
-                let flags = Vec::from_iter(scope.iter().copied().chain(more.into_iter().flatten()));
+                let mut flags = scope.to_vec();
                 match allow {
-                    Allow::Unproven => self.approve_template(&flags),
-                    _ => self.approve(&flags),
+                    Allow::Proven => {}
+                    Allow::Plausible => flags.push("--allow=plausible"),
+                    Allow::Unproven => flags.push("--expect=FILE"),
+                }
+                if resolves_contest {
+                    flags.push("--resolve-contests");
+                }
+                if watches {
+                    flags.push("--watch");
+                }
+                if allow == Allow::Unproven {
+                    self.approve_template(&flags)
+                } else {
+                    self.approve(&flags)
                 }
             }
         }
@@ -123,21 +126,20 @@ impl<'a> Suggestions<'a> {
 
     /// One command for each approval that several of these CSRs need.
     pub fn for_nodes(&self, cases: &[&Case]) -> BTreeMap<Fix, Next> {
-        let mut by_fix: BTreeMap<Fix, (Vec<&str>, bool)> = BTreeMap::new();
-        for case in cases {
-            if let (Some(fix @ Fix::Approve { .. }), Some(node)) = (Fix::of(case), case.csr.node())
-            {
-                let (nodes, watches) = by_fix.entry(fix).or_default();
-                nodes.push(node);
-                *watches |= case.csr.is_bootstrap();
+        let mut by_fix: BTreeMap<Fix, Vec<&Case>> = BTreeMap::new();
+        for case in cases.iter().filter(|case| case.csr.node().is_some()) {
+            if let Some(fix @ Fix::Approve { .. }) = Fix::of(case) {
+                by_fix.entry(fix).or_default().push(case);
             }
         }
-        by_fix.retain(|_, (nodes, _)| nodes.len() > 1);
-        let command = |(fix, (nodes, watches)): (Fix, (Vec<&str>, bool))| {
+        let mut commands = BTreeMap::new();
+        for (fix, cases) in by_fix.into_iter().filter(|(_, cases)| cases.len() > 1) {
+            let nodes: Vec<&str> = cases.iter().map(|case| case.node()).collect();
             let named = (nodes.len() <= NODES_NAMED).then(|| format!("--node={}", nodes.join(",")));
-            (fix, self.fix(fix, named.as_deref().as_slice(), watches))
-        };
-        by_fix.into_iter().map(command).collect()
+            let watches = cases.iter().any(|case| case.csr.is_bootstrap());
+            commands.insert(fix, self.fix(fix, named.as_deref().as_slice(), watches));
+        }
+        commands
     }
 
     /// The next step for this CSR's node, and what to know before taking it.
@@ -179,22 +181,22 @@ pub fn approvals(
     nodes: &[String],
     suggest: &Suggestions,
 ) -> Vec<(Verdict, Next)> {
-    let ready = |case: &&Case| match Fix::of(case).filter(|_| case.is_current())? {
-        Fix::Approve { allow, resolves_contest: false } if allow < Allow::Unproven => Some(allow),
-        _ => None,
-    };
-    let ready: Vec<Allow> = shown.iter().filter_map(ready).collect();
-    let is_said = ready.len() == 1 && findings.iter().any(|it| it.code == CSR_WAITING.name);
+    let mut ready = Vec::new();
+    for case in shown.iter().filter(|case| case.is_current()) {
+        if let Some(Fix::Approve { allow, resolves_contest: false }) = Fix::of(case)
+            && allow < Allow::Unproven
+        {
+            ready.push(allow);
+        }
+    }
+    let is_said =
+        ready.len() == 1 && findings.iter().any(|finding| finding.code == CSR_WAITING.name);
     if is_said || !suggest.can_approve() {
         return Vec::new();
     }
     let nodes: Vec<String> = nodes.iter().map(|node| format!("--node={node}")).collect();
     let scope = Vec::from_iter(nodes.iter().map(String::as_str));
-    let approval = |allow: Allow| {
-        (
-            allow.verdict(),
-            suggest.fix(Fix::Approve { allow, resolves_contest: false }, &scope, false),
-        )
-    };
+    let approval =
+        |allow: Allow| (allow.verdict(), suggest.fix(Fix::approve(allow), &scope, false));
     BTreeSet::from_iter(ready).into_iter().map(approval).collect()
 }

@@ -2,71 +2,80 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jiff::Timestamp;
 use triage_health::{Finding, Subject, UNEXPLAINED_CONDITION};
 use triage_plugin::Context;
 use triage_text::{count, some_of, time};
 
 use super::advice::Suggestions;
+use super::scope::{Scope, of_csr};
 use super::words;
 use crate::catalogue::{COMPONENT_CSR_WAITING, CsrState};
+use crate::evidence::csr::Csr;
 use crate::model::component::Component;
 use crate::model::controller::OVERDUE_AFTER;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case, denial};
 
-pub fn findings(
-    audit: &Audit,
-    shown: &[&Case],
-    suggest: &Suggestions,
-    context: &Context,
-) -> Vec<Finding> {
-    fn series<'a>(case: &Case<'a>) -> (&'a str, &'a str) {
-        (
-            &case.csr.signer,
-            case.csr.request.as_ref().map_or(&case.csr.requester, |it| &it.common_name),
-        )
-    }
+pub fn findings(Scope { audit, shown, suggest, .. }: &Scope, context: &Context) -> Vec<Finding> {
+    let others = || audit.evidence.csrs.known().iter().filter(|csr| csr.kubelet_cert().is_none());
     // Only the newest CSR for an identity matters, and an issued one settles the older ones.
-    let rank = |case: &Case| (case.csr.created(), case.csr.state == CsrState::Issued);
-    let (mut newest, mut issued) = (HashMap::new(), HashMap::new());
-    for case in audit.cases.iter().filter(|case| case.csr.kubelet_cert().is_none()) {
-        let all = [Some(&mut newest), (case.csr.state == CsrState::Issued).then_some(&mut issued)];
-        for ranks in all.into_iter().flatten() {
-            let best = ranks.entry(series(case)).or_insert(rank(case));
-            *best = rank(case).max(*best);
-        }
-    }
+    let newest = newest_by_identity(others());
+    let issued = newest_by_identity(others().filter(|csr| csr.state == CsrState::Issued));
     let mut waiting: BTreeMap<Component, Vec<&Case>> = BTreeMap::new();
     let mut findings = Vec::new();
     for &case in shown {
         let csr = case.csr;
-        if csr.conditions.iter().any(|condition| condition.is_bad()) {
-            let finding = Finding::unexplained(&csr.object(), &csr.conditions, context.now());
-            findings.extend(
-                finding.map(|it| super::of_csr(it, case).suggest(suggest.show(csr.name()))),
-            );
+        if csr.conditions.iter().any(|condition| condition.is_bad())
+            && let Some(finding) =
+                Finding::unexplained(&csr.object(), &csr.conditions, context.now())
+        {
+            findings.push(of_csr(finding, case).suggest(suggest.show(csr.name())));
         }
         let Cause::Component(component) = case.judgement.cause else { continue };
+        if issued.get(&identity(csr)) > Some(&recency(csr)) {
+            continue;
+        }
         let is_overdue = csr.age(audit.read_at).is_some_and(|age| age >= OVERDUE_AFTER);
+        let is_newest = newest.get(&identity(csr)) == Some(&recency(csr));
         match csr.state {
-            _ if issued.get(&series(case)) > Some(&rank(case)) => {}
             CsrState::Pending | CsrState::Approved
                 if is_overdue && component.operator().is_some() =>
             {
                 waiting.entry(component).or_default().push(case);
             }
-            CsrState::Denied | CsrState::Failed
-                if newest.get(&series(case)) == Some(&rank(case)) && !denial::is_by_hand(csr) =>
-            {
+            CsrState::Denied | CsrState::Failed if is_newest && !denial::is_by_hand(csr) => {
                 findings.push(refused(case, component, suggest));
             }
             _ => {}
         }
     }
-    findings.extend(
-        waiting.into_iter().map(|(it, cases)| component_waiting(audit, it, &cases, suggest)),
-    );
+    for (component, cases) in waiting {
+        findings.push(component_waiting(audit, component, &cases, suggest));
+    }
     findings
+}
+
+/// Its signer, and whom it asks for.
+type Identity<'a> = (&'a str, &'a str);
+/// Within one second, an issued CSR counts as the newer.
+type Recency = (Option<Timestamp>, bool);
+
+fn identity(csr: &Csr) -> Identity<'_> {
+    (&csr.signer, csr.request.as_ref().map_or(&csr.requester, |request| &request.common_name))
+}
+
+fn recency(csr: &Csr) -> Recency {
+    (csr.created(), csr.state == CsrState::Issued)
+}
+
+fn newest_by_identity<'a>(csrs: impl Iterator<Item = &'a Csr>) -> HashMap<Identity<'a>, Recency> {
+    let mut newest = HashMap::new();
+    for csr in csrs {
+        let best = newest.entry(identity(csr)).or_insert(recency(csr));
+        *best = recency(csr).max(*best);
+    }
+    newest
 }
 
 fn refused(case: &Case, component: Component, suggest: &Suggestions) -> Finding {
@@ -79,7 +88,7 @@ fn refused(case: &Case, component: Component, suggest: &Suggestions) -> Finding 
         .evidence([format!("created by {}", csr.requester)])
         .suggest(suggest.show(csr.name()));
     finding.links.headline = Some(headline);
-    finding.links.subject = component.operator().map(|it| Subject::Operator(it.to_owned()));
+    finding.links.subject = component.operator().map(|name| Subject::Operator(name.to_owned()));
     finding
 }
 

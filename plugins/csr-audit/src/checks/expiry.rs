@@ -1,17 +1,18 @@
-//! The findings and skipped checks of `expiry`.
+//! The checks of `expiry`.
 
 use triage_client::Answer;
-use triage_health::{Commands, Finding, Next, Objection, Subject};
-use triage_plugin::Skipped;
+use triage_health::{Code, Commands, Finding, Next, Objection, Subject};
+use triage_plugin::{Check, CheckList, Checks, Context, Gap, Model, Needed};
 use triage_text::{some_of, time};
 
+use super::{nodes, requests};
 use crate::catalogue::{
-    CLIENT_EXPIRY, NODES, REQUESTS, RESTART_MAY_NEED_APPROVAL, RESTART_NEEDS_APPROVAL,
-    SERVING_EXPIRY, SHUTDOWN_LIMIT, SHUTDOWN_TOO_LONG,
+    CODES, RESTART_MAY_NEED_APPROVAL, RESTART_NEEDS_APPROVAL, SHUTDOWN_TOO_LONG,
 };
 use crate::evidence::expiry::ExpiryEvidence;
 use crate::model::expiry::signers::LIMIT_SIGNER;
-use crate::model::expiry::{Forecast, NodeExpiry, Restart};
+use crate::model::expiry::{Forecast, Restart};
+use crate::needs;
 
 const NAMED: usize = 3;
 const NO_DATE: &str = "no issued CSR or signer shows its date. From a cluster, try `kubectl csr-audit expiry --probe`";
@@ -21,118 +22,152 @@ pub fn after_restart(commands: &Commands) -> String {
     commands.plugin(["approve", "--allow=plausible", "--watch"])
 }
 
-pub fn findings(
-    forecast: &Forecast,
-    evidence: &ExpiryEvidence,
-    commands: &Commands,
-) -> Vec<Finding> {
-    // Where the CSRs cannot be read, the command needs another login or the cluster itself.
-    let next = if evidence.csrs.missing().is_none() { Next::write } else { Next::template };
-    restart(forecast, next(after_restart(commands)))
-        .into_iter()
-        .chain(graceful_limit(forecast))
-        .map(|finding| finding.only_objecting_to(Objection::Shutdown))
-        .collect()
+/// What the checks of `expiry` look at.
+pub struct Shutdown<'a> {
+    pub forecast: &'a Forecast,
+    pub evidence: &'a ExpiryEvidence,
 }
 
-fn restart(forecast: &Forecast, next: Next) -> Option<Finding> {
+impl Model for Shutdown<'static> {
+    type Of<'a> = Shutdown<'a>;
+}
+
+pub static CHECKS: Checks<Shutdown> =
+    Checks(&[&REQUESTS, &NODES, &CLIENT_EXPIRY, &SERVING_EXPIRY, &SHUTDOWN_LIMIT]);
+
+static REQUESTS: Check<Shutdown> = Check {
+    name: requests::CHECK.name,
+    blind_spots: Some(CODES),
+    needs: &[Needed::<Shutdown>::When(&[&needs::ISSUED_CSRS], |_, _| false)],
+    ..Check::EMPTY
+};
+static NODES: Check<Shutdown> = Check {
+    name: nodes::CHECK.name,
+    needs: &[Needed::<Shutdown>::When(&[&needs::KUBELETS], |_, _| true)],
+    ..Check::EMPTY
+};
+static CLIENT_EXPIRY: Check<Shutdown> = Check {
+    name: "client-expiry",
+    summary: "expiry: when each node's client certificate expires",
+    codes: &[&RESTART_NEEDS_APPROVAL, &RESTART_MAY_NEED_APPROVAL],
+    blind_spots: Some(&[]),
+    needs: &[Needed::<Shutdown>::Judged(
+        &[&needs::SIGNER_BUNDLE, &needs::OPERATOR_SIGNER_BUNDLE, &needs::POOLS],
+        |shutdown, _| Vec::from_iter(why_unknown(shutdown).map(Gap::new)),
+    )],
+    findings: restart,
+    ..Check::EMPTY
+};
+static SERVING_EXPIRY: Check<Shutdown> = Check {
+    name: "serving-expiry",
+    summary: "expiry: when each node's serving certificate expires",
+    needs: &[Needed::<Shutdown>::Judged(&[&needs::SERVED], serving_gaps)],
+    ..Check::EMPTY
+};
+static SHUTDOWN_LIMIT: Check<Shutdown> = Check {
+    name: "shutdown-limit",
+    summary: "expiry: OpenShift's limit for a graceful shutdown",
+    codes: &[&SHUTDOWN_TOO_LONG],
+    needs: &[Needed::<Shutdown>::Judged(
+        &[&needs::LIMIT_BUNDLE, &needs::VERSION, &needs::INFRASTRUCTURE],
+        limit_gaps,
+    )],
+    findings: graceful_limit,
+    ..Check::EMPTY
+};
+
+pub fn reports(code: &Code) -> bool {
+    CHECKS.outlines().iter().any(|check| code.is_among(&check.codes))
+}
+
+fn restart(Shutdown { forecast, evidence }: &Shutdown, context: &Context) -> Vec<Finding> {
     let (code, verb) = match forecast.restart {
         Restart::NeedsApproval => (&RESTART_NEEDS_APPROVAL, "will"),
         Restart::Depends => (&RESTART_MAY_NEED_APPROVAL, "may"),
-        Restart::Unattended | Restart::Unknown => return None,
+        Restart::Unattended | Restart::Unknown => return Vec::new(),
     };
-    let at = time(forecast.restart_at);
-    let message = format!(
-        "Node certificates {verb} have expired by {at}. Such a node does not work until its new \
-         CSRs are approved."
-    );
-    let nodes = forecast.nodes_with(forecast.restart);
-    let login = match forecast.is_openshift {
-        true => {
-            "logging in may not work then. Keep an admin's kubeconfig, or SSH access to a \
-             control-plane host"
-        }
-        false => {
-            "a kubelet can ask for a new client certificate only with a valid bootstrap \
-             kubeconfig. Without one, the node must join again"
-        }
+    let headline =
+        format!("Node certificates {verb} have expired by {}", time(forecast.restart_at));
+    let message = format!("{headline}. Such a node does not work until its new CSRs are approved.");
+    let (mut lines, waiting, nodes) = (Vec::new(), &forecast.waiting, forecast.worst_nodes());
+    if !waiting.is_empty() {
+        lines.push(format!("CSRs of {} already wait for approval", some_of(waiting, NAMED)));
+    }
+    if !nodes.is_empty() {
+        lines.push(format!("this applies to {}", some_of(&nodes, NAMED)));
+    }
+    let login = if forecast.is_openshift {
+        "logging in may not work then. Keep an admin's kubeconfig, or SSH access to a \
+         control-plane host"
+    } else {
+        "a kubelet can ask for a new client certificate only with a valid bootstrap \
+         kubeconfig. Without one, the node must join again"
     };
-    let waiting = &forecast.waiting;
-    let evidence = [
-        (!waiting.is_empty())
-            .then(|| format!("CSRs of {} already wait for approval", some_of(waiting, NAMED))),
-        (!nodes.is_empty()).then(|| format!("this applies to {}", some_of(&nodes, NAMED))),
-        Some(login.to_owned()),
-        Some("run the next command after the restart".to_owned()),
-    ];
-    Some(
-        Finding::new(code, "node-certificates", message)
-            .evidence(evidence.into_iter().flatten())
-            .suggest(next)
-            .about(
-                Subject::NodeCertificates,
-                format!("Node certificates {verb} have expired by {at}"),
-            ),
-    )
+    // Where the CSRs cannot be read, the command needs another login or the cluster itself.
+    let next = if evidence.csrs.missing().is_none() { Next::write } else { Next::template };
+    let finding = Finding::new(code, "node-certificates", message)
+        .evidence(lines)
+        .evidence([login, "run the next command after the restart"])
+        .suggest(next(after_restart(&context.commands)))
+        .about(Subject::NodeCertificates, headline);
+    vec![finding.only_objecting_to(Objection::Shutdown)]
 }
 
-fn graceful_limit(forecast: &Forecast) -> Option<Finding> {
+fn graceful_limit(Shutdown { forecast, .. }: &Shutdown, _: &Context) -> Vec<Finding> {
+    if !forecast.is_past_graceful_limit {
+        return Vec::new();
+    }
     let limit =
         forecast.graceful_limit.map_or("within a year".to_owned(), |at| format!("at {}", time(at)));
     let message = format!(
         "OpenShift supports a graceful restart only until {LIMIT_SIGNER} expires {limit}. After \
          that, approving CSRs may not be enough."
     );
-    forecast.is_past_graceful_limit.then(|| {
-        Finding::new(&SHUTDOWN_TOO_LONG, LIMIT_SIGNER, message)
-            .suggest(Next::advice("Back up etcd, and start the cluster before that date."))
-            .about(Subject::NodeCertificates, "The shutdown is longer than OpenShift supports")
-    })
+    let finding = Finding::new(&SHUTDOWN_TOO_LONG, LIMIT_SIGNER, message)
+        .suggest(Next::advice("Back up etcd, and start the cluster before that date."))
+        .about(Subject::NodeCertificates, "The shutdown is longer than OpenShift supports");
+    vec![finding.only_objecting_to(Objection::Shutdown)]
 }
 
-/// Why the restart cannot be judged.
-pub fn why_unknown(forecast: &Forecast, evidence: &ExpiryEvidence) -> String {
-    let undated = lacking(forecast, |node| node.client.is_none());
-    let gap = match (undated, evidence.nodes.unknown()) {
-        (Some(nodes), _) => format!("the client certificate of {nodes} is unknown: {NO_DATE}"),
-        (None, Some(why)) => format!("the Nodes are unknown: {why}"),
-        (None, None) => "the cluster has no Nodes".to_owned(),
-    };
-    match failed_read(&evidence.signer_bundles) {
-        Some(why) if forecast.signers.is_empty() && !gap.contains(why) => format!("{gap} ({why})"),
-        _ => gap,
+/// Why the restart cannot be judged for every node.
+pub fn why_unknown(Shutdown { forecast, evidence }: &Shutdown) -> Option<String> {
+    if forecast.is_whole {
+        return None;
     }
+    let undated = forecast.names_of(|node| node.client.is_none());
+    let gap = if !undated.is_empty() {
+        format!("the client certificate of {} is unknown: {NO_DATE}", some_of(&undated, NAMED))
+    } else if let Some(why) = evidence.nodes.unknown() {
+        format!("the Nodes are unknown: {why}")
+    } else {
+        "the cluster has no Nodes".to_owned()
+    };
+    if let Some(failed) = evidence.signer_bundles.iter().find_map(Answer::failed_read)
+        && forecast.signers.is_empty()
+        && !gap.contains(failed.reason())
+    {
+        return Some(format!("{gap} ({failed})"));
+    }
+    Some(gap)
 }
 
-fn lacking(forecast: &Forecast, lacks: impl Fn(&NodeExpiry) -> bool) -> Option<String> {
-    let names = Vec::from_iter(forecast.nodes.iter().filter(|it| lacks(it)).map(|it| &it.name));
-    (!names.is_empty()).then(|| some_of(&names, NAMED))
+fn serving_gaps(Shutdown { forecast, evidence }: &Shutdown, _: &Context) -> Vec<Gap> {
+    let served = &evidence.served;
+    let was_probed = served.failed_read().is_some() || served.first().is_some();
+    if was_probed && let Some(why) = served.gap() {
+        return vec![Gap::new(why)];
+    }
+    let undated = forecast.names_of(|node| node.serving.is_none());
+    if undated.is_empty() {
+        return Vec::new();
+    }
+    let nodes = some_of(&undated, NAMED);
+    vec![Gap::new(format!("the serving certificate of {nodes} is unknown: {NO_DATE}"))]
 }
 
-fn failed_read<T>(answers: &[Answer<T>]) -> Option<&str> {
-    answers.iter().find_map(Answer::failed_read).map(|missing| missing.reason())
-}
-
-pub fn skipped(forecast: &Forecast, evidence: &ExpiryEvidence) -> Vec<Skipped> {
-    let serving = evidence.served.failed_read().map(ToString::to_string);
-    let serving =
-        serving.or_else(|| evidence.served.first().and(evidence.served.gap())).or_else(|| {
-            let nodes = lacking(forecast, |node| node.serving.is_none())?;
-            Some(format!("the serving certificate of {nodes} is unknown: {NO_DATE}"))
-        });
-    let lacks_limit =
-        forecast.is_openshift && !evidence.lacks_signers() && forecast.graceful_limit.is_none();
-    let gaps = [
-        (&REQUESTS, evidence.csrs.failed_read().map(ToString::to_string)),
-        (&NODES, evidence.nodes.unknown().map(str::to_owned)),
-        (&CLIENT_EXPIRY, (!forecast.is_whole).then(|| why_unknown(forecast, evidence))),
-        (&SERVING_EXPIRY, serving),
-        (
-            &SHUTDOWN_LIMIT,
-            lacks_limit.then(|| {
-                evidence.limit_bundle.gap().unwrap_or(format!("{LIMIT_SIGNER} was not found"))
-            }),
-        ),
-    ];
-    gaps.into_iter().filter_map(|(check, why)| Some(Skipped::new(check, why?))).collect()
+fn limit_gaps(Shutdown { forecast, evidence }: &Shutdown, _: &Context) -> Vec<Gap> {
+    if !forecast.is_openshift || evidence.lacks_signers() || forecast.graceful_limit.is_some() {
+        return Vec::new();
+    }
+    vec![Gap::new(evidence.limit_bundle.gap().unwrap_or(format!("{LIMIT_SIGNER} was not found")))]
 }

@@ -6,7 +6,7 @@ use crate::model::approver::{Fact, Rule, Ruling};
 use crate::model::backlog::Counting;
 
 pub fn ruling(ruling: &Ruling) -> String {
-    let fact = ruling.fact.as_ref().map(|it| format!(" ({})", fact(it, ruling.rule)));
+    let fact = ruling.fact.as_ref().map(|known| format!(" ({})", fact(known, ruling.rule)));
     format!("the machine approver {}{}", rule(ruling.rule), fact.unwrap_or_default())
 }
 

@@ -4,21 +4,74 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use triage_health::{Finding, Severity, Subject};
+use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
-use super::advice::Suggestions;
-use super::{about_csr, words};
+use super::scope::{SMALL_DUMPS, Scope, about_csr, first_gap};
+use super::words;
 use crate::catalogue::{
-    CSR_CONTESTED, CSR_INVALID, CSR_ISSUED_SUSPICIOUS, CSR_SUSPICIOUS, CsrState, Verdict,
+    CSR_CONTESTED, CSR_INVALID, CSR_ISSUED_SUSPICIOUS, CSR_SUSPICIOUS, CsrState, KubeletCert,
+    Verdict,
 };
 use crate::evidence::csr::Csr;
 use crate::model::fix::Fix;
 use crate::model::nodes::Backing;
 use crate::model::reason::Cause;
 use crate::model::{Audit, Case};
+use crate::needs;
 
 /// A finding names at most this many CSRs.
 const NAMED: usize = 5;
+
+pub static CHECK: Check<Scope> = Check {
+    name: "reserved-names",
+    summary: "No CSR has a name or address of the API server, the ingress or a Service",
+    codes: &[&CSR_SUSPICIOUS, &CSR_ISSUED_SUSPICIOUS],
+    findings,
+    ..Check::EMPTY
+};
+
+/// Without these, only the names that every cluster reserves are known.
+pub static RESERVED_NAMES_KNOWN: Check<Scope> = Check {
+    name: CHECK.name,
+    needs: &[Needed::<Scope>::Judged(
+        &[
+            &needs::INFRASTRUCTURE,
+            &needs::NETWORK,
+            &needs::INGRESS,
+            &needs::API_SERVICE,
+            &needs::SERVICE_CIDRS,
+        ],
+        unknown_names,
+    )],
+    never_in: SMALL_DUMPS,
+    ..Check::EMPTY
+};
+
+fn unknown_names(Scope { audit, .. }: &Scope, _: &Context) -> Vec<Gap> {
+    let evidence = audit.evidence;
+    let reserving = if audit.platform.is_openshift() {
+        vec![evidence.infrastructure.extent(), evidence.network.extent(), evidence.ingress.extent()]
+    } else {
+        vec![evidence.api_service.extent(), evidence.service_cidrs.extent()]
+    };
+    let is_serving = |case: &Case| case.csr.kubelet_cert() == Some(KubeletCert::Serving);
+    Vec::from_iter(first_gap(&reserving, audit.pending().any(is_serving)))
+}
+
+fn findings(scope: &Scope, _: &Context) -> Vec<Finding> {
+    let is_suspicious =
+        |case: &&Case| case.csr.is_pending() && case.verdict() == Verdict::Suspicious;
+    let mismapped_nodes = scope.audit.mismapped_nodes();
+    let mut findings = Vec::new();
+    for series in series(scope.shown.iter().copied().filter(is_suspicious)) {
+        findings.push(suspicious(&series, mismapped_nodes, scope));
+    }
+    for case in scope.shown.iter().filter(|case| case.csr.state.is_granted()) {
+        findings.extend(wrongly_granted(case, scope));
+    }
+    findings
+}
 
 /// Groups the CSRs that repeat one another, newest first. A kubelet creates a hundred a day.
 fn series<'c, 'a: 'c>(cases: impl Iterator<Item = &'c Case<'a>>) -> Vec<Vec<&'c Case<'a>>> {
@@ -57,164 +110,149 @@ fn describe(case: &Case) -> String {
 
 /// A bootstrap CSR from before its node came back looks like an impostor's. Only its age differs.
 fn is_leftover(case: &Case, audit: &Audit) -> bool {
-    let predates_return = case
-        .csr
-        .created()
-        .zip(audit.nodes.changed_at(case.node()))
-        .is_some_and(|(filed, back)| filed < back);
+    let filed = case.csr.created();
+    let predates_return = filed.is_some() && filed < audit.nodes.changed_at(case.node());
     case.judgement.is_only_node_reporting()
         && (case.superseded_by.is_some_and(|newer| newer.state.is_granted())
             || (case.is_abandoned && predates_return))
 }
 
-pub fn suspicious(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
-    let cases = shown
-        .iter()
-        .copied()
-        .filter(|case| case.csr.is_pending() && case.verdict() == Verdict::Suspicious);
-    let mismapped = audit.mismapped_nodes();
-    let finding = |series: Vec<&Case>| {
-        let case = series[0];
-        let reasons = case.judgement.deciding().iter().map(|reason| words::reason(reason, case));
-        let mapping = mismapped.filter(|_| audit.is_mismapped(case)).map(|count| {
-            format!(
-                "{count} nodes have a wrong requester, so a mapping fault is more likely than \
-                 theft. Check how the cluster maps the nodes' credentials to users. On EKS, see \
-                 the ConfigMap aws-auth and the access entries"
-            )
-        });
-        let evidence = reasons.chain(mapping).chain([filed(case.csr)]).chain(repeats(&series));
-        let new = |message: String, headline: &str| {
-            let finding = Finding::new(&CSR_SUSPICIOUS, case.csr.object(), message);
-            about_csr(finding.evidence(evidence), case, format!("A {} {headline}", describe(case)))
-        };
-        match series.iter().all(|case| is_leftover(case, audit)) {
-            true => new(
-                format!("This {} is left over from before the node came back.", describe(case)),
-                "is left over",
-            )
-            .at_most(Severity::Warning)
-            .suggest(suggest.prune(&[])),
-            false => new(format!("Do not approve this {}.", describe(case)), "is suspicious")
-                .suggest(suggest.show(case.csr.name())),
-        }
+fn suspicious(series: &[&Case], mismapped_nodes: Option<usize>, scope: &Scope) -> Finding {
+    let (case, Scope { audit, suggest, .. }) = (series[0], scope);
+    let reasons = case.judgement.deciding().iter();
+    let mut evidence: Vec<String> = reasons.map(|reason| words::reason(reason, case)).collect();
+    if let Some(count) = mismapped_nodes
+        && audit.is_mismapped(case)
+    {
+        evidence.push(format!(
+            "{count} nodes have a wrong requester, so a mapping fault is more likely than \
+             theft. Check how the cluster maps the nodes' credentials to users. On EKS, see \
+             the ConfigMap aws-auth and the access entries"
+        ));
+    }
+    evidence.push(filed(case.csr));
+    evidence.extend(repeats(series));
+
+    let csr = describe(case);
+    let new = |message: String| {
+        Finding::new(&CSR_SUSPICIOUS, case.csr.object(), message).evidence(evidence)
     };
-    series(cases).into_iter().map(finding).collect()
+    if series.iter().all(|case| is_leftover(case, audit)) {
+        let finding = new(format!("This {csr} is left over from before the node came back."));
+        let finding = finding.at_most(Severity::Warning).suggest(suggest.prune(&[]));
+        return about_csr(finding, case, format!("A {csr} is left over"));
+    }
+    let finding = new(format!("Do not approve this {csr}.")).suggest(suggest.show(case.csr.name()));
+    about_csr(finding, case, format!("A {csr} is suspicious"))
 }
 
-pub fn contested(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
-    // Of each contest, the CSR with the best verdict.
-    let mut open: BTreeMap<usize, &Case> = BTreeMap::new();
-    for &case in shown.iter().filter(|case| case.verdict().is_approvable()) {
-        let best = case.contest.map(|at| open.entry(at).or_insert(case));
-        if let Some(best) = best.filter(|best| case.verdict() < best.verdict()) {
+pub fn contested(scope: &Scope) -> Vec<Finding> {
+    let mut best_by_contest: BTreeMap<usize, &Case> = BTreeMap::new();
+    for &case in scope.shown.iter().filter(|case| case.verdict().is_approvable()) {
+        let Some(at) = case.contest else { continue };
+        let best = best_by_contest.entry(at).or_insert(case);
+        if case.verdict() < best.verdict() {
             *best = case;
         }
     }
-    let finding = |(at, case): (usize, &Case)| {
-        let (rivals, node) = (&audit.contests[at], case.node());
-        let line = |csr: &&Csr| {
-            let key = csr
-                .request
-                .as_ref()
-                .ok()
-                .and_then(|request| request.describe_key())
-                .unwrap_or_default();
-            let at = csr.created().map_or("an unknown time".to_owned(), text::time);
-            format!("{} is {}, created at {at}, key {key}", csr.name(), csr.state.name())
-        };
-        let more = (rivals.len() > NAMED).then(|| format!("and {} more", rivals.len() - NAMED));
-        let message = format!(
-            "{} bootstrap CSRs with different keys claim this node name. Either the kubelet \
-             restarted, or another host uses the name.",
-            rivals.len()
-        );
-        let (next, advice) = suggest.for_node(case);
-        let resolves = matches!(Fix::of(case), Some(Fix::Approve { .. })) && suggest.can_approve();
-        let method = resolves.then_some({
-            "only a running kubelet asks again after 15 minutes. The next command waits for that, \
-             to find the key that is in use. If you know the real CSR, approve it by name"
-        });
-        let has_expired = case.judgement.cause == Cause::NodeSilent;
-        (Finding::new(&CSR_CONTESTED, format!("node/{node}"), message))
-            .evidence(rivals.iter().take(NAMED).map(line).chain(more))
-            .evidence(method.into_iter().chain(advice))
-            .suggest(next)
-            .about(
-                Subject::Node(node.to_owned()),
-                format!("Several keys claim the node name {node}"),
-            )
-            .caused_by(has_expired.then_some(Subject::NodeCertificates))
-    };
-    open.into_iter().map(finding).collect()
+    let contests = &scope.audit.contests;
+    best_by_contest.into_iter().map(|(at, best)| contest(best, &contests[at], scope)).collect()
 }
 
-pub fn invalid(shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
+fn contest(case: &Case, rivals: &[&Csr], Scope { suggest, .. }: &Scope) -> Finding {
+    let mut evidence: Vec<String> = rivals.iter().take(NAMED).map(|csr| rival(csr)).collect();
+    if rivals.len() > NAMED {
+        evidence.push(format!("and {} more", rivals.len() - NAMED));
+    }
+    if matches!(Fix::of(case), Some(Fix::Approve { .. })) && suggest.can_approve() {
+        let method = "only a running kubelet asks again after 15 minutes. The next command waits \
+            for that, to find the key that is in use. If you know the real CSR, approve it by name";
+        evidence.push(method.to_owned());
+    }
+    let message = format!(
+        "{} bootstrap CSRs with different keys claim this node name. Either the kubelet \
+         restarted, or another host uses the name.",
+        rivals.len()
+    );
+    let (node, has_expired) = (case.node(), case.judgement.cause == Cause::NodeSilent);
+    let (next, advice) = suggest.for_node(case);
+    Finding::new(&CSR_CONTESTED, format!("node/{node}"), message)
+        .evidence(evidence)
+        .evidence(advice)
+        .suggest(next)
+        .about(Subject::Node(node.to_owned()), format!("Several keys claim the node name {node}"))
+        .caused_by(has_expired.then_some(Subject::NodeCertificates))
+}
+
+fn rival(csr: &Csr) -> String {
+    let key = csr.request.as_ref().ok().and_then(|request| request.describe_key());
+    let at = csr.created().map_or("an unknown time".to_owned(), text::time);
+    format!(
+        "{} is {}, created at {at}, key {}",
+        csr.name(),
+        csr.state.name(),
+        key.unwrap_or_default()
+    )
+}
+
+pub fn invalid(scope: &Scope) -> Vec<Finding> {
     let is_invalid = |case: &&Case| match case.csr.state {
         CsrState::Pending => case.verdict() == Verdict::Invalid,
         CsrState::Failed => case.csr.kubelet_cert().is_some(),
         _ => false,
     };
-    let finding = |series: Vec<&Case>| {
-        let (case, name) = (series[0], series[0].csr.name());
-        let (message, why, next) = match case.csr.condition("Failed") {
-            Some(failed) => ("The signer refused", failed.message.clone(), suggest.show(name)),
-            None => {
-                let next =
-                    if case.csr.is_anonymous { suggest.show(name) } else { suggest.deny(name) };
-                ("The signer would refuse", words::because(case), next)
-            }
-        };
-        let finding = (Finding::new(
-            &CSR_INVALID,
-            case.csr.object(),
-            format!("{message} this {}.", describe(case)),
-        ))
-        .evidence(
-            [why, filed(case.csr)]
-                .into_iter()
-                .filter(|line| !line.is_empty())
-                .chain(repeats(&series)),
-        )
-        .suggest(next);
-        about_csr(finding, case, format!("{message} a {}", describe(case)))
-    };
-    series(shown.iter().copied().filter(is_invalid)).into_iter().map(finding).collect()
+    let all = series(scope.shown.iter().copied().filter(is_invalid));
+    all.iter().map(|series| refused_by_signer(series, scope)).collect()
 }
 
-/// Reports only what was already wrong at approval. A node reports once it has its certificate, and
-/// an address can pass to another node.
-pub fn granted(audit: &Audit, shown: &[&Case], suggest: &Suggestions) -> Vec<Finding> {
-    let finding = |case: &&Case| {
-        let (csr, approval) = (case.csr, case.csr.condition("Approved"));
-        // kube-controller-manager approves only a requester that RBAC names as a bootstrapper.
-        let is_entitled = approval.is_some_and(|approval| approval.reason == "AutoApproved");
-        let was_anothers = || {
-            csr.request.iter().flat_map(|request| request.hosts()).any(|host| {
-                let backing = audit.nodes.backing(case.node(), &host);
-                matches!(backing, Backing::Another(owner) if owner.since <= csr.created())
-            })
-        };
-        let holds = |cause| match cause {
-            Cause::WrongRequester => !is_entitled,
-            Cause::AnothersName => was_anothers(),
-            Cause::BadName | Cause::Reserved => true,
-            _ => false,
-        };
-        let reasons = case.judgement.reasons.iter().filter(|reason| holds(reason.cause()));
-        let mut evidence: Vec<String> = reasons.map(|reason| words::reason(reason, case)).collect();
-        if evidence.is_empty() {
-            return None;
-        }
-        evidence.push(filed(csr));
-        evidence.extend(approval.map(|approval| {
-            format!("approved with reason {}: {}", approval.reason, approval.message)
-        }));
-        let message =
-            format!("This {} was {}, but it is suspicious.", describe(case), csr.state.name());
-        let finding = Finding::new(&CSR_ISSUED_SUSPICIOUS, csr.object(), message);
-        let finding = finding.evidence(evidence).suggest(suggest.show(csr.name()));
-        Some(about_csr(finding, case, format!("A suspicious {} was approved", describe(case))))
+fn refused_by_signer(series: &[&Case], Scope { suggest, .. }: &Scope) -> Finding {
+    let (case, csr) = (series[0], series[0].csr);
+    let failed = csr.condition("Failed");
+    let (lead, why) = match failed {
+        Some(failed) => ("The signer refused", failed.message.clone()),
+        None => ("The signer would refuse", words::because(case)),
     };
-    shown.iter().filter(|case| case.csr.state.is_granted()).filter_map(finding).collect()
+    let can_deny = failed.is_none() && !csr.is_anonymous;
+    let next = if can_deny { suggest.deny(csr.name()) } else { suggest.show(csr.name()) };
+    let finding =
+        Finding::new(&CSR_INVALID, csr.object(), format!("{lead} this {}.", describe(case)))
+            .evidence([why, filed(csr)].into_iter().filter(|line| !line.is_empty()))
+            .evidence(repeats(series))
+            .suggest(next);
+    about_csr(finding, case, format!("{lead} a {}", describe(case)))
+}
+
+fn wrongly_granted(case: &Case, Scope { audit, suggest, .. }: &Scope) -> Option<Finding> {
+    let (csr, reasons) = (case.csr, case.judgement.reasons.iter());
+    let reasons = reasons.filter(|reason| held_at_approval(reason.cause(), case, audit));
+    let mut evidence: Vec<String> = reasons.map(|reason| words::reason(reason, case)).collect();
+    if evidence.is_empty() {
+        return None;
+    }
+    evidence.push(filed(csr));
+    if let Some(approval) = csr.condition("Approved") {
+        evidence.push(format!("approved with reason {}: {}", approval.reason, approval.message));
+    }
+    let message =
+        format!("This {} was {}, but it is suspicious.", describe(case), csr.state.name());
+    let finding = Finding::new(&CSR_ISSUED_SUSPICIOUS, csr.object(), message);
+    let finding = finding.evidence(evidence).suggest(suggest.show(csr.name()));
+    Some(about_csr(finding, case, format!("A suspicious {} was approved", describe(case))))
+}
+
+/// A node reports once it has its certificate, and an address can pass to another node.
+fn held_at_approval(cause: Cause, case: &Case, audit: &Audit) -> bool {
+    let csr = case.csr;
+    match cause {
+        // kube-controller-manager approves only a requester that RBAC names as a bootstrapper.
+        Cause::WrongRequester => {
+            csr.condition("Approved").is_none_or(|approval| approval.reason != "AutoApproved")
+        }
+        Cause::AnothersName => csr.request.iter().flat_map(|request| request.hosts()).any(|host| {
+            let backing = audit.nodes.backing(case.node(), &host);
+            matches!(backing, Backing::Another(owner) if owner.since <= csr.created())
+        }),
+        Cause::BadName | Cause::Reserved => true,
+        _ => false,
+    }
 }

@@ -2,8 +2,8 @@
 
 use triage_text::{some_of, time};
 
-use crate::evidence::csr::{NODE_PREFIX, NODES_GROUP};
 use crate::evidence::host::Host;
+use crate::evidence::identity::{NODE_PREFIX, NODES_GROUP};
 use crate::model::Case;
 use crate::model::component::Component;
 use crate::model::nodes::{Backing, Claim, Owner};
@@ -15,9 +15,14 @@ use triage_health::node::Silence;
 /// A reason shows this many names and addresses.
 const HOSTS_SHOWN: usize = 6;
 
+/// An Insights archive hides the node of a bootstrap CSR.
+pub fn node<'a>(case: &Case<'a>) -> &'a str {
+    case.csr.node().unwrap_or("a node")
+}
+
 /// The reasons that made the verdict, in one line.
 pub fn because(case: &Case) -> String {
-    let reasons = case.judgement.deciding().iter().map(|it| reason(it, case));
+    let reasons = case.judgement.deciding().iter().map(|deciding| reason(deciding, case));
     reasons.collect::<Vec<_>>().join("; ")
 }
 
@@ -107,9 +112,9 @@ pub fn reason(reason: &Reason, case: &Case) -> String {
              kubelet's --node-ip, so that it asks only for its own address"
         ),
         Reason::Hosts(backing, all) => hosts(backing, all, node),
-        Reason::Invalid(it) => violation(it),
-        Reason::NotFromKubelet(it) => {
-            let (name, approver) = component(*it);
+        Reason::Invalid(broken) => violation(broken),
+        Reason::NotFromKubelet(sender) => {
+            let (name, approver) = component(*sender);
             format!("not a kubelet CSR ({name}): {approver}")
         }
         Reason::PowerfulGroup(_, group) => {
@@ -251,6 +256,6 @@ pub fn basis(cause: Cause) -> &'static str {
         Cause::Unlisted => "not on Node",
         Cause::NodeReporting => "node reporting",
         Cause::Invalid => "signer refuses",
-        Cause::Component(it) => component(it).0,
+        Cause::Component(sender) => component(sender).0,
     }
 }

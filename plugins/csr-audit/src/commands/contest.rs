@@ -13,17 +13,20 @@ const PAUSE: Duration = Duration::from_secs(5);
 
 /// After a timeout, `approval` says how far each contest came.
 pub async fn resolve(approval: &mut Approval, gather: &Gather, run: &Run<'_>) {
-    let Some(confirmed) = run.confirmed().filter(|_| !approval.resolution.is_over()) else {
+    let Some(confirmed) = run.confirmed() else { return };
+    if approval.resolution.is_over() {
         return;
-    };
+    }
     let wait = Wait::up_to(approval.contest_limit).every(PAUSE);
     let look = async || match run.read_again(gather).await {
         Ok((evidence, context)) => {
             let steps = approval.start_winners(&Audit::of(&evidence, &context));
-            match approval.end_winners(confirmed.apply_all(&steps).await) {
-                true => Look::Over(()),
-                false if approval.resolution.is_over() => Look::Waiting("Approving.".to_owned()),
-                false => Look::Waiting(contest::waiting(&approval.resolution)),
+            if approval.end_winners(confirmed.apply_all(&steps).await) {
+                Look::Over(())
+            } else if approval.resolution.is_over() {
+                Look::Waiting("Approving.".to_owned())
+            } else {
+                Look::Waiting(contest::waiting(&approval.resolution))
             }
         }
         Err(why) => {

@@ -5,6 +5,7 @@ mod contest;
 mod expiry;
 mod inspect;
 mod remedy;
+mod spec;
 mod wait;
 mod watch;
 
@@ -14,13 +15,13 @@ use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
 use crate::args::{Args, Command};
 use crate::plan::Request;
-use crate::{catalogue, report};
+use crate::report;
 
 /// The plugin, for [`triage_plugin::main`].
 pub struct CsrAudit;
 
 impl Plugin for CsrAudit {
-    const SPEC: &'static Spec = &catalogue::SPEC;
+    const SPEC: &'static Spec = &spec::SPEC;
 
     type Args = Args;
 
@@ -47,10 +48,4 @@ impl Plugin for CsrAudit {
     async fn complete(slot: Slot<'_>, session: &Session) -> Vec<String> {
         complete::names(slot, session.source()).await
     }
-}
-
-/// A test may shorten a period with this variable. Release builds ignore it.
-fn shorten(variable: &str, period: &mut jiff::SignedDuration) {
-    let given = std::env::var(variable).ok().filter(|_| cfg!(debug_assertions));
-    *period = given.and_then(|text| text.parse().ok()).unwrap_or(*period);
 }

@@ -34,7 +34,7 @@ async fn look(cluster: &Cluster, csrs: &mut [(Target, Signing)]) -> Look<()> {
     let open = Vec::from_iter(csrs.iter_mut().filter(|(_, signing)| !signing.is_final()));
     let answers = match open.len() {
         ..=READ_SINGLY => {
-            join_all(open.iter().map(|(it, _)| read_csrs(cluster, Some(&it.name)))).await
+            join_all(open.iter().map(|(target, _)| read_csrs(cluster, Some(&target.name)))).await
         }
         _ => vec![read_csrs(cluster, None).await],
     };

@@ -20,9 +20,8 @@ const REFRESH: Duration = Duration::from_secs(3);
 /// Lets a burst of changes end before the next reading.
 const DEBOUNCE: Duration = Duration::from_millis(250);
 
-pub async fn run(mut watch: Watch, gather: &Gather, run: &Run<'_>) -> anyhow::Result<Conclusion> {
+pub async fn run(watch: Watch, gather: &Gather, run: &Run<'_>) -> anyhow::Result<Conclusion> {
     let confirmed = run.confirmed().context("the watch was not confirmed")?;
-    super::shorten("CLUSTER_TRIAGE_TEST_QUIET", &mut watch.tracker.quiet_period);
     let (limit, limit_text) = (watch.limit, watch.limit_text());
     Progress::say(&format!("Watching for up to {limit_text}"));
     if !watch.tracker.resolution.is_over() {

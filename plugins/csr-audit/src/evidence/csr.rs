@@ -1,26 +1,14 @@
 //! A CertificateSigningRequest object, decoded.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use triage_health::object::{Condition, Meta, Status, or_default};
 
-use super::expiry::Certificate;
-use super::insights;
-use super::pkcs10::{Pkcs10, Signature, parse_request};
+use super::identity::{BOOTSTRAPPER, BOOTSTRAPPER_GROUPS, NODE_PREFIX};
+use super::pkcs10::{Pkcs10, Signature, decode_request};
+use super::{certificate, insights};
 use crate::catalogue::{CLIENT_SIGNER, CsrState, KubeletCert, SERVING_SIGNER};
-
-pub const NODE_PREFIX: &str = "system:node:";
-pub const NODES_GROUP: &str = "system:nodes";
-pub const BOOTSTRAPPER: &str =
-    "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper";
-pub(super) const BOOTSTRAPPER_GROUPS: [&str; 3] = [
-    "system:serviceaccounts:openshift-machine-config-operator",
-    "system:serviceaccounts",
-    "system:authenticated",
-];
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Wire")]
@@ -73,11 +61,7 @@ impl Csr {
 
     /// `None` unless it goes to one of the kubelets' signers.
     pub fn kubelet_cert(&self) -> Option<KubeletCert> {
-        match self.signer.as_str() {
-            CLIENT_SIGNER => Some(KubeletCert::Client),
-            SERVING_SIGNER => Some(KubeletCert::Serving),
-            _ => None,
-        }
+        KubeletCert::of_signer(&self.signer)
     }
 
     pub fn common_name(&self) -> &str {
@@ -205,15 +189,14 @@ impl TryFrom<Wire> for Csr {
 
 impl Csr {
     fn of_api(meta: Meta, spec: Spec, mut status: WireStatus) -> Self {
-        let request = (BASE64_STANDARD.decode(spec.request.trim()))
-            .map_err(|_| "spec.request is not base64".to_owned())
-            .and_then(|pem| parse_request(&String::from_utf8_lossy(&pem)));
+        let request = decode_request(&spec.request);
         let signer =
             spec.signer_name.unwrap_or_else(|| implied_signer(&request, &spec.usages).to_owned());
         let is_issued = !status.certificate.is_empty();
-        let expires_at = (is_issued && [CLIENT_SIGNER, SERVING_SIGNER].contains(&signer.as_str()))
-            .then(|| Certificate::first(&BASE64_STANDARD.decode(&status.certificate).ok()?))
-            .and_then(|certificate| Some(certificate?.not_after));
+        let expires_at = match KubeletCert::of_signer(&signer) {
+            Some(_) => certificate::issued(&status.certificate).map(|issued| issued.not_after),
+            None => None,
+        };
         Self {
             meta,
             signer,

@@ -8,7 +8,8 @@ use serde_json::{Value, from_value, json};
 use triage_client::Answer;
 
 use super::Evidence;
-use super::csr::{BOOTSTRAPPER, BOOTSTRAPPER_GROUPS, Csr, NODES_GROUP};
+use super::csr::Csr;
+use super::identity::{BOOTSTRAPPER, BOOTSTRAPPER_GROUPS, NODES_GROUP};
 use crate::catalogue::{CLIENT_SIGNER, CsrState, SERVING_SIGNER};
 
 /// Minute 0 is now.
@@ -38,6 +39,16 @@ impl Cluster {
         self
     }
 
+    /// Adds any object to one of the answers.
+    pub fn with<T: DeserializeOwned>(
+        mut self,
+        answer: fn(&mut Evidence) -> &mut Answer<T>,
+        object: Value,
+    ) -> Self {
+        add(answer(&mut self.0), object);
+        self
+    }
+
     pub fn node(mut self, name: &str, ready: &str) -> Self {
         let status = json!({"conditions": [{"type": "Ready", "status": ready}]});
         add(&mut self.0.nodes, json!({"metadata": {"name": name}, "status": status}));
@@ -63,7 +74,7 @@ impl Cluster {
     /// The CSR's uid is its name.
     fn csr(mut self, name: &str, spec: Value, state: CsrState, minute: i64) -> Self {
         let [approved, denied, failed] =
-            ["Approved", "Denied", "Failed"].map(|it| json!({"type": it}));
+            ["Approved", "Denied", "Failed"].map(|kind| json!({"type": kind}));
         let status = match state {
             CsrState::Pending => json!({}),
             CsrState::Approved => json!({"conditions": [approved]}),

@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use triage_health::object::{Address, AddressKind};
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Host {
     /// In lower case, without a final dot.
@@ -28,6 +30,17 @@ impl std::fmt::Display for Host {
             Self::Ip(address) => address.fmt(f),
         }
     }
+}
+
+pub fn is_name(address: &Address) -> bool {
+    matches!(
+        address.kind,
+        AddressKind::Hostname | AddressKind::InternalDns | AddressKind::ExternalDns
+    )
+}
+
+pub fn is_ip(address: &Address) -> bool {
+    matches!(address.kind, AddressKind::InternalIp | AddressKind::ExternalIp)
 }
 
 /// Whether a tool that cleans dumps replaced this name or address, or a part of it.

@@ -4,7 +4,7 @@
 use serde::Deserialize;
 use triage_health::object::{Condition, or_default};
 
-use super::csr::{BOOTSTRAPPER, NODE_PREFIX, NODES_GROUP};
+use super::identity::{BOOTSTRAPPER, NODE_PREFIX, NODES_GROUP};
 use crate::catalogue::{CLIENT_SIGNER, SERVING_SIGNER};
 
 #[derive(Default, Deserialize)]
@@ -47,10 +47,13 @@ impl Spec {
             matches!(&request.subject.organization[..], [only] if only.len() == NODES_GROUP.len())
         });
         let is_from_host = self.username == BOOTSTRAPPER || self.username.starts_with(NODE_PREFIX);
-        match self.usages.iter().any(|usage| usage == "server auth") {
-            _ if !(is_for_node && is_from_host) => "unknown",
-            true => SERVING_SIGNER,
-            false => CLIENT_SIGNER,
+        if !is_for_node || !is_from_host {
+            return "unknown";
+        }
+        if self.usages.iter().any(|usage| usage == "server auth") {
+            SERVING_SIGNER
+        } else {
+            CLIENT_SIGNER
         }
     }
 }

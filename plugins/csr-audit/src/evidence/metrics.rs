@@ -41,11 +41,13 @@ fn is_exposition(sample: &Sample) -> bool {
 
 fn is_query_result(sample: &Sample) -> bool {
     let has = |text| sample.head.contains(text);
-    sample.head.trim_start().starts_with('{')
-        && match sample.is_explicit {
-            true => has("\"resultType\"") || has("\"errorType\""),
-            false => has("\"resultType\"") && has(CURRENT),
-        }
+    if !sample.head.trim_start().starts_with('{') {
+        return false;
+    }
+    if sample.is_explicit {
+        return has("\"resultType\"") || has("\"errorType\"");
+    }
+    has("\"resultType\"") && has(CURRENT)
 }
 
 /// What the gauges read.

@@ -1,10 +1,12 @@
 //! The CSRs, the objects that they are compared with, and the parsers for them.
 
+pub mod certificate;
 pub mod csr;
 pub mod expiry;
 #[cfg(test)]
 pub mod for_tests;
 pub mod host;
+pub mod identity;
 mod insights;
 pub mod inventory;
 pub mod metrics;
@@ -12,7 +14,8 @@ pub mod objects;
 pub mod parse;
 pub mod pkcs10;
 
-use csr::{BOOTSTRAPPER, Csr};
+use csr::Csr;
+use identity::BOOTSTRAPPER;
 use inventory::Inventory;
 use metrics::Gauge;
 use objects::{Egress, Ingress, Lease, Machine, Network, Service, ServiceCidr};
@@ -75,7 +78,7 @@ impl Evidence {
     pub fn is_hosted(&self) -> bool {
         self.infrastructure
             .first()
-            .is_some_and(|it| it.status.control_plane_topology == Topology::External)
+            .is_some_and(|found| found.status.control_plane_topology == Topology::External)
     }
 
     /// The server has no ClusterVersion type.

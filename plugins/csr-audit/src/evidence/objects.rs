@@ -5,6 +5,8 @@ use serde::Deserialize;
 use triage_client::kind::Kind;
 use triage_health::object::{Address, Condition, Meta, or_default};
 
+use super::host::is_name;
+
 pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub const SERVICE_CIDR: Kind = Kind::new("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs");
 pub const ROUTE: Kind = Kind::new("route.openshift.io", "v1", "Route", "routes");
@@ -60,6 +62,12 @@ impl Machine {
     pub fn is_being_deleted(&self) -> bool {
         self.metadata.deletion_timestamp.is_some()
             || matches!(self.status.phase.as_deref(), Some("Deleting" | "Deleted"))
+    }
+
+    /// The names that its node could take.
+    pub fn host_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.status.addresses.iter().filter(|address| is_name(address));
+        names.map(|name| name.address.as_str())
     }
 
     /// The node that it is linked to.

@@ -47,6 +47,12 @@ pub enum Signature {
     Unchecked,
 }
 
+/// From a CSR's `spec.request`.
+pub fn decode_request(base64: &str) -> Result<Pkcs10, String> {
+    let pem = BASE64_STANDARD.decode(base64.trim()).map_err(|_| "spec.request is not base64")?;
+    parse_request(&String::from_utf8_lossy(&pem))
+}
+
 /// Decodes the first PEM block, which is the only one that the signer reads.
 pub fn parse_request(pem: &str) -> Result<Pkcs10, String> {
     let der = first_block(pem)?;
@@ -64,12 +70,13 @@ pub fn parse_request(pem: &str) -> Result<Pkcs10, String> {
         ..Pkcs10::default()
     };
     // The signer reads every extension request, so a name must not hide in a second one.
-    for attribute in info.iter_attributes().filter(|it| it.oid == OID_PKCS9_EXTENSION_REQUEST) {
+    for attribute in info.iter_attributes().filter(|found| found.oid == OID_PKCS9_EXTENSION_REQUEST)
+    {
         let ParsedCriAttribute::ExtensionRequest(requested) = attribute.parsed_attribute() else {
             return Err("its extensions are malformed".to_owned());
         };
         for extension in
-            requested.extensions.iter().filter(|it| it.oid == OID_X509_EXT_SUBJECT_ALT_NAME)
+            requested.extensions.iter().filter(|found| found.oid == OID_X509_EXT_SUBJECT_ALT_NAME)
         {
             let ParsedExtension::SubjectAlternativeName(names) = extension.parsed_extension()
             else {

@@ -1,17 +1,12 @@
 //! Reads what `expiry` needs.
 
-use std::time::Duration;
-
-use futures::StreamExt;
-use triage_client::{Error, Gathered, Missing, Needs, Origin, Progress};
-use triage_plugin::Source;
+use triage_client::{Document, Error, Gathered, Text};
+use triage_plugin::{CheckList, Source};
 
 use super::probe;
-use crate::evidence::expiry::{Certificate, ExpiryEvidence};
-use crate::needs;
-
-const PROBES_AT_ONCE: usize = 64;
-const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
+use crate::evidence::certificate;
+use crate::evidence::expiry::ExpiryEvidence;
+use crate::{checks, needs};
 
 #[derive(Clone, Default)]
 pub struct GatherExpiry {
@@ -21,8 +16,8 @@ pub struct GatherExpiry {
 impl triage_plugin::Gather for GatherExpiry {
     type Evidence = ExpiryEvidence;
 
-    fn needs(&self, needs: &mut Needs) {
-        needs.add_all(needs::OF_EXPIRY);
+    fn checks(&self) -> Option<&'static dyn CheckList> {
+        Some(&checks::expiry::CHECKS)
     }
 
     async fn take(
@@ -32,32 +27,12 @@ impl triage_plugin::Gather for GatherExpiry {
     ) -> Result<ExpiryEvidence, Error> {
         let nodes = gathered.objects(&needs::KUBELETS);
         if self.probes {
-            // The addresses in a dump belong to another network, and are never dialled.
-            if !source.is_live() {
-                return Err(Error::Usage("--probe needs a cluster, so it cannot take -f".into()));
-            }
-            let _progress = Progress::start("Connecting to the kubelets");
-            let limit = source.request_timeout().map_or(PROBE_TIMEOUT, |it| it.min(PROBE_TIMEOUT));
-            let probes = (nodes.known().iter())
-                .map(|node| async move { (&node.metadata.name, probe::served(node, limit).await) });
-            let served: Vec<_> =
-                futures::stream::iter(probes).buffered(PROBES_AT_ONCE).collect().await;
-            for (node, pem) in served {
-                let unread = |why| Missing::Unreadable(format!("cannot probe {node}: {why}"));
-                gathered.supply(
-                    &needs::SERVED,
-                    Origin::named(node),
-                    pem.as_deref().map_err(unread),
-                );
-            }
+            probe::kubelets(nodes.known(), gathered, source).await?;
         }
-        let served = gathered.texts(&needs::SERVED).map_all(|texts| {
-            (texts.into_iter())
-                .filter_map(|it| {
-                    Some((it.origin.name, Certificate::first(it.content.0.as_bytes())?))
-                })
-                .collect()
-        });
+        let decode =
+            |text: Text<Document>| Some((text.origin.name, certificate::leaf(&text.content.0)?));
+        let served = gathered.texts(&needs::SERVED);
+        let served = served.map_all(|texts| texts.into_iter().filter_map(decode).collect());
         Ok(ExpiryEvidence {
             csrs: gathered.objects(&needs::ISSUED_CSRS),
             nodes,

@@ -8,6 +8,7 @@ use triage_plugin::Source;
 use super::monitoring::{self, Endpoint};
 use crate::args::MetricsFlags;
 use crate::evidence::metrics::{self, Gauge, QUERY_RESULT};
+use crate::evidence::unreadable;
 use crate::needs;
 
 #[derive(Clone, Default)]
@@ -32,26 +33,29 @@ pub async fn fetch(
     gathered: &mut Gathered,
     source: &Source,
 ) -> Result<(), Error> {
-    let (origin, text) = match (from, gathered.cluster().filter(|_| has_approver)) {
-        (GaugeSource::File(path), _) => {
+    let (origin, text) = match from {
+        GaugeSource::File(path) => {
             let text = triage_client::read_text(path)?;
             if text.trim().is_empty() {
                 return Err(Error::file(path, "it is empty. Save the metrics page again"));
             }
             (path.display().to_string(), Ok(text))
         }
-        (GaugeSource::Url(endpoint), _) => (endpoint.name(), endpoint.fetch(source).await?),
-        (GaugeSource::Default, Some(cluster)) => {
-            ("the cluster's monitoring".to_owned(), monitoring::query_cluster(&cluster).await)
-        }
-        (GaugeSource::Default, None) => return Ok(()),
+        GaugeSource::Url(endpoint) => (endpoint.name(), endpoint.fetch(source).await?),
+        GaugeSource::Default => match gathered.cluster() {
+            Some(cluster) if has_approver => {
+                ("the cluster's monitoring".to_owned(), monitoring::query_cluster(&cluster).await)
+            }
+            _ => return Ok(()),
+        },
     };
     let text =
         text.as_deref().map_err(|why| Missing::Unreadable(format!("cannot read {origin}: {why}")));
     let is_result = |head| (QUERY_RESULT.recognises)(&Sample { path: "", head, is_explicit: true });
-    match text.clone().is_ok_and(is_result) {
-        true => gathered.supply(&needs::GAUGE_RESULTS, Origin::named(origin), text),
-        false => gathered.supply(&needs::GAUGE_PAGES, Origin::named(origin), text),
+    if text.clone().is_ok_and(is_result) {
+        gathered.supply(&needs::GAUGE_RESULTS, Origin::named(origin), text);
+    } else {
+        gathered.supply(&needs::GAUGE_PAGES, Origin::named(origin), text);
     }
     Ok(())
 }
@@ -70,9 +74,6 @@ pub fn claim(gathered: &mut Gathered) -> Gauge {
     }
     let unusable =
         all().find_map(|(origin, reading)| Some(format!("{origin}: {}", reading.as_ref().err()?)));
-    let unread = [&pages, &results].into_iter().find_map(|answer| match answer.missing() {
-        Some(Missing::Unreadable(why)) => Some(why.clone()),
-        _ => None,
-    });
+    let unread = unreadable(&pages).or(unreadable(&results)).map(str::to_owned);
     unread.or(unusable).map_or(Gauge::NotGiven, Gauge::Unreadable)
 }

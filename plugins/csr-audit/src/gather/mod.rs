@@ -11,13 +11,13 @@ use rayon::prelude::*;
 use triage_client::Whole;
 use triage_client::cluster::Cluster;
 use triage_client::{Answer, Error, Gathered, Needs, Origin, Query, kind};
-use triage_plugin::Source;
+use triage_plugin::{CheckList, Source};
 
 use crate::args::InventoryFlags;
 use crate::evidence::Evidence;
 use crate::evidence::csr::Csr;
 use crate::evidence::inventory::parse_inventory;
-use crate::needs;
+use crate::{checks, needs};
 
 #[derive(Clone, Default)]
 pub struct Gather {
@@ -71,12 +71,17 @@ impl Gather {
 impl triage_plugin::Gather for Gather {
     type Evidence = Evidence;
 
+    fn checks(&self) -> Option<&'static dyn CheckList> {
+        Some(&checks::CHECKS)
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        needs.add(if self.is_for_write { &needs::WHOLE_CSRS } else { &needs::CSRS });
+        needs.add_all(needs::OUTSIDE_CHECKS);
         // A write takes the same `-f` inputs as an inspection, though it reads no gauge from them.
-        needs.add_all(needs::OF_AUDIT);
         if self.is_for_write {
+            needs.leave_out(&needs::CSRS);
             needs.leave_out(&needs::APPROVER_DEPLOYMENT);
+            needs.add(&needs::WHOLE_CSRS);
         }
     }
 
@@ -108,7 +113,7 @@ impl triage_plugin::Gather for Gather {
             signer_lease: gathered.objects(&needs::SIGNER_LEASE),
             egress: [&needs::EGRESS_IPS, &needs::HOST_SUBNETS]
                 .into_iter()
-                .flat_map(|it| gathered.objects(it).into_known())
+                .flat_map(|need| gathered.objects(need).into_known())
                 .collect(),
             is_from_files: !source.is_live(),
             ..Evidence::default()

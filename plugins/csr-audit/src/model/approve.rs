@@ -46,9 +46,10 @@ impl Policy {
 
     /// Only a name selects a CSR that is not a kubelet's.
     pub fn covers(&self, case: &Case) -> bool {
-        let is_meant = match self.names.is_empty() {
-            true => case.csr.kubelet_cert().is_some(),
-            false => self.names.contains(case.csr.name()),
+        let is_meant = if self.names.is_empty() {
+            case.csr.kubelet_cert().is_some()
+        } else {
+            self.names.contains(case.csr.name())
         };
         is_meant && case.is_of(&self.nodes)
     }
@@ -98,22 +99,40 @@ impl<'c, 'a> Selection<'c, 'a> {
             }
             None => Either::Left(case),
         };
-        let (mut taken, mut held): (Vec<_>, Vec<_>) =
+        let (mut taken, held): (Vec<_>, Vec<_>) =
             audit.cases.par_iter().filter(covered).partition_map(sort);
         taken.sort_by_key(|case| (case.node(), case.csr.kubelet_cert()));
-        // A contest is worth resolving only if its winner could be approved.
-        let can_win = |(case, hold): &&(&Case, Hold)| {
-            *hold == Hold::Contested
+        let mut selection = Self { taken, held, contested: Vec::new() };
+        if policy.resolves_contests {
+            selection.take_contests(audit, policy.allow);
+        }
+        selection
+    }
+
+    /// A contest is worth resolving only if its winner could be approved.
+    fn take_contests(&mut self, audit: &'c Audit<'a>, allow: Allow) {
+        let mut resolved = BTreeSet::new();
+        for (case, hold) in &self.held {
+            if *hold == Hold::Contested
                 && !case.has_granted_rival
-                && case.verdict() <= policy.allow.verdict()
-        };
-        let open = held.iter().filter(|_| policy.resolves_contests).filter(can_win);
-        let resolved: BTreeSet<usize> = open.filter_map(|(case, _)| case.contest).collect();
+                && case.verdict() <= allow.verdict()
+            {
+                resolved.extend(case.contest);
+            }
+        }
         let is_resolved = |case: &Case| case.contest.is_some_and(|at| resolved.contains(&at));
-        held.retain(|(case, _)| !is_resolved(case));
-        let mut contested = Vec::from_iter(audit.cases.iter().filter(|case| is_resolved(case)));
-        contested.sort_by_key(|case| (case.contest, case.csr.created()));
-        Self { taken, held, contested }
+        self.held.retain(|(case, _)| !is_resolved(case));
+        self.contested = audit.cases.iter().filter(|case| is_resolved(case)).collect();
+        self.contested.sort_by_key(|case| (case.contest, case.csr.created()));
+    }
+
+    /// The plan has nothing to approve, and nothing to wait for.
+    pub fn is_idle(&self) -> bool {
+        self.taken.is_empty() && self.contested.is_empty()
+    }
+
+    pub fn holds_any(&self, is_wanted: impl Fn(Hold) -> bool) -> bool {
+        self.held.iter().any(|(_, hold)| is_wanted(*hold))
     }
 }
 
@@ -130,12 +149,12 @@ pub enum Signing {
 impl Signing {
     /// `None` is a CSR that no longer exists.
     pub fn of(csr: Option<&Csr>) -> Self {
-        match csr.map(|csr| (csr.state, csr.condition("Failed"))) {
-            None => Self::Deleted,
-            Some((CsrState::Issued, _)) => Self::Issued,
-            Some((_, Some(failed))) => Self::Failed(failed.message.clone()),
-            Some((_, None)) => Self::Unsigned,
+        let Some(csr) = csr else { return Self::Deleted };
+        if csr.state == CsrState::Issued {
+            return Self::Issued;
         }
+        csr.condition("Failed")
+            .map_or(Self::Unsigned, |failed| Self::Failed(failed.message.clone()))
     }
 
     pub fn is_final(&self) -> bool {

@@ -5,7 +5,8 @@ use jiff::{SignedDuration, Timestamp};
 use super::platform::Platform;
 use crate::catalogue::KubeletCert;
 use crate::evidence::Evidence;
-use crate::evidence::csr::{BOOTSTRAPPER, Csr, NODE_PREFIX, NODES_GROUP};
+use crate::evidence::csr::Csr;
+use crate::evidence::identity::{BOOTSTRAPPER, NODE_PREFIX, NODES_GROUP};
 use crate::evidence::metrics::Reading;
 
 const COUNTED_FOR: SignedDuration = SignedDuration::from_hours(1);
@@ -34,9 +35,9 @@ impl Counting {
 
     pub fn of(platform: Platform) -> Self {
         match platform {
-            _ if platform.is_before(11) => Self::Every,
-            _ if platform.is_before(14) => Self::FromNodes,
-            _ if platform.is_before(16) => Self::FromNodesButMultus,
+            Platform::OpenShift { minor: Some(..11) } => Self::Every,
+            Platform::OpenShift { minor: Some(11..14) } => Self::FromNodes,
+            Platform::OpenShift { minor: Some(14..16) } => Self::FromNodesButMultus,
             _ => Self::Kubelets,
         }
     }
@@ -80,7 +81,7 @@ impl Counting {
     }
 }
 
-/// Each field is `None` where it is unknown, or where the cluster has no approver.
+/// Each option is `None` where it is unknown, or where the cluster has no approver.
 #[derive(Debug, Clone, Copy)]
 pub struct Backlog {
     pub counting: Counting,
@@ -90,55 +91,54 @@ pub struct Backlog {
     pub expected: Option<usize>,
     pub limit: Option<usize>,
     pub is_halted: Option<bool>,
-    pub is_gauge_stale: Option<bool>,
+    pub is_gauge_stale: bool,
 }
 
 impl Backlog {
     pub fn new(evidence: &Evidence, platform: Platform, now: Timestamp) -> Self {
         let (csrs, counting) = (evidence.csrs.known(), Counting::of(platform));
         let counted = csrs.iter().filter(|csr| counting.counts(csr, now)).count();
-        if !platform.may_have_approver() {
-            return Self {
-                counting,
-                counted,
-                expected: None,
-                limit: None,
-                is_halted: None,
-                is_gauge_stale: None,
-            };
-        }
-        let (reading, is_whole) = (evidence.gauge.reading(), evidence.csrs.is_complete());
-
-        // Nodes raise the limit from 4.10.
-        let nodes = if platform.is_before(10) { Some(&[][..]) } else { evidence.nodes.all() };
-        let computed = evidence
-            .machines
-            .all()
-            .zip(nodes)
-            .map(|(machines, nodes)| machines.len().max(nodes.len()));
-        // A reported limit of zero was never computed.
-        let reported =
-            reading.and_then(|it| it.limit).filter(|limit| *limit > 0).map(|limit| limit as usize);
-        let limit =
-            computed.map(|hosts| hosts + HEADROOM).or(reported).filter(|_| platform.is_openshift());
-        let is_halted = match limit {
-            Some(limit) if counted > limit => Some(true),
-            Some(_) => is_whole.then_some(false),
-            None => {
-                (is_whole && counted <= evidence.machines.known().len() + HEADROOM).then_some(false)
-            }
-        };
-        Self {
+        let mut backlog = Self {
             counting,
             counted,
-            expected: is_whole.then(|| counting.gauge_at(csrs, now, now)),
-            limit,
-            is_halted,
-            is_gauge_stale: reading
-                .filter(|_| is_whole)
-                .map(|reading| !explains(csrs, reading, platform, now)),
+            expected: None,
+            limit: None,
+            is_halted: None,
+            is_gauge_stale: false,
+        };
+        if !platform.may_have_approver() {
+            return backlog;
         }
+        backlog.limit = limit(evidence, platform);
+        let least_limit = backlog.limit.unwrap_or(evidence.machines.known().len() + HEADROOM);
+        if backlog.limit.is_some_and(|limit| counted > limit) {
+            backlog.is_halted = Some(true);
+        }
+        if evidence.csrs.is_complete() {
+            if counted <= least_limit {
+                backlog.is_halted = Some(false);
+            }
+            backlog.expected = Some(counting.gauge_at(csrs, now, now));
+            let reading = evidence.gauge.reading();
+            backlog.is_gauge_stale =
+                reading.is_some_and(|reading| !explains(csrs, reading, platform, now));
+        }
+        backlog
     }
+}
+
+fn limit(evidence: &Evidence, platform: Platform) -> Option<usize> {
+    if !platform.is_openshift() {
+        return None;
+    }
+    // Nodes raise the limit from 4.10.
+    let nodes = if platform.is_before(10) { Some(0) } else { evidence.nodes.all().map(<[_]>::len) };
+    if let (Some(machines), Some(nodes)) = (evidence.machines.all(), nodes) {
+        return Some(machines.len().max(nodes) + HEADROOM);
+    }
+    // A reported limit of zero was never computed.
+    let reported = evidence.gauge.reading()?.limit?;
+    (reported > 0).then_some(reported as usize)
 }
 
 /// Whether the CSRs account for the reading: by any release's rule if the release is unknown,
@@ -146,15 +146,52 @@ impl Backlog {
 fn explains(csrs: &[Csr], reading: Reading, platform: Platform, now: Timestamp) -> bool {
     let is_release_known = matches!(platform, Platform::OpenShift { minor: Some(_) });
     let lag = if reading.is_scraped { SCRAPE_LAG_SECONDS } else { 0 };
-    let mut rules = Counting::ALL
-        .into_iter()
-        .filter(|rule| !is_release_known || *rule == Counting::of(platform));
-    rules.any(|rule| {
-        let moments = (0..=lag)
-            .step_by(10)
-            .filter_map(|ago| now.checked_sub(SignedDuration::from_secs(ago)).ok());
-        let counts: Vec<u64> = moments.map(|then| rule.gauge_at(csrs, then, now) as u64).collect();
-        counts.iter().any(|count| *count <= reading.current)
-            && counts.iter().any(|count| *count >= reading.current)
-    })
+    let own_rule = [Counting::of(platform)];
+    let rules = if is_release_known { &own_rule[..] } else { &Counting::ALL };
+    let seconds_ago = |ago| now.checked_sub(SignedDuration::from_secs(ago)).ok();
+    let moments: Vec<Timestamp> = (0..=lag).step_by(10).filter_map(seconds_ago).collect();
+    for rule in rules {
+        let counts: Vec<u64> =
+            moments.iter().map(|then| rule.gauge_at(csrs, *then, now) as u64).collect();
+        let current = Some(&reading.current);
+        if counts.iter().min() <= current && current <= counts.iter().max() {
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use triage_client::Answer;
+
+    use super::*;
+    use crate::catalogue::CsrState;
+    use crate::evidence::for_tests::{Cluster, at_minute};
+    use crate::evidence::metrics::Gauge;
+
+    #[test]
+    fn the_limit_is_computed_or_else_reported() {
+        // Whether the Machines are known, and what the two gauges read; then the limit, whether it
+        // has halted, and whether the gauge is stale. Two CSRs are pending.
+        let cases = [
+            (true, 2, 1, (Some(101), Some(false), false)),
+            (false, 2, 1, (Some(1), Some(true), false)),
+            (false, 3, 2, (Some(2), Some(false), true)),
+            (false, 0, 0, (None, Some(false), true)),
+        ];
+        for (row, (has_machines, current, limit, expected)) in cases.into_iter().enumerate() {
+            let Cluster(mut evidence) = Cluster::new()
+                .machine("w0")
+                .bootstrap("a", "w0", CsrState::Pending, -2)
+                .bootstrap("b", "w1", CsrState::Pending, -1);
+            if !has_machines {
+                evidence.machines = Answer::default();
+            }
+            let reading = Reading { current, limit: Some(limit), is_scraped: false };
+            evidence.gauge = Gauge::Read { reading, origin: String::new() };
+            let found = Backlog::new(&evidence, Platform::of(&evidence), at_minute(0));
+            assert_eq!((found.limit, found.is_halted, found.is_gauge_stale), expected, "row {row}");
+        }
+    }
 }

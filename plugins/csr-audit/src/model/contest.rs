@@ -84,7 +84,8 @@ impl Resolution {
         if contested.is_empty() {
             return Self::default();
         }
-        let nodes = BTreeSet::from_iter(contested.iter().map(|it| it.node().to_ascii_lowercase()));
+        let nodes =
+            BTreeSet::from_iter(contested.iter().map(|case| case.node().to_ascii_lowercase()));
         let mut resolution = Self::default();
         for (node, claims) in claims_by_node(audit) {
             if nodes.contains(&node) {
@@ -104,7 +105,9 @@ impl Resolution {
         }
         let could_ask = self.could_kubelets_ask(audit.now);
         let (by_node, mut ended) = (claims_by_node(audit), Vec::new());
-        for (node, contest) in self.contests.iter_mut().filter(|(_, it)| it.ending.is_none()) {
+        for (node, contest) in
+            self.contests.iter_mut().filter(|(_, contest)| contest.ending.is_none())
+        {
             let claims = by_node.get(node).map_or(&[][..], Vec::as_slice);
             contest.note_rivals(claims);
             contest.ending = contest.early_ending(claims);

@@ -20,7 +20,8 @@ pub struct Denial<'c, 'a> {
 
 /// kubectl and oc write the second reason.
 pub fn is_by_hand(csr: &Csr) -> bool {
-    csr.condition("Denied").is_some_and(|it| [DENIED_HERE, "KubectlDeny"].contains(&&*it.reason))
+    csr.condition("Denied")
+        .is_some_and(|denied| [DENIED_HERE, "KubectlDeny"].contains(&&*denied.reason))
 }
 
 pub fn denials<'c, 'a>(audit: &'c Audit<'a>) -> Vec<Denial<'c, 'a>> {
@@ -31,23 +32,26 @@ pub fn denials<'c, 'a>(audit: &'c Audit<'a>) -> Vec<Denial<'c, 'a>> {
     for case in audit.cases.iter().filter(|case| is_from_the_node(case)) {
         series.entry((case.node(), case.csr.kubelet_cert())).or_default().push(case);
     }
-    let denial = |mut cases: Vec<&'c Case<'a>>| {
-        let is_denied = |case: &Case| case.csr.state == CsrState::Denied;
-        cases.sort_by_key(|case| (Reverse(case.csr.created()), is_denied(case)));
-        let (newest, count) = (cases[0], cases.iter().take_while(|case| is_denied(case)).count());
-        let is_old =
-            |case: &Case| case.csr.age(audit.read_at).is_some_and(|age| age > KUBELET_TIMEOUT);
-        // Denying one side of a contest leaves the other.
-        let has_other_key = newest.csr.is_bootstrap()
-            && cases
-                .iter()
-                .any(|it| it.is_current() || (it.csr.is_granted_at(audit.now) && !is_old(it)));
-        // An admin who denies a CSR that nothing supports means to keep its requester waiting.
-        let is_meant = is_by_hand(newest.csr) && newest.verdict() > Verdict::Plausible;
-        let denial = Denial { newest, count, has_stopped_asking: is_old(newest) };
-        (count > 0 && !has_other_key && !is_meant).then_some(denial)
-    };
-    series.into_values().filter_map(denial).collect()
+    series.into_values().filter_map(|cases| denial(cases, audit)).collect()
+}
+
+/// `cases` are one node's CSRs for one signer.
+fn denial<'c, 'a>(mut cases: Vec<&'c Case<'a>>, audit: &Audit) -> Option<Denial<'c, 'a>> {
+    let is_denied = |case: &Case| case.csr.state == CsrState::Denied;
+    cases.sort_by_key(|case| (Reverse(case.csr.created()), is_denied(case)));
+    let (newest, count) = (cases[0], cases.iter().take_while(|case| is_denied(case)).count());
+    // An admin who denies a CSR that nothing supports means to keep its requester waiting.
+    if count == 0 || (is_by_hand(newest.csr) && newest.verdict() > Verdict::Plausible) {
+        return None;
+    }
+    let is_old = |case: &Case| case.csr.age(audit.read_at) > Some(KUBELET_TIMEOUT);
+    // Denying one side of a contest leaves the other.
+    let is_in_use =
+        |case: &&Case| case.is_current() || (case.csr.is_granted_at(audit.now) && !is_old(case));
+    if newest.csr.is_bootstrap() && cases.iter().any(is_in_use) {
+        return None;
+    }
+    Some(Denial { newest, count, has_stopped_asking: is_old(newest) })
 }
 
 /// An impostor's CSR says nothing about the node whose name it uses.
@@ -55,4 +59,34 @@ fn is_from_the_node(case: &Case) -> bool {
     let csr = case.csr;
     csr.kubelet_cert().is_some()
         && (csr.requester == csr.common_name() || case.verdict().is_approvable())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalogue::CsrState::{Denied, Issued, Pending};
+    use crate::evidence::for_tests::Cluster;
+
+    #[test]
+    fn a_node_is_denied_until_another_key_is_in_use() {
+        // Each CSR's state and minute; then the count, and whether it stopped asking.
+        let cases: [(&[_], _); 6] = [
+            (&[(Denied, -2), (Denied, -1)], Some((2, false))),
+            (&[(Denied, -20)], Some((1, true))),
+            (&[(Denied, -2), (Pending, -1)], None),
+            (&[(Pending, -2), (Denied, -1)], None),
+            (&[(Issued, -2), (Denied, -1)], None),
+            (&[(Issued, -20), (Denied, -1)], Some((1, false))),
+        ];
+        for (row, (csrs, expected)) in cases.into_iter().enumerate() {
+            let mut cluster = Cluster::new();
+            for &(state, minute) in csrs {
+                cluster = cluster.bootstrap(&format!("csr{minute}"), "w0", state, minute);
+            }
+            let audit = Audit::of_test(&cluster);
+            let found =
+                denials(&audit).pop().map(|denial| (denial.count, denial.has_stopped_asking));
+            assert_eq!(found, expected, "row {row}");
+        }
+    }
 }

@@ -30,6 +30,10 @@ pub enum Obstacle {
 }
 
 impl Fix {
+    pub fn approve(allow: Allow) -> Self {
+        Self::Approve { allow, resolves_contest: false }
+    }
+
     /// `None` if no flag approves it.
     pub fn of(case: &Case) -> Option<Self> {
         let allow = match case.verdict() {
@@ -38,12 +42,16 @@ impl Fix {
             Verdict::Unproven => Allow::Unproven,
             _ => return None,
         };
-        Some(match case.judgement.cause {
-            _ if case.is_abandoned && case.contest.is_none() => Self::Prune,
-            _ if case.is_hidden() => Self::AskCluster,
-            _ if case.has_granted_rival => Self::ChooseByName,
-            Cause::NodeUnknown => Self::CheckNode,
-            _ => Self::Approve { allow, resolves_contest: case.contest.is_some() },
+        Some(if case.is_abandoned && case.contest.is_none() {
+            Self::Prune
+        } else if case.is_hidden() {
+            Self::AskCluster
+        } else if case.has_granted_rival {
+            Self::ChooseByName
+        } else if case.judgement.cause == Cause::NodeUnknown {
+            Self::CheckNode
+        } else {
+            Self::Approve { allow, resolves_contest: case.contest.is_some() }
         })
     }
 }
@@ -54,8 +62,49 @@ impl Obstacle {
     }
 
     pub fn to_approving(audit: &Audit) -> Option<Self> {
-        let nodes = || Some(Self::Unread(audit.evidence.nodes.failed_read()?.to_string()));
-        let signer = audit.controller.is_failing().then_some(Self::Signer);
-        signer.or_else(|| Self::to_pruning(audit)).or_else(nodes)
+        if audit.controller.is_failing() {
+            return Some(Self::Signer);
+        }
+        let nodes = audit.evidence.nodes.failed_read().map(ToString::to_string);
+        Self::to_pruning(audit).or(nodes.map(Self::Unread))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalogue::CsrState::{Issued, Pending};
+    use crate::evidence::for_tests::Cluster;
+    use crate::model::approver::Rule;
+
+    #[test]
+    fn a_bootstrap_csr_has_one_fix_and_one_ruling() {
+        let (new, machine) = (Cluster::new, || Cluster::new().machine("w0"));
+        let rival = |state| machine().bootstrap("b", "w0", state, -2);
+        let resolve = Fix::Approve { allow: Allow::Proven, resolves_contest: true };
+        // These Machines have no creation time, so the machine approver's ruling is unknown.
+        let cases = [
+            (machine(), -1, Some(Fix::approve(Allow::Proven)), Rule::EvidenceMissing),
+            (machine(), -16, Some(Fix::Prune), Rule::EvidenceMissing),
+            (rival(Pending), -1, Some(resolve), Rule::EvidenceMissing),
+            (rival(Issued), -1, Some(Fix::ChooseByName), Rule::EvidenceMissing),
+            (new().machine("w1"), -1, Some(Fix::approve(Allow::Unproven)), Rule::NoMachine),
+            (
+                new().node("w0", "Unknown"),
+                -1,
+                Some(Fix::approve(Allow::Plausible)),
+                Rule::NodeExists,
+            ),
+            (new().node("w0", "True"), -1, None, Rule::NodeExists),
+        ];
+        for (row, (cluster, minute, fix, rule)) in cases.into_iter().enumerate() {
+            let cluster = cluster.bootstrap("a", "w0", Pending, minute);
+            let case = &Audit::of_test(&cluster).cases[0];
+            assert_eq!(
+                (Fix::of(case), case.ruling.as_ref().unwrap().rule),
+                (fix, rule),
+                "row {row}"
+            );
+        }
     }
 }

@@ -7,8 +7,9 @@ use super::nodes::{Backing, NodeIndex, Presence};
 use super::reason::{Note, Reason};
 use super::reserved::is_localhost;
 use crate::catalogue::KubeletCert;
-use crate::evidence::csr::{BOOTSTRAPPER, Csr, NODE_PREFIX, NODES_GROUP};
+use crate::evidence::csr::Csr;
 use crate::evidence::host::{Host, is_host_name};
+use crate::evidence::identity::{BOOTSTRAPPER, NODE_PREFIX, NODES_GROUP};
 use crate::evidence::pkcs10::Pkcs10;
 use triage_health::node::Liveness;
 
@@ -28,8 +29,10 @@ pub fn reasons<'a>(
         KubeletCert::Serving => reasons.extend(serving(request, node, nodes)),
         KubeletCert::Client if csr.is_bootstrap() => {
             let (own, retired) = (bootstrap(csr, node, nodes), retired_machine(node, nodes));
-            let is_said = retired.is_some() && own == Reason::UnlistedNode;
-            reasons.extend((!is_said).then_some(own).into_iter().chain(retired));
+            if retired.is_none() || own != Reason::UnlistedNode {
+                reasons.push(own);
+            }
+            reasons.extend(retired);
         }
         KubeletCert::Client if csr.requester == csr.common_name() => {
             reasons.push(renewal(node, nodes))
@@ -43,14 +46,20 @@ pub fn notes<'a>(csr: &Csr, nodes: &NodeIndex<'a>) -> Vec<Note<'a>> {
     let Some((node, request)) = csr.node().zip(csr.request.as_ref().ok()) else {
         return Vec::new();
     };
-    let inventory = nodes.inventory;
-    let is_unlisted = inventory.names().next().is_some() && !inventory.has(node);
-    let near = is_unlisted.then(|| inventory.near_match(node)).flatten().map(Note::NearMatch);
-    let egress = request.ip_addresses.iter().copied().map(Host::Ip).filter_map(|ip| {
-        let object = nodes.egress.get(&ip)?;
-        Some(Note::EgressIp { ip: ip.into(), kind: object.kind(), name: &object.metadata.name })
-    });
-    near.into_iter().chain(egress).collect()
+    let (inventory, mut notes) = (nodes.inventory, Vec::new());
+    if inventory.names().next().is_some() && !inventory.has(node) {
+        notes.extend(inventory.near_match(node).map(Note::NearMatch));
+    }
+    for ip in request.ip_addresses.iter().copied().map(Host::Ip) {
+        if let Some(object) = nodes.egress.get(&ip) {
+            notes.push(Note::EgressIp {
+                ip: ip.into(),
+                kind: object.kind(),
+                name: &object.metadata.name,
+            });
+        }
+    }
+    notes
 }
 
 /// The host of such a Machine should not be asking to join, unless something else expects it.
@@ -129,16 +138,17 @@ fn bootstrap_without_node<'a>(node: &str, nodes: &NodeIndex<'a>) -> Reason<'a> {
     let (machine, is_listed) = (nodes.machines_of(node).first(), nodes.inventory.has(node));
     // An address in another Node's status counts only if there is no better evidence.
     let owner = nodes.other_owner(node, &Host::new(node));
-    if let Some(owner) = owner.filter(|it| it.is_firm() || (machine.is_none() && !is_listed)) {
+    if let Some(owner) = owner.filter(|owner| owner.is_firm() || (machine.is_none() && !is_listed))
+    {
         return Reason::NodeNameTaken(owner);
     }
     if let Presence::Unknown = nodes.presence(node) {
         return Reason::NodesUnknown;
     }
-    match (machine, is_listed) {
-        (Some(it), _) if it.node().is_none() => Reason::NewMachine { machine: it.name() },
-        (_, true) => Reason::NewInInventory,
-        (Some(it), false) => Reason::NodeDeleted { machine: it.name() },
-        (None, false) => Reason::UnlistedNode,
+    match machine {
+        Some(new) if new.node().is_none() => Reason::NewMachine { machine: new.name() },
+        Some(linked) if !is_listed => Reason::NodeDeleted { machine: linked.name() },
+        None if !is_listed => Reason::UnlistedNode,
+        _ => Reason::NewInInventory,
     }
 }

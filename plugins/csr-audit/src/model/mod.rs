@@ -4,6 +4,7 @@
 pub mod approve;
 pub mod approver;
 pub mod backlog;
+mod case;
 pub mod component;
 pub mod contest;
 pub mod controller;
@@ -11,7 +12,8 @@ pub mod denial;
 pub mod expiry;
 pub mod fix;
 mod kubelet;
-pub mod machines;
+pub mod machine_state;
+mod machines;
 pub mod nodes;
 pub mod platform;
 pub mod prune;
@@ -23,8 +25,10 @@ pub mod watch;
 
 use std::collections::BTreeSet;
 
-use approver::{Approver, Ruling};
+use approver::Approver;
 use backlog::Backlog;
+pub use case::Case;
+use component::Component;
 use controller::{Controller, OVERDUE_AFTER};
 use jiff::Timestamp;
 use nodes::NodeIndex;
@@ -33,28 +37,11 @@ use reason::{Cause, Judgement, Reason};
 use triage_client::Clock;
 use triage_plugin::Context;
 
-use crate::args::Filter;
-use crate::catalogue::Verdict;
+use crate::catalogue::KubeletCert;
 use crate::evidence::Evidence;
-use crate::evidence::csr::{Csr, NODE_PREFIX};
+use crate::evidence::csr::Csr;
+use crate::evidence::identity::{NODE_PREFIX, NODES_GROUP};
 use crate::evidence::pkcs10::Signature;
-
-/// One CSR, judged.
-pub struct Case<'a> {
-    pub csr: &'a Csr,
-    pub judgement: Judgement<'a>,
-    /// What OpenShift's approver does with it, if it is pending.
-    pub ruling: Option<Ruling<'a>>,
-    pub superseded_by: Option<&'a Csr>,
-    /// Its place in [`Audit::contests`].
-    pub contest: Option<usize>,
-    /// A CSR of its contest is already approved.
-    pub has_granted_rival: bool,
-    /// Its kubelet has given up on it, and dropped its key.
-    pub is_abandoned: bool,
-    /// Its node has since asked with the bootstrap credential, so its key was probably lost.
-    pub predates_bootstrap: bool,
-}
 
 /// Every CSR, judged.
 pub struct Audit<'a> {
@@ -124,6 +111,18 @@ impl<'a> Audit<'a> {
         self.cases.iter().filter(|case| case.csr.is_pending() && case.csr.kubelet_cert().is_some())
     }
 
+    /// For any signer.
+    pub fn count_pending(&self) -> usize {
+        self.cases.iter().filter(|case| case.csr.is_pending()).count()
+    }
+
+    /// A CSR that someone else created in a node's name says nothing about that node.
+    pub fn credible_client_csrs(&self) -> impl Iterator<Item = &Case<'a>> {
+        self.cases.iter().filter(|case| {
+            case.csr.kubelet_cert() == Some(KubeletCert::Client) && case.verdict().is_approvable()
+        })
+    }
+
     /// Whether the machine approver counts it toward its limit.
     pub fn is_counted(&self, case: &Case) -> bool {
         self.backlog.counting.counts(case.csr, self.now)
@@ -131,16 +130,13 @@ impl<'a> Audit<'a> {
 
     /// Its node has not had the time to use the certificate.
     pub fn is_just_approved(&self, case: &Case) -> bool {
-        case.csr.is_granted_at(self.now)
-            && case
-                .csr
-                .approved_at()
-                .is_some_and(|at| self.read_at.duration_since(at) < OVERDUE_AFTER)
+        let is_recent = |at| self.read_at.duration_since(at) < OVERDUE_AFTER;
+        case.csr.is_granted_at(self.now) && case.csr.approved_at().is_some_and(is_recent)
     }
 
     /// The pending CSR's requester is wrong, but is no other node either.
     pub fn is_mismapped(&self, case: &Case) -> bool {
-        let node = case.csr.requester.strip_prefix(NODE_PREFIX).filter(|it| *it != case.node());
+        let node = case.csr.requester.strip_prefix(NODE_PREFIX).filter(|node| *node != case.node());
         case.judgement.cause == Cause::WrongRequester
             && node.is_none_or(|node| self.nodes.liveness(node).is_none())
     }
@@ -153,52 +149,12 @@ impl<'a> Audit<'a> {
 
     /// The machine approver's limit, if it has halted.
     pub fn exceeded_limit(&self) -> Option<usize> {
-        self.backlog.limit.filter(|_| self.backlog.is_halted == Some(true))
-    }
-}
-
-impl<'a> Case<'a> {
-    pub fn verdict(&self) -> Verdict {
-        self.judgement.verdict()
-    }
-
-    pub fn node(&self) -> &'a str {
-        self.csr.node().unwrap_or_default()
-    }
-
-    /// The input hides names that the verdict depends on.
-    pub fn is_hidden(&self) -> bool {
-        self.judgement.reasons.iter().any(|reason| reason.cause() == Cause::Hidden)
-    }
-
-    /// Whether `--node` selects it. No nodes means all.
-    pub fn is_of(&self, nodes: &[String]) -> bool {
-        nodes.is_empty() || nodes.iter().any(|node| self.csr.node() == Some(node))
-    }
-
-    pub fn passes(&self, filter: &Filter) -> bool {
-        let csr = self.csr;
-        self.is_of(&filter.nodes)
-            && (filter.names.is_empty() || filter.names.contains(&csr.meta.name))
-            && (filter.signers.is_empty() || filter.signers.contains(&csr.signer))
-            && (filter.states.is_empty() || filter.states.contains(&csr.state))
-            && (filter.verdicts.is_empty()
-                || (csr.is_pending() && filter.verdicts.contains(&self.verdict())))
-    }
-
-    /// It is pending, and no approved CSR has superseded it.
-    pub fn is_awaited(&self) -> bool {
-        self.csr.is_pending() && self.superseded_by.is_none_or(Csr::is_pending)
-    }
-
-    /// It is pending, and a kubelet may still wait for it.
-    pub fn is_current(&self) -> bool {
-        self.csr.is_pending() && self.superseded_by.is_none() && !self.is_abandoned
+        self.backlog.limit.filter(|limit| self.backlog.counted > *limit)
     }
 }
 
 fn reasons<'a>(csr: &'a Csr, nodes: &NodeIndex<'a>, platform: Platform) -> Vec<Reason<'a>> {
-    let Some(cert) = csr.kubelet_cert() else { return component::reasons(csr) };
+    let Some(cert) = csr.kubelet_cert() else { return component_reasons(csr) };
     if csr.is_anonymous {
         return vec![match csr.signature {
             Signature::Wrong => Reason::Invalid(signer::Violation::Undecodable(
@@ -210,5 +166,24 @@ fn reasons<'a>(csr: &'a Csr, nodes: &NodeIndex<'a>, platform: Platform) -> Vec<R
     match signer::check(csr, cert, platform) {
         Ok(request) => kubelet::reasons(csr, request, cert, nodes),
         Err(violation) => vec![Reason::Invalid(violation)],
+    }
+}
+
+fn component_reasons(csr: &Csr) -> Vec<Reason<'_>> {
+    let component = Component::of(csr);
+    let mut reasons = vec![Reason::NotFromKubelet(component)];
+    for group in csr.request.iter().flat_map(|request| &request.organizations) {
+        if [NODES_GROUP, "system:masters"].contains(&group.as_str()) {
+            reasons.push(Reason::PowerfulGroup(component, group));
+        }
+    }
+    reasons
+}
+
+#[cfg(test)]
+impl<'a> Audit<'a> {
+    /// At minute 0.
+    pub fn of_test(cluster: &'a crate::evidence::for_tests::Cluster) -> Self {
+        Self::of(&cluster.0, &Context::at(Timestamp::UNIX_EPOCH, ""))
     }
 }

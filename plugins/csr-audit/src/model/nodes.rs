@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use triage_health::object::{Address, AddressKind, Node};
+use triage_health::node::{self, Liveness, Silence};
+use triage_health::object::{Address, Node};
 
 use super::machines::{self, is_retired};
 use super::reserved::{Reserved, ReservedFor};
 use crate::evidence::Evidence;
-use crate::evidence::host::{Host, is_obfuscated};
+use crate::evidence::host::{Host, is_name, is_obfuscated};
 use crate::evidence::inventory::Inventory;
 use crate::evidence::objects::{Egress, Machine};
-use triage_health::node::{self, Liveness};
 
 pub struct NodeIndex<'a> {
     pub inventory: &'a Inventory,
@@ -80,13 +80,17 @@ impl<'a> NodeIndex<'a> {
         let renewals = evidence.node_leases.known().iter();
         let nodes: HashMap<_, _> =
             evidence.nodes.known().iter().map(|node| (&*node.metadata.name, node)).collect();
-        let has_hidden_names = evidence.is_from_files && nodes.keys().any(|it| is_obfuscated(it));
-        let egress = evidence.egress.iter();
+        let has_hidden_names =
+            evidence.is_from_files && nodes.keys().any(|name| is_obfuscated(name));
+        let mut egress = HashMap::new();
+        for object in &evidence.egress {
+            egress.extend(object.ips().map(|ip| (Host::new(ip), object)));
+        }
         let mut index = Self {
             inventory: &evidence.inventory,
             machines: machines::of_this_cluster(evidence, &nodes),
             has_hidden_names,
-            egress: egress.flat_map(|it| it.ips().map(move |ip| (Host::new(ip), it))).collect(),
+            egress,
             is_from_files: evidence.is_from_files,
             retired: HashMap::new(),
             reserved: Reserved::new(evidence),
@@ -118,20 +122,20 @@ impl<'a> NodeIndex<'a> {
 
     fn add_machine(&mut self, machine: &'a Machine) {
         if is_retired(machine) {
-            let names =
-                machine.status.addresses.iter().filter(|it| is_name(it)).map(|it| &*it.address);
-            self.retired.extend(names.chain(machine.node()).map(|name| (Host::new(name), machine)));
+            let names = machine.host_names().chain(machine.node());
+            self.retired.extend(names.map(|name| (Host::new(name), machine)));
             return;
         }
         let (claim, since) = (Claim::Machine(machine.name()), machine.metadata.creation_timestamp);
         for host in hosts(&machine.status.addresses) {
             self.owners.entry(host).or_default().push(Owner { claim, node: machine.node(), since });
         }
-        match machine.node() {
-            Some(node) => self.linked.entry(node).or_default().push(machine),
-            None => (machine.status.addresses.iter().filter(|address| is_name(address))).for_each(
-                |name| self.unlinked.entry(Host::new(&name.address)).or_default().push(machine),
-            ),
+        if let Some(node) = machine.node() {
+            self.linked.entry(node).or_default().push(machine);
+            return;
+        }
+        for name in machine.host_names() {
+            self.unlinked.entry(Host::new(name)).or_default().push(machine);
         }
     }
 
@@ -143,8 +147,8 @@ impl<'a> NodeIndex<'a> {
         }
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.nodes.keys().copied()
+    pub fn silent_names(&self) -> impl Iterator<Item = &'a str> {
+        self.nodes.keys().copied().filter(|name| self.silence(name).is_some())
     }
 
     pub fn lease_renewed(&self, node: &str) -> Option<Timestamp> {
@@ -154,6 +158,13 @@ impl<'a> NodeIndex<'a> {
     /// `None` unless the Node is known to exist.
     pub fn liveness(&self, name: &str) -> Option<Liveness> {
         Some(Liveness::of(self.nodes.get(name)?, self.lease(name)))
+    }
+
+    pub fn silence(&self, name: &str) -> Option<Silence> {
+        match self.liveness(name)? {
+            Liveness::Silent(silence) => Some(silence),
+            Liveness::Reporting | Liveness::Unknown => None,
+        }
     }
 
     pub fn lease(&self, name: &str) -> node::Lease {
@@ -197,12 +208,10 @@ impl<'a> NodeIndex<'a> {
 
     /// The most reliable claim on the host, except by this node and its Machines.
     pub(super) fn other_owner(&self, node: &str, host: &Host) -> Option<Owner<'a>> {
+        let machines = self.machines_of(node);
         let is_own_machine = |owner: &Owner| {
             owner.node.is_none()
-                && self
-                    .machines_of(node)
-                    .iter()
-                    .any(|own| owner.claim == Claim::Machine(own.name()))
+                && machines.iter().any(|own| owner.claim == Claim::Machine(own.name()))
         };
         let mut owners = self.owners.get(host).into_iter().flatten().copied();
         let in_cluster = owners.find(|owner| owner.node != Some(node) && !is_own_machine(owner));
@@ -223,39 +232,47 @@ impl<'a> NodeIndex<'a> {
         let is_own_name = *host == Host::new(node);
         // A kubelet can write any address into its Node. Such a claim does not count against a node
         // that has better evidence. An inventory that the cluster contradicts is out of date.
-        let rival = self
-            .other_owner(node, host)
-            .filter(|owner| owner.is_firm() || !(is_listed || is_own_name));
-        let machines = self.machines_of(node).iter().flat_map(|it| &it.status.addresses);
-        let mut listed =
-            machines.chain(self.nodes.get(node).into_iter().flat_map(|it| &it.status.addresses));
-        let hides = |it: &Address| {
-            is_name(it) == matches!(host, Host::Name(_)) && self.is_hidden(&it.address)
-        };
-        match (rival, self.nodes.get(node).map(|node| &node.status.addresses)) {
-            (Some(owner), _) => Backing::Another(owner),
-            _ if is_listed => Backing::Inventory,
-            (_, Some(own)) if is_own_name || hosts(own).any(|own| own == *host) => Backing::Node,
-            _ if listed.any(hides) => Backing::Hidden,
-            (_, Some(own)) if !own.is_empty() => Backing::Unlisted,
-            _ => Backing::Nothing,
+        if let Some(owner) = self.other_owner(node, host)
+            && (owner.is_firm() || !(is_listed || is_own_name))
+        {
+            return Backing::Another(owner);
         }
+        if is_listed {
+            return Backing::Inventory;
+        }
+        let own = self.addresses_of(node);
+        if (is_own_name && self.nodes.contains_key(node)) || hosts(own).any(|own| own == *host) {
+            return Backing::Node;
+        }
+        let of_machines =
+            self.machines_of(node).iter().flat_map(|machine| &machine.status.addresses);
+        let is_same_type = |address: &&Address| is_name(address) == matches!(host, Host::Name(_));
+        if of_machines.chain(own).filter(is_same_type).any(|own| self.is_hidden(&own.address)) {
+            return Backing::Hidden;
+        }
+        if own.is_empty() { Backing::Nothing } else { Backing::Unlisted }
+    }
+
+    fn addresses_of(&self, node: &str) -> &'a [Address] {
+        self.nodes.get(node).map_or(&[], |node| &node.status.addresses)
     }
 
     /// A kubelet asks for an IP address as a DNS name only if its Node lists it as one.
     pub(super) fn backing_of_name(&self, node: &str, host: &Host) -> Backing<'a> {
         let backing = self.backing(node, host);
-        let lists =
-            |all: &[Address]| all.iter().any(|it| is_name(it) && Host::new(&it.address) == *host);
         if matches!(host, Host::Name(_))
             || matches!(backing, Backing::Reserved(_) | Backing::Another(_))
         {
-            backing
-        } else if let Some(machine) =
-            self.machines_of(node).iter().find(|it| lists(&it.status.addresses))
-        {
-            Backing::Machine(machine.name())
-        } else if self.nodes.get(node).is_some_and(|it| lists(&it.status.addresses)) {
+            return backing;
+        }
+        let is_listing =
+            |address: &Address| is_name(address) && Host::new(&address.address) == *host;
+        for machine in self.machines_of(node) {
+            if machine.status.addresses.iter().any(is_listing) {
+                return Backing::Machine(machine.name());
+            }
+        }
+        if self.addresses_of(node).iter().any(is_listing) {
             Backing::Node
         } else {
             Backing::IpAsName
@@ -264,19 +281,46 @@ impl<'a> NodeIndex<'a> {
 }
 
 fn hosts(addresses: &[Address]) -> impl Iterator<Item = Host> {
-    addresses.iter().filter(|it| !it.address.is_empty()).map(|it| Host::new(&it.address))
-}
-
-pub(super) fn is_name(address: &Address) -> bool {
-    matches!(
-        address.kind,
-        AddressKind::Hostname | AddressKind::InternalDns | AddressKind::ExternalDns
-    )
+    addresses.iter().filter(|own| !own.address.is_empty()).map(|own| Host::new(&own.address))
 }
 
 impl Owner<'_> {
     /// No kubelet could have written this claim.
     pub(super) fn is_firm(&self) -> bool {
         self.claim != Claim::NodeAddress
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::evidence::for_tests::{Cluster, at_minute};
+
+    #[test]
+    fn the_most_reliable_source_backs_a_name() {
+        let status = json!({"addresses": [{"type": "InternalIP", "address": "192.0.2.1"}]});
+        let cluster = Cluster::new()
+            .machine("w0")
+            .node("bare", "True")
+            .with(|all| &mut all.nodes, json!({"metadata": {"name": "w1"}, "status": status}));
+        let index = NodeIndex::new(&cluster.0, at_minute(0));
+        let w1 = |claim| Backing::Another(Owner { claim, node: Some("w1"), since: None });
+        let cases = [
+            ("w0", "w0", Backing::Machine("w0")),
+            ("w1", "w1", Backing::Node),
+            ("w1", "192.0.2.1", Backing::Node),
+            ("w1", "192.0.2.2", Backing::Unlisted),
+            ("w1", "kubernetes", Backing::Reserved(ReservedFor::ApiName)),
+            ("w0", "w1", w1(Claim::NodeName)),
+            ("w0", "192.0.2.1", w1(Claim::NodeAddress)),
+            ("bare", "192.0.2.2", Backing::Nothing),
+            ("new", "new", Backing::Nothing),
+        ];
+        for (node, host, expected) in cases {
+            assert_eq!(index.backing(node, &Host::new(host)), expected, "{host} of {node}");
+        }
+        assert_eq!(index.backing_of_name("w1", &Host::new("192.0.2.1")), Backing::IpAsName);
     }
 }

@@ -18,11 +18,14 @@ impl<'a> Prunable<'a> {
         if case.contest.is_some() {
             return None;
         }
-        match (case.csr.state, case.superseded_by) {
-            (CsrState::Pending, Some(newer)) => Some(Self::SupersededBy(newer.name())),
-            (CsrState::Pending, None) => case.is_abandoned.then_some(Self::Abandoned),
-            (CsrState::Denied, _) => (audit.exceeded_limit().is_some() && audit.is_counted(case))
-                .then_some(Self::DeniedAndCounted),
+        match case.csr.state {
+            CsrState::Pending => match case.superseded_by {
+                Some(newer) => Some(Self::SupersededBy(newer.name())),
+                None => case.is_abandoned.then_some(Self::Abandoned),
+            },
+            CsrState::Denied if audit.exceeded_limit().is_some() && audit.is_counted(case) => {
+                Some(Self::DeniedAndCounted)
+            }
             _ => None,
         }
     }

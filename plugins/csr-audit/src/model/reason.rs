@@ -103,7 +103,9 @@ impl Reason<'_> {
             Self::Hosts(Backing::Unlisted | Backing::IpAsName, _) => Cause::Unlisted,
             Self::NodeReporting | Self::NodeReportedAfterFiling => Cause::NodeReporting,
             Self::Invalid(_) => Cause::Invalid,
-            Self::NotFromKubelet(it) | Self::PowerfulGroup(it, _) => Cause::Component(*it),
+            Self::NotFromKubelet(component) | Self::PowerfulGroup(component, _) => {
+                Cause::Component(*component)
+            }
         }
     }
 }
@@ -167,7 +169,7 @@ impl<'a> Judgement<'a> {
         reasons.sort_by_key(|reason| std::cmp::Reverse(reason.cause().verdict()));
         let cause = reasons.first().map_or(Cause::NoEvidence, Reason::cause);
         if cause.verdict() != Verdict::Proven {
-            let end = reasons.partition_point(|it| it.cause().verdict() == cause.verdict());
+            let end = reasons.partition_point(|reason| reason.cause().verdict() == cause.verdict());
             reasons.splice(end..end, notes.into_iter().map(|note| Reason::Note(note, cause)));
         }
         Self { cause, reasons: reasons.into() }
@@ -179,12 +181,13 @@ impl<'a> Judgement<'a> {
 
     /// The reasons that made the verdict.
     pub fn deciding(&self) -> &[Reason<'a>] {
-        &self.reasons[..self.reasons.partition_point(|it| it.cause().verdict() == self.verdict())]
+        &self.reasons
+            [..self.reasons.partition_point(|reason| reason.cause().verdict() == self.verdict())]
     }
 
     /// It is suspicious only because it is a bootstrap CSR for a node that reports.
     pub fn is_only_node_reporting(&self) -> bool {
         self.cause == Cause::NodeReporting
-            && self.deciding().iter().all(|it| it.cause() == self.cause)
+            && self.deciding().iter().all(|reason| reason.cause() == self.cause)
     }
 }

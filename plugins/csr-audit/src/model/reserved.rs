@@ -34,7 +34,7 @@ impl Reserved {
             ["kubernetes", "kubernetes.default", "openshift", "openshift.default"],
             ReservedFor::ApiName,
         );
-        for status in evidence.infrastructure.known().iter().map(|it| &it.status) {
+        for status in evidence.infrastructure.known().iter().map(|config| &config.status) {
             let urls = status.api_url.iter().chain(&status.internal_api_url);
             for url in urls.filter_map(|url| url.parse::<http::Uri>().ok()) {
                 reserved.add(
@@ -47,7 +47,7 @@ impl Reserved {
                 reserved.add(ips.ingress.iter().chain(&ips.ingresses), ReservedFor::IngressIp);
             }
         }
-        for spec in evidence.api_service.known().iter().map(|it| &it.spec) {
+        for spec in evidence.api_service.known().iter().map(|service| &service.spec) {
             reserved
                 .add(spec.cluster_ip.iter().chain(&spec.cluster_ips), ReservedFor::ServiceNetwork);
         }
@@ -55,11 +55,13 @@ impl Reserved {
             .ingress
             .known()
             .iter()
-            .flat_map(|it| it.spec.domain.iter().chain(&it.spec.apps_domain));
+            .flat_map(|ingress| ingress.spec.domain.iter().chain(&ingress.spec.apps_domain));
         reserved.ingress_domains = domains.map(|domain| Host::new(domain).to_string()).collect();
         let ranges = (evidence.network.known().iter())
-            .flat_map(|it| it.spec.service_network.iter().chain(&it.status.service_network))
-            .chain(evidence.service_cidrs.known().iter().flat_map(|it| &it.spec.cidrs));
+            .flat_map(|network| {
+                network.spec.service_network.iter().chain(&network.status.service_network)
+            })
+            .chain(evidence.service_cidrs.known().iter().flat_map(|range| &range.spec.cidrs));
         reserved.service_networks = ranges.filter_map(|range| range.parse().ok()).collect();
         reserved
     }

@@ -2,8 +2,9 @@
 
 use super::platform::Platform;
 use crate::catalogue::KubeletCert;
-use crate::evidence::csr::{Csr, NODE_PREFIX, NODES_GROUP};
+use crate::evidence::csr::Csr;
 use crate::evidence::host::Host;
+use crate::evidence::identity::{NODE_PREFIX, NODES_GROUP};
 use crate::evidence::pkcs10::{Pkcs10, Signature};
 
 /// OpenShift 4.12 has Kubernetes 1.25, which made `key encipherment` optional.

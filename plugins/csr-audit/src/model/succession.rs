@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::Case;
+use super::case::Case;
 use crate::catalogue::{KubeletCert, Verdict};
 use crate::evidence::csr::Csr;
 
@@ -125,8 +125,9 @@ pub fn mark_superseded(cases: &mut [Case]) {
                 None => leaders.push((case.verdict(), case.csr)),
                 Some((_, leader)) => {
                     let can_yield = case.csr.is_pending() && case.contest.is_none();
-                    case.superseded_by =
-                        (can_yield && leader.created() > case.csr.created()).then_some(*leader);
+                    if can_yield && leader.created() > case.csr.created() {
+                        case.superseded_by = Some(*leader);
+                    }
                 }
             }
         }
@@ -136,14 +137,15 @@ pub fn mark_superseded(cases: &mut [Case]) {
 /// A kubelet that uses the bootstrap credential again has given up its client renewal. It has
 /// also lost the key of its serving CSR, unless it ran all the time, so that is not superseded.
 pub fn mark_before_bootstrap(cases: &mut [Case], now: Timestamp) {
-    let is_credible = |case: &&Case| match case.csr.is_pending() {
-        true => case.verdict() <= Verdict::Plausible,
-        false => case.csr.is_granted_at(now),
+    let is_credible = |case: &&Case| {
+        case.csr.is_granted_at(now)
+            || (case.csr.is_pending() && case.verdict() <= Verdict::Plausible)
     };
     let mut bootstraps =
         Vec::from_iter(cases.iter().filter(|case| case.csr.is_bootstrap()).filter(is_credible));
     bootstraps.sort_by_key(|case| case.csr.created());
-    let newest: HashMap<&str, &Csr> = bootstraps.iter().map(|it| (it.node(), it.csr)).collect();
+    let newest: HashMap<&str, &Csr> =
+        bootstraps.iter().map(|case| (case.node(), case.csr)).collect();
     for case in cases.iter_mut().filter(|case| !case.csr.is_bootstrap()) {
         let (csr, Some(&bootstrap)) = (case.csr, newest.get(case.node())) else { continue };
         case.predates_bootstrap = csr.requester == csr.common_name()

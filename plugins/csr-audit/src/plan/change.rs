@@ -14,7 +14,8 @@ pub const BY_ANOTHER: &str = "someone else approved it";
 
 /// Whether an approved CSR got its approval from a write of this run that `may_have_landed`.
 pub fn is_own_approval(csr: &Csr, may_have_landed: bool) -> bool {
-    may_have_landed && csr.condition("Approved").is_some_and(|it| it.reason == APPROVED_HERE)
+    may_have_landed
+        && csr.condition("Approved").is_some_and(|approved| approved.reason == APPROVED_HERE)
 }
 
 pub fn target(csr: &Csr) -> Target {

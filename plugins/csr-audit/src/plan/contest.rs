@@ -19,8 +19,9 @@ pub fn caution(contested: &[&Case]) -> String {
 }
 
 pub fn waiting(resolution: &Resolution) -> String {
-    let open =
-        Vec::from_iter(resolution.endings().filter(|(_, it)| it.is_none()).map(|(node, _)| node));
+    let open = Vec::from_iter(
+        resolution.endings().filter(|(_, ending)| ending.is_none()).map(|(node, _)| node),
+    );
     format!(
         "Waiting until only one key claims the name {}. If you know the real CSR, approve it by \
          name.",

@@ -7,8 +7,8 @@ use triage_plugin::write::{
 };
 use triage_text as text;
 
+use super::change;
 use super::outcome::{self, of_csr};
-use super::{Intent, change};
 use crate::args::DenyArgs;
 use crate::catalogue::CsrState;
 use crate::model::{Audit, Case};
@@ -19,28 +19,29 @@ pub struct Denial {
     unwritten: Vec<Outcome>,
 }
 
-pub fn propose(args: &DenyArgs, audit: &Audit) -> Proposal<Intent> {
+pub fn propose(args: &DenyArgs, audit: &Audit) -> Proposal<Denial> {
     let (mut cases, mut unwritten) = (Vec::new(), Vec::new());
     for name in BTreeSet::from_iter(&args.names) {
-        let (state, detail) = match audit.find(name).map(|case| (case, case.csr.state)) {
-            Some((case, CsrState::Pending)) if case.csr.is_anonymous => {
-                (State::NotDone, "an Insights archive does not keep the whole CSR".to_owned())
-            }
-            Some((case, CsrState::Pending)) => {
-                cases.push(case);
-                continue;
-            }
-            Some((_, CsrState::Denied)) => (State::Done, "it was already denied".to_owned()),
-            Some((_, state)) => {
-                (State::NotDone, format!("it is {}, so it can no longer be denied", state.name()))
-            }
-            None => (State::NotDone, "this CSR does not exist".to_owned()),
+        let Some(case) = audit.find(name) else {
+            unwritten.push(of_csr(name, State::NotDone, "this CSR does not exist"));
+            continue;
         };
-        unwritten.push(of_csr(name, state, detail));
+        match case.csr.state {
+            CsrState::Pending if case.csr.is_anonymous => {
+                let why = "an Insights archive does not keep the whole CSR";
+                unwritten.push(of_csr(name, State::NotDone, why));
+            }
+            CsrState::Pending => cases.push(case),
+            CsrState::Denied => unwritten.push(of_csr(name, State::Done, "it was already denied")),
+            state => {
+                let why = format!("it is {}, so it can no longer be denied", state.name());
+                unwritten.push(of_csr(name, State::NotDone, why));
+            }
+        }
     }
     let plan = (!cases.is_empty()).then(|| plan(&cases, audit, args.message.as_deref()));
     let signers = BTreeSet::from_iter(cases.iter().map(|case| case.csr.signer.as_str()));
-    let intent = Intent::Deny(Denial { message: args.message.clone(), unwritten });
+    let intent = Denial { message: args.message.clone(), unwritten };
     Proposal {
         rights: signers.into_iter().map(Right::to_approve).collect(),
         ..Proposal::new(intent, plan)
@@ -50,9 +51,10 @@ pub fn propose(args: &DenyArgs, audit: &Audit) -> Proposal<Intent> {
 fn plan(cases: &[&Case], audit: &Audit, message: Option<&str>) -> Plan {
     let mut cautions = Vec::new();
     if cases.iter().any(|case| case.csr.kubelet_cert().is_some()) {
-        let gauge = match audit.platform.may_have_approver() {
-            true => "OpenShift's machine approver still counts a denied CSR toward its limit. ",
-            false => "",
+        let gauge = if audit.platform.may_have_approver() {
+            "OpenShift's machine approver still counts a denied CSR toward its limit. "
+        } else {
+            ""
         };
         cautions.push(format!(
             "The kubelet will create a new CSR within seconds. {gauge}To clean up old CSRs, use \

@@ -6,10 +6,18 @@ use triage_plugin::write::{Attempt, Proposal, Recheck, Refusal};
 use super::approve::{self, Approval};
 use super::deny::{self, Denial};
 use super::prune::{self, Pruning};
-use super::{Request, Watch, refuse_if_unread, watch};
+use super::watch::{self, Watch};
+use crate::args::{ApproveArgs, DenyArgs, PruneArgs};
 use crate::checks::advice::Suggestions;
 use crate::evidence::Evidence;
 use crate::model::Audit;
+
+/// The write that the user asked for.
+pub enum Request {
+    Approve(ApproveArgs),
+    Deny(DenyArgs),
+    Prune(PruneArgs),
+}
 
 pub enum Intent {
     Approve(Approval),
@@ -27,12 +35,32 @@ pub fn propose(
     let audit = Audit::of(evidence, context);
     let suggest = Suggestions::new(&context.commands, &audit);
     let proposal = match request {
-        Request::Approve(args) if args.watch => watch::propose(args, &audit, &suggest)?,
-        Request::Approve(args) => approve::propose(args, &audit, &suggest),
-        Request::Deny(args) => deny::propose(args, &audit),
-        Request::Prune(args) => prune::propose(args, &audit, &suggest),
+        Request::Approve(args) if args.watch => {
+            map_intent(watch::propose(args, &audit, &suggest)?, Intent::Watch)
+        }
+        Request::Approve(args) => {
+            map_intent(approve::propose(args, &audit, &suggest), Intent::Approve)
+        }
+        Request::Deny(args) => map_intent(deny::propose(args, &audit), Intent::Deny),
+        Request::Prune(args) => map_intent(prune::propose(args, &audit, &suggest), Intent::Prune),
     };
     Ok(Proposal { is_openshift: audit.platform.is_openshift(), ..proposal })
+}
+
+fn refuse_if_unread(request: &Request, evidence: &Evidence) -> Result<(), Refusal> {
+    if let Some(missing) = evidence.csrs.missing() {
+        return Err(Refusal::new(missing));
+    }
+    // A denial depends on the CSR's name alone.
+    if let Request::Deny(_) = request {
+        return Ok(());
+    }
+    evidence.unreadable().map_or(Ok(()), |why| Err(Refusal::new(why)))
+}
+
+fn map_intent<I>(proposal: Proposal<I>, wrap: fn(I) -> Intent) -> Proposal<Intent> {
+    let Proposal { intent, plan, sends_own_steps, rights, obstacles, is_openshift } = proposal;
+    Proposal { intent: wrap(intent), plan, sends_own_steps, rights, obstacles, is_openshift }
 }
 
 impl Intent {

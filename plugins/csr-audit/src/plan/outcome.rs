@@ -1,11 +1,15 @@
-//! What became of each CSR, in words.
+//! What became of each CSR, and what was missing to judge it, in words.
 
+use std::collections::BTreeSet;
+
+use triage_client::{Answer, Missing};
 use triage_plugin::Page;
 use triage_plugin::write::{Outcome, State};
 use triage_text as text;
 
 use crate::catalogue::Verdict;
 use crate::checks::words;
+use crate::evidence::Evidence;
 use crate::evidence::csr::Csr;
 use crate::model::Case;
 use crate::model::approve::Hold;
@@ -49,4 +53,14 @@ pub fn failure(outcomes: &[Outcome], done: &str) -> Option<String> {
     let is_certain = outcomes.iter().all(|outcome| outcome.state != State::Unknown);
     let not = if is_certain { "not" } else { "not known to be" };
     (failed > 0).then(|| format!("{} {not} {done}", text::count(failed, "CSR")))
+}
+
+/// A caution for each piece of evidence that a verdict would have used.
+pub fn evidence_gaps(evidence: &Evidence) -> Vec<String> {
+    let extents = evidence.extents();
+    let failed = extents.iter().filter_map(Answer::failed_read);
+    let failed = failed.chain(evidence.cluster_api_machines.failed_read()).map(Missing::reason);
+    let gaps = failed.chain(evidence.csrs.unknown()).chain(evidence.nodes.unknown());
+    let caution = |gap| format!("Some evidence is missing: {gap}.");
+    BTreeSet::from_iter(gaps).into_iter().map(caution).collect()
 }

@@ -9,7 +9,7 @@ use triage_plugin::write::{
 use triage_text as text;
 
 use super::change::{describe, target};
-use super::{Intent, evidence_gaps, outcome};
+use super::outcome::{self, evidence_gaps};
 use crate::args::PruneArgs;
 use crate::catalogue::{CsrState, Verdict};
 use crate::checks::advice::Suggestions;
@@ -25,7 +25,7 @@ pub struct Pruning {
     approve: Next,
 }
 
-pub fn propose(args: &PruneArgs, audit: &Audit, suggest: &Suggestions) -> Proposal<Intent> {
+pub fn propose(args: &PruneArgs, audit: &Audit, suggest: &Suggestions) -> Proposal<Pruning> {
     let names = |is_wanted: &dyn Fn(&Case) -> bool| {
         let wanted = audit.cases.iter().filter(|case| is_wanted(case));
         wanted.map(|case| case.csr.name().to_owned()).collect()
@@ -36,10 +36,7 @@ pub fn propose(args: &PruneArgs, audit: &Audit, suggest: &Suggestions) -> Propos
         halt: audit.exceeded_limit().map(|limit| (limit, names(&|case| audit.is_counted(case)))),
         approve: suggest.approve(&[]),
     };
-    Proposal::new(
-        Intent::Prune(pruning),
-        Some(plan(audit, &args.nodes)).filter(|it| !it.steps.is_empty()),
-    )
+    Proposal::new(pruning, Some(plan(audit, &args.nodes)).filter(|plan| !plan.steps.is_empty()))
 }
 
 fn step(case: &Case, audit: &Audit) -> Option<Step> {
@@ -61,12 +58,10 @@ fn plan(audit: &Audit, nodes: &[String]) -> Plan {
 
     let suspicious = taken.iter().filter(|(case, _)| case.verdict() == Verdict::Suspicious).count();
     let mut cautions = evidence_gaps(audit.evidence);
-    cautions.extend((suspicious > 0).then(|| {
-        format!(
-            "This deletes {}. After that, the backup is the only evidence.",
-            text::count(suspicious, "suspicious CSR")
-        )
-    }));
+    if suspicious > 0 {
+        let csrs = text::count(suspicious, "suspicious CSR");
+        cautions.push(format!("This deletes {csrs}. After that, the backup is the only evidence."));
+    }
     Plan {
         title: format!("Delete {} that no kubelet waits for", text::count(taken.len(), "CSR")),
         steps: taken.into_iter().map(|(_, step)| step).collect(),

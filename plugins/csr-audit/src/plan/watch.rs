@@ -7,8 +7,9 @@ use triage_health::Next;
 use triage_plugin::write::{Applied, Conclusion, Outcome, Proposal, Refusal, State, Step};
 use triage_text as text;
 
+use super::approve::held::{named_outcomes, next_steps};
 use super::outcome::{self, count_done, of_csr};
-use super::{Intent, approve, change, contest};
+use super::{approve, change, contest};
 use crate::args::{Allow, ApproveArgs};
 use crate::catalogue::{CsrState, KubeletCert};
 use crate::checks::advice::Suggestions;
@@ -46,12 +47,14 @@ pub fn propose(
     args: &ApproveArgs,
     audit: &Audit,
     suggest: &Suggestions,
-) -> Result<Proposal<Intent>, Refusal> {
+) -> Result<Proposal<Watch>, Refusal> {
     let policy = Policy::new(args);
     let mut selection = Selection::of(audit, &policy);
-    let named = approve::named_outcomes(&selection, &policy, audit);
-    if let Some(Outcome { object, detail, .. }) = named.iter().find(|it| it.state != State::Done) {
-        let next = approve::next_steps(&selection, &policy, audit, suggest);
+    let named = named_outcomes(&selection, &policy, audit);
+    if let Some(Outcome { object, detail, .. }) =
+        named.iter().find(|named| named.state != State::Done)
+    {
+        let next = next_steps(&selection, &policy, audit, suggest);
         return Err(Refusal::new(format!("{object} cannot be approved: {detail}")).suggest(next));
     }
     let tracker = Tracker::new(audit, policy, &selection.taken, &selection.contested);
@@ -78,8 +81,7 @@ pub fn propose(
     };
     plan.cautions.extend(watch.cautions());
     // The watch sends every approval itself, so that it counts them.
-    let proposal =
-        Proposal { sends_own_steps: true, ..Proposal::new(Intent::Watch(watch), Some(plan)) };
+    let proposal = Proposal { sends_own_steps: true, ..Proposal::new(watch, Some(plan)) };
     Ok(approve::with_rights(proposal, [KubeletCert::Client, KubeletCert::Serving].into(), audit))
 }
 
@@ -99,52 +101,67 @@ impl Watch {
         )];
         let allow = self.tracker.policy.allow;
         let flag = format!("--allow={}", allow.verdict().name());
-        cautions.extend((allow != Allow::Proven).then(|| match nodes.is_empty() {
-            true => format!("{flag} applies to no node. Name the nodes with --node or --expect."),
-            false => format!("{flag} applies only to {nodes}."),
-        }));
+        if allow != Allow::Proven {
+            cautions.push(if nodes.is_empty() {
+                format!("{flag} applies to no node. Name the nodes with --node or --expect.")
+            } else {
+                format!("{flag} applies only to {nodes}.")
+            });
+        }
         cautions
     }
 
     /// Takes in a new reading. Gives a line for each CSR that is left, and each node that is done.
     pub fn observe(&mut self, audit: &Audit) -> Vec<String> {
         self.tracker.observe(audit);
+        self.follow_sent(audit);
+        self.note_left(audit);
+        self.silent = self.tracker.silent_others(audit);
+        let left = self
+            .left
+            .values()
+            .map(|left| format!("{}: left pending: {}", left.object, left.detail));
+        let done = self.tracker.stages().filter(|(_, stage)| **stage == Stage::Done);
+        left.chain(done.map(|(node, _)| format!("node/{node}: done"))).collect()
+    }
+
+    fn follow_sent(&mut self, audit: &Audit) {
         for ((name, uid), outcome) in &mut self.sent {
-            let case = audit.find(name).filter(|case| case.csr.meta.uid == *uid);
-            if let Some(case) = case.filter(|case| case.csr.condition("Approved").is_some())
-                && !change::is_own_approval(case.csr, outcome.state != State::NotDone)
-            {
+            let Some(case) = audit.find(name).filter(|case| case.csr.meta.uid == *uid) else {
+                continue;
+            };
+            let is_own = change::is_own_approval(case.csr, outcome.state != State::NotDone);
+            if case.csr.condition("Approved").is_some() && !is_own {
                 self.by_others.insert(outcome.object.clone());
             }
-            let (state, detail) = match case.map(|case| case.csr.state) {
-                Some(state) if state.is_granted() && self.by_others.contains(&outcome.object) => {
+            let (state, detail) = match case.csr.state {
+                state if state.is_granted() && self.by_others.contains(&outcome.object) => {
                     (State::Done, change::BY_ANOTHER)
                 }
-                None | Some(CsrState::Pending) => continue,
-                Some(CsrState::Issued) => (State::Done, "approved, and the certificate is issued"),
-                Some(CsrState::Approved) => (State::Done, "approved, and not signed yet"),
-                Some(CsrState::Failed) => (State::NotDone, "approved, but the signer refused"),
-                Some(CsrState::Denied) => (State::NotDone, "someone denied it"),
+                CsrState::Pending => continue,
+                CsrState::Issued => (State::Done, "approved, and the certificate is issued"),
+                CsrState::Approved => (State::Done, "approved, and not signed yet"),
+                CsrState::Failed => (State::NotDone, "approved, but the signer refused"),
+                CsrState::Denied => (State::NotDone, "someone denied it"),
             };
             *outcome = of_csr(name, state, detail);
         }
-        let left = |case: &Case| {
-            let (name, why) = (case.csr.name(), held(self.tracker.hold(case, audit)?, case));
-            Some((name.to_owned(), of_csr(name, State::NotDone, why)))
-        };
-        let is_current = |case: &&Case| case.superseded_by.is_none() && self.tracker.covers(case);
-        self.left = audit.pending().filter(is_current).filter_map(left).collect();
-        self.silent = self.tracker.silent_others(audit);
-        self.has_contest = audit.pending().filter(is_current).any(|case| {
-            self.tracker.hold(case, audit) == Some(WatchHold::Policy(Hold::Contested))
-                && !case.has_granted_rival
-                && self.tracker.resolution.ending(case.node()).is_none()
-        });
+    }
 
-        let left =
-            self.left.values().map(|it| format!("{}: left pending: {}", it.object, it.detail));
-        let done = self.tracker.stages().filter(|(_, stage)| **stage == Stage::Done);
-        left.chain(done.map(|(node, _)| format!("node/{node}: done"))).collect()
+    fn note_left(&mut self, audit: &Audit) {
+        self.left.clear();
+        self.has_contest = false;
+        let tracker = &self.tracker;
+        for case in
+            audit.pending().filter(|case| case.superseded_by.is_none() && tracker.covers(case))
+        {
+            let Some(hold) = tracker.hold(case, audit) else { continue };
+            let name = case.csr.name();
+            self.left.insert(name.to_owned(), of_csr(name, State::NotDone, held(hold, case)));
+            self.has_contest |= hold == WatchHold::Policy(Hold::Contested)
+                && !case.has_granted_rival
+                && tracker.resolution.ending(case.node()).is_none();
+        }
     }
 
     /// The approvals to send now. They are recorded first, because a reply may be lost.
@@ -200,12 +217,13 @@ impl Watch {
         let mut outcomes = Vec::from_iter(
             self.tracker.stages().map(|(node, stage)| self.node_outcome(node, stage)),
         );
+        let (done, nodes) = (count_done(&outcomes), outcomes.len());
+        let failure = self.failure(cut_short, outage, done, nodes);
         let (sent, left) =
             (Vec::from_iter(self.sent.into_values()), Vec::from_iter(self.left.into_values()));
-        let (done, nodes) = (count_done(&outcomes), outcomes.len());
         let own = sent
             .iter()
-            .filter(|it| it.state == State::Done && !self.by_others.contains(&it.object));
+            .filter(|sent| sent.state == State::Done && !self.by_others.contains(&sent.object));
         let mut summary = format!(
             "{done} of {} done. Approved {}, and left {} pending.",
             text::count(nodes, "node"),
@@ -217,18 +235,6 @@ impl Watch {
             summary += &format!(" Still not reporting: {}.", text::some_of(&self.silent, 10));
             next.push(self.audit);
         }
-        let not_done =
-            (done < nodes).then(|| format!("{} not done", text::count(nodes - done, "node")));
-        let failure = match (cut_short, outage, not_done) {
-            (Some(when), Some(why), _) => {
-                Some(format!("the cluster could not be read {when}: {why}"))
-            }
-            (Some(when), None, Some(not_done)) => Some(format!("{not_done} {when}")),
-            (Some(when), None, None) if nodes == 0 => {
-                Some(format!("no CSR could be approved {when}"))
-            }
-            (_, _, not_done) => contest::failure(&self.tracker.resolution).or(not_done),
-        };
         let silent = self.silent.iter().map(|node| {
             let why = "it is not reporting, and created no CSR that this watch could approve";
             Outcome::new(format!("node/{node}"), State::NotDone, why)
@@ -236,6 +242,29 @@ impl Watch {
         outcomes.extend(outcome::fold_left(&Vec::from_iter(silent), format));
         outcomes.extend(sent.into_iter().chain(outcome::fold_left(&left, format)));
         Conclusion { outcomes, failure, next, ..Conclusion::new(summary) }
+    }
+
+    fn failure(
+        &self,
+        cut_short: Option<String>,
+        outage: Option<String>,
+        done: usize,
+        nodes: usize,
+    ) -> Option<String> {
+        let not_done =
+            (done < nodes).then(|| format!("{} not done", text::count(nodes - done, "node")));
+        if let Some(when) = cut_short {
+            if let Some(why) = outage {
+                return Some(format!("the cluster could not be read {when}: {why}"));
+            }
+            if let Some(not_done) = not_done {
+                return Some(format!("{not_done} {when}"));
+            }
+            if nodes == 0 {
+                return Some(format!("no CSR could be approved {when}"));
+            }
+        }
+        contest::failure(&self.tracker.resolution).or(not_done)
     }
 
     fn node_outcome(&self, node: &str, stage: &Stage) -> Outcome {

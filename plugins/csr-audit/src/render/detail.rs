@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use triage_plugin::{Cell, Page, Tone};
 use triage_text as text;
 
-use super::{age, alternative_names, verdict_cell};
+use super::cells::{age, alternative_names, verdict_cell};
 use crate::evidence::pkcs10::Signature;
 use crate::report::RequestReport;
 
@@ -23,23 +23,15 @@ pub fn draw(request: &RequestReport, now: Timestamp, page: &mut Page) {
     let one = |text: String| if text.is_empty() { Vec::new() } else { vec![text.into()] };
 
     field("State", one(request.state.name().to_owned()));
-    field(
-        "Created",
-        one(request
-            .created_at
-            .map(|at| format!("{}, {} ago", text::time(at), age(request, now)))
-            .unwrap_or_default()),
-    );
+    if let Some(at) = request.created_at {
+        field("Created", one(format!("{}, {} ago", text::time(at), age(request, now))));
+    }
     field("Signer", one(request.signer.to_owned()));
     field("Requester", one(request.requester.to_owned()));
     field("Groups", one(detail.groups.join(", ")));
     field("Subject", each(detail.subject.as_slice()));
-    field(
-        "Names",
-        one([alternative_names(request), detail.email_addresses.clone(), detail.uris.clone()]
-            .concat()
-            .join(", ")),
-    );
+    let names = [alternative_names(request), detail.email_addresses.clone(), detail.uris.clone()];
+    field("Names", one(names.concat().join(", ")));
     field("Usages", one(detail.usages.join(", ")));
     let lifetime =
         detail.expiration_seconds.map(|seconds| text::duration(SignedDuration::from_secs(seconds)));

@@ -14,7 +14,7 @@ impl Body for Expiry {
     const KIND: &'static str = "CsrExpiry";
 
     fn looks_for(code: &triage_health::Code) -> bool {
-        code.is_among(&crate::catalogue::EXPIRY_CODES)
+        crate::checks::expiry::reports(code)
     }
 
     fn render(report: &Report<Self>, page: &mut Page) {
@@ -35,7 +35,7 @@ impl Body for Expiry {
         page.more("", folded.len());
 
         let mut table = Table::new(["SIGNER", "EXPIRES"]);
-        body.signers.iter().for_each(|it| table.row([&it.name, &time(it.not_after)]));
+        body.signers.iter().for_each(|signer| table.row([&signer.name, &time(signer.not_after)]));
         page.table(table);
         page.gap();
         let ends = shown.iter().flat_map(|node| [node.client, node.serving]).flatten();

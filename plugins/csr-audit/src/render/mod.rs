@@ -1,21 +1,21 @@
 //! The report as a page, as names, and as Prometheus metrics.
 
+mod cells;
 mod detail;
 mod expiry;
 mod prometheus;
 mod tables;
 
-use triage_plugin::{Body, Cell, Page, Report, Tone};
+use triage_plugin::{Body, Page, Report};
 use triage_text::shell_word;
 
-use crate::catalogue::Verdict;
 use crate::report::{Inspection, RequestReport};
 
 impl Body for Inspection {
     const KIND: &'static str = "CsrAudit";
 
     fn looks_for(code: &triage_health::Code) -> bool {
-        !code.is_among(&crate::catalogue::EXPIRY_CODES)
+        !crate::checks::expiry::reports(code)
     }
 
     fn render(report: &Report<Self>, page: &mut Page) {
@@ -64,37 +64,9 @@ fn inspection(report: &Report<Inspection>, page: &mut Page) {
 /// must not read it as several words.
 fn names(audit: &Inspection) -> String {
     let line = |request: &RequestReport| {
-        format!(
-            "{}\n",
-            shell_word(&format!(
-                "certificatesigningrequest.certificates.k8s.io/{}",
-                triage_text::redact::text(&request.name)
-            ))
-        )
+        let name = triage_text::redact::text(&request.name);
+        let object = format!("certificatesigningrequest.certificates.k8s.io/{name}");
+        format!("{}\n", shell_word(&object))
     };
     audit.requests.iter().flatten().map(line).collect()
-}
-
-fn verdict_cell(verdict: Verdict) -> Cell {
-    let tone = match verdict {
-        Verdict::Proven => Tone::Good,
-        Verdict::Plausible | Verdict::Unproven => Tone::Warning,
-        Verdict::Suspicious | Verdict::Invalid => Tone::Bad,
-        Verdict::Other => Tone::Faint,
-    };
-    Cell::new(verdict.name(), tone)
-}
-
-fn alternative_names(request: &RequestReport) -> Vec<String> {
-    let ips = request.ip_addresses.iter().flatten().map(ToString::to_string);
-    request.dns_names.iter().flatten().cloned().chain(ips).collect()
-}
-
-fn age(request: &RequestReport, now: jiff::Timestamp) -> String {
-    let seconds = request.created_at.map(|at| now.duration_since(at).as_secs().max(0));
-    let rounded =
-        seconds.map(|seconds| if seconds < 60 { seconds } else { seconds - seconds % 60 });
-    rounded.map_or("?".to_owned(), |seconds| {
-        triage_text::duration(jiff::SignedDuration::from_secs(seconds))
-    })
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use triage_plugin::{Exposition, Report};
 
-use crate::catalogue::{CODES, Verdict};
-use crate::report::Inspection;
+use crate::catalogue::Verdict;
+use crate::checks;
+use crate::report::{Inspection, RequestReport};
 
 pub fn metrics(report: &Report<Inspection>) -> String {
     let metric = &report.body.pending_metric;
@@ -22,10 +23,16 @@ pub fn metrics(report: &Report<Inspection>) -> String {
         Some(report.as_of.as_second()),
     );
     out.single("approver_gauge_reported", "What mapi_current_pending_csr reads.", metric.reported);
-    let Some(requests) = report.body.requests.as_ref().filter(|_| is_complete) else {
-        return out.into_text();
-    };
+    if is_complete && let Some(requests) = &report.body.requests {
+        approver(&mut out, report);
+        csrs(&mut out, report, requests);
+        findings(&mut out, report);
+    }
+    out.into_text()
+}
 
+fn approver(out: &mut Exposition, report: &Report<Inspection>) {
+    let metric = &report.body.pending_metric;
     out.single(
         "approver_gauge_expected",
         "What mapi_current_pending_csr should read.",
@@ -41,8 +48,10 @@ pub fn metrics(report: &Report<Inspection>) -> String {
         "1 if the machine approver has stopped because too many CSRs are pending.",
         metric.halted.map(u8::from),
     );
-    out.single("pending", "Pending CSRs.", metric.pending);
+}
 
+fn csrs(out: &mut Exposition, report: &Report<Inspection>, requests: &[RequestReport]) {
+    out.single("pending", "Pending CSRs.", report.body.pending_metric.pending);
     let pending =
         || requests.iter().filter_map(|request| Some((request, request.pending.as_ref()?)));
     let oldest = pending().filter_map(|(request, _)| request.created_at).min();
@@ -50,7 +59,7 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     out.single("oldest_pending_seconds", "The age of the oldest pending CSR.", Some(age));
     for verdict in Verdict::ALL {
         let current =
-            pending().filter(|(_, it)| it.verdict == verdict && it.superseded_by.is_none());
+            pending().filter(|(_, csr)| csr.verdict == verdict && csr.superseded_by.is_none());
         let help = "Pending CSRs that are not superseded, by verdict.";
         out.sample("current", help, &[("verdict", verdict.name())], current.count());
     }
@@ -67,8 +76,10 @@ pub fn metrics(report: &Report<Inspection>) -> String {
             count,
         );
     }
+}
 
-    for code in CODES {
+fn findings(out: &mut Exposition, report: &Report<Inspection>) {
+    for code in checks::codes() {
         let found =
             report.findings.iter().filter(|finding| finding.code == code.name && !finding.ignored);
         let count = found.count();
@@ -79,5 +90,4 @@ pub fn metrics(report: &Report<Inspection>) -> String {
     for check in BTreeSet::from_iter(report.skipped.iter().map(|skipped| &skipped.check)) {
         out.sample("skipped", "1 for each check that lacked evidence.", &[("check", check)], 1);
     }
-    out.into_text()
 }

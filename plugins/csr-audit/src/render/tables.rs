@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use triage_plugin::{Cell, Page, Report, Table, Tone};
 use triage_text as text;
 
-use super::{age, alternative_names, verdict_cell};
+use super::cells::{age, alternative_names, verdict_cell};
 use crate::catalogue::{CsrState, Verdict};
 use crate::checks::rules;
 use crate::model::approver::Rule;
@@ -45,14 +45,14 @@ fn fold<'a>(all: Vec<Row<'a>>) -> Vec<Row<'a>> {
             pending.basis,
             pending.contested,
         );
-        (rows.entry(key))
-            .and_modify(|row| {
-                row.folded += 1;
-                if request.created_at > row.request.created_at {
-                    (row.request, row.pending) = (request, pending);
-                }
-            })
-            .or_insert(Row { request, pending, folded: 0 });
+        let Some(row) = rows.get_mut(&key) else {
+            rows.insert(key, Row { request, pending, folded: 0 });
+            continue;
+        };
+        row.folded += 1;
+        if request.created_at > row.request.created_at {
+            (row.request, row.pending) = (request, pending);
+        }
     }
     rows.into_values().collect()
 }
@@ -68,59 +68,77 @@ pub fn pending(report: &Report<Inspection>, requests: &[RequestReport], page: &m
         (urgency, node(request), request.cert, Reverse(request.created_at))
     });
     let (rows, hidden) = page.fold(&rows, ROWS_SHOWN);
+    let notes = draw_rows(report, rows, page);
+    count_hidden(hidden, page);
+    page.gap();
+    for (at, rule) in notes.iter().enumerate() {
+        let note = format!("The machine approver {}.", rules::rule(*rule));
+        page.paragraph(format!("[{}] ", at + 1), note);
+    }
+}
 
-    let has_approver = report.body.has_approver;
-    let folds = rows.iter().any(|row| row.folded > 0);
+/// Gives the machine approver's rules that the rows refer to by number.
+fn draw_rows(report: &Report<Inspection>, rows: &[Row], page: &mut Page) -> Vec<Rule> {
+    let (has_approver, folds) = (report.body.has_approver, rows.iter().any(|row| row.folded > 0));
     let mut headers = vec!["NODE", "CSR", "TYPE", "AGE", "VERDICT", "REASON"];
-    headers.extend(has_approver.then_some("APPROVER"));
-    headers.extend(folds.then_some("MORE"));
-    headers.extend(if page.is_wide() { &["SUPERSEDED BY", "REQUESTER", "NAMES"][..] } else { &[] });
+    if has_approver {
+        headers.push("APPROVER");
+    }
+    if folds {
+        headers.push("MORE");
+    }
+    if page.is_wide() {
+        headers.extend(["SUPERSEDED BY", "REQUESTER", "NAMES"]);
+    }
     let mut table = Table::new(headers);
     let mut notes: Vec<Rule> = Vec::new();
     for Row { request, pending, folded } in rows {
-        let basis = match pending.superseded_by {
-            _ if pending.contested && pending.verdict.is_approvable() => {
-                Cell::new("contested", Tone::Bad)
-            }
-            Some(_) if !page.is_wide() => Cell::new("superseded", Tone::Faint),
-            _ => pending.basis.into(),
-        };
         let mut cells = vec![node(request).into(), (&request.name).into(), purpose(request).into()];
-        cells.extend([age(request, report.as_of).into(), verdict_cell(pending.verdict), basis]);
+        cells.extend([age(request, report.as_of).into(), verdict_cell(pending.verdict)]);
+        cells.push(reason(pending, page));
         if has_approver {
             let rule = pending.machine_approver_rule;
-            notes.extend((!notes.contains(&rule)).then_some(rule));
+            if !notes.contains(&rule) {
+                notes.push(rule);
+            }
             let number = notes.iter().position(|noted| *noted == rule).unwrap_or_default() + 1;
             cells.push(format!("{} [{number}]", pending.machine_approver.name()).into());
         }
-        cells.extend(
-            folds.then(|| if *folded > 0 { format!("+{folded}").into() } else { Cell::default() }),
-        );
+        if folds {
+            cells.push(if *folded > 0 { format!("+{folded}").into() } else { Cell::default() });
+        }
         if page.is_wide() {
             let newer = pending.superseded_by.as_deref().unwrap_or("-");
-            cells.extend([
-                newer.into(),
-                (&request.requester).into(),
-                alternative_names(request).join(",").into(),
-            ]);
+            let names = alternative_names(request).join(",");
+            cells.extend([newer.into(), (&request.requester).into(), names.into()]);
         }
         table.row(cells);
     }
     page.table(table);
+    notes
+}
+
+fn reason(pending: &Pending, page: &Page) -> Cell {
+    if pending.contested && pending.verdict.is_approvable() {
+        Cell::new("contested", Tone::Bad)
+    } else if pending.superseded_by.is_some() && !page.is_wide() {
+        Cell::new("superseded", Tone::Faint)
+    } else {
+        pending.basis.into()
+    }
+}
+
+fn count_hidden(hidden: &[Row], page: &mut Page) {
+    let mut counts = Vec::new();
+    for verdict in Verdict::ALL {
+        let count = hidden.iter().filter(|row| row.pending.verdict == verdict).count();
+        if count > 0 {
+            counts.push(format!("{count} {}", verdict.name()));
+        }
+    }
     if !hidden.is_empty() {
-        let count = |verdict| hidden.iter().filter(|row| row.pending.verdict == verdict).count();
-        let counts = Verdict::ALL.into_iter().filter(|verdict| count(*verdict) > 0);
-        let counts: Vec<String> =
-            counts.map(|verdict| format!("{} {}", count(verdict), verdict.name())).collect();
         let more = Page::folded(&format!("and {} more rows", hidden.len()));
         page.paragraph("", format!("{more}: {}", counts.join(", ")));
-    }
-    page.gap();
-    for (at, rule) in notes.iter().enumerate() {
-        page.paragraph(
-            format!("[{}] ", at + 1),
-            format!("The machine approver {}.", rules::rule(*rule)),
-        );
     }
 }
 

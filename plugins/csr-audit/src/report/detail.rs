@@ -3,7 +3,7 @@
 use triage_health::object::{Address, Condition};
 use triage_text as text;
 
-use super::Detail;
+use super::shape::Detail;
 use crate::checks::words;
 use crate::evidence::csr::Csr;
 use crate::evidence::objects::Machine;
@@ -33,9 +33,9 @@ fn condition(condition: &Condition) -> String {
 }
 
 fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
-    let mut lines = vec![match (nodes.presence(name), nodes.liveness(name)) {
-        (Presence::Exists(node), liveness) => {
-            let state = match liveness {
+    let mut lines = vec![match nodes.presence(name) {
+        Presence::Exists(node) => {
+            let state = match nodes.liveness(name) {
                 Some(Liveness::Reporting) => "is reporting".to_owned(),
                 Some(Liveness::Silent(silence)) => {
                     format!("is not reporting ({})", words::silence(silence))
@@ -44,8 +44,8 @@ fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
             };
             format!("Node {name} {state}, with {}", addresses(&node.status.addresses))
         }
-        (Presence::Absent, _) => format!("Node {name} does not exist"),
-        (Presence::Unknown, _) => format!("it is unknown whether Node {name} exists"),
+        Presence::Absent => format!("Node {name} does not exist"),
+        Presence::Unknown => format!("it is unknown whether Node {name} exists"),
     }];
     lines.extend(
         nodes.lease_renewed(name).map(|at| format!("its Lease was renewed at {}", text::time(at))),
@@ -63,22 +63,16 @@ fn evidence(name: &str, nodes: &NodeIndex) -> Vec<String> {
 }
 
 fn machine(machine: &Machine) -> String {
-    let facts = [
-        machine.status.phase.clone(),
-        machine.metadata.creation_timestamp.map(|at| format!("created at {}", text::time(at))),
-        Some(
-            machine
-                .node()
-                .map_or("not linked to a node".to_owned(), |node| format!("linked to {node}")),
-        ),
-    ];
-    let facts: Vec<String> = facts.into_iter().flatten().collect();
-    format!(
-        "Machine {} is {}, with {}",
-        machine.name(),
-        facts.join(", "),
-        addresses(&machine.status.addresses)
-    )
+    let mut facts = Vec::from_iter(machine.status.phase.clone());
+    if let Some(at) = machine.metadata.creation_timestamp {
+        facts.push(format!("created at {}", text::time(at)));
+    }
+    facts.push(match machine.node() {
+        Some(node) => format!("linked to {node}"),
+        None => "not linked to a node".to_owned(),
+    });
+    let addresses = addresses(&machine.status.addresses);
+    format!("Machine {} is {}, with {addresses}", machine.name(), facts.join(", "))
 }
 
 fn addresses(addresses: &[Address]) -> String {

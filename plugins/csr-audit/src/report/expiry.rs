@@ -5,10 +5,10 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage_plugin::{Context, Report};
+use triage_plugin::{Checked, Context, Report};
 use triage_text::{count, duration, some_of, time};
 
-use crate::checks::expiry as checks;
+use crate::checks::expiry::{self as checks, Shutdown};
 use crate::evidence::expiry::ExpiryEvidence;
 use crate::model::expiry::signers::Signer;
 use crate::model::expiry::{Forecast, NodeExpiry, Restart};
@@ -38,11 +38,11 @@ pub fn build(
     off_for: Option<Duration>,
     context: &Context,
 ) -> Report<Expiry> {
-    let off_for = off_for.map(|it| it.try_into().unwrap_or(SignedDuration::MAX));
+    let off_for = off_for.map(|span| span.try_into().unwrap_or(SignedDuration::MAX));
     let forecast = Forecast::of(evidence, context.as_of, off_for.unwrap_or_default());
-    let findings = checks::findings(&forecast, evidence, &context.commands);
-    let skipped = checks::skipped(&forecast, evidence);
-    let unknown = (!forecast.is_whole).then(|| checks::why_unknown(&forecast, evidence));
+    let shutdown = Shutdown { forecast: &forecast, evidence };
+    let Checked { findings, skipped } = checks::CHECKS.run(&shutdown, context);
+    let unknown = checks::why_unknown(&shutdown);
     let summary = match (forecast.restart, &unknown) {
         (Restart::Unknown, Some(why)) => {
             format!("Cannot tell whether the nodes come back by themselves: {why}.")
@@ -52,21 +52,22 @@ pub fn build(
     let body = Expiry {
         restart: forecast.restart,
         restart_at: forecast.restart_at,
-        first_expiry: forecast.first_known.filter(|_| forecast.is_whole),
+        first_expiry: if forecast.is_whole { forecast.first_known } else { None },
         graceful_limit: forecast.graceful_limit,
         after_restart: checks::after_restart(&context.commands),
         signers: forecast.signers,
         nodes: forecast.nodes,
     };
-    unknown.into_iter().fold(
-        Report::new(context, summary, body, findings, skipped),
-        Report::unanswered_without_error,
-    )
+    let report = Report::new(context, summary, body, findings, skipped);
+    match unknown {
+        Some(why) => report.unanswered_without_error(why),
+        None => report,
+    }
 }
 
 fn summary(forecast: &Forecast, off_for: Option<SignedDuration>, now: Timestamp) -> String {
-    let when = off_for.map_or("now".to_owned(), |it| format!("after {}", duration(it)));
-    let nodes = match forecast.nodes_with(forecast.restart).len() {
+    let when = off_for.map_or("now".to_owned(), |span| format!("after {}", duration(span)));
+    let nodes = match forecast.worst_nodes().len() {
         0 => "nodes".to_owned(),
         some => format!("{some} of {}", count(forecast.nodes.len(), "node")),
     };
@@ -75,10 +76,11 @@ fn summary(forecast: &Forecast, off_for: Option<SignedDuration>, now: Timestamp)
         Restart::Depends => format!("A restart {when} may need CSRs approved, for {nodes}."),
         _ => format!("A restart {when} needs no CSR approved."),
     };
+    if !forecast.waiting.is_empty() {
+        let waiting = some_of(&forecast.waiting, 3);
+        return format!("{answer} CSRs of {waiting} already wait for approval.");
+    }
     match forecast.first_known {
-        _ if !forecast.waiting.is_empty() => {
-            format!("{answer} CSRs of {} already wait for approval.", some_of(&forecast.waiting, 3))
-        }
         Some(first) if first <= now => {
             format!("{answer} The last safe start was before {}.", time(first))
         }

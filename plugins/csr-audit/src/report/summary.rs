@@ -6,19 +6,21 @@ use triage_client::Missing;
 use triage_health::{Code, Finding, NO_READY_WORKER, UNEXPLAINED_CONDITION};
 use triage_text::{count, some_of};
 
-use super::Inspection;
 use crate::args::Filter;
 use crate::catalogue::{
     APPROVER_DOWN, CSR_DENIED, CSR_ISSUED_SUSPICIOUS, CsrState, MACHINE_FAILED, NODE_MISSING,
-    NODE_SILENT, PENDING_METRIC_STALE, SIGNER_DOWN, Verdict,
+    NODE_SILENT, SIGNER_DOWN, Verdict,
 };
+use crate::checks::scope::Scope;
 use crate::model::{Audit, Case};
 
 /// Why the question has no answer.
 pub fn unanswered(audit: &Audit, filter: &Filter) -> Option<String> {
+    if let Some(missing) = audit.evidence.csrs.missing() {
+        return Some(why_no_csrs(missing));
+    }
     let absent = Vec::from_iter(filter.names.iter().filter(|name| audit.find(name).is_none()));
-    let absent = (!absent.is_empty()).then(|| format!("no CSR is named {}", some_of(&absent, 10)));
-    audit.evidence.csrs.missing().map(why_no_csrs).or(absent)
+    (!absent.is_empty()).then(|| format!("no CSR is named {}", some_of(&absent, 10)))
 }
 
 fn why_no_csrs(missing: &Missing) -> String {
@@ -30,97 +32,119 @@ fn why_no_csrs(missing: &Missing) -> String {
     }
 }
 
-pub fn of(audit: &Audit, shown: &[&Case], body: &Inspection, findings: &[Finding]) -> String {
-    let found = |code: &Code| {
-        let objects = findings.iter().filter(|it| it.code == code.name).map(|it| &it.object);
-        BTreeSet::from_iter(objects).len()
-    };
-    let counted = |code: &Code, noun: &str, what: &str| {
-        (found(code) > 0).then(|| format!("{} {what}", count(found(code), noun)))
-    };
-    let no_worker = findings.iter().find(|finding| finding.code == NO_READY_WORKER.name);
-    let first = [
-        no_worker.map(|finding| finding.message.trim_end_matches('.').to_owned()),
-        (found(&SIGNER_DOWN) > 0).then(|| "kube-controller-manager is down, so no CSR is signed".to_owned()),
-        audit.exceeded_limit().map(|limit| {
-            let counted = audit.backlog.counted;
-            format!("The machine approver has stopped: it counts {counted} CSRs, and its limit is {limit}")
-        }),
-        (found(&CSR_DENIED) > 0).then(|| format!("The newest CSR of {} was denied", count(found(&CSR_DENIED), "node"))),
-    ];
-    let stale = body.pending_metric.reported.filter(|_| found(&PENDING_METRIC_STALE) > 0);
-    let others = [
-        (found(&APPROVER_DOWN) > 0).then(|| "The machine approver is down".to_owned()),
-        counted(&CSR_ISSUED_SUSPICIOUS, "suspicious CSR", "approved"),
-        counted(&NODE_SILENT, "node", "not reporting"),
-        counted(&NODE_MISSING, "Node", "missing"),
-        counted(&MACHINE_FAILED, "Machine", "failed"),
-        counted(&UNEXPLAINED_CONDITION, "object", "with a bad condition"),
-        stale.map(|reported| format!("The machine approver's gauge is stale at {reported}")),
-    ];
-    let mut sentences = Vec::from_iter(first.into_iter().flatten());
-    match audit.evidence.csrs.missing() {
+pub fn of(scope: &Scope, findings: &[Finding]) -> String {
+    let mut sentences = outages(scope.audit, findings);
+    let others = lesser_faults(scope.audit, findings);
+    if let Some(missing) = scope.audit.evidence.csrs.missing() {
         // What is known leads.
-        Some(missing) => {
-            sentences.extend(others.into_iter().flatten());
-            sentences
-                .push(format!("Cannot tell whether any CSR is pending: {}", why_no_csrs(missing)));
-        }
-        None => {
-            sentences.push(requests(shown, body));
-            sentences.extend(others.into_iter().flatten());
-        }
+        sentences.extend(others);
+        sentences.push(format!("Cannot tell whether any CSR is pending: {}", why_no_csrs(missing)));
+    } else {
+        sentences.push(requests(scope));
+        sentences.extend(others);
     }
     sentences.join(". ") + "."
 }
 
-fn requests(shown: &[&Case], body: &Inspection) -> String {
+fn objects_with(code: &Code, findings: &[Finding]) -> usize {
+    let found = findings.iter().filter(|finding| finding.code == code.name);
+    BTreeSet::from_iter(found.map(|finding| &finding.object)).len()
+}
+
+/// What matters more than the count of pending CSRs.
+fn outages(audit: &Audit, findings: &[Finding]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some(finding) = findings.iter().find(|finding| finding.code == NO_READY_WORKER.name) {
+        sentences.push(finding.message.trim_end_matches('.').to_owned());
+    }
+    if objects_with(&SIGNER_DOWN, findings) > 0 {
+        sentences.push("kube-controller-manager is down, so no CSR is signed".to_owned());
+    }
+    if let Some(limit) = audit.exceeded_limit() {
+        let counted = audit.backlog.counted;
+        sentences.push(format!(
+            "The machine approver has stopped: it counts {counted} CSRs, and its limit is {limit}"
+        ));
+    }
+    let denied = objects_with(&CSR_DENIED, findings);
+    if denied > 0 {
+        sentences.push(format!("The newest CSR of {} was denied", count(denied, "node")));
+    }
+    sentences
+}
+
+fn lesser_faults(audit: &Audit, findings: &[Finding]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if objects_with(&APPROVER_DOWN, findings) > 0 {
+        sentences.push("The machine approver is down".to_owned());
+    }
+    for (code, noun, what) in [
+        (&CSR_ISSUED_SUSPICIOUS, "suspicious CSR", "approved"),
+        (&NODE_SILENT, "node", "not reporting"),
+        (&NODE_MISSING, "Node", "missing"),
+        (&MACHINE_FAILED, "Machine", "failed"),
+        (&UNEXPLAINED_CONDITION, "object", "with a bad condition"),
+    ] {
+        let objects = objects_with(code, findings);
+        if objects > 0 {
+            sentences.push(format!("{} {what}", count(objects, noun)));
+        }
+    }
+    if let Some(reading) = audit.evidence.gauge.reading()
+        && audit.backlog.is_gauge_stale
+    {
+        sentences.push(format!("The machine approver's gauge is stale at {}", reading.current));
+    }
+    sentences
+}
+
+fn requests(Scope { audit, filter, shown, .. }: &Scope) -> String {
+    let among = if !filter.is_empty() {
+        " in this selection".to_owned()
+    } else if !audit.evidence.csrs.is_complete() {
+        format!(" among the {} given", shown.len())
+    } else {
+        String::new()
+    };
     let in_state = |state| shown.iter().filter(|case| case.csr.state == state).count();
-    let scope = match (body.is_filtered, body.pending_metric.pending) {
-        (true, _) => " in this selection".to_owned(),
-        (_, None) => format!(" among the {} given", shown.len()),
-        _ => String::new(),
-    };
-    let unsigned = match in_state(CsrState::Approved) {
-        0 => None,
-        approved => Some(format!("{approved} approved but not signed")),
-    };
-    let pending: Vec<&&Case> = shown.iter().filter(|case| case.csr.is_pending()).collect();
+    let unsigned = (in_state(CsrState::Approved), "approved but not signed");
+    let pending: Vec<&Case> = shown.iter().copied().filter(|case| case.csr.is_pending()).collect();
+    if shown.is_empty() {
+        let none =
+            if among.is_empty() { "No CSR is pending: there are none" } else { "No CSR matches" };
+        return none.to_owned();
+    }
     if pending.is_empty() {
-        let others = [CsrState::Issued, CsrState::Denied, CsrState::Failed]
-            .into_iter()
-            .filter(|state| in_state(*state) > 0);
-        let others = others.map(|state| format!("{} {}", in_state(state), state.name()));
-        return match unsigned.into_iter().chain(others).collect::<Vec<_>>().join(", ") {
-            none if none.is_empty() && scope.is_empty() => {
-                "No CSR is pending: there are none".to_owned()
-            }
-            none if none.is_empty() => "No CSR matches".to_owned(),
-            others => format!("No CSR is pending{scope}: {others}"),
-        };
+        let others = [CsrState::Issued, CsrState::Denied, CsrState::Failed];
+        let others = others.map(|state| (in_state(state), state.name()));
+        let counts = tally([unsigned].into_iter().chain(others));
+        return format!("No CSR is pending{among}: {}", counts.join(", "));
     }
 
-    let nodes: BTreeSet<&str> = pending
-        .iter()
-        .filter(|case| case.csr.kubelet_cert().is_some())
-        .filter_map(|case| case.csr.node())
-        .collect();
-    let of_nodes = if nodes.is_empty() {
-        String::new()
-    } else {
-        format!(" for {}", count(nodes.len(), "node"))
-    };
     let current = || pending.iter().filter(|case| case.superseded_by.is_none());
-    let by_verdict = Verdict::ALL.map(|verdict| {
+    let mut by_verdict = Vec::new();
+    for verdict in Verdict::ALL {
         let word = if verdict == Verdict::Other { "not from a kubelet" } else { verdict.name() };
-        (current().filter(|case| case.verdict() == verdict).count(), word)
-    });
-    let parts = by_verdict.into_iter().chain([(pending.len() - current().count(), "superseded")]);
-    let parts: Vec<String> =
-        parts.filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
+        by_verdict.push((current().filter(|case| case.verdict() == verdict).count(), word));
+    }
+    by_verdict.push((pending.len() - current().count(), "superseded"));
     let contested = current().filter(|case| case.contest.is_some()).count();
-    let contested = (contested > 0).then(|| format!("{contested} of them contested"));
-    let clauses: Vec<String> =
-        [parts.join(", ")].into_iter().chain(contested).chain(unsigned).collect();
-    format!("{} pending{of_nodes}{scope}: {}", count(pending.len(), "CSR"), clauses.join("; "))
+    let mut clauses = vec![tally(by_verdict).join(", ")];
+    clauses.extend(tally([(contested, "of them contested"), unsigned]));
+    let (csrs, for_nodes) = (count(pending.len(), "CSR"), for_nodes(&pending));
+    format!("{csrs} pending{for_nodes}{among}: {}", clauses.join("; "))
+}
+
+/// `2 proven`, for each count that is not 0.
+fn tally<'a>(counts: impl IntoIterator<Item = (usize, &'a str)>) -> Vec<String> {
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+    counts.map(|(number, what)| format!("{number} {what}")).collect()
+}
+
+fn for_nodes(pending: &[&Case]) -> String {
+    let of_kubelets = pending.iter().filter(|case| case.csr.kubelet_cert().is_some());
+    match BTreeSet::from_iter(of_kubelets.filter_map(|case| case.csr.node())).len() {
+        0 => String::new(),
+        nodes => format!(" for {}", count(nodes, "node")),
+    }
 }

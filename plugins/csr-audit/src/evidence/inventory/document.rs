@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Entry, Field};
+use super::entry::{Entry, Field};
 
 pub fn is_one(text: &str) -> bool {
     let is_content = |line: &&str| !line.is_empty() && !line.starts_with('#');
@@ -65,9 +65,10 @@ fn collect(document: &Value, entries: &mut Vec<Entry>) -> Result<(), String> {
             for (name, value) in keys {
                 let place = format!("entry {}", entries.len() + 1);
                 let addresses = match value {
-                    Value::Object(keys) => {
-                        fields(keys, &place)?.into_iter().map(|(it, cell)| it.own(&cell)).collect()
-                    }
+                    Value::Object(keys) => fields(keys, &place)?
+                        .into_iter()
+                        .map(|(field, cell)| field.own(&cell))
+                        .collect(),
                     value => vec![cell(value, &place)?],
                 };
                 entries.push(Entry { place, name: name.clone(), addresses });

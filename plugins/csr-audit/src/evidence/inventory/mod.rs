@@ -1,10 +1,12 @@
 //! The `--expect` inventory: the admin's list of nodes and their addresses.
 
 mod document;
+mod entry;
 mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use entry::{Entry, address, words};
 use triage_client::{TextKind, Weight};
 use triage_text as text;
 
@@ -61,9 +63,10 @@ impl Inventory {
         if entries.is_empty() {
             return Err("it lists no node".to_owned());
         }
-        entries
-            .iter()
-            .try_for_each(|entry| self.add(entry).map_err(|why| format!("{}: {why}", entry.place)))
+        for entry in &entries {
+            self.add(entry).map_err(|why| format!("{}: {why}", entry.place))?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, entry: &Entry) -> Result<(), String> {
@@ -101,133 +104,17 @@ impl Inventory {
     /// A listed node whose name is this one with a domain added, or without its domain.
     pub(crate) fn near_match(&self, node: &str) -> Option<&str> {
         let node = node.to_ascii_lowercase();
-        let shorter =
-            node.match_indices('.').find_map(|(at, _)| self.nodes.get_key_value(&node[..at]));
+        for (at, _) in node.match_indices('.') {
+            if let Some((shorter, _)) = self.nodes.get_key_value(&node[..at]) {
+                return Some(shorter);
+            }
+        }
         let start = format!("{node}.");
-        let longer =
-            || self.nodes.range(start.clone()..).next().filter(|(it, _)| it.starts_with(&start));
-        shorter.or_else(longer).map(|(name, _)| name.as_str())
+        let (longer, _) = self.nodes.range(start.clone()..).next()?;
+        longer.starts_with(&start).then_some(longer.as_str())
     }
 
     pub(crate) fn owner(&self, host: &Host) -> Option<&str> {
         self.owners.get(host).map(String::as_str)
-    }
-}
-
-/// One node as a file has it.
-struct Entry {
-    /// `line 3`, for messages.
-    place: String,
-    name: String,
-    /// Each may hold several.
-    addresses: Vec<String>,
-}
-
-/// What a column or key holds. Any other, such as a BMC's address, is left alone.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Field {
-    /// The lowest rank names the node.
-    Name(usize),
-    Addresses,
-    /// Names of the node. An IP address here is its resolver.
-    Dns,
-    /// Addresses of the network around the node, such as its gateway.
-    Network,
-}
-
-impl Field {
-    fn of(heading: &str) -> Option<Self> {
-        const NAMES: [&str; 8] =
-            ["nodename", "node", "name", "hostname", "host", "fqdn", "nodes", "hosts"];
-        const NETWORK: [&str; 7] =
-            ["gateway", "router", "resolver", "nameserver", "dnsserver", "mask", "subnet"];
-        const ADDRESSES: [&str; 16] = [
-            "address",
-            "addresses",
-            "ip",
-            "ips",
-            "ipv",
-            "ipaddress",
-            "ipaddresses",
-            "ipvaddress",
-            "internalip",
-            "externalip",
-            "nodeip",
-            "dnsname",
-            "dnsnames",
-            "names",
-            "alias",
-            "aliases",
-        ];
-        let letters: String = heading.chars().filter(char::is_ascii_alphabetic).collect();
-        let letters = letters.to_ascii_lowercase();
-        // `node1` is a node, but `ip2` is a heading.
-        let rank = NAMES.iter().position(|name| *name == letters);
-        let rank = rank.filter(|_| !heading.contains(|c: char| c.is_ascii_digit()));
-        let is_host =
-            heading.contains('.') || heading.matches(|c: char| c.is_ascii_digit()).count() > 1;
-        rank.map(Self::Name).or(match letters.as_str() {
-            _ if is_host => None,
-            "dns" => Some(Self::Dns),
-            "gw" | "dnsip" => Some(Self::Network),
-            it if ADDRESSES.contains(&it) => Some(Self::Addresses),
-            it => NETWORK.iter().any(|word| it.contains(word)).then_some(Self::Network),
-        })
-    }
-
-    /// The part of a cell that belongs to the node.
-    fn own(self, cell: &str) -> String {
-        let is_own = |word: &&str| match self {
-            Self::Network => false,
-            Self::Dns => !matches!(address(word), Ok(Host::Ip(_))),
-            Self::Name(_) | Self::Addresses => true,
-        };
-        words(cell).filter(is_own).collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl Entry {
-    /// From labelled values. A host name or FQDN beside the node's name is one of its names.
-    fn from_fields(place: String, mut fields: Vec<(Field, String)>) -> Result<Self, String> {
-        fields.sort_by_key(|(field, _)| *field);
-        let mut fields = fields.into_iter();
-        match fields.next() {
-            Some((Field::Name(_), name)) if words(&name).next().is_some() => {
-                let is_address = |(field, _): &(Field, String)| *field > Field::Name(2);
-                Ok(Self {
-                    place,
-                    name,
-                    addresses: fields.filter(is_address).map(|(it, cell)| it.own(&cell)).collect(),
-                })
-            }
-            _ => Err(format!("{place}: the node has no name")),
-        }
-    }
-}
-
-fn words(cell: &str) -> impl Iterator<Item = &str> {
-    const EMPTY: [&str; 11] =
-        ["", "-", "--", "–", "—", "n/a", "#n/a", "<none>", "none", "null", "tbd"];
-    cell.split(|c: char| c.is_whitespace() || ",;|".contains(c))
-        .filter(|word| !EMPTY.iter().any(|empty| word.eq_ignore_ascii_case(empty)))
-}
-
-fn address(word: &str) -> Result<Host, String> {
-    // An interface's address is often written with its prefix length.
-    if let Ok(network) = word.parse::<ipnet::IpNet>() {
-        return match network.addr() == network.network()
-            && network.prefix_len() < network.max_prefix_len() - 1
-        {
-            true => Err(format!("{word} is a network: list each address")),
-            false => Ok(Host::ip(network.addr())),
-        };
-    }
-    match Host::new(word) {
-        Host::Name(name)
-            if !is_host_name(&name) || name.bytes().all(|byte| b"0123456789.".contains(&byte)) =>
-        {
-            Err(format!("{:?} is neither an IP address nor a DNS name", text::shorten(word, 80)))
-        }
-        host => Ok(host),
     }
 }

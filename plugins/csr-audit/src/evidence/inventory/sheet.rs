@@ -1,6 +1,7 @@
 //! An inventory as a spreadsheet saves it, or as a plain list of names.
 
-use super::{Entry, Field, Host, address, words};
+use super::entry::{Entry, Field, address, words};
+use crate::evidence::host::Host;
 
 /// A title and notes may stand above the headings, in up to this many rows.
 const ROWS_ABOVE: usize = 20;
@@ -12,27 +13,27 @@ struct Row {
 }
 
 pub fn entries(text: &str) -> Result<Vec<Entry>, String> {
-    // The delimiter is the one that shows the most headings, or else splits off the first name.
-    let headings = |delimiter: &u8| {
-        let top = rows(text, *delimiter).take(ROWS_ABOVE).flatten();
-        top.map(|row| heading_count(&row)).max().unwrap_or(0)
-    };
-    let by_headings =
-        DELIMITERS.into_iter().rev().max_by_key(headings).filter(|it| headings(it) > 0);
-    let by_first_use = || {
-        text.lines()
-            .filter(|line| !line.starts_with('#'))
-            .flat_map(str::bytes)
-            .find(|byte| DELIMITERS.contains(byte))
-    };
-    let delimiter = by_headings.or_else(by_first_use).unwrap_or(b',');
-    let rows: Vec<Row> = rows(text, delimiter).collect::<Result<_, _>>()?;
-
+    let rows: Vec<Row> = rows(text, delimiter(text)).collect::<Result<_, _>>()?;
     let most = rows.iter().take(ROWS_ABOVE).map(heading_count).max().unwrap_or(0);
     match rows.iter().position(|row| most > 0 && heading_count(row) == most) {
         Some(at) => headed(&rows[at], &rows[at + 1..]),
         None => rows.iter().map(bare).collect(),
     }
+}
+
+/// The one that shows the most headings, or else splits off the first name.
+fn delimiter(text: &str) -> u8 {
+    let headings = |delimiter: &u8| {
+        let top = rows(text, *delimiter).take(ROWS_ABOVE).flatten();
+        top.map(|row| heading_count(&row)).max().unwrap_or(0)
+    };
+    if let Some(best) = DELIMITERS.into_iter().rev().max_by_key(headings)
+        && headings(&best) > 0
+    {
+        return best;
+    }
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(str::bytes).find(|byte| DELIMITERS.contains(byte)).unwrap_or(b',')
 }
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, String>> {
@@ -103,11 +104,11 @@ fn bare(row: &Row) -> Result<Entry, String> {
     let name = all.next().unwrap_or_default();
     let addresses: Vec<String> = all.collect();
     let is_hosts_file = has_ip(&name) && !addresses.is_empty();
-    match is_hosts_file || addresses.iter().any(|word| !word.contains(['.', ':'])) {
-        true => Err(format!(
+    if is_hosts_file || addresses.iter().any(|word| !word.contains(['.', ':'])) {
+        return Err(format!(
             "{place} is not a name followed by addresses: add a row of headings, such as \
              name,address"
-        )),
-        false => Ok(Entry { place, name, addresses }),
+        ));
     }
+    Ok(Entry { place, name, addresses })
 }

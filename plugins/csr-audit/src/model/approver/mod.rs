@@ -10,12 +10,14 @@ use serde::Deserialize;
 use triage_health::object::AddressKind;
 
 use super::backlog::{CLOCK_SKEW, Counting};
-use super::nodes::{NodeIndex, Presence, is_name};
+use super::nodes::{NodeIndex, Presence};
 use super::platform::Platform;
 use super::signer;
 use crate::catalogue::KubeletCert;
 use crate::evidence::Evidence;
-use crate::evidence::csr::{Csr, NODE_PREFIX, NODES_GROUP};
+use crate::evidence::csr::Csr;
+use crate::evidence::host::is_ip;
+use crate::evidence::identity::{NODE_PREFIX, NODES_GROUP};
 use crate::evidence::objects::Machine;
 use crate::evidence::pkcs10::Pkcs10;
 use triage_health::node::STALE_AFTER;
@@ -59,7 +61,7 @@ impl<'n, 'a> Approver<'n, 'a> {
                 approver.by_node.entry(node).or_insert(machine);
             }
             for address in
-                machine.status.addresses.iter().filter(|it| it.kind == AddressKind::InternalDns)
+                machine.status.addresses.iter().filter(|own| own.kind == AddressKind::InternalDns)
             {
                 let name = approver.client_spelling(approver.without_dot(&address.address));
                 approver.by_internal_dns.entry(name).or_insert(machine);
@@ -70,7 +72,7 @@ impl<'n, 'a> Approver<'n, 'a> {
 
     /// From 4.14 a Machine's name may end in a dot, and the client flow ignores case.
     fn without_dot<'t>(&self, name: &'t str) -> &'t str {
-        name.strip_suffix('.').filter(|_| !self.platform.is_before(14)).unwrap_or(name)
+        if self.platform.is_before(14) { name } else { name.strip_suffix('.').unwrap_or(name) }
     }
 
     fn client_spelling(&self, name: &str) -> String {
@@ -87,20 +89,26 @@ impl<'n, 'a> Approver<'n, 'a> {
             Platform::Unknown => return Rule::PlatformUnknown.into(),
             Platform::OpenShift { .. } => {}
         }
-        let outcome = match &csr.request {
-            _ if csr.is_anonymous || self.nodes.is_hidden(&csr.requester) => {
-                Err(Rule::EvidenceMissing.with(Fact::Hidden))
-            }
-            Err(_) => Err(Rule::Undecodable.into()),
-            Ok(request) if self.is_client_flow(csr, request) => self.client_flow(csr, request),
-            Ok(request) => self.serving_flow(csr, request),
-        };
-        match (outcome, self.down_since) {
-            (Err(_), _) if csr.kubelet_cert().is_none() => Rule::NotHandled.into(),
-            (Err(ruling), _) => ruling,
-            (Ok(()), _) if self.is_halted => Rule::Halted.into(),
-            (Ok(()), Some(at)) => Rule::Down.with(Fact::LeaseRenewed(at)),
-            (Ok(()), None) => Rule::Passes.into(),
+        match self.check(csr) {
+            Err(_) if csr.kubelet_cert().is_none() => Rule::NotHandled.into(),
+            Err(ruling) => ruling,
+            Ok(()) if self.is_halted => Rule::Halted.into(),
+            Ok(()) => match self.down_since {
+                Some(at) => Rule::Down.with(Fact::LeaseRenewed(at)),
+                None => Rule::Passes.into(),
+            },
+        }
+    }
+
+    fn check(&self, csr: &Csr) -> Result<(), Ruling<'a>> {
+        if csr.is_anonymous || self.nodes.is_hidden(&csr.requester) {
+            return Err(Rule::EvidenceMissing.with(Fact::Hidden));
+        }
+        let request = csr.request.as_ref().map_err(|_| Rule::Undecodable)?;
+        if self.is_client_flow(csr, request) {
+            self.client_flow(csr, request)
+        } else {
+            self.serving_flow(csr, request)
         }
     }
 
@@ -158,13 +166,12 @@ impl<'n, 'a> Approver<'n, 'a> {
             .strip_prefix(NODE_PREFIX)
             .filter(|node| !node.is_empty())
             .ok_or(malformed)?;
-        let has_usages = match self.platform.is_before(13) {
-            true => signer::has_usages_for(csr, KubeletCert::Serving, true),
-            false => {
-                csr.usages.len() <= 3
-                    && csr.has_usage("digital signature")
-                    && csr.has_usage("server auth")
-            }
+        let has_usages = if self.platform.is_before(13) {
+            signer::has_usages_for(csr, KubeletCert::Serving, true)
+        } else {
+            csr.usages.len() <= 3
+                && csr.has_usage("digital signature")
+                && csr.has_usage("server auth")
         };
         let is_well_formed = csr.has_group(NODES_GROUP)
             && csr.has_group("system:authenticated")
@@ -176,37 +183,33 @@ impl<'n, 'a> Approver<'n, 'a> {
         let Some(machine) = self.by_node.get(node) else {
             return Err(self.no_machine(node, Rule::NoLinkedMachine, Rule::NoLinkedMachine));
         };
-        let addresses = &machine.status.addresses;
-        let has_name = |name: &str| {
-            let mut own =
-                addresses.iter().filter(|it| is_name(it)).map(|it| self.without_dot(&it.address));
-            name.is_empty()
-                || own.any(|own| {
-                    own == name || (!self.platform.is_before(11) && own.eq_ignore_ascii_case(name))
-                })
-        };
-        // Addresses compare as text, so a Machine's IPv6 address must be in its shortest form.
-        let has_ip = |ip: &str| {
-            let is_ip = |kind| matches!(kind, AddressKind::InternalIp | AddressKind::ExternalIp);
-            addresses.iter().any(|it| is_ip(it.kind) && it.address == ip)
-        };
-        let names = request.dns_names.iter().filter(|name| !has_name(name)).cloned();
-        let ips = request.ip_addresses.iter().map(ToString::to_string).filter(|ip| !has_ip(ip));
+        let names = request.dns_names.iter().filter(|name| !self.has_name(machine, name)).cloned();
+        let ips =
+            request.ip_addresses.iter().map(ToString::to_string).filter(|ip| !has_ip(machine, ip));
         let lacking: Vec<String> = names.chain(ips).collect();
         if lacking.is_empty() {
             return Ok(());
         }
-        if addresses.iter().any(|it| self.nodes.is_hidden(&it.address)) {
+        if machine.status.addresses.iter().any(|own| self.nodes.is_hidden(&own.address)) {
             return Err(Rule::EvidenceMissing.with(Fact::Hidden));
         }
         Err(Rule::NotOnMachine.with(Fact::Lacks { machine: machine.name(), hosts: lacking }))
     }
 
+    /// From 4.11 the serving flow ignores case.
+    fn has_name(&self, machine: &Machine, name: &str) -> bool {
+        let ignores_case = !self.platform.is_before(11);
+        let is_same = |own: &str| own == name || (ignores_case && own.eq_ignore_ascii_case(name));
+        name.is_empty() || machine.host_names().any(|own| is_same(self.without_dot(own)))
+    }
+
     /// `near_miss` is for a Machine that matches the node, but not in the way that the approver
     /// needs.
     fn no_machine(&self, node: &str, rule: Rule, near_miss: Rule) -> Ruling<'a> {
+        if !self.has_every_machine {
+            return Rule::EvidenceMissing.with(Fact::MachinesUnknown);
+        }
         match self.nodes.machines_of(node).first().copied().or(self.nodes.retired_machine(node)) {
-            _ if !self.has_every_machine => Rule::EvidenceMissing.with(Fact::MachinesUnknown),
             Some(machine) if machine.spec.cluster_name.is_some() => {
                 rule.with(Fact::OfClusterApi { machine: machine.name() })
             }
@@ -214,6 +217,11 @@ impl<'n, 'a> Approver<'n, 'a> {
             None => rule.into(),
         }
     }
+}
+
+/// Addresses compare as text, so a Machine's IPv6 address must be in its shortest form.
+fn has_ip(machine: &Machine, ip: &str) -> bool {
+    machine.status.addresses.iter().any(|own| is_ip(own) && own.address == ip)
 }
 
 fn require(holds: bool, otherwise: Rule) -> Result<(), Ruling<'static>> {

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage_client::Answer;
+use triage_health::certificate;
 use triage_health::object::ConfigMap;
 
-use crate::evidence::expiry::{Certificate, ExpiryEvidence};
+use crate::evidence::expiry::ExpiryEvidence;
 
 pub const LIMIT_SIGNER: &str = "kube-apiserver-to-kubelet-signer";
 
@@ -32,7 +33,7 @@ pub fn of_nodes(evidence: &ExpiryEvidence) -> Vec<Signer> {
 /// The documented limit of a graceful shutdown. A renewed signer stands beside the old one.
 pub fn graceful_limit(evidence: &ExpiryEvidence) -> Option<Timestamp> {
     let bundle = std::slice::from_ref(&evidence.limit_bundle);
-    find(bundle, evidence, |name| name.contains(LIMIT_SIGNER)).last().map(|it| it.not_after)
+    find(bundle, evidence, |name| name.contains(LIMIT_SIGNER)).last().map(|signer| signer.not_after)
 }
 
 /// The pools only copy the bundles, and may lag behind.
@@ -41,17 +42,24 @@ fn find(
     evidence: &ExpiryEvidence,
     is_wanted: impl Fn(&str) -> bool,
 ) -> Vec<Signer> {
-    let signer = |(name, not_after): (&str, Timestamp)| {
-        is_wanted(name).then(|| Signer { name: name.to_owned(), not_after })
-    };
-    let mut found: BTreeSet<Signer> = (bundles.iter().flat_map(Answer::known))
-        .filter_map(|map| Certificate::bundle(map.data.get("ca-bundle.crt")?.as_bytes()))
-        .flatten()
-        .filter_map(|it| signer((&it.common_name, it.not_after)))
-        .collect();
+    let mut found = BTreeSet::new();
+    for map in bundles.iter().flat_map(Answer::known) {
+        let Some(pem) = map.data.get("ca-bundle.crt") else { continue };
+        for authority in certificate::parse(pem).unwrap_or_default() {
+            if is_wanted(&authority.common_name) {
+                found
+                    .insert(Signer { name: authority.common_name, not_after: authority.not_after });
+            }
+        }
+    }
     if found.is_empty() {
-        let listed = evidence.pools.known().iter().flat_map(|pool| &pool.status.cert_expirys);
-        found.extend(listed.filter_map(|it| signer(it.dated()?)));
+        for listed in evidence.pools.known().iter().flat_map(|pool| &pool.status.cert_expirys) {
+            if let Some((name, not_after)) = listed.dated()
+                && is_wanted(name)
+            {
+                found.insert(Signer { name: name.to_owned(), not_after });
+            }
+        }
     }
     found.into_iter().collect()
 }

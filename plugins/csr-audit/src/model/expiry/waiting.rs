@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use crate::catalogue::KubeletCert;
-use crate::evidence::csr::NODE_PREFIX;
+use crate::evidence::certificate;
 use crate::evidence::expiry::ExpiryEvidence;
+use crate::evidence::identity::NODE_PREFIX;
 use crate::model::controller::OVERDUE_AFTER;
 
 /// The nodes that asked for a certificate, and have got none since.
@@ -58,7 +59,7 @@ impl<'a> Waiting<'a> {
 fn last_issued(evidence: &ExpiryEvidence) -> HashMap<(&str, KubeletCert), Timestamp> {
     let mut newest = HashMap::new();
     for csr in evidence.csrs.known() {
-        let node = csr.certificate.as_ref().and_then(|certificate| certificate.node());
+        let node = csr.certificate.as_ref().and_then(certificate::node_of);
         if let (Some(node), Some(cert), Some(created)) = (node, csr.cert, csr.created) {
             let known = newest.entry((node, cert)).or_insert(created);
             *known = created.max(*known);

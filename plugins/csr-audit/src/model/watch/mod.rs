@@ -5,9 +5,8 @@ mod node;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use jiff::SignedDuration;
 pub use node::Stage;
-use node::{WatchedNode, is_between_certificates};
+use node::{Sighting, WatchedNode, is_between_certificates};
 
 use super::approve::{Hold, Policy, has_wrong_signature};
 use super::contest::Resolution;
@@ -16,14 +15,9 @@ use crate::args::Allow;
 use crate::catalogue::{CsrState, KubeletCert};
 use triage_health::node::Liveness;
 
-/// A kubelet that needs a serving certificate asks within seconds of reporting.
-const QUIET_PERIOD: SignedDuration = SignedDuration::from_secs(60);
-
 /// What a watch remembers from one reading to the next.
 pub struct Tracker {
     pub policy: Policy,
-    /// How long a node stays [`Stage::Quiet`] before it is done.
-    pub quiet_period: SignedDuration,
     /// The nodes that the user confirmed. `--allow` applies only to them.
     pub confirmed: BTreeSet<String>,
     /// The nodes that were silent at confirmation, and have not reported since. Only they can
@@ -69,13 +63,13 @@ impl Tracker {
             let asking = planned.map(|case| case.node()).chain(half_way.map(Case::node));
             asking.chain(audit.nodes.inventory.names()).map(str::to_owned).collect()
         };
-        let is_silent =
-            |node: &&str| matches!(audit.nodes.liveness(node), Some(Liveness::Silent(_)));
         let mut tracker = Self {
             policy,
-            quiet_period: QUIET_PERIOD,
-            silent: audit.nodes.names().filter(is_silent).map(str::to_owned).collect(),
-            nodes: confirmed.iter().map(|it| (it.clone(), WatchedNode::new(it, audit))).collect(),
+            silent: audit.nodes.silent_names().map(str::to_owned).collect(),
+            nodes: confirmed
+                .iter()
+                .map(|node| (node.clone(), WatchedNode::new(node, audit)))
+                .collect(),
             confirmed,
             named,
             rivals: HashMap::new(),
@@ -97,6 +91,33 @@ impl Tracker {
     /// Takes in a new reading.
     pub fn observe(&mut self, audit: &Audit) {
         self.silent.retain(|node| audit.nodes.liveness(node) != Some(Liveness::Reporting));
+        self.note_rivals(audit);
+        let mut by_node: HashMap<&str, Vec<&Case>> = HashMap::new();
+        for case in audit.cases.iter().filter(|case| case.csr.kubelet_cert().is_some()) {
+            by_node.entry(case.node()).or_default().push(case);
+        }
+        let is_named = self.is_narrowed();
+        for (name, node) in &mut self.nodes {
+            let seen = Sighting {
+                cases: by_node.remove(name.as_str()).unwrap_or_default(),
+                is_reporting: audit.nodes.liveness(name) == Some(Liveness::Reporting),
+                was_always_silent: self.silent.contains(name),
+                is_named,
+                now: audit.now,
+            };
+            node.forget_lost_keys(&seen.cases);
+            let stage = match self.resolution.ending(name) {
+                Some(None) => Stage::Resolving,
+                Some(Some(ending)) if ending.winner().is_none() => {
+                    Stage::Unresolved(ending.clone())
+                }
+                _ => node.stage_of_open_csr(&seen).unwrap_or_else(|| node.stage_when_idle(&seen)),
+            };
+            node.enter(stage, audit.now);
+        }
+    }
+
+    fn note_rivals(&mut self, audit: &Audit) {
         for (node, ending) in self.resolution.observe(audit) {
             if let Some(winner) = ending.winner() {
                 self.rivals.insert(node, [winner.uid.clone()].into());
@@ -107,34 +128,14 @@ impl Tracker {
             self.rivals
                 .entry(node)
                 .or_default()
-                .extend(rivals.iter().map(|it| it.meta.uid.clone()));
+                .extend(rivals.iter().map(|csr| csr.meta.uid.clone()));
         }
-        let mut by_node: HashMap<&str, Vec<&Case>> = HashMap::new();
-        for case in audit.cases.iter().filter(|case| case.csr.kubelet_cert().is_some()) {
-            by_node.entry(case.node()).or_default().push(case);
-            if case.csr.state == CsrState::Denied
+        for case in audit.cases.iter().filter(|case| case.csr.state == CsrState::Denied) {
+            if case.csr.kubelet_cert().is_some()
                 && let Some(rivals) = self.rivals.get_mut(&case.node().to_ascii_lowercase())
             {
                 rivals.remove(&case.csr.meta.uid);
             }
-        }
-        let is_named = self.is_narrowed();
-        for (name, node) in &mut self.nodes {
-            let cases = by_node.remove(name.as_str()).unwrap_or_default();
-            node.forget_lost_keys(&cases);
-            let is_reporting = audit.nodes.liveness(name) == Some(Liveness::Reporting);
-            let of_contest = match self.resolution.ending(name) {
-                None => None,
-                Some(Some(ending)) if ending.winner().is_some() => None,
-                Some(None) => Some(Stage::Resolving),
-                Some(Some(ending)) => Some(Stage::Unresolved(ending.clone())),
-            };
-            let is_silent = self.silent.contains(name);
-            let stage = (of_contest.or_else(|| node.stage_of_open_csr(&cases, is_silent)))
-                .unwrap_or_else(|| {
-                    node.stage_when_idle(&cases, is_reporting, is_silent, is_named, audit.now)
-                });
-            node.enter(stage, audit.now, self.quiet_period);
         }
     }
 
@@ -152,7 +153,7 @@ impl Tracker {
         }
         let is_named = self.policy.names.contains(csr.name());
         if !is_named
-            && csr.kubelet_cert().is_some_and(|it| self.named.contains(&(node.to_owned(), it)))
+            && csr.kubelet_cert().is_some_and(|cert| self.named.contains(&(node.to_owned(), cert)))
         {
             return Some(WatchHold::AnotherNamed);
         }
@@ -209,10 +210,8 @@ impl Tracker {
 
     /// The nodes that are not reporting, and that the watch does not wait for. Sorted.
     pub fn silent_others(&self, audit: &Audit) -> Vec<String> {
-        let is_silent =
-            |node: &&str| matches!(audit.nodes.liveness(node), Some(Liveness::Silent(_)));
-        let others = audit.nodes.names().filter(|node| !self.nodes.contains_key(*node));
-        BTreeSet::from_iter(others.filter(is_silent)).into_iter().map(str::to_owned).collect()
+        let others = audit.nodes.silent_names().filter(|node| !self.nodes.contains_key(*node));
+        BTreeSet::from_iter(others).into_iter().map(str::to_owned).collect()
     }
 
     /// A watch that has no node yet waits for one.

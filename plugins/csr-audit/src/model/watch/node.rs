@@ -15,6 +15,8 @@ use crate::model::{Audit, Case};
 const SERVING_CSR_WINDOW: SignedDuration = SignedDuration::from_mins(15);
 /// A new kubelet that drops the key of its first serving CSR asks again within this time.
 const RETRY_WINDOW: SignedDuration = SignedDuration::from_secs(5);
+/// A kubelet that needs a serving certificate asks within seconds of reporting.
+const QUIET_PERIOD: SignedDuration = SignedDuration::from_secs(60);
 
 /// Each `String` is a CSR's name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -38,6 +40,17 @@ pub enum Stage {
     /// It reports and asks for nothing, but a serving CSR may still come.
     Quiet,
     Done,
+}
+
+/// One node in one reading.
+pub struct Sighting<'c, 'a> {
+    /// Its kubelet's CSRs.
+    pub cases: Vec<&'c Case<'a>>,
+    pub is_reporting: bool,
+    pub was_always_silent: bool,
+    /// The user asked for this node.
+    pub is_named: bool,
+    pub now: Timestamp,
 }
 
 #[derive(Default)]
@@ -72,7 +85,8 @@ impl WatchedNode {
     }
 
     /// The stage, if the node waits for one of its CSRs.
-    pub fn stage_of_open_csr(&self, cases: &[&Case], was_always_silent: bool) -> Option<Stage> {
+    pub fn stage_of_open_csr(&self, seen: &Sighting) -> Option<Stage> {
+        let &Sighting { ref cases, was_always_silent, .. } = seen;
         let is_ours = |case: &Case| self.approved_uid(case.csr) == Some(&case.csr.meta.uid);
         // A CSR that the watch can never approve, such as an impostor's, delays nothing.
         let could_be_approved = |case: &Case| {
@@ -105,27 +119,11 @@ impl WatchedNode {
         first(CsrState::Pending, &replaces_it).map(Stage::AskedAgain)
     }
 
-    /// The stage, if the node waits for no CSR. `is_named` means that the user asked for this node.
-    pub fn stage_when_idle(
-        &self,
-        cases: &[&Case],
-        is_reporting: bool,
-        was_always_silent: bool,
-        is_named: bool,
-        now: Timestamp,
-    ) -> Stage {
-        // A node that is still silent created its own CSRs before it stopped.
-        let is_away = was_always_silent
-            && !cases.iter().any(|case| case.csr.is_bootstrap() && case.csr.is_granted_at(now));
-        let last_issued = |cert| {
-            (cases.iter().filter(|case| case.csr.state == CsrState::Issued && is_genuine(case)))
-                .filter(|case| !is_away && !case.predates_bootstrap)
-                .filter(|case| case.csr.kubelet_cert() == Some(cert) && case.csr.is_granted_at(now))
-                .map(|case| case.csr.approved_at())
-                .max()
-        };
-        let (client, serving) =
-            (last_issued(KubeletCert::Client), last_issued(KubeletCert::Serving));
+    /// The stage, if the node waits for no CSR.
+    pub fn stage_when_idle(&self, seen: &Sighting) -> Stage {
+        let &Sighting { ref cases, is_reporting, is_named, now, .. } = seen;
+        let client = seen.last_issued(KubeletCert::Client);
+        let serving = seen.last_issued(KubeletCert::Serving);
         let has_new_client = is_recent(client.flatten(), now);
         // An issued serving CSR counts if this watch approved one, or if it is the last step of a
         // node that is up.
@@ -158,11 +156,31 @@ impl WatchedNode {
         if has_new_client || is_named { Stage::Quiet } else { Stage::Done }
     }
 
-    pub fn enter(&mut self, stage: Stage, now: Timestamp, quiet_period: SignedDuration) {
-        self.quiet_since = (stage == Stage::Quiet).then(|| self.quiet_since.unwrap_or(now));
-        let is_over =
-            self.quiet_since.is_some_and(|since| now.duration_since(since) >= quiet_period);
-        self.stage = if is_over { Stage::Done } else { stage };
+    pub fn enter(&mut self, stage: Stage, now: Timestamp) {
+        if stage != Stage::Quiet {
+            (self.stage, self.quiet_since) = (stage, None);
+            return;
+        }
+        let quiet_for = now.duration_since(*self.quiet_since.get_or_insert(now));
+        self.stage = if quiet_for >= QUIET_PERIOD { Stage::Done } else { Stage::Quiet };
+    }
+}
+
+impl Sighting<'_, '_> {
+    /// When the newest certificate that it can still use was approved, if it has one.
+    fn last_issued(&self, cert: KubeletCert) -> Option<Option<Timestamp>> {
+        let granted = || self.cases.iter().filter(|case| case.csr.is_granted_at(self.now));
+        // A node that is still silent created its own CSRs before it stopped.
+        if self.was_always_silent && !granted().any(|case| case.csr.is_bootstrap()) {
+            return None;
+        }
+        granted()
+            .filter(|case| {
+                case.csr.state == CsrState::Issued && case.csr.kubelet_cert() == Some(cert)
+            })
+            .filter(|case| is_genuine(case) && !case.predates_bootstrap)
+            .map(|case| case.csr.approved_at())
+            .max()
     }
 }
 
@@ -220,7 +238,10 @@ mod tests {
             let tracker =
                 tracker.get_or_insert_with(|| Tracker::new(&audit, policy.clone(), &[], &[]));
             tracker.observe(&audit);
-            for case in tracker.due(&audit).into_iter().filter(|_| turn < last) {
+            if turn == last {
+                break;
+            }
+            for case in tracker.due(&audit) {
                 tracker.record_approval(case, &audit);
             }
         }

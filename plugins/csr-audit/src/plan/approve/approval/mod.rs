@@ -9,7 +9,7 @@ use triage_health::Next;
 use triage_plugin::write::{Attempt, Conclusion, Outcome, Recheck, State, Target};
 use triage_text as text;
 
-use super::{held_outcome, left_pending, named_outcomes, next_steps};
+use super::held::{held_outcome, left_pending, named_outcomes, next_steps};
 use crate::args::ApproveArgs;
 use crate::catalogue::{CsrState, Verdict};
 use crate::checks::advice::Suggestions;
@@ -61,35 +61,18 @@ impl Approval {
         audit: &Audit,
         suggest: &Suggestions,
     ) -> Self {
-        let planned = |case: &&Case| {
+        let mut planned = HashMap::new();
+        for case in &selection.taken {
             let (is_contested, is_bootstrap) = (case.contest.is_some(), case.csr.is_bootstrap());
-            (
-                case.csr.name().to_owned(),
-                Planned { verdict: case.verdict(), is_contested, is_bootstrap },
-            )
-        };
+            let shown = Planned { verdict: case.verdict(), is_contested, is_bootstrap };
+            planned.insert(case.csr.name().to_owned(), shown);
+        }
         let unsigned = (policy.names.iter().filter_map(|name| audit.find(name)))
             .filter(|case| case.csr.state == CsrState::Approved && policy.covers(case));
         let is_left =
             |(_, hold): &&(&Case, Hold)| policy.names.is_empty() && *hold != Hold::Superseded;
         let left: Vec<Outcome> = selection.held.iter().filter(is_left).map(held_outcome).collect();
-
-        let needs_proof =
-            selection.held.iter().any(|(_, hold)| matches!(hold, Hold::NeedsAllow(_)));
-        let is_idle = selection.taken.is_empty() && selection.contested.is_empty();
-        let has_contest = selection.held.iter().any(|(_, hold)| *hold == Hold::Contested);
-        let failure = if has_contest && (is_idle || policy.resolves_contests) {
-            Some("a node name is still contested".to_owned())
-        } else if !policy.nodes.is_empty() && is_idle && !left.is_empty() {
-            Some("no CSR of those nodes could be approved".to_owned())
-        } else {
-            unreadable(&audit.evidence.cluster_api_machines).filter(|_| needs_proof).map(|why| {
-                format!(
-                    "cannot read the Cluster API Machines, which might prove the remaining \
-                    CSRs: {why}"
-                )
-            })
-        };
+        let failure = certain_failure(selection, &policy, !left.is_empty(), audit);
         let mut contested = HashMap::new();
         for case in &selection.contested {
             let worst = contested.entry(case.node().to_ascii_lowercase()).or_insert(case.verdict());
@@ -102,7 +85,7 @@ impl Approval {
             contest_limit: args.timeout.unwrap_or(CONTEST_LIMIT),
             wait: (!args.no_wait && !args.write.dry_run)
                 .then(|| args.timeout.unwrap_or(SIGNER_LIMIT)),
-            planned: selection.taken.iter().map(planned).collect(),
+            planned,
             named: named_outcomes(selection, &policy, audit),
             unsigned: unsigned.map(|case| change::target(case.csr)).collect(),
             left,
@@ -162,26 +145,21 @@ impl Approval {
             Vec::from_iter(attempts.iter().map(|attempt| attempt.outcome("approved")));
         let by_others: HashSet<String> = outcomes
             .iter()
-            .filter(|it| it.detail == BY_ANOTHER)
-            .map(|it| it.object.clone())
+            .filter(|outcome| outcome.detail == BY_ANOTHER)
+            .map(|outcome| outcome.object.clone())
             .collect();
         let approved = outcome::count_done(&outcomes) - by_others.len();
         outcomes.extend(self.named);
-        let signed: HashMap<String, &Signing> =
-            signed.iter().map(|(target, signing)| (target.to_string(), signing)).collect();
-        for outcome in &mut outcomes {
-            if let Some((signing, limit)) = signed.get(&outcome.object).zip(self.wait) {
-                let done =
-                    if by_others.contains(&outcome.object) { BY_ANOTHER } else { "approved" };
-                (outcome.state, outcome.detail) = signing_outcome(done, signing, limit);
-            }
+        if let Some(limit) = self.wait {
+            add_signing(&mut outcomes, signed, &by_others, limit);
         }
 
-        let planned = text::count(attempts.len(), "CSR");
         let unresolved = contest::failure(&self.resolution);
-        let mut summary = if attempts.is_empty() {
-            if unresolved.is_some() { "Nothing was approved." } else { "Nothing to approve." }
-                .to_owned()
+        let planned = text::count(attempts.len(), "CSR");
+        let mut summary = if attempts.is_empty() && unresolved.is_some() {
+            "Nothing was approved.".to_owned()
+        } else if attempts.is_empty() {
+            "Nothing to approve.".to_owned()
         } else if approved < attempts.len() {
             format!("Approved {approved} of {planned}.")
         } else if self.wait.is_some() {
@@ -192,8 +170,9 @@ impl Approval {
         if !by_others.is_empty() {
             summary += &format!(" Someone else approved {}.", by_others.len());
         }
-        let contests =
-            Vec::from_iter(self.resolution.endings().map(|(node, it)| contest::outcome(node, it)));
+        let contests = Vec::from_iter(
+            self.resolution.endings().map(|(node, ending)| contest::outcome(node, ending)),
+        );
         if !contests.is_empty() {
             let (resolved, all) =
                 (outcome::count_done(&contests), text::count(contests.len(), "contest"));
@@ -213,6 +192,44 @@ impl Approval {
             next.insert(0, Next::advice(advice));
         }
         Conclusion { outcomes, failure, next, ..Conclusion::new(summary) }
+    }
+}
+
+/// Why the run fails even if every write succeeds.
+fn certain_failure(
+    selection: &Selection,
+    policy: &Policy,
+    leaves_some: bool,
+    audit: &Audit,
+) -> Option<String> {
+    let has_contest = selection.holds_any(|hold| hold == Hold::Contested);
+    if has_contest && (selection.is_idle() || policy.resolves_contests) {
+        return Some("a node name is still contested".to_owned());
+    }
+    if !policy.nodes.is_empty() && selection.is_idle() && leaves_some {
+        return Some("no CSR of those nodes could be approved".to_owned());
+    }
+    if !selection.holds_any(|hold| matches!(hold, Hold::NeedsAllow(_))) {
+        return None;
+    }
+    let why = unreadable(&audit.evidence.cluster_api_machines)?;
+    Some(format!(
+        "cannot read the Cluster API Machines, which might prove the remaining CSRs: {why}"
+    ))
+}
+
+fn add_signing(
+    outcomes: &mut [Outcome],
+    signed: &[(Target, Signing)],
+    by_others: &HashSet<String>,
+    limit: Duration,
+) {
+    let signed: HashMap<String, &Signing> =
+        signed.iter().map(|(target, signing)| (target.to_string(), signing)).collect();
+    for outcome in outcomes {
+        let Some(signing) = signed.get(&outcome.object) else { continue };
+        let done = if by_others.contains(&outcome.object) { BY_ANOTHER } else { "approved" };
+        (outcome.state, outcome.detail) = signing_outcome(done, signing, limit);
     }
 }
 
@@ -295,7 +312,7 @@ mod tests {
         for (row, (flags, state, signing, summary, fails)) in cases.into_iter().enumerate() {
             let (approval, attempts) = approve(flags, &cluster, state);
             let mut signed = approval.to_be_signed(&attempts);
-            signed.iter_mut().for_each(|(_, it)| *it = signing.clone());
+            signed.iter_mut().for_each(|(_, seen)| *seen = signing.clone());
             let conclusion = approval.conclude(&attempts, &signed, "table");
             assert!(conclusion.summary.starts_with(summary), "row {row}: {conclusion:?}");
             assert_eq!(conclusion.failure.is_some(), fails, "row {row}: {conclusion:?}");

@@ -31,7 +31,7 @@ impl Approval {
             });
         }
         let mut winners = std::mem::take(&mut self.winners);
-        for winner in winners.iter_mut().filter(|it| it.is_open) {
+        for winner in winners.iter_mut().filter(|winner| winner.is_open) {
             (winner.state, winner.detail, winner.is_open) = match self.recheck(winner, audit) {
                 Recheck::Send(step) => {
                     winner.step = step;
@@ -44,12 +44,18 @@ impl Approval {
             };
         }
         self.winners = winners;
-        self.winners.iter().filter(|it| it.is_open).map(|it| it.step.clone()).collect()
+        self.winners
+            .iter()
+            .filter(|winner| winner.is_open)
+            .map(|winner| winner.step.clone())
+            .collect()
     }
 
     /// Takes the replies to those approvals. Gives whether every contest is over.
     pub fn end_winners(&mut self, applied: Vec<Applied>) -> bool {
-        for (winner, applied) in self.winners.iter_mut().filter(|it| it.is_open).zip(applied) {
+        for (winner, applied) in
+            self.winners.iter_mut().filter(|winner| winner.is_open).zip(applied)
+        {
             (winner.state, winner.detail, winner.is_open) = match applied {
                 Applied::Done => (State::Done, String::new(), false),
                 Applied::Unknown(why) => (State::Unknown, why, true),
@@ -59,7 +65,7 @@ impl Approval {
                 Applied::Refused(why) => (State::NotDone, why, false),
             };
         }
-        self.resolution.is_over() && self.winners.iter().all(|it| !it.is_open)
+        self.resolution.is_over() && self.winners.iter().all(|winner| !winner.is_open)
     }
 
     pub fn take_winners(&mut self) -> Vec<Attempt> {
