@@ -36,7 +36,10 @@ fn every_code_has_an_example() {
 }
 
 fn fallback_codes() -> impl Iterator<Item = &'static str> {
-    <fallback::Fallback as triage_plugin::Plugin>::SPEC.all_codes().into_iter().map(|code| code.name)
+    <fallback::Fallback as triage_plugin::Plugin>::SPEC
+        .all_codes()
+        .into_iter()
+        .map(|code| code.name)
 }
 
 #[test]
