@@ -225,3 +225,33 @@ impl Hosted<'_> {
         has("Upgradeable") && (has("Succeeding") || has(FAILING))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(namespace: &str, name: &str) -> HostedCluster {
+        let mut cluster = HostedCluster::default();
+        (cluster.metadata.namespace, cluster.metadata.name) = (Some(namespace.into()), name.into());
+        cluster
+    }
+
+    #[test]
+    fn a_control_plane_stands_in_only_for_a_cluster_that_is_missing() {
+        let evidence = HostedEvidence {
+            clusters: Answer::Complete(vec![at("n", "a")]),
+            control_planes: Answer::Complete(vec![at("n-a", "a"), at("n-b", "b")]),
+            ..HostedEvidence::default()
+        };
+        let cases = [("n/a", "n/a"), ("n/b", "n-b/b"), ("n/c", "none"), ("", "n/a or n-b/b")];
+        for (flag, expected) in cases {
+            let wanted = HostedName::parse(flag).ok();
+            let chosen = match choose(&evidence, wanted.as_ref(), &Evidence::default()) {
+                Choice::Hosted(hosted) => hosted.id(),
+                Choice::Several(names) => names.join(" or "),
+                Choice::Own(_) | Choice::NotFound(_) => "none".to_owned(),
+            };
+            assert_eq!(chosen, expected, "{flag}");
+        }
+    }
+}

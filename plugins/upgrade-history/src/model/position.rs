@@ -206,3 +206,22 @@ pub fn oldest_is_install(version: &ClusterVersion) -> bool {
 pub fn is_pruned(version: &ClusterVersion) -> bool {
     !oldest_is_install(version) || positions(version).any(Position::may_follow_pruned)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hop_is_named_by_the_largest_number_that_grows() {
+        let cases = [
+            ("4.18.2", Hop::Rollback),
+            ("4.18.3", Hop::SameRelease),
+            ("4.18.4", Hop::Patch),
+            ("4.20.0", Hop::Minor),
+            ("5.18.3", Hop::Major),
+        ];
+        for (to, expected) in cases {
+            assert_eq!(hop(&"4.18.3".parse().unwrap(), &to.parse().unwrap()), expected, "{to}");
+        }
+    }
+}
