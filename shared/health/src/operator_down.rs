@@ -36,6 +36,9 @@ impl Finding {
         now: Moment,
         commands: &Commands,
     ) -> Option<Self> {
+        if !deployment.is_down(now) {
+            return None;
+        }
         let (name, namespace) =
             (&deployment.metadata.name, deployment.metadata.namespace.as_ref()?);
         let object = format!("deployment/{name}");
@@ -51,7 +54,7 @@ impl Finding {
             .evidence(bad.map(Condition::quote))
             .suggest(next)
             .about(subject, format!("{name} {why}"));
-        deployment.is_down(now).then_some(finding)
+        Some(finding)
     }
 }
 

@@ -37,11 +37,13 @@ impl Finding {
     /// The same for conditions that the plugin itself takes for bad.
     pub fn quoting<'a>(object: &str, bad: impl IntoIterator<Item = &'a Condition>) -> Option<Self> {
         let bad = Vec::from_iter(bad);
-        let states: Vec<String> = bad.iter().map(|it| it.state()).collect();
+        if bad.is_empty() {
+            return None;
+        }
+        let states = Vec::from_iter(bad.iter().map(|condition| condition.state()));
         let headline = format!("{object} has {}", text::some_of(&states, 3));
-        let mut finding = Self::new(&UNEXPLAINED_CONDITION, object, format!("{headline}."));
-        finding.links.headline = Some(headline);
-        (!bad.is_empty()).then(|| finding.evidence(bad.into_iter().map(Condition::quote)))
+        let finding = Self::new(&UNEXPLAINED_CONDITION, object, format!("{headline}."));
+        Some(finding.titled(headline).evidence(bad.into_iter().map(Condition::quote)))
     }
 
     /// Sets the subject, and keeps the headline.

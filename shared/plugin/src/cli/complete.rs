@@ -4,23 +4,16 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use clap::{Arg, Command, FromArgMatches, ValueHint};
+use triage_health::Commands;
 use triage_text::{printable, shell_word};
 
 use super::flags::Flags;
-use super::{Commands, Exit, Plugin, Session, parse};
+use super::{Exit, Plugin, Session, Slot, parse};
 use crate::output::print_plain;
 
 const LIVE_TIMEOUT: Duration = Duration::from_secs(2);
 const OFFER_FILES: &str = ":0";
 const OFFER_NO_FILES: &str = ":4";
-
-/// The argument whose value is being typed.
-#[derive(Debug, Clone, Copy)]
-pub struct Slot<'a> {
-    pub subcommand: Option<&'a str>,
-    /// Its clap id, which is the field's name.
-    pub arg: &'a str,
-}
 
 pub(super) async fn run<P: Plugin>(words: &[OsString], commands: Commands) -> anyhow::Result<Exit> {
     let mut root = parse::command::<P>(&commands);
@@ -31,28 +24,7 @@ pub(super) async fn run<P: Plugin>(words: &[OsString], commands: Commands) -> an
     let subcommand =
         parse::subcommand_position(&root, before).and_then(|at| root.find_subcommand(&before[at]));
     let scope = subcommand.unwrap_or(&root);
-    let awaiting = |word: &str| parse::flag_awaiting_value(scope, word);
-
-    let mut prefix = &*typed;
-    let mut candidates: Vec<(String, String)> = Vec::new();
-    let arg = if let Some(flag) = before.last().and_then(|word| awaiting(&word.to_string_lossy())) {
-        Some(flag)
-    } else if let Some((flag, value)) = typed.split_once('=').filter(|_| typed.starts_with('-')) {
-        prefix = value;
-        awaiting(flag)
-    } else if typed.starts_with('-') {
-        let visible = scope.get_arguments().filter(|arg| !arg.is_hide_set());
-        candidates.extend(
-            visible
-                .filter_map(|arg| Some((format!("--{}", arg.get_long()?), help(arg.get_help())))),
-        );
-        None
-    } else {
-        candidates.extend(
-            scope.get_subcommands().map(|sub| (sub.get_name().to_owned(), help(sub.get_about()))),
-        );
-        scope.get_positionals().next()
-    };
+    let Typing { arg, prefix, mut candidates } = Typing::of(scope, before, &typed);
 
     let takes_files = arg.is_some_and(|arg| {
         matches!(
@@ -60,17 +32,23 @@ pub(super) async fn run<P: Plugin>(words: &[OsString], commands: Commands) -> an
             ValueHint::AnyPath | ValueHint::FilePath | ValueHint::DirPath
         )
     });
-    if let Some(arg) = arg.filter(|_| !takes_files) {
+    if let Some(arg) = arg
+        && !takes_files
+    {
         let slot =
             Slot { subcommand: subcommand.map(Command::get_name), arg: arg.get_id().as_str() };
         let values = values::<P>(arg, slot, connection_words(&root, before), commands).await;
         // A shell may expand what it is offered, so a name that needs quoting is left out.
         let is_plain = |value: &String| shell_word(value) == **value;
-        candidates.extend(values.into_iter().filter(is_plain).map(|value| (value, String::new())));
+        candidates
+            .extend(values.into_iter().filter(is_plain).map(|value| Candidate::new(value, None)));
     }
 
     let mut out = String::new();
-    for (value, description) in candidates.iter().filter(|(value, _)| value.starts_with(prefix)) {
+    for Candidate { value, description } in &candidates {
+        if !value.starts_with(prefix) {
+            continue;
+        }
         out += format!("{value}\t{}", printable(description)).trim_end();
         out.push('\n');
     }
@@ -78,8 +56,50 @@ pub(super) async fn run<P: Plugin>(words: &[OsString], commands: Commands) -> an
     Ok(Exit::Ok)
 }
 
-fn help(text: Option<&clap::builder::StyledStr>) -> String {
-    text.map(ToString::to_string).unwrap_or_default()
+struct Candidate {
+    value: String,
+    description: String,
+}
+
+impl Candidate {
+    fn new(value: String, help: Option<&clap::builder::StyledStr>) -> Self {
+        Self { value, description: help.map(ToString::to_string).unwrap_or_default() }
+    }
+}
+
+/// What the last word is going to be.
+struct Typing<'a> {
+    /// The argument whose value it may be.
+    arg: Option<&'a Arg>,
+    prefix: &'a str,
+    /// The flags or subcommands that it may be.
+    candidates: Vec<Candidate>,
+}
+
+impl<'a> Typing<'a> {
+    fn of(scope: &'a Command, before: &[OsString], typed: &'a str) -> Self {
+        let awaiting = |word: &str| parse::flag_awaiting_value(scope, word);
+        let value_of = |arg, prefix| Self { arg, prefix, candidates: Vec::new() };
+        if let Some(flag) = before.last().and_then(|word| awaiting(&word.to_string_lossy())) {
+            return value_of(Some(flag), typed);
+        }
+        let mut candidates = Vec::new();
+        if !typed.starts_with('-') {
+            for command in scope.get_subcommands() {
+                candidates.push(Candidate::new(command.get_name().to_owned(), command.get_about()));
+            }
+            return Self { arg: scope.get_positionals().next(), prefix: typed, candidates };
+        }
+        if let Some((flag, value)) = typed.split_once('=') {
+            return value_of(awaiting(flag), value);
+        }
+        for arg in scope.get_arguments().filter(|arg| !arg.is_hide_set()) {
+            if let Some(long) = arg.get_long() {
+                candidates.push(Candidate::new(format!("--{long}"), arg.get_help()));
+            }
+        }
+        Self { arg: None, prefix: typed, candidates }
+    }
 }
 
 /// Of the words so far, the shared flags and their values, which say where to look.

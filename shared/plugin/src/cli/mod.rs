@@ -4,6 +4,7 @@ mod complete;
 mod explain;
 mod flags;
 mod parse;
+mod plugin;
 mod reference;
 mod session;
 mod setup;
@@ -12,39 +13,12 @@ mod spelling;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub use complete::Slot;
 use parse::Invocation;
+pub use plugin::{Plugin, Slot};
 pub use session::Session;
 use triage_client::{Error, Progress};
-use triage_health::Commands;
 
-use crate::{Exit, Spec};
-
-/// One of the plugins. It runs on a multi-threaded runtime, but its futures need not be `Send`.
-#[allow(async_fn_in_trait)]
-pub trait Plugin {
-    const SPEC: &'static Spec;
-
-    /// Its own flags, and its subcommands as an `Option`. Flags given before a subcommand are
-    /// parsed as that subcommand's, so one that it does not take is refused and never ignored.
-    type Args: clap::Args;
-
-    /// [`Self::SPEC`], and for a plugin that runs others, their codes and checks too.
-    fn spec() -> &'static Spec {
-        Self::SPEC
-    }
-
-    /// An [`Error::Usage`] exits 2, and any other error 1.
-    async fn run(args: Self::Args, session: &Session) -> anyhow::Result<Exit>;
-
-    /// [`crate::schema`] of each report that it prints.
-    fn schemas() -> Vec<(&'static str, schemars::Schema)>;
-
-    /// Live names for tab completion. This is cut off after two seconds.
-    async fn complete(_slot: Slot<'_>, _session: &Session) -> Vec<String> {
-        Vec::new()
-    }
-}
+use crate::Exit;
 
 /// The whole of a plugin's `main`.
 pub fn main<P: Plugin>() -> ExitCode {

@@ -2,9 +2,10 @@ use std::ffi::OsString;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, Command, FromArgMatches};
+use triage_health::Commands;
 
+use super::Plugin;
 use super::flags::Flags;
-use super::{Commands, Plugin};
 
 pub(super) enum Invocation<A> {
     Plugin(A),

@@ -2,9 +2,10 @@
 
 use clap::{Arg, Args, Command};
 use triage_client::limits::Limit;
+use triage_health::Commands;
 
 use super::flags::Flags;
-use super::{Commands, Exit, Plugin, parse};
+use super::{Exit, Plugin, parse};
 use crate::output::print_plain;
 use crate::roles;
 use crate::source::identity;
@@ -93,7 +94,7 @@ fn flag_row(arg: &Arg) -> String {
     let takes_value = arg.get_action().takes_values() && !arg.is_require_equals_set();
     let short = arg.get_short().map(|short| format!("-{short},"));
     let long = arg.get_long().map(|long| format!("--{long}"));
-    let value = arg.get_value_names().filter(|_| takes_value).map(|names| names.join(" "));
+    let value = if takes_value { arg.get_value_names().map(|names| names.join(" ")) } else { None };
     let usage: Vec<String> = [short, long, value].into_iter().flatten().collect();
     let mut meaning = arg.get_help().map(ToString::to_string).unwrap_or_default();
     let values: Vec<String> =
@@ -101,7 +102,7 @@ fn flag_row(arg: &Arg) -> String {
     if takes_value && !values.is_empty() && !arg.is_hide_possible_values_set() {
         meaning += &format!(" [one of: {}]", values.join(", "));
     }
-    if let (true, [default]) = (takes_value, arg.get_default_values()) {
+    if takes_value && let [default] = arg.get_default_values() {
         meaning += &format!(" [default: `{}`]", default.display());
     }
     format!("| `{}` | {} |\n", usage.join(" ").replace('|', "\\|"), meaning.replace('|', "\\|"))

@@ -53,15 +53,15 @@ impl Session {
 
     /// Runs an inspection on the source or on a fleet, prints its report, and gives its exit code.
     pub async fn inspect(&self, inspector: &impl Inspector) -> anyhow::Result<Exit> {
-        match self.fleet.are_given() {
-            true => fleet::run(inspector, &self.fleet, &self.source, &self.output),
-            false => self.output.finish(self.spec.name, inspector.inspect(&self.source).await?),
+        if self.fleet.are_given() {
+            return fleet::run(inspector, &self.fleet, &self.source, &self.output);
         }
+        self.output.finish(self.spec.name, inspector.inspect(&self.source).await?)
     }
 
     /// Runs a write from its plan to its result, and gives its exit code.
     pub async fn remedy(&self, remedy: &impl Remedy, flags: &WriteFlags) -> anyhow::Result<Exit> {
-        write::run(remedy, &Writer::new(&self.source, &self.output, flags)?).await
+        write::drive(remedy, &Writer::new(&self.source, &self.output, flags)?).await
     }
 
     /// For a command that judges no evidence: these flags would be ignored.

@@ -24,24 +24,28 @@ pub(super) fn run(session: &Session, argv0: &OsStr) -> anyhow::Result<Exit> {
     let mut exit = Exit::Ok;
     for (name, wanted) in files(session.spec.name, &invoked) {
         let path = invoked.with_file_name(name);
-        let outcome = match (path.symlink_metadata().is_ok(), &wanted) {
-            (true, _) if is_ours(&path, &wanted, &invoked) => Ok("in place"),
-            (true, _) => Err("not changed: it does not belong to this plugin".to_owned()),
-            (false, _) => {
-                make(&path, &wanted, &invoked).map(|()| "made").map_err(|error| error.to_string())
+        let outcome = match put_in_place(&path, &wanted, &invoked) {
+            Ok(outcome) => outcome.to_owned(),
+            Err(why) => {
+                exit = Exit::Failed;
+                why
             }
         };
-        if outcome.is_err() {
-            exit = Exit::Failed;
-        }
-        page.line([format!(
-            "{}: {}",
-            path.display(),
-            outcome.map_or_else(|why| why, str::to_owned)
-        )]);
+        page.line([format!("{}: {outcome}", path.display())]);
     }
     session.output().print(&page)?;
     Ok(exit)
+}
+
+fn put_in_place(path: &Path, wanted: &Wanted, invoked: &Path) -> Result<&'static str, String> {
+    if path.symlink_metadata().is_err() {
+        make(path, wanted, invoked).map_err(|error| error.to_string())?;
+        return Ok("made");
+    }
+    if !is_ours(path, wanted, invoked) {
+        return Err("not changed: it does not belong to this plugin".to_owned());
+    }
+    Ok("in place")
 }
 
 /// Links are not resolved: krew's own folder changes with each version, and its link does not.
@@ -66,7 +70,9 @@ fn files(plugin: &str, invoked: &Path) -> Vec<(String, Wanted)> {
             // A symbolic link needs a privilege there, and a hard link would outlive an upgrade.
             let binary = invoked.file_stem().unwrap_or_default().to_string_lossy();
             let script = |args: &str| Wanted::Script(format!("@\"%~dp0{binary}.exe\" {args}\r\n"));
-            files.extend((binary != name).then(|| (format!("{name}.cmd"), script("%*"))));
+            if binary != name {
+                files.push((format!("{name}.cmd"), script("%*")));
+            }
             files.extend(shims.map(|shim| (format!("{shim}.cmd"), script("__complete %*"))));
         } else {
             let script = format!("#!/bin/sh\nexec kubectl-{one_word} __complete \"$@\"\n");

@@ -52,27 +52,30 @@ impl FleetFlags {
     /// Refuses flags that would send one cluster's credentials to all, or mix their evidence.
     pub fn check(&self, source: &SourceFlags) -> Result<(), Error> {
         if !self.are_given() {
-            let alone =
-                || Error::Usage("--parallel needs --all-contexts, --contexts or --each".into());
-            return self.parallel.map_or(Ok(()), |_| Err(alone()));
+            if self.parallel.is_some() {
+                return Err(Error::Usage(
+                    "--parallel needs --all-contexts, --contexts or --each".into(),
+                ));
+            }
+            return Ok(());
         }
         if self.has_contexts() && !self.each.is_empty() {
             return Err(Error::Usage("give either contexts or --each, not both".to_owned()));
         }
-        let it = &source.connection;
+        let given = &source.connection;
         let of_one_cluster = [
             ("-f", !source.inputs.is_empty()),
             ("--save", source.save.is_some()),
-            ("--context", it.context.is_some()),
-            ("--cluster", it.cluster.is_some()),
-            ("--user", it.user.is_some()),
-            ("--server", it.server.is_some()),
-            ("--token", it.token.is_some()),
-            ("--username", it.username.is_some()),
-            ("--password", it.password.is_some()),
-            ("--client-certificate", it.client_certificate.is_some()),
-            ("--client-key", it.client_key.is_some()),
-            ("--tls-server-name", it.tls_server_name.is_some()),
+            ("--context", given.context.is_some()),
+            ("--cluster", given.cluster.is_some()),
+            ("--user", given.user.is_some()),
+            ("--server", given.server.is_some()),
+            ("--token", given.token.is_some()),
+            ("--username", given.username.is_some()),
+            ("--password", given.password.is_some()),
+            ("--client-certificate", given.client_certificate.is_some()),
+            ("--client-key", given.client_key.is_some()),
+            ("--tls-server-name", given.tls_server_name.is_some()),
         ];
         of_one_cluster
             .iter()

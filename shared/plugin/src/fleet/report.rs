@@ -95,7 +95,7 @@ impl Row {
         let mut report = match answer {
             Ok(report) => report,
             Err(error) => {
-                row.metrics.add_failure(output.spec);
+                row.metrics.add_outcome(output.spec.name, false, &[]);
                 return Self { summary: format!("Cannot read it: {error}"), ..row };
             }
         };
@@ -109,10 +109,13 @@ impl Row {
             _ => {}
         }
         // A required check that was skipped fails a run whose first line sounds well.
-        let unsaid =
-            report.errors.first().filter(|error| row.exit == 1 && !report.summary.contains(*error));
-        row.summary = unsaid
-            .map_or(report.summary.clone(), |error| format!("{} Error: {error}", report.summary));
+        row.summary = report.summary.clone();
+        if let Some(error) = report.errors.first()
+            && row.exit == Exit::Failed as u8
+            && !row.summary.contains(error)
+        {
+            row.summary += &format!(" Error: {error}");
+        }
         Self { version: report.cluster.version, ..row }
     }
 }

@@ -109,9 +109,11 @@ fn markdown(raw: &str) -> String {
 fn write_html(block: &Block, continues: bool, out: &mut String) {
     let spans = |cells: &[Cell]| cells.iter().map(span).collect::<String>();
     let mut within = |tag: &str, inner: String| {
-        match out.strip_suffix(&format!("</{tag}>\n")).filter(|_| continues) {
-            Some(open) => out.truncate(open.len()),
-            None => out.push_str(&format!("<{tag}>")),
+        let end = format!("</{tag}>\n");
+        if continues && out.ends_with(&end) {
+            out.truncate(out.len() - end.len());
+        } else {
+            out.push_str(&format!("<{tag}>"));
         }
         out.push_str(&format!("{inner}</{tag}>\n"));
     };

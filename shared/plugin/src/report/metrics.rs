@@ -1,12 +1,12 @@
 //! `-o prometheus`: the same gauges for every inspection. What is unknown has no sample.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use triage_health::{Finding, Severity};
+use jiff::Timestamp;
+use triage_health::Severity;
 
 use super::exposition::Exposition;
-use super::{Body, Report};
-use crate::Spec;
+use crate::check::Skipped;
 
 /// The families, in the order that they are printed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,39 +36,34 @@ type Labels = Vec<(&'static str, String)>;
 pub struct Metrics(BTreeMap<(Family, Labels), i64>);
 
 impl Metrics {
-    /// Adds one plugin's report. A plugin that does not apply gets samples only for what it found.
-    pub fn add<B: Body>(&mut self, spec: &Spec, report: &Report<B>) {
-        self.0.insert((Family::Timestamp, Vec::new()), report.as_of.as_second());
-        let plugin = || ("plugin", spec.name.to_owned());
-        let of_code = |code: &str, severity: Severity| {
-            (
-                Family::Findings,
-                vec![plugin(), ("code", code.into()), ("severity", severity.name().into())],
-            )
-        };
-        let is_answered = report.errors.is_empty();
-        for code in spec.all_codes().into_iter().filter(|code| report.was_checked_for(code)) {
-            self.0.entry(of_code(code.name, code.severity)).or_insert(0);
-        }
-        for Finding { code, severity, .. } in report.findings.iter().filter(|it| !it.ignored) {
-            *self.0.entry(of_code(code, *severity)).or_insert(0) += 1;
-        }
-        if report.not_applicable.is_some() {
-            return;
-        }
-        let is_complete = is_answered && report.skipped.is_empty();
+    pub(super) fn set_time(&mut self, as_of: Timestamp) {
+        self.0.insert((Family::Timestamp, Vec::new()), as_of.as_second());
+    }
+
+    pub(super) fn add_findings(
+        &mut self,
+        plugin: &str,
+        code: &str,
+        severity: Severity,
+        count: i64,
+    ) {
+        let labels = vec![
+            ("plugin", plugin.into()),
+            ("code", code.into()),
+            ("severity", severity.name().into()),
+        ];
+        *self.0.entry((Family::Findings, labels)).or_insert(0) += count;
+    }
+
+    /// A plugin with several reports has answered only if all of them have.
+    pub(crate) fn add_outcome(&mut self, plugin: &str, is_answered: bool, skipped: &[Skipped]) {
+        let plugin = || ("plugin", plugin.to_owned());
+        let is_complete = is_answered && skipped.is_empty();
         for (family, holds) in [(Family::Answered, is_answered), (Family::Complete, is_complete)] {
             *self.0.entry((family, vec![plugin()])).or_insert(1) &= i64::from(holds);
         }
-        for check in BTreeSet::from_iter(report.skipped.iter().map(|it| &it.check)) {
+        for Skipped { check, .. } in skipped {
             self.0.insert((Family::Skipped, vec![plugin(), ("check", check.clone())]), 1);
-        }
-    }
-
-    /// For a run that gave no report.
-    pub(crate) fn add_failure(&mut self, spec: &Spec) {
-        for family in [Family::Answered, Family::Complete] {
-            self.0.insert((family, vec![("plugin", spec.name.to_owned())]), 0);
         }
     }
 

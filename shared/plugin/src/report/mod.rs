@@ -1,5 +1,6 @@
 //! The report: one value that every output format shows.
 
+mod cell;
 mod exposition;
 pub mod markup;
 mod metrics;
@@ -7,11 +8,12 @@ mod page;
 mod render;
 mod table;
 
+pub use cell::{Cell, Tone};
 pub use exposition::Exposition;
 use jiff::Timestamp;
 pub use markup::Markup;
 pub use metrics::Metrics;
-pub use page::{Cell, Page, Tone};
+pub use page::Page;
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use table::Table;
@@ -47,7 +49,7 @@ pub trait Body: Serialize + JsonSchema + Sized {
 
     /// The gauges that every inspection has. With `-o prometheus` they follow [`Self::render_as`].
     fn add_metrics(report: &Report<Self>, spec: &Spec, metrics: &mut Metrics) {
-        metrics.add(spec, report);
+        report.add_gauges(spec, metrics);
     }
 
     /// More cells for this cluster's row in a fleet, each with its header.
@@ -174,6 +176,20 @@ impl<B: Body> Report<B> {
     pub fn was_checked_for(&self, code: &Code) -> bool {
         let may_be_hidden = self.skipped.iter().any(|skipped| skipped.may_hide(code));
         self.errors.is_empty() && B::looks_for(code) && !may_be_hidden
+    }
+
+    /// A plugin that does not apply gets samples only for what it found.
+    pub fn add_gauges(&self, spec: &Spec, metrics: &mut Metrics) {
+        metrics.set_time(self.as_of);
+        for code in spec.all_codes().into_iter().filter(|code| self.was_checked_for(code)) {
+            metrics.add_findings(spec.name, code.name, code.severity, 0);
+        }
+        for finding in self.findings.iter().filter(|finding| !finding.ignored) {
+            metrics.add_findings(spec.name, finding.code, finding.severity, 1);
+        }
+        if self.not_applicable.is_none() {
+            metrics.add_outcome(spec.name, self.errors.is_empty(), &self.skipped);
+        }
     }
 
     /// Adds the failed reads to the errors, and warns of them in a first line that sounds well.

@@ -1,63 +1,7 @@
-use owo_colors::Style;
-use triage_health::{Next, NextKind, Severity};
-use triage_text::printable;
+use triage_health::{Next, NextKind};
 
-use super::Table;
+use super::cell::{Cell, Tone, wrap};
 use super::markup::{Block, Markup, Run};
-
-/// Colour says nothing that the words do not.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Tone {
-    #[default]
-    Plain,
-    Strong,
-    Faint,
-    Good,
-    Warning,
-    Bad,
-}
-
-impl Tone {
-    fn style(self) -> Style {
-        match self {
-            Self::Plain => Style::new(),
-            Self::Strong => Style::new().bold(),
-            Self::Faint => Style::new().dimmed(),
-            Self::Good => Style::new().green(),
-            Self::Warning => Style::new().yellow(),
-            Self::Bad => Style::new().red().bold(),
-        }
-    }
-}
-
-impl From<Severity> for Tone {
-    fn from(severity: Severity) -> Self {
-        match severity {
-            Severity::Info => Self::Plain,
-            Severity::Warning => Self::Warning,
-            Severity::Error => Self::Bad,
-        }
-    }
-}
-
-/// A piece of text in one tone. Whatever it was made from, it is safe for a terminal.
-#[derive(Debug, Clone, Default)]
-pub struct Cell {
-    pub(super) text: String,
-    pub(super) tone: Tone,
-}
-
-impl Cell {
-    pub fn new(text: impl AsRef<str>, tone: Tone) -> Self {
-        Self { text: printable(text.as_ref()).into_owned(), tone }
-    }
-}
-
-impl<T: AsRef<str>> From<T> for Cell {
-    fn from(text: T) -> Self {
-        Self::new(text, Tone::Plain)
-    }
-}
 
 /// Text for a terminal, or as Markdown or HTML. Everything put on it is escaped and masked.
 #[derive(Debug)]
@@ -157,13 +101,12 @@ impl Page {
     /// A wrapped paragraph. `lead` starts its first line, and the others are indented as far.
     pub fn paragraph(&mut self, lead: impl Into<Cell>, text: impl Into<Cell>) {
         let (mut lead, text) = (lead.into(), text.into());
-        let is_written = match lead.text.trim() {
-            _ if !self.is_markup() => false,
-            "-" => self.block(Block::Item(std::slice::from_ref(&text))),
-            "" => self.block(Block::Paragraph(std::slice::from_ref(&text))),
-            _ => self.block(Block::Paragraph(&[lead.clone(), text.clone()])),
-        };
-        if is_written {
+        if self.is_markup() {
+            match lead.text.trim() {
+                "-" => self.block(Block::Item(&[text])),
+                "" => self.block(Block::Paragraph(&[text])),
+                _ => self.block(Block::Paragraph(&[lead, text])),
+            };
             return;
         }
         let indent = textwrap::core::display_width(&lead.text);
@@ -213,21 +156,8 @@ impl Page {
         format!("{what}, shown by -o wide")
     }
 
-    /// A table, after a blank line. One without rows shows nothing.
-    pub fn table(&mut self, table: Table) {
-        table.draw(self);
-    }
-
     /// The page with its colours as escape sequences.
     pub fn as_str(&self) -> &str {
         &self.out
     }
-}
-
-/// Breaks only at spaces, so that names can be copied, unless `break_words` and a word is too long.
-pub(super) fn wrap(text: &str, width: usize, break_words: bool) -> Vec<String> {
-    let options = textwrap::Options::new(width)
-        .break_words(break_words)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }

@@ -1,8 +1,8 @@
 use textwrap::core::display_width;
 
+use super::cell::{Cell, Tone, wrap};
 use super::markup::Block;
-use super::page::wrap;
-use super::{Cell, Page, Tone};
+use super::page::Page;
 
 const SPACING: usize = 2;
 
@@ -11,6 +11,13 @@ const SPACING: usize = 2;
 pub struct Table {
     rows: Vec<Vec<Cell>>,
     has_notes: bool,
+}
+
+impl Page {
+    /// A table, after a blank line. One without rows shows nothing.
+    pub fn table(&mut self, table: Table) {
+        table.draw(self);
+    }
 }
 
 impl Table {
@@ -74,7 +81,7 @@ impl Table {
         }
     }
 
-    pub(super) fn draw(mut self, page: &mut Page) {
+    fn draw(mut self, page: &mut Page) {
         if self.rows.len() == 1 || page.block(Block::Table(&self.rows)) {
             return;
         }
@@ -84,30 +91,32 @@ impl Table {
             notes.extend(self.rows.iter_mut().map(Vec::pop));
             notes[0] = None;
         }
-        let widths = match page.is_wide() {
-            true => Some(self.widest(display_width)),
-            false => self.fitted_widths(page.width()),
+        let widths = if page.is_wide() {
+            Some(self.widest(display_width))
+        } else {
+            self.fitted_widths(page.width())
         };
         let Some(widths) = widths else { return self.draw_stacked(&notes, page) };
         for (at, row) in self.rows.iter().enumerate() {
-            let wrapped: Vec<Vec<String>> = row
-                .iter()
-                .zip(&widths)
-                .map(|(cell, &width)| wrap(&cell.text, width, true))
-                .collect();
-            for line in 0..wrapped.iter().map(Vec::len).max().unwrap_or(0) {
-                page.line(row.iter().zip(&wrapped).zip(&widths).flat_map(
-                    |((cell, lines), width)| {
-                        let text = lines.get(line).cloned().unwrap_or_default();
-                        let padding =
-                            " ".repeat(width.saturating_sub(display_width(&text)) + SPACING);
-                        let tone = if text.is_empty() { Tone::Plain } else { cell.tone };
-                        [Cell { text, tone }, Cell { text: padding, tone: Tone::Plain }]
-                    },
-                ));
-            }
+            draw_row(row, &widths, page);
             draw_note(notes.get(at), page);
         }
+    }
+}
+
+/// A row takes as many lines as its longest cell.
+fn draw_row(row: &[Cell], widths: &[usize], page: &mut Page) {
+    let wrapped =
+        Vec::from_iter(row.iter().zip(widths).map(|(cell, &width)| wrap(&cell.text, width, true)));
+    for line in 0..wrapped.iter().map(Vec::len).max().unwrap_or(0) {
+        let mut pieces = Vec::new();
+        for (column, lines) in wrapped.iter().enumerate() {
+            let text = lines.get(line).cloned().unwrap_or_default();
+            let padding = " ".repeat(widths[column].saturating_sub(display_width(&text)) + SPACING);
+            let tone = if text.is_empty() { Tone::Plain } else { row[column].tone };
+            pieces.extend([Cell { text, tone }, Cell { text: padding, tone: Tone::Plain }]);
+        }
+        page.line(pieces);
     }
 }
 

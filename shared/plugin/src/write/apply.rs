@@ -5,32 +5,17 @@ use futures::StreamExt;
 use http::Method;
 use serde::Deserialize;
 use triage_client::Progress;
-use triage_client::cluster::{Cluster, Failure};
+use triage_client::cluster::Cluster;
 use triage_health::object::Meta;
 use triage_text::redact;
 
 use super::backup::Backup;
 use super::journal::Journal;
-use super::{Change, Patch, Step, Target};
+use super::{Applied, Change, Patch, Step, Target};
 
 /// Writes in flight at once. A 429 pauses each for as long as the server asks.
 const CONCURRENCY: usize = 16;
 const STOPPED: &str = "the run was interrupted before it was sent";
-
-/// What became of one step.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Applied {
-    Done,
-    /// The object is no longer the one that was judged. Nothing was written: read and judge again.
-    Conflict,
-    /// The object no longer exists. Nothing was written.
-    Gone,
-    /// The server was not reached, or its reply was lost: the write may have landed. Read and
-    /// judge again.
-    Unknown(String),
-    /// Nothing was written, and trying again will not help.
-    Refused(String),
-}
 
 /// The user's consent to write.
 pub struct Confirmed {
@@ -135,17 +120,6 @@ impl Confirmed {
             Ok(json)
         } else {
             Err(Applied::Conflict)
-        }
-    }
-}
-
-impl From<Failure> for Applied {
-    fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Status { code: 409, .. } => Self::Conflict,
-            Failure::Status { code: 404, is_about_object: true, .. } => Self::Gone,
-            Failure::Status { code: 400..500, .. } => Self::Refused(failure.to_string()),
-            _ => Self::Unknown(failure.to_string()),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use triage_client::Progress;
 
 use super::rounds::Rounds;
-use super::{Confirmed, Decision, Proposal, Refusal, Remedy, Writer, rights};
-use crate::{Context, Exit, Gather, Output, Source, StopSignal};
+use super::{Decision, Proposal, Refusal, Remedy, Run, Writer, rights};
+use crate::{Exit, StopSignal};
 
 /// An operator writes its status every few seconds in a rollout, and each such write is a conflict.
 const ROUNDS: u32 = 12;
@@ -15,53 +15,8 @@ const PAUSE: Duration = Duration::from_millis(200);
 /// How long an interrupted run waits for replies.
 const LAST_REPLIES: Duration = Duration::from_secs(2);
 
-/// What [`Remedy::verify`] may use.
-pub struct Run<'a> {
-    writer: &'a Writer<'a>,
-    context: &'a Context,
-    confirmed: Option<Confirmed>,
-}
-
-impl Run<'_> {
-    pub fn source(&self) -> &Source {
-        self.writer.source
-    }
-
-    pub fn output(&self) -> &Output {
-        self.writer.output
-    }
-
-    /// Of the reading that the plan was made from.
-    pub fn context(&self) -> &Context {
-        self.context
-    }
-
-    pub fn is_dry_run(&self) -> bool {
-        self.writer.is_dry_run()
-    }
-
-    /// The user's consent, for a plan that also covers later writes. `None` if there was no plan.
-    pub fn confirmed(&self) -> Option<&Confirmed> {
-        self.confirmed.as_ref()
-    }
-
-    /// A new reading, unless it is less complete than the one that was confirmed. A server that is
-    /// starting answers 403 or 404 for a while, and that must not read as "there are none".
-    pub async fn read_again<G: Gather>(
-        &self,
-        gather: &G,
-    ) -> Result<(G::Evidence, Context), String> {
-        let (evidence, context) =
-            self.source().read(gather).await.map_err(|error| error.to_string())?;
-        match context.lost_since(self.context) {
-            Some(gap) => Err(gap.to_owned()),
-            None => Ok((evidence, context)),
-        }
-    }
-}
-
 /// However a run ends, it says what became of each write.
-pub(crate) async fn run<R: Remedy>(remedy: &R, writer: &Writer<'_>) -> anyhow::Result<Exit> {
+pub(crate) async fn drive<R: Remedy>(remedy: &R, writer: &Writer<'_>) -> anyhow::Result<Exit> {
     if writer.is_dry_run() {
         return carry_out(remedy, writer).await;
     }

@@ -48,14 +48,13 @@ impl Journal {
 
     pub fn answered(&mut self, step: &Step, before: State, applied: &Applied) {
         self.in_flight -= 1;
-        // An earlier try may still land, so a later failure leaves it unknown.
-        match applied {
-            Applied::Done => self.set(step, State::Done, &step.summary),
-            Applied::Unknown(why) => self.set(step, State::Unknown, why),
-            Applied::Refused(why) => self.set(step, before, why),
-            Applied::Conflict => self.set(step, before, "the object changed"),
-            Applied::Gone => self.set(step, before, "it no longer exists"),
-        }
+        let detail = match applied {
+            Applied::Done => &step.summary,
+            Applied::Unknown(why) | Applied::Refused(why) => why,
+            Applied::Conflict => "the object changed",
+            Applied::Gone => "it no longer exists",
+        };
+        self.set(step, applied.state_after(before), detail);
     }
 
     /// Takes what a new reading showed of the attempts that are over.

@@ -1,9 +1,6 @@
 //! What a writing subcommand decides. The driver does everything else.
 
-use jiff::Timestamp;
-use triage_health::Next;
-
-use super::{Outcome, Plan, Right, Run, State, Step};
+use super::{Attempt, Conclusion, Plan, Recheck, Refusal, Right, Run};
 use crate::{Context, Gather};
 
 /// A fix: it plans, judges again from fresh evidence, and verifies.
@@ -73,84 +70,5 @@ impl<I> Proposal<I> {
             obstacles: Vec::new(),
             is_openshift: true,
         }
-    }
-}
-
-/// Why nothing may be written, and what would help. Exits 1.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Refusal {
-    pub reason: String,
-    pub next: Vec<Next>,
-}
-
-impl Refusal {
-    pub fn new(reason: impl ToString) -> Self {
-        Self { reason: reason.to_string(), next: Vec::new() }
-    }
-
-    pub fn suggest(mut self, next: impl IntoIterator<Item = Next>) -> Self {
-        self.next.extend(next);
-        self
-    }
-}
-
-/// One step of a plan, and what has become of it.
-#[derive(Debug, Clone)]
-pub struct Attempt {
-    /// As it was last judged.
-    pub step: Step,
-    /// `Unknown` means that a write was sent and may have landed.
-    pub state: State,
-    /// Why it is in that state. Empty if the server accepted the write.
-    pub detail: String,
-    /// It is to be judged again.
-    pub is_open: bool,
-}
-
-impl Attempt {
-    /// `done` words a write that the server accepted: `approved`.
-    pub fn outcome(&self, done: &str) -> Outcome {
-        let detail = if self.detail.is_empty() { done } else { &self.detail };
-        Outcome::new(&self.step.target, self.state, detail)
-    }
-}
-
-/// What fresh evidence says of an open attempt.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Recheck {
-    /// Send this: the change that was confirmed, pinned to the version just read.
-    Send(Step),
-    /// The goal is reached already.
-    Done(String),
-    /// It must not be written.
-    Drop(String),
-    /// It cannot be judged now. Read again.
-    Later(String),
-    /// Another change is needed. If the user can be asked and nothing was written, the driver
-    /// starts again with a new plan. Otherwise this is `Drop`.
-    Replan(String),
-}
-
-/// How a write ended.
-#[derive(Debug, Clone, Default)]
-pub struct Conclusion {
-    pub summary: String,
-    pub outcomes: Vec<Outcome>,
-    /// Why the goal was not reached. Exits 1.
-    pub failure: Option<String>,
-    pub next: Vec<Next>,
-    /// The time of the last reading, after a wait.
-    pub as_of: Option<Timestamp>,
-}
-
-impl Conclusion {
-    pub fn new(summary: impl Into<String>) -> Self {
-        Self { summary: summary.into(), ..Self::default() }
-    }
-
-    /// For a refusal that came only after the plan was confirmed.
-    pub fn refused(Refusal { reason, next }: Refusal) -> Self {
-        let failure = Some("the write was refused".to_owned());
-        Self { failure, next, ..Self::new(format!("Nothing was written: {reason}")) }
     }
 }

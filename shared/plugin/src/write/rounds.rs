@@ -35,14 +35,13 @@ impl Rounds {
     pub fn sent(&mut self, applied: Vec<Applied>) {
         for (at, applied) in std::mem::take(&mut self.due).into_iter().zip(applied) {
             let attempt = &mut self.attempts[at];
-            // A write whose reply was lost may land late, so a later failure proves nothing.
-            let may_have_landed = attempt.state == State::Unknown;
-            (attempt.state, attempt.detail, attempt.is_open) = match applied {
-                Applied::Done => (State::Done, String::new(), false),
-                Applied::Unknown(why) => (State::Unknown, why, true),
-                Applied::Refused(why) => (attempt.state, why, may_have_landed),
-                Applied::Conflict => (attempt.state, "the object kept changing".to_owned(), true),
-                Applied::Gone => (attempt.state, "it no longer exists".to_owned(), true),
+            attempt.state = applied.state_after(attempt.state);
+            (attempt.detail, attempt.is_open) = match applied {
+                Applied::Done => (String::new(), false),
+                Applied::Unknown(why) => (why, true),
+                Applied::Refused(why) => (why, attempt.state == State::Unknown),
+                Applied::Conflict => ("the object kept changing".to_owned(), true),
+                Applied::Gone => ("it no longer exists".to_owned(), true),
             };
         }
     }

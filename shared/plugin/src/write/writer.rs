@@ -51,25 +51,19 @@ impl<'a> Writer<'a> {
         flags: &WriteFlags,
     ) -> Result<Self, Error> {
         source.refuse_fleet()?;
-        let refusal = if !source.is_live() && !flags.dry_run {
-            "cannot write to files: add --dry-run to get the kubectl commands, or leave out -f"
-        } else if source.flags().now.is_some() && !flags.dry_run {
-            "a write uses the server's clock, so it cannot take --now"
-        } else if !matches!(output.format(), "table" | "wide" | "json" | "yaml") {
-            "a write prints as table, wide, json or yaml"
-        } else {
-            let backup = Backup::new(flags.backup_dir.as_deref(), source.plugin())
-                .map_err(|error| Error::file("the backup's folder", error))?;
-            return Ok(Self {
-                source,
-                output,
-                flags: flags.clone(),
-                backup: backup.into(),
-                journal: Rc::default(),
-                unreported: RefCell::default(),
-            });
-        };
-        Err(Error::Usage(refusal.to_owned()))
+        if let Some(why) = misuse(source, output, flags) {
+            return Err(Error::Usage(why.to_owned()));
+        }
+        let backup = Backup::new(flags.backup_dir.as_deref(), source.plugin())
+            .map_err(|error| Error::file("the backup's folder", error))?;
+        Ok(Self {
+            source,
+            output,
+            flags: flags.clone(),
+            backup: backup.into(),
+            journal: Rc::default(),
+            unreported: RefCell::default(),
+        })
     }
 
     pub fn is_dry_run(&self) -> bool {
@@ -87,58 +81,64 @@ impl<'a> Writer<'a> {
 
     /// Prints the plan, and asks. Without a terminal and without `--yes` this is a usage error.
     pub async fn confirm(&self, plan: &Plan, context: &Context) -> anyhow::Result<Decision> {
-        let cluster = match self.source.is_live() {
-            true => Some(self.source.cluster().await?),
-            false => None,
-        };
-        let heading = match &cluster {
-            Some(cluster) => {
-                format!("Plan for {}, as {}", cluster.server(), cluster.whoami().await)
-            }
-            None => format!("Plan from {}", context.source),
-        };
-        let setting = match (&cluster, self.flags.dry_run) {
-            (None, _) => Setting::Files,
-            (Some(_), true) => Setting::DryRun,
-            (Some(_), false) => Setting::Write(&self.backup),
-        };
-        let page = plan.page(&heading, setting, &context.commands, self.output.page());
-        if self.prints_data() {
-            self.output.print_aside(&page)?
-        } else {
-            self.output.print(&page)?
+        if !self.source.is_live() {
+            self.print_plan(
+                plan,
+                &format!("Plan from {}", context.source),
+                Setting::Files,
+                context,
+            )?;
+            return self.end_dry_run(plan, context);
         }
+        let cluster = self.source.cluster().await?;
+        let heading = format!("Plan for {}, as {}", cluster.server(), cluster.whoami().await);
+        if self.flags.dry_run {
+            self.print_plan(plan, &heading, Setting::DryRun, context)?;
+            return self.end_dry_run(plan, context);
+        }
+        self.print_plan(plan, &heading, Setting::Write(&self.backup), context)?;
+        if self.asks() && !ask().await? {
+            return self.end_unconfirmed(plan, context);
+        }
+        self.journal.borrow_mut().begin(&plan.steps);
+        self.unreported.replace(Some(context.clone()));
+        Ok(Decision::Go(Confirmed::new(cluster, self.backup.clone(), self.journal.clone())))
+    }
 
-        let stop = |summary: &str, state: State, failure: Option<String>| {
-            let outcome = |step: &Step| Outcome {
-                command: if state == State::Planned {
-                    step.command(&context.commands)
-                } else {
-                    None
-                },
-                ..Outcome::new(step.target.to_string(), state, &step.summary)
-            };
-            let outcomes = if self.prints_data() {
-                plan.steps.iter().map(outcome).collect()
-            } else {
-                Vec::new()
-            };
-            let conclusion = Conclusion { outcomes, failure, ..Conclusion::new(summary) };
-            self.print_conclusion(context, conclusion).map(Decision::Stop)
-        };
-        match cluster.filter(|_| !self.flags.dry_run) {
-            None => stop("Dry run: nothing was written.", State::Planned, None),
-            Some(_) if !self.flags.yes && !ask().await? => stop(
-                "Nothing was written.",
-                State::NotDone,
-                Some("the plan was not confirmed".to_owned()),
-            ),
-            Some(cluster) => {
-                self.journal.borrow_mut().begin(&plan.steps);
-                self.unreported.replace(Some(context.clone()));
-                Ok(Decision::Go(Confirmed::new(cluster, self.backup.clone(), self.journal.clone())))
-            }
+    fn print_plan(
+        &self,
+        plan: &Plan,
+        heading: &str,
+        setting: Setting,
+        context: &Context,
+    ) -> Result<(), Error> {
+        let page = plan.page(heading, setting, &context.commands, self.output.page());
+        if self.prints_data() { self.output.print_aside(&page) } else { self.output.print(&page) }
+    }
+
+    fn end_dry_run(&self, plan: &Plan, context: &Context) -> anyhow::Result<Decision> {
+        let mut conclusion = Conclusion::new("Dry run: nothing was written.");
+        for step in self.steps_to_list(plan) {
+            let planned = Outcome::new(&step.target, State::Planned, &step.summary);
+            conclusion
+                .outcomes
+                .push(Outcome { command: step.command(&context.commands), ..planned });
         }
+        self.print_conclusion(context, conclusion).map(Decision::Stop)
+    }
+
+    fn end_unconfirmed(&self, plan: &Plan, context: &Context) -> anyhow::Result<Decision> {
+        let mut conclusion = Conclusion::new("Nothing was written.");
+        conclusion.failure = Some("the plan was not confirmed".to_owned());
+        for step in self.steps_to_list(plan) {
+            conclusion.outcomes.push(Outcome::new(&step.target, State::NotDone, &step.summary));
+        }
+        self.print_conclusion(context, conclusion).map(Decision::Stop)
+    }
+
+    /// A table does not repeat the plan that stands just above it.
+    fn steps_to_list<'p>(&self, plan: &'p Plan) -> &'p [Step] {
+        if self.prints_data() { &plan.steps } else { &[] }
     }
 
     /// For a run that a signal or an error has ended.
@@ -174,6 +174,21 @@ impl<'a> Writer<'a> {
         report.errors.extend(failure);
         self.output.show(&report)
     }
+}
+
+fn misuse(source: &Source, output: &Output, flags: &WriteFlags) -> Option<&'static str> {
+    if !source.is_live() && !flags.dry_run {
+        return Some(
+            "cannot write to files: add --dry-run to get the kubectl commands, or leave out -f",
+        );
+    }
+    if source.flags().now.is_some() && !flags.dry_run {
+        return Some("a write uses the server's clock, so it cannot take --now");
+    }
+    if !matches!(output.format(), "table" | "wide" | "json" | "yaml") {
+        return Some("a write prints as table, wide, json or yaml");
+    }
+    None
 }
 
 /// On another thread, so that Ctrl-C is heard meanwhile.
