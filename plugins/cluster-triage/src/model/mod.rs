@@ -66,7 +66,10 @@ impl<'a> Outline<'a> {
 
     /// Why it has no answer, if it should have one.
     fn missing_answer(&self) -> Option<&'a String> {
-        self.errors.first().filter(|_| self.applies() && !self.is_no_answer_expected)
+        if !self.applies() || self.is_no_answer_expected {
+            return None;
+        }
+        self.errors.first()
     }
 
     /// Whether it skipped a check whose evidence this source can hold.
@@ -88,18 +91,24 @@ pub fn missing_answers<'a>(
     outlines: &[Outline<'a>],
     gates: &[Gate<'a>],
 ) -> Vec<(Part, &'a String)> {
-    let mut missing = Vec::new();
-    let mut note = |part, why: Option<&'a String>| {
-        missing.extend(why.map(|why| (part, why)).filter(|entry| !missing.contains(entry)));
-    };
+    let is_answer_required = !gates.is_empty() || !outlines.iter().any(Outline::has_answer);
+    let mut candidates = Vec::new();
     for Gate { answer, .. } in gates {
-        note(answer.part, answer.errors.first());
+        candidates.push((answer.part, answer.errors.first()));
     }
-    if !gates.is_empty() || !outlines.iter().any(Outline::has_answer) {
-        outlines.iter().for_each(|outline| note(outline.part, outline.missing_answer()));
+    if is_answer_required {
+        candidates.extend(outlines.iter().map(|outline| (outline.part, outline.missing_answer())));
     }
     if !outlines.iter().any(Outline::applies) {
-        outlines.iter().for_each(|outline| note(outline.part, outline.errors.first()));
+        candidates.extend(outlines.iter().map(|outline| (outline.part, outline.errors.first())));
+    }
+    let mut missing = Vec::new();
+    for (part, why) in candidates {
+        if let Some(why) = why
+            && !missing.contains(&(part, why))
+        {
+            missing.push((part, why));
+        }
     }
     missing
 }
@@ -134,6 +143,8 @@ impl Health {
 
 #[cfg(test)]
 mod tests {
+    use triage_plugin::Gap;
+
     use super::*;
 
     #[test]
@@ -147,8 +158,7 @@ mod tests {
             not_applicable: None,
         };
         let errors = ["why".to_owned()];
-        let skipped =
-            |expected| [Skipped::named("logs", triage_plugin::Gap::new("").expected_if(expected))];
+        let skipped = |expected| [Skipped::named("logs", Gap::new("").expected_if(expected))];
         let (lacking, never_held) = (skipped(false), skipped(true));
         let unanswered = Outline { errors: &errors, ..whole };
         let as_expected = Outline { is_no_answer_expected: true, ..unanswered };

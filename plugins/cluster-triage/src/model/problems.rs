@@ -4,7 +4,7 @@
 //! one of them, and does not join the two.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use triage_health::{Finding, Severity, Subject};
 
@@ -53,48 +53,73 @@ struct Graph<'a> {
     leads: BTreeMap<&'a Subject, usize>,
 }
 
-/// The problems, worst first. In each, the cause comes before its symptoms.
-pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
-    let each = outlines.iter().flat_map(|it| {
-        it.findings.iter().map(|finding| Reported { part: it.part, finding, is_effect: false })
-    });
-    let mut all: Vec<Reported> =
-        each.filter(|it| !it.finding.ignored && it.finding.severity > Severity::Info).collect();
-    all.sort_by_key(Reported::rank);
-    let mut leads = BTreeMap::new();
-    for (at, reported) in all.iter().enumerate() {
-        if let Some(subject) = &reported.finding.links.subject {
-            leads.entry(subject).or_insert(at);
+/// A finding of a problem.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Member {
+    /// The number of links from it to the cause.
+    distance: usize,
+    at: usize,
+}
+
+/// The findings of all plugins. A fact that several of them report in the same words is there once.
+pub fn distinct<'a>(outlines: &[Outline<'a>]) -> Vec<Reported<'a>> {
+    let mut first_reporter = HashMap::new();
+    let mut all = Vec::new();
+    for outline in outlines {
+        for finding in outline.findings {
+            let Finding { code, object, message, evidence, severity, .. } = finding;
+            let fact = (code, object, message, evidence, severity.name(), finding.is_fault());
+            if *first_reporter.entry(fact).or_insert(outline.part) == outline.part {
+                all.push(Reported { part: outline.part, finding, is_effect: false });
+            }
         }
     }
-    let graph = Graph { all, leads };
+    all
+}
 
-    let mut by_root: BTreeMap<Root, Vec<(usize, usize)>> = BTreeMap::new();
+/// The problems, worst first. In each, the cause comes before its symptoms.
+pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
+    let graph = Graph::new(distinct(outlines));
+    let mut by_root: BTreeMap<Root, Vec<Member>> = BTreeMap::new();
     for at in 0..graph.all.len() {
         let (root, distance) = graph.root(at);
-        by_root.entry(root).or_default().push((distance, at));
+        by_root.entry(root).or_default().push(Member { distance, at });
     }
-    let mut problems: Vec<_> = by_root.into_values().collect();
-    problems.iter_mut().for_each(|problem| problem.sort());
-    // A problem is as bad as its worst finding, and a fault is worse than a gate's objection. Among
-    // equals, a known cause comes first.
-    problems.sort_by_key(|problem| {
-        let findings = problem.iter().map(|&(_, at)| graph.all[at].finding);
-        let worst = findings.map(|finding| (finding.is_fault(), finding.severity)).max();
-        let cause = problem[0].1;
-        (
-            Reverse(worst),
-            graph.all[cause].is_symptom() && problem.len() == 1,
-            Reverse(problem.len()),
-            cause,
-        )
-    });
+    let mut problems = Vec::from_iter(by_root.into_values());
+    for members in &mut problems {
+        members.sort();
+    }
+    problems.sort_by_key(|members| graph.rank(members));
     let reported =
-        |(distance, at): (usize, usize)| Reported { is_effect: distance > 0, ..graph.all[at] };
-    problems.into_iter().map(|problem| problem.into_iter().map(reported).collect()).collect()
+        |member: &Member| Reported { is_effect: member.distance > 0, ..graph.all[member.at] };
+    problems.iter().map(|members| members.iter().map(reported).collect()).collect()
 }
 
 impl<'a> Graph<'a> {
+    fn new(mut all: Vec<Reported<'a>>) -> Self {
+        all.retain(|reported| {
+            !reported.finding.ignored && reported.finding.severity > Severity::Info
+        });
+        all.sort_by_key(Reported::rank);
+        let mut leads = BTreeMap::new();
+        for (at, reported) in all.iter().enumerate() {
+            if let Some(subject) = &reported.finding.links.subject {
+                leads.entry(subject).or_insert(at);
+            }
+        }
+        Self { all, leads }
+    }
+
+    /// A problem is as bad as its worst finding, and a fault is worse than a gate's objection.
+    /// Among equals, a known cause comes first.
+    fn rank(&self, members: &[Member]) -> impl Ord + use<> {
+        let findings = members.iter().map(|member| self.all[member.at].finding);
+        let worst = findings.map(|finding| (finding.is_fault(), finding.severity)).max();
+        let cause = members[0].at;
+        let is_lone_symptom = self.all[cause].is_symptom() && members.len() == 1;
+        (Reverse(worst), is_lone_symptom, Reverse(members.len()), cause)
+    }
+
     /// Also gives the number of links on the way.
     fn root(&self, mut at: usize) -> (Root<'a>, usize) {
         let mut path = Vec::new();
@@ -145,6 +170,25 @@ mod tests {
             .caused_by(words[2..].iter().map(subject))
     }
 
+    fn outline(part: Part, findings: &[Finding]) -> Outline<'_> {
+        Outline {
+            part,
+            findings,
+            skipped: &[],
+            errors: &[],
+            is_no_answer_expected: false,
+            not_applicable: None,
+        }
+    }
+
+    #[test]
+    fn a_fact_that_two_plugins_report_is_there_once() {
+        let (first, second) = (["a x", "a x"].map(finding), ["a x", "a y", "b x"].map(finding));
+        let all = distinct(&[outline(Part::CsrAudit, &first), outline(Part::Fallback, &second)]);
+        let kept = all.iter().map(|own| format!("{} {}", own.finding.code, own.finding.object));
+        assert_eq!(Vec::from_iter(kept), ["a x", "a x", "a y", "b x"]);
+    }
+
     #[test]
     fn findings_join_along_their_causes_and_no_further() {
         // The findings; then each problem, with its cause first.
@@ -184,14 +228,7 @@ mod tests {
         ];
         for (lines, expected) in cases {
             let findings: Vec<Finding> = lines.iter().copied().map(finding).collect();
-            let outline = Outline {
-                part: Part::Fallback,
-                findings: &findings,
-                skipped: &[],
-                errors: &[],
-                is_no_answer_expected: false,
-                not_applicable: None,
-            };
+            let outline = outline(Part::Fallback, &findings);
             let codes = |problem: Vec<Reported>| {
                 problem.iter().map(|it| it.finding.code).collect::<Vec<_>>().join(" ")
             };

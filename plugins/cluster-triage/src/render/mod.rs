@@ -31,13 +31,13 @@ impl Body for Triage {
 
     fn add_metrics(report: &Report<Self>, _: &Spec, metrics: &mut Metrics) {
         let (parts, reports) = (&report.body.parts, &report.body.parts.reports);
-        metrics.add(Part::CsrAudit.spec(), &reports.csr_audit);
+        reports.csr_audit.add_gauges(Part::CsrAudit.spec(), metrics);
         if parts.counts_expiry {
-            metrics.add(Part::CsrAudit.spec(), &parts.expiry);
+            parts.expiry.add_gauges(Part::CsrAudit.spec(), metrics);
         }
-        metrics.add(Part::EtcdSans.spec(), &reports.etcd_sans);
-        metrics.add(Part::Fallback.spec(), &reports.fallback);
-        metrics.add(Part::UpgradeHistory.spec(), &reports.upgrade_history);
+        reports.etcd_sans.add_gauges(Part::EtcdSans.spec(), metrics);
+        reports.fallback.add_gauges(Part::Fallback.spec(), metrics);
+        reports.upgrade_history.add_gauges(Part::UpgradeHistory.spec(), metrics);
     }
 
     fn fleet_columns(report: &Report<Self>) -> Vec<(&'static str, Cell)> {

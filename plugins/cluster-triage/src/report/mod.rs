@@ -1,17 +1,19 @@
 //! The JSON shape, and the first line.
 
+mod problem;
 mod summary;
 
+pub use problem::{Problem, Rest};
 use schemars::JsonSchema;
 use serde::Serialize;
 use summary::Verdict;
 use triage_client::{Answer, Document, Text};
-use triage_health::{Finding, Next, Objection, Severity, Subject};
-use triage_plugin::{Context, Report, Skipped};
+use triage_health::Objection;
+use triage_plugin::{Context, Gap, Report, Skipped};
 
 use crate::catalogue::Part;
 use crate::evidence::{Alert, critical_alerts};
-use crate::model::problems::{self, Reported};
+use crate::model::problems;
 use crate::model::{self, Gate, Health, Outline};
 
 /// What is broken, joined by cause.
@@ -59,37 +61,6 @@ pub struct Reports {
     pub upgrade_history: Report<upgrade_history::Inspection>,
 }
 
-/// Findings with one cause.
-#[derive(Serialize, JsonSchema)]
-pub struct Problem {
-    /// The object of the first finding.
-    pub cause: String,
-    pub summary: String,
-    /// That of its worst finding.
-    pub severity: Severity,
-    /// The cause comes before its symptoms.
-    pub findings: Vec<PluginFinding>,
-}
-
-/// A finding, and the plugin that made it.
-#[derive(Serialize, JsonSchema)]
-pub struct PluginFinding {
-    pub plugin: Part,
-    #[serde(flatten)]
-    pub finding: Finding,
-    #[serde(skip)]
-    is_effect: bool,
-}
-
-/// The findings of a problem that its summary does not tell.
-#[derive(Default)]
-pub struct Rest {
-    /// They follow from the cause.
-    pub effects: Vec<String>,
-    /// They have the same subject or cause, and do not follow from it.
-    pub beside: Vec<String>,
-}
-
 impl Parts {
     pub fn outlines(&self) -> Vec<Outline<'_>> {
         let reports = &self.reports;
@@ -124,14 +95,17 @@ impl Parts {
             if report.not_applicable.is_some() { &[] } else { &report.failed_reads }
         }
         let Reports { csr_audit, etcd_sans, fallback, upgrade_history } = &self.reports;
-        let timeline = self.timeline.as_ref().filter(|_| upgrade_history.not_applicable.is_none());
+        let timeline = match &self.timeline {
+            Some(timeline) if upgrade_history.not_applicable.is_none() => of(timeline),
+            _ => &[],
+        };
         let all = [
             of(csr_audit),
             of(etcd_sans),
             of(fallback),
             of(upgrade_history),
             of(&self.expiry),
-            timeline.map_or(&[], of),
+            timeline,
         ];
         let mut reasons = Vec::new();
         for reason in all.into_iter().flatten() {
@@ -165,7 +139,7 @@ pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -
         running,
     };
     let summary = verdict.first_line();
-    let findings = outlines.iter().flat_map(|it| it.findings).cloned().collect();
+    let findings = problems::distinct(&outlines).iter().map(|own| own.finding.clone()).collect();
     let skipped = outlines.iter().filter(|it| it.applies()).flat_map(skipped).collect();
 
     let lists = alerts.known().iter().filter_map(|file| critical_alerts(&file.content.0));
@@ -182,79 +156,13 @@ pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -
 /// A plugin with no answer counts as a skipped check of its name.
 fn skipped(outline: &Outline) -> Vec<Skipped> {
     let plugin = outline.part.name();
-    let unanswered = outline.errors.first().map(|why| {
-        Skipped::named(
-            plugin.to_owned(),
-            triage_plugin::Gap::new(why.clone()).expected_if(outline.is_no_answer_expected),
-        )
-    });
-    let scoped = |it: &Skipped| it.renamed(format!("{plugin}/{}", it.check));
-    unanswered.into_iter().chain(outline.skipped.iter().map(scoped)).collect()
-}
-
-impl Problem {
-    fn new(findings: &[Reported]) -> Self {
-        let cause = findings[0].finding;
-        let own = |it: &Reported| PluginFinding {
-            plugin: it.part,
-            finding: it.finding.clone(),
-            is_effect: it.is_effect,
-        };
-        let mut problem = Self {
-            cause: cause.object.clone(),
-            summary: String::new(),
-            severity: findings
-                .iter()
-                .map(|it| it.finding.severity)
-                .fold(cause.severity, Severity::max),
-            findings: findings.iter().map(own).collect(),
-        };
-        let told =
-            problem.by_code().into_iter().rev().filter(|like| problem.is_in_summary(like[0]));
-        let sentences: Vec<String> = told.map(|like| summary::of_like(&like) + ".").collect();
-        problem.summary = sentences.join(" ");
-        problem
+    let mut skipped = Vec::new();
+    if let Some(why) = outline.errors.first() {
+        skipped
+            .push(Skipped::named(plugin, Gap::new(why).expected_if(outline.is_no_answer_expected)));
     }
-
-    fn by_code(&self) -> Vec<Vec<&PluginFinding>> {
-        let mut groups: Vec<Vec<&PluginFinding>> = Vec::new();
-        for own in &self.findings {
-            match groups.iter_mut().find(|group| group[0].finding.code == own.finding.code) {
-                Some(group) => group.push(own),
-                None => groups.push(vec![own]),
-            }
-        }
-        groups
+    for own in outline.skipped {
+        skipped.push(own.renamed(format!("{plugin}/{}", own.check)));
     }
-
-    /// The summary tells the cause, what has become of the same subject if that is worse, and
-    /// that no worker is left.
-    fn is_in_summary(&self, PluginFinding { finding, .. }: &PluginFinding) -> bool {
-        let (cause, subject) = (&self.findings[0].finding, &finding.links.subject);
-        let is_worse = *subject == cause.links.subject && finding.severity > cause.severity;
-        finding.code == cause.code || is_worse || *subject == Some(Subject::Workers)
-    }
-
-    /// What the summary does not tell. Findings of one code are told as one.
-    pub fn rest(&self) -> Rest {
-        let mut rest = Rest::default();
-        for like in self.by_code().iter().filter(|like| !self.is_in_summary(like[0])) {
-            let list = if like[0].is_effect { &mut rest.effects } else { &mut rest.beside };
-            list.push(summary::of_like(like));
-        }
-        rest
-    }
-
-    /// The steps that fix it: that of the first finding that has one, and of those like it.
-    pub fn fixes(&self) -> Vec<Next> {
-        let findings = self.findings.iter().map(|it| &it.finding).filter(|it| it.next.is_some());
-        let code = findings.clone().next().map(|first| first.code);
-        let like: Vec<&Finding> = findings.filter(|it| Some(it.code) == code).collect();
-        let mut fixes = Vec::new();
-        for finding in &like {
-            let joint = finding.links.joint_next.clone().filter(|_| like.len() > 1);
-            fixes.extend(joint.or(finding.suggestion()).filter(|next| !fixes.contains(next)));
-        }
-        fixes
-    }
+    skipped
 }

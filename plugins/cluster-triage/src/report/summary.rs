@@ -1,39 +1,10 @@
-//! The first line, and the words for findings.
+//! The first line.
 
-use std::collections::BTreeSet;
-
-use triage_health::{Finding, Objection, Severity};
+use triage_health::{Objection, Severity};
 use triage_text as text;
 
-use super::{PluginFinding, Problem};
+use super::Problem;
 use crate::model::{Gate, Health, Outline};
-
-fn headline(finding: &Finding) -> String {
-    let from_message = || format!("{}: {}", finding.object, finding.message.trim_end_matches('.'));
-    finding.links.headline.clone().unwrap_or_else(from_message)
-}
-
-/// The first of these findings, which have one code, and the objects of the others.
-pub fn of_like(like: &[&PluginFinding]) -> String {
-    // Several plugins may see one fact.
-    let mut objects: Vec<&str> = Vec::new();
-    for PluginFinding { finding, .. } in like {
-        if !objects.contains(&&*finding.object) {
-            objects.push(&finding.object);
-        }
-    }
-    let mut names: Vec<&str> =
-        objects.iter().map(|object| object.rsplit('/').next().unwrap_or_default()).collect();
-    // The same node may be in several, as in `etcd/master-0` and `kube-apiserver/master-0`.
-    if BTreeSet::from_iter(&names).len() < names.len() {
-        names = objects;
-    }
-    let first = headline(&like[0].finding);
-    match &names[1..] {
-        [] => first,
-        others => format!("{first} (also {})", text::some_of(others, 3)),
-    }
-}
 
 /// All that the first line is made from.
 pub struct Verdict<'a> {
@@ -49,10 +20,13 @@ pub struct Verdict<'a> {
 impl Verdict<'_> {
     pub fn first_line(&self) -> String {
         let mut parts = vec![format!("{}:", self.state.name().to_uppercase())];
-        let failure = self.failures.first().filter(|_| self.state == Health::Incomplete);
-        parts.extend(failure.map(|why| format!("{}.", why.trim_end_matches('.'))));
-        if failure.is_some() && self.problems.is_empty() {
-            return parts.join(" ");
+        if let Some(why) = self.failures.first()
+            && self.state == Health::Incomplete
+        {
+            parts.push(format!("{}.", why.trim_end_matches('.')));
+            if self.problems.is_empty() {
+                return parts.join(" ");
+            }
         }
         if self.state == Health::Broken {
             parts.push(self.found());

@@ -1,0 +1,143 @@
+//! A problem, and the words for its findings.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use triage_health::{Finding, Next, Severity, Subject};
+use triage_text as text;
+
+use crate::catalogue::Part;
+use crate::model::problems::Reported;
+
+/// Findings with one cause.
+#[derive(Serialize, JsonSchema)]
+pub struct Problem {
+    /// The object of the first finding.
+    pub cause: String,
+    pub summary: String,
+    /// That of its worst finding.
+    pub severity: Severity,
+    /// The cause comes before its symptoms.
+    pub findings: Vec<PluginFinding>,
+}
+
+/// A finding, and the plugin that made it.
+#[derive(Serialize, JsonSchema)]
+pub struct PluginFinding {
+    pub plugin: Part,
+    #[serde(flatten)]
+    pub finding: Finding,
+    #[serde(skip)]
+    is_effect: bool,
+}
+
+/// The findings of a problem that its summary does not tell.
+#[derive(Default)]
+pub struct Rest {
+    /// They follow from the cause.
+    pub effects: Vec<String>,
+    /// They have the same subject or cause, and do not follow from it.
+    pub beside: Vec<String>,
+}
+
+impl Problem {
+    pub(super) fn new(findings: &[Reported]) -> Self {
+        let cause = findings[0].finding;
+        let own = |it: &Reported| PluginFinding {
+            plugin: it.part,
+            finding: it.finding.clone(),
+            is_effect: it.is_effect,
+        };
+        let mut problem = Self {
+            cause: cause.object.clone(),
+            summary: String::new(),
+            severity: findings
+                .iter()
+                .map(|it| it.finding.severity)
+                .fold(cause.severity, Severity::max),
+            findings: findings.iter().map(own).collect(),
+        };
+        let told =
+            problem.by_code().into_iter().rev().filter(|like| problem.is_in_summary(like[0]));
+        let sentences: Vec<String> = told.map(|like| of_like(&like) + ".").collect();
+        problem.summary = sentences.join(" ");
+        problem
+    }
+
+    fn by_code(&self) -> Vec<Vec<&PluginFinding>> {
+        let mut groups: Vec<Vec<&PluginFinding>> = Vec::new();
+        for own in &self.findings {
+            match groups.iter_mut().find(|group| group[0].finding.code == own.finding.code) {
+                Some(group) => group.push(own),
+                None => groups.push(vec![own]),
+            }
+        }
+        groups
+    }
+
+    /// The summary tells the cause, what has become of the same subject if that is worse, and
+    /// that no worker is left.
+    fn is_in_summary(&self, PluginFinding { finding, .. }: &PluginFinding) -> bool {
+        let (cause, subject) = (&self.findings[0].finding, &finding.links.subject);
+        let is_worse = *subject == cause.links.subject && finding.severity > cause.severity;
+        finding.code == cause.code || is_worse || *subject == Some(Subject::Workers)
+    }
+
+    /// What the summary does not tell. Findings of one code are told as one.
+    pub fn rest(&self) -> Rest {
+        let mut rest = Rest::default();
+        for like in self.by_code().iter().filter(|like| !self.is_in_summary(like[0])) {
+            let list = if like[0].is_effect { &mut rest.effects } else { &mut rest.beside };
+            list.push(of_like(like));
+        }
+        rest
+    }
+
+    /// The steps that fix it: that of the first finding that has one, and of those like it.
+    pub fn fixes(&self) -> Vec<Next> {
+        let findings = self.findings.iter().map(|it| &it.finding).filter(|it| it.next.is_some());
+        let code = findings.clone().next().map(|first| first.code);
+        let like: Vec<&Finding> = findings.filter(|it| Some(it.code) == code).collect();
+        let mut fixes = Vec::new();
+        for finding in &like {
+            let step = match &finding.links.joint_next {
+                Some(joint) if like.len() > 1 => Some(joint.clone()),
+                _ => finding.suggestion(),
+            };
+            if let Some(step) = step
+                && !fixes.contains(&step)
+            {
+                fixes.push(step);
+            }
+        }
+        fixes
+    }
+}
+
+fn headline(finding: &Finding) -> String {
+    let from_message = || format!("{}: {}", finding.object, finding.message.trim_end_matches('.'));
+    finding.links.headline.clone().unwrap_or_else(from_message)
+}
+
+/// The first of these findings, which have one code, and the objects of the others.
+fn of_like(like: &[&PluginFinding]) -> String {
+    // Several plugins may see one fact.
+    let mut objects: Vec<&str> = Vec::new();
+    for PluginFinding { finding, .. } in like {
+        if !objects.contains(&&*finding.object) {
+            objects.push(&finding.object);
+        }
+    }
+    let mut names: Vec<&str> =
+        objects.iter().map(|object| object.rsplit('/').next().unwrap_or_default()).collect();
+    // The same node may be in several, as in `etcd/master-0` and `kube-apiserver/master-0`.
+    if BTreeSet::from_iter(&names).len() < names.len() {
+        names = objects;
+    }
+    let first = headline(&like[0].finding);
+    match &names[1..] {
+        [] => first,
+        others => format!("{first} (also {})", text::some_of(others, 3)),
+    }
+}
