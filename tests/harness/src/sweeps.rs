@@ -68,12 +68,15 @@ impl Copy {
         file.strip_prefix(self.plugin.dir()).unwrap_or(file).display().to_string()
     }
 
-    /// Runs with this content in the file, or without the file.
+    /// Runs with this content in the file, or without the file. A crash is no answer, so it fails
+    /// the sweep.
     fn run_with(&self, file: &Path, content: Option<&[u8]>) -> Output {
         let original = fs::read(file).expect("read the copy");
         content.map_or_else(|| fs::remove_file(file), |it| fs::write(file, it)).expect("change it");
         let output = self.plugin.run();
         fs::write(file, original).expect("restore it");
+        let has_crashed = !(0..=3).contains(&output.code) || output.stderr.contains("panicked at");
+        assert!(!has_crashed, "the plugin crashed when {} was changed:\n{output}", self.name(file));
         output
     }
 }
@@ -226,8 +229,11 @@ pub fn loss_in(
             (seed, copy.name(file)).hash(&mut hasher);
             Some(hasher.finish() as usize % lines.len().max(1))
         };
-        let cuts = [cut(1), cut(2)].into_iter().filter(|_| is_object_file(file));
-        for kept in BTreeSet::from_iter(cuts.chain([None])) {
+        let mut changes = BTreeSet::from([None]);
+        if is_object_file(file) {
+            changes.extend([cut(1), cut(2)]);
+        }
+        for kept in changes {
             let output = copy.run_with(file, kept.map(|kept| lines[..kept].concat()).as_deref());
             let report = report(&output);
             let skipped =

@@ -106,3 +106,12 @@ fn every_failing_example_is_reported() {
         .assert_stdout("second: differs")
         .assert_lacks("right: differs");
 }
+
+#[test]
+#[should_panic(expected = "the plugin crashed when evidence was changed")]
+fn the_loss_sweep_fails_on_a_panic() {
+    let example = Plugin::new("/bin/sh");
+    std::fs::write(example.dir().join("evidence"), "").unwrap();
+    let script = "if [ -e evidence ]; then echo {}; exit 3; else exit 101; fi";
+    harness::sweeps::loss_in("/bin/sh", example.dir(), &["-c".into(), script.into()], |_| true);
+}
