@@ -107,6 +107,21 @@ pub fn audit(bench: &Bench, scale: usize) -> Result<()> {
         )?;
         row("the same", &ours, "`kubectl get --raw`, discarded", peer.as_ref(), Goal::within(3.0));
     }
+    cpu_row(bench, &plane)
+}
+
+/// Both share the cores, so the time of a run alone does not tell which of them is slow.
+fn cpu_row(bench: &Bench, plane: &ControlPlane) -> Result<()> {
+    const RUNS: u32 = 5;
+    let (mut plugin, before) = (0.0, plane.cpu_seconds());
+    for _ in 0..RUNS {
+        plugin += bench.once("kubectl-csr-audit")?.cpu_seconds;
+    }
+    let servers = plane.cpu_seconds() - before;
+    let [plugin, servers] = [plugin, servers].map(|all| all * 1000.0 / f64::from(RUNS));
+    println!(
+        "| the same, as CPU time | {plugin:.0} ms | | the API server and etcd | {servers:.0} ms | | | | |"
+    );
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -20,6 +20,8 @@ pub struct Measured {
     pub seconds: f64,
     /// The peak resident size of the largest process.
     pub megabytes: f64,
+    /// User and system time.
+    pub cpu_seconds: f64,
     pub stdout: String,
 }
 
@@ -79,10 +81,13 @@ impl Bench {
     /// One run under GNU time.
     pub fn once(&self, script: &str) -> Result<Measured> {
         let mut command = Command::new(&self.time);
-        command.args(["--quiet", "--format=%M", "--output=peak", "sh"]);
+        command.args(["--quiet", "--format=%M %U %S", "--output=usage", "sh"]);
         let (seconds, stdout) = self.run(command, script)?;
-        let kilobytes: f64 = std::fs::read_to_string(self.dir().join("peak"))?.trim().parse()?;
-        Ok(Measured { seconds, megabytes: kilobytes / 1000.0, stdout })
+        let usage = std::fs::read_to_string(self.dir().join("usage"))?;
+        let figures: Vec<f64> =
+            usage.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+        let [kilobytes, user, system] = figures[..] else { bail!("GNU time printed {usage}") };
+        Ok(Measured { seconds, megabytes: kilobytes / 1000.0, cpu_seconds: user + system, stdout })
     }
 
     /// A first run of each warms the caches and gives the memory. Then they take turns, and each

@@ -286,6 +286,14 @@ impl ControlPlane {
         }
     }
 
+    /// The CPU time that the API server and etcd have used.
+    pub fn cpu_seconds(&self) -> f64 {
+        let of = |server: &Mutex<Option<Daemon>>| {
+            server.lock().unwrap().as_ref().map(Daemon::cpu_seconds)
+        };
+        [&self.api_server, &self.etcd].into_iter().filter_map(of).sum()
+    }
+
     /// Kills the API server. etcd keeps its data.
     pub fn stop_api(&self) {
         self.api_server.lock().unwrap().take();

@@ -108,6 +108,17 @@ impl Daemon {
         self.process.exit_code().is_none()
     }
 
+    /// The CPU time that it has used. Only Linux tells.
+    pub fn cpu_seconds(&self) -> f64 {
+        const TICKS_PER_SECOND: f64 = 100.0;
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.child.id()));
+        let stat = stat.expect("read the process's state");
+        let after_name = stat.rsplit(')').next().unwrap_or_default();
+        let user_and_system = after_name.split_whitespace().skip(11).take(2);
+        user_and_system.filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>()
+            / TICKS_PER_SECOND
+    }
+
     /// All that it has printed.
     pub fn log(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()).into_owned()
