@@ -276,6 +276,11 @@ fn authorities(table: &mut Table) {
             json!({"server": format!("https://joe:CANARY@{address}")}),
             OnlyWeAccept,
         ),
+        (
+            "a password in a URL that is refused",
+            json!({"server": format!("ftp://joe:CANARY@{address}")}),
+            BothRefuse("is not an http or https URL"),
+        ),
         ("http to a TLS port", json!({"server": format!("http://{address}")}), BothRefuse("400")),
         ("no compression", json!({"disable-compression": true}), BothAccept),
     ] {
@@ -300,6 +305,7 @@ fn tokens(table: &mut Table) {
         ("crlf", format!(" {token}\r\n")),
         ("stale", "CANARY".into()),
         ("empty", "\n".into()),
+        ("pasted", format!("$ cat token\n{token}\n")),
     ] {
         table.write(file, text);
     }
@@ -328,6 +334,11 @@ fn tokens(table: &mut Table) {
         ("token beside empty tokenFile", json!({"token": token, "tokenFile": "empty"}), BothAccept),
         ("missing tokenFile", json!({"tokenFile": "gone"}), BothRefuse("gone: No such file")),
         ("empty tokenFile", json!({"tokenFile": "empty"}), BothRefuse("it is empty")),
+        (
+            "tokenFile with a shell prompt",
+            json!({"tokenFile": "pasted"}),
+            BothRefuse("/pasted: the token holds a line end"),
+        ),
         ("empty token beside tokenFile", json!({"token": "", "tokenFile": "lf"}), BothAccept),
         (
             "empty user fields",
@@ -593,5 +604,10 @@ fn files(table: &mut Table) {
         ("broken", more("oops: [CANARY\n"), BothRefuse("not a valid kubeconfig")),
     ] {
         table.row(&format!("file: {name}"), file, Plugin::clone, outcome);
+    }
+    let refused = BothRefuse("/config: not a valid kubeconfig: it starts with a shell prompt");
+    for prompt in ["$ ", "joe@host:~$ ", "[root@host ~]# ", "PS C:\\> "] {
+        let file = format!("{prompt}cat CANARY\n{yaml}");
+        table.row(&format!("file: below the prompt {prompt}"), file, Plugin::clone, refused);
     }
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use kube::config::{Kubeconfig, NamedContext};
 use triage_text::redact;
 
-use super::{ConnectionFlags, config};
+use super::{ConnectionFlags, kubeconfig};
 
 /// The context that these flags choose.
 pub fn current_context(flags: &ConnectionFlags) -> Option<String> {
     let given = flags.context.clone().filter(|name| !name.is_empty());
-    let name = given.or_else(|| config::load(flags).ok()?.current_context.clone())?;
+    let name = given.or_else(|| kubeconfig::merged(flags).ok()?.current_context.clone())?;
     redact::keep_name(&name);
     Some(name)
 }
@@ -61,9 +61,9 @@ impl Address {
 /// The contexts as kubectl merges them, and those whose cluster that merge would lose. Installers
 /// give every cluster the same names, such as `admin`.
 pub fn all(flags: &ConnectionFlags) -> Result<Vec<Context>, String> {
-    let merged = config::load(flags)?;
+    let merged = kubeconfig::merged(flags)?;
     let mut contexts: Vec<Context> = Vec::new();
-    for (path, file) in config::files(flags)? {
+    for (path, file) in kubeconfig::files(flags)? {
         for named in &file.contexts {
             redact::keep_name(&named.name);
             let own = Context::of(named, &file);

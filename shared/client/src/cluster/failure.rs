@@ -4,7 +4,8 @@ use std::error::Error;
 use std::io;
 use std::time::Duration;
 
-use serde::Deserialize;
+use http::StatusCode;
+use serde_json::Value;
 use triage_text::redact;
 
 use super::tls;
@@ -38,22 +39,13 @@ impl Failure {
         }
     }
 
+    /// kube's `Status` is too strict for the reply of a gateway, which may still have a message.
     pub(super) fn status(code: u16, body: &[u8], retry_after: Option<Duration>) -> Self {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Status {
-            message: Option<String>,
-            details: Details,
-        }
-        #[derive(Default, Deserialize)]
-        struct Details {
-            name: Option<String>,
-        }
-        let status: Status = serde_json::from_slice(body).unwrap_or_default();
-        let standard =
-            http::StatusCode::from_u16(code).ok().and_then(|code| code.canonical_reason());
-        let message = status.message.unwrap_or_else(|| standard.unwrap_or("failed").to_owned());
-        Self::Status { code, message, is_about_object: status.details.name.is_some(), retry_after }
+        let status: Value = serde_json::from_slice(body).unwrap_or_default();
+        let standard = StatusCode::from_u16(code).ok().and_then(|code| code.canonical_reason());
+        let message = status["message"].as_str().or(standard).unwrap_or("failed").to_owned();
+        let is_about_object = status["details"]["name"].is_string();
+        Self::Status { code, message, is_about_object, retry_after }
     }
 
     /// A connection's failure, by its deepest cause.
@@ -65,12 +57,12 @@ impl Failure {
             if let Some(error) = cause.downcast_ref() {
                 return Self::Broken(tls::describe(error));
             }
+            if is_early_end(cause) {
+                return Self::Broken("the connection was closed".into());
+            }
             // An I/O error's `source` skips the error that it wraps.
             let wrapped = cause.downcast_ref().and_then(io::Error::get_ref);
-            match wrapped.map(|it| it as &dyn Error).or(cause.source()) {
-                _ if is_early_end(cause) => {
-                    return Self::Broken("the connection was closed".into());
-                }
+            match wrapped.map(|inner| inner as &dyn Error).or(cause.source()) {
                 Some(deeper) => cause = deeper,
                 None => return Self::Broken(redact::text(&cause.to_string()).into_owned()),
             }

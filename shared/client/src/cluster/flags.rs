@@ -8,7 +8,7 @@ use triage_text as text;
 use super::Deadline;
 
 /// kubectl waits for ever by default. Mid-incident, a message serves better.
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Connection, as in kubectl")]
@@ -93,9 +93,10 @@ pub struct ConnectionFlags {
 }
 
 impl ConnectionFlags {
-    /// How long a silent server is waited for.
-    pub fn patience(&self) -> Option<Duration> {
-        Some(self.request_timeout.unwrap_or(DEFAULT_PATIENCE)).filter(|limit| !limit.is_zero())
+    /// How long a silent server is waited for. `None` is for ever.
+    pub fn request_timeout_or_default(&self) -> Option<Duration> {
+        let timeout = self.request_timeout.unwrap_or(DEFAULT_TIMEOUT);
+        if timeout.is_zero() { None } else { Some(timeout) }
     }
 
     pub fn is_verbose(&self) -> bool {
@@ -122,9 +123,12 @@ impl ConnectionFlags {
             ("as", self.as_user.clone()),
             ("as-uid", self.as_uid.clone()),
         ];
-        (single.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?))))
-            .chain(self.as_group.iter().map(|group| format!("--as-group={group}")))
-            .chain(self.as_user_extra.iter().map(|extra| format!("--as-user-extra={extra}")))
-            .collect()
+        let mut flags = Vec::new();
+        for (flag, value) in single {
+            flags.extend(value.map(|value| format!("--{flag}={value}")));
+        }
+        flags.extend(self.as_group.iter().map(|group| format!("--as-group={group}")));
+        flags.extend(self.as_user_extra.iter().map(|extra| format!("--as-user-extra={extra}")));
+        flags
     }
 }

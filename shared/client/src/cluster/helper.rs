@@ -1,13 +1,16 @@
 //! A kubeconfig's `exec` credential helper, run as client-go runs it.
+//!
+//! kube can neither stop a helper nor keep it from the terminal, and its errors quote the token.
 
 use std::io::{self, IsTerminal, Read};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kube::config::{ExecAuthCluster, ExecConfig, ExecInteractiveMode};
+use kube::config::{ExecConfig, ExecInteractiveMode};
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::json;
 use tokio::task::{JoinHandle, spawn_blocking};
 use triage_text::{self as text, redact};
 
@@ -18,18 +21,18 @@ const LONGEST_QUOTE: usize = 400;
 
 /// Whether somebody may be asked to log in.
 #[derive(Clone, Copy)]
-pub(super) enum Attendance {
+pub(super) enum Prompts {
     /// A helper has the terminal, and all the time that it needs.
-    Attended,
-    Unattended {
-        limit: Option<Duration>,
-    },
+    Allowed,
+    /// A helper has no terminal, and is killed after `limit`.
+    Forbidden { limit: Option<Duration> },
 }
 
+#[derive(Clone)]
 pub(super) struct Helper {
     pub program: String,
     config: ExecConfig,
-    attendance: Attendance,
+    prompts: Prompts,
 }
 
 /// What a helper prints.
@@ -49,31 +52,15 @@ pub(super) struct Granted {
     pub expiration_timestamp: Option<Timestamp>,
 }
 
-/// `KUBERNETES_EXEC_INFO`.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Info<'a> {
-    kind: &'a str,
-    api_version: &'a str,
-    spec: Spec<'a>,
-}
-
-#[derive(Serialize)]
-struct Spec<'a> {
-    interactive: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cluster: Option<&'a ExecAuthCluster>,
-}
-
 impl Helper {
-    pub fn new(config: ExecConfig, attendance: Attendance) -> Result<Self, String> {
+    pub fn new(config: ExecConfig, prompts: Prompts) -> Result<Self, String> {
         let program = config.command.clone().ok_or("the credential helper has no command")?;
         match config.api_version.as_deref() {
             Some(version) if !VERSIONS.contains(&version) => Err(format!(
                 "the credential helper's apiVersion is {version}: use {} or {}",
                 VERSIONS[0], VERSIONS[1]
             )),
-            _ => Ok(Self { program, config, attendance }),
+            _ => Ok(Self { program, config, prompts }),
         }
     }
 
@@ -85,7 +72,7 @@ impl Helper {
     }
 
     fn is_interactive(&self) -> Result<bool, String> {
-        let may_ask = matches!(self.attendance, Attendance::Attended) && io::stdin().is_terminal();
+        let may_ask = matches!(self.prompts, Prompts::Allowed) && io::stdin().is_terminal();
         match self.config.interactive_mode {
             Some(ExecInteractiveMode::Never) => Ok(false),
             Some(ExecInteractiveMode::Always) if !may_ask => {
@@ -95,51 +82,62 @@ impl Helper {
         }
     }
 
-    /// Starts it, on a thread that may block.
+    /// The value of `KUBERNETES_EXEC_INFO`.
+    fn exec_info(&self, interactive: bool) -> String {
+        let mut spec = json!({"interactive": interactive});
+        if let Some(cluster) = &self.config.cluster {
+            spec["cluster"] = json!(cluster);
+        }
+        let version = self.config.api_version.as_deref().unwrap_or(VERSIONS[0]);
+        json!({"kind": "ExecCredential", "apiVersion": version, "spec": spec}).to_string()
+    }
+
+    /// It searches `PATH`, so it may block.
+    fn spawn(&self, interactive: bool) -> io::Result<Running> {
+        // Unlike `Command`, this finds `gcloud.cmd` on Windows.
+        let program = which::which(&self.program).unwrap_or(self.program.clone().into());
+        let mut command = Command::new(program);
+        for variable in self.config.env.iter().flatten() {
+            if let Some(name) = variable.get("name") {
+                command.env(name, variable.get("value").map_or("", String::as_str));
+            }
+        }
+        command
+            .args(self.config.args.iter().flatten())
+            .env("KUBERNETES_EXEC_INFO", self.exec_info(interactive))
+            .stdin(if interactive { Stdio::inherit() } else { Stdio::null() })
+            .stdout(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        if let Prompts::Forbidden { .. } = self.prompts {
+            detach(&mut command);
+        }
+        Ok(Running(Some(command.spawn()?)))
+    }
+
     async fn start(&self) -> Result<Running, String> {
         let interactive = self.is_interactive()?;
-        let info = Info {
-            kind: "ExecCredential",
-            api_version: self.config.api_version.as_deref().unwrap_or(VERSIONS[0]),
-            spec: Spec { interactive, cluster: self.config.cluster.as_ref() },
+        let helper = self.clone();
+        let started = spawn_blocking(move || helper.spawn(interactive)).await;
+        let error = match started.map_err(io::Error::other).flatten() {
+            Ok(running) => return Ok(running),
+            Err(error) => error,
         };
-        let info = serde_json::to_string(&info).map_err(|error| error.to_string())?;
-        let (program, config, attendance) =
-            (self.program.clone(), self.config.clone(), self.attendance);
-        let started = spawn_blocking(move || {
-            // Unlike `Command`, this finds `gcloud.cmd` on Windows.
-            let mut command = Command::new(which::which(&program).unwrap_or(program.into()));
-            let variables = config.env.iter().flatten().filter_map(|variable| {
-                Some((variable.get("name")?, variable.get("value").map_or("", String::as_str)))
-            });
-            command
-                .args(config.args.iter().flatten())
-                .envs(variables)
-                .env("KUBERNETES_EXEC_INFO", info)
-                .stdin(if interactive { Stdio::inherit() } else { Stdio::null() })
-                .stdout(Stdio::piped());
-            let mut command = CommandWrap::from(command);
-            if let Attendance::Unattended { .. } = attendance {
-                detach(&mut command);
-            }
-            command.spawn().map(|child| Running(Some(child)))
-        });
-        started.await.map_err(io::Error::other).flatten().map_err(|error| {
-            let hint = self.config.install_hint.as_deref().map(|hint| format!(". {}", quote(hint)));
-            match error.kind() {
-                io::ErrorKind::NotFound => format!("was not found{}", hint.unwrap_or_default()),
-                _ => format!("could not be started: {error}"),
-            }
-        })
+        if error.kind() != io::ErrorKind::NotFound {
+            return Err(format!("could not be started: {error}"));
+        }
+        match &self.config.install_hint {
+            Some(hint) => Err(format!("was not found. {}", quote(hint))),
+            None => Err("was not found".to_owned()),
+        }
     }
 
     async fn output(&self) -> Result<Vec<u8>, String> {
         let mut running = self.start().await?;
-        let stdout = read(running.child().stdout().take(), false);
-        let stderr = read(running.child().stderr().take(), true);
+        let stdout = read_start(running.child().stdout().take(), Rest::Unread);
+        let stderr = read_start(running.child().stderr().take(), Rest::Drained);
         let ending = async move { (stdout.await.unwrap_or_default(), running.wait().await) };
-        let ended = match self.attendance {
-            Attendance::Unattended { limit: Some(limit) } => {
+        let ended = match self.prompts {
+            Prompts::Forbidden { limit: Some(limit) } => {
                 tokio::time::timeout(limit, ending).await.map_err(|_| limit)
             }
             _ => Ok(ending.await),
@@ -191,14 +189,23 @@ fn detach(command: &mut CommandWrap) {
     }
 }
 
-/// The start of what a pipe gives. The rest is dropped if it `drains`, and else left unread.
-fn read(pipe: Option<impl Read + Send + 'static>, drains: bool) -> JoinHandle<Vec<u8>> {
+/// What becomes of output past [`LARGEST_OUTPUT`].
+#[derive(PartialEq)]
+enum Rest {
+    /// The pipe is closed, which stops a helper that prints without end.
+    Unread,
+    Drained,
+}
+
+fn read_start(pipe: Option<impl Read + Send + 'static>, rest: Rest) -> JoinHandle<Vec<u8>> {
     spawn_blocking(move || {
         let mut bytes = Vec::new();
         if let Some(mut pipe) = pipe {
             // What is cut short does not parse, which is reported.
             let _ = pipe.by_ref().take(LARGEST_OUTPUT).read_to_end(&mut bytes);
-            let _ = drains.then(|| io::copy(&mut pipe, &mut io::sink()));
+            if rest == Rest::Drained {
+                let _ = io::copy(&mut pipe, &mut io::sink());
+            }
         }
         bytes
     })
@@ -243,7 +250,7 @@ mod tests {
             args: Some(vec!["-c".into(), script.into()]),
             ..Default::default()
         };
-        Helper::new(config, Attendance::Unattended { limit }).unwrap()
+        Helper::new(config, Prompts::Forbidden { limit }).unwrap()
     }
 
     #[tokio::test]

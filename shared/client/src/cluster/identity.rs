@@ -1,9 +1,8 @@
 //! Who the server takes us for, and what it lets us do. Both are reviews, which store nothing.
 
 use http::Method;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::list::parse;
 use super::{Cluster, Failure};
@@ -28,78 +27,57 @@ impl std::fmt::Display for Permission<'_> {
             (" ", self.name),
             (" in ", self.namespace),
         ];
-        parts
-            .iter()
-            .filter(|(_, part)| !part.is_empty())
-            .try_for_each(|(lead, part)| write!(f, "{lead}{part}"))
+        for (lead, part) in parts {
+            if !part.is_empty() {
+                write!(f, "{lead}{part}")?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Cluster {
-    async fn review<T: DeserializeOwned>(
-        &self,
-        group: &str,
-        kind: &str,
-        spec: serde_json::Value,
-    ) -> Result<T, Failure> {
-        #[derive(Deserialize)]
-        struct Review<T> {
-            status: T,
-        }
-        let path = format!("/apis/{group}/v1/{}s", kind.to_lowercase());
-        let mut body = json!({"apiVersion": format!("{group}/v1"), "kind": kind});
-        if !spec.is_null() {
-            body["spec"] = spec;
-        }
-        let reply = self
-            .http()
-            .retried(Method::POST, &path, "application/json", body.to_string().into(), true)
-            .await?;
-        Ok(parse::<Review<T>>(&reply)?.status)
-    }
-
     /// The server's name for this user. Before Kubernetes 1.28 only OpenShift tells.
     pub async fn whoami(&self) -> String {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Status {
-            user_info: User,
+        if let Some(name) = self.name_by_review().await {
+            return name;
         }
-        #[derive(Deserialize)]
-        struct User {
-            username: String,
+        if let Some(name) = self.name_by_openshift().await {
+            return name;
         }
-        #[derive(Deserialize)]
-        struct Named {
-            metadata: Name,
+        match (&self.0.impersonates, &self.0.user) {
+            (Some(impersonated), _) => impersonated.clone(),
+            (None, Some(user)) => format!("the kubeconfig's user {user}"),
+            (None, None) => "an unknown user".to_owned(),
         }
-        #[derive(Deserialize)]
-        struct Name {
-            name: String,
-        }
-        if let Ok(status) =
-            self.review::<Status>("authentication.k8s.io", "SelfSubjectReview", json!(null)).await
-        {
-            return status.user_info.username;
-        }
-        let reply = self.http().get("/apis/user.openshift.io/v1/users/~").await;
-        if let Ok(user) = reply.and_then(|body| parse::<Named>(&body)) {
-            return user.metadata.name;
-        }
-        (self.0.impersonates.clone())
-            .or(self.0.user.as_ref().map(|user| format!("the kubeconfig's user {user}")))
-            .unwrap_or_else(|| "an unknown user".to_owned())
     }
 
     pub async fn may(&self, permission: Permission<'_>) -> Result<bool, Failure> {
-        #[derive(Deserialize)]
-        struct Status {
-            allowed: bool,
-        }
-        let spec = json!({"resourceAttributes": permission});
-        Ok(self
-            .review::<Status>("authorization.k8s.io", "SelfSubjectAccessReview", spec)
-            .await?
-            .allowed)
+        let review = json!({
+            "apiVersion": "authorization.k8s.io/v1",
+            "kind": "SelfSubjectAccessReview",
+            "spec": {"resourceAttributes": permission},
+        });
+        let path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+        let allowed = self.review(path, review).await?["status"]["allowed"].as_bool();
+        allowed.ok_or_else(|| Failure::Unusable("the access review has no answer".to_owned()))
+    }
+
+    async fn name_by_review(&self) -> Option<String> {
+        let review = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"});
+        let path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
+        let reply = self.review(path, review).await.ok()?;
+        reply["status"]["userInfo"]["username"].as_str().map(str::to_owned)
+    }
+
+    async fn name_by_openshift(&self) -> Option<String> {
+        let body = self.http().get("/apis/user.openshift.io/v1/users/~").await.ok()?;
+        let user: Value = parse(&body).ok()?;
+        user["metadata"]["name"].as_str().map(str::to_owned)
+    }
+
+    async fn review(&self, path: &str, review: Value) -> Result<Value, Failure> {
+        let body = review.to_string().into();
+        parse(&self.http().retried(Method::POST, path, "application/json", body, true).await?)
     }
 }

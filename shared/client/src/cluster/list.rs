@@ -7,6 +7,7 @@ use futures::future::join_all;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+use tokio::task::JoinHandle;
 use triage_text::{redact, url_component};
 
 use super::{Cluster, Failure};
@@ -16,6 +17,7 @@ use crate::evidence::collected::{Collected, Entry};
 use crate::evidence::text::Scanner;
 use crate::{Answer, Clock, Missing, Needs, PodLog, Query, SourceKind, kind};
 
+/// The most objects in one page of a list.
 const PAGE_SIZE: u32 = 2000;
 /// Fresh starts of a list whose continue token expired.
 const RESTARTS: u32 = 3;
@@ -60,23 +62,18 @@ impl Cluster {
     /// Answers the needs of several plugins, in their order. Each URL is asked for once.
     pub(crate) async fn collect(&self, plugins: &[&Needs], keep_json: bool) -> Vec<Collected> {
         let all: Vec<&ObjectNeed> = plugins.iter().flat_map(|needs| &needs.objects).collect();
-        let mut by_url: Vec<Vec<usize>> = Vec::new();
-        for (at, need) in all.iter().enumerate() {
-            match by_url.iter_mut().find(|group| all[group[0]].query.has_same_url(&need.query)) {
-                Some(group) => group.push(at),
-                None => by_url.push(vec![at]),
-            }
-        }
-        let reads = by_url.iter().map(async |group| {
-            let needs: Vec<&ObjectNeed> = group.iter().map(|&at| all[at]).collect();
-            group.iter().zip(self.answer(&needs, keep_json).await)
+        let reads = group_by_url(&all).into_iter().map(async |places| {
+            let needs: Vec<&ObjectNeed> = places.iter().map(|&place| all[place]).collect();
+            places.into_iter().zip(self.answer(&needs, keep_json).await)
         });
-        let answers: BTreeMap<_, _> = join_all(reads).await.into_iter().flatten().collect();
-        let mut answers = answers.into_values();
-        let own = |needs: &&Needs| {
-            self.collected(needs, answers.by_ref().take(needs.objects.len()).collect())
-        };
-        plugins.iter().map(own).collect()
+        let by_place: BTreeMap<_, _> = join_all(reads).await.into_iter().flatten().collect();
+        let mut answers = by_place.into_values();
+        let mut collected = Vec::new();
+        for needs in plugins {
+            let own = answers.by_ref().take(needs.objects.len()).collect();
+            collected.push(self.collected(needs, own));
+        }
+        collected
     }
 
     fn collected(&self, needs: &Needs, objects: Vec<Answer<Entry>>) -> Collected {
@@ -139,14 +136,7 @@ impl Cluster {
         let server = self.server();
         match failure {
             Failure::Status { code: 403, message, .. } => {
-                let user = message.split_once("User \"").and_then(|(_, rest)| rest.split_once('"'));
-                let user = user.map_or("this user".to_owned(), |(name, _)| format!("user {name}"));
-                match message.contains("cannot impersonate") {
-                    true => Missing::Forbidden(message),
-                    false => {
-                        Missing::Forbidden(format!("forbidden: {user} may not {verb} {resource}"))
-                    }
-                }
+                Missing::Forbidden(why_forbidden(message, verb, resource))
             }
             Failure::Status { code: 404, is_about_object: false, .. } => {
                 Missing::NotServed(format!("this cluster does not serve {resource}"))
@@ -180,11 +170,15 @@ impl Cluster {
     }
 
     async fn get(&self, needs: &[&ObjectNeed], keep_json: bool) -> Result<Vec<Listing>, Failure> {
-        let (query, mut listings) = (&needs[0].query, Listing::for_each(needs));
-        match self.http().get(&self.path(query, query.name.as_deref()).await?).await {
+        let query = &needs[0].query;
+        let path = self.path(query, query.name.as_deref()).await?;
+        let mut listings = Listing::for_each(needs);
+        match self.http().get(&path).await {
             Ok(body) => {
                 let json = parse::<&RawValue>(&body)?.get();
-                listings.iter_mut().zip(needs).for_each(|(it, need)| it.add(need, json, keep_json));
+                for (listing, need) in listings.iter_mut().zip(needs) {
+                    listing.add(need, json, keep_json);
+                }
             }
             Err(Failure::Status { code: 404, is_about_object: true, .. }) => {}
             Err(failure) => return Err(failure),
@@ -198,11 +192,13 @@ impl Cluster {
         query: &Query,
         first: &str,
     ) -> Result<String, Failure> {
-        let selector = query
-            .name
-            .as_ref()
-            .map(|name| format!("&fieldSelector=metadata.name%3D{}", url_component(name)));
-        Ok(format!("{}?{first}{}", self.path(query, None).await?, selector.unwrap_or_default()))
+        let url = format!("{}?{first}", self.path(query, None).await?);
+        match &query.name {
+            Some(name) => {
+                Ok(format!("{url}&fieldSelector=metadata.name%3D{}", url_component(name)))
+            }
+            None => Ok(url),
+        }
     }
 
     /// The newest resourceVersion of the collection, which costs one object.
@@ -217,40 +213,47 @@ impl Cluster {
         keep_json: bool,
     ) -> Result<Vec<Listing>, Failure> {
         let url = self.collection_url(&needs[0].query, &format!("limit={PAGE_SIZE}")).await?;
-        let fetch = |token: &str| {
-            let http = self.http().clone();
-            let url = if token.is_empty() {
-                url.clone()
-            } else {
-                format!("{url}&continue={}", url_component(token))
-            };
-            tokio::spawn(async move { http.get(&url).await })
-        };
-        let (mut listings, mut restarts, mut next) = (Listing::for_each(needs), 0, Some(fetch("")));
-        while let Some(fetching) = next.take() {
-            let body = match fetching.await.map_err(|error| Failure::Unusable(error.to_string()))? {
-                Err(failure) if failure.code() == Some(410) && restarts < RESTARTS => {
-                    (listings, restarts, next) =
-                        (Listing::for_each(needs), restarts + 1, Some(fetch("")));
-                    continue;
-                }
-                body => body?,
-            };
-            let page: ListPage = parse(&body)?;
-            // The server prepares the next page while this one is decoded.
-            next = Some(&page.metadata.r#continue)
-                .filter(|token| !token.is_empty())
-                .map(|token| fetch(token));
-            for (listing, need) in listings.iter_mut().zip(needs) {
-                listing.resource_version.clone_from(&page.metadata.resource_version);
-                page.items
-                    .iter()
-                    .flatten()
-                    .for_each(|item| listing.add(need, item.get(), keep_json));
+        let mut restarts = 0;
+        loop {
+            match self.list_pages(&url, needs, keep_json).await {
+                Err(failure) if failure.code() == Some(410) && restarts < RESTARTS => restarts += 1,
+                outcome => return outcome,
             }
         }
-        listings.iter_mut().for_each(|listing| Entry::merge(&mut listing.entries, false));
+    }
+
+    async fn list_pages(
+        &self,
+        url: &str,
+        needs: &[&ObjectNeed],
+        keep_json: bool,
+    ) -> Result<Vec<Listing>, Failure> {
+        let mut listings = Listing::for_each(needs);
+        let mut next = Some(self.start_fetching(url.to_owned()));
+        while let Some(fetching) = next.take() {
+            let body = fetching.await.map_err(|error| Failure::Unusable(error.to_string()))??;
+            let page: ListPage = parse(&body)?;
+            // The server prepares the next page while this one is decoded.
+            if !page.metadata.r#continue.is_empty() {
+                let token = url_component(&page.metadata.r#continue);
+                next = Some(self.start_fetching(format!("{url}&continue={token}")));
+            }
+            for (listing, need) in listings.iter_mut().zip(needs) {
+                listing.resource_version.clone_from(&page.metadata.resource_version);
+                for item in page.items.iter().flatten() {
+                    listing.add(need, item.get(), keep_json);
+                }
+            }
+        }
+        for listing in &mut listings {
+            Entry::merge(&mut listing.entries, false);
+        }
         Ok(listings)
+    }
+
+    fn start_fetching(&self, url: String) -> JoinHandle<Result<Vec<u8>, Failure>> {
+        let http = self.http().clone();
+        tokio::spawn(async move { http.get(&url).await })
     }
 
     pub(crate) async fn scan_log(
@@ -271,6 +274,31 @@ impl Cluster {
         let resource = format!("pods/log of {} in {}", log.pod, log.namespace);
         scan.await.map_err(|failure| self.missing("get", &resource, failure))
     }
+}
+
+/// The places in `needs` of those that have the same URL.
+fn group_by_url(needs: &[&ObjectNeed]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (place, need) in needs.iter().enumerate() {
+        match groups.iter_mut().find(|group| needs[group[0]].query.has_same_url(&need.query)) {
+            Some(group) => group.push(place),
+            None => groups.push(vec![place]),
+        }
+    }
+    groups
+}
+
+/// `message` is that of the server's 403.
+fn why_forbidden(message: String, verb: &str, resource: &str) -> String {
+    if message.contains("cannot impersonate") {
+        return message;
+    }
+    if let Some((_, rest)) = message.split_once("User \"")
+        && let Some((name, _)) = rest.split_once('"')
+    {
+        return format!("forbidden: user {name} may not {verb} {resource}");
+    }
+    format!("forbidden: this user may not {verb} {resource}")
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Failure> {

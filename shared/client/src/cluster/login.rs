@@ -1,4 +1,7 @@
 //! The user's credentials, and getting new ones when they expire or the server refuses them.
+//!
+//! kube's auth layer gets none after a 401, prefers `token` to `tokenFile`, and keeps the file's
+//! line end.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,9 +21,9 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use tower::{BoxError, Layer, ServiceExt};
 
-use super::config::data_or_file;
-use super::helper::{Attendance, Granted, Helper};
+use super::helper::{Granted, Helper, Prompts};
 use super::log::Log;
+use super::text_file::{self, data_or_file};
 use super::{Failure, tls};
 
 /// How often a token file is read, as in client-go.
@@ -28,7 +31,8 @@ const FILE_LIFE: SignedDuration = SignedDuration::from_secs(60);
 /// Even if its expiry has passed, as when the clocks differ. A 401 still renews it at once.
 const SHORTEST_LIFE: SignedDuration = SignedDuration::from_secs(10);
 /// Between renewals that do not help, so that a watch does not ask for a login twice a second.
-const PAUSES: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(30));
+const FIRST_PAUSE: Duration = Duration::from_secs(3);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 /// What is shown to the server.
 #[derive(Default)]
@@ -48,25 +52,60 @@ impl Credential {
         self.was_accepted.store(true, Ordering::Relaxed);
     }
 
-    fn shown(&self) -> impl PartialEq {
-        (&self.authorization, self.certificate.as_ref().map(|own| &own.cert))
+    fn is_same_as(&self, other: &Self) -> bool {
+        let own_chain = self.certificate.as_ref().map(|certificate| &certificate.cert);
+        let other_chain = other.certificate.as_ref().map(|certificate| &certificate.cert);
+        self.authorization == other.authorization && own_chain == other_chain
+    }
+
+    fn with_token(&self, authorization: Option<HeaderValue>, life: SignedDuration) -> Self {
+        Self {
+            authorization,
+            certificate: self.certificate.clone(),
+            expires: Some(Timestamp::now() + life),
+            ..Self::default()
+        }
     }
 }
 
-/// Where new credentials come from.
-enum Origin {
-    Nowhere,
+/// How new credentials are got.
+enum Renewal {
+    Never,
     TokenFile(PathBuf),
     Helper(Box<Helper>),
     /// kube's client of the `oidc` auth provider.
     Oidc(AuthLayer),
 }
 
+impl Renewal {
+    /// In kubectl's order. `given` is what the kubeconfig itself holds.
+    async fn of(user: AuthInfo, given: &Credential, prompts: Prompts) -> Result<Self, String> {
+        if user.auth_provider.is_some() && user.exec.is_some() {
+            return Err("the user has both auth-provider and exec".to_owned());
+        }
+        if let Some(path) = user.token_file {
+            return Ok(Self::TokenFile(path.into()));
+        }
+        if given.authorization.is_some() {
+            return Ok(Self::Never);
+        }
+        if let Some(provider) = user.auth_provider {
+            return Ok(Self::Oidc(oidc_layer(provider).await?));
+        }
+        if let Some(exec) = user.exec
+            && given.certificate.is_none()
+        {
+            return Ok(Self::Helper(Box::new(Helper::new(exec, prompts)?)));
+        }
+        Ok(Self::Never)
+    }
+}
+
 /// One user of one cluster. Requests that need new credentials at the same time share one renewal.
 pub(super) struct Login {
-    origin: Origin,
+    renewal: Renewal,
     state: Mutex<State>,
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
     log: Log,
 }
 
@@ -82,9 +121,9 @@ struct State {
 impl Login {
     pub fn anonymous() -> Self {
         Self {
-            origin: Origin::Nowhere,
+            renewal: Renewal::Never,
             state: Mutex::default(),
-            patience: None,
+            timeout: None,
             log: Log::default(),
         }
     }
@@ -92,28 +131,19 @@ impl Login {
     /// Runs the credential helper, if one is needed.
     pub async fn new(
         user: AuthInfo,
-        attendance: Attendance,
-        patience: Option<Duration>,
+        prompts: Prompts,
+        timeout: Option<Duration>,
         log: Log,
     ) -> Result<Self, String> {
-        let mut given = Credential {
+        let given = Credential {
             authorization: authorization(&user)?,
             certificate: certificate(&user)?,
             ..Credential::default()
         };
-        let origin = match (user.token_file, user.auth_provider, user.exec) {
-            (_, Some(_), Some(_)) => return Err("the user has both auth-provider and exec".into()),
-            (Some(path), ..) => Origin::TokenFile(path.into()),
-            _ if given.authorization.is_some() => Origin::Nowhere,
-            (_, Some(provider), _) => oidc(provider).await?,
-            (.., Some(exec)) if given.certificate.is_none() => {
-                Origin::Helper(Box::new(Helper::new(exec, attendance)?))
-            }
-            _ => Origin::Nowhere,
-        };
-        let mut login = Self { origin, state: Mutex::default(), patience, log };
-        given = login.fetch(&given).await?.unwrap_or(given);
-        login.state.get_mut().current = Arc::new(given);
+        let renewal = Renewal::of(user, &given, prompts).await?;
+        let mut login = Self { renewal, state: Mutex::default(), timeout, log };
+        let first = login.fetch(&given).await?.unwrap_or(given);
+        login.state.get_mut().current = Arc::new(first);
         Ok(login)
     }
 
@@ -131,53 +161,58 @@ impl Login {
         refused: &Credential,
     ) -> Result<Option<Arc<Credential>>, Failure> {
         let mut state = self.state.lock().await;
-        if state.current.shown() == refused.shown() {
+        if state.current.is_same_as(refused) {
             self.renew(&mut state).await?;
         }
-        Ok(Some(state.current.clone()).filter(|new| new.shown() != refused.shown()))
+        if state.current.is_same_as(refused) {
+            return Ok(None);
+        }
+        Ok(Some(state.current.clone()))
     }
 
     async fn renew(&self, state: &mut State) -> Result<(), Failure> {
         if state.current.was_accepted.swap(false, Ordering::Relaxed) {
             state.pause = Duration::ZERO;
         }
-        if state.renewed.is_none_or(|at| at.elapsed() >= state.pause) {
-            let fetched = self.fetch(&state.current).await;
-            state.renewed = Some(Instant::now());
-            state.pause = (state.pause * 2).clamp(PAUSES.0, PAUSES.1);
-            state.failure = fetched.as_ref().err().cloned().map(Failure::Unusable);
-            if let Ok(Some(new)) = fetched {
-                state.current = Arc::new(new);
-            }
+        let is_pausing = state.renewed.is_some_and(|at| at.elapsed() < state.pause);
+        if is_pausing {
+            return state.failure.clone().map_or(Ok(()), Err);
         }
-        state.failure.clone().map_or(Ok(()), Err)
+        let fetched = self.fetch(&state.current).await.map_err(Failure::Unusable);
+        state.renewed = Some(Instant::now());
+        state.pause = (state.pause * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
+        state.failure = fetched.as_ref().err().cloned();
+        if let Some(new) = fetched? {
+            state.current = Arc::new(new);
+        }
+        Ok(())
     }
 
     async fn fetch(&self, old: &Credential) -> Result<Option<Credential>, String> {
-        let with = |authorization, life| Credential {
-            authorization,
-            certificate: old.certificate.clone(),
-            expires: Some(Timestamp::now() + life),
-            ..Credential::default()
+        let new = match &self.renewal {
+            Renewal::Never => return Ok(None),
+            Renewal::TokenFile(path) => {
+                let token = match read_token(path) {
+                    Ok(token) => token,
+                    // As in client-go, the token that we have serves while the file cannot be read.
+                    Err(cause) => old.authorization.clone().ok_or(cause)?,
+                };
+                old.with_token(Some(token), FILE_LIFE)
+            }
+            Renewal::Oidc(layer) => {
+                old.with_token(id_token(layer, self.timeout).await?, SHORTEST_LIFE)
+            }
+            Renewal::Helper(helper) => self.run_helper(helper).await?,
         };
-        Ok(Some(match &self.origin {
-            Origin::Nowhere => return Ok(None),
-            Origin::TokenFile(path) => {
-                // As in client-go, the token that we have serves while the file cannot be read.
-                let token =
-                    read_token(path).or_else(|cause| old.authorization.clone().ok_or(cause));
-                with(Some(token?), FILE_LIFE)
-            }
-            Origin::Oidc(layer) => with(id_token(layer, self.patience).await?, SHORTEST_LIFE),
-            Origin::Helper(helper) => {
-                let started = Instant::now();
-                let granted = helper.run().await;
-                let outcome = if granted.is_ok() { "done" } else { "failed" };
-                self.log.say(&format!("credential helper {}", helper.program), outcome, started);
-                from_helper(granted?)
-                    .map_err(|cause| format!("the credential helper {}: {cause}", helper.program))?
-            }
-        }))
+        Ok(Some(new))
+    }
+
+    async fn run_helper(&self, helper: &Helper) -> Result<Credential, String> {
+        let what = format!("credential helper {}", helper.program);
+        let started = Instant::now();
+        let granted = helper.run().await;
+        self.log.say(&what, if granted.is_ok() { "done" } else { "failed" }, started);
+        from_helper(granted?).map_err(|cause| format!("the {what}: {cause}"))
     }
 }
 
@@ -213,21 +248,22 @@ fn authorization(user: &AuthInfo) -> Result<Option<HeaderValue>, String> {
 }
 
 fn certificate(user: &AuthInfo) -> Result<Option<Arc<CertifiedKey>>, String> {
-    let chain = user.client_certificate_data.as_deref();
-    let Some(chain) = data_or_file("client-certificate", chain, &user.client_certificate)? else {
-        return Ok(None);
-    };
-    let key = user.client_key_data.as_ref().map(ExposeSecret::expose_secret);
-    let key = data_or_file("client-key", key, &user.client_key)?;
-    tls::client_certificate(&chain, &key.ok_or("the client certificate has no client-key")?)
-        .map(Some)
+    let data = user.client_certificate_data.as_deref();
+    let chain = data_or_file("client-certificate", data, user.client_certificate.as_deref())?;
+    let Some(chain) = chain else { return Ok(None) };
+    let data = user.client_key_data.as_ref().map(ExposeSecret::expose_secret);
+    let key = data_or_file("client-key", data, user.client_key.as_deref())?;
+    let key = key.ok_or("the client certificate has no client-key")?;
+    tls::client_certificate(&chain, &key).map(Some)
 }
 
 fn read_token(path: &Path) -> Result<HeaderValue, String> {
-    let text = crate::read_text(path).map_err(|error| format!("tokenFile {error}"))?;
-    let token = Some(text.trim()).filter(|token| !token.is_empty());
-    (token.ok_or_else(|| "it is empty".to_owned()).and_then(bearer))
-        .map_err(|cause| format!("tokenFile {}: {cause}", path.display()))
+    let text = text_file::read(path).map_err(|error| format!("tokenFile {error}"))?;
+    let header = match text.trim() {
+        "" => Err("it is empty".to_owned()),
+        token => bearer(token),
+    };
+    header.map_err(|cause| format!("tokenFile {}: {cause}", path.display()))
 }
 
 fn bearer(token: &str) -> Result<HeaderValue, String> {
@@ -242,7 +278,7 @@ fn sensitive(value: String) -> Result<HeaderValue, String> {
     Ok(value)
 }
 
-async fn oidc(provider: AuthProviderConfig) -> Result<Origin, String> {
+async fn oidc_layer(provider: AuthProviderConfig) -> Result<AuthLayer, String> {
     if provider.name != "oidc" {
         let name = provider.name;
         return Err(format!(
@@ -252,14 +288,16 @@ async fn oidc(provider: AuthProviderConfig) -> Result<Origin, String> {
     let mut config = kube::Config::new(http::Uri::default());
     config.auth_info.auth_provider = Some(provider);
     // It reads the system's roots.
-    let layer = tokio::task::spawn_blocking(move || config.auth_layer().ok().flatten()).await;
-    Ok(Origin::Oidc(layer.ok().flatten().ok_or("the oidc auth-provider has no id-token")?))
+    match tokio::task::spawn_blocking(move || config.auth_layer().ok()?).await {
+        Ok(Some(layer)) => Ok(layer),
+        _ => Err("the oidc auth-provider has no id-token".to_owned()),
+    }
 }
 
 /// kube keeps its OIDC client private, but for the header that this layer adds.
 async fn id_token(
     layer: &AuthLayer,
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
 ) -> Result<Option<HeaderValue>, String> {
     let header = tower::service_fn(|mut request: http::Request<Body>| {
         let header = request.headers_mut().remove(AUTHORIZATION);
@@ -267,9 +305,9 @@ async fn id_token(
     });
     let asking =
         layer.layer(header).map_err(drop).boxed().oneshot(http::Request::new(Body::empty()));
-    let asked = tokio::time::timeout(patience.unwrap_or(Duration::MAX), asking).await;
-    // kube's words could quote a token.
-    asked.ok().and_then(Result::ok).map(http::Response::into_body).ok_or_else(|| {
-        "the oidc id-token has expired, and could not be refreshed: log in again".to_owned()
-    })
+    match tokio::time::timeout(timeout.unwrap_or(Duration::MAX), asking).await {
+        Ok(Ok(response)) => Ok(response.into_body()),
+        // kube's words could quote a token.
+        _ => Err("the oidc id-token has expired, and could not be refreshed: log in again".into()),
+    }
 }

@@ -6,14 +6,16 @@ mod failure;
 mod flags;
 mod helper;
 mod identity;
+mod kubeconfig;
 mod list;
 mod log;
 mod login;
-mod patience;
 mod pool;
 mod proxy;
 mod request;
 mod server;
+mod text_file;
+mod timeouts;
 mod tls;
 mod transport;
 mod watch;
@@ -21,25 +23,25 @@ mod watch;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use config::kubeconfig_names;
 pub use failure::Failure;
 pub use flags::ConnectionFlags;
 pub use identity::Permission;
 use jiff::Timestamp;
 /// The client library, for exec and port-forward.
 pub use kube;
+pub use kubeconfig::kubeconfig_names;
 pub use request::Http;
 pub use watch::{WatchEvent, Watcher};
 
-use self::helper::Attendance;
+use self::helper::Prompts;
 use self::log::Log;
 use self::login::Login;
-pub use self::patience::Deadline;
-use self::patience::{Timeouts, Timer};
-use self::pool::Sharing;
-use self::server::{Server, trusting};
+use self::pool::Protocol;
+use self::server::Server;
+pub use self::timeouts::Deadline;
+use self::timeouts::{Timeouts, Timer};
 use self::tls::{Authorities, Trust};
-use self::transport::{Role, Transport};
+use self::transport::{ServerKind, Transport};
 use crate::Error;
 
 /// A connection to an API server. Clones share it.
@@ -63,17 +65,20 @@ impl Cluster {
             resolved.map_err(|error| error.to_string()).flatten().map_err(Error::Failed)?;
         let failed =
             |cause| Error::Failed(format!("cannot connect to {}: {cause}", server.label()));
-        let (patience, log) = (flags.patience(), Log { is_on: flags.is_verbose() });
-        let attendance = match flags.never_prompts {
-            true => Attendance::Unattended { limit: patience },
-            false => Attendance::Attended,
+        let timeout = flags.request_timeout_or_default();
+        let log = Log { is_on: flags.is_verbose() };
+        let prompts = if flags.never_prompts {
+            Prompts::Forbidden { limit: timeout }
+        } else {
+            Prompts::Allowed
         };
         let headers = transport::headers(plugin, &user).map_err(failed)?;
         let impersonates = user.impersonate.clone();
-        let login = Login::new(user, attendance, patience, log).await.map_err(failed)?;
-        let transport = Transport::new(server, Role::ApiServer, Arc::new(login), headers).await;
+        let login = Login::new(user, prompts, timeout, log).await.map_err(failed)?;
+        let transport =
+            Transport::new(server, ServerKind::ApiServer, Arc::new(login), headers).await;
         let total = flags.request_timeout.filter(|limit| !limit.is_zero());
-        let timeouts = Timeouts { silence: patience, total, deadline: flags.deadline };
+        let timeouts = Timeouts { silence: timeout, total, deadline: flags.deadline };
         let http = Http::new(transport, timeouts, log);
         Ok(Self(Arc::new(Connection {
             http,
@@ -90,11 +95,11 @@ impl Cluster {
 
     /// The server's clock at its latest reply.
     pub fn time(&self) -> Option<Timestamp> {
-        self.0.http.heard().date
+        self.0.http.history().date
     }
 
     pub(crate) fn has_answered(&self) -> bool {
-        self.0.http.heard().anything
+        self.0.http.history().has_reply
     }
 
     /// Requests by path, such as through the API server's proxy.
@@ -108,9 +113,12 @@ impl Cluster {
         usual: Duration,
         step: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
-        let own = self.0.http.timeouts;
-        let silence = own.silence.map(|_| own.total.unwrap_or(usual));
-        Timer::start(Timeouts { silence, ..own }).run(step).await
+        let mut timeouts = self.0.http.timeouts;
+        // `--request-timeout 0` sets no limit here either.
+        if timeouts.silence.is_some() {
+            timeouts.silence = Some(timeouts.total.unwrap_or(usual));
+        }
+        Timer::start(timeouts).run(step).await
     }
 
     /// For exec and port-forward. It has no retries, and no time limit but [`Self::in_time`]. Pass its errors through
@@ -122,8 +130,9 @@ impl Cluster {
             async move {
                 let (head, body) = request.into_parts();
                 let request = http::Request::from_parts(head, body.collect_bytes().await?);
-                let sent = transport.send(request, Sharing::Alone, Timeouts::default(), log);
-                Ok::<_, Failure>(sent.await?.0)
+                let sent = transport.send(request, Protocol::Http1, Timeouts::default(), log);
+                let (response, _timer) = sent.await?;
+                Ok::<_, Failure>(response)
             }
         };
         kube::Client::new(tower::service_fn(send), "default")
@@ -137,7 +146,7 @@ impl Cluster {
         url: &str,
         ca_pem: Option<&str>,
     ) -> Result<Option<Http>, Error> {
-        self.other_server(url, trusting(ca_pem).map_err(Error::Failed)?).await
+        self.other_server(url, Trust::in_pem_or_system(ca_pem).map_err(Error::Failed)?).await
     }
 
     /// The same for one of the cluster's routes. It trusts the system's roots as well as
@@ -167,7 +176,8 @@ impl Cluster {
         }
         let headers =
             transport::headers(&self.0.plugin, &Default::default()).map_err(Error::Failed)?;
-        let transport = Transport::new(server, Role::Other, transport.login.clone(), headers).await;
+        let transport =
+            Transport::new(server, ServerKind::Other, transport.login.clone(), headers).await;
         Ok(Some(Http::new(transport, *timeouts, *log)))
     }
 }

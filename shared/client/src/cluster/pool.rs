@@ -1,24 +1,28 @@
-//! The connections to one server.
+//! The connections to one server, under kube's layers.
+//!
+//! kube's `ClientBuilder` lacks HTTP/2, and takes no connector with other TLS or proxy rules.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::{Request, Response, Uri};
+use http::{Request, Response};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
-use hyper_rustls::{FixedServerNameResolver, HttpsConnectorBuilder, MaybeHttpsStream};
+use hyper_rustls::{
+    FixedServerNameResolver, HttpsConnector, HttpsConnectorBuilder, MaybeHttpsStream,
+};
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::{HttpConnector, capture_connection};
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper_util::rt::{TokioExecutor, TokioTimer};
 use kube::client::middleware::{BaseUriLayer, ExtraHeadersLayer};
 use rustls::sign::CertifiedKey;
-use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 use tower::util::BoxCloneSyncService;
 use tower::{BoxError, ServiceBuilder, ServiceExt};
 use tower_http::decompression::DecompressionLayer;
 
+use super::proxy::Dialer;
 use super::server::Server;
 use super::{Failure, tls};
 
@@ -31,25 +35,23 @@ const CONNECTION_WINDOW: u32 = 1 << 30;
 const FIRST_CONNECTION: Duration = Duration::from_secs(2);
 
 pub(super) type Body = UnsyncBoxBody<Bytes, Failure>;
-pub(super) type Dialer = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
 type Service = BoxCloneSyncService<Request<Full<Bytes>>, Response<Body>, Failure>;
 
-/// Whether a request may use a connection together with others.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sharing {
-    /// Over HTTP/2, if the server has it. Forty lists then cost one TLS handshake.
-    Shared,
-    /// Over HTTP/1.1, so that nothing else breaks or stalls with it.
-    Alone,
+pub(super) enum Protocol {
+    /// Requests share a connection, so forty lists cost one TLS handshake.
+    Http2IfOffered,
+    /// A request has a connection to itself, so that nothing else breaks or stalls with it.
+    Http1,
 }
 
 pub(super) struct Pool {
-    shared: Service,
-    alone: Service,
+    http2: Service,
+    http1: Service,
     /// Locked while the first shared connection is made, and true after that.
     has_dialed: Mutex<bool>,
     /// The client certificate that the connections are made with.
-    pub certificate: Option<Arc<CertifiedKey>>,
+    certificate: Option<Arc<CertifiedKey>>,
 }
 
 impl Pool {
@@ -58,30 +60,35 @@ impl Pool {
         headers: &ExtraHeadersLayer,
         certificate: Option<&Arc<CertifiedKey>>,
     ) -> Self {
-        let service = |sharing| service(server, headers, certificate, sharing);
+        let service = |protocol| service(server, headers, certificate, protocol);
         Self {
-            shared: service(Sharing::Shared),
-            alone: service(Sharing::Alone),
+            http2: service(Protocol::Http2IfOffered),
+            http1: service(Protocol::Http1),
             has_dialed: Mutex::new(false),
             certificate: certificate.cloned(),
         }
     }
 
+    pub fn is_made_with(&self, certificate: Option<&Arc<CertifiedKey>>) -> bool {
+        self.certificate.as_ref().map(|own| &own.cert) == certificate.map(|other| &other.cert)
+    }
+
     pub async fn send(
         &self,
         request: Request<Bytes>,
-        sharing: Sharing,
+        protocol: Protocol,
     ) -> Result<Response<Body>, Failure> {
         let mut request = request.map(Full::new);
-        if sharing == Sharing::Alone {
-            return self.alone.clone().oneshot(request).await;
+        if protocol == Protocol::Http1 {
+            return self.http1.clone().oneshot(request).await;
         }
         let mut connection = capture_connection(&mut request);
-        let mut reply = std::pin::pin!(self.shared.clone().oneshot(request));
+        let mut reply = std::pin::pin!(self.http2.clone().oneshot(request));
         // Only a handshake tells that a connection can be shared. Until then each request would
         // make its own.
         let mut has_dialed = self.has_dialed.lock().await;
-        if !std::mem::replace(&mut *has_dialed, true) {
+        if !*has_dialed {
+            *has_dialed = true;
             let connected = async { drop(connection.wait_for_connection_metadata().await) };
             tokio::select! {
                 reply = &mut reply => return reply,
@@ -97,35 +104,13 @@ fn service(
     server: &Server,
     headers: &ExtraHeadersLayer,
     certificate: Option<&Arc<CertifiedKey>>,
-    sharing: Sharing,
+    protocol: Protocol,
 ) -> Service {
-    let mut tcp = HttpConnector::new();
-    tcp.enforce_http(false);
-    tcp.set_nodelay(true);
-    tcp.set_keepalive(Some(KEEPALIVE));
-    let with_tls = || {
-        let config = tls::client_config(&server.trust, certificate);
-        let builder = HttpsConnectorBuilder::new().with_tls_config(config).https_or_http();
-        match server.name.clone() {
-            Some(name) => builder.with_server_name_resolver(FixedServerNameResolver::new(name)),
-            None => builder,
-        }
-        .enable_http1()
-    };
-    let dialer = match &server.proxy {
-        // Go, too, checks an https proxy by the server's settings.
-        Some(proxy) => proxy.dialer(tcp.clone(), with_tls().wrap_connector(tcp)),
-        None => Dialer::new(tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from)),
-    };
-    let connector = match sharing {
-        Sharing::Shared => with_tls().enable_http2().wrap_connector(dialer),
-        Sharing::Alone => with_tls().wrap_connector(dialer),
-    };
     let client = Client::builder(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
         .http2_initial_stream_window_size(STREAM_WINDOW)
         .http2_initial_connection_window_size(CONNECTION_WINDOW)
-        .build::<_, Full<Bytes>>(connector);
+        .build::<_, Full<Bytes>>(connector(server, certificate, protocol));
     let gzip = DecompressionLayer::new().no_br().no_deflate().no_zstd().gzip(server.compresses);
     let stack = ServiceBuilder::new()
         .layer(BaseUriLayer::new(server.url.clone()))
@@ -138,4 +123,32 @@ fn service(
                 .map(|body| body.map_err(|error: BoxError| Failure::broken(&*error)).boxed_unsync())
         });
     Service::new(stack)
+}
+
+fn connector(
+    server: &Server,
+    certificate: Option<&Arc<CertifiedKey>>,
+    protocol: Protocol,
+) -> HttpsConnector<Dialer> {
+    let mut tcp = HttpConnector::new();
+    tcp.enforce_http(false);
+    tcp.set_nodelay(true);
+    tcp.set_keepalive(Some(KEEPALIVE));
+    let with_tls = || {
+        let config = tls::client_config(&server.trust, certificate);
+        let mut builder = HttpsConnectorBuilder::new().with_tls_config(config).https_or_http();
+        if let Some(name) = server.name.clone() {
+            builder = builder.with_server_name_resolver(FixedServerNameResolver::new(name));
+        }
+        builder.enable_http1()
+    };
+    let dialer = match &server.proxy {
+        // Go, too, checks an https proxy by the server's settings.
+        Some(proxy) => proxy.dialer(tcp.clone(), with_tls().wrap_connector(tcp)),
+        None => Dialer::new(tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from)),
+    };
+    match protocol {
+        Protocol::Http2IfOffered => with_tls().enable_http2().wrap_connector(dialer),
+        Protocol::Http1 => with_tls().wrap_connector(dialer),
+    }
 }

@@ -1,5 +1,6 @@
-//! Proxies, chosen by Go's rules for `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, so that we go where
-//! kubectl goes.
+//! Proxies, chosen by Go's rules, so that we go where kubectl goes.
+//!
+//! kube lacks `HTTP_PROXY` and a SOCKS password, and reads `NO_PROXY` by other rules.
 
 use std::net::IpAddr;
 
@@ -9,12 +10,17 @@ use http::{HeaderValue, Uri};
 use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
+use hyper_util::rt::TokioIo;
 use ipnet::IpNet;
 use percent_encoding::percent_decode_str;
+use tokio::net::TcpStream;
+use tower::util::BoxCloneSyncService;
 use tower::{BoxError, ServiceExt};
 
 use super::Failure;
-use super::pool::Dialer;
+
+/// Opens a connection, directly or through a proxy.
+pub(super) type Dialer = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
 
 pub(super) struct Proxy {
     /// Without the user and password.
@@ -24,7 +30,16 @@ pub(super) struct Proxy {
 }
 
 impl Proxy {
-    pub fn new(url: Uri) -> Result<Self, String> {
+    pub fn at(url: &str) -> Result<Self, String> {
+        Self::new(parse(url)?)
+    }
+
+    /// By `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
+    pub fn from_environment(server: &Uri) -> Result<Option<Self>, String> {
+        choose(server, |name| std::env::var(name).ok())?.map(Self::new).transpose()
+    }
+
+    fn new(url: Uri) -> Result<Self, String> {
         let scheme = url.scheme_str().unwrap_or_default();
         let usual_port = match scheme {
             "http" => 80,
@@ -33,15 +48,13 @@ impl Proxy {
             "socks5" | "socks5h" => 1080,
             _ => return Err("the proxy's scheme is not http, https or socks5".to_owned()),
         };
-        let decode = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
-        let login =
-            url.authority().and_then(|it| it.as_str().rsplit_once('@')).map(|(login, _)| {
-                let (user, password) = login.split_once(':').unwrap_or((login, ""));
-                (decode(user), decode(password))
-            });
-        let (host, port) = (url.host().unwrap_or_default(), url.port_u16().unwrap_or(usual_port));
-        let is_socks = scheme.starts_with("socks");
-        Ok(Self { url: parse(&format!("{scheme}://{host}:{port}"))?, is_socks, login })
+        let host = url.host().unwrap_or_default();
+        let port = url.port_u16().unwrap_or(usual_port);
+        Ok(Self {
+            url: parse(&format!("{scheme}://{host}:{port}"))?,
+            is_socks: scheme.starts_with("socks"),
+            login: user_and_password(&url),
+        })
     }
 
     pub fn dialer(&self, plain: HttpConnector, either: HttpsConnector<HttpConnector>) -> Dialer {
@@ -63,68 +76,76 @@ impl Proxy {
         let address = self.url.authority().map(ToString::to_string).unwrap_or_default();
         // Without its name, "Connection refused" would blame the server.
         Dialer::new(dialer.map_err(move |error: BoxError| {
-            BoxError::from(Failure::Broken(format!(
-                "proxy {address}: {}",
-                Failure::broken(&*error)
-            )))
+            let cause = Failure::broken(&*error);
+            BoxError::from(Failure::Broken(format!("proxy {address}: {cause}")))
         }))
     }
 }
 
-/// The error does not repeat the URL, which may hold a password.
-pub(super) fn parse(url: &str) -> Result<Uri, String> {
-    let with_scheme = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
-    // An `@` past the host means that part of a password was taken for the host.
-    let is_whole = |uri: &Uri| {
-        uri.authority()
-            .is_some_and(|it| it.as_str().matches('@').count() == url.matches('@').count())
-    };
-    with_scheme.parse().ok().filter(is_whole).ok_or_else(|| {
-        "the proxy's address is not a URL. In a password, write / as %2F and \\ as %5C".to_owned()
-    })
+fn user_and_password(url: &Uri) -> Option<(String, String)> {
+    let (login, _host) = url.authority()?.as_str().rsplit_once('@')?;
+    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+    let decode = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
+    Some((decode(user), decode(password)))
 }
 
-pub(super) fn from_environment(
-    server: &Uri,
-    variable: impl Fn(&str) -> Option<String>,
-) -> Result<Option<Uri>, String> {
+/// The error does not repeat the URL, which may hold a password.
+fn parse(url: &str) -> Result<Uri, String> {
+    const INVALID: &str =
+        "the proxy's address is not a URL. In a password, write / as %2F and \\ as %5C";
+    let with_scheme = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+    let parsed: Uri = with_scheme.parse().map_err(|_| INVALID)?;
+    let authority = parsed.authority().ok_or(INVALID)?;
+    // An `@` past the host means that part of a password was taken for the host.
+    if authority.as_str().matches('@').count() != url.matches('@').count() {
+        return Err(INVALID.to_owned());
+    }
+    Ok(parsed)
+}
+
+fn choose(server: &Uri, variable: impl Fn(&str) -> Option<String>) -> Result<Option<Uri>, String> {
     let setting = |name: &str| {
-        [name.to_owned(), name.to_lowercase()]
-            .iter()
-            .filter_map(|name| variable(name))
-            .find(|value| !value.is_empty())
+        let spellings = [variable(name), variable(&name.to_lowercase())];
+        spellings.into_iter().flatten().find(|value| !value.is_empty())
     };
-    let is_plain = server.scheme_str() == Some("http");
+    let (name, usual_port) = match server.scheme_str() {
+        Some("http") => ("HTTP_PROXY", 80),
+        _ => ("HTTPS_PROXY", 443),
+    };
     let host = server.host().unwrap_or_default().trim_matches(['[', ']']).to_lowercase();
-    let port = server.port_u16().unwrap_or(if is_plain { 80 } else { 443 });
+    let port = server.port_u16().unwrap_or(usual_port);
     let is_loopback = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
     let exceptions = setting("NO_PROXY").unwrap_or_default().to_lowercase();
     if is_loopback || exceptions.split(',').any(|entry| covers(entry.trim(), &host, port)) {
         return Ok(None);
     }
-    setting(if is_plain { "HTTP_PROXY" } else { "HTTPS_PROXY" }).as_deref().map(parse).transpose()
+    setting(name).as_deref().map(parse).transpose()
 }
 
+/// Whether one entry of `NO_PROXY` is for this server.
 fn covers(entry: &str, host: &str, port: u16) -> bool {
-    let ip = host.parse::<IpAddr>().ok();
     if entry == "*" {
         return true;
     }
     if let Ok(network) = entry.parse::<IpNet>() {
-        return ip.is_some_and(|ip| network.contains(&ip));
+        return host.parse().is_ok_and(|ip: IpAddr| network.contains(&ip));
     }
-    let name = match entry.rsplit_once(':') {
-        Some((name, only)) if entry.parse::<IpAddr>().is_err() => match only.parse() == Ok(port) {
-            true => name.trim_matches(['[', ']']),
-            false => return false,
-        },
-        _ => entry,
-    };
-    if let Ok(listed) = name.parse::<IpAddr>() {
-        return ip == Some(listed);
+    // The colons of an IPv6 address start no port.
+    let is_address = entry.parse::<IpAddr>().is_ok();
+    if !is_address && let Some((name, listed_port)) = entry.rsplit_once(':') {
+        return listed_port.parse() == Ok(port) && covers_host(name.trim_matches(['[', ']']), host);
+    }
+    covers_host(entry, host)
+}
+
+fn covers_host(name: &str, host: &str) -> bool {
+    if let Ok(ip) = host.parse::<IpAddr>() {
+        return name.parse() == Ok(ip);
+    }
+    if name.is_empty() {
+        return false;
     }
     match name.strip_prefix("*.").or(name.strip_prefix('.')) {
-        _ if name.is_empty() || ip.is_some() => false,
         Some(domain) => host.ends_with(&format!(".{domain}")),
         None => host == name || host.ends_with(&format!(".{name}")),
     }
@@ -157,7 +178,7 @@ mod tests {
                 "no_proxy" => Some(no_proxy.to_owned()),
                 _ => None,
             };
-            let chosen = from_environment(&server.parse().unwrap(), variable).unwrap();
+            let chosen = choose(&server.parse().unwrap(), variable).unwrap();
             assert_eq!(chosen.as_ref().and_then(Uri::host), expected, "{server} with {no_proxy}");
         }
     }

@@ -1,23 +1,27 @@
 //! One request, and its retries.
+//!
+//! kube's retry layer knows only statuses: it does not repeat a read that breaks or stalls.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::{Method, header};
+use http::{HeaderMap, HeaderName, Method, Request, header};
 use http_body_util::BodyExt;
 use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 use kube::config::AuthInfo;
 use tokio::time::Instant;
 
 use super::Failure;
 use super::log::Log;
 use super::login::Login;
-use super::patience::{Pace, Timeouts, Timer};
-use super::pool::{Body, Sharing};
-use super::server::{Server, trusting};
-use super::transport::{self, Role, Transport};
+use super::pool::{Body, Protocol};
+use super::server::Server;
+use super::timeouts::{Responsiveness, Timeouts, Timer};
+use super::tls::Trust;
+use super::transport::{self, ServerKind, Transport};
 use crate::Error;
 use crate::limits::{self, Limit};
 
@@ -47,26 +51,60 @@ impl Failure {
 
 /// What the server's replies have told.
 #[derive(Default)]
-pub(super) struct Heard {
+pub(super) struct History {
     /// The `Date` of the latest.
     pub date: Option<Timestamp>,
-    pub anything: bool,
+    pub has_reply: bool,
     warnings: BTreeSet<String>,
-    pace: Pace,
+    responsiveness: Responsiveness,
     /// A read broke or stalled, which may be the fault of the shared connection.
     has_lost_a_read: bool,
 }
 
-impl Heard {
+impl History {
     /// Each of the server's warnings is shown once, as kubectl shows it.
-    fn note<'a>(&mut self, date: Option<Timestamp>, warnings: impl Iterator<Item = &'a str>) {
-        (self.date, self.anything) = (date.or(self.date), true);
-        for warning in warnings.filter_map(|warning| warning.strip_prefix("299 - ")) {
-            if self.warnings.insert(warning.to_owned()) {
+    fn note_headers(&mut self, headers: &HeaderMap) {
+        self.has_reply = true;
+        if let Some(date) = header_text(headers, header::DATE)
+            && let Ok(date) = DateTimeParser::new().parse_timestamp(date)
+        {
+            self.date = Some(date);
+        }
+        for value in headers.get_all(header::WARNING) {
+            if let Some(warning) = value.to_str().unwrap_or_default().strip_prefix("299 - ")
+                && self.warnings.insert(warning.to_owned())
+            {
                 crate::Progress::say(&format!("Warning: {}", warning.trim_matches('"')));
             }
         }
     }
+}
+
+fn header_text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let seconds = header_text(headers, header::RETRY_AFTER)?.parse().ok()?;
+    Some(Duration::from_secs(seconds))
+}
+
+pub(super) fn get_request(path: &str) -> Result<Request<Bytes>, Failure> {
+    request(Method::GET, path, "", Vec::new())
+}
+
+fn request(
+    method: Method,
+    path: &str,
+    content_type: &str,
+    body: Vec<u8>,
+) -> Result<Request<Bytes>, Failure> {
+    let mut request =
+        Request::builder().method(method).uri(path).header(header::ACCEPT, "application/json, */*");
+    if !content_type.is_empty() {
+        request = request.header(header::CONTENT_TYPE, content_type);
+    }
+    request.body(Bytes::from(body)).map_err(|error| Failure::Unusable(error.to_string()))
 }
 
 /// An HTTP client for one server.
@@ -76,7 +114,7 @@ pub struct Http {
     pub(super) server: String,
     pub(super) timeouts: Timeouts,
     pub(super) log: Log,
-    heard: Arc<Mutex<Heard>>,
+    history: Arc<Mutex<History>>,
 }
 
 /// A reply's body, read under the request's time limits.
@@ -90,19 +128,17 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
-    pub async fn chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, Failure> {
+    pub async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
         loop {
             let frame = self.timer.run(async { self.body.frame().await.transpose() }).await;
-            let frame = frame.inspect_err(|failure| {
-                self.log.say(
-                    &self.what,
-                    &format!("the reply broke off: {failure}"),
-                    self.timer.started,
-                );
-            });
-            match frame?.map(|frame| frame.into_data()) {
-                Some(Err(_trailers)) => {}
-                data => return Ok(data.and_then(Result::ok)),
+            if let Err(failure) = &frame {
+                let outcome = format!("the reply broke off: {failure}");
+                self.log.say(&self.what, &outcome, self.timer.started);
+            }
+            let Some(frame) = frame? else { return Ok(None) };
+            // Any other frame holds trailers.
+            if let Ok(data) = frame.into_data() {
+                return Ok(Some(data));
             }
         }
     }
@@ -110,7 +146,7 @@ impl Reply {
     async fn whole(mut self) -> Result<Vec<u8>, Failure> {
         let mut bytes = Vec::new();
         while let Some(chunk) = self.chunk().await? {
-            bytes.extend_from_slice(chunk.as_ref());
+            bytes.extend_from_slice(&chunk);
             if bytes.len() as u64 > limits::OBJECT_FILE_BYTES {
                 return Err(Failure::Unusable(format!("the reply is {}", Limit::ObjectFile)));
             }
@@ -121,35 +157,34 @@ impl Reply {
 
 impl Http {
     /// A client that sends no credentials to `origin` (`https://host:port`), and trusts `ca_pem`
-    /// or else the system's roots. `patience` is [`triage_plugin::Source::request_timeout`].
+    /// or else the system's roots. A request fails after `timeout` with no byte.
     pub async fn anonymous(
         origin: &str,
         ca_pem: Option<&str>,
-        patience: Option<Duration>,
+        timeout: Option<Duration>,
     ) -> Result<Self, Error> {
-        let server = trusting(ca_pem).and_then(|trust| Server::at(origin, trust));
-        let headers = transport::headers("cluster-triage", &AuthInfo::default());
-        let (server, headers) = (server.map_err(Error::Failed)?, headers.map_err(Error::Failed)?);
-        let transport = Transport::new(server, Role::Other, Arc::new(Login::anonymous()), headers);
-        Ok(Self::new(
-            transport.await,
-            Timeouts { silence: patience, ..Timeouts::default() },
-            Log::default(),
-        ))
+        let trust = Trust::in_pem_or_system(ca_pem).map_err(Error::Failed)?;
+        let server = Server::at(origin, trust).map_err(Error::Failed)?;
+        let headers =
+            transport::headers("cluster-triage", &AuthInfo::default()).map_err(Error::Failed)?;
+        let login = Arc::new(Login::anonymous());
+        let transport = Transport::new(server, ServerKind::Other, login, headers).await;
+        let timeouts = Timeouts { silence: timeout, ..Timeouts::default() };
+        Ok(Self::new(transport, timeouts, Log::default()))
     }
 
-    /// The same client, which logs its requests if [`triage_plugin::Source::is_verbose`].
+    /// The same client, which logs its requests if `is_on`.
     pub fn verbose(self, is_on: bool) -> Self {
         Self { log: Log { is_on }, ..self }
     }
 
     pub(super) fn new(transport: Transport, timeouts: Timeouts, log: Log) -> Self {
         let server = transport.label();
-        Self { transport: Arc::new(transport), server, timeouts, log, heard: Arc::default() }
+        Self { transport: Arc::new(transport), server, timeouts, log, history: Arc::default() }
     }
 
-    pub(super) fn heard(&self) -> MutexGuard<'_, Heard> {
-        self.heard.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    pub(super) fn history(&self) -> MutexGuard<'_, History> {
+        self.history.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 
     /// The body of a GET, tried again if it breaks or the server sheds load.
@@ -166,61 +201,86 @@ impl Http {
         body: Vec<u8>,
         is_read: bool,
     ) -> Result<Vec<u8>, Failure> {
-        let (mut tries, mut lost, mut stall) = (0, Duration::ZERO, None);
+        let request = request(method, path, content_type, body)?;
+        let mut tries = 0;
+        let mut lost = Duration::ZERO;
+        let mut first_silence = None;
         loop {
-            let limits = if is_read { self.read_limits(lost) } else { self.timeouts };
-            let sharing = if is_read { self.read_sharing() } else { Sharing::Alone };
-            let sent = Instant::now();
-            let once = async {
-                let reply = self
-                    .open(method.clone(), path, content_type, body.clone(), sharing, limits)
-                    .await?;
-                let waited = reply.waited;
-                reply.whole().await.inspect(|_| self.heard().pace.note_reply(waited))
+            let (protocol, limits) = if is_read {
+                (self.read_protocol(), self.read_limits(lost))
+            } else {
+                (Protocol::Http1, self.timeouts)
             };
-            let failure = match once.await {
+            let sent = Instant::now();
+            let failure = match self.whole_reply(request.clone(), protocol, limits).await {
                 Ok(bytes) => return Ok(bytes),
                 Err(failure) => failure,
             };
             tries += 1;
             self.note_failure(&failure);
-            let pause = match failure {
-                // The second wait was short, so the first says more.
-                Failure::Silent(_) if stall.is_some() => return Err(stall.unwrap_or(failure)),
-                Failure::Silent(_) => {
-                    stall = Some(failure.clone());
-                    (self.note_silence(sent, limits) && is_read).then_some(Duration::ZERO)
-                }
-                _ => failure.pause(tries, is_read),
-            };
             // A server that throttles is alive, and its queue may need the whole timeout.
             if failure.code() != Some(429) {
                 lost += sent.elapsed();
             }
-            tokio::time::sleep(pause.ok_or(failure)?).await;
+            if !matches!(failure, Failure::Silent(_)) {
+                let Some(pause) = failure.pause(tries, is_read) else { return Err(failure) };
+                tokio::time::sleep(pause).await;
+                continue;
+            }
+            // The second wait was short, so the first says more.
+            if let Some(first) = first_silence {
+                return Err(first);
+            }
+            self.note_silence(sent, limits);
+            if !is_read || !self.may_be_one_stalled_reply(limits) {
+                return Err(failure);
+            }
+            first_silence = Some(failure);
         }
+    }
+
+    async fn whole_reply(
+        &self,
+        request: Request<Bytes>,
+        protocol: Protocol,
+        limits: Timeouts,
+    ) -> Result<Vec<u8>, Failure> {
+        let reply = self.open(request, protocol, limits).await?;
+        self.read_to_end(reply).await
+    }
+
+    async fn read_to_end(&self, reply: Reply) -> Result<Vec<u8>, Failure> {
+        let waited = reply.waited;
+        let bytes = reply.whole().await?;
+        self.history().responsiveness.note_reply(waited);
+        Ok(bytes)
     }
 
     fn read_limits(&self, lost: Duration) -> Timeouts {
-        self.heard().pace.limits(self.timeouts, lost)
+        self.history().responsiveness.limits(self.timeouts, lost)
     }
 
-    fn read_sharing(&self) -> Sharing {
-        if self.heard().has_lost_a_read { Sharing::Alone } else { Sharing::Shared }
+    fn read_protocol(&self) -> Protocol {
+        if self.history().has_lost_a_read { Protocol::Http1 } else { Protocol::Http2IfOffered }
     }
 
     fn note_failure(&self, failure: &Failure) {
-        self.heard().has_lost_a_read |= matches!(failure, Failure::Silent(_) | Failure::Broken(_));
+        self.history().has_lost_a_read |=
+            matches!(failure, Failure::Silent(_) | Failure::Broken(_));
     }
 
-    /// Whether it may be one stalled reply among good ones, which is worth one more try.
-    fn note_silence(&self, sent: Instant, limits: Timeouts) -> bool {
-        let pace = &mut self.heard().pace;
-        let was_in_full = limits.silence == self.timeouts.silence;
-        if was_in_full {
-            pace.note_silence(sent);
+    /// Silence for a shortened wait says nothing new about the server.
+    fn note_silence(&self, sent: Instant, limits: Timeouts) {
+        if limits.silence == self.timeouts.silence {
+            self.history().responsiveness.note_silence(sent);
         }
-        pace.has_answered() && (was_in_full || !pace.is_stalled())
+    }
+
+    /// One stalled reply among good ones is worth one more try.
+    fn may_be_one_stalled_reply(&self, limits: Timeouts) -> bool {
+        let responsiveness = &self.history().responsiveness;
+        let waited_in_full = limits.silence == self.timeouts.silence;
+        responsiveness.has_answered() && (waited_in_full || !responsiveness.is_stalled())
     }
 
     /// Gives the body of a GET to `take` as it arrives. So it cannot be tried again.
@@ -229,63 +289,40 @@ impl Http {
         path: &str,
         mut take: impl FnMut(&[u8]) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let (sent, limits) = (Instant::now(), self.read_limits(Duration::ZERO));
+        let sent = Instant::now();
+        let limits = self.read_limits(Duration::ZERO);
         let read = async {
-            let mut reply =
-                self.open(Method::GET, path, "", Vec::new(), self.read_sharing(), limits).await?;
+            let mut reply = self.open(get_request(path)?, self.read_protocol(), limits).await?;
             while let Some(chunk) = reply.chunk().await? {
-                take(chunk.as_ref())?;
+                take(&chunk)?;
             }
-            Ok(reply.waited)
+            self.history().responsiveness.note_reply(reply.waited);
+            Ok(())
         };
-        let outcome = read.await.map(|waited| self.heard().pace.note_reply(waited));
-        if let Err(Failure::Silent(_)) = outcome {
+        let Err(failure) = read.await else { return Ok(()) };
+        if matches!(failure, Failure::Silent(_)) {
             self.note_silence(sent, limits);
         }
-        outcome.inspect_err(|failure| self.note_failure(failure))
+        self.note_failure(&failure);
+        Err(failure)
     }
 
     /// Sends one request, and gives its body if the status is a success.
     pub(super) async fn open(
         &self,
-        method: Method,
-        path: &str,
-        content_type: &str,
-        body: Vec<u8>,
-        sharing: Sharing,
+        request: Request<Bytes>,
+        protocol: Protocol,
         timeouts: Timeouts,
     ) -> Result<Reply, Failure> {
-        let mut request = http::Request::builder()
-            .method(method)
-            .uri(path)
-            .header(header::ACCEPT, "application/json, */*");
-        if !content_type.is_empty() {
-            request = request.header(header::CONTENT_TYPE, content_type);
-        }
-        let request = request
-            .body(Bytes::from(body))
-            .map_err(|error| Failure::Unusable(error.to_string()))?;
         let what = self.transport.describe(&request);
-        let (response, timer) = self.transport.send(request, sharing, timeouts, self.log).await?;
+        let (response, timer) = self.transport.send(request, protocol, timeouts, self.log).await?;
         let (head, body) = response.into_parts();
-
-        let value = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
-        let date = value(header::DATE)
-            .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok());
-        let warnings =
-            head.headers.get_all(header::WARNING).iter().filter_map(|value| value.to_str().ok());
-        self.heard().note(date, warnings);
-
-        let waited = timer.started.elapsed();
-        let reply = Reply { body, timer, waited, what, log: self.log };
+        self.history().note_headers(&head.headers);
+        let reply = Reply { body, timer, waited: timer.started.elapsed(), what, log: self.log };
         if head.status.is_success() {
             return Ok(reply);
         }
-        let retry_after = value(header::RETRY_AFTER)
-            .and_then(|seconds| seconds.parse().ok())
-            .map(Duration::from_secs);
-        let body = reply.whole().await?;
-        self.heard().pace.note_reply(waited);
-        Err(Failure::status(head.status.as_u16(), &body, retry_after))
+        let body = self.read_to_end(reply).await?;
+        Err(Failure::status(head.status.as_u16(), &body, retry_after(&head.headers)))
     }
 }

@@ -8,18 +8,16 @@ use http::{Request, Response, StatusCode, Uri};
 use kube::client::ConfigExt;
 use kube::client::middleware::ExtraHeadersLayer;
 use kube::config::AuthInfo;
-use rustls::sign::CertifiedKey;
 
 use super::Failure;
 use super::log::Log;
 use super::login::{Credential, Login};
-use super::patience::{Timeouts, Timer};
-use super::pool::{Body, Pool, Sharing};
+use super::pool::{Body, Pool, Protocol};
 use super::server::Server;
+use super::timeouts::{Timeouts, Timer};
 
-/// What a server is to the user.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum ServerKind {
     ApiServer,
     /// It gets no client certificate, and its queries are not logged, as they may hold a credential.
     Other,
@@ -27,7 +25,7 @@ pub(super) enum Role {
 
 pub(super) struct Transport {
     server: Server,
-    role: Role,
+    kind: ServerKind,
     pub login: Arc<Login>,
     headers: ExtraHeadersLayer,
     pool: Mutex<Option<Arc<Pool>>>,
@@ -55,7 +53,7 @@ fn allow_many_sockets() {
 impl Transport {
     pub async fn new(
         server: Server,
-        role: Role,
+        kind: ServerKind,
         login: Arc<Login>,
         headers: ExtraHeadersLayer,
     ) -> Self {
@@ -63,7 +61,7 @@ impl Transport {
         if !server.is_plain() {
             server.trust.prepare().await;
         }
-        Self { server, role, login, headers, pool: Mutex::default() }
+        Self { server, kind, login, headers, pool: Mutex::default() }
     }
 
     pub fn label(&self) -> String {
@@ -75,25 +73,26 @@ impl Transport {
     pub async fn send(
         &self,
         request: Request<Bytes>,
-        sharing: Sharing,
+        protocol: Protocol,
         timeouts: Timeouts,
         log: Log,
     ) -> Result<(Response<Body>, Timer), Failure> {
         let credential = self.login.current().await?;
-        let reply = self.send_as(&credential, request.clone(), sharing, timeouts, log).await?;
-        if reply.0.status() == StatusCode::UNAUTHORIZED
+        let (response, timer) =
+            self.send_as(&credential, request.clone(), protocol, timeouts, log).await?;
+        if response.status() == StatusCode::UNAUTHORIZED
             && let Some(other) = self.login.instead_of(&credential).await?
         {
-            return self.send_as(&other, request, sharing, timeouts, log).await;
+            return self.send_as(&other, request, protocol, timeouts, log).await;
         }
-        Ok(reply)
+        Ok((response, timer))
     }
 
     async fn send_as(
         &self,
         credential: &Credential,
         mut request: Request<Bytes>,
-        sharing: Sharing,
+        protocol: Protocol,
         timeouts: Timeouts,
         log: Log,
     ) -> Result<(Response<Body>, Timer), Failure> {
@@ -101,11 +100,13 @@ impl Transport {
         if let Some(value) = &credential.authorization {
             request.headers_mut().insert(AUTHORIZATION, value.clone());
         }
-        let pool =
-            self.pool(credential.certificate.as_ref().filter(|_| self.role == Role::ApiServer));
+        let pool = self.pool_for(credential);
         let timer = Timer::start(timeouts);
-        let sent = timer.run(pool.send(request, sharing)).await;
-        let outcome = sent.as_ref().map_or_else(Failure::to_string, |it| it.status().to_string());
+        let sent = timer.run(pool.send(request, protocol)).await;
+        let outcome = match &sent {
+            Ok(response) => response.status().to_string(),
+            Err(failure) => failure.to_string(),
+        };
         log.say(&what, &outcome, timer.started);
         let response = sent?;
         if response.status() != StatusCode::UNAUTHORIZED {
@@ -116,15 +117,25 @@ impl Transport {
 
     /// A request's method and URL, for the log.
     pub fn describe(&self, request: &Request<Bytes>) -> String {
-        let query = request.uri().query().filter(|_| self.role == Role::ApiServer);
-        let query = query.map(|query| format!("?{query}")).unwrap_or_default();
-        format!("{} {}{}{query}", request.method(), self.label(), request.uri().path())
+        let line = format!("{} {}{}", request.method(), self.label(), request.uri().path());
+        match (self.kind, request.uri().query()) {
+            (ServerKind::ApiServer, Some(query)) => format!("{line}?{query}"),
+            _ => line,
+        }
     }
 
     /// A new client certificate needs new connections.
-    fn pool(&self, own: Option<&Arc<CertifiedKey>>) -> Arc<Pool> {
+    fn pool_for(&self, credential: &Credential) -> Arc<Pool> {
+        let certificate = match self.kind {
+            ServerKind::ApiServer => credential.certificate.as_ref(),
+            ServerKind::Other => None,
+        };
         let mut kept = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.take_if(|pool| pool.certificate.as_ref().map(|it| &it.cert) != own.map(|it| &it.cert));
-        kept.get_or_insert_with(|| Arc::new(Pool::new(&self.server, &self.headers, own))).clone()
+        if let Some(pool) = &*kept
+            && pool.is_made_with(certificate)
+        {
+            return pool.clone();
+        }
+        kept.insert(Arc::new(Pool::new(&self.server, &self.headers, certificate))).clone()
     }
 }

@@ -1,9 +1,10 @@
 //! A watch that outlives dropped connections, outages and expired resource versions.
+//!
+//! kube's watcher does not notice a restore of etcd.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use http::Method;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -11,9 +12,9 @@ use tokio::sync::mpsc;
 use triage_text::url_component;
 
 use super::list::parse;
-use super::patience::Timeouts;
-use super::pool::Sharing;
-use super::request::Reply;
+use super::pool::Protocol;
+use super::request::{Reply, get_request};
+use super::timeouts::Timeouts;
 use super::{Cluster, Failure};
 use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Entry, Header};
@@ -104,27 +105,40 @@ enum NoticeType {
 
 impl<T: Send + 'static> Watch<T> {
     async fn run(mut self) {
-        let mut was_just_listed = false;
         loop {
-            let (verb, outcome) = match self.version.clone() {
-                None => ("list", self.list().await),
-                Some(version) if was_just_listed => ("watch", self.follow(&version).await),
-                Some(version) => ("watch", self.resume(&version).await),
-            };
-            was_just_listed = verb == "list";
-            match outcome {
-                Ok(()) if verb == "list" => continue,
-                Ok(()) => {}
-                Err(failure) if failure.code() == Some(410) => self.version = None,
-                Err(failure) => {
-                    let missing = self.cluster.missing(verb, &self.need.query.to_string(), failure);
-                    let cause = Some(std::mem::discriminant(&missing));
-                    if std::mem::replace(&mut self.lost, cause) != cause {
-                        self.send(WatchEvent::Lost(missing)).await;
-                    }
+            match self.version.clone() {
+                Some(version) => {
+                    let outcome = self.resume(&version).await;
+                    self.note_end("watch", outcome).await;
                 }
+                None => self.list_and_follow().await,
             }
             tokio::time::sleep(if self.lost.is_some() { PAUSE } else { PAUSE / 10 }).await;
+        }
+    }
+
+    async fn list_and_follow(&mut self) {
+        match self.list().await {
+            Ok(version) => {
+                let outcome = self.follow(&version).await;
+                self.note_end("watch", outcome).await;
+            }
+            Err(failure) => self.note_end("list", Err(failure)).await,
+        }
+    }
+
+    /// An outage is told once, unless its cause changes.
+    async fn note_end(&mut self, verb: &str, outcome: Result<(), Failure>) {
+        let Err(failure) = outcome else { return };
+        if failure.code() == Some(410) {
+            self.version = None;
+            return;
+        }
+        let missing = self.cluster.missing(verb, &self.need.query.to_string(), failure);
+        let cause = Some(std::mem::discriminant(&missing));
+        if self.lost != cause {
+            self.lost = cause;
+            self.send(WatchEvent::Lost(missing)).await;
         }
     }
 
@@ -133,16 +147,19 @@ impl<T: Send + 'static> Watch<T> {
         let _ = self.sender.send(event).await;
     }
 
-    async fn list(&mut self) -> Result<(), Failure> {
+    /// Gives the version to watch from.
+    async fn list(&mut self) -> Result<String, Failure> {
         let listing = self.cluster.list(&[&self.need], false).await?.remove(0);
         if let Some(cause) = listing.malformed {
             return Err(Failure::Unusable(cause));
         }
-        (self.version, self.lost) = (Some(listing.resource_version), None);
-        self.known = listing.entries.iter().map(|it| (key(it), it.resource_version)).collect();
-        self.send(WatchEvent::Listed(listing.entries.into_iter().map(Entry::into_value).collect()))
-            .await;
-        Ok(())
+        self.version = Some(listing.resource_version.clone());
+        self.lost = None;
+        self.known =
+            listing.entries.iter().map(|entry| (key(entry), entry.resource_version)).collect();
+        let objects = listing.entries.into_iter().map(Entry::into_value).collect();
+        self.send(WatchEvent::Listed(objects)).await;
+        Ok(listing.resource_version)
     }
 
     /// After a restore of etcd, the server takes a watch from a version that it has not reached, or
@@ -167,9 +184,13 @@ impl<T: Send + 'static> Watch<T> {
         }
         // What has not been written since must be what this watch last saw.
         let listing = self.cluster.list(&[&self.need], false).await?.remove(0);
-        let mut older = listing.entries.iter().filter(|it| it.resource_version <= Some(ours));
-        let is_as_known = older.all(|it| self.known.get(&key(it)) == Some(&it.resource_version));
-        Ok(is_as_known && !is_behind(&listing.resource_version))
+        for entry in &listing.entries {
+            let is_older = entry.resource_version <= Some(ours);
+            if is_older && self.known.get(&key(entry)) != Some(&entry.resource_version) {
+                return Ok(false);
+            }
+        }
+        Ok(!is_behind(&listing.resource_version))
     }
 
     async fn open(&self, version: &str) -> Result<Reply, Failure> {
@@ -182,7 +203,7 @@ impl<T: Send + 'static> Watch<T> {
             silence: Some(Duration::from_secs(WATCH_SECONDS + 15)),
             ..Timeouts::default()
         };
-        self.cluster.http().open(Method::GET, &url, "", Vec::new(), Sharing::Alone, timeouts).await
+        self.cluster.http().open(get_request(&url)?, Protocol::Http1, timeouts).await
     }
 
     async fn follow(&mut self, version: &str) -> Result<(), Failure> {
@@ -192,11 +213,14 @@ impl<T: Send + 'static> Watch<T> {
         }
         let mut pending = Vec::new();
         while let Some(chunk) = reply.chunk().await? {
-            pending.extend_from_slice(chunk.as_ref());
+            pending.extend_from_slice(&chunk);
             while let Some(end) = memchr::memchr(b'\n', &pending) {
                 let line: Vec<u8> = pending.drain(..=end).collect();
-                // After a notice that cannot be used, only a new list is sure to be whole.
-                self.take(&line).await.inspect_err(|_| self.version = None)?;
+                if let Err(failure) = self.take(&line).await {
+                    // After a notice that cannot be used, only a new list is sure to be whole.
+                    self.version = None;
+                    return Err(failure);
+                }
             }
             if pending.len() > limits::LINE_BYTES {
                 return Err(Failure::Unusable(Limit::Line.to_string()));
@@ -214,17 +238,17 @@ impl<T: Send + 'static> Watch<T> {
         }
         let header: Header = parse(json.as_bytes())?;
         self.version = header.metadata.resource_version.map(Into::into);
-        if notice.r#type != NoticeType::Bookmark
-            && let Some(entry) = self.need.served_entry(json, false).map_err(Failure::Unusable)?
-        {
-            let event = if notice.r#type == NoticeType::Deleted {
-                self.known.remove(&key(&entry));
-                WatchEvent::Deleted
-            } else {
-                self.known.insert(key(&entry), entry.resource_version);
-                WatchEvent::Applied
-            };
-            self.send(event(entry.into_value())).await;
+        if notice.r#type == NoticeType::Bookmark {
+            return Ok(());
+        }
+        let entry = self.need.served_entry(json, false).map_err(Failure::Unusable)?;
+        let Some(entry) = entry else { return Ok(()) };
+        if notice.r#type == NoticeType::Deleted {
+            self.known.remove(&key(&entry));
+            self.send(WatchEvent::Deleted(entry.into_value())).await;
+        } else {
+            self.known.insert(key(&entry), entry.resource_version);
+            self.send(WatchEvent::Applied(entry.into_value())).await;
         }
         Ok(())
     }

@@ -83,7 +83,7 @@ impl Source {
 
     /// `--request-timeout`, or its default, for a plugin's own connections. `None` is no limit.
     pub fn request_timeout(&self) -> Option<Duration> {
-        self.flags.connection.patience()
+        self.flags.connection.request_timeout_or_default()
     }
 
     /// Whether `-v` asks for a log of requests.

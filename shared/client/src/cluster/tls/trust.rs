@@ -13,7 +13,8 @@ use rustls_platform_verifier::Verifier;
 use triage_text as text;
 use x509_parser::prelude::{X509Certificate, X509Version};
 
-use super::{PROVIDER, certificates};
+use super::crypto::{PROVIDER, certificates};
+use crate::cluster::text_file;
 
 /// The system's roots are loaded once, however many clusters are read.
 static SYSTEM: LazyLock<Option<Verifier>> = LazyLock::new(|| Verifier::new(PROVIDER.clone()).ok());
@@ -35,6 +36,14 @@ pub(in crate::cluster) enum Trust {
 pub(in crate::cluster) struct Authorities(Vec<CertificateDer<'static>>);
 
 impl Trust {
+    /// These authorities alone, or else the system's.
+    pub fn in_pem_or_system(ca_pem: Option<&str>) -> Result<Self, String> {
+        match ca_pem {
+            Some(pem) => Ok(Self::Only(Authorities::from_pem(pem)?)),
+            None => Ok(Self::System),
+        }
+    }
+
     /// Loads what a handshake will need, so that it does not block the runtime.
     pub async fn prepare(&self) {
         if matches!(self, Self::System | Self::SystemAnd(_)) {
@@ -45,8 +54,11 @@ impl Trust {
 
 impl Authorities {
     pub fn from_pem(pem: &str) -> Result<Self, String> {
-        let found = Some(certificates(pem)).filter(|found| !found.is_empty());
-        Ok(Self(found.ok_or("the certificate authority holds no PEM certificate")?))
+        let found = certificates(pem);
+        if found.is_empty() {
+            return Err("the certificate authority holds no PEM certificate".to_owned());
+        }
+        Ok(Self(found))
     }
 
     fn verify(
@@ -63,39 +75,46 @@ impl Authorities {
             check_dates(&leaf, now)?;
             check_purpose(&leaf)?;
         } else {
-            let algorithms = PROVIDER.signature_verification_algorithms.all;
-            let verify = |roots: RootCertStore| {
-                verify_server_cert_signed_by_trust_anchor(
-                    &parsed,
-                    &roots,
-                    intermediates,
-                    now,
-                    algorithms,
-                )
-            };
-            verify(self.signers(Some(now))).map_err(|error| match verify(self.signers(None)) {
-                Ok(()) => Error::General(
-                    "its certificate authority has expired, or is not valid yet".into(),
-                ),
-                Err(_) => error,
-            })?;
+            self.check_signer(&parsed, intermediates, now)?;
         }
         verify_server_name(&parsed, name)?;
         Ok(ServerCertVerified::assertion())
     }
 
     /// rustls looks at neither the dates of a root nor its right to sign.
-    fn signers(&self, valid_at: Option<UnixTime>) -> RootCertStore {
-        let may_sign = |root: X509Certificate| {
-            (root.is_ca() || root.version() == X509Version::V1)
-                && root.key_usage().is_ok_and(|it| it.is_none_or(|it| it.value.key_cert_sign()))
-                && valid_at.is_none_or(|now| check_dates(&root, now).is_ok())
+    fn check_signer(
+        &self,
+        leaf: &ParsedCertificate,
+        intermediates: &[CertificateDer],
+        now: UnixTime,
+    ) -> Result<(), Error> {
+        let algorithms = PROVIDER.signature_verification_algorithms.all;
+        let verify = |roots: RootCertStore| {
+            verify_server_cert_signed_by_trust_anchor(leaf, &roots, intermediates, now, algorithms)
         };
+        let current = self.roots(|root| may_sign(root) && check_dates(root, now).is_ok());
+        let Err(error) = verify(current) else { return Ok(()) };
+        if verify(self.roots(may_sign)).is_ok() {
+            let cause = "its certificate authority has expired, or is not valid yet";
+            return Err(Error::General(cause.to_owned()));
+        }
+        Err(error)
+    }
+
+    fn roots(&self, is_wanted: impl Fn(&X509Certificate) -> bool) -> RootCertStore {
+        let wanted = self.0.iter().filter(|der| parse(der).is_ok_and(|root| is_wanted(&root)));
         let mut store = RootCertStore::empty();
-        store.add_parsable_certificates(
-            self.0.iter().filter(|der| parse(der).is_ok_and(may_sign)).cloned(),
-        );
+        store.add_parsable_certificates(wanted.cloned());
         store
+    }
+}
+
+fn may_sign(root: &X509Certificate) -> bool {
+    let is_authority = root.is_ca() || root.version() == X509Version::V1;
+    match root.key_usage() {
+        Ok(Some(usage)) => is_authority && usage.value.key_cert_sign(),
+        Ok(None) => is_authority,
+        Err(_) => false,
     }
 }
 
@@ -145,13 +164,14 @@ impl ServerCertVerifier for Trust {
             Self::Anyone => Ok(ServerCertVerified::assertion()),
             Self::System => by_system(),
             Self::Only(authorities) => by(authorities),
-            Self::SystemAnd(authorities) => by(authorities).or_else(|first| {
-                let is_unknown = first == CertificateError::UnknownIssuer.into();
-                by_system().map_err(|second| if is_unknown { second } else { first })
-            }),
+            Self::SystemAnd(authorities) => match by(authorities) {
+                Err(Error::InvalidCertificate(CertificateError::UnknownIssuer)) => by_system(),
+                Err(error) => by_system().or(Err(error)),
+                verified => verified,
+            },
             Self::File(path) => {
-                let pem = crate::read_text(path).map_err(|error| error.to_string());
-                by(&pem.and_then(|pem| Authorities::from_pem(&pem)).map_err(Error::General)?)
+                let pem = text_file::read(path).map_err(Error::General)?;
+                by(&Authorities::from_pem(&pem).map_err(Error::General)?)
             }
         }
     }

@@ -1,4 +1,6 @@
 //! Time limits. A server that has stalled costs about one timeout, however often it is asked.
+//!
+//! kube's timeouts are for a connection, and not for one request among those that share it.
 
 use std::time::Duration;
 
@@ -44,19 +46,36 @@ impl Timer {
         self,
         step: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
-        let left = self.timeouts.total.map(|all| (all.saturating_sub(self.started.elapsed()), all));
-        let quiet = self.timeouts.silence.map(|silence| (silence, silence));
-        let shared = (self.timeouts.deadline)
-            .map(|it| (it.length.saturating_sub(it.started.elapsed()), it.length));
-        let first = [left, quiet, shared].into_iter().flatten().min();
-        let Some((wait, limit)) = first else { return step.await };
-        tokio::time::timeout(wait, step).await.map_err(|_| Failure::Silent(limit))?
+        let Some(Wait { left, limit }) = self.shortest_wait() else { return step.await };
+        tokio::time::timeout(left, step).await.map_err(|_| Failure::Silent(limit))?
+    }
+
+    fn shortest_wait(self) -> Option<Wait> {
+        let Timeouts { silence, total, deadline } = self.timeouts;
+        let waits = [
+            silence.map(|limit| Wait { left: limit, limit }),
+            total.map(|limit| Wait::since(self.started, limit)),
+            deadline.map(|deadline| Wait::since(deadline.started, deadline.length)),
+        ];
+        waits.into_iter().flatten().min_by_key(|wait| wait.left)
+    }
+}
+
+/// What is left of a limit.
+struct Wait {
+    left: Duration,
+    limit: Duration,
+}
+
+impl Wait {
+    fn since(started: Instant, limit: Duration) -> Self {
+        Self { left: limit.saturating_sub(started.elapsed()), limit }
     }
 }
 
 /// How well the server has answered so far.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct Responsiveness {
     /// The end of the latest whole reply.
     answered: Option<Instant>,
     /// The longest wait for the start of such a reply.
@@ -65,7 +84,7 @@ pub(super) struct Pace {
     stalled: Option<Instant>,
 }
 
-impl Pace {
+impl Responsiveness {
     pub fn note_reply(&mut self, waited: Duration) {
         *self = Self {
             answered: Some(Instant::now()),
@@ -107,32 +126,32 @@ impl Pace {
 mod tests {
     use super::*;
 
-    fn wait(pace: &Pace, lost: u64) -> u64 {
+    fn wait(responsiveness: &Responsiveness, lost: u64) -> u64 {
         let full = Timeouts { silence: Some(Duration::from_secs(30)), ..Timeouts::default() };
-        pace.limits(full, Duration::from_secs(lost)).silence.unwrap().as_secs()
+        responsiveness.limits(full, Duration::from_secs(lost)).silence.unwrap().as_secs()
     }
 
     #[test]
     fn the_tries_of_a_read_share_one_timeout() {
-        let mut pace = Pace::default();
-        assert_eq!([0, 10, 30, 90].map(|lost| wait(&pace, lost)), [30, 20, 6, 6]);
-        pace.note_reply(Duration::from_secs(7));
-        assert_eq!(wait(&pace, 30), 14);
-        pace.note_reply(Duration::from_secs(25));
-        assert_eq!(wait(&pace, 30), 30);
-        assert_eq!(pace.limits(Timeouts::default(), Duration::MAX).silence, None);
+        let mut responsiveness = Responsiveness::default();
+        assert_eq!([0, 10, 30, 90].map(|lost| wait(&responsiveness, lost)), [30, 20, 6, 6]);
+        responsiveness.note_reply(Duration::from_secs(7));
+        assert_eq!(wait(&responsiveness, 30), 14);
+        responsiveness.note_reply(Duration::from_secs(25));
+        assert_eq!(wait(&responsiveness, 30), 30);
+        assert_eq!(responsiveness.limits(Timeouts::default(), Duration::MAX).silence, None);
     }
 
     #[test]
     fn a_stall_shortens_later_reads_until_a_reply_comes_or_a_timeout_passes() {
-        let (mut pace, before) = (Pace::default(), Instant::now());
-        pace.note_silence(before);
-        assert_eq!(wait(&pace, 0), 6);
-        pace.note_reply(Duration::ZERO);
-        assert_eq!(wait(&pace, 0), 30);
-        pace.note_silence(before);
-        assert_eq!(wait(&pace, 0), 30, "another request was answered meanwhile");
-        pace.stalled = Instant::now().checked_sub(Duration::from_secs(31));
-        assert_eq!(wait(&pace, 0), 30);
+        let (mut responsiveness, before) = (Responsiveness::default(), Instant::now());
+        responsiveness.note_silence(before);
+        assert_eq!(wait(&responsiveness, 0), 6);
+        responsiveness.note_reply(Duration::ZERO);
+        assert_eq!(wait(&responsiveness, 0), 30);
+        responsiveness.note_silence(before);
+        assert_eq!(wait(&responsiveness, 0), 30, "another request was answered meanwhile");
+        responsiveness.stalled = Instant::now().checked_sub(Duration::from_secs(31));
+        assert_eq!(wait(&responsiveness, 0), 30);
     }
 }
