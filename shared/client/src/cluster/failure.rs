@@ -5,7 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use http::StatusCode;
-use serde_json::Value;
+use serde::Deserialize;
 use triage_text::redact;
 
 use super::tls;
@@ -31,6 +31,19 @@ pub enum Failure {
     Unusable(String),
 }
 
+/// kube's `Status` is too strict for the reply of a gateway, which may still have a message.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Status {
+    message: Option<String>,
+    details: Details,
+}
+
+#[derive(Default, Deserialize)]
+struct Details {
+    name: Option<String>,
+}
+
 impl Failure {
     pub fn code(&self) -> Option<u16> {
         match self {
@@ -39,13 +52,11 @@ impl Failure {
         }
     }
 
-    /// kube's `Status` is too strict for the reply of a gateway, which may still have a message.
     pub(super) fn status(code: u16, body: &[u8], retry_after: Option<Duration>) -> Self {
-        let status: Value = serde_json::from_slice(body).unwrap_or_default();
+        let status: Status = serde_json::from_slice(body).unwrap_or_default();
         let standard = StatusCode::from_u16(code).ok().and_then(|code| code.canonical_reason());
-        let message = status["message"].as_str().or(standard).unwrap_or("failed").to_owned();
-        let is_about_object = status["details"]["name"].is_string();
-        Self::Status { code, message, is_about_object, retry_after }
+        let message = status.message.unwrap_or_else(|| standard.unwrap_or("failed").to_owned());
+        Self::Status { code, message, is_about_object: status.details.name.is_some(), retry_after }
     }
 
     /// A connection's failure, by its deepest cause.

@@ -1,7 +1,11 @@
 //! Who the server takes us for, and what it lets us do. Both are reviews, which store nothing.
 
 use http::Method;
-use serde::Serialize;
+use k8s_openapi::api::authentication::v1::SelfSubjectReview;
+use k8s_openapi::api::authorization::v1::SelfSubjectAccessReview;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::list::parse;
@@ -36,6 +40,11 @@ impl std::fmt::Display for Permission<'_> {
     }
 }
 
+#[derive(Deserialize)]
+struct OpenShiftUser {
+    metadata: ObjectMeta,
+}
+
 impl Cluster {
     /// The server's name for this user. Before Kubernetes 1.28 only OpenShift tells.
     pub async fn whoami(&self) -> String {
@@ -59,24 +68,24 @@ impl Cluster {
             "spec": {"resourceAttributes": permission},
         });
         let path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
-        let allowed = self.review(path, review).await?["status"]["allowed"].as_bool();
+        let reply: SelfSubjectAccessReview = self.review(path, review).await?;
+        let allowed = reply.status.map(|status| status.allowed);
         allowed.ok_or_else(|| Failure::Unusable("the access review has no answer".to_owned()))
     }
 
     async fn name_by_review(&self) -> Option<String> {
         let review = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"});
         let path = "/apis/authentication.k8s.io/v1/selfsubjectreviews";
-        let reply = self.review(path, review).await.ok()?;
-        reply["status"]["userInfo"]["username"].as_str().map(str::to_owned)
+        let reply: SelfSubjectReview = self.review(path, review).await.ok()?;
+        reply.status?.user_info?.username
     }
 
     async fn name_by_openshift(&self) -> Option<String> {
         let body = self.http().get("/apis/user.openshift.io/v1/users/~").await.ok()?;
-        let user: Value = parse(&body).ok()?;
-        user["metadata"]["name"].as_str().map(str::to_owned)
+        parse::<OpenShiftUser>(&body).ok()?.metadata.name
     }
 
-    async fn review(&self, path: &str, review: Value) -> Result<Value, Failure> {
+    async fn review<T: DeserializeOwned>(&self, path: &str, review: Value) -> Result<T, Failure> {
         let body = review.to_string().into();
         parse(&self.http().retried(Method::POST, path, "application/json", body, true).await?)
     }

@@ -87,11 +87,8 @@ async fn inspect(
     let Member { name, also_named, mut flags } = member;
     // A cluster is read in two stages, and each may wait for one request. When that time is over,
     // its open requests fail, and the report is made from what was read.
-    let allowed = flags
-        .connection
-        .request_timeout_or_default()
-        .filter(|_| base.is_live())
-        .map(|limit| limit * 2);
+    let timeout = if base.is_live() { flags.connection.request_timeout_or_default() } else { None };
+    let allowed = timeout.map(|limit| limit * 2);
     flags.connection.deadline = allowed.map(Deadline::after);
     let source = base.with_flags(flags);
     let last_moment = allowed.unwrap_or_default() + TIME_TO_END;
