@@ -17,8 +17,12 @@ use crate::evidence::collected::{Collected, Entry};
 use crate::evidence::text::Scanner;
 use crate::{Answer, Clock, Missing, Needs, PodLog, Query, SourceKind, kind};
 
-/// The most objects in one page of a list.
-const PAGE_SIZE: u32 = 2000;
+/// The objects in the first page of a list, and the least in a later one.
+const PAGE_SIZE: usize = 2000;
+/// On etcd 3.4 each page costs as much as the rest of its list, so a long list gets larger pages.
+const MOST_PAGES: usize = 10;
+/// A page is held whole, so it grows no larger than this.
+const PAGE_BYTES: usize = 16 << 20;
 /// Fresh starts of a list whose continue token expired.
 const RESTARTS: u32 = 3;
 
@@ -35,6 +39,13 @@ struct ListPage<'a> {
 struct ListMeta {
     r#continue: String,
     resource_version: String,
+    remaining_item_count: Option<usize>,
+}
+
+/// How many objects to ask for after a first page of this many bytes.
+fn later_page_size(first_page_bytes: usize, remaining: usize) -> usize {
+    let object_bytes = first_page_bytes.div_ceil(PAGE_SIZE).max(1);
+    remaining.div_ceil(MOST_PAGES).min(PAGE_BYTES / object_bytes).max(PAGE_SIZE)
 }
 
 #[derive(Default)]
@@ -212,10 +223,9 @@ impl Cluster {
         needs: &[&ObjectNeed],
         keep_json: bool,
     ) -> Result<Vec<Listing>, Failure> {
-        let url = self.collection_url(&needs[0].query, &format!("limit={PAGE_SIZE}")).await?;
         let mut restarts = 0;
         loop {
-            match self.list_pages(&url, needs, keep_json).await {
+            match self.list_pages(needs, keep_json).await {
                 Err(failure) if failure.code() == Some(410) && restarts < RESTARTS => restarts += 1,
                 outcome => return outcome,
             }
@@ -224,18 +234,23 @@ impl Cluster {
 
     async fn list_pages(
         &self,
-        url: &str,
         needs: &[&ObjectNeed],
         keep_json: bool,
     ) -> Result<Vec<Listing>, Failure> {
         let mut listings = Listing::for_each(needs);
-        let mut next = Some(self.start_fetching(url.to_owned()));
+        let url = self.collection_url(&needs[0].query, &format!("limit={PAGE_SIZE}")).await?;
+        let mut next = Some(self.start_fetching(url.clone()));
+        let mut page_size = None;
         while let Some(fetching) = next.take() {
             let body = fetching.await.map_err(|error| Failure::Unusable(error.to_string()))??;
             let page: ListPage = parse(&body)?;
             // The server prepares the next page while this one is decoded.
             if !page.metadata.r#continue.is_empty() {
                 let token = url_component(&page.metadata.r#continue);
+                let remaining = page.metadata.remaining_item_count.unwrap_or(0);
+                let size = *page_size.get_or_insert(later_page_size(body.len(), remaining));
+                let url =
+                    url.replacen(&format!("?limit={PAGE_SIZE}"), &format!("?limit={size}"), 1);
                 next = Some(self.start_fetching(format!("{url}&continue={token}")));
             }
             for (listing, need) in listings.iter_mut().zip(needs) {
@@ -308,4 +323,22 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Failure
             redact::decode_error(&error)
         ))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_long_list_of_small_objects_gets_larger_pages() {
+        // The bytes of an object, and how many remain; then the size of a page.
+        let cases = [
+            (1500, 0, 2000),
+            (1500, 8000, 2000),
+            (1500, 98_000, 9800),
+            (2048, 1_000_000, 8192),
+            (20_000, 98_000, 2000),
+        ];
+        for (bytes, remaining, expected) in cases {
+            assert_eq!(super::later_page_size(bytes * super::PAGE_SIZE, remaining), expected);
+        }
+    }
 }
