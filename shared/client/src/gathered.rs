@@ -5,6 +5,7 @@ use std::any::Any;
 use jiff::Timestamp;
 
 use crate::cluster::Cluster;
+use crate::dump::save::{Archive, Draft};
 use crate::evidence::collected::{Collected, Entry};
 use crate::evidence::text::Scanner;
 use crate::evidence::{
@@ -12,7 +13,6 @@ use crate::evidence::{
     Provenance, Query, Text, Texts, Unusable,
 };
 use crate::kind;
-use crate::saved::save::{Archive, Draft};
 
 /// The answers to one [`Needs`].
 pub struct Gathered {

@@ -3,19 +3,27 @@
 //! A reader declares its [`Needs`]. [`Reader`] answers the needs of several readers with one read,
 //! and each claims its answers from its own [`Gathered`].
 
+mod archive;
 pub mod cluster;
+mod dump;
 mod error;
 mod evidence;
 mod gathered;
 pub mod kind;
 pub mod klog;
 pub mod limits;
+mod parse;
 pub mod probe;
 mod progress;
 mod reader;
-mod saved;
 pub mod trim;
 
+pub use archive::backup_name;
+pub use archive::file::{append_line, create_private, read_text};
+#[doc(hidden)]
+pub use dump::cross_check;
+pub use dump::save::Archive;
+pub use dump::save_path;
 pub use error::Error;
 pub use evidence::{
     Answer, Clock, ClusterIdentity, Document, Extents, Fold, Gone, Grant, Line, Missing, Need,
@@ -23,10 +31,6 @@ pub use evidence::{
     TextKind, Texts, Unusable, Weight, Whole,
 };
 pub use gathered::{Gathered, wall_clock};
+pub use parse::yaml::parse_yaml;
 pub use progress::{Bar, Progress};
 pub use reader::Reader;
-#[doc(hidden)]
-pub use saved::cross_check;
-pub use saved::save::Archive;
-pub use saved::{append_line, create_private, parse_yaml, read_text};
-pub use saved::{backup_name, save_path};

@@ -4,12 +4,12 @@
 use std::path::PathBuf;
 
 use crate::cluster::Cluster;
+use crate::dump;
 use crate::error::Error;
 use crate::evidence::collected::Collected;
 use crate::evidence::{Missing, Needs};
 use crate::gathered::Gathered;
 use crate::progress::Progress;
-use crate::saved;
 
 pub struct Reader {
     pub needs: Vec<Needs>,
@@ -21,7 +21,7 @@ impl Reader {
     /// Walks each input once.
     pub fn read_files(self, inputs: &[PathBuf]) -> Result<Vec<Gathered>, Error> {
         let _progress = Progress::start("Reading the input");
-        let collected = saved::read(inputs, &self.needs, self.is_saved)?;
+        let collected = dump::read(inputs, &self.needs, self.is_saved)?;
         Ok(self.hand_out(collected, None))
     }
 

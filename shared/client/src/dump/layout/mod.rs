@@ -1,0 +1,354 @@
+//! What a file's place in a dump says about its content.
+
+mod bundles;
+
+use super::input_file::Dialect;
+use crate::kind::{self, Kind};
+use crate::{Origin, PodLog};
+
+/// Every sosreport has this folder.
+pub(crate) const SOS_COMMANDS: &str = "sos_commands";
+/// oc writes these beside a must-gather. They name kinds, and hold none of their objects.
+const NOTES_OF_OC: [&str; 5] = [
+    "aggregated-discovery-api.yaml",
+    "aggregated-discovery-apis.yaml",
+    "event-filter.html",
+    "gather.logs",
+    "must-gather.logs",
+];
+const BUDGET: Kind = Kind::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets");
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Place<'a> {
+    /// In a dump with a file or folder for each kind: a list, or one object of a folder.
+    Resource {
+        group: &'a str,
+        plural: &'a str,
+        namespace: Option<&'a str>,
+        is_list: bool,
+        dialect: Dialect,
+    },
+    /// In an Insights archive, whose objects may lack their kind.
+    Insights {
+        kind: &'static Kind,
+        namespace: Option<&'a str>,
+        caveat: Option<&'static str>,
+    },
+    /// The times of Insights' samples tell when it was gathered.
+    InsightsMetrics,
+    Log(LogFile),
+    /// When collecting began and ended.
+    Timestamp,
+    /// A part of a dump that no plugin reads.
+    Unread,
+    /// Only its content can tell.
+    Loose,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct LogFile {
+    pub log: PodLog,
+    /// Its own name, if the container has several such files.
+    name: Option<String>,
+    pub sign: Sign,
+}
+
+/// What a log's name says about the attempt to fetch it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Sign {
+    None,
+    /// A first attempt failed, so if this one is empty, it failed too.
+    SecondTry,
+    /// It holds an error in place of the log.
+    Lost,
+}
+
+impl LogFile {
+    pub fn origin(&self) -> Origin {
+        let origin = Origin::from(self.log.clone());
+        match &self.name {
+            Some(name) => Origin { name: format!("{} ({name})", origin.name), ..origin },
+            None => origin,
+        }
+    }
+}
+
+impl From<PodLog> for LogFile {
+    fn from(log: PodLog) -> Self {
+        Self { log, name: None, sign: Sign::None }
+    }
+}
+
+impl Place<'_> {
+    fn in_file(mut self, name: &str) -> Self {
+        if let Self::Log(file) = &mut self {
+            file.name = Some(name.to_owned());
+        }
+        self
+    }
+
+    fn with_sign(mut self, sign: Sign) -> Self {
+        if let Self::Log(file) = &mut self {
+            file.sign = sign;
+        }
+        self
+    }
+}
+
+pub(crate) struct Located<'a> {
+    pub place: Place<'a>,
+    /// The folder that holds the dump, if the file is in one.
+    pub root: Option<&'a str>,
+}
+
+/// `is_sosreport` says that the path begins below a sosreport's top folder.
+pub(crate) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
+    let parts: Vec<&str> = path.split('/').collect();
+    let name = parts[parts.len() - 1];
+    // macOS adds such files to the archives that it makes.
+    if name.starts_with("._") || parts.contains(&".git") || NOTES_OF_OC.contains(&name) {
+        return Located { place: Place::Unread, root: None };
+    }
+    let mut start = 0;
+    for at in 0..parts.len() {
+        let rest = &parts[at..];
+        let is_in_sosreport =
+            parts[..at].last().map_or(is_sosreport, |it| it.starts_with("sosreport-"));
+        let place = (must_gather(rest).or_else(|| insights(rest)))
+            .or_else(|| bundles::troubleshoot(rest))
+            .or_else(|| bundles::rancher_kit(rest))
+            .or_else(|| bundles::talos(rest))
+            .or_else(|| is_in_sosreport.then(|| bundles::sosreport(rest))?);
+        if let Some(place) = place {
+            return Located { place, root: Some(&path[..start]) };
+        }
+        start += parts[at].len() + 1;
+    }
+    let place = match parts[..] {
+        [.., "timestamp"] => Some(Place::Timestamp),
+        [.., "pods", file] => ci_log(file),
+        [.., "containers-varlogs", _] => Some(Place::Unread),
+        _ if bundles::is_other_operand(&parts) => Some(Place::Unread),
+        _ => bundles::container_log(&parts),
+    };
+    Located { place: place.unwrap_or(Place::Loose), root: None }
+}
+
+/// Whether a file of a folder or an archive may be an archive that holds a dump. A dump's own
+/// archives are large, or copies of an earlier day, and stay closed.
+pub(crate) fn is_archive_to_open(path: &str) -> bool {
+    const ENDINGS: [&str; 6] = [".zip", ".tgz", ".txz", ".tzst", ".tbz", ".tbz2"];
+    const OF_A_DUMP: [&str; 6] = [
+        "insights-data",
+        "network_logs",
+        "cluster-scoped-resources",
+        "namespaces",
+        SOS_COMMANDS,
+        ".git",
+    ];
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let name = name.to_ascii_lowercase();
+    // A browser saves a second copy as `a.tar (1).gz`.
+    let is_tar =
+        name.match_indices(".tar").any(|(at, _)| !name[at + 4..].starts_with(char::is_alphabetic));
+    (is_tar || ENDINGS.iter().any(|ending| name.ends_with(ending)))
+        && !name.starts_with("._")
+        && !name.starts_with("prometheus")
+        && name != "sysinfo.tgz"
+        && !folders.split('/').any(|folder| OF_A_DUMP.contains(&folder))
+}
+
+fn object_stem(file: &str) -> Option<&str> {
+    [".yaml", ".json", ".yml"].iter().find_map(|extension| file.strip_suffix(extension))
+}
+
+fn must_gather<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
+    let (namespace, rest) = match parts {
+        ["cluster-scoped-resources", rest @ ..] => (None, rest),
+        ["namespaces", namespace, rest @ ..] => (Some(*namespace), rest),
+        _ => return None,
+    };
+    let resource = |group: &'a str, plural, is_list| Place::Resource {
+        group: if group == "core" { "" } else { group },
+        plural,
+        namespace,
+        is_list,
+        dialect: Dialect::Plain,
+    };
+    Some(match (namespace, rest) {
+        (Some(namespace), ["pods", pod, container, _, "logs", "rotated", file]) => {
+            log(namespace, pod, container, false).in_file(file)
+        }
+        (Some(namespace), ["pods", pod, container, _, "logs", file]) => {
+            // oc asks again without TLS checks if the kubelet's certificate fails them.
+            let (previous, sign) = match file.split_once(".log") {
+                Some(("current", _)) => (false, Sign::None),
+                Some(("current.insecure", _)) => (false, Sign::SecondTry),
+                Some(("previous" | "previous.insecure", _)) => (true, Sign::None),
+                _ => return Some(Place::Unread),
+            };
+            log(namespace, pod, container, previous).with_sign(sign)
+        }
+        (Some(namespace), ["core", "pods", "logs", file]) => hypershift_log(namespace, file)?,
+        (Some(_), ["pods", pod, file]) if object_stem(file) == Some(pod) => {
+            resource("core", "pods", false)
+        }
+        (Some(_), ["pods", ..]) => Place::Unread,
+        (_, [group, file]) => resource(group, object_stem(file)?, true),
+        (_, [group, plural, file]) if object_stem(file).is_some() => resource(group, plural, false),
+        _ => return None,
+    })
+}
+
+fn insights<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
+    const SPEC_ONLY: Option<&str> =
+        Some("an Insights archive keeps no status of operator resources");
+    const SOME_PODS: Option<&str> = Some("an Insights archive keeps only some pods");
+    const SOME_BUDGETS: Option<&str> =
+        Some("an Insights archive keeps only some PodDisruptionBudgets");
+    let (last, folders) = parts.split_last()?;
+    let stem = last.strip_suffix(".json").unwrap_or(last);
+    let (kind, namespace, caveat) = match (folders, stem) {
+        (["config"], "metrics") => return Some(Place::InsightsMetrics),
+        (["config"], "version") => (&kind::CLUSTER_VERSION, None, None),
+        (["config"], "infrastructure") => (&kind::INFRASTRUCTURE, None, None),
+        (["config"], "network") => (&kind::NETWORK, None, None),
+        (["config"], "ingress") => (&kind::INGRESS_CONFIG, None, None),
+        (["config", "node"], _) => (&kind::NODE, None, None),
+        (["config", "clusteroperator"], _) => (&kind::CLUSTER_OPERATOR, None, None),
+        (["config", "machineconfigpools"], _) => (&kind::MACHINE_CONFIG_POOL, None, None),
+        (["config", "machines", namespace], _) => (&kind::MACHINE, Some(*namespace), None),
+        (["config", "pod", namespace], _) => (&kind::POD, Some(*namespace), SOME_PODS),
+        // An alert's rule fetched this one pod, into a path like a must-gather's.
+        (["conditional", "namespaces", namespace, "pods", _], _) => {
+            (&kind::POD, Some(*namespace), SOME_PODS)
+        }
+        (["conditional", "namespaces", ..], _) => return Some(Place::Unread),
+        (["config", "clusteroperator", "operator.openshift.io", resource], _) => {
+            let operators = [
+                &kind::ETCD,
+                &kind::KUBE_API_SERVER,
+                &kind::KUBE_CONTROLLER_MANAGER,
+                &kind::KUBE_SCHEDULER,
+            ];
+            let Some(kind) =
+                operators.into_iter().find(|kind| kind.name.eq_ignore_ascii_case(resource))
+            else {
+                return Some(Place::Unread);
+            };
+            (kind, None, SPEC_ONLY)
+        }
+        (["config", "pod", namespace, "logs", pod], _) => {
+            let (container, which) = last.strip_suffix(".log")?.rsplit_once('_')?;
+            return Some(log(namespace, pod, container, which == "previous"));
+        }
+        (["config", "pdbs"], _) => (&BUDGET, None, SOME_BUDGETS),
+        (["config", "pdbs", namespace], _) => (&BUDGET, Some(*namespace), SOME_BUDGETS),
+        (["config", "certificatesigningrequests"], _) => {
+            let caveat = "an Insights archive keeps only the requests that have no valid certificate, with their names hidden";
+            (&kind::CSR, None, Some(caveat))
+        }
+        (["config", "clusteroperator" | "configmaps", ..], _) => return Some(Place::Unread),
+        _ => return None,
+    };
+    (stem != *last || !last.contains('.') || *kind == kind::NODE).then_some(Place::Insights {
+        kind,
+        namespace,
+        caveat,
+    })
+}
+
+fn log<'a>(namespace: &str, pod: &str, container: &str, previous: bool) -> Place<'a> {
+    let (namespace, pod, container) = (namespace.into(), pod.into(), container.into());
+    Place::Log(PodLog { namespace, pod, container, previous }.into())
+}
+
+/// `0.log`, or once rotated, `0.log.20250217-072641[.gz]`.
+fn is_runtime_log(file: &str) -> bool {
+    file.split_once(".log").is_some_and(|(restarts, _)| restarts.parse::<u32>().is_ok())
+}
+
+/// OpenShift CI's gather names a log `NAMESPACE_POD_CONTAINER[_previous].log`.
+fn ci_log<'a>(file: &str) -> Option<Place<'a>> {
+    let stem = file.strip_suffix(".gz").unwrap_or(file).strip_suffix(".log")?;
+    let parts: Vec<&str> = stem.split('_').collect();
+    let ([namespace, pod, container] | [namespace, pod, container, "previous"]) = parts[..] else {
+        return None;
+    };
+    Some(log(namespace, pod, container, parts.len() == 4))
+}
+
+/// `hypershift dump cluster` names a log `POD-CONTAINER[-previous].log`. A pod's name ends in a
+/// StatefulSet's number, or in five characters that Kubernetes draws from a set with no vowels.
+fn hypershift_log<'a>(namespace: &str, file: &str) -> Option<Place<'a>> {
+    let stem = file.strip_suffix(".gz").unwrap_or(file).strip_suffix(".log")?;
+    let names = stem.strip_suffix("-previous").unwrap_or(stem);
+    let ends_pod = |dash: &usize| {
+        let word = names[..*dash].rsplit('-').next().unwrap_or_default();
+        let is_drawn =
+            word.len() == 5 && word.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
+        is_drawn || word.parse::<u8>().is_ok()
+    };
+    let dash = names.match_indices('-').map(|(at, _)| at).find(ends_pod).or(names.rfind('-'))?;
+    Some(log(namespace, &names[..dash], &names[dash + 1..], names != stem))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn place(path: &str) -> Place<'_> {
+        locate(path, false).place
+    }
+
+    #[test]
+    fn a_dump_is_found_at_any_depth() {
+        let found = locate("a/namespaces/b/namespaces/ns/core/pods.yaml", false);
+        assert_eq!(found.root, Some("a/namespaces/b/"));
+        let Place::Resource {
+            group: "", plural: "pods", namespace: Some("ns"), is_list: true, ..
+        } = found.place
+        else {
+            panic!("{:?}", found.place)
+        };
+        assert_eq!(place("namespaces/ns/pods.yaml"), Place::Loose);
+        assert_eq!(place("config/network.yaml"), Place::Loose);
+    }
+
+    #[test]
+    fn a_log_is_told_by_each_of_its_names() {
+        for (path, expected) in [
+            ("namespaces/ns/pods/p/c/c/logs/previous.log", "ns p c true"),
+            ("namespaces/ns/pods/p/c/c/logs/previous.insecure.log", "ns p c true"),
+            ("namespaces/ns/pods/p/c/c/logs/current.insecure.log.gz", "ns p c false"),
+            ("namespaces/ns/pods/p/c/c/logs/rotated/0.log.20250217-072641.gz", "ns p c false"),
+            ("artifacts/pods/ns_p_c.log.gz", "ns p c false"),
+            (
+                "namespaces/ns/core/pods/logs/etcd-0-etcd-metrics.log",
+                "ns etcd-0 etcd-metrics false",
+            ),
+            (
+                "namespaces/ns/core/pods/logs/a-b-5d8f7c9b64-x2x7k-c-d-previous.log",
+                "ns a-b-5d8f7c9b64-x2x7k c-d true",
+            ),
+            ("sosreport-a/var/log/pods/ns_p_0a1b/c/3.log", "ns p c false"),
+            ("b/cluster-resources/pods/logs/ns/p/c-previous.log", "ns p c true"),
+            ("b/logs/kube-system/p/c.log.1", "kube-system p c true"),
+            ("n/rke2/podlogs/kube-system-etcd-n-previous", "kube-system etcd-n etcd true"),
+        ] {
+            let Place::Log(LogFile { log, .. }) = place(path) else { panic!("{path}") };
+            let PodLog { namespace, pod, container, previous } = log;
+            assert_eq!(format!("{namespace} {pod} {container} {previous}"), expected);
+        }
+    }
+
+    #[test]
+    fn a_dumps_own_archives_stay_closed() {
+        for path in ["a.tar", "case/a.tar (1).gz", "a.TGZ", "nodes/n.zip"] {
+            assert!(is_archive_to_open(path), "{path}");
+        }
+        for path in ["i/insights-data/insights-1.tar.gz", "metrics/prometheus.tar", "a.target"] {
+            assert!(!is_archive_to_open(path), "{path}");
+        }
+    }
+}

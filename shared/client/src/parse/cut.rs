@@ -1,0 +1,150 @@
+//! YAML that is cut off at a line is still YAML. This tells such an object from a whole one, as
+//! far as that can be done. Keys are written in sorted order, so a cut takes the last ones.
+
+use serde_json::Value;
+
+pub(crate) const NO_KIND: &str = "the list has no kind, which comes last: the file is truncated";
+pub(crate) const NO_METADATA: &str =
+    "the list has no metadata, which comes last: the file is truncated";
+
+/// Where the file is from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Writer {
+    /// A tool wrote it as the server had it.
+    Dump,
+    /// A person may have written or trimmed it.
+    Anyone,
+}
+
+/// The top-level field that every object of a kind has last.
+fn last_field(kind: &str) -> Option<&'static str> {
+    match kind {
+        "Node"
+        | "Pod"
+        | "Deployment"
+        | "PodDisruptionBudget"
+        | "MachineConfigPool"
+        | "ClusterOperator"
+        | "ClusterVersion"
+        | "Infrastructure" => Some("/status"),
+        "Etcd" | "KubeAPIServer" | "KubeControllerManager" | "KubeScheduler" => Some("/status"),
+        "CertificateSigningRequest" | "Machine" | "Lease" | "Network" | "Ingress" => Some("/spec"),
+        _ => None,
+    }
+}
+
+/// In an object of this kind from a server, the first field means that the second follows.
+const FOLLOWS: [(&str, &str, &str); 14] = [
+    ("Node", "/status/allocatable", "/status/nodeInfo"),
+    ("Pod", "/spec/dnsPolicy", "/status/phase"),
+    ("ClusterVersion", "/status/availableUpdates", "/status/versionHash"),
+    ("Infrastructure", "/status/apiServerInternalURI", "/status/platform"),
+    ("MachineConfigPool", "/spec/machineConfigSelector", "/status/updatedMachineCount"),
+    ("Machine", "/status/lastUpdated", "/status/phase"),
+    ("CertificateSigningRequest", "/spec", "/spec/username"),
+    ("CertificateSigningRequest", "/metadata/managedFields", "/status"),
+    ("CertificateSigningRequest", "/status/certificate", "/status/conditions"),
+    ("Secret", "/data", "/type"),
+    ("Etcd", "/spec/operatorLogLevel", "/status/nodeStatuses"),
+    ("KubeAPIServer", "/spec/operatorLogLevel", "/status/nodeStatuses"),
+    ("KubeControllerManager", "/spec/operatorLogLevel", "/status/nodeStatuses"),
+    ("KubeScheduler", "/spec/operatorLogLevel", "/status/nodeStatuses"),
+];
+
+/// The last entry of each of these lists has this field.
+const ENTRIES: [(&str, &str); 6] = [
+    ("/status/relatedObjects", "resource"),
+    ("/status/versions", "version"),
+    ("/status/conditions", "type"),
+    ("/status/addresses", "type"),
+    ("/status/nodeStatuses", "nodeName"),
+    ("/status/containerStatuses", "name"),
+];
+
+/// Checks the object that a YAML file ends in. `line` is the file's last, with its ending.
+pub(crate) fn check(object: &Value, line: &str, writer: Writer) -> Result<(), String> {
+    let has = |field: &str| object.pointer(field).is_some();
+    let is_served = ["uid", "resourceVersion", "creationTimestamp"]
+        .iter()
+        .all(|field| object["metadata"][field].is_string());
+    let kind = object["kind"].as_str().unwrap_or_default();
+    let truncated = |cause: &str| Err(format!("{cause}: the file is truncated"));
+    let lacks = |field: &str| {
+        let field = field[1..].replace('/', ".");
+        truncated(&format!("the {} has no {field}", if kind.is_empty() { "object" } else { kind }))
+    };
+    // Flow style that parses has its last bracket, so it is whole.
+    let is_flow = line.trim_start_matches(['-', ' ']).starts_with(['{', '}']);
+    if is_flow || (writer == Writer::Anyone && !is_served) {
+        return Ok(());
+    }
+    if writer == Writer::Dump && !line.ends_with('\n') {
+        return truncated("the last line has no end");
+    }
+    if line.trim_end().ends_with(':') {
+        return truncated("the last key has no value");
+    }
+    if let Some(field) = last_field(kind).into_iter().chain(["/metadata/name"]).find(|it| !has(it))
+    {
+        // People do cut the status from an object that they save.
+        if writer == Writer::Dump {
+            return lacks(field);
+        }
+        return Ok(());
+    }
+    for (list, field) in ENTRIES {
+        let last = object.pointer(list).and_then(Value::as_array).and_then(|list| list.last());
+        if last.is_some_and(|entry| entry.is_object() && entry.get(field).is_none()) {
+            return lacks(&format!("{list}[].{field}"));
+        }
+    }
+    if !is_served {
+        return Ok(());
+    }
+    let mut follows = FOLLOWS.iter().filter(|(of, first, _)| *of == kind && has(first));
+    if let Some((_, _, field)) = follows.find(|(_, _, second)| !has(second)) {
+        return lacks(field);
+    }
+    // An operator's status ends in one of these, and `managedFields` tells if it was written.
+    let managers = object["metadata"]["managedFields"].as_array().into_iter().flatten();
+    for written in managers.map(|manager| &manager["fieldsV1"]["f:status"]) {
+        let field = match kind {
+            "ClusterOperator" => "versions",
+            "Etcd" | "KubeAPIServer" | "KubeControllerManager" | "KubeScheduler" => "readyReplicas",
+            _ => break,
+        };
+        if written.get(format!("f:{field}")).is_some() && !has(&format!("/status/{field}")) {
+            return lacks(&format!("/status/{field}"));
+        }
+    }
+    let annotations = object["metadata"]["annotations"].as_object();
+    let is_released =
+        annotations.is_some_and(|all| all.keys().any(|it| it.contains("release.openshift.io/")));
+    match kind {
+        "Node" if !has("/status/conditions") && !has("/status/nodeInfo") => {
+            lacks("/status/conditions")
+        }
+        "ClusterOperator" if is_released && !has("/status/extension") => lacks("/status/extension"),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_cut_between_two_nodes_is_told_by_the_managed_fields() {
+        let managed = json!([{"fieldsV1": {"f:status": {"f:readyReplicas": {}}}}]);
+        let metadata = json!({"name": "cluster", "uid": "u", "resourceVersion": "1",
+            "creationTimestamp": "2025-03-01T09:00:00Z", "managedFields": managed});
+        let status = json!({"nodeStatuses": [{"nodeName": "a"}]});
+        let mut etcd = json!({"kind": "Etcd", "metadata": metadata, "status": status});
+        let cause = "the Etcd has no status.readyReplicas: the file is truncated";
+        assert_eq!(check(&etcd, "    nodeName: a\n", Writer::Anyone), Err(cause.to_owned()));
+        etcd["status"]["readyReplicas"] = json!(0);
+        assert_eq!(check(&etcd, "  readyReplicas: 0\n", Writer::Dump), Ok(()));
+    }
+}
