@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::compile;
+use super::pattern::compile;
 
 const START: &str = "xxxxx-";
 static ALIAS: LazyLock<Regex> = LazyLock::new(|| compile(&format!("{START}[0-9a-f]{{8}}")));

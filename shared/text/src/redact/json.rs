@@ -1,13 +1,16 @@
 //! Masks JSON string by string, so that it stays valid however often it is nested in other strings.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::keys::{Reach, is_flag};
-use super::{MASK, Masker, plain};
+use super::keys::{Destination, is_flag};
+use super::plain::shapes::is_credential;
+use super::plain::url::ends_in_proxy;
+
+/// A place in a text, and what is to stand there.
+pub(super) type Change = (Range<usize>, String);
 
 /// The next JSON from `from` on: an object anywhere, or an array or a string that is all the text.
 pub(super) fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
@@ -37,7 +40,7 @@ pub(super) fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
 
 /// What the strings so far say about the next, in one object or array.
 #[derive(Default)]
-struct Level<'a> {
+pub(super) struct Level<'a> {
     is_array: bool,
     /// Of the value that comes next. An array has the key that it stands under.
     key: &'a str,
@@ -46,23 +49,9 @@ struct Level<'a> {
     follows_flag: bool,
 }
 
-/// Each string that is to change, with what takes its place. The text is valid JSON.
-pub(super) fn changes(json: &str, masker: Masker) -> Vec<(Range<usize>, String)> {
-    change_strings(json, masker.reach, |literal, level| {
-        let raw = &literal[1..literal.len() - 1];
-        match level {
-            Some(level) if level.takes_secret(raw, masker) => {
-                let secret = serde_json::from_str(literal).unwrap_or_else(|_| raw.to_owned());
-                Some(format!("\"{}\"", masker.mask_for(&secret)))
-            }
-            _ => masked(literal, Masker { is_proxy: level.is_some_and(Level::is_proxy), ..masker }),
-        }
-    })
-}
-
-/// The same for each message that has one of these secrets, each given with its mask.
-pub(super) fn repeats(json: &str, secrets: &[(String, String)]) -> Vec<(Range<usize>, String)> {
-    change_strings(json, Reach::Stored, |literal, level| {
+/// The changes to each message that has one of these secrets, each given with its mask.
+pub(super) fn repeats(json: &str, secrets: &[(String, String)]) -> Vec<Change> {
+    change_strings(json, Destination::Stored, |literal, level| {
         let key = level?.key;
         if !key.ends_with("message") && !key.ends_with("Errors") {
             return None;
@@ -75,12 +64,13 @@ pub(super) fn repeats(json: &str, secrets: &[(String, String)]) -> Vec<(Range<us
     })
 }
 
-/// `change` gets each string with its quotes, and for a value also what stands before it.
-fn change_strings(
+/// `change` gets each string with its quotes, and for a value also what stands before it. The
+/// text is valid JSON.
+pub(super) fn change_strings(
     json: &str,
-    reach: Reach,
+    destination: Destination,
     change: impl Fn(&str, Option<&Level>) -> Option<String>,
-) -> Vec<(Range<usize>, String)> {
+) -> Vec<Change> {
     let (bytes, mut at, mut changes) = (json.as_bytes(), 0, Vec::new());
     let (mut level, mut outer) = (Level::default(), Vec::new());
     while let Some(&byte) = bytes.get(at) {
@@ -96,9 +86,10 @@ fn change_strings(
                 at = place.end;
                 let (literal, raw) = (&json[place.clone()], &json[place.start + 1..at - 1]);
                 let is_key = json[at..].trim_ascii_start().starts_with(':');
-                let changed = change(literal, if is_key { None } else { Some(&level) });
-                changes.extend(changed.map(|changed| (place, changed)));
-                level.follows_flag = level.is_array && is_flag(raw) && reach.is_secret(raw);
+                if let Some(new) = change(literal, if is_key { None } else { Some(&level) }) {
+                    changes.push((place, new));
+                }
+                level.follows_flag = level.is_array && is_flag(raw) && destination.is_secret(raw);
                 if is_key {
                     level.key = raw;
                 } else if level.key == "name" {
@@ -116,16 +107,16 @@ impl Level<'_> {
         if self.key == "value" { self.name } else { self.key }
     }
 
-    fn takes_secret(&self, value: &str, masker: Masker) -> bool {
+    pub fn takes_secret(&self, value: &str, destination: Destination) -> bool {
         let label = self.label();
-        let is_labelled = masker.reach.is_secret(label)
+        let is_labelled = destination.is_secret(label)
             || (self.follows_flag && !value.starts_with("--"))
-            || (label == "auth" && plain::is_credential(value));
+            || (label == "auth" && is_credential(value));
         is_labelled && !matches!(value, "" | "true" | "false")
     }
 
-    fn is_proxy(&self) -> bool {
-        plain::ends_in_proxy(self.label())
+    pub fn is_proxy(&self) -> bool {
+        ends_in_proxy(self.label())
     }
 }
 
@@ -140,20 +131,12 @@ fn string_end(bytes: &[u8], mut at: usize) -> usize {
     bytes.len()
 }
 
-fn masked(literal: &str, masker: Masker) -> Option<String> {
-    let raw = &literal[1..literal.len() - 1];
-    let text = match raw.contains('\\').then(|| serde_json::from_str::<String>(literal)) {
-        None => Cow::Borrowed(raw),
-        Some(Ok(text)) => Cow::Owned(text),
-        // It has half of a surrogate pair.
-        Some(Err(_)) => return (masker.mask(raw) != raw).then(|| format!("\"{MASK}\"")),
-    };
-    let Cow::Owned(masked) = masker.mask(&text) else { return None };
-    // What was escaped for a terminal or a web page stays so.
+/// The text as a JSON string. What `raw` had escaped for a terminal or a web page stays so.
+pub(super) fn escaped_like(raw: &str, text: &str) -> Option<String> {
     let mut out = String::new();
     let escaped: Vec<char> = "<>&'".chars().filter(|c| !raw.contains(*c)).collect();
     let escapes_more = raw.contains("\\u");
-    for c in serde_json::to_string(&masked).ok()?.chars() {
+    for c in serde_json::to_string(text).ok()?.chars() {
         if escaped.contains(&c) || (escapes_more && c >= '\u{7f}') {
             c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(out, "\\u{unit:04x}"));
         } else {

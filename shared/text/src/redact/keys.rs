@@ -1,8 +1,8 @@
 //! Which names say that their value is secret.
 
-/// How much is masked.
+/// Where a text goes, which decides how much is masked.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
+pub(super) enum Destination {
     /// What is printed. Here `secret=NAME` most often names a Secret.
     Printed,
     /// What goes to disk, where whole objects are kept.
@@ -36,13 +36,13 @@ fn ends_in_short_word(key: &str) -> bool {
         || matches!(key, "pwd" | "Pwd")
 }
 
-impl Reach {
+impl Destination {
     fn endings(self) -> &'static [&'static str] {
         &SECRET_KEYS[..if self == Self::Printed { PRINTED } else { SECRET_KEYS.len() }]
     }
 
     /// A pattern for the end of a secret's key.
-    pub fn pattern(self) -> String {
+    pub fn key_pattern(self) -> String {
         let endings = self.endings().join("|").replace(' ', "[-_]?");
         format!(r"(?i-u:{endings}|\bpwd|[-_](?:{}))", SHORT_WORDS.join("|"))
     }
@@ -59,7 +59,7 @@ impl Reach {
     }
 
     /// Whether the text may hold such a key. Most text does not, and needs no pattern compiled.
-    pub fn may_be_in(self, text: &str) -> bool {
+    pub fn may_have_key(self, text: &str) -> bool {
         const SIGNS: [&str; 23] = [
             "_pass",
             "-pass",
@@ -92,7 +92,7 @@ impl Reach {
 
 /// Whether a config key, a flag or a variable of this name holds a secret.
 pub fn sounds_secret(key: &str) -> bool {
-    Reach::Stored.ends(key.bytes().filter(u8::is_ascii_alphabetic)) || ends_in_short_word(key)
+    Destination::Stored.ends(key.bytes().filter(u8::is_ascii_alphabetic)) || ends_in_short_word(key)
 }
 
 /// Whether an argument is a flag for a secret, whose value is the next argument.

@@ -5,109 +5,31 @@
 mod aliases;
 mod json;
 mod keys;
+mod masker;
 mod names;
+mod pattern;
 mod plain;
+mod secret;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 pub use aliases::Aliases;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keys::Reach;
+use keys::Destination;
 pub use keys::{is_secret_flag, sounds_secret};
-pub use plain::ends_in_proxy;
+pub use masker::MASK;
+use masker::{Masker, changed};
+use pattern::compile;
+use plain::shapes::{decode, is_word};
+pub use plain::url::ends_in_proxy;
 use regex::{Captures, Regex};
-use serde::{Deserialize, Serialize};
-
-use crate::or_default;
-
-/// What stands in place of a secret.
-pub const MASK: &str = "xxxxx";
-/// JSON that is nested deeper in strings is masked as plain text.
-const JSON_DEPTH: u8 = 8;
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
-
-#[derive(Clone, Copy)]
-struct Masker<'a> {
-    reach: Reach,
-    /// How many JSON strings the text is in.
-    depth: u8,
-    /// The text is the value of a key that names a proxy.
-    is_proxy: bool,
-    aliases: Option<&'a Aliases>,
-}
-
-impl Masker<'_> {
-    fn new(reach: Reach) -> Self {
-        Self { reach, depth: 0, is_proxy: false, aliases: None }
-    }
-
-    fn mask_for(self, secret: &str) -> String {
-        match self.aliases {
-            Some(aliases) if secret != MASK => aliases.of(secret),
-            _ => MASK.to_owned(),
-        }
-    }
-
-    /// Borrows the text if nothing in it changes.
-    fn mask(self, text: &str) -> Cow<'_, str> {
-        let has_sign = text.contains('@') || plain::has_shape(text) || plain::has_login(text);
-        if !has_sign && !self.reach.may_be_in(text) {
-            return Cow::Borrowed(text);
-        }
-        let (mut changes, mut done) = (Vec::new(), 0);
-        while done < text.len() {
-            let json = (self.depth < JSON_DEPTH).then(|| json::find(text, done)).flatten();
-            let json = json.unwrap_or(text.len()..text.len());
-            let moved = |place: Range<usize>, by: usize| place.start + by..place.end + by;
-            for place in plain::secrets(&text[done..json.start], self) {
-                let place = moved(place, done);
-                if !names::cover(text, &place) {
-                    changes.push((place.clone(), self.mask_for(&text[place])));
-                }
-            }
-            let strings =
-                json::changes(&text[json.clone()], Self { depth: self.depth + 1, ..self });
-            changes.extend(strings.into_iter().map(|(it, new)| (moved(it, json.start), new)));
-            done = json.end;
-        }
-        changes.retain(|(place, new)| text[place.clone()] != *new);
-        changed(text, changes)
-    }
-
-    /// A report from an archive shows the same masks as the first report did.
-    fn print(self, text: &str) -> Cow<'_, str> {
-        match aliases::replace(text, MASK) {
-            Cow::Borrowed(text) => self.mask(text),
-            Cow::Owned(text) => Cow::Owned(self.mask(&text).into_owned()),
-        }
-    }
-}
-
-fn changed(text: &str, mut changes: Vec<(Range<usize>, String)>) -> Cow<'_, str> {
-    if changes.is_empty() {
-        return Cow::Borrowed(text);
-    }
-    changes.sort_by_key(|(place, _)| place.start);
-    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
-    for (place, new) in changes {
-        if place.start >= done {
-            masked.extend([&text[done..place.start], &new]);
-        }
-        done = done.max(place.end);
-    }
-    Cow::Owned(masked + &text[done..])
-}
+pub use secret::{certificates, secret};
 
 /// Masks passwords, tokens and PEM private keys, in plain text or in JSON text, which stays valid.
 pub fn text(text: &str) -> Cow<'_, str> {
-    Masker::new(Reach::Printed).print(text)
+    Masker::new(Destination::Printed).print(text)
 }
 
 /// Whether it cannot be printed as it is.
@@ -123,31 +45,31 @@ pub fn has_unknown_value(text: &str) -> bool {
 /// From now on, this name of a context, a user or a file is never masked.
 pub fn keep_name(name: &str) {
     let is_url = name.contains("://");
-    if !is_url && Masker::new(Reach::Stored).mask(name) != name {
+    if !is_url && Masker::new(Destination::Stored).mask(name) != name {
         names::add(name);
     }
 }
 
 /// [`text`], for the value of a key that [`ends_in_proxy`]. There `a:b@c` is always a password.
 pub fn proxy(text: &str) -> Cow<'_, str> {
-    Masker { is_proxy: true, ..Masker::new(Reach::Printed) }.print(text)
+    Masker { is_proxy: true, ..Masker::new(Destination::Printed) }.print(text)
 }
 
 /// [`text`], for a ledger. It also masks the value of each key that [`sounds_secret`], and private
 /// keys inside base64, as a kubeconfig has them.
 pub fn stored(json: &str) -> String {
-    store(json, Masker::new(Reach::Stored))
+    store(json, Masker::new(Destination::Stored))
 }
 
 /// [`stored`], for an archive, in which values are compared.
 pub fn aliased(json: &str, aliases: &Aliases) -> String {
-    store(json, Masker { aliases: Some(aliases), ..Masker::new(Reach::Stored) })
+    store(json, Masker { aliases: Some(aliases), ..Masker::new(Destination::Stored) })
 }
 
 /// A message may repeat a secret without its label. This masks those that have an alias by now.
 pub fn mask_repeats(json: &mut String, aliases: &Aliases) {
     let mut secrets = aliases.all();
-    secrets.retain(|(secret, _)| !plain::is_word(secret));
+    secrets.retain(|(secret, _)| !is_word(secret));
     if !secrets.is_empty() {
         *json = changed(json, json::repeats(json, &secrets)).into_owned();
     }
@@ -164,62 +86,13 @@ fn store(json: &str, masker: Masker) -> String {
     masker.mask(&masked).into_owned()
 }
 
-fn decode(base64: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&BASE64_STANDARD.decode(base64).ok()?).into_owned())
-}
-
-/// The allow-list of a Secret's fields.
-#[derive(Serialize, Deserialize)]
-struct Secret {
-    metadata: SecretMeta,
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    kind: Option<String>,
-    #[serde(default, deserialize_with = "or_default")]
-    data: BTreeMap<String, Option<String>>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct SecretMeta {
-    name: String,
-    namespace: Option<String>,
-    uid: Option<String>,
-    resource_version: Option<String>,
-    creation_timestamp: Option<String>,
-    deletion_timestamp: Option<String>,
-    labels: Option<BTreeMap<String, String>>,
-}
-
-/// A Secret's JSON with no annotations and, of its data, only the certificates under `*.crt` keys.
-/// A `*.crt` value that holds none, as when a must-gather elided it, becomes empty.
-pub fn secret(json: &str) -> serde_json::Result<String> {
-    let mut secret: Secret = serde_json::from_str(json)?;
-    secret.data.retain(|key, _| key.ends_with(".crt"));
-    for value in secret.data.values_mut() {
-        let pem = value.as_deref().and_then(decode).unwrap_or_default();
-        *value = Some(BASE64_STANDARD.encode(certificates(&pem)));
-    }
-    let fields = serde_json::to_string(&secret)?;
-    Ok(format!(r#"{{"apiVersion":"v1","kind":"Secret",{}"#, &fields[1..]))
-}
-
-/// Only the `CERTIFICATE` blocks of a PEM text, which may also hold a key.
-pub fn certificates(pem: &str) -> String {
-    const BEGIN: &str = "-----BEGIN CERTIFICATE-----";
-    const END: &str = "-----END CERTIFICATE-----";
-    pem.split(BEGIN)
-        .skip(1)
-        .filter_map(|rest| rest.split_once(END))
-        .filter(|(body, _)| !body.contains('-'))
-        .map(|(body, _)| format!("{BEGIN}{body}{END}\n"))
-        .collect()
-}
-
 /// A decoding error without the value that it quotes, which may be a secret.
 pub fn decode_error(error: &serde_json::Error) -> String {
     let mut message = error.to_string();
     // The position is in one object's JSON, which is not the file that the user has.
-    if let Some(position) = message.rfind(" at line ").filter(|_| error.is_data()) {
+    if error.is_data()
+        && let Some(position) = message.rfind(" at line ")
+    {
         message.truncate(position);
     }
     // The name of a type of ours tells the reader nothing.
