@@ -169,10 +169,8 @@ impl Gathered {
         text: Result<&str, Missing>,
     ) {
         let mut scanner = self.scanner(need, origin.clone());
-        let outcome = text.and_then(|text| {
-            let pushed = scanner.push(text.as_bytes());
-            pushed.map_err(|limit| Missing::Unreadable(format!("{}: {limit}", origin.name)))
-        });
+        let too_large = |limit| Missing::Unreadable(format!("{}: {limit}", origin.name));
+        let outcome = text.and_then(|text| scanner.push(text.as_bytes()).map_err(too_large));
         self.record(need, scanner, outcome);
     }
 
@@ -216,20 +214,19 @@ impl Gathered {
         }
         let failed = texts.failures.iter().filter(|missing| kind.weight.fails_on(missing));
         self.failed_reads.extend(failed.map(Missing::to_string));
-        let found: Vec<Text<F>> = (texts.folded.into_iter())
-            .map(|folded| {
-                let fold: Box<dyn Any> = folded.fold;
-                let content = *fold.downcast().expect("a fold has the type that its need starts");
-                Text { origin: folded.origin, content }
-            })
-            .collect();
-        let answer = match (found.is_empty(), texts.failures.into_iter().next()) {
-            (false, None) => Answer::Complete(found),
-            (false, Some(failure)) => Answer::Partial(found, failure.to_string()),
-            (true, Some(failure)) => Answer::Missing(failure),
-            (true, None) => {
+        let mut found = Vec::new();
+        for folded in texts.folded {
+            let fold: Box<dyn Any> = folded.fold;
+            let content = *fold.downcast().expect("a fold has the type that its need starts");
+            found.push(Text { origin: folded.origin, content });
+        }
+        let answer = match texts.failures.into_iter().next() {
+            Some(failure) if found.is_empty() => Answer::Missing(failure),
+            Some(failure) => Answer::Partial(found, failure.to_string()),
+            None if found.is_empty() => {
                 Answer::Missing(Missing::NotInInput(format!("no {} was given", kind.what)))
             }
+            None => Answer::Complete(found),
         };
         self.extents.0.insert(need.id(), answer.extent());
         answer

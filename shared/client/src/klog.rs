@@ -64,26 +64,9 @@ pub struct Record<'a> {
 
 pub fn parse(line: &str) -> Option<Record<'_>> {
     let bytes = line.as_bytes();
-    let fits = |at: usize| {
-        let is_like = |(byte, shape): (&u8, &u8)| {
-            if *shape == b'0' { byte.is_ascii_digit() } else { byte == shape }
-        };
-        Level::of(bytes[at]).is_some()
-            && (at == 0 || bytes[at - 1] == b' ')
-            && (bytes.get(at + 1..=at + SHAPE.len()))
-                .is_some_and(|time| time.iter().zip(SHAPE).all(is_like))
-    };
-    let at = (0..bytes.len().min(PREFIX_BYTES)).find(|&at| fits(at))?;
+    let at = (0..bytes.len().min(PREFIX_BYTES)).find(|&at| is_header_at(bytes, at))?;
     let (prefix, rest) = (&line[..at], &line[at + 1..]);
-    let two = |at: usize| rest[at..at + 2].parse::<i8>().ok();
-    let (fraction, _) = rest[SHAPE.len()..].split_once(' ')?;
-    let nanos = fraction
-        .parse::<u32>()
-        .ok()?
-        .checked_mul(10_u32.pow(9_u32.checked_sub(fraction.len().try_into().ok()?)?))?;
-    let nanos = nanos.try_into().ok()?;
-    let time = civil::DateTime::new(2000, two(0)?, two(2)?, two(5)?, two(8)?, two(11)?, nanos);
-    let own = Stamp::Yearless(time.ok()?);
+    let own = Stamp::Yearless(yearless_time(rest)?);
     let (_, text) = rest.split_once("] ")?;
     let record = Record { prefix, level: Level::of(bytes[at])?, stamp: own, text };
 
@@ -96,6 +79,26 @@ pub fn parse(line: &str) -> Option<Record<'_>> {
     Some(Record { stamp: Stamp::Dated(if agrees { own } else { dated }), ..record })
 }
 
+fn is_header_at(line: &[u8], at: usize) -> bool {
+    if Level::of(line[at]).is_none() || (at > 0 && line[at - 1] != b' ') {
+        return false;
+    }
+    let Some(time) = line.get(at + 1..=at + SHAPE.len()) else { return false };
+    let is_like =
+        |(byte, shape): (&u8, &u8)| byte == shape || (*shape == b'0' && byte.is_ascii_digit());
+    time.iter().zip(SHAPE).all(is_like)
+}
+
+/// The text begins in [`SHAPE`].
+fn yearless_time(text: &str) -> Option<civil::DateTime> {
+    let two = |at: usize| text[at..at + 2].parse::<i8>().ok();
+    let (fraction, _) = text[SHAPE.len()..].split_once(' ')?;
+    let missing_digits = 9_u32.checked_sub(fraction.len().try_into().ok()?)?;
+    let nanos = fraction.parse::<u32>().ok()?.checked_mul(10_u32.pow(missing_digits))?;
+    let nanos = nanos.try_into().ok()?;
+    civil::DateTime::new(2000, two(0)?, two(2)?, two(5)?, two(8)?, two(11)?, nanos).ok()
+}
+
 /// A line that continues a message, without what `logs --prefix --timestamps` put before it.
 pub fn continuation(line: &str) -> &str {
     let line = match line.strip_prefix("[pod/").and_then(|rest| rest.split_once(']')) {
@@ -104,4 +107,25 @@ pub fn continuation(line: &str) -> &str {
     };
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
     if first.parse::<Timestamp>().is_ok() { rest } else { line }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_has_a_level_a_real_time_and_a_word_of_its_own() {
+        let time = |nanos| Some(Stamp::Yearless(civil::datetime(2000, 2, 29, 3, 4, 5, nanos)));
+        for (line, expected) in [
+            ("I0229 03:04:05.000006 1 a.go:1] b", time(6000)),
+            ("pod E0229 03:04:05.5 1 a.go:1] b", time(500_000_000)),
+            ("podE0229 03:04:05.5 1 a.go:1] b", None),
+            ("X0229 03:04:05.5 1 a.go:1] b", None),
+            ("I0230 03:04:05.5 1 a.go:1] b", None),
+            ("I0229 03:04:05.0123456789 1 a.go:1] b", None),
+            ("I0229 03:04", None),
+        ] {
+            assert_eq!(parse(line).map(|record| record.stamp), expected, "{line}");
+        }
+    }
 }

@@ -19,7 +19,7 @@ mod reader;
 pub mod trim;
 
 pub use archive::backup_name;
-pub use archive::file::{append_line, create_private, read_text};
+pub use archive::write::{append_line, create_private};
 #[doc(hidden)]
 pub use dump::cross_check;
 pub use dump::save::Archive;
@@ -31,6 +31,7 @@ pub use evidence::{
     TextKind, Texts, Unusable, Weight, Whole,
 };
 pub use gathered::{Gathered, wall_clock};
+pub use parse::text::read_text;
 pub use parse::yaml::parse_yaml;
 pub use progress::{Bar, Progress};
 pub use reader::Reader;

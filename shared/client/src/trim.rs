@@ -41,12 +41,12 @@ impl Unread {
         let mut unread = Self::default();
         let mut reader = serde_json::Deserializer::from_str(json);
         let outcome = serde_ignored::deserialize::<_, _, T>(&mut reader, |path| {
-            unread.reach(&path);
+            unread.at_path(&path);
         });
         (unread, outcome.map(drop))
     }
 
-    fn reach(&mut self, path: &serde_ignored::Path) -> &mut Self {
+    fn at_path(&mut self, path: &serde_ignored::Path) -> &mut Self {
         use serde_ignored::Path;
         let (parent, step) = match path {
             Path::Root => return self,
@@ -54,9 +54,9 @@ impl Unread {
             Path::Map { parent, key } => (parent, Step::Key(key.clone())),
             Path::Some { parent }
             | Path::NewtypeStruct { parent }
-            | Path::NewtypeVariant { parent } => return self.reach(parent),
+            | Path::NewtypeVariant { parent } => return self.at_path(parent),
         };
-        self.reach(parent).below.entry(step).or_default()
+        self.at_path(parent).below.entry(step).or_default()
     }
 
     /// Adds every field that is not at or below one of these pointers. `above` points to `value`.
@@ -82,7 +82,7 @@ impl Unread {
     fn add(&mut self, path: &str) {
         let mut at = self;
         for key in path.split('/').skip(1) {
-            let step = Step::Key(key.replace("~1", "/").replace("~0", "~"));
+            let step = Step::Key(unescaped(key));
             if at.below.get(&step).is_some_and(Self::is_empty) {
                 return;
             }
@@ -155,13 +155,17 @@ pub fn pointer<K: AsRef<str>>(keys: impl IntoIterator<Item = K>) -> String {
         .collect()
 }
 
+fn unescaped(key: &str) -> String {
+    key.replace("~1", "/").replace("~0", "~")
+}
+
 /// JSON that has only the field at this path, to try whether a type reads it.
 pub(crate) fn only_field(path: &str) -> String {
     path.rsplit('/').take(path.matches('/').count()).fold("null".to_owned(), |inner, key| {
         if key == ITEM {
             return format!("[{inner}]");
         }
-        let key = serde_json::Value::from(key.replace("~1", "/").replace("~0", "~"));
+        let key = serde_json::Value::from(unescaped(key));
         format!("{{{key}:{inner}}}")
     })
 }

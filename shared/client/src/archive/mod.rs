@@ -2,5 +2,6 @@
 
 pub mod backup_name;
 pub(crate) mod compression;
-pub(crate) mod file;
+pub(crate) mod stream;
 pub(crate) mod walk;
+pub(crate) mod write;

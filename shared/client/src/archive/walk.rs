@@ -8,10 +8,11 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::compression::decompressed;
-use super::file::peek;
-use crate::dump::layout;
+use super::stream::peek;
 use crate::limits::{self, Limit};
 
+/// Every sosreport has this folder.
+pub(crate) const SOS_COMMANDS: &str = "sos_commands";
 const BUFFER: usize = 128 << 10;
 /// A zip is read from its end. One that comes as a stream is copied first: past this size, to a
 /// temporary file with no name.
@@ -64,8 +65,10 @@ pub(crate) fn walk(input: &Path, name: &str, visitor: &mut dyn Visitor) -> Resul
     if metadata.is_dir() {
         return walk.folder(input);
     }
-    let on_disk = Some(input).filter(|_| metadata.is_file());
-    let (size, content) = (on_disk.map(|_| metadata.len()), &mut File::open(input)?);
+    // A pipe has no size, and cannot be opened again.
+    let (on_disk, size) =
+        if metadata.is_file() { (Some(input), Some(metadata.len())) } else { (None, None) };
+    let content = &mut File::open(input)?;
     walk.open(Item { path: name, is_explicit: true, size, modified: None, content }, on_disk)
 }
 
@@ -83,14 +86,18 @@ impl Walk<'_> {
         let (reader, was_compressed) = decompressed(item.content)?;
         // A web server may compress a download once more.
         let inner = decompressed(reader).and_then(|(reader, _)| peek(reader, 512));
-        let (head, mut content) = inner.map_err(|error| match was_compressed {
-            true => io::Error::other(format!("it is truncated or damaged ({error})")),
-            false => error,
-        })?;
+        let (head, mut content) = match inner {
+            Err(error) if was_compressed => {
+                return Err(
+                    io::Error::other(format!("it is truncated or damaged ({error})")).into()
+                );
+            }
+            outcome => outcome?,
+        };
+        let (size, on_disk) = if was_compressed { (None, None) } else { (item.size, on_disk) };
         let is_zip = head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06");
         if !is_zip && head.get(257..262) != Some(b"ustar") {
             let Item { path, is_explicit, modified, .. } = item;
-            let size = item.size.filter(|_| !was_compressed);
             self.visitor.visit(Item { path, is_explicit, size, modified, content: &mut content });
             return Ok(());
         }
@@ -99,10 +106,12 @@ impl Walk<'_> {
         }
         let folder = if item.is_explicit { String::new() } else { format!("{}/", item.path) };
         self.depth += 1;
-        let outcome = match on_disk.filter(|_| !was_compressed) {
-            _ if !is_zip => self.tar(&mut content, &folder),
-            Some(path) => File::open(path).map_err(Stop::from).and_then(|it| self.zip(it, &folder)),
-            None => copied(&mut content).and_then(|copy| self.zip(copy, &folder)),
+        let outcome = if !is_zip {
+            self.tar(&mut content, &folder)
+        } else if let Some(path) = on_disk {
+            File::open(path).map_err(Stop::from).and_then(|file| self.zip(file, &folder))
+        } else {
+            copied(&mut content).and_then(|copy| self.zip(copy, &folder))
         };
         self.depth -= 1;
         outcome
@@ -111,7 +120,7 @@ impl Walk<'_> {
     /// A file of a folder or an archive.
     fn file(&mut self, item: Item, on_disk: Option<&Path>) -> Result<(), Stop> {
         let path = item.path;
-        if !layout::is_archive_to_open(path) {
+        if !is_archive_to_open(path) {
             self.visitor.visit(item);
             return Ok(());
         }
@@ -126,10 +135,10 @@ impl Walk<'_> {
 
     fn count(&mut self, entries: usize) -> Result<(), Stop> {
         self.entries += entries as u64;
-        match self.entries > limits::ARCHIVE_ENTRIES {
-            true => Err(Stop::Limit(Limit::ArchiveEntries.to_string())),
-            false => Ok(()),
+        if self.entries > limits::ARCHIVE_ENTRIES {
+            return Err(Stop::Limit(Limit::ArchiveEntries.to_string()));
         }
+        Ok(())
     }
 
     fn tar(&mut self, reader: &mut dyn Read, folder: &str) -> Result<(), Stop> {
@@ -211,10 +220,34 @@ impl Walk<'_> {
     }
 }
 
+/// Whether a file of a folder or an archive may be an archive that holds a dump. A dump's own
+/// archives are large, or copies of an earlier day, and stay closed.
+pub(crate) fn is_archive_to_open(path: &str) -> bool {
+    const ENDINGS: [&str; 6] = [".zip", ".tgz", ".txz", ".tzst", ".tbz", ".tbz2"];
+    const OF_A_DUMP: [&str; 6] = [
+        "insights-data",
+        "network_logs",
+        "cluster-scoped-resources",
+        "namespaces",
+        SOS_COMMANDS,
+        ".git",
+    ];
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let name = name.to_ascii_lowercase();
+    // A browser saves a second copy as `a.tar (1).gz`.
+    let is_tar =
+        name.match_indices(".tar").any(|(at, _)| !name[at + 4..].starts_with(char::is_alphabetic));
+    (is_tar || ENDINGS.iter().any(|ending| name.ends_with(ending)))
+        && !name.starts_with("._")
+        && !name.starts_with("prometheus")
+        && name != "sysinfo.tgz"
+        && !folders.split('/').any(|folder| OF_A_DUMP.contains(&folder))
+}
+
 /// A sosreport's copies of these link to each other in so many ways that a walk may never end.
 fn is_kernel_folder(entry: &walkdir::DirEntry) -> bool {
     matches!(entry.file_name().to_str(), Some("sys" | "proc" | "dev"))
-        && entry.path().with_file_name(layout::SOS_COMMANDS).is_dir()
+        && entry.path().with_file_name(SOS_COMMANDS).is_dir()
 }
 
 fn copied(zip: &mut dyn Read) -> Result<tempfile::SpooledTempFile, Stop> {
@@ -233,6 +266,21 @@ impl Read for LazyFile<'_> {
         match &mut self.1 {
             Some(file) => file.read(buffer),
             None => self.1.insert(File::open(self.0)?).read(buffer),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dumps_own_archives_stay_closed() {
+        for path in ["a.tar", "case/a.tar (1).gz", "a.TGZ", "nodes/n.zip"] {
+            assert!(is_archive_to_open(path), "{path}");
+        }
+        for path in ["i/insights-data/insights-1.tar.gz", "metrics/prometheus.tar", "a.target"] {
+            assert!(!is_archive_to_open(path), "{path}");
         }
     }
 }

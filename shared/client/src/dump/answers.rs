@@ -7,18 +7,18 @@ use std::ops::Range;
 use jiff::Timestamp;
 use triage_text as text;
 
-use super::folders::{Folders, Home};
+use super::contents::{Contents, share_of};
+use super::folders::Folders;
 use super::found::{Found, Scope};
-use super::input_file::{InputFile, NotCollected, Role};
+use super::input_file::{DumpId, InputFile, Role};
 use super::inputs::Inputs;
-use super::objects::Contents;
-use super::save::{Manifest, Outcome, SavedList};
+use super::manifest::{Manifest, Outcome, SavedList};
 use super::spans::{Share, Spans};
-use crate::Unusable;
+use super::texts::{FoundText, LostText, NotCollected};
 use crate::evidence::collected::{Collected, FoldedTexts};
 use crate::evidence::text::Folded;
 use crate::kind::{self, Kind};
-use crate::{Clock, Missing, Needs, Weight};
+use crate::{Clock, Missing, Needs, Unusable};
 
 /// A damaged dump can have thousands of bad files. This many are named.
 const DAMAGED_NAMED: usize = 20;
@@ -38,32 +38,10 @@ pub(super) struct Answers<'a> {
     damaged: Vec<String>,
     lost_texts: Vec<LostText>,
     newest_object: Option<Timestamp>,
-    /// By need. It dates the input only if those objects are used.
-    newest_of_last_resort: BTreeMap<usize, Timestamp>,
     /// What each dump gave.
-    shares: BTreeMap<Home, Share>,
-    /// Each text, with its need and its file's name.
-    texts: Vec<(usize, String, Folded)>,
+    shares: BTreeMap<DumpId, Share>,
+    texts: Vec<FoundText>,
     collected: Collected,
-}
-
-/// A log or tool output that could not be read.
-struct LostText {
-    file: InputFile,
-    weight: Weight,
-    cause: String,
-    /// The dump's tool could not fetch it. Otherwise the file is damaged.
-    was_not_served: bool,
-}
-
-impl LostText {
-    fn only_added_detail(&self, folders: &Folders) -> bool {
-        match self.weight {
-            Weight::Monitoring => true,
-            Weight::Log => self.was_not_served || self.file.is_side_file(folders),
-            Weight::Needed | Weight::Exec => false,
-        }
-    }
 }
 
 impl<'a> Answers<'a> {
@@ -78,7 +56,6 @@ impl<'a> Answers<'a> {
             unused: Vec::new(),
             damaged: Vec::new(),
             newest_object: None,
-            newest_of_last_resort: BTreeMap::new(),
             shares: BTreeMap::new(),
             texts: Vec::new(),
             collected: Collected { texts, ..Collected::default() },
@@ -91,8 +68,8 @@ impl<'a> Answers<'a> {
         }
     }
 
-    pub fn add_text(&mut self, need: usize, file: &InputFile, text: Folded) {
-        self.texts.push((need, file.name.clone(), text));
+    pub fn add_text(&mut self, need: usize, file: &InputFile, folded: Folded) {
+        self.texts.push(FoundText { need, file_name: file.name.clone(), dump: None, folded });
     }
 
     pub fn add_note(&mut self, note: &str) {
@@ -146,19 +123,20 @@ impl<'a> Answers<'a> {
     /// Takes this plugin's share of a file of objects, if it would have read that file alone.
     pub fn add_objects(&mut self, file: &InputFile, all: &mut Contents, folders: &Folders) {
         let mut contents = all.take_share(&self.range);
-        let mut expected: Vec<usize> =
-            file.needs.range(self.range.clone()).map(|at| at - self.range.start).collect();
+        let mut expected: Vec<usize> = share_of(&file.needs, &self.range).collect();
         match &file.role {
             Role::LastResort(caveat) => return self.add_last_resort(file, contents, caveat),
             Role::Saved(list) => expected.retain(|&at| self.has_fields(at, list, &mut contents)),
             Role::Loose | Role::Dump { .. } | Role::Insights { .. } => {}
         }
         let is_saved = matches!(file.role, Role::Saved(_));
-        if expected.is_empty() && !file.is_read_by_all() && (is_saved || !contents.meets_a_need()) {
+        let is_asked_for = !expected.is_empty() || file.is_read_by_all();
+        let is_of_use = contents.meets_a_need();
+        if !is_asked_for && (is_saved || !is_of_use) {
             return;
         }
         // Many side files name a kind. Damage to one counts only if it held wanted objects.
-        if file.is_side_file(folders) && !contents.meets_a_need() {
+        if !is_of_use && folders.is_side_file(file) {
             return;
         }
         self.add_damage(file, &expected, &contents);
@@ -168,20 +146,26 @@ impl<'a> Answers<'a> {
         if contents.has_empty_list && matches!(file.role, Role::Loose) {
             self.empty_lists.push(file.clone());
         }
-        let newest = contents.newest.into_values().max();
-        self.newest_object = self.newest_object.max(newest);
-        if let Some(home) = file.home {
-            let met = expected.iter().chain(&contents.listed).chain(&contents.sampled);
-            for query in met.map(|&at| self.found[at].query).filter(|query| !query.is_identity) {
-                let share = self.shares.entry(home).or_default();
-                share.add(newest, contents.entries.len());
-                share.has_main |= query.is_main;
-            }
-        }
+        self.add_times(file, &expected, &contents);
         for (at, entry) in contents.entries {
             // Each list of a `--save` archive answers only the queries that it covers.
             if !is_saved || expected.contains(&at) {
                 self.found[at].add(entry, file);
+            }
+        }
+    }
+
+    /// Notes how new the objects are, and how much the file's dump has given.
+    fn add_times(&mut self, file: &InputFile, expected: &[usize], contents: &Contents) {
+        let newest = contents.newest.values().max().copied();
+        self.newest_object = self.newest_object.max(newest);
+        let Some(dump) = file.dump else { return };
+        for &at in expected.iter().chain(&contents.listed).chain(&contents.sampled) {
+            let query = self.found[at].query;
+            if !query.is_identity {
+                let share = self.shares.entry(dump).or_default();
+                share.add(newest, contents.entries.len());
+                share.has_main |= query.is_main;
             }
         }
     }
@@ -194,8 +178,7 @@ impl<'a> Answers<'a> {
             self.found[at].add_last_resort([entry], caveat);
         }
         for (at, time) in contents.newest {
-            let newest = self.newest_of_last_resort.entry(at).or_insert(time);
-            *newest = time.max(*newest);
+            self.found[at].date_last_resort(time);
         }
     }
 
@@ -215,27 +198,17 @@ impl<'a> Answers<'a> {
         false
     }
 
-    fn use_last_resorts(&mut self) {
-        for (at, found) in self.found.iter_mut().enumerate() {
-            if found.use_last_resort() {
-                let newest = self.newest_of_last_resort.get(&at).copied();
-                self.newest_object = self.newest_object.max(newest);
-            }
-        }
-    }
-
     fn add_damage(&mut self, file: &InputFile, expected: &[usize], contents: &Contents) {
         if let Some(damage) = &contents.damage {
             let cause = format!("{}: {damage}", file.name);
-            expected
-                .iter()
-                .chain(&contents.sampled)
-                .for_each(|&at| self.found[at].damaged(&cause, file.home));
+            for &at in expected.iter().chain(&contents.sampled) {
+                self.found[at].damaged(&cause, file.dump);
+            }
             self.damaged.push(cause);
         }
         for (at, cause) in &contents.malformed {
             let cause = format!("{}: {cause}", file.name);
-            self.found[*at].damaged(&cause, file.home);
+            self.found[*at].damaged(&cause, file.dump);
             self.damaged.push(cause);
         }
     }
@@ -253,7 +226,7 @@ impl<'a> Answers<'a> {
             Role::Loose => {
                 for &at in &contents.listed {
                     let scope = Scope::Namespace(self.found[at].query.namespace.clone());
-                    self.found[at].listed(file.home, scope);
+                    self.found[at].listed(file.dump, scope);
                 }
                 return;
             }
@@ -275,58 +248,61 @@ impl<'a> Answers<'a> {
         for &at in expected {
             match &caveat {
                 Some(caveat) => self.found[at].doubt(caveat),
-                None => self.found[at].listed(file.home, scope.clone()),
+                None => self.found[at].listed(file.dump, scope.clone()),
             }
         }
     }
 
     pub fn finish(mut self, inputs: &Inputs, wall_clock: Timestamp) -> Collected {
+        let folders = &inputs.folders;
         self.take_empty_list_as_main();
-        if inputs.folders.gathered_machines() {
-            let machines = self.found.iter_mut().filter(|it| *it.query.kind == kind::MACHINE);
-            machines.for_each(|found| found.is_whole = true);
+        for found in &mut self.found {
+            take_no_folder_as_none(found, folders);
+            self.newest_object = self.newest_object.max(found.use_last_resort());
         }
-        self.take_no_folder_as_no_csrs(&inputs.folders);
-        self.use_last_resorts();
-        let spans = self.take_texts(&inputs.folders, wall_clock);
+        self.place_texts(folders, wall_clock);
+        let spans = Spans::new(folders, std::mem::take(&mut self.shares));
+        self.keep_current_texts(folders, &spans);
         self.found.iter_mut().for_each(|found| found.prefer_newer(&spans));
-        self.choose_time(&spans, &inputs.folders, wall_clock);
-        let unused = self.unused_note(&inputs.folders);
+        self.choose_time(&spans, folders, wall_clock);
+        self.list_unusable(inputs);
+        let unused = self.unused_note(folders);
 
         let mut collected = self.collected;
         for found in self.found {
-            let failure = found.damage().filter(|_| found.query.is_main);
-            if let Some(failure) = failure.filter(|it| !collected.failures.contains(it)) {
-                collected.failures.push(failure.clone());
+            if let Some(damage) = found.damage()
+                && found.query.is_main
+                && !collected.failures.contains(damage)
+            {
+                collected.failures.push(damage.clone());
             }
             collected.objects.push(found.answer(&unused));
         }
-        let not_followed = |name| format!("{name}: a symbolic link loop, not followed");
-        let mut details: Vec<String> = inputs.link_loops.iter().map(not_followed).collect();
-        for lost in self.lost_texts {
-            if lost.only_added_detail(&inputs.folders) {
-                details.push(lost.cause);
-            } else {
-                self.damaged.push(lost.cause);
-            }
-        }
-        collected.unusable.extend(named(self.damaged));
-        collected.unusable.extend(named(details).map(|file| Unusable { is_detail: true, ..file }));
-        let source_kind = collected.source_kind.max(inputs.folders.fullest_kind());
+        let source_kind = collected.source_kind.max(folders.fullest_kind());
         Collected { source: inputs.names.join(", "), source_kind, ..collected }
     }
 
-    fn take_no_folder_as_no_csrs(&mut self, folders: &Folders) {
-        for found in self.found.iter_mut().filter(|found| *found.query.kind == kind::CSR) {
-            folders.gathered_csrs().for_each(|home| found.listed(Some(home), Scope::All));
+    fn list_unusable(&mut self, inputs: &Inputs) {
+        let not_followed = |name| format!("{name}: a symbolic link loop, not followed");
+        let mut details: Vec<String> = inputs.link_loops.iter().map(not_followed).collect();
+        let mut needed = std::mem::take(&mut self.damaged);
+        for lost in self.lost_texts.drain(..) {
+            if lost.only_added_detail(&inputs.folders) {
+                details.push(lost.cause);
+            } else {
+                needed.push(lost.cause);
+            }
         }
+        let unusable = &mut self.collected.unusable;
+        unusable.extend(named(needed));
+        unusable.extend(named(details).map(|file| Unusable { is_detail: true, ..file }));
     }
 
     /// An empty `kind: List` stands for the first main kind, if the input has nothing of any. The
     /// file's name must say that kind. If the user named the file, it must only say no other.
     fn take_empty_list_as_main(&mut self) {
         let kinds: Vec<&Kind> = self.found.iter().map(|found| found.query.kind).collect();
-        let mut main: Vec<_> = self.found.iter_mut().filter(|it| it.query.is_main).collect();
+        let mut main: Vec<_> = self.found.iter_mut().filter(|found| found.query.is_main).collect();
         if !main.iter().all(|found| found.is_nothing()) {
             return;
         }
@@ -346,37 +322,30 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// Keeps the texts that still count, and tells when each dump was collected.
-    fn take_texts<'f>(&mut self, folders: &'f Folders, wall_clock: Timestamp) -> Spans<'f> {
-        let mut texts = Vec::new();
-        for (need, name, text) in std::mem::take(&mut self.texts) {
-            let home = folders.home(&name);
-            let namespace = text.origin.pod.as_ref().map(|log| &*log.namespace);
-            if namespace.is_some() && folders.guest_instead_of(home, namespace).is_some() {
+    /// Finds each text's dump, and adds the text to what that dump gave.
+    fn place_texts(&mut self, folders: &Folders, wall_clock: Timestamp) {
+        for mut text in std::mem::take(&mut self.texts) {
+            text.dump = folders.dump_of(&text.file_name);
+            if text.is_of_other_cluster(folders) {
                 continue;
             }
-            if let Some(home) = home {
-                let newest = text.fold.newest_time().filter(|time| *time <= wall_clock);
-                self.shares.entry(home).or_default().add(newest, 1);
+            if let Some(dump) = text.dump {
+                let newest = text.folded.fold.newest_time().filter(|time| *time <= wall_clock);
+                self.shares.entry(dump).or_default().add(newest, 1);
             }
-            texts.push((need, home, name, text));
+            self.texts.push(text);
         }
-        // A tool's JSON output is a state, so a newer dump's replaces it. Logs add up.
-        let state = |need: usize, home: Option<Home>, name: &str| {
-            let home = home.filter(|_| name.ends_with(".json"))?;
-            Some((need, name[folders.name(home).len()..].to_owned(), home))
-        };
-        let states: Vec<_> =
-            texts.iter().filter_map(|(need, home, name, _)| state(*need, *home, name)).collect();
-        let spans = Spans::new(folders, std::mem::take(&mut self.shares));
-        for (need, home, name, text) in texts {
-            let is_replaced = state(need, home, &name).is_some_and(|(_, path, home)| {
-                let mut same = states.iter().filter(|other| other.0 == need && other.1 == path);
-                same.any(|(_, _, other)| spans.is_newer(*other, home))
-            });
-            self.collected.texts[need].folded.extend((!is_replaced).then_some(text));
+    }
+
+    fn keep_current_texts(&mut self, folders: &Folders, spans: &Spans) {
+        let texts = std::mem::take(&mut self.texts);
+        let replaced =
+            Vec::from_iter(texts.iter().map(|text| text.is_replaced(&texts, folders, spans)));
+        for (text, is_replaced) in texts.into_iter().zip(replaced) {
+            if !is_replaced {
+                self.collected.texts[text.need].folded.push(text.folded);
+            }
         }
-        spans
     }
 
     /// The latest time that a dump or archive states, or else the newest time in what was used.
@@ -389,9 +358,9 @@ impl<'a> Answers<'a> {
         let captured = spans.captured(newest).map(|time| (time, Clock::Capture));
         let stated = captured.into_iter().chain(collected.time).max_by_key(|(time, _)| *time);
         collected.time = stated.or(newest.map(|time| (time, Clock::NewestInFiles)));
-        let in_use: BTreeSet<Home> =
-            self.found.iter().flat_map(Found::homes).chain(spans.leader()).collect();
-        let started = in_use.into_iter().filter_map(|home| folders.started(home)).min();
+        let mut in_use = BTreeSet::from_iter(spans.leader());
+        self.found.iter().for_each(|found| found.add_dumps_to(&mut in_use));
+        let started = in_use.into_iter().filter_map(|dump| folders.started(dump)).min();
         collected.collected_from = collected.collected_from.or(started);
     }
 
@@ -410,20 +379,30 @@ impl<'a> Answers<'a> {
     }
 }
 
+/// A must-gather makes no folder for a kind without objects. For two kinds, it shows that it looked.
+fn take_no_folder_as_none(found: &mut Found, folders: &Folders) {
+    if *found.query.kind == kind::MACHINE && folders.gathered_machines() {
+        found.is_whole = true;
+    }
+    if *found.query.kind == kind::CSR {
+        folders.gathered_csrs().for_each(|dump| found.listed(Some(dump), Scope::All));
+    }
+}
+
 /// An entry for each of the first causes, and one that counts the rest.
 fn named(mut causes: Vec<String>) -> impl Iterator<Item = Unusable> {
     if causes.len() > DAMAGED_NAMED {
         let more = causes.split_off(DAMAGED_NAMED).len();
         causes.push(format!("{more} more files or objects are damaged"));
     }
-    causes.into_iter().map(|cause| Unusable::needed(cause))
+    causes.into_iter().map(Unusable::needed)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dump::cross_check::POOL;
     use crate::dump::objects::{ObjectFile, Rules};
+    use crate::parse::cross_check::POOL;
     use crate::{Answer, Query};
 
     /// Only this one is named by the user.
@@ -446,7 +425,9 @@ mod tests {
             let file = InputFile::new(0, "list.json".to_owned(), *text == EMPTY);
             let file = InputFile { role: role.clone(), needs: [0].into(), ..file };
             let mut contents = ObjectFile::loose(rules).read_bytes(text.as_bytes());
-            answers.iter_mut().for_each(|it| it.add_objects(&file, &mut contents, &inputs.folders));
+            for answers in &mut answers {
+                answers.add_objects(&file, &mut contents, &inputs.folders);
+            }
         }
         answers.map(|answers| answers.finish(&inputs, Timestamp::MAX))
     }
@@ -457,6 +438,7 @@ mod tests {
         let (cut, empty) = (&list[..list.len() - 9], EMPTY);
         let dump = Role::Dump { is_list: false, is_spare: false };
         let some = Role::Insights { caveat: Some("only some") };
+        let backup = Role::backup("a");
         // The files; then the answer, its items, and whether the run fails.
         let cases = [
             (vec![], ("missing", 0, false)),
@@ -467,6 +449,8 @@ mod tests {
             (vec![(Role::Loose, r#"{"kind":"List","items":[]}"#)], ("missing", 0, false)),
             (vec![(Role::Loose, empty), (Role::Loose, NODE)], ("partial", 1, false)),
             (vec![(dump.clone(), NODE)], ("complete", 1, false)),
+            (vec![(backup.clone(), &*list)], ("partial", 1, false)),
+            (vec![(backup, NODE), (Role::Loose, empty)], ("complete", 0, false)),
             (vec![(some, NODE)], ("partial", 1, false)),
             (vec![(Role::Loose, cut)], ("partial", 1, true)),
             (vec![(dump.clone(), NODE), (dump, "{")], ("partial", 1, true)),

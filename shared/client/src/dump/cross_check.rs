@@ -2,126 +2,18 @@
 //! any text, and panics if the two disagree.
 
 use std::io::{self, Read};
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use serde_json::Value;
 
 use super::layout;
 use super::objects::{ObjectFile, Rules};
-use super::reader;
+use crate::archive::walk;
 use crate::evidence::ObjectNeed;
-use crate::evidence::collected::Header;
-use crate::parse::json::Piece;
-use crate::parse::lookahead::Lookahead;
-use crate::parse::pasted;
-use crate::parse::runtime_log;
-use crate::parse::sniff;
-use crate::parse::times;
-use crate::parse::whitespace::PlainWhitespace;
-use crate::parse::yaml_list::{self, Taker};
+use crate::parse::cross_check::{POOL, trickle};
+pub use crate::parse::cross_check::{json, yaml};
+use crate::parse::{pasted, runtime_log, sniff, times};
 use crate::{Query, kind};
-
-pub(crate) static POOL: LazyLock<rayon::ThreadPool> =
-    LazyLock::new(|| reader::parser_pool(1).expect("a thread can be started"));
-
-/// Gives at most so many bytes at a time.
-pub(crate) struct Trickle<'a>(pub &'a [u8], pub usize);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = self.1.min(buffer.len());
-        self.0.read(&mut buffer[..most])
-    }
-}
-
-fn trickle(text: &str) -> Trickle<'_> {
-    Trickle(text.as_bytes(), 1 + text.len() % 23)
-}
-
-#[derive(Default)]
-pub(crate) struct Split {
-    pub items: Vec<Value>,
-    pub documents: Vec<Value>,
-    /// The headers that were read without a parse.
-    pub peeked: Vec<String>,
-}
-
-fn words(header: &Header) -> String {
-    let Header { api_version, kind, metadata, reason } = header;
-    let namespace = metadata.namespace.as_deref().unwrap_or_default();
-    format!("{api_version} {kind} {namespace} {} {reason}", metadata.name)
-}
-
-impl Taker for Split {
-    fn take(&mut self, piece: Piece) -> Result<(), String> {
-        let parse = |json| serde_json::from_str(json).map_err(|error| error.to_string());
-        match piece {
-            Piece::Opening(_) => {}
-            Piece::Item(json) => self.items.push(parse(json)?),
-            Piece::Document(json) => self.documents.push(parse(json)?),
-        }
-        Ok(())
-    }
-
-    fn wants(&mut self, header: &Header) -> bool {
-        self.peeked.push(words(header));
-        true
-    }
-
-    fn skip(&mut self) {}
-
-    fn check_last(&mut self, _: &Value, _: &str) -> Result<(), String> {
-        Ok(())
-    }
-}
-
-/// Fails unless the text is one document.
-pub(crate) fn split_yaml(text: &str) -> io::Result<Split> {
-    let (mut input, mut split) = (Lookahead::new(trickle(text), u64::MAX), Split::default());
-    yaml_list::document(&mut input, &POOL, &mut split)?;
-    if input.chunk()?.is_empty() { Ok(split) } else { Err(io::Error::other("more follows")) }
-}
-
-fn items_of(document: &Value) -> &[Value] {
-    let items = if document.is_array() { document } else { &document["items"] };
-    items.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// A YAML list gives the same items whether it is cut or parsed whole.
-pub fn yaml(text: &str) {
-    // As every file is, before it is cut.
-    let text = io::read_to_string(PlainWhitespace::new(text.as_bytes())).expect("it stays UTF-8");
-    // In a block scalar, the library counts a last line of spaces as ended even if it is not.
-    let text = text.trim_end_matches(' ');
-    let Ok(split) = split_yaml(text) else { return };
-    let whole = POOL.install(|| crate::parse_yaml::<Value>(text)).unwrap_or_default();
-    let [whole] = &whole[..] else { return };
-    // The split items went through JSON text, which may change the last digit of a float.
-    let Ok(whole) = serde_json::from_str(&whole.to_string()) else { return };
-    assert_eq!(split.items, items_of(&whole));
-    let header = |item: &Value| serde_json::from_str(&item.to_string()).ok().map(|it| words(&it));
-    if let Some(parsed) = split.items.iter().map(header).collect::<Option<Vec<_>>>() {
-        assert!(split.peeked.iter().all(|peeked| parsed.contains(peeked)), "{:?}", split.peeked);
-    }
-}
-
-/// So does a JSON list.
-pub fn json(text: &str) {
-    let (mut input, mut split) = (Lookahead::new(trickle(text), u64::MAX), Split::default());
-    let mut take = |piece: Piece| split.take(piece).map_err(io::Error::other);
-    let outcome = crate::parse::json::document(&mut input, &mut take);
-    let Ok(whole @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(text) else {
-        return;
-    };
-    outcome.expect("valid JSON can be split");
-    // A key that is escaped or comes twice leaves items in the document, which the reader refuses.
-    let left = items_of(&split.documents[0]);
-    if left.len() == split.items.len() && left.iter().all(|item| *item == 0) {
-        let objects = items_of(&whole).iter().filter(|item| item.is_object());
-        assert!(objects.count() < left.len() || split.items == items_of(&whole));
-    }
-}
 
 /// A file of objects, with prompts and logs among them, reads the same in pieces of any size.
 pub fn objects(text: &str) {
@@ -143,12 +35,12 @@ pub fn lines(text: &str) {
         let root = layout::locate(text, is_sosreport).root;
         assert!(root.is_none_or(|root| text.starts_with(root)));
     }
-    layout::is_archive_to_open(text);
+    walk::is_archive_to_open(text);
     times::timestamp_lines(text);
     times::first_sample(text);
     times::newest_in(text, Timestamp::MAX);
     sniff::diagnose(text, &[]);
-    pasted::without_prompt_below(&text.as_bytes()[pasted::preamble_length(text.as_bytes())..]);
+    pasted::without_prompts(text.as_bytes());
     let plain = |reader: &mut dyn Read| io::read_to_string(runtime_log::plain(reader).ok()?).ok();
     assert_eq!(plain(&mut text.as_bytes()), plain(&mut trickle(text)));
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::folders::Home;
-use super::input_file::{InputFile, Role};
+use jiff::Timestamp;
+
+use super::input_file::{DumpId, InputFile, Role};
 use super::spans::Spans;
 use crate::evidence::collected::Entry;
 use crate::{Answer, Missing, Query, kind};
@@ -24,23 +25,31 @@ impl Scope {
     }
 }
 
+/// What counts only if nothing else is found.
+#[derive(Default)]
+struct LastResort {
+    entries: Vec<Entry>,
+    /// Why it is not the whole answer. `None` until a file gives a last resort.
+    caveat: Option<String>,
+    newest: Option<Timestamp>,
+}
+
 pub(super) struct Found<'a> {
     pub query: &'a Query,
-    entries: Vec<(Option<Home>, Entry)>,
+    entries: Vec<(Option<DumpId>, Entry)>,
     /// Some file or folder lists them all.
     pub is_whole: bool,
     /// The whole lists that dumps hold.
-    lists: BTreeSet<(Home, Scope)>,
+    lists: BTreeSet<(DumpId, Scope)>,
     /// Why what was found may not be all.
     caveat: Option<String>,
     /// The first file that may hold some of them and could not be read.
     damage: Option<String>,
     /// The dumps with such a file. `None` is any of them.
-    damaged_homes: BTreeSet<Option<Home>>,
+    damaged_dumps: BTreeSet<Option<DumpId>>,
     /// Why nothing was found, if a `--save` archive or a newer dump tells.
     pub missing: Option<Missing>,
-    /// What counts only if nothing else is found, and why it is not the whole answer.
-    last_resort: Option<(Vec<Entry>, String)>,
+    last_resort: LastResort,
 }
 
 impl<'a> Found<'a> {
@@ -52,50 +61,58 @@ impl<'a> Found<'a> {
             lists: BTreeSet::new(),
             caveat: None,
             damage: None,
-            damaged_homes: BTreeSet::new(),
+            damaged_dumps: BTreeSet::new(),
             missing: None,
-            last_resort: None,
+            last_resort: LastResort::default(),
         }
     }
 
     pub fn add(&mut self, mut entry: Entry, file: &InputFile) {
-        match (&file.role, &self.query.name) {
-            (Role::Saved(list), _) => entry.gone_by = list.gone_by(&entry),
-            (Role::Insights { caveat: Some(_) }, _) => {}
+        match &file.role {
+            Role::Saved(list) => entry.gone_by = list.gone_by(&entry),
+            Role::Insights { caveat: Some(_) } => {}
             // The query asks for this one object.
-            (_, Some(_)) => self.is_whole = true,
-            (Role::Loose, None) if self.caveat.is_none() => {
+            _ if self.query.name.is_some() => self.is_whole = true,
+            Role::Loose if self.caveat.is_none() => {
                 self.doubt(&format!("the input has only some {}, not the full list", self.query));
             }
-            (_, None) => {}
+            _ => {}
         }
-        self.entries.push((file.home, entry));
+        self.entries.push((file.dump, entry));
     }
 
     pub fn add_last_resort(&mut self, entries: impl IntoIterator<Item = Entry>, caveat: &str) {
-        self.last_resort.get_or_insert_with(|| (Vec::new(), caveat.to_owned())).0.extend(entries);
+        self.last_resort.caveat.get_or_insert_with(|| caveat.to_owned());
+        self.last_resort.entries.extend(entries);
     }
 
-    /// Tells whether it was needed.
-    pub fn use_last_resort(&mut self) -> bool {
+    pub fn date_last_resort(&mut self, time: Timestamp) {
+        self.last_resort.newest = self.last_resort.newest.max(Some(time));
+    }
+
+    /// If it is needed, this gives the newest time in its objects.
+    pub fn use_last_resort(&mut self) -> Option<Timestamp> {
         if !self.is_nothing() || self.caveat.is_some() {
-            return false;
+            return None;
         }
-        let Some((entries, caveat)) = self.last_resort.take() else { return false };
+        let LastResort { entries, caveat, newest } = std::mem::take(&mut self.last_resort);
+        self.caveat = Some(caveat?);
         self.entries.extend(entries.into_iter().map(|entry| (None, entry)));
-        self.caveat = Some(caveat);
-        true
+        newest
     }
 
-    pub fn listed(&mut self, home: Option<Home>, scope: Scope) {
+    pub fn listed(&mut self, dump: Option<DumpId>, scope: Scope) {
         self.is_whole = true;
-        self.lists.extend(home.map(|home| (home, scope)));
+        if let Some(dump) = dump {
+            self.lists.insert((dump, scope));
+        }
     }
 
-    /// The dumps whose objects stand for the present.
-    pub fn homes(&self) -> impl Iterator<Item = Home> {
-        let is_present = !self.query.every_snapshot && !self.query.is_identity;
-        self.entries.iter().filter_map(move |(home, _)| home.filter(|_| is_present))
+    /// Adds the dumps whose objects stand for the present.
+    pub fn add_dumps_to(&self, in_use: &mut BTreeSet<DumpId>) {
+        if !self.query.every_snapshot && !self.query.is_identity {
+            in_use.extend(self.entries.iter().filter_map(|(dump, _)| *dump));
+        }
     }
 
     /// A newer dump's whole list replaces what an older dump holds. A query for every snapshot
@@ -104,37 +121,33 @@ impl<'a> Found<'a> {
         if spans.are_of_one_time() || self.query.is_identity {
             return;
         }
-        let is_sound =
-            |home: Home| ![None, Some(home)].iter().any(|it| self.damaged_homes.contains(it));
-        let lists: Vec<_> = self.lists.iter().filter(|(home, _)| is_sound(*home)).collect();
-        let replaced_by = |home: Option<Home>, entry: &Entry| {
-            let is_newer = |list: Home| home.is_some_and(|home| spans.is_newer(list, home));
-            let newer = lists.iter().filter(|(list, scope)| is_newer(*list) && scope.covers(entry));
-            newer.filter_map(|(list, _)| spans.end(*list)).min()
-        };
+        let sound = Vec::from_iter(self.lists.iter().filter(|(dump, _)| !self.is_damaged(*dump)));
         if self.query.every_snapshot {
-            for (home, entry) in &mut self.entries {
-                entry.gone_by = entry.gone_by.or(replaced_by(*home, entry));
+            for (dump, entry) in &mut self.entries {
+                entry.gone_by = entry.gone_by.or(replaced_at(entry, *dump, &sound, spans));
             }
             return;
         }
-        self.entries.retain(|(home, entry)| replaced_by(*home, entry).is_none());
+        self.entries.retain(|(dump, entry)| replaced_at(entry, *dump, &sound, spans).is_none());
         self.doubt_if_only_older(spans);
+    }
+
+    fn is_damaged(&self, dump: DumpId) -> bool {
+        self.damaged_dumps.contains(&None) || self.damaged_dumps.contains(&Some(dump))
     }
 
     /// A must-gather makes no folder for a kind without objects, so the older's may all be gone.
     fn doubt_if_only_older(&mut self, spans: &Spans) {
-        let homes = self.entries.iter().map(|(home, _)| *home);
-        let Some(homes) = homes
-            .chain(self.lists.iter().map(|(home, _)| Some(*home)))
-            .collect::<Option<BTreeSet<_>>>()
-        else {
+        if self.entries.is_empty() {
             return;
-        };
-        let Some(newer) = spans.must_gather_after(&homes).filter(|_| !self.entries.is_empty())
-        else {
-            return;
-        };
+        }
+        let mut dumps = BTreeSet::from_iter(self.lists.iter().map(|(dump, _)| *dump));
+        for (dump, _) in &self.entries {
+            // A file outside any dump may be of any time.
+            let Some(dump) = dump else { return };
+            dumps.insert(*dump);
+        }
+        let Some(newer) = spans.must_gather_after(&dumps) else { return };
         let reason = format!("{newer} has no {}, and the other dump is older", self.query);
         self.is_whole = false;
         // The cluster deletes a request within a day, and most within an hour or two.
@@ -150,8 +163,8 @@ impl<'a> Found<'a> {
         self.caveat.get_or_insert_with(|| caveat.to_owned());
     }
 
-    pub fn damaged(&mut self, cause: &str, home: Option<Home>) {
-        self.damaged_homes.insert(home);
+    pub fn damaged(&mut self, cause: &str, dump: Option<DumpId>) {
+        self.damaged_dumps.insert(dump);
         self.damage.get_or_insert_with(|| cause.to_owned());
     }
 
@@ -161,7 +174,8 @@ impl<'a> Found<'a> {
 
     /// Damage that leaves the answer in doubt. A named object is whole once any copy is read.
     pub fn damage(&self) -> Option<&String> {
-        self.damage.as_ref().filter(|_| self.query.name.is_none() || self.entries.is_empty())
+        let has_named_object = self.query.name.is_some() && !self.entries.is_empty();
+        if has_named_object { None } else { self.damage.as_ref() }
     }
 
     /// `unused` tells of files that could not be used, which may be why main evidence is missing.
@@ -171,15 +185,18 @@ impl<'a> Found<'a> {
         let mut entries = self.entries.into_iter().map(|(_, entry)| entry).collect();
         Entry::merge(&mut entries, query.every_snapshot);
         if let Some(damage) = damage {
-            return match is_empty {
-                true => Answer::Missing(Missing::Unreadable(damage)),
-                false => Answer::Partial(entries, damage),
-            };
+            if is_empty {
+                return Answer::Missing(Missing::Unreadable(damage));
+            }
+            return Answer::Partial(entries, damage);
         }
         if self.is_whole {
             return Answer::Complete(entries);
         }
-        if let Some(caveat) = self.caveat.filter(|_| !is_empty || query.name.is_none()) {
+        let lacks_named_object = is_empty && query.name.is_some();
+        if let Some(caveat) = self.caveat
+            && !lacks_named_object
+        {
             return Answer::Partial(entries, caveat);
         }
         if !is_empty {
@@ -189,4 +206,16 @@ impl<'a> Found<'a> {
         let absent = || Missing::NotInInput(format!("the input has no {query}{unused}"));
         Answer::Missing(self.missing.unwrap_or_else(absent))
     }
+}
+
+/// When the first newer dump was collected that has a whole list which this entry belongs in.
+fn replaced_at(
+    entry: &Entry,
+    dump: Option<DumpId>,
+    lists: &[&(DumpId, Scope)],
+    spans: &Spans,
+) -> Option<Timestamp> {
+    let dump = dump?;
+    let newer = lists.iter().filter(|(of, scope)| spans.is_newer(*of, dump) && scope.covers(entry));
+    newer.filter_map(|(of, _)| spans.end(*of)).min()
 }

@@ -1,8 +1,12 @@
 use std::collections::BTreeSet;
 
-use super::folders::{Folders, Home};
-use super::save::SavedList;
+use super::dialect::Dialect;
+use super::manifest::SavedList;
 use crate::kind::{self, Kind};
+
+/// Stands for a dump's folder, or for another folder that has a date.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct DumpId(pub u32);
 
 /// A dump's folder, a namespace and a kind.
 pub(super) type ListName = (Option<String>, Option<String>, Option<&'static str>);
@@ -17,7 +21,7 @@ pub(super) struct InputFile {
     /// The folder of the dump that it is in.
     pub root: Option<String>,
     /// The dump or dated folder that it is in. This is known only after the walk.
-    pub home: Option<Home>,
+    pub dump: Option<DumpId>,
     pub role: Role,
     pub dialect: Dialect,
     pub implied: Option<&'static Kind>,
@@ -54,26 +58,6 @@ impl Role {
     }
 }
 
-/// How a tool's file differs from what the server sent.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Dialect {
-    Plain,
-    /// The dump holds the same list in a better form too.
-    Copy,
-    /// Each null and each empty string became the string `null`.
-    RancherKit,
-    /// A list has no kind, and ends in its `metadata`.
-    Talos,
-}
-
-/// A dump's tool could not fetch a log, and its file says why.
-#[derive(Debug, thiserror::Error)]
-#[error("the {log} was not collected: {cause}")]
-pub(super) struct NotCollected {
-    pub log: String,
-    pub cause: String,
-}
-
 impl InputFile {
     pub fn new(number: usize, name: String, is_explicit: bool) -> Self {
         Self {
@@ -81,7 +65,7 @@ impl InputFile {
             name,
             is_explicit,
             root: None,
-            home: None,
+            dump: None,
             role: Role::Loose,
             dialect: Dialect::Plain,
             implied: None,
@@ -93,11 +77,6 @@ impl InputFile {
     /// Whether a plugin reads it even if none of its needs can be in it.
     pub fn is_read_by_all(&self) -> bool {
         self.is_explicit || self.needs.is_empty() || self.implied == Some(&kind::CLUSTER_VERSION)
-    }
-
-    pub fn is_side_file(&self, folders: &Folders) -> bool {
-        let has_no_place = matches!(self.role, Role::Loose) && self.root.is_none();
-        has_no_place && !self.is_explicit && folders.is_side_file(&self.name)
     }
 
     pub fn folder_and_file(&self) -> (&str, &str) {

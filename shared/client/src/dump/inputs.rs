@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::contents::Contents;
 use super::folders::Folders;
 use super::input_file::{InputFile, ListName, Role};
-use super::objects::Contents;
 use crate::Error;
 
 #[derive(Default)]

@@ -2,16 +2,20 @@
 //! Each input is read once, forwards, and never unpacked to disk.
 
 mod answers;
+mod contents;
 pub mod cross_check;
+mod dialect;
 mod folders;
 mod found;
 mod input_file;
 mod inputs;
-pub(crate) mod layout;
+mod layout;
+mod manifest;
 mod objects;
 mod reader;
 pub(crate) mod save;
 pub mod save_path;
 mod spans;
+mod texts;
 
 pub(crate) use reader::read;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::save::{self, Archive, MANIFEST, Manifest, Read};
+use super::manifest::{Attempt, MANIFEST, Manifest};
+use super::save::{self, Archive};
 use crate::archive::backup_name;
 use crate::{Error, Missing};
 
@@ -32,40 +33,39 @@ struct Tally {
     has_missed: bool,
 }
 
-fn tally(reads: &[(String, Read)]) -> BTreeMap<&str, Tally> {
+fn tally(reads: &[(String, Attempt)]) -> BTreeMap<&str, Tally> {
     let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
     for (what, read) in reads {
         let tally = tallies.entry(what).or_default();
         match read {
-            Read::Got => tally.got += 1,
-            Read::Missed(_) => tally.has_missed = true,
+            Attempt::Got => tally.got += 1,
+            Attempt::Missed(_) => tally.has_missed = true,
         }
     }
     tallies
 }
 
-fn has_evidence(reads: &[(String, Read)]) -> bool {
-    reads.iter().any(|(_, read)| matches!(read, Read::Got))
+fn has_evidence(reads: &[(String, Attempt)]) -> bool {
+    reads.iter().any(|(_, read)| matches!(read, Attempt::Got))
 }
 
 /// Why the new reading may lack something that the earlier one has.
-fn loss<'a>(earlier: &[(String, Read)], new: &'a [(String, Read)]) -> Option<&'a str> {
+fn loss<'a>(earlier: &[(String, Attempt)], new: &'a [(String, Attempt)]) -> Option<&'a str> {
     if !has_evidence(earlier) {
         return None;
     }
     let (before, now, got_nothing) = (tally(earlier), tally(new), !has_evidence(new));
     for (what, read) in new {
-        let Read::Missed(missing) = read else { continue };
+        let Attempt::Missed(missing) = read else { continue };
         let before = before.get(what.as_str()).copied().unwrap_or_default();
         let has_less = now[what.as_str()].got < before.got;
         let is_lost = match missing {
-            _ if got_nothing => true,
             Missing::Forbidden(_) | Missing::Unreadable(_) => has_less || !before.has_missed,
             // A server that is starting says so too.
             Missing::NotServed(_) => has_less,
             Missing::NotInInput(_) => false,
         };
-        if is_lost {
+        if got_nothing || is_lost {
             return Some(missing.reason());
         }
     }
@@ -73,7 +73,7 @@ fn loss<'a>(earlier: &[(String, Read)], new: &'a [(String, Read)]) -> Option<&'a
 }
 
 /// Of the archive at this path, as far as it can be read.
-fn earlier_reads(path: &Path) -> Vec<(String, Read)> {
+fn earlier_reads(path: &Path) -> Vec<(String, Attempt)> {
     let Ok(file) = File::open(path) else { return Vec::new() };
     let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(file));
     let mut reads = Vec::new();
@@ -84,7 +84,7 @@ fn earlier_reads(path: &Path) -> Vec<(String, Read)> {
         match Manifest::read(entry) {
             Ok(manifest) => reads.extend(manifest.reads()),
             // A later release wrote it.
-            Err(_) => reads.push((MANIFEST.to_owned(), Read::Got)),
+            Err(_) => reads.push((MANIFEST.to_owned(), Attempt::Got)),
         }
     }
     reads
@@ -95,11 +95,10 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let refuse = |why: &str| Err(Error::file(path, format!("{why}; give --save another path")));
     if path.symlink_metadata().is_err() {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        return if folder.is_none_or(Path::is_dir) {
-            Ok(())
-        } else {
-            refuse("its folder does not exist")
-        };
+        if folder.is_some_and(|folder| !folder.is_dir()) {
+            return refuse("its folder does not exist");
+        }
+        return Ok(());
     }
     let Some(existing) = path.metadata().ok().filter(|existing| existing.is_file()) else {
         return refuse("it exists, and is not a file");
@@ -139,15 +138,15 @@ mod tests {
     use super::*;
 
     /// A letter for each read of the Nodes, and after the space, of a log.
-    fn reads(letters: &str) -> Vec<(String, Read)> {
+    fn reads(letters: &str) -> Vec<(String, Attempt)> {
         let read = |letter| match letter {
-            'g' => Read::Got,
-            'f' => Read::Missed(Missing::Forbidden(String::new())),
-            's' => Read::Missed(Missing::NotServed(String::new())),
-            _ => Read::Missed(Missing::NotInInput(String::new())),
+            'g' => Attempt::Got,
+            'f' => Attempt::Missed(Missing::Forbidden(String::new())),
+            's' => Attempt::Missed(Missing::NotServed(String::new())),
+            _ => Attempt::Missed(Missing::NotInInput(String::new())),
         };
         let parts = ["nodes", "log"].into_iter().zip(letters.split(' '));
-        parts.flat_map(|(what, part)| part.chars().map(move |it| (what.into(), read(it)))).collect()
+        parts.flat_map(|(what, part)| part.chars().map(move |c| (what.into(), read(c)))).collect()
     }
 
     #[test]

@@ -60,18 +60,16 @@ impl ObjectNeed {
             let (kind, name) = (self.query.kind.name, &header.metadata.name);
             format!("{kind} {name} is malformed: {}", redact::decode_error(&error))
         };
-        let json = match *self.query.kind == kind::SECRET {
-            true => Cow::Owned(redact::secret(json).map_err(describe)?),
-            false => Cow::Borrowed(json),
+        let json = if *self.query.kind == kind::SECRET {
+            Cow::Owned(redact::secret(json).map_err(describe)?)
+        } else {
+            Cow::Borrowed(json)
         };
+        let HeaderMeta { name, namespace, resource_version } = &header.metadata;
         Ok(Entry {
-            namespace: header.metadata.namespace.as_deref().map(str::to_owned),
-            name: header.metadata.name.to_string(),
-            resource_version: header
-                .metadata
-                .resource_version
-                .as_ref()
-                .and_then(|rv| rv.parse().ok()),
+            namespace: namespace.as_deref().map(str::to_owned),
+            name: name.to_string(),
+            resource_version: resource_version.as_ref().and_then(|version| version.parse().ok()),
             value: (self.decode)(&json).map_err(describe)?,
             json: keep_json.then(|| json.into_owned()),
             gone_by: None,
@@ -95,19 +93,16 @@ impl Entry {
         *self.value.downcast().expect("an entry holds the type that its need decodes")
     }
 
+    pub fn key(&self) -> (&Option<String>, &String) {
+        (&self.namespace, &self.name)
+    }
+
     /// Sorts by namespace and name. Of one object's versions the newest stays, or else all.
     pub fn merge(entries: &mut Vec<Self>, every_snapshot: bool) {
-        entries.sort_by(|a, b| {
-            (&a.namespace, &a.name, a.resource_version).cmp(&(
-                &b.namespace,
-                &b.name,
-                b.resource_version,
-            ))
-        });
+        entries.sort_by(|a, b| (a.key(), a.resource_version).cmp(&(b.key(), b.resource_version)));
         entries.reverse();
         entries.dedup_by(|older, newer| {
-            let same_object = !newer.name.is_empty()
-                && (&older.namespace, &older.name) == (&newer.namespace, &newer.name);
+            let same_object = !newer.name.is_empty() && older.key() == newer.key();
             let same_version = older.resource_version.is_some()
                 && older.resource_version == newer.resource_version;
             if same_object && same_version {
@@ -120,13 +115,15 @@ impl Entry {
 
     /// The objects whose every version is followed by a newer list. The entries are merged.
     pub fn gone(entries: &[Self]) -> Vec<Gone> {
-        let objects = entries.chunk_by(|a, b| (&a.namespace, &a.name) == (&b.namespace, &b.name));
-        let gone = |versions: &[Self]| {
-            let times = versions.iter().map(|it| it.gone_by).collect::<Option<Vec<_>>>()?;
-            let (namespace, name) = (versions[0].namespace.clone(), versions[0].name.clone());
-            Some(Gone { namespace, name, by: times.into_iter().max()? })
-        };
-        objects.filter_map(gone).collect()
+        entries.chunk_by(|a, b| a.key() == b.key()).filter_map(Self::gone_in_all).collect()
+    }
+
+    fn gone_in_all(versions: &[Self]) -> Option<Gone> {
+        let mut by = Timestamp::MIN;
+        for version in versions {
+            by = by.max(version.gone_by?);
+        }
+        Some(Gone { namespace: versions[0].namespace.clone(), name: versions[0].name.clone(), by })
     }
 }
 

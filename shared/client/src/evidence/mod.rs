@@ -2,6 +2,7 @@
 
 mod answer;
 pub(crate) mod collected;
+mod need_id;
 mod needs;
 mod provenance;
 mod query;
@@ -10,8 +11,9 @@ pub(crate) mod text;
 mod whole;
 
 pub use answer::{Answer, Gone, Missing};
-pub use needs::{Need, NeedId, Needs, Objects, Texts};
-pub(crate) use needs::{ObjectNeed, TextNeed};
+pub use need_id::NeedId;
+pub(crate) use needs::ObjectNeed;
+pub use needs::{Need, Needs, Objects, Texts};
 pub use provenance::{Clock, ClusterIdentity, Extents, Provenance, SourceKind, Unusable};
 pub use query::Query;
 pub use right::{Grant, Right};

@@ -7,23 +7,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::need_id::NeedId;
 use super::query::Query;
 use super::right::{Grant, Right};
-use super::text::{AnyFold, Fold, TextKind};
+use super::text::{AnyFold, Fold, TextKind, TextNeed};
 use super::whole::Whole;
 use crate::trim::{self, Unread};
 
 /// Evidence that can be declared before anything is read.
 pub trait Need: Sync {
     fn add_to(&self, needs: &mut Needs);
-}
-
-/// Tells one need from the others of its run.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NeedId {
-    what: String,
-    shape: TypeId,
-    is_identity: bool,
 }
 
 /// Objects, each decoded into a slim `T`. Their answer is sorted by namespace and name.
@@ -176,13 +169,6 @@ impl ObjectNeed {
     pub fn reads(&self, path: &str) -> bool {
         self.unread(&trim::only_field(path)).is_empty()
     }
-}
-
-pub(crate) struct TextNeed {
-    pub id: NeedId,
-    pub kind: &'static TextKind,
-    pub start: fn() -> Box<dyn AnyFold>,
-    pub byte_limit: u64,
 }
 
 /// Everything that one run reads, declared before anything is read.

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
-use super::needs::{Need, NeedId, Needs};
+use super::{Need, NeedId, Needs};
 
 /// What is known about one plugin's evidence as a whole.
 #[derive(Debug, Clone)]

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
-use super::{Missing, TextNeed};
+use super::{Missing, NeedId};
 use crate::limits::{self, Limit};
 
 /// A kind of log or tool output that a plugin knows.
@@ -148,6 +148,13 @@ impl<F: Fold> AnyFold for F {
     fn newest_time(&self) -> Option<Timestamp> {
         self.newest()
     }
+}
+
+pub(crate) struct TextNeed {
+    pub id: NeedId,
+    pub kind: &'static TextKind,
+    pub start: fn() -> Box<dyn AnyFold>,
+    pub byte_limit: u64,
 }
 
 pub(crate) struct Folded {

@@ -63,19 +63,10 @@ const ENTRIES: [(&str, &str); 6] = [
 
 /// Checks the object that a YAML file ends in. `line` is the file's last, with its ending.
 pub(crate) fn check(object: &Value, line: &str, writer: Writer) -> Result<(), String> {
-    let has = |field: &str| object.pointer(field).is_some();
-    let is_served = ["uid", "resourceVersion", "creationTimestamp"]
-        .iter()
-        .all(|field| object["metadata"][field].is_string());
-    let kind = object["kind"].as_str().unwrap_or_default();
     let truncated = |cause: &str| Err(format!("{cause}: the file is truncated"));
-    let lacks = |field: &str| {
-        let field = field[1..].replace('/', ".");
-        truncated(&format!("the {} has no {field}", if kind.is_empty() { "object" } else { kind }))
-    };
     // Flow style that parses has its last bracket, so it is whole.
     let is_flow = line.trim_start_matches(['-', ' ']).starts_with(['{', '}']);
-    if is_flow || (writer == Writer::Anyone && !is_served) {
+    if is_flow || (writer == Writer::Anyone && !is_served(object)) {
         return Ok(());
     }
     if writer == Writer::Dump && !line.ends_with('\n') {
@@ -84,49 +75,64 @@ pub(crate) fn check(object: &Value, line: &str, writer: Writer) -> Result<(), St
     if line.trim_end().ends_with(':') {
         return truncated("the last key has no value");
     }
-    if let Some(field) = last_field(kind).into_iter().chain(["/metadata/name"]).find(|it| !has(it))
-    {
+    let kind = object["kind"].as_str().unwrap_or_default();
+    let Some(pointer) = lost_field(object, kind, writer) else { return Ok(()) };
+    let what = if kind.is_empty() { "object" } else { kind };
+    truncated(&format!("the {what} has no {}", pointer[1..].replace('/', ".")))
+}
+
+fn is_served(object: &Value) -> bool {
+    let fields = ["uid", "resourceVersion", "creationTimestamp"];
+    fields.iter().all(|field| object["metadata"][field].is_string())
+}
+
+/// A field that the whole object would have.
+fn lost_field(object: &Value, kind: &str, writer: Writer) -> Option<String> {
+    let has = |field: &str| object.pointer(field).is_some();
+    let mut always = last_field(kind).into_iter().chain(["/metadata/name"]);
+    if let Some(field) = always.find(|field| !has(field)) {
         // People do cut the status from an object that they save.
-        if writer == Writer::Dump {
-            return lacks(field);
-        }
-        return Ok(());
+        return (writer == Writer::Dump).then(|| field.to_owned());
     }
     for (list, field) in ENTRIES {
         let last = object.pointer(list).and_then(Value::as_array).and_then(|list| list.last());
         if last.is_some_and(|entry| entry.is_object() && entry.get(field).is_none()) {
-            return lacks(&format!("{list}[].{field}"));
+            return Some(format!("{list}[].{field}"));
         }
     }
-    if !is_served {
-        return Ok(());
+    if !is_served(object) {
+        return None;
     }
-    let mut follows = FOLLOWS.iter().filter(|(of, first, _)| *of == kind && has(first));
-    if let Some((_, _, field)) = follows.find(|(_, _, second)| !has(second)) {
-        return lacks(field);
-    }
-    // An operator's status ends in one of these, and `managedFields` tells if it was written.
-    let managers = object["metadata"]["managedFields"].as_array().into_iter().flatten();
-    for written in managers.map(|manager| &manager["fieldsV1"]["f:status"]) {
-        let field = match kind {
-            "ClusterOperator" => "versions",
-            "Etcd" | "KubeAPIServer" | "KubeControllerManager" | "KubeScheduler" => "readyReplicas",
-            _ => break,
-        };
-        if written.get(format!("f:{field}")).is_some() && !has(&format!("/status/{field}")) {
-            return lacks(&format!("/status/{field}"));
+    for (of_kind, first, second) in FOLLOWS {
+        if of_kind == kind && has(first) && !has(second) {
+            return Some(second.to_owned());
         }
     }
-    let annotations = object["metadata"]["annotations"].as_object();
-    let is_released =
-        annotations.is_some_and(|all| all.keys().any(|it| it.contains("release.openshift.io/")));
-    match kind {
-        "Node" if !has("/status/conditions") && !has("/status/nodeInfo") => {
-            lacks("/status/conditions")
+    let field = match kind {
+        "Node" if !has("/status/nodeInfo") => "conditions",
+        "ClusterOperator" if was_written(object, "versions") && !has("/status/versions") => {
+            "versions"
         }
-        "ClusterOperator" if is_released && !has("/status/extension") => lacks("/status/extension"),
-        _ => Ok(()),
-    }
+        "ClusterOperator" if is_of_release(object) => "extension",
+        "Etcd" | "KubeAPIServer" | "KubeControllerManager" | "KubeScheduler"
+            if was_written(object, "readyReplicas") =>
+        {
+            "readyReplicas"
+        }
+        _ => return None,
+    };
+    Some(format!("/status/{field}")).filter(|pointer| !has(pointer))
+}
+
+/// Whether `managedFields` tells that this field of the status was written.
+fn was_written(object: &Value, field: &str) -> bool {
+    let mut managers = object["metadata"]["managedFields"].as_array().into_iter().flatten();
+    managers.any(|manager| manager["fieldsV1"]["f:status"].get(format!("f:{field}")).is_some())
+}
+
+fn is_of_release(object: &Value) -> bool {
+    let mut annotations = object["metadata"]["annotations"].as_object().into_iter().flatten();
+    annotations.any(|(key, _)| key.contains("release.openshift.io/"))
 }
 
 #[cfg(test)]
@@ -146,5 +152,23 @@ mod tests {
         assert_eq!(check(&etcd, "    nodeName: a\n", Writer::Anyone), Err(cause.to_owned()));
         etcd["status"]["readyReplicas"] = json!(0);
         assert_eq!(check(&etcd, "  readyReplicas: 0\n", Writer::Dump), Ok(()));
+    }
+
+    #[test]
+    fn a_lost_field_is_named() {
+        let metadata = json!({"name": "a", "uid": "u", "resourceVersion": "1",
+            "creationTimestamp": "t", "annotations": {"release.openshift.io/a": ""}});
+        for (kind, status, expected) in [
+            ("Lease", json!({}), Some("/spec")),
+            ("Node", json!({}), Some("/status/conditions")),
+            ("Node", json!({"conditions": [{}]}), Some("/status/conditions[].type")),
+            ("Node", json!({"allocatable": {}}), Some("/status/nodeInfo")),
+            ("Node", json!({"nodeInfo": {}}), None),
+            ("ClusterOperator", json!({}), Some("/status/extension")),
+            ("ClusterOperator", json!({"extension": null}), None),
+        ] {
+            let object = json!({"metadata": metadata, "status": status});
+            assert_eq!(lost_field(&object, kind, Writer::Dump).as_deref(), expected, "{status}");
+        }
     }
 }

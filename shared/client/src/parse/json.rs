@@ -3,17 +3,11 @@
 
 use std::io::{self, Read};
 
-use super::lookahead::Lookahead;
-use crate::limits::{self, Limit};
+use triage_text::from_bytes;
 
-pub(crate) enum Piece<'a> {
-    /// A document with only the fields that come before its items.
-    Opening(&'a str),
-    /// One object of a document's `items`, or of a top-level array.
-    Item(&'a str),
-    /// A document, after its items, each of which is `0` here.
-    Document(&'a str),
-}
+use super::lookahead::Lookahead;
+use super::piece::{Piece, PieceSink};
+use crate::limits::{self, Limit};
 
 #[derive(Default)]
 struct Splitter {
@@ -30,7 +24,7 @@ struct Splitter {
 /// Reads one document, which begins with a bracket, and nothing after it.
 pub(crate) fn document(
     input: &mut Lookahead<impl Read>,
-    take: &mut dyn FnMut(Piece) -> io::Result<()>,
+    sink: &mut dyn PieceSink,
 ) -> io::Result<()> {
     let mut splitter = Splitter::default();
     loop {
@@ -38,7 +32,7 @@ pub(crate) fn document(
         if chunk.is_empty() {
             return Err(io::Error::other("the JSON ends early: the file is truncated"));
         }
-        let (length, end) = (chunk.len(), splitter.push(chunk, take)?);
+        let (length, end) = (chunk.len(), splitter.push(chunk, sink)?);
         input.take_chunk(end.unwrap_or(length));
         if end.is_some() {
             return Ok(());
@@ -48,11 +42,7 @@ pub(crate) fn document(
 
 impl Splitter {
     /// Gives the place where the document ends, if that is in this chunk.
-    fn push(
-        &mut self,
-        chunk: &[u8],
-        take: &mut dyn FnMut(Piece) -> io::Result<()>,
-    ) -> io::Result<Option<usize>> {
+    fn push(&mut self, chunk: &[u8], sink: &mut dyn PieceSink) -> io::Result<Option<usize>> {
         // Bytes from `start` on are not yet copied to the document or the item.
         let (mut at, mut start) = (0, 0);
         while at < chunk.len() {
@@ -64,12 +54,8 @@ impl Splitter {
                 b' ' | b'\n' | b'\r' | b'\t' => {}
                 byte @ (b'{' | b'[') => {
                     if !self.in_item {
-                        self.document.extend_from_slice(&chunk[start..at]);
+                        self.open_outside_item(&chunk[start..at], byte, sink)?;
                         start = at;
-                        if self.open_outside_item(byte) {
-                            let opening = triage_text::from_bytes(&self.document);
-                            take(Piece::Opening(&format!("{opening}[]}}")))?;
-                        }
                     }
                     self.depth += 1;
                     if self.depth > limits::NESTING {
@@ -81,19 +67,12 @@ impl Splitter {
                 b'}' | b']' => {
                     self.depth -= 1;
                     if self.in_item && self.items_depth == Some(self.depth) {
-                        self.item.extend_from_slice(&chunk[start..=at]);
-                        take(Piece::Item(&triage_text::from_bytes(&self.item)))?;
-                        self.item.clear();
-                        self.document.truncate(self.document.trim_ascii_end().len());
-                        self.document.push(b'0');
-                        (self.in_item, start) = (false, at + 1);
+                        self.close_item(&chunk[start..=at], sink)?;
+                        start = at + 1;
                     } else if !self.in_item {
                         self.items_depth.take_if(|depth| self.depth < *depth);
                         if self.depth == 0 {
-                            self.document.extend_from_slice(&chunk[start..=at]);
-                            take(Piece::Document(
-                                triage_text::from_bytes(&self.document).trim_start(),
-                            ))?;
+                            self.close_document(&chunk[start..=at], sink)?;
                             return Ok(Some(at + 1));
                         }
                     }
@@ -108,19 +87,43 @@ impl Splitter {
         Ok(None)
     }
 
-    /// Tells whether the bracket opens a list's items.
-    fn open_outside_item(&mut self, byte: u8) -> bool {
-        let follows_items_key = || {
-            let key = self.document.trim_ascii_end().strip_suffix(b":");
-            key.is_some_and(|key| key.trim_ascii_end().ends_with(b"\"items\""))
-        };
-        if byte == b'{' {
+    /// The bracket may open an item, or a list's items.
+    fn open_outside_item(
+        &mut self,
+        before: &[u8],
+        bracket: u8,
+        sink: &mut dyn PieceSink,
+    ) -> io::Result<()> {
+        self.document.extend_from_slice(before);
+        if bracket == b'{' {
             self.in_item = self.items_depth == Some(self.depth);
-        } else if self.depth == 0 || (self.depth == 1 && follows_items_key()) {
+        } else if self.depth == 0 || (self.depth == 1 && self.follows_items_key()) {
             self.items_depth = Some(self.depth + 1);
-            return true;
+            let opening = format!("{}[]}}", from_bytes(&self.document));
+            sink.take(Piece::Opening(&opening)).map_err(io::Error::other)?;
         }
-        false
+        Ok(())
+    }
+
+    fn follows_items_key(&self) -> bool {
+        let key = self.document.trim_ascii_end().strip_suffix(b":");
+        key.is_some_and(|key| key.trim_ascii_end().ends_with(b"\"items\""))
+    }
+
+    fn close_item(&mut self, end: &[u8], sink: &mut dyn PieceSink) -> io::Result<()> {
+        self.item.extend_from_slice(end);
+        sink.take(Piece::Item(&from_bytes(&self.item))).map_err(io::Error::other)?;
+        self.item.clear();
+        self.in_item = false;
+        self.document.truncate(self.document.trim_ascii_end().len());
+        self.document.push(b'0');
+        Ok(())
+    }
+
+    fn close_document(&mut self, end: &[u8], sink: &mut dyn PieceSink) -> io::Result<()> {
+        self.document.extend_from_slice(end);
+        let json = from_bytes(&self.document);
+        sink.take(Piece::Document(json.trim_start())).map_err(io::Error::other)
     }
 
     /// Moves past the next quote or escape, and gives the bytes passed.
@@ -141,7 +144,16 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::dump::cross_check::Trickle;
+    use crate::parse::cross_check::Trickle;
+
+    impl PieceSink for Vec<Value> {
+        fn take(&mut self, piece: Piece) -> Result<(), String> {
+            if let Piece::Item(json) | Piece::Document(json) = piece {
+                self.push(serde_json::from_str(json).unwrap());
+            }
+            Ok(())
+        }
+    }
 
     proptest! {
         #![proptest_config(harness::seeded(256))]
@@ -152,14 +164,8 @@ mod tests {
             let given = format!("{:#}\n{}", json!({"a": texts, "items": items, "kind": "List"}), json!(items));
 
             let mut pieces: Vec<Value> = Vec::new();
-            let mut take = |piece: Piece| {
-                if let Piece::Item(json) | Piece::Document(json) = piece {
-                    pieces.push(serde_json::from_str(json)?);
-                }
-                Ok(())
-            };
             let mut input = Lookahead::new(Trickle(given.as_bytes(), size), u64::MAX);
-            (0..2).for_each(|_| document(&mut input, &mut take).unwrap());
+            (0..2).for_each(|_| document(&mut input, &mut pieces).unwrap());
 
             let zeros = vec![0; items.len()];
             let documents = [json!({"a": texts, "items": zeros, "kind": "List"}), json!(zeros)];

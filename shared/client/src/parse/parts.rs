@@ -38,18 +38,21 @@ pub(crate) fn next(input: &mut Lookahead<impl Read>) -> io::Result<Option<Part>>
                 if let Some(log) = log_start(&line) {
                     return input.skip_line().map(|()| Some(Part::Log(log)));
                 }
-                let cause = match line.starts_with(['-', '#', '%', '!', '&']) || line.contains(':')
-                {
-                    _ if pasted::is_kubectl_error(&line) => {
-                        format!("is kubectl's error: {}", text::shorten(&line, 200))
-                    }
-                    true => return Ok(Some(Part::Yaml)),
-                    false => "is not JSON, YAML or a shell prompt".to_owned(),
-                };
-                return Err(io::Error::other(format!("line {number} {cause}")));
+                return yaml_or_error(&line, number).map(Some);
             }
         }
     }
+}
+
+fn yaml_or_error(line: &str, number: usize) -> io::Result<Part> {
+    if pasted::is_kubectl_error(line) {
+        let error = text::shorten(line, 200);
+        return Err(io::Error::other(format!("line {number} is kubectl's error: {error}")));
+    }
+    if line.starts_with(['-', '#', '%', '!', '&']) || line.contains(':') {
+        return Ok(Part::Yaml);
+    }
+    Err(io::Error::other(format!("line {number} is not JSON, YAML or a shell prompt")))
 }
 
 /// Whether a line in the first column ends a YAML document, since it is none of its own.
@@ -58,6 +61,10 @@ pub(crate) fn interrupts(line: &[u8]) -> bool {
         || line.starts_with(BYTE_ORDER_MARK)
         || pasted::is_noise(line)
         || pasted::is_kubectl_error(&String::from_utf8_lossy(&line[..line.len().min(40)]))
+}
+
+pub(crate) fn has_log(file: &[u8]) -> bool {
+    memchr::memmem::find(file, LOG_START.as_bytes()).is_some()
 }
 
 fn log_start(line: &str) -> Option<PodLog> {
@@ -87,16 +94,14 @@ impl<R: Read> Read for Log<'_, R> {
         }
         // A log with no last newline has the mark in the middle of a line.
         let line = self.input.line(buffer.len() + LOG_END.len())?;
-        let length = match memchr::memmem::find(line, LOG_END) {
-            _ if line.is_empty() => {
-                return Err(io::Error::other("a log has no END line: the file is truncated"));
-            }
-            Some(0) => {
-                self.has_ended = true;
-                return self.input.skip_line().map(|()| 0);
-            }
-            mark => mark.unwrap_or(line.len()).min(buffer.len()),
-        };
+        if line.is_empty() {
+            return Err(io::Error::other("a log has no END line: the file is truncated"));
+        }
+        let length = memchr::memmem::find(line, LOG_END).unwrap_or(line.len()).min(buffer.len());
+        if length == 0 {
+            self.has_ended = true;
+            return self.input.skip_line().map(|()| 0);
+        }
         buffer[..length].copy_from_slice(&line[..length]);
         self.input.take_line(length);
         Ok(length)

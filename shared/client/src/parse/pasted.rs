@@ -16,28 +16,40 @@ fn command_of(line: &str) -> Option<&str> {
     if let Some(rest) = line.strip_prefix('➜') {
         return Some(if rest.split_whitespace().any(is_program) { rest } else { "" });
     }
-    // `set -x` prints this, and some prompts have two lines.
-    if let Some(command) = line.strip_prefix("+ ").filter(|it| it.split(' ').any(is_program)) {
-        return Some(command);
-    } else if line.starts_with(['╭', '╰']) || line.starts_with("┌──(") || line.starts_with("└─$")
+    // `set -x` prints this.
+    if let Some(command) = line.strip_prefix("+ ")
+        && command.split(' ').any(is_program)
     {
+        return Some(command);
+    }
+    // Some prompts have two lines.
+    if ["╭", "╰", "┌──(", "└─$"].iter().any(|start| line.starts_with(start)) {
         return Some("");
     }
-    line.match_indices(['$', '#', '%', '>', '❯']).find_map(|(at, sign)| {
-        let (prompt, rest) = (&line[..at], &line[at + sign.len()..]);
-        // cmd.exe puts no space after its prompt.
-        let is_cmd = sign == ">" && prompt.get(1..3) == Some(":\\");
-        let command = if is_cmd || rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
-        let is_shell = (prompt.is_empty() && (sign != "#" || command.is_empty()))
-            || ["PS ", "sh-", "bash-"].iter().any(|shell| prompt.starts_with(shell));
-        let is_data = prompt.contains(['"', '{', '|'])
-            || prompt.contains(": ")
-            || prompt.split(' ').count() > 4;
-        let is_known = command.split_once(' ').is_some_and(|(program, _)| is_program(program));
-        let is_bare = command.is_empty() && sign != ">" && prompt.contains(['~', '/']);
-        (is_cmd || is_shell || (!is_data && (prompt.contains('@') || is_known || is_bare)))
-            .then_some(command)
-    })
+    let mut signs = line.match_indices(['$', '#', '%', '>', '❯']);
+    signs.find_map(|(at, sign)| command_after(&line[..at], sign, &line[at + sign.len()..]))
+}
+
+/// The command in `rest`, if the sign before it ends a prompt.
+fn command_after<'a>(prompt: &str, sign: &str, rest: &'a str) -> Option<&'a str> {
+    // cmd.exe puts no space after its prompt.
+    if sign == ">" && prompt.get(1..3) == Some(":\\") {
+        return Some(rest);
+    }
+    let command = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
+    let is_comment = sign == "#" && !command.is_empty();
+    let is_shell = ["PS ", "sh-", "bash-"].iter().any(|shell| prompt.starts_with(shell));
+    if is_shell || (prompt.is_empty() && !is_comment) {
+        return Some(command);
+    }
+    let is_data =
+        prompt.contains(['"', '{', '|']) || prompt.contains(": ") || prompt.split(' ').count() > 4;
+    if is_data {
+        return None;
+    }
+    let is_known = command.split_once(' ').is_some_and(|(program, _)| is_program(program));
+    let is_waiting = command.is_empty() && sign != ">" && prompt.contains(['~', '/']);
+    (prompt.contains('@') || is_known || is_waiting).then_some(command)
 }
 
 fn is_program(word: &str) -> bool {
@@ -125,12 +137,22 @@ pub(crate) fn preamble_length(head: &[u8]) -> usize {
             is_logged || start.is_empty() || is_notice(&start) || command_of(&start).is_some();
         if !is_added || !line.ends_with(b"\n") {
             // An operator's log may begin with the same lines as kubectl's.
-            return first_log.filter(|_| is_log(&start)).unwrap_or(length);
+            return match first_log {
+                Some(first_log) if is_log(&start) => first_log,
+                _ => length,
+            };
         }
-        first_log = first_log.or(is_logged.then_some(length));
+        if is_logged {
+            first_log.get_or_insert(length);
+        }
         length += line.len();
     }
     first_log.unwrap_or(length)
+}
+
+/// A whole text, without what stands above and below the output.
+pub(crate) fn without_prompts(text: &[u8]) -> &[u8] {
+    without_prompt_below(&text[preamble_length(text)..])
 }
 
 /// A whole text, without the prompts that wait for the next command.

@@ -4,7 +4,7 @@
 use std::io::{self, Cursor, Read};
 
 use super::lookahead::Lookahead;
-use crate::archive::file::peek;
+use crate::archive::stream::peek;
 use crate::limits::{self, Limit};
 
 const PREFIX_BYTES: usize = 64;
@@ -28,12 +28,8 @@ fn part(line: &[u8]) -> Option<Part<'_>> {
     };
     let is_time = time[0].is_ascii_digit() && time.get(10) == Some(&b'T');
     let is_stderr = stream == b"stderr ";
-    (is_time && (is_stderr || stream == b"stdout ") && matches!(tag, b'F' | b'P')).then_some(Part {
-        time,
-        is_stderr,
-        is_last: *tag == b'F',
-        text,
-    })
+    let is_part = is_time && (is_stderr || stream == b"stdout ") && matches!(tag, b'F' | b'P');
+    is_part.then_some(Part { time, is_stderr, is_last: *tag == b'F', text })
 }
 
 /// The log without the runtime's marks. Any other text stays as it is.

@@ -3,16 +3,6 @@
 use super::pasted;
 use crate::kind::Kind;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Syntax {
-    Json,
-    Yaml,
-}
-
-pub(crate) fn syntax(head: &[u8]) -> Syntax {
-    if matches!(head.trim_ascii_start(), [b'{' | b'[', ..]) { Syntax::Json } else { Syntax::Yaml }
-}
-
 /// Whether it opens as Kubernetes objects do. Audit logs and our own files have a kind too.
 pub(crate) fn opens_as_objects(head: &str) -> bool {
     let is_content = |line: &&str| {
@@ -28,26 +18,31 @@ pub(crate) fn opens_as_objects(head: &str) -> bool {
 
 /// For a file that nothing else took: objects with their keys in another order.
 pub(crate) fn mentions_objects(head: &str) -> bool {
-    let has_key = |key: &str| match syntax(head.as_bytes()) {
-        Syntax::Json => head.contains(&format!("\"{key}\"")),
-        Syntax::Yaml => {
-            head.lines().any(|line| line.trim_start_matches("- ").starts_with(&format!("{key}:")))
-        }
-    };
-    has_key("apiVersion") && (has_key("kind") || has_key("items")) && !is_other_api(head)
+    let has = |key| has_key(head, key);
+    has("apiVersion") && (has("kind") || has("items")) && !is_other_api(head)
+}
+
+fn has_key(head: &str, key: &str) -> bool {
+    if head.trim_ascii_start().starts_with(['{', '[']) {
+        return head.contains(&format!("\"{key}\""));
+    }
+    let key = format!("{key}:");
+    head.lines().any(|line| line.trim_start_matches("- ").starts_with(&key))
 }
 
 /// Whether the text may hold objects of this kind.
 pub(crate) fn mentions(text: &[u8], kind: &Kind) -> bool {
-    memchr::memmem::find_iter(text, kind.name).any(|at| {
-        let key = text[..at]
-            .iter()
-            .rposition(|byte| !b"\"': \t".contains(byte))
-            .map_or(&[][..], |end| &text[..=end]);
-        let rest = &text[at + kind.name.len()..];
-        key.ends_with(b"kind")
-            && (rest.starts_with(b"List") || !rest.first().is_some_and(u8::is_ascii_alphanumeric))
-    })
+    let mut places = memchr::memmem::find_iter(text, kind.name);
+    places.any(|at| follows_kind_key(&text[..at]) && ends_kind(&text[at + kind.name.len()..]))
+}
+
+fn follows_kind_key(before: &[u8]) -> bool {
+    let key_end = before.iter().rposition(|byte| !b"\"': \t".contains(byte));
+    key_end.is_some_and(|end| before[..=end].ends_with(b"kind"))
+}
+
+fn ends_kind(after: &[u8]) -> bool {
+    after.starts_with(b"List") || !after.first().is_some_and(u8::is_ascii_alphanumeric)
 }
 
 fn is_other_api(text: &str) -> bool {
@@ -62,7 +57,8 @@ pub(crate) fn diagnose(head: &str, known: &[&str]) -> String {
     let unknown_packing = [("7z\u{fffd}", "7z"), ("Rar!\x1a", "RAR"), ("\x04\"M\x18", "LZ4")];
     if first.is_empty() {
         "it is empty; did the command that wrote it fail?".to_owned()
-    } else if let Some((_, name)) = unknown_packing.iter().find(|it| head.starts_with(it.0)) {
+    } else if let Some((_, name)) = unknown_packing.iter().find(|(sign, _)| head.starts_with(sign))
+    {
         format!("it is packed with {name}; unpack it first")
     } else if head.starts_with("\x1b[") {
         "it has a terminal's colour codes; save the output again without colours".to_owned()
@@ -84,5 +80,35 @@ pub(crate) fn diagnose(head: &str, known: &[&str]) -> String {
         format!(
             "it is not one of these: Kubernetes objects as JSON or YAML, a dump's archive{texts}"
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_is_mentioned_only_as_the_whole_value_of_its_key() {
+        for (text, expected) in [
+            ("kind: Node\n", true),
+            (r#"{"kind" : "NodeList"}"#, true),
+            ("kind: NodePool\n", false),
+            ("name: Node\n", false),
+            ("Node", false),
+        ] {
+            assert_eq!(mentions(text.as_bytes(), &crate::kind::NODE), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn objects_are_told_by_their_keys_in_any_order() {
+        for (text, expected) in [
+            ("data: {}\nkind: A\napiVersion: v1\n", true),
+            (r#" {"a": 1, "items": [], "apiVersion": "v1"}"#, true),
+            ("a:\n  kind: A\n  apiVersion: v1\n", false),
+            ("kind: Event\napiVersion: audit.k8s.io/v1\n", false),
+        ] {
+            assert_eq!(mentions_objects(text), expected, "{text}");
+        }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) fn newest_in(json: &str, wall_clock: Timestamp) -> Option<Timestamp> 
         let before = json[..quote].trim_end().strip_suffix(':')?.trim_end();
         let (_, key) = before.strip_suffix('"')?.rsplit_once('"')?;
         let (value, _) = json[quote + 1..].split_once('"')?;
-        PAST_FIELDS.contains(&key).then(|| value.parse::<Timestamp>().ok())?
+        if PAST_FIELDS.contains(&key) { value.parse::<Timestamp>().ok() } else { None }
     };
     let times = memchr::memmem::find_iter(json.as_bytes(), b"\"2").filter_map(time_at);
     times.filter(|time| *time <= wall_clock).max()

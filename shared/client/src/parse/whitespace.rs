@@ -25,13 +25,16 @@ impl<R: Read> PlainWhitespace<R> {
         while let Some(&byte) = bytes.get(from) {
             let is_repeat = self.is_after_return && matches!(byte, b'\r' | b'\n');
             self.is_after_return = byte == b'\r';
+            if is_repeat {
+                from += 1;
+                continue;
+            }
             let (taken, replacement) = match bytes[from..] {
-                _ if is_repeat => (1, None),
-                [b'\r', ..] => (1, Some(b'\n')),
-                [LEAD, NO_BREAK, ..] => (2, Some(b' ')),
+                [b'\r', ..] => (1, b'\n'),
+                [LEAD, NO_BREAK, ..] => (2, b' '),
                 [LEAD] if self.reader.fill_buf()? == [NO_BREAK] => {
                     self.reader.consume(1);
-                    (1, Some(b' '))
+                    (1, b' ')
                 }
                 _ => {
                     let next = memchr::memchr2(b'\r', LEAD, &bytes[from + 1..]);
@@ -39,15 +42,12 @@ impl<R: Read> PlainWhitespace<R> {
                     if to < from {
                         bytes.copy_within(from..end, to);
                     }
-                    to += end - from;
-                    (end - from, None)
+                    (from, to) = (end, to + end - from);
+                    continue;
                 }
             };
-            if let Some(replacement) = replacement {
-                bytes[to] = replacement;
-                to += 1;
-            }
-            from += taken;
+            bytes[to] = replacement;
+            (from, to) = (from + taken, to + 1);
         }
         Ok(to)
     }

@@ -6,40 +6,33 @@ use std::io::{self, Read};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
-use super::json::Piece;
 use super::lookahead::Lookahead;
-use super::parts;
+use super::piece::{Piece, PieceSink};
 use super::yaml::{self, Fault};
-use crate::evidence::collected::Header;
+use super::yaml_lines::{Item, Lines};
+use super::{cut, yaml_header};
 
 /// Items are parsed in parallel, in batches of about this size.
 const BATCH_BYTES: usize = 512 << 10;
 /// So much of the items that may hold an anchor is kept, in case a later item has its alias.
 const ANCHORED_BYTES: usize = 8 << 20;
 
-/// Takes a document's pieces as JSON.
-pub(crate) trait Taker {
-    fn take(&mut self, piece: Piece) -> Result<(), String>;
-    /// Whether an item is to be parsed. If not, [`Self::skip`] stands for it.
-    fn wants(&mut self, header: &Header) -> bool;
-    fn skip(&mut self);
-    /// Sees the object that the input ends in, with its last line, before it is taken.
-    fn check_last(&mut self, object: &Value, line: &str) -> Result<(), String>;
-}
-
 /// Reads one document, and nothing after it. Its lines end in LF. `pool` has the stack for deep YAML.
 pub(crate) fn document(
     input: &mut Lookahead<impl Read>,
     pool: &rayon::ThreadPool,
-    taker: &mut dyn Taker,
+    sink: &mut dyn PieceSink,
 ) -> io::Result<()> {
-    let mut lines = Lines { first_line: input.line_number(), ..Lines::default() };
+    let mut lines = Lines::starting_at(input.line_number());
     let mut items =
-        Items { pool, taker, count: 0, anchored: Vec::new(), room: ANCHORED_BYTES, held: None };
-    let is_last = loop {
+        Items { pool, sink, count: 0, anchored: Vec::new(), room: ANCHORED_BYTES, held: None };
+    let ends_input = loop {
         let (number, line) = (input.line_number(), input.line(usize::MAX)?);
-        if line.is_empty() || !lines.push(line, number)? {
-            break line.is_empty();
+        if line.is_empty() {
+            break true;
+        }
+        if !lines.push(line, number)? {
+            break false;
         }
         let length = line.len();
         input.take_line(length);
@@ -47,152 +40,14 @@ pub(crate) fn document(
             items.take_batch(&mut lines).map_err(io::Error::other)?;
         }
     };
-    items.finish(lines, is_last).map_err(io::Error::other)
-}
-
-#[derive(Default, Clone, Copy, PartialEq)]
-enum Place {
-    #[default]
-    Head,
-    /// After the line `items:`.
-    Opening,
-    /// Among items whose dashes have this indent.
-    Items(usize),
-    Tail,
-}
-
-/// A sequence of one item, in the first column.
-#[derive(Default)]
-struct Item {
-    text: String,
-    line: usize,
-}
-
-/// A document's lines, sorted into its items and the rest.
-#[derive(Default)]
-struct Lines {
-    place: Place,
-    first_line: usize,
-    has_content: bool,
-    /// A second output that `>>` added begins with this key again.
-    first_key: Option<Vec<u8>>,
-    /// What comes before the items, or all of a document that has none.
-    head: Vec<u8>,
-    tail: Vec<u8>,
-    tail_line: usize,
-    open_item: Vec<u8>,
-    open_line: usize,
-    batch: Vec<Item>,
-    batch_bytes: usize,
-    /// The document is a sequence, and has no keys around it.
-    is_bare: bool,
-}
-
-fn is_word(line: &[u8], word: &[u8]) -> bool {
-    line.strip_prefix(word).is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
-}
-
-fn is_blank(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [] | [b'#', ..])
-}
-
-fn text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into())
-}
-
-fn append(buffer: &mut Vec<u8>, line: &[u8]) -> io::Result<bool> {
-    buffer.try_reserve(line.len())?;
-    buffer.extend_from_slice(line);
-    Ok(true)
-}
-
-fn invalid(cause: &str, number: usize) -> io::Error {
-    io::Error::other(Fault::Invalid(cause.into(), Some(number)).describe(|line| line))
-}
-
-impl Lines {
-    /// Tells whether the line belongs to this document.
-    fn push(&mut self, line: &[u8], number: usize) -> io::Result<bool> {
-        if let Place::Items(own) = self.place
-            && line.get(..=own).is_some_and(|start| start.iter().all(|byte| *byte == b' '))
-        {
-            return append(&mut self.open_item, &line[own..]);
-        }
-        let indent = line.iter().take_while(|byte| **byte == b' ').count();
-        let is_dash = is_word(&line[indent..], b"-");
-        match self.place {
-            Place::Items(_) if is_blank(line) => {
-                return append(&mut self.open_item, &line[indent..]);
-            }
-            _ if is_blank(line) => {}
-            Place::Items(own) if is_dash && indent == own => {
-                return self.open(line, indent, number);
-            }
-            Place::Items(_) if is_dash || line[0].is_ascii_whitespace() => {
-                return Err(invalid("the line is indented less than the items above it", number));
-            }
-            Place::Opening if is_dash => return self.open(line, indent, number),
-            Place::Head if is_dash && !self.has_content => {
-                (self.is_bare, self.has_content) = (true, true);
-                return self.open(line, indent, number);
-            }
-            _ if indent == 0 && !self.head.is_empty() && self.is_ended_by(line) => {
-                return Ok(false);
-            }
-            _ if self.is_bare => return Ok(false),
-            // The parser would not see that such a key is `items` again.
-            Place::Items(_) | Place::Tail if b"!&*?".contains(&line[0]) => {
-                return Err(invalid("a key below the items is not a plain word", number));
-            }
-            Place::Items(_) => (self.place, self.tail_line) = (Place::Tail, number),
-            Place::Tail => {}
-            Place::Head | Place::Opening => self.note_head(line),
-        }
-        append(if self.place == Place::Tail { &mut self.tail } else { &mut self.head }, line)
-    }
-
-    fn is_ended_by(&self, line: &[u8]) -> bool {
-        let is_next = |key: &Vec<u8>| is_word(line, key) || matches!(line[0], b'{' | b'[');
-        (self.has_content && is_word(line, b"---"))
-            || line.trim_ascii_end() == b"..."
-            || self.first_key.as_ref().is_some_and(is_next)
-            || parts::interrupts(line)
-    }
-
-    fn note_head(&mut self, line: &[u8]) {
-        if !self.has_content && line[0].is_ascii_alphabetic() {
-            self.first_key = memchr::memchr(b':', line).map(|colon| line[..=colon].to_vec());
-        }
-        let is_mark = line[0] == b'%' || (is_word(line, b"---") && is_blank(&line[3..]));
-        self.has_content |= !is_mark;
-        let opens = self.first_key.is_some() && is_word(line, b"items:") && is_blank(&line[6..]);
-        self.place = if opens { Place::Opening } else { Place::Head };
-    }
-
-    fn open(&mut self, line: &[u8], indent: usize, number: usize) -> io::Result<bool> {
-        if let Some(item) = self.close() {
-            self.batch_bytes += item.text.len();
-            self.batch.push(item);
-        }
-        (self.place, self.open_line) = (Place::Items(indent), number);
-        append(&mut self.open_item, &line[indent..])
-    }
-
-    fn close(&mut self) -> Option<Item> {
-        let item = Item { text: text(self.open_item.clone()), line: self.open_line };
-        self.open_item.clear();
-        Some(item).filter(|item| !item.text.is_empty())
-    }
-
-    fn head(&self) -> String {
-        text(self.head.clone())
-    }
+    items.finish(lines, ends_input).map_err(io::Error::other)
 }
 
 struct Items<'a> {
     pool: &'a rayon::ThreadPool,
-    taker: &'a mut dyn Taker,
+    sink: &'a mut dyn PieceSink,
     count: usize,
+    /// The items that may hold an anchor, and how many more bytes of them are kept.
     anchored: Vec<String>,
     room: usize,
     /// The items from the first that has an alias of another. They are parsed together at the end.
@@ -215,111 +70,141 @@ impl Items<'_> {
     fn take_batch(&mut self, lines: &mut Lines) -> Result<(), String> {
         if self.count == 0 {
             let opening = self.parse(&lines.head()).unwrap_or_default();
-            self.taker.take(Piece::Opening(&opening.to_string()))?;
+            self.sink.take(Piece::Opening(&opening.to_string()))?;
         }
         lines.batch_bytes = 0;
         let batch = std::mem::take(&mut lines.batch);
-        let is_wanted = |item: &Item| {
-            self.held.is_none() && yaml::peek(&item.text).is_none_or(|it| self.taker.wants(&it))
-        };
-        let wanted: Vec<bool> = batch.iter().map(is_wanted).collect();
-        let to_json = |(item, is_wanted): (&Item, &bool)| {
-            is_wanted.then(|| parse_item(item).map(|value| value.to_string()))
-        };
-        let parsed: Vec<_> = match wanted.contains(&true) {
-            true => self.pool.install(|| batch.par_iter().zip(&wanted).map(to_json).collect()),
-            false => batch.iter().zip(&wanted).map(to_json).collect(),
-        };
+        let parsed = self.parse_wanted(&batch);
         for (item, json) in batch.into_iter().zip(parsed) {
-            self.count += 1;
-            if matches!(json, Some(Err(Fault::Alias(_)))) || self.held.is_some() {
-                let held = self.held.get_or_insert(Item { line: item.line, ..Item::default() });
-                held.text += &item.text;
-                continue;
-            }
-            match json {
-                None => self.taker.skip(),
-                Some(Ok(json)) => self.taker.take(Piece::Item(&json))?,
-                Some(Err(fault)) => return Err(fault.describe(|line| item.line + line - 1)),
-            }
-            if item.text.len() <= self.room && has_anchor(&item.text) {
-                self.room -= item.text.len();
-                self.anchored.push(item.text);
-            }
+            self.take_item(item, json)?;
         }
         Ok(())
     }
 
-    fn finish(mut self, mut lines: Lines, is_last: bool) -> Result<(), String> {
-        let head = lines.head();
-        let Some(last) = lines.close() else {
-            let document = self.parse(&head);
-            let document =
-                document.map_err(|it| it.describe(|line| lines.first_line + line - 1))?;
-            if is_last && document.is_object() && document.get("items").is_none() {
-                self.taker.check_last(&document, last_line(&head))?;
-            }
-            self.taker.take(Piece::Opening("{}"))?;
-            return self.take_whole(document, 0);
-        };
-        let cut = if lines.tail.is_empty() { self.cut(&head, &last, is_last) } else { None };
-        lines.batch.extend(cut.is_none().then_some(last));
-        self.take_batch(&mut lines)?;
-        let opening = self.check_opening(&head, &lines);
-
-        // What is left is parsed as one document, with the items whose anchors it may need.
-        let (tail, held) = (text(lines.tail), self.held.take().unwrap_or_default());
-        if held.text.is_empty() && !tail.contains('*') {
-            self.anchored.clear();
+    /// The JSON of each item, or `None` if it is not to be parsed now.
+    fn parse_wanted(&mut self, batch: &[Item]) -> Vec<Option<Result<String, Fault>>> {
+        let wanted: Vec<bool> = batch.iter().map(|item| self.is_wanted(item)).collect();
+        if !wanted.contains(&true) {
+            return batch.iter().map(|_| None).collect();
         }
-        let before = head + &self.anchored.concat();
-        let (before_lines, held_lines) = (before.lines().count(), held.text.lines().count());
-        let in_file = |line: usize| match line.saturating_sub(before_lines) {
-            0 => lines.first_line + line - 1,
-            line if line <= held_lines || tail.is_empty() => held.line.max(1) + line - 1,
-            line => lines.tail_line + line - held_lines - 1,
+        let to_json = |(item, is_wanted): (&Item, bool)| {
+            if is_wanted { Some(parse_item(item).map(|value| value.to_string())) } else { None }
         };
-        let rest = self.parse(&format!("{before}{}{tail}", held.text));
-        let mut rest = rest.map_err(|fault| cut.clone().unwrap_or(fault.describe(in_file)))?;
-        opening?;
+        self.pool.install(|| batch.par_iter().zip(wanted).map(to_json).collect())
+    }
+
+    fn is_wanted(&mut self, item: &Item) -> bool {
+        self.held.is_none()
+            && yaml_header::peek(&item.text).is_none_or(|header| self.sink.wants(&header))
+    }
+
+    fn take_item(&mut self, item: Item, json: Option<Result<String, Fault>>) -> Result<(), String> {
+        self.count += 1;
+        if let Some(held) = &mut self.held {
+            held.text += &item.text;
+            return Ok(());
+        }
+        match json {
+            None => self.sink.skip(),
+            Some(Ok(json)) => self.sink.take(Piece::Item(&json))?,
+            Some(Err(Fault::Alias(_))) => {
+                self.held = Some(item);
+                return Ok(());
+            }
+            Some(Err(fault)) => return Err(fault.describe(|line| item.line + line - 1)),
+        }
+        if item.text.len() <= self.room && has_anchor(&item.text) {
+            self.room -= item.text.len();
+            self.anchored.push(item.text);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, mut lines: Lines, ends_input: bool) -> Result<(), String> {
+        let Some(last) = lines.close() else { return self.take_unsplit(&lines, ends_input) };
+        let cut = self.why_cut(&lines, &last, ends_input);
+        if cut.is_none() {
+            lines.batch.push(last);
+        }
+        self.take_batch(&mut lines)?;
+        let mut rest = self.parse_rest(&lines).map_err(|fault| cut.clone().unwrap_or(fault))?;
+        self.check_opening(&lines)?;
         if lines.is_bare && rest.is_null() {
             rest = Value::Array(Vec::new());
         }
-        match cut {
-            Some(cause) => self.take_items(&mut rest, self.anchored.len()).and(Err(cause)),
-            None => self.take_whole(rest, self.anchored.len()),
+        if let Some(cause) = cut {
+            self.take_items(&mut rest, self.anchored.len())?;
+            return Err(cause);
         }
+        self.take_whole(rest, self.anchored.len())
+    }
+
+    /// A document from which no item was cut out.
+    fn take_unsplit(&mut self, lines: &Lines, ends_input: bool) -> Result<(), String> {
+        let text = lines.head();
+        let document = self.parse_head(&text, lines)?;
+        if ends_input && document.is_object() && document.get("items").is_none() {
+            self.sink.check_last(&document, last_line(&text))?;
+        }
+        self.sink.take(Piece::Opening("{}"))?;
+        self.take_whole(document, 0)
+    }
+
+    fn parse_head(&self, head: &str, lines: &Lines) -> Result<Value, String> {
+        self.parse(head).map_err(|fault| fault.describe(|line| lines.in_file(line)))
+    }
+
+    /// Parses what is left as one document, with the items whose anchors it may need.
+    fn parse_rest(&mut self, lines: &Lines) -> Result<Value, String> {
+        let (tail, held) = (lines.tail(), self.held.take().unwrap_or_default());
+        if held.text.is_empty() && !tail.contains('*') {
+            self.anchored.clear();
+        }
+        let before = lines.head().into_owned() + &self.anchored.concat();
+        let (before_lines, held_lines) = (before.lines().count(), held.text.lines().count());
+        let in_file = |line: usize| match line.saturating_sub(before_lines) {
+            0 => lines.in_file(line),
+            line if line <= held_lines || tail.is_empty() => held.line.max(1) + line - 1,
+            line => lines.tail_line + line - held_lines - 1,
+        };
+        self.parse(&format!("{before}{}{tail}", held.text)).map_err(|fault| fault.describe(in_file))
     }
 
     /// Fails unless the first item that was cut out is the first of a list. A quote that is still
     /// open above it makes the items part of a string.
-    fn check_opening(&self, head: &str, lines: &Lines) -> Result<(), String> {
-        let in_file = |line| lines.first_line + line - 1;
-        let head = self.parse(head).map_err(|fault| fault.describe(in_file))?;
+    fn check_opening(&self, lines: &Lines) -> Result<(), String> {
+        let head = self.parse_head(&lines.head(), lines)?;
         let list = if lines.is_bare { Some(&head) } else { head.get("items") };
-        let cause = "the lines above the items do not open a list";
-        match list {
-            Some(Value::Null) => Ok(()),
-            _ => Err(Fault::Invalid(cause.into(), Some(1)).describe(in_file)),
+        if list == Some(&Value::Null) {
+            return Ok(());
         }
+        let cause = "the lines above the items do not open a list";
+        Err(Fault::Invalid(cause.into(), Some(1)).describe(|line| lines.in_file(line)))
     }
 
     /// Why the item that a document ends in cannot be trusted to be whole.
-    fn cut(&mut self, head: &str, last: &Item, is_last: bool) -> Option<String> {
-        let has_key = |key| head.lines().any(|line| line.starts_with(key));
-        if has_key("apiVersion:") && !has_key("kind:") {
-            return Some(super::cut::NO_KIND.to_owned());
+    fn why_cut(&mut self, lines: &Lines, last: &Item, ends_input: bool) -> Option<String> {
+        if !lines.tail().is_empty() {
+            return None;
         }
-        let object = self.pool.install(|| parse_item(last)).ok().filter(|_| is_last)?;
-        self.taker.check_last(&object, last_line(&last.text)).err()
+        let head = lines.head();
+        if has_key(&head, "apiVersion:") && !has_key(&head, "kind:") {
+            return Some(cut::NO_KIND.to_owned());
+        }
+        if !ends_input {
+            return None;
+        }
+        let object = self.pool.install(|| parse_item(last)).ok()?;
+        self.sink.check_last(&object, last_line(&last.text)).err()
     }
 
     /// Takes the items of a parsed document from the one at `first` on, and gives their number.
     fn take_items(&mut self, document: &mut Value, first: usize) -> Result<usize, String> {
         let items = if document.is_array() { Some(document) } else { document.get_mut("items") };
         let items = items.and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
-        let mut each = items.iter().skip(first);
-        each.try_for_each(|item| self.taker.take(Piece::Item(&item.to_string())))?;
+        for item in items.iter().skip(first) {
+            self.sink.take(Piece::Item(&item.to_string()))?;
+        }
         Ok(items.len())
     }
 
@@ -333,7 +218,7 @@ impl Items<'_> {
             Value::Object(fields) if count > 0 => with_items(fields, &zeros),
             other => other.to_string(),
         };
-        self.taker.take(Piece::Document(&json))
+        self.sink.take(Piece::Document(&json))
     }
 }
 
@@ -342,6 +227,10 @@ fn with_items(mut fields: Map<String, Value>, items: &str) -> String {
     fields.shift_remove("items");
     let comma = if fields.is_empty() { "" } else { "," };
     format!("{{\"items\":{items}{comma}{}", &Value::from(fields).to_string()[1..])
+}
+
+fn has_key(head: &str, key: &str) -> bool {
+    head.lines().any(|line| line.starts_with(key))
 }
 
 fn has_anchor(item: &str) -> bool {
@@ -355,7 +244,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::dump::cross_check::{self, split_yaml};
+    use crate::parse::cross_check::{self, split_yaml};
 
     const LIST: &str = "---\napiVersion: v1\nitems:\n\
         - apiVersion: v1\n  involvedObject:\n    kind: Pod\n    name: p\n  kind: Event\n  message: |\n    reason: no\n\n    - b\n  \

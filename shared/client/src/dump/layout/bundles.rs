@@ -1,7 +1,8 @@
 //! The layouts of other tools' support bundles.
 
-use super::{Place, SOS_COMMANDS, Sign, is_runtime_log, log, object_stem};
-use crate::dump::input_file::Dialect;
+use super::place::{Fetch, Place, log, object_stem};
+use crate::archive::walk::SOS_COMMANDS;
+use crate::dump::dialect::Dialect;
 
 fn list<'a>(group: &'a str, plural: &'a str, namespace: Option<&'a str>) -> Place<'a> {
     Place::Resource { group, plural, namespace, is_list: true, dialect: Dialect::Plain }
@@ -10,15 +11,15 @@ fn list<'a>(group: &'a str, plural: &'a str, namespace: Option<&'a str>) -> Plac
 /// troubleshoot.sh's `cluster-resources/`. Old releases write a bare array of objects with no kind.
 pub(super) fn troubleshoot<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
     let ["cluster-resources", rest @ ..] = parts else { return None };
-    let json = |file: &'a str| file.strip_suffix(".json").filter(|it| !it.ends_with("-errors"));
+    let json = |file: &'a str| file.strip_suffix(".json").filter(|stem| !stem.ends_with("-errors"));
     Some(match *rest {
         ["pods", "logs", namespace, pod, file] => {
             let stem = file.strip_suffix(".log")?;
-            match (stem.strip_suffix("-logs-errors"), stem.strip_suffix("-previous")) {
-                (Some(container), _) => log(namespace, pod, container, false).with_sign(Sign::Lost),
-                (_, Some(container)) => log(namespace, pod, container, true),
-                _ => log(namespace, pod, stem, false),
+            if let Some(container) = stem.strip_suffix("-logs-errors") {
+                return Some(log(namespace, pod, container, false).with_fetch(Fetch::Lost));
             }
+            let container = stem.strip_suffix("-previous").unwrap_or(stem);
+            log(namespace, pod, container, container != stem)
         }
         // Each is there as JSON and as YAML, and the redaction can leave the YAML invalid.
         ["custom-resources", ref path @ ..] => {
@@ -80,6 +81,11 @@ pub(super) fn talos<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
     Some(Place::Resource { group: "", plural, namespace, is_list: true, dialect: Dialect::Talos })
 }
 
+/// `0.log`, or once rotated, `0.log.20250217-072641[.gz]`.
+fn is_runtime_log(file: &str) -> bool {
+    file.split_once(".log").is_some_and(|(restarts, _)| restarts.parse::<u32>().is_ok())
+}
+
 /// Container logs that can be told by the end of their path alone.
 pub(super) fn container_log<'a>(parts: &[&str]) -> Option<Place<'a>> {
     const SYSTEM: &str = "kube-system";
@@ -138,5 +144,5 @@ pub(super) fn sosreport<'a>(parts: &[&str]) -> Option<Place<'a>> {
 /// rest is other operands' certificates, and copies in past revisions.
 pub(super) fn is_other_operand(parts: &[&str]) -> bool {
     let is_other = |folder| !matches!(folder, "etcd-certs" | "etcd-member");
-    parts.windows(3).any(|it| it[0] == "static-pod-resources" && is_other(it[1]))
+    parts.windows(3).any(|path| path[0] == "static-pod-resources" && is_other(path[1]))
 }

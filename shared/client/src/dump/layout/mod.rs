@@ -1,13 +1,14 @@
 //! What a file's place in a dump says about its content.
 
 mod bundles;
+mod place;
 
-use super::input_file::Dialect;
+pub(super) use place::{Fetch, LogFile, Place};
+use place::{log, object_stem};
+
+use super::dialect::Dialect;
 use crate::kind::{self, Kind};
-use crate::{Origin, PodLog};
 
-/// Every sosreport has this folder.
-pub(crate) const SOS_COMMANDS: &str = "sos_commands";
 /// oc writes these beside a must-gather. They name kinds, and hold none of their objects.
 const NOTES_OF_OC: [&str; 5] = [
     "aggregated-discovery-api.yaml",
@@ -16,93 +17,18 @@ const NOTES_OF_OC: [&str; 5] = [
     "gather.logs",
     "must-gather.logs",
 ];
+const OPERATORS: [&Kind; 4] =
+    [&kind::ETCD, &kind::KUBE_API_SERVER, &kind::KUBE_CONTROLLER_MANAGER, &kind::KUBE_SCHEDULER];
 const BUDGET: Kind = Kind::new("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets");
 
-#[derive(Debug, PartialEq)]
-pub(crate) enum Place<'a> {
-    /// In a dump with a file or folder for each kind: a list, or one object of a folder.
-    Resource {
-        group: &'a str,
-        plural: &'a str,
-        namespace: Option<&'a str>,
-        is_list: bool,
-        dialect: Dialect,
-    },
-    /// In an Insights archive, whose objects may lack their kind.
-    Insights {
-        kind: &'static Kind,
-        namespace: Option<&'a str>,
-        caveat: Option<&'static str>,
-    },
-    /// The times of Insights' samples tell when it was gathered.
-    InsightsMetrics,
-    Log(LogFile),
-    /// When collecting began and ended.
-    Timestamp,
-    /// A part of a dump that no plugin reads.
-    Unread,
-    /// Only its content can tell.
-    Loose,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) struct LogFile {
-    pub log: PodLog,
-    /// Its own name, if the container has several such files.
-    name: Option<String>,
-    pub sign: Sign,
-}
-
-/// What a log's name says about the attempt to fetch it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Sign {
-    None,
-    /// A first attempt failed, so if this one is empty, it failed too.
-    SecondTry,
-    /// It holds an error in place of the log.
-    Lost,
-}
-
-impl LogFile {
-    pub fn origin(&self) -> Origin {
-        let origin = Origin::from(self.log.clone());
-        match &self.name {
-            Some(name) => Origin { name: format!("{} ({name})", origin.name), ..origin },
-            None => origin,
-        }
-    }
-}
-
-impl From<PodLog> for LogFile {
-    fn from(log: PodLog) -> Self {
-        Self { log, name: None, sign: Sign::None }
-    }
-}
-
-impl Place<'_> {
-    fn in_file(mut self, name: &str) -> Self {
-        if let Self::Log(file) = &mut self {
-            file.name = Some(name.to_owned());
-        }
-        self
-    }
-
-    fn with_sign(mut self, sign: Sign) -> Self {
-        if let Self::Log(file) = &mut self {
-            file.sign = sign;
-        }
-        self
-    }
-}
-
-pub(crate) struct Located<'a> {
+pub(super) struct Located<'a> {
     pub place: Place<'a>,
     /// The folder that holds the dump, if the file is in one.
     pub root: Option<&'a str>,
 }
 
 /// `is_sosreport` says that the path begins below a sosreport's top folder.
-pub(crate) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
+pub(super) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
     let parts: Vec<&str> = path.split('/').collect();
     let name = parts[parts.len() - 1];
     // macOS adds such files to the archives that it makes.
@@ -111,15 +37,9 @@ pub(crate) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
     }
     let mut start = 0;
     for at in 0..parts.len() {
-        let rest = &parts[at..];
         let is_in_sosreport =
-            parts[..at].last().map_or(is_sosreport, |it| it.starts_with("sosreport-"));
-        let place = (must_gather(rest).or_else(|| insights(rest)))
-            .or_else(|| bundles::troubleshoot(rest))
-            .or_else(|| bundles::rancher_kit(rest))
-            .or_else(|| bundles::talos(rest))
-            .or_else(|| is_in_sosreport.then(|| bundles::sosreport(rest))?);
-        if let Some(place) = place {
+            parts[..at].last().map_or(is_sosreport, |folder| folder.starts_with("sosreport-"));
+        if let Some(place) = in_any_layout(&parts[at..], is_in_sosreport) {
             return Located { place, root: Some(&path[..start]) };
         }
         start += parts[at].len() + 1;
@@ -134,32 +54,14 @@ pub(crate) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
     Located { place: place.unwrap_or(Place::Loose), root: None }
 }
 
-/// Whether a file of a folder or an archive may be an archive that holds a dump. A dump's own
-/// archives are large, or copies of an earlier day, and stay closed.
-pub(crate) fn is_archive_to_open(path: &str) -> bool {
-    const ENDINGS: [&str; 6] = [".zip", ".tgz", ".txz", ".tzst", ".tbz", ".tbz2"];
-    const OF_A_DUMP: [&str; 6] = [
-        "insights-data",
-        "network_logs",
-        "cluster-scoped-resources",
-        "namespaces",
-        SOS_COMMANDS,
-        ".git",
-    ];
-    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let name = name.to_ascii_lowercase();
-    // A browser saves a second copy as `a.tar (1).gz`.
-    let is_tar =
-        name.match_indices(".tar").any(|(at, _)| !name[at + 4..].starts_with(char::is_alphabetic));
-    (is_tar || ENDINGS.iter().any(|ending| name.ends_with(ending)))
-        && !name.starts_with("._")
-        && !name.starts_with("prometheus")
-        && name != "sysinfo.tgz"
-        && !folders.split('/').any(|folder| OF_A_DUMP.contains(&folder))
-}
-
-fn object_stem(file: &str) -> Option<&str> {
-    [".yaml", ".json", ".yml"].iter().find_map(|extension| file.strip_suffix(extension))
+/// `parts` begin below what may be a dump's top folder.
+fn in_any_layout<'a>(parts: &[&'a str], is_in_sosreport: bool) -> Option<Place<'a>> {
+    let place = must_gather(parts)
+        .or_else(|| insights(parts))
+        .or_else(|| bundles::troubleshoot(parts))
+        .or_else(|| bundles::rancher_kit(parts))
+        .or_else(|| bundles::talos(parts));
+    if place.is_none() && is_in_sosreport { bundles::sosreport(parts) } else { place }
 }
 
 fn must_gather<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
@@ -181,13 +83,13 @@ fn must_gather<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
         }
         (Some(namespace), ["pods", pod, container, _, "logs", file]) => {
             // oc asks again without TLS checks if the kubelet's certificate fails them.
-            let (previous, sign) = match file.split_once(".log") {
-                Some(("current", _)) => (false, Sign::None),
-                Some(("current.insecure", _)) => (false, Sign::SecondTry),
-                Some(("previous" | "previous.insecure", _)) => (true, Sign::None),
+            let (previous, fetch) = match file.split_once(".log") {
+                Some(("current", _)) => (false, Fetch::FirstTry),
+                Some(("current.insecure", _)) => (false, Fetch::SecondTry),
+                Some(("previous" | "previous.insecure", _)) => (true, Fetch::FirstTry),
                 _ => return Some(Place::Unread),
             };
-            log(namespace, pod, container, previous).with_sign(sign)
+            log(namespace, pod, container, previous).with_fetch(fetch)
         }
         (Some(namespace), ["core", "pods", "logs", file]) => hypershift_log(namespace, file)?,
         (Some(_), ["pods", pod, file]) if object_stem(file) == Some(pod) => {
@@ -225,18 +127,10 @@ fn insights<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
         }
         (["conditional", "namespaces", ..], _) => return Some(Place::Unread),
         (["config", "clusteroperator", "operator.openshift.io", resource], _) => {
-            let operators = [
-                &kind::ETCD,
-                &kind::KUBE_API_SERVER,
-                &kind::KUBE_CONTROLLER_MANAGER,
-                &kind::KUBE_SCHEDULER,
-            ];
-            let Some(kind) =
-                operators.into_iter().find(|kind| kind.name.eq_ignore_ascii_case(resource))
-            else {
-                return Some(Place::Unread);
-            };
-            (kind, None, SPEC_ONLY)
+            match OPERATORS.iter().find(|kind| kind.name.eq_ignore_ascii_case(resource)) {
+                Some(kind) => (*kind, None, SPEC_ONLY),
+                None => return Some(Place::Unread),
+            }
         }
         (["config", "pod", namespace, "logs", pod], _) => {
             let (container, which) = last.strip_suffix(".log")?.rsplit_once('_')?;
@@ -251,21 +145,9 @@ fn insights<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
         (["config", "clusteroperator" | "configmaps", ..], _) => return Some(Place::Unread),
         _ => return None,
     };
-    (stem != *last || !last.contains('.') || *kind == kind::NODE).then_some(Place::Insights {
-        kind,
-        namespace,
-        caveat,
-    })
-}
-
-fn log<'a>(namespace: &str, pod: &str, container: &str, previous: bool) -> Place<'a> {
-    let (namespace, pod, container) = (namespace.into(), pod.into(), container.into());
-    Place::Log(PodLog { namespace, pod, container, previous }.into())
-}
-
-/// `0.log`, or once rotated, `0.log.20250217-072641[.gz]`.
-fn is_runtime_log(file: &str) -> bool {
-    file.split_once(".log").is_some_and(|(restarts, _)| restarts.parse::<u32>().is_ok())
+    // A node's name may have dots, and a file without an ending is JSON too.
+    let is_json = stem != *last || !last.contains('.') || *kind == kind::NODE;
+    is_json.then_some(Place::Insights { kind, namespace, caveat })
 }
 
 /// OpenShift CI's gather names a log `NAMESPACE_POD_CONTAINER[_previous].log`.
@@ -283,19 +165,22 @@ fn ci_log<'a>(file: &str) -> Option<Place<'a>> {
 fn hypershift_log<'a>(namespace: &str, file: &str) -> Option<Place<'a>> {
     let stem = file.strip_suffix(".gz").unwrap_or(file).strip_suffix(".log")?;
     let names = stem.strip_suffix("-previous").unwrap_or(stem);
-    let ends_pod = |dash: &usize| {
-        let word = names[..*dash].rsplit('-').next().unwrap_or_default();
-        let is_drawn =
-            word.len() == 5 && word.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
-        is_drawn || word.parse::<u8>().is_ok()
-    };
-    let dash = names.match_indices('-').map(|(at, _)| at).find(ends_pod).or(names.rfind('-'))?;
+    let mut dashes = names.match_indices('-').map(|(at, _)| at);
+    let dash = dashes.find(|&at| ends_like_pod(&names[..at])).or(names.rfind('-'))?;
     Some(log(namespace, &names[..dash], &names[dash + 1..], names != stem))
+}
+
+fn ends_like_pod(name: &str) -> bool {
+    let word = name.rsplit('-').next().unwrap_or_default();
+    let is_drawn =
+        word.len() == 5 && word.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
+    is_drawn || word.parse::<u8>().is_ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::PodLog;
 
     fn place(path: &str) -> Place<'_> {
         locate(path, false).place
@@ -339,16 +224,6 @@ mod tests {
             let Place::Log(LogFile { log, .. }) = place(path) else { panic!("{path}") };
             let PodLog { namespace, pod, container, previous } = log;
             assert_eq!(format!("{namespace} {pod} {container} {previous}"), expected);
-        }
-    }
-
-    #[test]
-    fn a_dumps_own_archives_stay_closed() {
-        for path in ["a.tar", "case/a.tar (1).gz", "a.TGZ", "nodes/n.zip"] {
-            assert!(is_archive_to_open(path), "{path}");
-        }
-        for path in ["i/insights-data/insights-1.tar.gz", "metrics/prometheus.tar", "a.target"] {
-            assert!(!is_archive_to_open(path), "{path}");
         }
     }
 }

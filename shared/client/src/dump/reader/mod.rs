@@ -1,31 +1,35 @@
 //! Sends each file of the inputs to what can read it, and parses object files in parallel.
 
+mod early;
 mod loose;
 mod saved;
 mod text;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 
 use jiff::Timestamp;
 
-use self::saved::SavedArchives;
+use self::early::EarlyFiles;
 use super::answers::Answers;
-use super::input_file::{Dialect, InputFile, Role};
+use super::contents::Contents;
+use super::dialect::Dialect;
+use super::input_file::{InputFile, Role};
 use super::inputs::Inputs;
 use super::layout::{self, Place};
-use super::objects::{Contents, ObjectFile, Rules};
-use super::save;
+use super::manifest::{self, Manifest};
+use super::objects::{ObjectFile, Rules};
 use crate::archive::backup_name;
-use crate::archive::file::{decoded, peek};
 use crate::archive::walk::{self, Item, Stop, Visitor};
 use crate::evidence::collected::Collected;
 use crate::kind::{self, Kind};
 use crate::limits::{self, Limit};
+use crate::parse::text::decoded;
 use crate::parse::times;
+use crate::parse::yaml::parser_pool;
 use crate::{Error, Needs, Query};
 
 const HEAD_BYTES: u64 = 64 << 10;
@@ -33,13 +37,6 @@ const HEAD_BYTES: u64 = 64 << 10;
 const HELD_BYTES: u64 = 16 << 20;
 /// With this much waiting for a parser, the reader parses too, so that memory stays bounded.
 const QUEUED_BYTES: usize = 16 << 20;
-/// Deep YAML is parsed by recursion.
-const PARSER_STACK_BYTES: usize = 8 << 20;
-
-pub(super) fn parser_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(PARSER_STACK_BYTES);
-    pool.build().map_err(|error| Error::Failed(error.to_string()))
-}
 
 /// Walks each input once, and answers the needs of each plugin.
 pub(crate) fn read(
@@ -52,9 +49,11 @@ pub(crate) fn read(
         answers.push(Answers::new(plugin, needs.len()));
         needs.extend(plugin.objects.iter().cloned());
     }
-    let pool = parser_pool(std::thread::available_parallelism().map_or(1, |it| it.get().min(8)))?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let pool = parser_pool(cores.min(8))?;
     let rules = Rules { needs: &needs, keep_json: keep, wall_clock: Timestamp::now(), pool: &pool };
-    let (queued, (sender, parsed)) = (AtomicUsize::new(0), mpsc::channel());
+    let queued = AtomicUsize::new(0);
+    let (sender, parsed) = mpsc::channel();
     let (mut inputs, mut spares) = (Inputs::default(), Vec::new());
 
     pool.in_place_scope(|scope| {
@@ -70,14 +69,15 @@ pub(crate) fn read(
             is_sosreport: false,
             has_several_inputs: paths.len() > 1,
             files: 0,
-            archives: SavedArchives::default(),
-            refusal: None,
+            manifests: BTreeMap::new(),
+            early: EarlyFiles::default(),
+            fatal_error: None,
         };
         paths.iter().try_for_each(|path| reader.read_input(path))
     })?;
 
     for (name, cause) in &inputs.cut_archives {
-        if !inputs.folders.is_side_file(name) {
+        if !inputs.folders.is_side_path(name) {
             answers.iter_mut().for_each(|answers| answers.add_truncation(name, cause));
         }
     }
@@ -107,10 +107,13 @@ fn share_out(
     inputs: &mut Inputs,
     answers: &mut [Answers],
 ) -> Result<(), Error> {
-    file.home = inputs.folders.home(&file.name).filter(|_| !file.is_explicit);
+    if !file.is_explicit {
+        file.dump = inputs.folders.dump_of(&file.name);
+    }
     let file = &file;
-    let guest = inputs.folders.guest_instead_of(file.home, file.namespace.as_deref());
-    if let Some(guest) = guest.filter(|_| matches!(file.role, Role::Dump { .. })) {
+    if matches!(file.role, Role::Dump { .. })
+        && let Some(guest) = inputs.folders.guest_instead_of(file.dump, file.namespace.as_deref())
+    {
         let note = format!("read as the hosted cluster in {guest}, not as its management cluster");
         answers.iter_mut().for_each(|answers| answers.add_note(&note));
         return Ok(());
@@ -120,13 +123,15 @@ fn share_out(
     if should_hold_objects && !contents.has_objects && contents.entries.is_empty() {
         contents.damage.get_or_insert_with(|| "it holds no Kubernetes objects".to_owned());
     }
-    if let Some(damage) = contents.damage.as_ref().filter(|_| file.is_explicit) {
+    if file.is_explicit
+        && let Some(damage) = &contents.damage
+    {
         return Err(Error::file(&file.name, damage));
     }
     inputs.add(file, &contents);
-    answers
-        .iter_mut()
-        .for_each(|answers| answers.add_objects(file, &mut contents, &inputs.folders));
+    for answers in answers {
+        answers.add_objects(file, &mut contents, &inputs.folders);
+    }
     Ok(())
 }
 
@@ -145,10 +150,11 @@ struct Reader<'a, 'scope> {
     is_sosreport: bool,
     has_several_inputs: bool,
     files: usize,
-    /// Those in that input.
-    archives: SavedArchives,
+    /// Of the `--save` archives in that input, by their folders.
+    manifests: BTreeMap<String, Manifest>,
+    early: EarlyFiles,
     /// Ends the run once the current input has been walked.
-    refusal: Option<Error>,
+    fatal_error: Option<Error>,
 }
 
 impl Visitor for Reader<'_, '_> {
@@ -161,7 +167,7 @@ impl Visitor for Reader<'_, '_> {
         };
         let file = InputFile::new(self.files, name, item.is_explicit);
         if item.is_explicit {
-            let is_entry = save::folder_of_entry(item.path).is_some();
+            let is_entry = manifest::folder_of_entry(item.path).is_some();
             let role = if is_entry { Role::without_manifest(&file.name) } else { Role::Loose };
             return self.loose(InputFile { role, ..file }, item);
         }
@@ -173,9 +179,68 @@ impl Visitor for Reader<'_, '_> {
         if backup_name::matches(item.path, backup_name::OBJECTS) {
             return self.loose(InputFile { role: Role::backup(&file.name), ..file }, item);
         }
+        self.by_place(file, item);
+    }
+
+    fn unreadable(&mut self, path: &str, cause: String) {
+        // Whatever should be at that path is as damaged as a file that cannot be read.
+        struct Unreadable(String);
+        impl Read for Unreadable {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(io::Error::other(self.0.clone()))
+            }
+        }
+        let content = &mut Unreadable(cause);
+        self.visit(Item { path, is_explicit: false, size: None, modified: None, content });
+    }
+
+    fn link_loop(&mut self, path: &str) {
+        self.inputs.link_loops.push(format!("{}/{path}", self.input));
+    }
+
+    fn truncated(&mut self, path: &str, error: &io::Error) {
+        let name = format!("{}/{path}", self.input);
+        self.inputs.cut_archives.push((name, error.to_string()));
+    }
+}
+
+fn head(content: &mut dyn Read) -> String {
+    let mut bytes = Vec::new();
+    if decoded(content).take(HEAD_BYTES).read_to_end(&mut bytes).is_err() {
+        return String::new();
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+impl Reader<'_, '_> {
+    fn read_input(&mut self, input: &Path) -> Result<(), Error> {
+        let name = input.display().to_string();
+        self.input = if name == "-" {
+            "standard input".to_owned()
+        } else {
+            name.trim_end_matches('/').to_owned()
+        };
+        self.is_sosreport = input.join(walk::SOS_COMMANDS).is_dir();
+        self.inputs.folders.input += 1;
+        self.inputs.names.push(self.input.clone());
+        match walk::walk(input, &self.input.clone(), self) {
+            Ok(()) => {}
+            Err(Stop::Refused(error)) => return Err(Error::file(&self.input, error)),
+            Err(Stop::Limit(cause)) => return Err(Error::file(&self.input, cause)),
+            Err(Stop::Truncated(error)) => {
+                for answers in self.answers.iter_mut() {
+                    answers.add_truncation(&self.input, &error.to_string());
+                }
+            }
+        }
+        self.end_archives().map_err(|error| Error::file(&self.input, error))?;
+        self.fatal_error.take().map_or(Ok(()), Err)
+    }
+
+    /// Reads a file as what its path says that it is.
+    fn by_place(&mut self, mut file: InputFile, item: Item) {
         let located = layout::locate(item.path, self.is_sosreport);
-        let file =
-            InputFile { root: located.root.map(|root| format!("{}/{root}", self.input)), ..file };
+        file.root = located.root.map(|root| format!("{}/{root}", self.input));
         self.inputs.folders.saw(&file, &located.place, item.modified);
         match located.place {
             Place::Resource { group, plural, namespace, is_list, dialect } => {
@@ -202,63 +267,6 @@ impl Visitor for Reader<'_, '_> {
         }
     }
 
-    fn unreadable(&mut self, path: &str, cause: String) {
-        // Whatever should be at that path is as damaged as a file that cannot be read.
-        struct Unreadable(String);
-        impl Read for Unreadable {
-            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-                Err(io::Error::other(self.0.clone()))
-            }
-        }
-        self.visit(Item {
-            path,
-            is_explicit: false,
-            size: None,
-            modified: None,
-            content: &mut Unreadable(cause),
-        });
-    }
-
-    fn link_loop(&mut self, path: &str) {
-        self.inputs.link_loops.push(format!("{}/{path}", self.input));
-    }
-
-    fn truncated(&mut self, path: &str, error: &io::Error) {
-        let name = format!("{}/{path}", self.input);
-        self.inputs.cut_archives.push((name, error.to_string()));
-    }
-}
-
-fn head(content: &mut dyn Read) -> String {
-    let bytes = peek(decoded(content), HEAD_BYTES).map(|(head, _)| head).unwrap_or_default();
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-impl Reader<'_, '_> {
-    fn read_input(&mut self, input: &std::path::Path) -> Result<(), Error> {
-        let name = input.display().to_string();
-        self.input = if name == "-" {
-            "standard input".to_owned()
-        } else {
-            name.trim_end_matches('/').to_owned()
-        };
-        self.is_sosreport = input.join(layout::SOS_COMMANDS).is_dir();
-        self.inputs.folders.input += 1;
-        self.inputs.names.push(self.input.clone());
-        match walk::walk(input, &self.input.clone(), self) {
-            Ok(()) => {}
-            Err(Stop::Refused(error)) => return Err(Error::file(&self.input, error)),
-            Err(Stop::Limit(cause)) => return Err(Error::file(&self.input, cause)),
-            Err(Stop::Truncated(error)) => {
-                self.answers
-                    .iter_mut()
-                    .for_each(|it| it.add_truncation(&self.input, &error.to_string()));
-            }
-        }
-        self.end_archives().map_err(|error| Error::file(&self.input, error))?;
-        self.refusal.take().map_or(Ok(()), Err)
-    }
-
     fn needs_where(&self, test: impl Fn(&Query) -> bool) -> BTreeSet<usize> {
         (0..self.rules.needs.len()).filter(|&at| test(&self.rules.needs[at].query)).collect()
     }
@@ -266,25 +274,20 @@ impl Reader<'_, '_> {
     /// A file whose place gives its kind is read only if a query wants that kind there.
     fn placed(
         &mut self,
-        file: InputFile,
+        mut file: InputFile,
         is_meant: impl Fn(&Kind) -> bool,
         namespace: Option<&str>,
         item: Item,
     ) {
-        let needs =
+        file.needs =
             self.needs_where(|query| is_meant(query.kind) && query.covers_namespace(namespace));
-        // The ClusterVersion tells the dumps of two clusters apart.
-        let identity = Some(&kind::CLUSTER_VERSION).filter(|kind| is_meant(kind));
-        let Some(implied) = needs.first().map(|&at| self.rules.needs[at].query.kind).or(identity)
-        else {
-            return;
+        file.implied = match file.needs.first() {
+            Some(&at) => Some(self.rules.needs[at].query.kind),
+            // The ClusterVersion tells the dumps of two clusters apart.
+            None if is_meant(&kind::CLUSTER_VERSION) => Some(&kind::CLUSTER_VERSION),
+            None => return,
         };
-        let file = InputFile {
-            implied: Some(implied),
-            needs,
-            namespace: namespace.map(str::to_owned),
-            ..file
-        };
+        file.namespace = namespace.map(str::to_owned);
         match held(decoded(item.content), item.size) {
             Ok(Held::Whole(bytes)) if matches!(file.role, Role::Dump { is_spare: true, .. }) => {
                 self.spares.push((file, bytes))
@@ -304,9 +307,8 @@ impl Reader<'_, '_> {
     }
 
     fn damaged(&self, file: InputFile, error: &io::Error) {
-        let _ = self
-            .sender
-            .send((file, Contents { damage: Some(error.to_string()), ..Contents::default() }));
+        let contents = Contents { damage: Some(error.to_string()), ..Contents::default() };
+        let _ = self.sender.send((file, contents));
     }
 
     fn parse(&self, file: InputFile, bytes: Vec<u8>) {
@@ -317,9 +319,10 @@ impl Reader<'_, '_> {
             queued.fetch_sub(size, Ordering::Relaxed);
             let _ = sender.send((file, contents));
         };
-        match queued.fetch_add(size, Ordering::Relaxed) + size > QUEUED_BYTES {
-            true => rules.pool.install(job),
-            false => self.scope.spawn(|_| job()),
+        if queued.fetch_add(size, Ordering::Relaxed) + size > QUEUED_BYTES {
+            rules.pool.install(job);
+        } else {
+            self.scope.spawn(|_| job());
         }
     }
 }
