@@ -1,13 +1,11 @@
 //! Events of both APIs, as they are on the wire and as what they say.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use triage_health::object::or_default;
 
 use super::parse::machine::{self, MachineNews};
-use super::parse::{PayloadNews, Statement, payload, statement};
+use super::parse::{PayloadNews, Statement, fingerprint, payload, statement};
 use super::time::Moment;
 
 /// The default recorder folds many messages into one event, which shows only the latest.
@@ -15,12 +13,6 @@ const COMBINED: &str = "(combined from similar events): ";
 
 pub fn is_wanted(reason: &str) -> bool {
     statement::is_reason(reason) || payload::is_reason(reason) || machine::is_reason(reason)
-}
-
-pub fn fingerprint(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// A `v1` Event. The aliases are the names of `events.k8s.io/v1`.
@@ -93,11 +85,27 @@ impl WireEvent {
             return self.event_time.map(Moment::exact).or(rough.map(Moment::rough));
         };
         // client-go puts the first occurrence in the name, as hexadecimal nanoseconds.
-        let named = self.metadata.name.rsplit('.').take(2).find_map(|part| {
-            let at = Timestamp::from_nanosecond(u64::from_str_radix(part, 16).ok()?.into()).ok()?;
-            (at.as_second() == first.as_second()).then_some(at)
-        });
-        Some(named.map_or(Moment::rough(first), Moment::exact))
+        for part in self.metadata.name.rsplit('.').take(2) {
+            if let Ok(nanoseconds) = u64::from_str_radix(part, 16)
+                && let Ok(at) = Timestamp::from_nanosecond(nanoseconds.into())
+                && at.as_second() == first.as_second()
+            {
+                return Some(Moment::exact(at));
+            }
+        }
+        Some(Moment::rough(first))
+    }
+
+    fn times(&self) -> Option<Times> {
+        let first = self.first()?;
+        let series = self.series.clone().unwrap_or_default();
+        let last =
+            series.last_observed_time.or(self.last_timestamp).unwrap_or(first.at).max(first.at);
+        // Its count and first time belong to other messages.
+        if self.message.starts_with(COMBINED) {
+            return Some(Times { first: Moment::rough(last), last, count: 1 });
+        }
+        Some(Times { first, last, count: series.count.or(self.count).unwrap_or(1).max(1) })
     }
 }
 
@@ -128,38 +136,28 @@ pub enum Content {
 
 impl Content {
     pub fn parse(reason: &str, message: &str) -> Self {
-        let operator = statement(reason, message).map(Self::Operator);
-        let payload = || payload(reason, message).map(|news| Self::Payload(news.into()));
-        operator.or_else(payload).unwrap_or(Self::Nothing)
+        if let Some(statement) = statement(reason, message) {
+            return Self::Operator(statement);
+        }
+        payload(reason, message).map_or(Self::Nothing, |news| Self::Payload(news.into()))
     }
 }
 
 impl From<WireEvent> for Event {
     fn from(wire: WireEvent) -> Self {
-        let latest = wire.message.strip_prefix(COMBINED);
-        let series = wire.series.clone().unwrap_or_default();
-        let times = wire.first().map(|first| {
-            let last = series.last_observed_time.or(wire.last_timestamp).unwrap_or(first.at);
-            let last = last.max(first.at);
-            match latest {
-                // Its count and first time belong to other messages.
-                Some(_) => Times { first: Moment::rough(last), last, count: 1 },
-                None => {
-                    Times { first, last, count: series.count.or(wire.count).unwrap_or(1).max(1) }
-                }
-            }
-        });
-        let (Involved { kind, name }, message) =
-            (&wire.involved_object, latest.unwrap_or(&wire.message));
+        let mut id = wire.id();
+        let mut message = wire.message.as_str();
+        if let Some(latest) = message.strip_prefix(COMBINED) {
+            message = latest;
+            // Each state of a combined event has another message.
+            id = fingerprint((id, wire.count, triage_text::redact::text(message)));
+        }
+        let Involved { kind, name } = &wire.involved_object;
         let content = match machine::news(kind, name, &wire.reason, message) {
             Some(news) => Content::Machine(news.into()),
             None => Content::parse(&wire.reason, message),
         };
-        // Each state of a combined event has another message.
-        let id = latest.map_or(wire.id(), |message| {
-            fingerprint((wire.id(), wire.count, triage_text::redact::text(message)))
-        });
-        Self { id, times, content }
+        Self { id, times: wire.times(), content }
     }
 }
 

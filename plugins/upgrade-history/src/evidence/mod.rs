@@ -4,6 +4,7 @@ pub mod drain;
 pub mod event;
 pub mod hosted;
 pub mod ledger;
+mod names;
 pub mod nodes;
 pub mod parse;
 pub mod release;
@@ -16,22 +17,14 @@ use event::Event;
 use hosted::HostedEvidence;
 use jiff::Timestamp;
 use ledger::Ledger;
+pub use names::{
+    AVAILABLE, DEGRADED, FAILING, OPERATOR_VERSION, PROGRESSING, UPGRADEABLE, VERSION_NAMESPACE,
+};
 use nodes::{Node, Pool};
 use parse::audit::Audit;
 use parse::log::Log;
 use triage_client::{Answer, Gone, Text};
 use triage_health::object::{ClusterOperator, ClusterVersion, Deployment, Infrastructure};
-
-/// Where the cluster-version operator (CVO) runs, and writes its events.
-pub const VERSION_NAMESPACE: &str = "openshift-cluster-version";
-
-pub const AVAILABLE: &str = "Available";
-pub const DEGRADED: &str = "Degraded";
-pub const FAILING: &str = "Failing";
-pub const PROGRESSING: &str = "Progressing";
-pub const UPGRADEABLE: &str = "Upgradeable";
-/// The one entry of an operator's versions that says that it has rolled out.
-pub const OPERATOR_VERSION: &str = "operator";
 
 /// The answers as they were read. An object has one item for each snapshot of it.
 #[derive(Default)]

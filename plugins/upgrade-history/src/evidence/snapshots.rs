@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use triage_health::object::{ClusterVersion, Condition, HistoryEntry, Release, Status};
+use triage_health::object::{
+    ClusterVersion, Condition, DesiredUpdate, HistoryEntry, Release, Status,
+};
 
 use super::parse::payload::refusal;
 use super::parse::{PayloadNews, Stage, risks};
-use super::{UPGRADEABLE, release, time};
+use super::{FAILING, UPGRADEABLE, release, time};
 
 #[derive(Debug, Clone, Default)]
 pub struct VersionSnapshots {
@@ -32,6 +34,11 @@ fn key(entry: &HistoryEntry) -> (Option<Timestamp>, String) {
     (entry.started_time, entry.image.clone())
 }
 
+/// The spec's request, if it is for this entry's release.
+fn request_for<'a>(entry: &HistoryEntry, version: &'a ClusterVersion) -> Option<&'a DesiredUpdate> {
+    version.spec.desired_update.as_ref().filter(|request| release::matches(&request.release, entry))
+}
+
 impl VersionSnapshots {
     pub fn of(&self, entry: &HistoryEntry) -> EntrySnapshots {
         self.entries.get(&key(entry)).cloned().unwrap_or_default()
@@ -44,9 +51,8 @@ impl VersionSnapshots {
             if !entry.accepted_risks.is_empty() {
                 known.accepted_risks.clone_from(&entry.accepted_risks);
             }
-            let request = version.spec.desired_update.as_ref();
-            known.spec_forced |= index == 0
-                && request.is_some_and(|it| it.is_forced() && release::matches(&it.release, entry));
+            known.spec_forced |=
+                index == 0 && request_for(entry, version).is_some_and(DesiredUpdate::is_forced);
             if known.not_upgradeable.is_none() {
                 known.not_upgradeable =
                     not_upgradeable.filter(|condition| stood_at_start(condition, entry)).cloned();
@@ -61,10 +67,7 @@ impl VersionSnapshots {
     pub fn add_watched(&mut self, before: &ClusterVersion, after: &ClusterVersion) {
         let Some(entry) = after.status.history.first() else { return };
         let is_new = before.status.history.first().is_some_and(|old| key(old) != key(entry));
-        let request = after.spec.desired_update.as_ref();
-        if is_new
-            && request.is_some_and(|it| !it.is_forced() && release::matches(&it.release, entry))
-        {
+        if is_new && request_for(entry, after).is_some_and(|request| !request.is_forced()) {
             self.entries.entry(key(entry)).or_default().accepted_unforced = true;
         }
     }
@@ -89,34 +92,37 @@ pub fn stood_at_start(condition: &Condition, entry: &HistoryEntry) -> bool {
         .is_some_and(|(since, started)| since <= time::plus(started, 1))
 }
 
-/// The refusal that the conditions show, and since when. Before `ReleaseAccepted` existed, it
-/// showed as `Failing`, at times with no reason.
+/// The refusal that the conditions show, and since when.
 pub fn current_refusal(version: &ClusterVersion) -> Option<(PayloadNews, Option<Timestamp>)> {
-    let (stage, condition) = match version.when("ReleaseAccepted", Status::False) {
-        Some(condition) => match &*condition.reason {
-            "RetrievePayload" => (Stage::Download, condition),
-            "PreconditionChecks" => (Stage::Preconditions, condition),
-            _ => (Stage::Payload, condition),
-        },
-        None => {
-            let condition = version.when("Failing", Status::True)?;
-            let names_precondition = !risks(&condition.message).preconditions.is_empty();
-            match &*condition.reason {
-                "ImageVerificationFailed" => (Stage::Signature, condition),
-                "UpdatePayloadRetrievalFailed" => (Stage::Download, condition),
-                "UpgradePreconditionCheckFailed" => (Stage::Preconditions, condition),
-                _ if names_precondition => (Stage::Preconditions, condition),
-                _ => return None,
-            }
-        }
-    };
+    let (stage, condition) = refusing_condition(version)?;
     let mut news = refusal(stage, &condition.message);
     if news.release == Release::default() {
-        let newest = version.status.history.first();
-        let newest =
-            newest.map(|it| Release { version: it.version.clone(), image: it.image.clone() });
-        let asked = version.spec.desired_update.as_ref().map(|update| update.release.clone());
-        news.release = asked.or(newest).unwrap_or_default();
+        if let Some(request) = &version.spec.desired_update {
+            news.release = request.release.clone();
+        } else if let Some(newest) = version.status.history.first() {
+            news.release = Release { version: newest.version.clone(), image: newest.image.clone() };
+        }
     }
     Some((news, condition.last_transition_time))
+}
+
+fn refusing_condition(version: &ClusterVersion) -> Option<(Stage, &Condition)> {
+    if let Some(condition) = version.when("ReleaseAccepted", Status::False) {
+        let stage = match &*condition.reason {
+            "RetrievePayload" => Stage::Download,
+            "PreconditionChecks" => Stage::Preconditions,
+            _ => Stage::Payload,
+        };
+        return Some((stage, condition));
+    }
+    // Before `ReleaseAccepted` existed, a refusal showed as `Failing`, at times with no reason.
+    let condition = version.when(FAILING, Status::True)?;
+    let stage = match &*condition.reason {
+        "ImageVerificationFailed" => Stage::Signature,
+        "UpdatePayloadRetrievalFailed" => Stage::Download,
+        "UpgradePreconditionCheckFailed" => Stage::Preconditions,
+        _ if risks(&condition.message).preconditions.is_empty() => return None,
+        _ => Stage::Preconditions,
+    };
+    Some((stage, condition))
 }

@@ -11,10 +11,8 @@ use triage_client::limits;
 use triage_text::redact;
 
 use super::streams::Feed;
-use crate::evidence::event::fingerprint;
-use crate::evidence::ledger::{
-    FORMAT, FORMAT_VERSION, MachineStream, Record, RecordBody, format_version,
-};
+use crate::evidence::ledger::{FORMAT, FORMAT_VERSION, Record, RecordBody, format_version};
+use crate::evidence::parse::fingerprint;
 
 pub struct LedgerFile {
     file: File,
@@ -53,14 +51,11 @@ fn state(body: &RecordBody) -> Option<(Subject, u64)> {
         }
         RecordBody::Node { object, .. } => {
             let state = object.stored_state();
-            let subject =
-                Subject::Named(Feed::Machines(MachineStream::Nodes), object.name().into());
-            (subject, serde_json::to_string(&state))
+            (Subject::Named(Feed::NODES, object.name().into()), serde_json::to_string(&state))
         }
         RecordBody::Pool { object, .. } => {
-            let feed = Feed::Machines(MachineStream::MachineConfigPools);
             let state = (&object.spec, &object.status);
-            (Subject::Named(feed, object.name().into()), serde_json::to_string(&state))
+            (Subject::Named(Feed::POOLS, object.name().into()), serde_json::to_string(&state))
         }
         RecordBody::MachineDeleted { stream, name } => {
             return Some((Subject::Named(Feed::Machines(*stream), name.clone()), DELETED));
@@ -133,10 +128,10 @@ impl LedgerFile {
             }
             if !line.ends_with('\n') && reader.fill_buf()?.is_empty() {
                 // Only a record of ours that a kill cut short is dropped.
-                return match is_ours && version.is_none() {
-                    true => self.file.set_len(whole_length),
-                    false => self.file.write_all(b"\n"),
-                };
+                if is_ours && version.is_none() {
+                    return self.file.set_len(whole_length);
+                }
+                return self.file.write_all(b"\n");
             }
             whole_length += bytes.len() as u64;
         }

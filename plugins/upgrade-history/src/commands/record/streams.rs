@@ -18,6 +18,8 @@ pub enum Feed {
 
 impl Feed {
     pub const OPERATORS: Self = Self::Main(Stream::ClusterOperators);
+    pub const NODES: Self = Self::Machines(MachineStream::Nodes);
+    pub const POOLS: Self = Self::Machines(MachineStream::MachineConfigPools);
 
     pub fn synced(self, replayed: bool, count: Option<usize>) -> RecordBody {
         match self {
@@ -95,7 +97,7 @@ impl Recorded for WireEvent {
 }
 
 impl Recorded for Node {
-    const FEED: Feed = Feed::Machines(MachineStream::Nodes);
+    const FEED: Feed = Feed::NODES;
 
     fn query() -> Query {
         Query::list(&kind::NODE)
@@ -111,7 +113,7 @@ impl Recorded for Node {
 }
 
 impl Recorded for Pool {
-    const FEED: Feed = Feed::Machines(MachineStream::MachineConfigPools);
+    const FEED: Feed = Feed::POOLS;
 
     fn query() -> Query {
         Query::list(&kind::MACHINE_CONFIG_POOL)

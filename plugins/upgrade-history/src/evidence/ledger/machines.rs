@@ -45,7 +45,9 @@ impl<T> MachineRecords<T> {
         if let Some(ends) = self.replay_ends.take_if(|ends| *ends < at) {
             self.open(ends);
         }
-        if let Some((_, to)) = self.contact.last_mut().filter(|_| self.is_in_contact) {
+        if self.is_in_contact
+            && let Some((_, to)) = self.contact.last_mut()
+        {
             *to = at.max(*to);
         }
     }
@@ -60,7 +62,9 @@ impl<T> MachineRecords<T> {
     }
 
     pub(super) fn lose(&mut self, since: Timestamp, reason: String) {
-        if let Some((from, to)) = self.contact.last_mut().filter(|_| self.is_in_contact) {
+        if self.is_in_contact
+            && let Some((from, to)) = self.contact.last_mut()
+        {
             *to = since.max(*from);
         }
         self.interrupt();
@@ -70,9 +74,10 @@ impl<T> MachineRecords<T> {
     pub(super) fn sync(&mut self, at: Timestamp, replayed: bool, count: Option<usize>) {
         self.lost = None;
         self.is_whole |= count.is_some_and(|count| self.current().count() >= count);
-        match replayed {
-            true => self.replay_ends = Some(time::plus(at, REPLAY_SECONDS)),
-            false => self.open(at),
+        if replayed {
+            self.replay_ends = Some(time::plus(at, REPLAY_SECONDS));
+        } else {
+            self.open(at);
         }
     }
 
@@ -100,7 +105,9 @@ impl<T> MachineRecords<T> {
             self.lost = later.lost;
         }
         for (name, mut states) in later.states {
-            states.last_mut().into_iter().for_each(|last| last.until = last.until.max(seen));
+            if let Some(last) = states.last_mut() {
+                last.until = last.until.max(seen);
+            }
             let all = self.states.entry(name).or_default();
             all.append(&mut states);
             all.sort_by_key(|state| state.at);

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use serde::Deserialize;
 use triage_client::{Fold, Line, TextKind, Weight};
 use triage_health::object::{ClusterOperator, ClusterVersion};
 
-use super::{FORMAT, FORMAT_VERSION, MachineRecords, MachineStream, Record, RecordBody, Stream};
+use super::{
+    FORMAT_VERSION, MachineRecords, MachineStream, Record, RecordBody, Stream, format_version,
+};
 use crate::evidence::event::Event;
 use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::snapshots::VersionSnapshots;
@@ -77,6 +78,13 @@ pub struct Gap {
     pub replayed: bool,
 }
 
+impl Gap {
+    /// `gaps` are in order of time.
+    pub fn last_begun_by(gaps: &[Self], at: Timestamp) -> Option<&Self> {
+        gaps[..gaps.partition_point(|gap| gap.from <= at)].last()
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum GapCause {
     BetweenLedgers,
@@ -90,16 +98,15 @@ pub enum GapCause {
 impl Ledger {
     /// Why nothing in it can be used.
     pub fn fault(&self) -> Option<String> {
-        match self.newer_format {
-            Some(version) => Some(format!(
+        if let Some(version) = self.newer_format {
+            return Some(format!(
                 "the ledger has format version {version}, but this release reads {FORMAT_VERSION}; \
                  upgrade the plugin"
-            )),
-            None => self.span.is_none().then(|| {
-                "the file has no complete record; each line of a ledger must be one JSON record"
-                    .to_owned()
-            }),
+            ));
         }
+        let empty =
+            "the file has no complete record; each line of a ledger must be one JSON record";
+        self.span.is_none().then(|| empty.to_owned())
     }
 
     /// A last line that was cut short is not damage: the recorder may be writing it.
@@ -116,18 +123,23 @@ impl Ledger {
     /// Adds a ledger that begins no earlier.
     pub fn append(&mut self, mut later: Self) {
         if let (Some((_, end)), Some((start, _))) = (self.span, later.span) {
-            self.has_history |= end < start;
-            self.gaps.iter_mut().for_each(|gap| gap.to = gap.to.or(Some(start.max(end))));
+            for gap in &mut self.gaps {
+                gap.to.get_or_insert(start.max(end));
+            }
             if end < start {
+                self.has_history = true;
                 let cause = GapCause::BetweenLedgers;
                 self.gaps.push(Gap { from: end, to: Some(start), cause, replayed: false });
             }
         }
-        later.span.into_iter().flat_map(<[_; 2]>::from).for_each(|at| self.cover(at));
+        if let Some((start, end)) = later.span {
+            self.cover(start);
+            self.cover(end);
+        }
         // The first run always records the ClusterVersion. Without it, this is a later part.
         self.has_operator_list |= later.has_operator_list && later.version.is_some();
-        let revision = |it: &Option<ClusterVersion>| it.as_ref().map(|it| it.metadata.revision());
-        if revision(&later.version) >= revision(&self.version) {
+        let revision = |version: &ClusterVersion| version.metadata.revision();
+        if later.version.as_ref().map(revision) >= self.version.as_ref().map(revision) {
             self.version = later.version;
         }
         self.snapshots.merge(later.snapshots);
@@ -152,9 +164,9 @@ impl Ledger {
     }
 
     fn open_gap(&mut self, from: Timestamp, cause: GapCause) {
-        match self.gaps.last_mut().filter(|gap| gap.to.is_none_or(|to| from < to)) {
-            Some(gap) => gap.to = None,
-            None => self.gaps.push(Gap { from, to: None, cause, replayed: true }),
+        match self.gaps.last_mut() {
+            Some(gap) if gap.to.is_none_or(|to| from < to) => gap.to = None,
+            _ => self.gaps.push(Gap { from, to: None, cause, replayed: true }),
         }
     }
 
@@ -165,6 +177,25 @@ impl Ledger {
         self.has_operator_list |= count.map_or(is_first && known > 0, |count| known >= count);
     }
 
+    fn take_start(&mut self, cluster_id: Option<String>, once: bool) {
+        self.awaits_first_list |= self.span.is_none();
+        self.cluster_ids.extend(cluster_id);
+        if let Some((_, last)) = self.span {
+            let cause = if !self.has_stopped {
+                GapCause::Killed
+            } else if self.is_once {
+                GapCause::BetweenRuns
+            } else {
+                GapCause::Stopped
+            };
+            self.open_gap(last, cause);
+            self.down = [Stream::ClusterVersions, Stream::ClusterOperators].into();
+        }
+        self.has_history |= !once || self.span.is_some();
+        self.is_once = once;
+        self.has_stopped = false;
+    }
+
     fn take(&mut self, Record { at, body, .. }: Record) {
         if matches!(body, RecordBody::Start { .. }) {
             self.nodes.interrupt();
@@ -173,25 +204,11 @@ impl Ledger {
         self.nodes.tick(at);
         self.pools.tick(at);
         match body {
-            RecordBody::Start { cluster_id, once } => {
-                self.awaits_first_list |= self.span.is_none();
-                self.cluster_ids.extend(cluster_id);
-                if let Some((_, last)) = self.span {
-                    let cause = match (self.is_once, self.has_stopped) {
-                        (true, true) => GapCause::BetweenRuns,
-                        (false, true) => GapCause::Stopped,
-                        (_, false) => GapCause::Killed,
-                    };
-                    self.open_gap(last, cause);
-                    self.down = [Stream::ClusterVersions, Stream::ClusterOperators].into();
-                }
-                self.has_history |= !once || self.span.is_some();
-                (self.is_once, self.has_stopped) = (once, false);
-            }
+            RecordBody::Start { cluster_id, once } => self.take_start(cluster_id, once),
             RecordBody::ClusterVersion { listed, object } => {
                 self.cluster_ids.extend(object.spec.cluster_id.clone());
                 self.snapshots.add(&object);
-                if let Some(before) = self.version.as_ref().filter(|_| !listed) {
+                if !listed && let Some(before) = &self.version {
                     self.snapshots.add_watched(before, &object);
                 }
                 self.version = Some(*object);
@@ -233,7 +250,9 @@ impl Ledger {
                 if stream == Stream::ClusterOperators && !replayed {
                     self.take_operator_list(count);
                 }
-                if let (true, Some(gap)) = (self.down.remove(&stream), self.gaps.last_mut()) {
+                if self.down.remove(&stream)
+                    && let Some(gap) = self.gaps.last_mut()
+                {
                     gap.replayed &= replayed;
                     gap.to = self.down.is_empty().then_some(at);
                 }
@@ -247,18 +266,6 @@ impl Ledger {
         }
         self.cover(at);
     }
-}
-
-/// The format version of a line, if it is a ledger's at all.
-pub fn format_version(line: &str) -> Option<u32> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        format: String,
-        format_version: u32,
-    }
-    let versioned: Versioned = serde_json::from_str(line).ok()?;
-    (versioned.format == FORMAT).then_some(versioned.format_version)
 }
 
 impl Fold for Ledger {

@@ -87,23 +87,30 @@ struct Response {
     code: Option<u16>,
 }
 
+impl<Body> Record<Body> {
+    fn is_stored_write(&self) -> bool {
+        self.object_ref.resource == "clusterversions"
+            && matches!(&*self.verb, "patch" | "update")
+            && self.response_status.as_ref().is_some_and(|response| response.code == Some(200))
+            && !self.uri.contains("dryRun=")
+    }
+}
+
 impl Audit {
-    fn take(&mut self, record: Record<&RawValue>) -> Option<()> {
-        let is_stored_write = record.object_ref.resource == "clusterversions"
-            && matches!(&*record.verb, "patch" | "update")
-            && record.response_status?.code == Some(200)
-            && !record.uri.contains("dryRun=");
-        is_stored_write.then_some(())?;
-        if !record.object_ref.subresource.is_empty() {
-            let version: ClusterVersion =
-                serde_json::from_str(record.request_object?.get()).ok()?;
-            self.snapshots.add(&version);
-            return Some(());
-        }
-        let asked = record.request_object.map_or(Some(Asked::Unknown), |body| asked(body.get()))?;
+    fn take_status_write(&mut self, record: Record<&RawValue>) -> Line {
+        let Some(body) = record.request_object else { return Line::Dropped };
+        let Ok(version) = serde_json::from_str(body.get()) else { return Line::Dropped };
+        self.snapshots.add(&version);
+        Line::Kept
+    }
+
+    fn take_spec_write(&mut self, record: Record<&RawValue>) -> Line {
         // The CVO writes the object for reasons of its own.
-        let is_own = record.user.username.split(':').nth(2) == Some(VERSION_NAMESPACE);
-        (!is_own).then_some(())?;
+        if record.user.username.split(':').nth(2) == Some(VERSION_NAMESPACE) {
+            return Line::Dropped;
+        }
+        let asked = record.request_object.map_or(Some(Asked::Unknown), |body| asked(body.get()));
+        let Some(asked) = asked else { return Line::Dropped };
         self.writes.push(SpecWrite {
             at: record.request_received_timestamp,
             id: record.id,
@@ -112,7 +119,7 @@ impl Audit {
             agent: record.user_agent,
             asked,
         });
-        Some(())
+        Line::Kept
     }
 }
 
@@ -138,12 +145,17 @@ fn to_save(lines: &str) -> String {
 
 impl Fold for Audit {
     fn line(&mut self, line: &str) -> Line {
-        match serde_json::from_str(json_of(line)) {
-            Ok(record) => self.take(record).map_or(Line::Dropped, |()| Line::Kept),
-            Err(_) => {
-                self.damaged += 1;
-                Line::Kept
-            }
+        let Ok(record) = serde_json::from_str::<Record<&RawValue>>(json_of(line)) else {
+            self.damaged += 1;
+            return Line::Kept;
+        };
+        if !record.is_stored_write() {
+            return Line::Dropped;
+        }
+        if record.object_ref.subresource.is_empty() {
+            self.take_spec_write(record)
+        } else {
+            self.take_status_write(record)
         }
     }
 
@@ -183,9 +195,10 @@ fn json_patch(body: &str) -> Option<Asked> {
     }
     let mut asked = None;
     for Operation { op, path, value } in serde_json::from_str::<Vec<Operation>>(body).ok()? {
-        let Some(field) = path.strip_prefix("/spec/desiredUpdate").filter(|_| op != "test") else {
+        let Some(field) = path.strip_prefix("/spec/desiredUpdate") else { continue };
+        if op == "test" {
             continue;
-        };
+        }
         let mut update = match asked {
             Some(Asked::Update(update)) => update,
             _ => DesiredUpdate::default(),

@@ -1,5 +1,6 @@
 //! Operators' logs. They hold each event once per occurrence, before any filter drops it.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -9,11 +10,11 @@ use triage_client::klog::{self, Record, Stamp};
 use triage_client::{Fold, Line, Sample, TextKind, Weight};
 use triage_health::object::{ClusterOperatorStatus, Condition, Status};
 
-use super::payload;
 use super::quoted::Cursor;
 use super::statement::{self, split_status};
+use super::{fingerprint, payload};
 use crate::evidence::VERSION_NAMESPACE;
-use crate::evidence::event::{Content, fingerprint};
+use crate::evidence::event::Content;
 
 /// A diff is a line, a blank, its old half, one or two blanks, and its new half.
 const DIFF_LINES: usize = 6;
@@ -68,36 +69,32 @@ pub struct Log {
     /// The newest time in `diff` lines, which tells the year.
     pub anchor: Option<Timestamp>,
     newest: Option<Timestamp>,
-    unfinished: Option<Unfinished>,
+    unfinished: Option<PartialEvent>,
 }
 
 pub type StoredKey = (Arc<str>, String, Status, Timestamp);
 
 /// A message that runs on over several lines.
 #[derive(Debug)]
-struct Unfinished {
+struct PartialEvent {
     stamp: Stamp,
     reason: String,
     message: String,
 }
 
-impl Unfinished {
+impl PartialEvent {
     fn wants_more(&self) -> bool {
-        match split_status(&self.message) {
-            Some((_, body)) => {
-                body.starts_with('{')
-                    && !body.contains("\nB:")
-                    && body.matches('\n').count() < DIFF_LINES
-            }
-            None => self.reason.starts_with("Precondition") && self.message.len() < 64 << 10,
-        }
+        let Some((_, body)) = split_status(&self.message) else {
+            return self.reason.starts_with("Precondition") && self.message.len() < 64 << 10;
+        };
+        body.starts_with('{') && !body.contains("\nB:") && body.matches('\n').count() < DIFF_LINES
     }
 }
 
 impl Log {
     /// Takes in a message that the end of the file cut off.
     pub fn finish(&mut self) {
-        let Some(Unfinished { stamp, reason, message }) = self.unfinished.take() else { return };
+        let Some(PartialEvent { stamp, reason, message }) = self.unfinished.take() else { return };
         let at = *self.index.entry(fingerprint((&reason, &message))).or_insert_with(|| {
             self.messages.push((Content::parse(&reason, &message), Vec::new()));
             self.messages.len() - 1
@@ -110,7 +107,7 @@ impl Log {
         self.anchor.is_none() && stamps.any(|stamp| matches!(stamp, Stamp::Yearless(_)))
     }
 
-    fn hold(&mut self, message: Unfinished) -> Line {
+    fn hold(&mut self, message: PartialEvent) -> Line {
         let wants_more = message.wants_more();
         self.unfinished = Some(message);
         if wants_more {
@@ -122,33 +119,62 @@ impl Log {
 
     /// `clusteroperator/NAME diff {"status":{…}}` is logged before a write that may fail, so only
     /// the conditions that it leaves as they were are facts.
-    fn diff(&mut self, stamp: Stamp, text: &str) -> Option<()> {
+    fn take_diff(&mut self, stamp: Stamp, diff: &str) -> Line {
         #[derive(Deserialize)]
         struct Patch {
             status: ClusterOperatorStatus,
         }
-        let (operator, json) = text.strip_prefix("clusteroperator/")?.split_once(" diff ")?;
-        let (operator, mut is_new) = (Arc::<str>::from(operator), false);
-        for condition in serde_json::from_str::<Patch>(json).ok()?.status.conditions {
+        let Some((operator, json)) = diff.split_once(" diff ") else { return Line::Dropped };
+        let Ok(patch) = serde_json::from_str::<Patch>(json) else { return Line::Dropped };
+        let operator = Arc::<str>::from(operator);
+        let mut outcome = Line::Dropped;
+        for condition in patch.status.conditions {
             let Some(since) = condition.last_transition_time else { continue };
             if self.anchor < Some(since) {
-                (self.anchor, is_new) = (Some(since), true);
+                self.anchor = Some(since);
+                outcome = Line::Kept;
             }
-            if stamp.near(since).duration_since(since).as_secs() >= 2 {
-                let key = (operator.clone(), condition.kind.clone(), condition.status, since);
-                self.stored.entry(key).or_insert_with(|| {
-                    is_new = true;
-                    condition
-                });
+            if stamp.near(since).duration_since(since).as_secs() < 2 {
+                continue;
+            }
+            let key = (operator.clone(), condition.kind.clone(), condition.status, since);
+            if let Entry::Vacant(entry) = self.stored.entry(key) {
+                entry.insert(condition);
+                outcome = Line::Kept;
             }
         }
-        is_new.then_some(())
+        outcome
     }
 
-    fn forced_sync(&mut self, stamp: Stamp, text: &str) -> Option<()> {
-        let version = text.strip_prefix("syncPayload: ")?.strip_suffix(" (force=true)")?;
-        self.forced.push((version.to_owned(), stamp));
-        Some(())
+    fn take_record(&mut self, stamp: Stamp, text: &str) -> Line {
+        if let Some((reason, message)) = logged_event(text)
+            && (statement::is_reason(&reason) || payload::is_reason(&reason))
+        {
+            return self.hold(PartialEvent { stamp, reason, message });
+        }
+        if let Some(diff) = text.strip_prefix("clusteroperator/") {
+            return self.take_diff(stamp, diff);
+        }
+        if let Some(sync) = text.strip_prefix("syncPayload: ")
+            && let Some(version) = sync.strip_suffix(" (force=true)")
+        {
+            self.forced.push((version.to_owned(), stamp));
+            return Line::Kept;
+        }
+        Line::Dropped
+    }
+
+    fn take_undated(&mut self, line: &str) -> Line {
+        if let Some(mut unfinished) = self.unfinished.take() {
+            unfinished.message.push('\n');
+            unfinished.message.push_str(klog::continuation(line));
+            return self.hold(unfinished);
+        }
+        if !line.contains("reason: 'OperatorStatusChanged'") {
+            return Line::Dropped;
+        }
+        self.undated += 1;
+        Line::Kept
     }
 }
 
@@ -156,23 +182,13 @@ impl Fold for Log {
     fn line(&mut self, line: &str) -> Line {
         let line = line.trim_end();
         let Some(Record { stamp, text, .. }) = klog::parse(line) else {
-            if let Some(mut unfinished) = self.unfinished.take() {
-                unfinished.message.push('\n');
-                unfinished.message.push_str(klog::continuation(line));
-                return self.hold(unfinished);
-            }
-            let is_event = line.contains("reason: 'OperatorStatusChanged'");
-            self.undated += usize::from(is_event);
-            return if is_event { Line::Kept } else { Line::Dropped };
+            return self.take_undated(line);
         };
         self.finish();
-        let is_wanted = |reason: &str| statement::is_reason(reason) || payload::is_reason(reason);
-        let outcome = match logged_event(text).filter(|(reason, _)| is_wanted(reason)) {
-            Some((reason, message)) => self.hold(Unfinished { stamp, reason, message }),
-            None => (self.diff(stamp, text).or_else(|| self.forced_sync(stamp, text)))
-                .map_or(Line::Dropped, |()| Line::Kept),
-        };
-        if let (Stamp::Dated(at), true) = (stamp, outcome != Line::Dropped) {
+        let outcome = self.take_record(stamp, text);
+        if outcome != Line::Dropped
+            && let Stamp::Dated(at) = stamp
+        {
             self.newest = self.newest.max(Some(at));
         }
         outcome

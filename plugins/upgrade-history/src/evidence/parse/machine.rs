@@ -8,12 +8,12 @@ const ANNOTATION: &str = " now has machineconfiguration.openshift.io/";
 #[derive(Debug, Clone, PartialEq)]
 pub struct MachineNews {
     pub name: Box<str>,
-    pub what: Happened,
+    pub what: MachineChange,
     pub message: Arc<str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Happened {
+pub enum MachineChange {
     Ready,
     NotReady,
     Cordoned,
@@ -33,18 +33,18 @@ pub enum Happened {
 }
 
 /// The kubelet, the node controller and the machine config daemon send these about a Node.
-fn of_node(reason: &str) -> Option<Happened> {
+fn of_node(reason: &str) -> Option<MachineChange> {
     Some(match reason {
-        "NodeReady" => Happened::Ready,
-        "NodeNotReady" => Happened::NotReady,
-        "NodeNotSchedulable" | "Cordon" => Happened::Cordoned,
-        "NodeSchedulable" | "Uncordon" => Happened::Uncordoned,
-        "Drain" => Happened::Draining,
-        "FailedToDrain" | "DrainThresholdExceeded" => Happened::DrainFailed,
-        "InClusterUpgrade" | "OSUpdateStarted" => Happened::Updating,
-        "Reboot" => Happened::Rebooting,
-        "NodeDone" => Happened::Updated,
-        "RemovingNode" | "DeletingNode" => Happened::Removed,
+        "NodeReady" => MachineChange::Ready,
+        "NodeNotReady" => MachineChange::NotReady,
+        "NodeNotSchedulable" | "Cordon" => MachineChange::Cordoned,
+        "NodeSchedulable" | "Uncordon" => MachineChange::Uncordoned,
+        "Drain" => MachineChange::Draining,
+        "FailedToDrain" | "DrainThresholdExceeded" => MachineChange::DrainFailed,
+        "InClusterUpgrade" | "OSUpdateStarted" => MachineChange::Updating,
+        "Reboot" => MachineChange::Rebooting,
+        "NodeDone" => MachineChange::Updated,
+        "RemovingNode" | "DeletingNode" => MachineChange::Removed,
         _ => return None,
     })
 }
@@ -57,16 +57,16 @@ pub fn is_reason(reason: &str) -> bool {
 pub fn news(kind: &str, name: &str, reason: &str, message: &str) -> Option<MachineNews> {
     let (name, what, message) = match (kind, reason) {
         ("Node", "Drain") if message.starts_with("Drain not required") => {
-            (name, Happened::Updating, message)
+            (name, MachineChange::Updating, message)
         }
         ("Node", _) => (name, of_node(reason)?, message),
-        ("MachineConfigPool", "SetDesiredConfig") => (name, Happened::PoolUpdating, message),
+        ("MachineConfigPool", "SetDesiredConfig") => (name, MachineChange::PoolUpdating, message),
         ("MachineConfigPool", "AnnotationChange") => {
             let (node, annotation) = message.strip_prefix("Node ")?.split_once(ANNOTATION)?;
             match annotation.split_once('=')? {
-                ("state", "Degraded" | "Unreconcilable") => (node, Happened::Degraded, ""),
-                ("state", _) => (node, Happened::Recovered, ""),
-                ("reason", reason) if !reason.is_empty() => (node, Happened::Degraded, reason),
+                ("state", "Degraded" | "Unreconcilable") => (node, MachineChange::Degraded, ""),
+                ("state", _) => (node, MachineChange::Recovered, ""),
+                ("reason", reason) if !reason.is_empty() => (node, MachineChange::Degraded, reason),
                 _ => return None,
             }
         }

@@ -3,6 +3,7 @@
 pub(crate) mod alerts;
 pub(crate) mod audit;
 pub(crate) mod drain;
+mod fingerprint;
 pub(crate) mod log;
 pub(crate) mod machine;
 pub(crate) mod payload;
@@ -12,6 +13,7 @@ pub(crate) mod statement;
 
 pub use alerts::{BudgetAlert, budget_alerts};
 pub use drain::{HeldPod, held_pods, node_reports};
+pub(crate) use fingerprint::fingerprint;
 pub use payload::{PayloadNews, Stage, Verdict, payload};
 pub use risks::{Precondition, Risks, risks};
 pub use statement::{Clause, Form, Statement, statement};

@@ -60,7 +60,7 @@ pub fn payload(reason: &str, message: &str) -> Option<PayloadNews> {
     if let Some(stage) = stage(reason) {
         return Some(refusal(stage, message));
     }
-    let (release, detail) = release_and_detail(message);
+    let (release, detail) = release_and_detail(message).unwrap_or((Release::default(), message));
     let risks = match reason {
         "RetrievePayload" => Some(risks(message)).filter(Risks::shows_force)?,
         "PreconditionWarn" => risks(detail),
@@ -72,22 +72,21 @@ pub fn payload(reason: &str, message: &str) -> Option<PayloadNews> {
 
 /// Reads the message of a refusal, from an event or from a condition.
 pub(crate) fn refusal(stage: Stage, message: &str) -> PayloadNews {
-    let (release, detail) = release_and_detail(message);
+    let (release, detail) = release_and_detail(message).unwrap_or((Release::default(), message));
     let is_signature = stage == Stage::Download && detail.contains("cannot be verified");
     let verdict = Verdict::Refused(if is_signature { Stage::Signature } else { stage });
     PayloadNews { release, verdict, risks: risks(detail), detail: detail.to_owned() }
 }
 
 /// `… version="V" image="I" failure=DETAIL`
-fn release_and_detail(message: &str) -> (Release, &str) {
-    let split = || {
-        let mut cursor = Cursor(message);
-        cursor.until(" version=").filter(|before| !before.contains('"'))?;
-        let version = cursor.quoted()?;
-        cursor.expect(" image=")?;
-        let image = cursor.quoted()?;
-        let _ = cursor.eat(" failure=") || cursor.eat(" failures=") || cursor.eat(": ");
-        Some((Release { version, image }, cursor.0))
-    };
-    split().unwrap_or((Release::default(), message))
+fn release_and_detail(message: &str) -> Option<(Release, &str)> {
+    let mut cursor = Cursor(message);
+    if cursor.until(" version=")?.contains('"') {
+        return None;
+    }
+    let version = cursor.quoted()?;
+    cursor.expect(" image=")?;
+    let image = cursor.quoted()?;
+    let _ = cursor.eat(" failure=") || cursor.eat(" failures=") || cursor.eat(": ");
+    Some((Release { version, image }, cursor.0))
 }

@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
                     let decoded = char::from_u32(hex(if letter == 'u' { 4 } else { 8 })?)?;
                     bytes.extend_from_slice(decoded.encode_utf8(&mut [0; 4]).as_bytes());
                 }
-                _ => bytes.push(b"\"\\\x07\x08\x0c\n\r\t\x0b"["\"\\abfnrtv".find(letter)?]),
+                _ => bytes.push(escaped_byte(letter)?),
             }
         }
         bytes.extend_from_slice(rest.as_bytes());
@@ -92,4 +92,18 @@ impl<'a> Cursor<'a> {
             }
         }
     }
+}
+
+fn escaped_byte(letter: char) -> Option<u8> {
+    Some(match letter {
+        '"' | '\\' => letter as u8,
+        'a' => 0x07,
+        'b' => 0x08,
+        'f' => 0x0c,
+        'n' => b'\n',
+        'r' => b'\r',
+        't' => b'\t',
+        'v' => 0x0b,
+        _ => return None,
+    })
 }

@@ -55,17 +55,10 @@ impl Precondition {
 
 /// Reads the text's three optional parts: the signature, the preconditions, and accepted risks.
 pub fn risks(text: &str) -> Risks {
-    let (text, accepted) = split_accepted(text.trim());
-    let starts = [FORCED_THROUGH, SEVERAL, PRECONDITION];
-    let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    let split = (line_starts.into_iter())
-        .find(|&at| starts.iter().any(|start| text[at..].starts_with(start)))
-        .unwrap_or(text.len());
-    let (signature, checks) = text.split_at(split);
-
-    let signature_waived = (signature.strip_prefix("Target release version="))
-        .and_then(|rest| rest.split_once(SIGNATURE_FORCED))
-        .map(|(_, error)| error.lines().next().unwrap_or_default().to_owned());
+    let text = text.trim();
+    let (text, accepted) = split_accepted(text).unwrap_or((text, Vec::new()));
+    let (signature, checks) = text.split_at(start_of_checks(text));
+    let signature_waived = waived_signature(signature).map(str::to_owned);
     let mut checks = Cursor(checks);
     let forced_through = checks.eat(FORCED_THROUGH);
     // A message has bullets of its own, so only this whole opening separates two failures.
@@ -77,6 +70,22 @@ pub fn risks(text: &str) -> Risks {
     Risks { signature_waived, forced_through, preconditions, accepted }
 }
 
+fn start_of_checks(text: &str) -> usize {
+    let mut at = 0;
+    for line in text.split_inclusive('\n') {
+        if [FORCED_THROUGH, SEVERAL, PRECONDITION].iter().any(|start| line.starts_with(start)) {
+            break;
+        }
+        at += line.len();
+    }
+    at
+}
+
+fn waived_signature(text: &str) -> Option<&str> {
+    let (_, error) = text.strip_prefix("Target release version=")?.split_once(SIGNATURE_FORCED)?;
+    Some(error.lines().next().unwrap_or_default())
+}
+
 /// `NAME" failed because of "REASON": MESSAGE`, or in the oldest form `NAME" failed: MESSAGE`.
 fn precondition(text: &str) -> Option<Precondition> {
     let mut cursor = Cursor(text);
@@ -86,13 +95,12 @@ fn precondition(text: &str) -> Option<Precondition> {
     Some(Precondition { name, reason, message: cursor.0.trim().to_owned() })
 }
 
-fn split_accepted(text: &str) -> (&str, Vec<String>) {
-    let split = || {
-        let (before, after) = text.rsplit_once(" is exposed to the risks [")?;
-        let (names, _) = after.split_once("] which were all explicitly accepted")?;
-        let rest = (before.strip_suffix("; It"))
-            .or_else(|| Some(before.rsplit_once("The target release ")?.0))?;
-        Some((rest.trim_end(), names.split(',').map(|name| name.trim().to_owned()).collect()))
+fn split_accepted(text: &str) -> Option<(&str, Vec<String>)> {
+    let (before, after) = text.rsplit_once(" is exposed to the risks [")?;
+    let (names, _) = after.split_once("] which were all explicitly accepted")?;
+    let rest = match before.strip_suffix("; It") {
+        Some(rest) => rest,
+        None => before.rsplit_once("The target release ")?.0,
     };
-    split().unwrap_or((text, Vec::new()))
+    Some((rest.trim_end(), names.split(',').map(|name| name.trim().to_owned()).collect()))
 }

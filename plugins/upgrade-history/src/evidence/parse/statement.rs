@@ -1,12 +1,13 @@
 //! What operators say of their own status, in events and in their logs.
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use triage_health::object::{ClusterOperatorStatus, OperandVersion, Status};
 use triage_text::{self as text, redact};
 
+use super::fingerprint;
 use super::quoted::Cursor;
-use crate::evidence::event::fingerprint;
 use crate::evidence::{AVAILABLE, DEGRADED, PROGRESSING};
 
 const STATUS_CHANGED: &str = "OperatorStatusChanged";
@@ -69,15 +70,8 @@ pub fn statement(reason: &str, message: &str) -> Option<Statement> {
     let (operator, form) = match reason {
         STATUS_CHANGED => status_changed(message, &mut clauses),
         VERSION_CHANGED => version_changed(message, &mut clauses),
-        _ if !is_reason(reason) => return None,
         _ => {
-            clauses.push(match message.starts_with("Cluster not available for ") {
-                true => holds(AVAILABLE, Status::False, message),
-                false if reason.starts_with("OperatorDegraded: ") => {
-                    holds(DEGRADED, Status::True, message)
-                }
-                false => return None,
-            });
+            clauses.push(machine_config_fault(reason, message)?);
             (MACHINE_CONFIG, Some(Form::Notice))
         }
     };
@@ -92,6 +86,13 @@ pub fn statement(reason: &str, message: &str) -> Option<Statement> {
     })
 }
 
+fn machine_config_fault(reason: &str, message: &str) -> Option<Clause> {
+    if is_reason(reason) && message.starts_with("Cluster not available for ") {
+        return Some(holds(AVAILABLE, Status::False, message));
+    }
+    reason.starts_with("OperatorDegraded: ").then(|| holds(DEGRADED, Status::True, message))
+}
+
 fn holds(condition: &str, status: Status, message: &str) -> Clause {
     Clause::Holds { condition: condition.into(), status, message: message.into() }
 }
@@ -99,9 +100,9 @@ fn holds(condition: &str, status: Status, message: &str) -> Clause {
 /// The operator's name, and the text after `changed:`.
 pub(crate) fn split_status(message: &str) -> Option<(&str, &str)> {
     let mut cursor = Cursor(message);
-    cursor
-        .expect("Status for clusteroperator/")
-        .or_else(|| cursor.expect("Status for operator "))?;
+    if !cursor.eat("Status for clusteroperator/") {
+        cursor.expect("Status for operator ")?;
+    }
     let operator = cursor.until(" changed:")?;
     cursor.eat(" ");
     Some((operator, cursor.0))
@@ -144,6 +145,10 @@ fn clause(cursor: &mut Cursor, clauses: &mut Vec<Clause>) -> Option<()> {
         version_changes(&old, &quoted_versions(cursor)?, clauses);
         return Some(());
     }
+    condition_clause(cursor, clauses)
+}
+
+fn condition_clause(cursor: &mut Cursor, clauses: &mut Vec<Clause>) -> Option<()> {
     let condition = shared_name(cursor.word()?);
     if cursor.eat(" was removed") {
         clauses.push(Clause::Status { condition, from: None, to: None, message: Arc::default() });
@@ -224,8 +229,8 @@ pub(crate) fn version_changes(
     new: &[OperandVersion],
     clauses: &mut Vec<Clause>,
 ) {
-    let old: std::collections::HashMap<&str, &str> =
-        old.iter().map(|it| (&*it.name, &*it.version)).collect();
+    let old: HashMap<&str, &str> =
+        old.iter().map(|operand| (&*operand.name, &*operand.version)).collect();
     for OperandVersion { name, version } in new {
         let from = old.get(name.as_str()).copied().filter(|from| !from.is_empty());
         if from != Some(version) && !version.is_empty() {
