@@ -9,9 +9,6 @@ use crate::checks::words::length;
 use crate::model::timeline::machines::{Machine, MachineSpan, MachineState};
 use crate::model::timeline::window::During;
 
-/// A finding lists this many spans. The JSON has all.
-const SPANS_LISTED: usize = 6;
-
 pub fn node(node: &Machine) -> Option<Finding> {
     let subject = Subject::Node(node.name.clone());
     unhealthy(node, &catalogue::NODE_WENT_UNHEALTHY, "node", "Node", subject)
@@ -21,12 +18,13 @@ pub fn node(node: &Machine) -> Option<Finding> {
 pub fn pool(pool: &Machine, nodes: &[Machine]) -> Option<Finding> {
     let (code, subject) = (&catalogue::POOL_WENT_DEGRADED, Subject::Pool(pool.name.clone()));
     let finding = unhealthy(pool, code, "machineconfigpool", "Pool", subject)?;
-    let is_named = |node: &&Machine| {
+    let mut causes = Vec::new();
+    for node in nodes {
         let reporting = format!("Node {} is reporting", node.name);
-        finding.evidence.iter().any(|line| line.contains(&reporting))
-    };
-    let causes: Vec<_> =
-        nodes.iter().filter(is_named).map(|it| Subject::Node(it.name.clone())).collect();
+        if finding.evidence.iter().any(|line| line.contains(&reporting)) {
+            causes.push(Subject::Node(node.name.clone()));
+        }
+    }
     Some(finding.caused_by(causes))
 }
 
@@ -44,24 +42,22 @@ fn unhealthy(
         during => words::during(during, span.update.as_deref()),
     };
     let first_place = place(faults.first()?);
-    let times = [MachineState::NotReady, MachineState::Degraded].into_iter().filter_map(|state| {
+    let mut times = Vec::new();
+    for state in [MachineState::NotReady, MachineState::Degraded] {
         let count = faults.iter().filter(|span| span.kind == state).count() as u32;
-        (count > 0).then(|| format!("{} {}", words::state(state), words::times(count, true)))
-    });
-    let headline = format!("{noun} {} was {}", machine.name, Vec::from_iter(times).join(" and "));
+        if count > 0 {
+            times.push(format!("{} {}", words::state(state), words::times(count, true)));
+        }
+    }
+    let headline = format!("{noun} {} was {}", machine.name, times.join(" and "));
     let mut message = format!("{headline}.");
     if faults.iter().all(|span| place(span) == first_place) {
         message += &first_place;
     }
-    if faults.iter().any(|span| span.ongoing) {
-        message += " It has not recovered.";
-    } else if faults.iter().any(|span| span.is_unresolved) {
-        message += " No recovery is recorded.";
-    }
-    let (earlier, listed) = faults.split_at(faults.len().saturating_sub(SPANS_LISTED));
-    let more =
-        (!earlier.is_empty()).then(|| format!("{} earlier, shown by -o json", earlier.len()));
-    let evidence = more.into_iter().chain(listed.iter().map(|span| describe(span)));
+    let is_ongoing = faults.iter().any(|span| span.ongoing);
+    message += words::recovery(is_ongoing, faults.iter().any(|span| span.is_unresolved));
+    let (earlier, listed) = words::latest(&faults);
+    let evidence = earlier.into_iter().chain(listed.iter().map(|span| describe(span)));
     let finding = Finding::new(code, format!("{kind}/{}", machine.name), message);
     Some(finding.evidence(evidence).about(subject, headline))
 }
@@ -76,6 +72,37 @@ fn describe(span: &MachineSpan) -> String {
         (None, Some(_)) => format!("until {last}, with no start recorded"),
         (None, None) => format!("at {first}, with no start recorded"),
     };
-    let message = span.messages.last().map(|it| format!(": {}", words::quote(&it.message)));
+    let message = span.messages.last().map(|last| format!(": {}", words::quote(&last.message)));
     format!("{} {times}{}", words::state(span.kind), message.unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use MachineState::{Degraded, NotReady};
+
+    use super::*;
+    use crate::model::timeline::tests::machine_span as span;
+
+    #[test]
+    fn a_finding_sums_up_the_faults_of_a_node() {
+        let cases = [
+            (vec![MachineSpan { fault: false, ..span(NotReady, 1100, 1200) }], None),
+            (
+                vec![span(NotReady, 1100, 1200)],
+                Some("Node a was NotReady once. This was during the update to 2."),
+            ),
+            (
+                vec![span(Degraded, 1100, 1200), span(NotReady, 3000, 3100)],
+                Some("Node a was NotReady once and Degraded once."),
+            ),
+            (
+                vec![MachineSpan { ongoing: true, ..span(NotReady, 3000, 3100) }],
+                Some("Node a was NotReady once. It has not recovered."),
+            ),
+        ];
+        for (spans, expected) in cases {
+            let finding = node(&Machine { name: "a".into(), spans, ..Machine::default() });
+            assert_eq!(finding.map(|finding| finding.message).as_deref(), expected);
+        }
+    }
 }

@@ -30,7 +30,7 @@ pub fn early(operator: &Operator, report: &NewVersion) -> Option<Finding> {
         (None, None) => " It was still Progressing.".to_owned(),
     };
     message += &words::during(report.during, report.update.as_deref());
-    let evidence = report.unfinished.iter().map(|it| words::quote(&words::unfinished(it)));
+    let evidence = report.unfinished.iter().map(|work| words::quote(&words::unfinished(work)));
     let finding =
         Finding::new(&catalogue::VERSION_REPORTED_EARLY, words::object(operator), message);
     let headline = format!("{} reported version {} early", operator.name, report.version);

@@ -10,6 +10,27 @@ use crate::model::timeline::rollout::Unfinished;
 use crate::model::timeline::window::During;
 use crate::model::timeline::{Timeline, Uncovered};
 
+/// A finding lists this many spans. The JSON has all.
+const SPANS_LISTED: usize = 6;
+
+/// The line that stands for the earlier spans, and the spans that a finding lists.
+pub fn latest<T>(spans: &[T]) -> (Option<String>, &[T]) {
+    let earlier = spans.len().saturating_sub(SPANS_LISTED);
+    let line = (earlier > 0).then(|| format!("{earlier} earlier, shown by -o json"));
+    (line, &spans[earlier..])
+}
+
+/// A sentence to append, or nothing.
+pub fn recovery(is_ongoing: bool, is_unresolved: bool) -> &'static str {
+    if is_ongoing {
+        " It has not recovered."
+    } else if is_unresolved {
+        " No recovery is recorded."
+    } else {
+        ""
+    }
+}
+
 /// A cluster's message, whole and on one line. A secret may span lines, so masking comes first.
 pub fn quote(message: &str) -> String {
     text::one_line(&redact::text(message))
@@ -52,8 +73,13 @@ pub fn times(count: u32, has_data: bool) -> String {
 pub fn unfinished(unfinished: &Unfinished) -> String {
     match unfinished {
         Unfinished::Progressing(message) => message.to_string(),
-        Unfinished::Operand(it) => {
-            format!("the operand {} did not reach {} until {}", it.name, it.to, text::time(it.at))
+        Unfinished::Operand(operand) => {
+            format!(
+                "the operand {} did not reach {} until {}",
+                operand.name,
+                operand.to,
+                text::time(operand.at)
+            )
         }
     }
 }
@@ -101,8 +127,9 @@ pub fn no_operators(timeline: &Timeline) -> String {
     let mut gaps = Vec::from_iter(timeline.operators_extent.gap());
     gaps.extend(timeline.events_extent.gap());
     gaps.dedup();
-    let first = timeline.unrecognised.as_ref().map(unrecognised);
-    gaps.extend(first.map(|start| format!("no status message could be parsed: {start}")));
+    if let Some(first) = &timeline.unrecognised {
+        gaps.push(format!("no status message could be parsed: {}", unrecognised(first)));
+    }
     let cause = if gaps.is_empty() { String::new() } else { format!(" ({})", gaps.join("; ")) };
     format!("no operator status was found{cause}")
 }

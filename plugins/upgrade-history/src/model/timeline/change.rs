@@ -6,9 +6,12 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage_health::object::{ClusterOperator, Status};
+use triage_health::object::{ClusterOperator, Condition, Status};
 
 use crate::evidence::time::Moment;
+
+/// How far two sources may differ on the time of one write.
+pub const SAME_WRITE_SECONDS: i64 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -50,6 +53,16 @@ pub enum Effect {
 }
 
 impl Effect {
+    /// `None` is a condition that does not exist.
+    pub fn between(from: Option<Status>, to: Option<Status>) -> Self {
+        match (from, to) {
+            (Some(from), Some(to)) if from == to => Self::Message,
+            (Some(from), Some(to)) => Self::Changed { from, to },
+            (None, Some(to)) => Self::Set(to),
+            (_, None) => Self::Removed,
+        }
+    }
+
     pub fn from(self) -> Option<Status> {
         match self {
             Self::Changed { from, .. } => Some(from),
@@ -68,6 +81,10 @@ impl Effect {
 }
 
 impl ConditionChange {
+    pub fn is_transition_of(&self, condition: &str) -> bool {
+        &*self.condition == condition && self.effect != Effect::Message
+    }
+
     pub fn first(&self) -> Timestamp {
         self.times[0].at
     }
@@ -133,4 +150,15 @@ pub struct StatusHistory {
     pub absences: Vec<(Timestamp, Timestamp)>,
     /// When it was deleted for good.
     pub deleted_at: Option<Timestamp>,
+}
+
+impl StatusHistory {
+    /// The condition as the newest snapshot has it.
+    pub fn stored(&self, condition: &str) -> Option<&Condition> {
+        self.latest.as_ref()?.status.condition(condition)
+    }
+
+    pub fn created(&self) -> Option<Timestamp> {
+        self.latest.as_ref()?.metadata.creation_timestamp
+    }
 }

@@ -6,23 +6,21 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use triage_health::object::Status;
 
-use super::change::{ConditionChange, Effect};
+use super::change::{ConditionChange, Effect, SAME_WRITE_SECONDS};
 use super::spans::SpanKind;
 use crate::evidence::time::{self, Moment};
 
-/// How far two sources may differ on the time of one write.
-pub const SAME_WRITE_SECONDS: i64 = 2;
 /// Ordering takes quadratic time, so more transitions than this in one second stay as they are.
 const MOST_TO_ORDER: usize = 32;
 
 /// What two sources must agree on to describe the same change.
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum ChangeKey {
     Status(Arc<str>, Option<Status>),
     Message(Arc<str>, Arc<str>),
 }
 
-impl Key {
+impl ChangeKey {
     fn of(change: &ConditionChange) -> Self {
         match change.effect {
             Effect::Message => Self::Message(change.condition.clone(), change.message.clone()),
@@ -38,18 +36,7 @@ struct Occurrence {
     nth: usize,
 }
 
-fn occurrences(
-    index: usize,
-    change: &ConditionChange,
-) -> impl Iterator<Item = (Moment, Occurrence)> {
-    change
-        .times
-        .iter()
-        .enumerate()
-        .map(move |(nth, time)| (*time, Occurrence { change: index, nth }))
-}
-
-/// The known occurrences of one [`Key`] that no new change has matched yet.
+/// The known occurrences of one [`ChangeKey`] that no new change has matched yet.
 #[derive(Default)]
 struct Unmatched {
     timed: BTreeSet<(Timestamp, Occurrence)>,
@@ -59,15 +46,19 @@ struct Unmatched {
 
 impl Unmatched {
     /// Has only the keys of `new`, as `known` may be far longer.
-    fn index(known: &[ConditionChange], new: &[ConditionChange]) -> HashMap<Key, Self> {
-        let mut by_key: HashMap<Key, Self> =
-            new.iter().map(|it| (Key::of(it), Self::default())).collect();
+    fn index(known: &[ConditionChange], new: &[ConditionChange]) -> HashMap<ChangeKey, Self> {
+        let mut by_key: HashMap<ChangeKey, Self> =
+            new.iter().map(|change| (ChangeKey::of(change), Self::default())).collect();
         for (index, change) in known.iter().enumerate() {
-            if !matches!(change.effect, Effect::Held(_))
-                && let Some(unmatched) = by_key.get_mut(&Key::of(change))
-            {
-                unmatched.timed.extend(occurrences(index, change).map(|(time, it)| (time.at, it)));
-                unmatched.repeated.extend((change.untimed > 0).then_some(index));
+            if matches!(change.effect, Effect::Held(_)) {
+                continue;
+            }
+            let Some(unmatched) = by_key.get_mut(&ChangeKey::of(change)) else { continue };
+            for (nth, time) in change.times.iter().enumerate() {
+                unmatched.timed.insert((time.at, Occurrence { change: index, nth }));
+            }
+            if change.untimed > 0 {
+                unmatched.repeated.push(index);
             }
         }
         by_key
@@ -82,8 +73,10 @@ impl Unmatched {
 
     /// A repeated change that may have happened at this time too.
     fn repeated_around(&self, at: Timestamp, known: &[ConditionChange]) -> Option<usize> {
-        let fits = |it: &ConditionChange| it.untimed > 0 && (it.first()..=it.last()).contains(&at);
-        self.repeated.iter().copied().find(|&index| fits(&known[index]))
+        self.repeated.iter().copied().find(|&index| {
+            let change = &known[index];
+            change.untimed > 0 && change.first() <= at && at <= change.last()
+        })
     }
 }
 
@@ -94,7 +87,7 @@ pub fn join(known: &mut Vec<ConditionChange>, new: Vec<ConditionChange>) {
     let mut newly_timed = Vec::new();
     for change in new {
         let time = change.times[0];
-        let unmatched = by_key.entry(Key::of(&change)).or_default();
+        let unmatched = by_key.entry(ChangeKey::of(&change)).or_default();
         if let Some(same) = unmatched.take_near(time.at) {
             let known_time = &mut known[same.change].times[same.nth];
             if time.is_exact && !known_time.is_exact {
@@ -107,7 +100,9 @@ pub fn join(known: &mut Vec<ConditionChange>, new: Vec<ConditionChange>) {
             known.push(change);
         }
     }
-    newly_timed.into_iter().for_each(|(index, time)| known[index].times.push(time));
+    for (index, time) in newly_timed {
+        known[index].times.push(time);
+    }
     known.iter_mut().for_each(|change| change.times.sort());
 }
 
@@ -118,7 +113,7 @@ type Statuses = BTreeMap<Timestamp, Option<Status>>;
 /// transition, unless that is known already. The others are changes of the message.
 pub fn resolve_held(changes: &mut Vec<ConditionChange>) {
     let mut held: Vec<_> =
-        changes.extract_if(.., |it| matches!(it.effect, Effect::Held(_))).collect();
+        changes.extract_if(.., |change| matches!(change.effect, Effect::Held(_))).collect();
     if held.is_empty() {
         return;
     }
@@ -158,33 +153,48 @@ fn has_status(statuses: &Statuses, status: Status, at: Timestamp) -> bool {
 /// Orders the transitions of one second, where their times do not, so that each starts from the
 /// status that the last one left. The times move by nanoseconds, which no report shows.
 pub fn order(changes: &mut [ConditionChange], kind: SpanKind) {
-    let mut steps: Vec<(Moment, Occurrence)> = (changes.iter().enumerate())
-        .filter(|(_, it)| &*it.condition == kind.condition() && it.effect != Effect::Message)
-        .flat_map(|(index, change)| occurrences(index, change))
-        .collect();
-    steps.sort();
+    let mut steps = Vec::new();
+    for (index, change) in changes.iter().enumerate() {
+        if change.is_transition_of(kind.condition()) {
+            for (nth, &time) in change.times.iter().enumerate() {
+                steps.push(Transition {
+                    time,
+                    occurrence: Occurrence { change: index, nth },
+                    effect: change.effect,
+                });
+            }
+        }
+    }
+    steps.sort_by_key(|step| (step.time, step.occurrence));
 
     let mut status = None;
-    for second in steps.chunk_by_mut(|(a, _), (b, _)| a.at.as_second() == b.at.as_second()) {
+    for second in steps.chunk_by_mut(|a, b| a.time.at.as_second() == b.time.at.as_second()) {
         let is_in_doubt =
-            second.len() <= MOST_TO_ORDER && second.iter().any(|(time, _)| !time.is_exact);
+            second.len() <= MOST_TO_ORDER && second.iter().any(|step| !step.time.is_exact);
         for next in 0..second.len() {
             let rest = &mut second[next..];
-            let fits =
-                |(_, it): &(Moment, Occurrence)| follows(changes[it.change].effect, status, kind);
-            if is_in_doubt && let Some(fitting) = rest.iter().position(fits) {
+            if is_in_doubt
+                && let Some(fitting) =
+                    rest.iter().position(|step| follows(step.effect, status, kind))
+            {
                 rest[..=fitting].rotate_right(1);
             }
-            status = changes[rest[0].1.change].effect.to();
+            status = rest[0].effect.to();
         }
     }
 
     let mut last = Timestamp::MIN;
-    for (time, Occurrence { change, nth }) in steps {
+    for Transition { time, occurrence, .. } in steps {
         last = time.at.max(time::shifted(last, SignedDuration::from_nanos(1)));
-        changes[change].times[nth].at = last;
+        changes[occurrence.change].times[occurrence.nth].at = last;
     }
     changes.iter_mut().for_each(|change| change.times.sort());
+}
+
+struct Transition {
+    time: Moment,
+    occurrence: Occurrence,
+    effect: Effect,
 }
 
 /// Whether a transition can come next. A condition with no known status is taken to be normal.

@@ -49,48 +49,28 @@ pub struct Messages {
     pub newest: Option<Timestamp>,
 }
 
+/// One message, and the times of its lines that no event has claimed.
+struct Logged<'a> {
+    statement: &'a Statement,
+    /// Two copies of a log give the same times, so a set drops the second.
+    times: BTreeSet<Timestamp>,
+}
+
 pub fn read(events: Vec<Event>, logs: &[DatedLog]) -> Messages {
     let mut messages = Messages::default();
-    // Two copies of a log give the same times, so a set drops the second.
-    let mut logged: HashMap<u64, (&Statement, BTreeSet<Timestamp>)> = HashMap::new();
-    for DatedLog { log, near } in logs {
-        messages.log_lines.total += log.undated;
-        messages.log_lines.unrecognised += log.undated;
-        for (content, stamps) in &log.messages {
-            let Content::Operator(statement) = content else { continue };
-            messages.count(&statement.form, InputKind::Log, stamps.len());
-            let (_, times) =
-                logged.entry(statement.fingerprint).or_insert((statement, BTreeSet::new()));
-            times.extend(stamps.iter().map(|stamp| stamp.near(*near)));
-        }
-    }
-
+    let mut logged = messages.count_logs(logs);
     for Event { times, content, .. } in events {
-        let Content::Operator(statement) = content else { continue };
-        let Some(times) = times else {
-            messages.events.total += 1;
-            messages.events.unrecognised += 1;
-            messages
-                .unrecognised
-                .get_or_insert(Unrecognised::NoTime { operator: statement.operator });
-            continue;
-        };
-        messages.count(&statement.form, InputKind::Event, 1);
-        let lines = logged.get_mut(&statement.fingerprint).map(|(_, lines)| lines);
-        let claimed = lines.map(|lines| claim(lines, times)).unwrap_or_default();
-        if !claimed.is_empty() {
-            messages.history(&statement.operator).sources.insert(InputKind::Log);
+        if let Content::Operator(statement) = content {
+            let lines = logged.get_mut(&statement.fingerprint);
+            messages.add_event(statement, times, lines);
         }
-        let known = occurrences(times, claimed);
-        let untimed = times.count - known.len() as u32;
-        messages.add(&statement, &known, untimed, InputKind::Event);
     }
-
-    let mut unclaimed: Vec<(Timestamp, u64, &Statement)> = (logged.into_iter())
-        .flat_map(|(key, (statement, times))| times.into_iter().map(move |at| (at, key, statement)))
-        .collect();
-    unclaimed.sort_unstable_by_key(|(at, key, _)| (*at, *key));
-    for (at, _, statement) in unclaimed {
+    let mut unclaimed = Vec::new();
+    for Logged { statement, times } in logged.into_values() {
+        unclaimed.extend(times.into_iter().map(|at| (at, statement)));
+    }
+    unclaimed.sort_unstable_by_key(|(at, statement)| (*at, statement.fingerprint));
+    for (at, statement) in unclaimed {
         messages.add(statement, &[Moment::exact(at)], 0, InputKind::Log);
     }
     messages
@@ -108,10 +88,11 @@ fn claim(lines: &mut BTreeSet<Timestamp>, times: Times) -> Vec<Moment> {
 /// The log's times, and the event's first and last where the log lacks them.
 fn occurrences(times: Times, mut known: Vec<Moment>) -> Vec<Moment> {
     let has_room = |known: &[Moment]| known.len() < times.count as usize;
-    if has_room(&known) && known.first().is_none_or(|it| it.at >= time::plus(times.first.at, 2)) {
+    if has_room(&known) && known.first().is_none_or(|line| line.at >= time::plus(times.first.at, 2))
+    {
         known.insert(0, times.first);
     }
-    let lacks_last = known.last().is_none_or(|it| it.at.as_second() < times.last.as_second());
+    let lacks_last = known.last().is_none_or(|line| line.at.as_second() < times.last.as_second());
     if has_room(&known) && (lacks_last || known.len() == 1) {
         known.push(Moment::rough(times.last.max(known[0].at)));
     }
@@ -119,21 +100,60 @@ fn occurrences(times: Times, mut known: Vec<Moment>) -> Vec<Moment> {
 }
 
 impl Messages {
+    /// Gives the logs' messages by their fingerprints.
+    fn count_logs<'a>(&mut self, logs: &'a [DatedLog]) -> HashMap<u64, Logged<'a>> {
+        let mut logged = HashMap::new();
+        for DatedLog { log, near } in logs {
+            self.log_lines.total += log.undated;
+            self.log_lines.unrecognised += log.undated;
+            for (content, stamps) in &log.messages {
+                let Content::Operator(statement) = content else { continue };
+                self.count(&statement.form, InputKind::Log, stamps.len());
+                let empty = Logged { statement, times: BTreeSet::new() };
+                let lines = logged.entry(statement.fingerprint).or_insert(empty);
+                lines.times.extend(stamps.iter().map(|stamp| stamp.near(*near)));
+            }
+        }
+        logged
+    }
+
+    fn add_event(
+        &mut self,
+        statement: Statement,
+        times: Option<Times>,
+        lines: Option<&mut Logged>,
+    ) {
+        let Some(times) = times else {
+            self.events.total += 1;
+            self.events.unrecognised += 1;
+            self.unrecognised.get_or_insert(Unrecognised::NoTime { operator: statement.operator });
+            return;
+        };
+        self.count(&statement.form, InputKind::Event, 1);
+        let claimed = lines.map(|lines| claim(&mut lines.times, times)).unwrap_or_default();
+        if !claimed.is_empty() {
+            self.history(&statement.operator).sources.insert(InputKind::Log);
+        }
+        let known = occurrences(times, claimed);
+        let untimed = times.count - known.len() as u32;
+        self.add(&statement, &known, untimed, InputKind::Event);
+    }
+
     fn history(&mut self, operator: &Arc<str>) -> &mut StatusHistory {
         self.histories.entry(operator.clone()).or_default()
     }
 
     fn count(&mut self, form: &Form, source: InputKind, times: usize) {
         let counts = if source == InputKind::Log { &mut self.log_lines } else { &mut self.events };
-        *match form {
+        match form {
             Form::Notice => return,
-            Form::Clauses => &mut counts.parsed,
-            Form::Diff => &mut counts.transition_free,
+            Form::Clauses => counts.parsed += times,
+            Form::Diff => counts.transition_free += times,
             Form::Unrecognised(start) => {
+                counts.unrecognised += times;
                 self.unrecognised.get_or_insert_with(|| Unrecognised::Text(start.clone()));
-                &mut counts.unrecognised
             }
-        } += times;
+        }
         counts.total += times;
     }
 
@@ -143,7 +163,7 @@ impl Messages {
             return;
         }
         if source == InputKind::Event {
-            self.oldest_event = Some(self.oldest_event.map_or(first.at, |it| it.min(first.at)));
+            self.oldest_event = Some(self.oldest_event.unwrap_or(first.at).min(first.at));
         }
         self.newest = self.newest.max(Some(last.at));
         let history = self.history(&statement.operator);
@@ -169,28 +189,44 @@ impl Messages {
                     continue;
                 }
                 Clause::Status { condition, from, to, message } => {
-                    let effect = match (*from, *to) {
-                        (Some(from), Some(to)) if from == to => Effect::Message,
-                        (Some(from), Some(to)) => Effect::Changed { from, to },
-                        (None, Some(to)) => Effect::Set(to),
-                        (_, None) => Effect::Removed,
-                    };
-                    (condition, effect, message)
+                    (condition, Effect::between(*from, *to), message)
                 }
                 Clause::Message { condition, message } => (condition, Effect::Message, message),
                 Clause::Holds { condition, status, message } => {
                     (condition, Effect::Held(*status), message)
                 }
             };
-            let (condition, message) = (condition.clone(), message.clone());
             history.changes.push(ConditionChange {
-                condition,
+                condition: condition.clone(),
                 effect,
-                message,
+                message: message.clone(),
                 times: times.to_vec(),
                 untimed,
                 source,
             });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::timeline::tests::at;
+
+    #[test]
+    fn an_event_takes_its_times_from_the_log_where_it_can() {
+        // The event's count, the log's lines, and the known times. It ran from 10 to 50.
+        let cases: [(u32, &[i64], &[i64]); 4] = [
+            (3, &[], &[10, 50]),
+            (3, &[30], &[10, 30, 50]),
+            (3, &[11, 51], &[11, 51]),
+            (2, &[5, 10, 30, 50], &[10, 30]),
+        ];
+        for (count, lines, expected) in cases {
+            let times = Times { first: Moment::rough(at(10)), last: at(50), count };
+            let known =
+                occurrences(times, claim(&mut lines.iter().copied().map(at).collect(), times));
+            assert_eq!(Vec::from_iter(known.iter().map(|time| time.at.as_second())), expected);
         }
     }
 }

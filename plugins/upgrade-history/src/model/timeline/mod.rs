@@ -1,6 +1,8 @@
 //! What each operator, node and pool did over time, merged from events, logs, snapshots and the ledger.
 
 pub mod change;
+mod histories;
+pub mod listing;
 pub mod machines;
 mod merge;
 pub mod messages;
@@ -11,29 +13,23 @@ pub mod rollout;
 mod snapshots;
 pub mod spans;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod window;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use change::{ConditionChange, InputKind, StatusHistory};
 use jiff::{SignedDuration, Timestamp};
-use machines::{Machine, MachineInputs};
+use machines::{Machine, MachineInputs, MachineSpan};
 use messages::{MessageCounts, Unrecognised};
-use operator::{InputRanges, Operator};
-use snapshots::Snapshot;
-use spans::SpanKind;
-use triage_client::{Answer, Error, Gone, Missing};
-use triage_health::object::{ClusterOperator, Topology};
+use operator::{InputRanges, Operator, Span};
+use triage_client::{Answer, Error, Missing};
+use triage_health::object::Topology;
 use triage_text as text;
 use window::{Period, Window};
 
-use super::inputs::{BadLines, DatedLog, Inputs};
+use super::inputs::{BadLines, Inputs};
 use crate::args::TimelineArgs;
 use crate::evidence::event::{Content, Event};
-use crate::evidence::ledger::{Gap, Ledger};
-use crate::evidence::{deleted_by, time};
+use crate::evidence::ledger::Gap;
+use crate::evidence::time;
 
 /// Operators send their first event within this of an update's start. If the first event is later,
 /// earlier ones have expired.
@@ -82,37 +78,22 @@ pub enum Uncovered<'a> {
 }
 
 impl Timeline {
-    pub fn of(inputs: Inputs, args: &TimelineArgs, now: Timestamp) -> Result<Self, Error> {
+    pub fn of(mut inputs: Inputs, args: &TimelineArgs, now: Timestamp) -> Result<Self, Error> {
+        let mut timeline = Self::empty(&mut inputs, args);
         let Inputs { version, operators, events, nodes, pools, logs, mut ledger, deleted, .. } =
             inputs;
-        let (operators_extent, events_extent) = (operators.extent(), events.extent());
         let mut events = events.into_known();
         let is_of_machine = |event: &mut Event| matches!(event.content, Content::Machine(_));
         let machine_events: Vec<Event> = events.extract_if(.., is_of_machine).collect();
         events.shrink_to_fit();
         let messages = messages::read(events, &logs);
+        timeline.events = messages.events;
+        timeline.log_lines = messages.log_lines;
+        timeline.unrecognised = messages.unrecognised;
         let mut histories = messages.histories;
-        add_snapshots(&mut histories, operators.into_known(), &deleted.operators, &mut ledger);
-        add_logged_conditions(&mut histories, &logs);
-        let is_detailed = !args.operator.is_empty() || !args.node.is_empty();
-        let wants_nodes = !is_detailed || !args.node.is_empty();
-        let mut timeline = Self {
-            events: messages.events,
-            log_lines: messages.log_lines,
-            unrecognised: messages.unrecognised,
-            operators_extent,
-            events_extent,
-            nodes_gap: nodes.unknown().filter(|_| wants_nodes).map(Into::into),
-            pools_gap: (pools.unknown().map(Into::into))
-                .filter(|_| !is_detailed && inputs.topology != Topology::External),
-            unread_log: inputs.unread_log,
-            missing_version: version.as_ref().err().cloned(),
-            bad_lines: inputs.bad_lines,
-            is_single_node: inputs.topology == Topology::SingleReplica,
-            is_detailed,
-            leaves_out_operators: is_detailed && args.operator.is_empty(),
-            ..Self::default()
-        };
+        let snapshots = operators.into_known();
+        histories::add_snapshots(&mut histories, snapshots, &deleted.operators, &mut ledger);
+        histories::add_logged_conditions(&mut histories, &logs);
         let machines = MachineInputs {
             nodes: nodes.known(),
             pools: pools.known(),
@@ -126,52 +107,57 @@ impl Timeline {
 
         let window = Window::new(&version, args, now)?;
         (timeline.nodes, timeline.pools) = machines.judge(&window);
-        if is_detailed {
+        if timeline.is_detailed {
             timeline.choose_nodes(&args.node)?;
-            let mut all = std::mem::take(&mut histories);
-            let names = if all.is_empty() { &[][..] } else { &args.operator };
-            for name in names {
-                let name = name.strip_prefix("clusteroperator/").unwrap_or(name);
-                histories
-                    .entry(name.into())
-                    .or_insert_with(|| all.remove(name).unwrap_or_default());
-            }
+            histories = histories::choose(histories, &args.operator);
         }
         let ranges = InputRanges {
             oldest_event: messages.oldest_event,
             messages_end: messages.newest.map_or(now, |newest| newest.max(now)),
-            ledger: ledger.span.filter(|_| ledger.has_history),
+            ledger: if ledger.has_history { ledger.span } else { None },
             gaps: &ledger.gaps,
         };
         for (name, mut history) in histories {
-            // A complete list lacks it, so it was deleted some time after its last message.
-            if history.latest.is_none() && timeline.operators_extent.is_complete() {
-                let last = history.message_times.iter().map(|(_, last)| *last).max();
-                let last = last.filter(|_| history.deleted_at.is_none());
-                history.absences.extend(last.map(|last| (last, Timestamp::MAX)));
-            }
-            merge::resolve_held(&mut history.changes);
-            for kind in SpanKind::ALL {
-                merge::order(&mut history.changes, kind);
-            }
+            histories::settle(&mut history, timeline.operators_extent.is_complete());
             timeline.operators.push(operator::judge(&name, history, &ranges, &window));
         }
         let newest = ranges.ledger.map(|(_, end)| end).max(messages.newest);
         timeline.gaps = ledger.gaps;
         timeline.gaps.retain(|gap| window.touches(Some(gap.from), gap.to));
-        set_axis(&mut timeline, &window, newest);
+        timeline.set_axis(&window, newest);
         Ok(timeline)
+    }
+
+    /// Has only what was asked for, and what could not be read.
+    fn empty(inputs: &mut Inputs, args: &TimelineArgs) -> Self {
+        let is_detailed = !args.operator.is_empty() || !args.node.is_empty();
+        let wants_nodes = !is_detailed || !args.node.is_empty();
+        let wants_pools = !is_detailed && inputs.topology != Topology::External;
+        Self {
+            operators_extent: inputs.operators.extent(),
+            events_extent: inputs.events.extent(),
+            nodes_gap: if wants_nodes { inputs.nodes.unknown().map(Into::into) } else { None },
+            pools_gap: if wants_pools { inputs.pools.unknown().map(Into::into) } else { None },
+            unread_log: inputs.unread_log.take(),
+            missing_version: inputs.version.as_ref().err().cloned(),
+            bad_lines: std::mem::take(&mut inputs.bad_lines),
+            is_single_node: inputs.topology == Topology::SingleReplica,
+            is_detailed,
+            leaves_out_operators: is_detailed && args.operator.is_empty(),
+            ..Self::default()
+        }
     }
 
     /// Keeps only the nodes that `--node` names, and no pool.
     fn choose_nodes(&mut self, names: &[String]) -> Result<(), Error> {
         let names: Vec<&str> =
-            names.iter().map(|it| it.strip_prefix("node/").unwrap_or(it)).collect();
+            names.iter().map(|name| name.strip_prefix("node/").unwrap_or(name)).collect();
         let known: Vec<&str> = self.nodes.iter().map(|node| &*node.name).collect();
         if let Some(name) = names.iter().find(|name| !known.contains(name)) {
-            let others = match known.is_empty() {
-                true => self.nodes_gap.clone().unwrap_or("there are no nodes".to_owned()),
-                false => format!("the nodes are: {}", text::some_of(&known, 8)),
+            let others = if known.is_empty() {
+                self.nodes_gap.clone().unwrap_or("there are no nodes".to_owned())
+            } else {
+                format!("the nodes are: {}", text::some_of(&known, 8))
             };
             return Err(Error::Failed(format!("nothing was found about node {name}; {others}")));
         }
@@ -185,8 +171,12 @@ impl Timeline {
         self.operators.is_empty() && !self.leaves_out_operators
     }
 
-    fn machines(&self) -> impl Iterator<Item = &Machine> {
-        self.nodes.iter().chain(&self.pools)
+    fn machine_spans(&self) -> impl Iterator<Item = &MachineSpan> {
+        self.nodes.iter().chain(&self.pools).flat_map(|machine| &machine.spans)
+    }
+
+    fn operator_spans(&self) -> impl Iterator<Item = &Span> {
+        self.operators.iter().flat_map(|operator| &operator.spans)
     }
 
     fn covered_from(&self) -> Option<Timestamp> {
@@ -194,12 +184,17 @@ impl Timeline {
     }
 
     pub fn uncovered(&self) -> Vec<Uncovered<'_>> {
+        let mut all = Vec::new();
         let silent = self.operators.iter().filter(|operator| operator.covered.is_none()).count();
-        let mut all = Vec::from_iter((silent > 0).then_some(Uncovered::Operators(silent)));
-        let is_unknown = |it: &&Operator| it.covered.is_some() && !it.unknown.is_empty();
-        let unknown: Vec<&str> =
-            self.operators.iter().filter(is_unknown).map(|it| &*it.name).collect();
-        all.extend((!unknown.is_empty()).then_some(Uncovered::Statuses(unknown)));
+        if silent > 0 {
+            all.push(Uncovered::Operators(silent));
+        }
+        let with_data = self.operators.iter().filter(|operator| operator.covered.is_some());
+        let unknown = with_data.filter(|operator| !operator.unknown.is_empty());
+        let names: Vec<&str> = unknown.map(|operator| &*operator.name).collect();
+        if !names.is_empty() {
+            all.push(Uncovered::Statuses(names));
+        }
         let update = self.periods.iter().find(|period| !period.install);
         if let Some((oldest, update)) = self.covered_from().zip(update)
             && self.axis.is_some_and(|(from, _)| from <= update.from)
@@ -209,95 +204,44 @@ impl Timeline {
             all.push(Uncovered::UpdateStart { version: &update.version, length });
         }
         let gaps = self.gaps.iter().filter(|gap| !gap.replayed || gap.to.is_none()).count();
-        all.extend((gaps > 0).then_some(Uncovered::LedgerGaps(gaps)));
+        if gaps > 0 {
+            all.push(Uncovered::LedgerGaps(gaps));
+        }
         all
     }
-}
 
-fn add_snapshots(
-    histories: &mut BTreeMap<Arc<str>, StatusHistory>,
-    snapshots: Vec<ClusterOperator>,
-    gone: &[Gone],
-    ledger: &mut Ledger,
-) {
-    let mut states: BTreeMap<String, Vec<Snapshot>> = BTreeMap::new();
-    for (name, recorded) in std::mem::take(&mut ledger.operators) {
-        let recorded = recorded.into_iter().map(|it| Snapshot::recorded(it, &ledger.gaps));
-        states.insert(name, recorded.collect());
+    /// The axis covers the time of the evidence, widened to the updates that it touches.
+    fn set_axis(&mut self, window: &Window, newest_record: Option<Timestamp>) {
+        let Some(from) = window.since.or(self.start(window)) else { return };
+        let Some(to) = window.until.or(self.end(window).max(newest_record)) else { return };
+        let to = to.max(from);
+        self.periods = window.periods.clone();
+        self.periods.retain(|period| period.from <= to && period.to.is_none_or(|end| from <= end));
+        self.axis = Some((time::millis(from), time::millis(to)));
     }
-    for snapshot in snapshots {
-        states.entry(snapshot.metadata.name.clone()).or_default().push(Snapshot::of(snapshot));
-    }
-    for (name, states) in states {
-        let history = histories.entry(name.as_str().into()).or_default();
-        for (_, deleted) in ledger.deletions.iter().filter(|(deleted, _)| *deleted == name) {
-            let again = states.iter().filter_map(Snapshot::time).filter(|at| at > deleted).min();
-            history.absences.push((*deleted, again.unwrap_or(Timestamp::MAX)));
-            history.deleted_at = again.is_none().then_some(*deleted);
-        }
-        let deleted_by = deleted_by(gone, &name);
-        if let Some(by) = deleted_by.filter(|_| history.deleted_at.is_none()) {
-            let last_seen = states.iter().filter_map(Snapshot::time).max();
-            history.absences.push((last_seen.unwrap_or(Timestamp::MIN), Timestamp::MAX));
-            history.deleted_at = Some(by);
-        }
-        let changes = snapshots::compare(states, history);
-        merge::join(&mut history.changes, changes);
-        if ledger.deleted.contains(&name) || deleted_by.is_some() {
-            history.latest = None;
-        }
-    }
-}
 
-fn add_logged_conditions(histories: &mut BTreeMap<Arc<str>, StatusHistory>, logs: &[DatedLog]) {
-    let stored: BTreeMap<_, _> = logs.iter().flat_map(|dated| &dated.log.stored).collect();
-    let mut logged: BTreeMap<&Arc<str>, Vec<ConditionChange>> = BTreeMap::new();
-    for ((operator, ..), condition) in stored {
-        logged
-            .entry(operator)
-            .or_default()
-            .extend(snapshots::last_transition(condition, InputKind::Log));
+    /// A snapshot's conditions may be years old, so they count only if nothing else has a time.
+    fn start(&self, window: &Window) -> Option<Timestamp> {
+        let versions = self.operators.iter().flat_map(|operator| &operator.versions);
+        let ended = self.machine_spans().filter(|span| !span.ongoing).map(|span| span.first_seen);
+        let oldest =
+            versions.filter_map(|new| new.at).chain(ended).chain(self.covered_from()).min();
+        if let Some(oldest) = oldest {
+            let period = window.periods.iter().find(|period| oldest <= period.to.unwrap_or(oldest));
+            return Some(period.map_or(oldest, |period| period.from.min(oldest)));
+        }
+        if let Some(period) = window.periods.last() {
+            return Some(period.from);
+        }
+        let of_machines = self.machine_spans().map(|span| span.first_seen);
+        self.operator_spans().filter_map(Span::first_seen).chain(of_machines).min()
     }
-    for (name, changes) in logged {
-        let history = histories.entry(name.clone()).or_default();
-        history.sources.insert(InputKind::Log);
-        merge::join(&mut history.changes, changes);
-    }
-}
 
-/// The axis covers the time of the evidence, widened to the updates that it touches. A snapshot's
-/// conditions may be years old, so they do not widen it.
-fn set_axis(timeline: &mut Timeline, window: &Window, newest: Option<Timestamp>) {
-    let operators = &timeline.operators;
-    let spans = || operators.iter().flat_map(|operator| &operator.spans);
-    let of_versions = operators.iter().flat_map(|it| &it.versions).filter_map(|it| it.at).min();
-    let machine_spans = || timeline.machines().flat_map(|machine| &machine.spans);
-    let of_machines = machine_spans().filter(|it| !it.ongoing).map(|it| it.first_seen).min();
-    let oldest = [timeline.covered_from(), of_versions, of_machines].into_iter().flatten().min();
-    let period = match oldest {
-        Some(oldest) => window.periods.iter().find(|it| it.to.is_none_or(|to| oldest <= to)),
-        None => window.periods.last(),
-    };
-    let start = [oldest, period.map(|it| it.from)].into_iter().flatten().min();
-    let first_span = || {
-        spans()
-            .filter_map(|it| it.from.or(it.to))
-            .chain(machine_spans().map(|it| it.first_seen))
-            .min()
-    };
-    let from = window.since.or(start).or_else(first_span);
-    let ends = [
-        newest,
-        machine_spans().map(|span| span.last_seen).max(),
-        window.periods.last().map(|period| period.to.unwrap_or(window.now)),
-        spans()
-            .filter_map(|it| if it.ongoing { Some(window.now) } else { it.to.or(it.from) })
-            .max(),
-    ];
-    let to = window.until.or(ends.into_iter().flatten().max());
-    let Some((from, to)) = from.zip(to) else { return };
-    let to = to.max(from);
-    let touches = |it: &&Period| it.from <= to && it.to.is_none_or(|end| from <= end);
-    timeline.periods = window.periods.iter().filter(touches).cloned().collect();
-    timeline.axis = Some((time::millis(from), time::millis(to)));
+    fn end(&self, window: &Window) -> Option<Timestamp> {
+        let mut end = window.periods.last().map(|period| period.to.unwrap_or(window.now));
+        for span in self.operator_spans() {
+            end = end.max(if span.ongoing { Some(window.now) } else { span.to.or(span.from) });
+        }
+        end.max(self.machine_spans().map(|span| span.last_seen).max())
+    }
 }

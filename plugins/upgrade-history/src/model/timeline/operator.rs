@@ -8,13 +8,16 @@ use serde::Serialize;
 use triage_health::object::Status;
 
 use super::change::{ConditionChange, Effect, InputKind, StatusHistory};
+use super::listing::{self, Change};
 use super::ranges::{self, Range};
 use super::rest;
 use super::rollout::{self, NewVersion};
-use super::spans::{self, Before, Interval, SpanKind};
+use super::spans::{self, Interval, PriorStatus, SpanKind};
 use super::window::{During, Window};
 use crate::evidence::ledger::Gap;
 use crate::evidence::{OPERATOR_VERSION, time};
+
+const FAULTS: [SpanKind; 2] = [SpanKind::Unavailable, SpanKind::Degraded];
 
 /// The times that the messages and the ledger cover.
 pub struct InputRanges<'a> {
@@ -80,28 +83,11 @@ pub struct Span {
     pub is_unresolved: bool,
 }
 
-/// One change of a condition. Repeats of one event are one change.
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Change {
-    pub at: Timestamp,
-    pub condition: Arc<str>,
-    /// Null for a new condition, where the earlier status is not recorded, and if `messageOnly`.
-    pub from: Option<Status>,
-    /// Null for a removed condition, and if `messageOnly`.
-    pub to: Option<Status>,
-    /// The status stayed as it was.
-    pub message_only: bool,
-    pub count: u32,
-    /// The last of its `count` occurrences.
-    pub last_at: Timestamp,
-    /// The known times between `at` and `lastAt`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schemars(default)]
-    pub also_at: Vec<Timestamp>,
-    /// The new message.
-    pub message: Arc<str>,
-    pub source: InputKind,
+impl Span {
+    /// Its start, or else its end.
+    pub fn first_seen(&self) -> Option<Timestamp> {
+        self.from.or(self.to)
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -119,54 +105,24 @@ pub fn judge(
     let parts = coverage(&history, ranges, window);
     let covered = parts.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let at_rest = rest::at_rest(&history, &ranges::union(parts), ranges.gaps);
-    let is_unknown = |kind: &SpanKind| {
-        let status = rest::last_status(&history, *kind);
-        status.is_none_or(|it| it != kind.normal() && !kind.holds_at(it))
-    };
-    let unknown =
-        [SpanKind::Unavailable, SpanKind::Degraded].into_iter().filter(is_unknown).collect();
-    let mut spans = Vec::new();
-    for kind in SpanKind::ALL.into_iter().rev() {
-        for interval in spans::intervals(kind, &spans::steps(&history.changes, kind.condition())) {
-            let span = to_span(kind, interval, &history, &spans, window);
-            spans.push(span);
-        }
-    }
-    spans.retain(|span| {
-        let to = span.to.or(span.from.filter(|_| !span.ongoing));
-        window.touches(span.from.or(span.to), to)
-    });
-    spans.sort_by_key(|span| (span.from.or(span.to), span.kind));
-
-    // A condition that last changed before the window did not change in it.
-    let count = |kind: SpanKind| {
-        let condition =
-            history.latest.as_ref().and_then(|it| it.when(kind.condition(), kind.normal()));
-        let stood = condition.and_then(|it| it.last_transition_time).zip(window.since);
-        let has_stood = stood.is_some_and(|(stood, since)| stood < since && since <= window.now);
-        let counts = count_spans(kind, &spans, &history.changes, window);
-        (counts.total() > 0 || covered.is_some() || has_stood).then_some(counts)
-    };
-    let of_events = history
-        .changes
-        .iter()
-        .filter(|change| change.source == InputKind::Event)
-        .map(ConditionChange::first);
-    let history_begins = covered.map(|(from, _)| from).or(of_events.min());
+    let spans = spans_in(window, &history);
     let versions = rollout::new_versions(&history, covered.is_some(), window);
-    let latest = history.latest.as_ref().and_then(|it| it.status.version_of(OPERATOR_VERSION));
+    let stored_version =
+        history.latest.as_ref().and_then(|latest| latest.status.version_of(OPERATOR_VERSION));
+    let counts = |kind| span_counts(kind, &spans, &history, covered.is_some(), window);
+    let unexplained = |kind| unexplained(kind, &history, window);
     Operator {
         name: name.to_owned(),
         sources: history.sources.iter().copied().collect(),
         covered: covered.map(|(from, to)| (time::millis(from), time::millis(to))),
         at_rest,
-        unknown,
-        deleted_at: history.deleted_at.filter(|at| window.touches(Some(*at), Some(*at))),
-        version: latest.map(Into::into).or(versions.last().map(|it| it.version.clone())),
-        losses: count(SpanKind::Unavailable),
-        degradations: count(SpanKind::Degraded),
-        unexplained: unexplained(&history, window),
-        changes: listed_changes(history.changes, history_begins, window),
+        unknown: FAULTS.into_iter().filter(|&kind| is_unknown(kind, &history)).collect(),
+        deleted_at: history.deleted_at.filter(|&at| window.contains(at)),
+        version: stored_version.map(Into::into).or(versions.last().map(|new| new.version.clone())),
+        losses: counts(SpanKind::Unavailable),
+        degradations: counts(SpanKind::Degraded),
+        unexplained: FAULTS.into_iter().filter_map(unexplained).collect(),
+        changes: listing::changes(history.changes, covered.map(|(from, _)| from), window),
         versions,
         spans,
     }
@@ -176,13 +132,40 @@ pub fn judge(
 /// operator sent one in the window, or was watched or compared in it.
 fn coverage(history: &StatusHistory, ranges: &InputRanges, window: &Window) -> Vec<Range> {
     let touches = |(from, to): &Range| window.touches(Some(*from), Some(*to));
-    let starts = history.message_times.iter().map(|(first, _)| *first).chain(ranges.oldest_event);
-    let of_messages = (starts.min().map(|from| (from, ranges.messages_end)))
-        .filter(|_| history.message_times.iter().any(touches));
-    let recorded = ranges.ledger.filter(|_| history.sources.contains(&InputKind::Ledger));
+    let mut parts = Vec::new();
+    if history.message_times.iter().any(touches) {
+        let starts = history.message_times.iter().map(|(first, _)| *first);
+        let start = starts.chain(ranges.oldest_event).min();
+        parts.extend(start.map(|from| (from, ranges.messages_end)));
+    }
+    if history.sources.contains(&InputKind::Ledger) {
+        parts.extend(ranges.ledger);
+    }
+    parts.extend(history.compared);
     let end = history.deleted_at.unwrap_or(Timestamp::MAX);
-    let all = [of_messages, recorded, history.compared].into_iter().flatten();
-    all.map(|(from, to)| (from.min(end), to.min(end))).filter(touches).collect()
+    parts.into_iter().map(|(from, to)| (from.min(end), to.min(end))).filter(touches).collect()
+}
+
+fn is_unknown(kind: SpanKind, history: &StatusHistory) -> bool {
+    let Some(status) = rest::last_status(history, kind) else { return true };
+    status != kind.normal() && !kind.holds_at(status)
+}
+
+/// Oldest first.
+fn spans_in(window: &Window, history: &StatusHistory) -> Vec<Span> {
+    let mut spans = Vec::new();
+    // Available comes first, as it shows when the operator was starting.
+    for kind in SpanKind::ALL.into_iter().rev() {
+        for interval in spans::intervals(kind, &spans::steps(&history.changes, kind.condition())) {
+            spans.push(to_span(kind, interval, history, &spans, window));
+        }
+    }
+    spans.retain(|span| {
+        let last_seen = if span.ongoing { span.to } else { span.to.or(span.from) };
+        window.touches(span.first_seen(), last_seen)
+    });
+    spans.sort_by_key(|span| (span.first_seen(), span.kind));
+    spans
 }
 
 fn to_span(
@@ -192,22 +175,19 @@ fn to_span(
     known: &[Span],
     window: &Window,
 ) -> Span {
-    let present = history.latest.as_ref().and_then(|it| it.status.condition(kind.condition()));
-    let ongoing = interval.is_open && present.is_some_and(|it| kind.holds_at(it.status));
+    let stored = history.stored(kind.condition());
+    let continuing = stored.filter(|stored| interval.is_open && kind.holds_at(stored.status));
+    let ongoing = continuing.is_some();
     let at = interval.from.or(interval.to).unwrap_or(window.now);
-    let (mut during, update) =
-        window.during(interval.from, interval.to.or((!ongoing).then_some(at)));
+    let last_seen = if ongoing { None } else { interval.to.or(Some(at)) };
+    let (mut during, update) = window.during(interval.from, last_seen);
 
-    let created = history.latest.as_ref().and_then(|it| it.metadata.creation_timestamp);
     let is_start_up = match (kind, interval.before) {
-        (SpanKind::Unavailable, Before::Nothing) => true,
-        (SpanKind::Unavailable, Before::Unknown) => {
-            during == During::Install || window.is_new_operator(created, at)
+        (SpanKind::Unavailable, PriorStatus::Nothing) => true,
+        (SpanKind::Unavailable, PriorStatus::Unknown) => {
+            during == During::Install || window.is_new_operator(history.created(), at)
         }
-        (SpanKind::Degraded, _) if during == During::Unknown => {
-            (known.iter().take_while(|span| span.during == During::StartUp))
-                .any(|span| span.to.is_none_or(|to| at <= to))
-        }
+        (SpanKind::Degraded, _) => during == During::Unknown && was_starting(known, at),
         _ => false,
     };
     // An operator that is still not up when its install or update is over is no longer starting.
@@ -215,7 +195,7 @@ fn to_span(
     if is_start_up && !is_overdue {
         during = During::StartUp;
     }
-    let end = interval.to.or(ongoing.then_some(window.now));
+    let end = if ongoing { Some(window.now) } else { interval.to };
     Span {
         kind,
         status: interval.status,
@@ -223,99 +203,106 @@ fn to_span(
         to: interval.to.map(time::millis),
         ongoing,
         seconds: interval.from.zip(end).map(|(from, to)| time::seconds(from, to)),
-        message: present
-            .filter(|_| ongoing)
-            .map_or(interval.message, |it| it.message.as_str().into()),
+        message: continuing.map_or(interval.message, |stored| stored.message.as_str().into()),
         during,
         update,
-        is_unresolved: interval.is_open && present.is_none(),
+        is_unresolved: interval.is_open && stored.is_none(),
     }
+}
+
+fn was_starting(known: &[Span], at: Timestamp) -> bool {
+    let mut start_up = known.iter().take_while(|span| span.during == During::StartUp);
+    start_up.any(|span| at <= span.to.unwrap_or(Timestamp::MAX))
+}
+
+/// `None` if there is no span, and the evidence would not have shown one.
+fn span_counts(
+    kind: SpanKind,
+    spans: &[Span],
+    history: &StatusHistory,
+    is_covered: bool,
+    window: &Window,
+) -> Option<SpanCounts> {
+    let count = |is_excused| count_spans(kind, is_excused, spans, &history.changes, window);
+    let counts = SpanCounts { faults: count(false), at_install: count(true) };
+    if counts.total() > 0 || is_covered {
+        return Some(counts);
+    }
+    // A condition that last changed before the window did not change in it.
+    let normal = history.latest.as_ref()?.when(kind.condition(), kind.normal())?;
+    let since = window.since?;
+    (normal.last_transition_time? < since && since <= window.now).then_some(counts)
 }
 
 /// A span whose start is not recorded is one of a repeated event's untimed occurrences, if there
 /// are any left.
 fn count_spans(
     kind: SpanKind,
+    is_excused: bool,
     spans: &[Span],
     changes: &[ConditionChange],
     window: &Window,
-) -> SpanCounts {
-    let begins = |change: &&ConditionChange| {
-        &*change.condition == kind.condition()
-            && change.untimed > 0
-            && change.effect.from().is_some_and(|from| !kind.holds_at(from))
-            && change.effect.to().is_some_and(|to| kind.holds_at(to))
+) -> u32 {
+    let is_counted = |during: During| {
+        let is_no_loss = during == During::StartUp && kind == SpanKind::Unavailable;
+        !is_no_loss && during.is_excused() == is_excused
+    };
+    let counted = spans.iter().filter(|span| span.kind == kind && is_counted(span.during));
+    let (timed, startless): (Vec<_>, Vec<_>) = counted.partition(|span| span.from.is_some());
+    let mut untimed = 0_u32;
+    for change in changes {
+        if change.untimed > 0
+            && begins_span(change, kind)
             && window.touches(Some(change.first()), Some(change.last()))
-    };
-    let count = |at_install: bool| {
-        let is_meant = |during: During| {
-            let is_no_loss = during == During::StartUp && kind == SpanKind::Unavailable;
-            !is_no_loss && during.is_excused() == at_install
-        };
-        let those = spans.iter().filter(|span| span.kind == kind && is_meant(span.during));
-        let (timed, startless): (Vec<_>, Vec<_>) = those.partition(|span| span.from.is_some());
-        let untimed = (changes.iter().filter(begins))
-            .filter(|change| is_meant(window.during(Some(change.last()), Some(change.last())).0))
-            .fold(0_u32, |sum, change| sum.saturating_add(change.untimed));
-        untimed.max(startless.len() as u32).saturating_add(timed.len() as u32)
-    };
-    SpanCounts { faults: count(false), at_install: count(true) }
+            && is_counted(window.during_at(change.last()))
+        {
+            untimed = untimed.saturating_add(change.untimed);
+        }
+    }
+    untimed.max(startless.len() as u32).saturating_add(timed.len() as u32)
 }
 
-fn unexplained(history: &StatusHistory, window: &Window) -> Vec<Unexplained> {
-    let created = history.latest.as_ref().and_then(|it| it.metadata.creation_timestamp);
-    let of_kind = |kind: SpanKind| {
-        let first = *spans::steps(&history.changes, kind.condition()).first()?;
-        let at = Some(first.at);
-        let is_unexplained = first.change.effect == Effect::Became(kind.normal())
-            && window.during(at, at).0 == During::Update
-            && window.touches(at, at)
-            && !window.is_new_operator(created, first.at);
-        let condition = first.change.condition.clone();
-        is_unexplained.then(|| Unexplained { condition, at: time::millis(first.at) })
-    };
-    [SpanKind::Unavailable, SpanKind::Degraded].into_iter().filter_map(of_kind).collect()
+fn begins_span(change: &ConditionChange, kind: SpanKind) -> bool {
+    let Effect::Changed { from, to } = change.effect else { return false };
+    &*change.condition == kind.condition() && !kind.holds_at(from) && kind.holds_at(to)
 }
 
-/// A condition that became normal before the operator's history begins is its baseline, not a change.
-fn listed_changes(
-    mut changes: Vec<ConditionChange>,
-    history_begins: Option<Timestamp>,
-    window: &Window,
-) -> Vec<Change> {
-    let is_at_rest = |change: &ConditionChange| {
-        let rests = |kind: &SpanKind| {
-            kind.condition() == &*change.condition && change.effect == Effect::Became(kind.normal())
-        };
-        SpanKind::ALL.iter().any(rests)
-    };
-    changes.retain_mut(|change| {
-        // Untimed occurrences may lie on either side of the window's edge, so their event stays whole.
-        if change.untimed == 0 {
-            change.times.retain(|time| window.touches(Some(time.at), Some(time.at)));
+fn unexplained(kind: SpanKind, history: &StatusHistory, window: &Window) -> Option<Unexplained> {
+    let first = *spans::steps(&history.changes, kind.condition()).first()?;
+    let is_unexplained = first.change.effect == Effect::Became(kind.normal())
+        && window.during_at(first.at) == During::Update
+        && window.contains(first.at)
+        && !window.is_new_operator(history.created(), first.at);
+    let condition = first.change.condition.clone();
+    is_unexplained.then_some(Unexplained { condition, at: time::millis(first.at) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::timeline::tests::{OFF, ON, Row, operator};
+
+    #[test]
+    fn each_time_of_being_degraded_is_counted_once() {
+        let normal = Effect::Became(Status::False);
+        // The faults and those at install, then how many changes are unexplained.
+        let cases: [(&str, &[Row], _, usize); 6] = [
+            ("silence", &[], None, 0),
+            ("at install", &[(ON, &[10], 0), (OFF, &[20], 0)], Some((0, 1)), 0),
+            ("in an update", &[(ON, &[1100], 0), (OFF, &[1200], 0)], Some((1, 0)), 0),
+            ("repeats", &[(ON, &[1100, 1500], 3), (OFF, &[1200, 1600], 3)], Some((5, 0)), 0),
+            (
+                "an end of a repeat",
+                &[(ON, &[1100, 1500], 1), (OFF, &[1200, 1300], 0)],
+                Some((3, 0)),
+                0,
+            ),
+            ("only a recovery", &[(normal, &[1100], 0)], None, 1),
+        ];
+        for (name, rows, expected, unexplained) in cases {
+            let operator = operator(rows);
+            let counts = operator.degradations.map(|counts| (counts.faults, counts.at_install));
+            assert_eq!((counts, operator.unexplained.len()), (expected, unexplained), "{name}");
         }
-        !change.times.is_empty()
-            && window.touches(Some(change.first()), Some(change.last()))
-            && (history_begins.is_some_and(|begins| begins <= change.first())
-                || !is_at_rest(change))
-    });
-    changes.sort_by_key(ConditionChange::first);
-    let listed = |change: ConditionChange| {
-        let (from, to): (Option<Status>, _) = (change.effect.from(), change.effect.to());
-        Change {
-            at: time::millis(change.first()),
-            last_at: time::millis(change.last()),
-            also_at: (change.times.iter().skip(1).take(change.times.len().saturating_sub(2)))
-                .map(|time| time::millis(time.at))
-                .collect(),
-            count: change.untimed.saturating_add(change.times.len() as u32),
-            message_only: change.effect == Effect::Message,
-            condition: change.condition,
-            message: change.message,
-            source: change.source,
-            from,
-            to,
-        }
-    };
-    changes.into_iter().map(listed).collect()
+    }
 }

@@ -21,11 +21,14 @@ pub fn union(ranges: impl IntoIterator<Item = Range>) -> Vec<Range> {
 }
 
 pub fn intersection(a: &[Range], b: &[Range]) -> Vec<Range> {
-    let within = |&(from, to): &Range| {
-        let rest = &b[b.partition_point(|it| it.1 <= from)..];
-        rest.iter().take_while(move |it| it.0 < to).map(move |it| (it.0.max(from), it.1.min(to)))
-    };
-    a.iter().flat_map(within).collect()
+    let mut both = Vec::new();
+    for &(from, to) in a {
+        let rest = &b[b.partition_point(|other| other.1 <= from)..];
+        for other in rest.iter().take_while(|other| other.0 < to) {
+            both.push((other.0.max(from), other.1.min(to)));
+        }
+    }
+    both
 }
 
 pub fn without(ranges: &[Range], holes: impl IntoIterator<Item = Range>) -> Vec<Range> {

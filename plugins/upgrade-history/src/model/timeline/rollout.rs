@@ -1,13 +1,13 @@
 //! When an operator reported a version, and when its rollout really ended.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use triage_health::object::Status;
 
-use super::change::{ConditionChange, Effect, StatusHistory, Timing, VersionChange};
-use super::merge::SAME_WRITE_SECONDS;
+use super::change::{
+    ConditionChange, Effect, SAME_WRITE_SECONDS, StatusHistory, Timing, VersionChange,
+};
 use super::spans::{SpanKind, Step, steps};
 use super::window::{During, Window};
 use crate::evidence::{OPERATOR_VERSION, time};
@@ -54,14 +54,19 @@ impl NewVersion {
     }
 
     pub fn reported_at(&self) -> Option<Timestamp> {
-        self.at.filter(|_| self.is_exact)
+        if self.is_exact { self.at } else { None }
+    }
+
+    pub fn reported_by(&self) -> Option<Timestamp> {
+        if self.is_exact { None } else { self.at }
     }
 }
 
 /// The versions that the operator reported in the window, oldest first.
 pub fn new_versions(history: &StatusHistory, is_covered: bool, window: &Window) -> Vec<NewVersion> {
-    let (own, operands): (Vec<_>, Vec<_>) =
-        distinct(&history.versions).into_iter().partition(|it| &*it.name == OPERATOR_VERSION);
+    let (own, operands): (Vec<_>, Vec<_>) = distinct(&history.versions)
+        .into_iter()
+        .partition(|change| &*change.name == OPERATOR_VERSION);
     if own.is_empty() {
         return Vec::new();
     }
@@ -75,20 +80,24 @@ pub fn new_versions(history: &StatusHistory, is_covered: bool, window: &Window) 
         is_covered,
         window,
     };
-    (own.iter().enumerate())
-        .filter(|(_, report)| window.touches(Some(report.at), Some(report.at)))
-        .map(|(nth, report)| rollouts.judge(report, nth + 1 == own.len()))
-        .collect()
+    let mut versions = Vec::new();
+    for (nth, report) in own.iter().enumerate() {
+        if window.contains(report.at) {
+            versions.push(rollouts.judge(report, nth + 1 == own.len()));
+        }
+    }
+    versions
 }
 
 /// The last change, or now if the newest snapshot shows a rollout that still runs.
 fn evidence_ends(history: &StatusHistory, now: Timestamp) -> Option<Timestamp> {
-    let is_running = [SpanKind::Progressing, SpanKind::Unavailable].iter().any(|kind| {
-        let condition =
-            history.latest.as_ref().and_then(|it| it.status.condition(kind.condition()));
-        condition.is_some_and(|condition| kind.holds_at(condition.status))
-    });
-    history.changes.iter().map(ConditionChange::last).chain(is_running.then_some(now)).max()
+    let last_change = history.changes.iter().map(ConditionChange::last).max();
+    for kind in [SpanKind::Progressing, SpanKind::Unavailable] {
+        if history.stored(kind.condition()).is_some_and(|stored| kind.holds_at(stored.status)) {
+            return last_change.max(Some(now));
+        }
+    }
+    last_change
 }
 
 /// What shows when one operator's rollouts ended.
@@ -104,31 +113,16 @@ struct Rollouts<'a> {
 
 impl Rollouts<'_> {
     fn judge(&self, report: &VersionChange, is_newest: bool) -> NewVersion {
-        let (at, timing, grace) = (report.at, report.timing, self.window.grace);
-        let start = self.progressing.rollout_start(at, grace);
+        let (at, timing) = (report.at, report.timing);
+        let start = self.progressing.rollout_start(at, self.window.grace);
         let operand = self.late_operand(at, is_newest);
-        let not_before = start.map(|it| it.at).max(operand.map(|it| it.at));
-        let end = self.rollout_end(not_before.map_or(at, |it| it.max(at)));
+        let last_sign = start.map(|step| step.at).max(operand.map(|change| change.at));
+        let end = self.rollout_end(last_sign.unwrap_or(at).max(at));
         let until = end.or(self.evidence_ends).unwrap_or(at);
-
-        let is_slow = until.duration_since(at) > grace;
-        let would_show_rollout = self.is_covered || !self.progressing.steps.is_empty();
-        let early = match timing {
-            Timing::Announced | Timing::Written if is_slow => Some(true),
-            Timing::Announced | Timing::Written => {
-                (end.is_some() && would_show_rollout).then_some(false)
-            }
-            Timing::WhileProgressing { is_dated } => (is_slow || !is_dated).then_some(true),
-            // Progressing later, as when nodes reboot, looks the same as the rollout.
-            Timing::By | Timing::Undated => None,
-        };
-
-        let message = start.map(|step| step.change.message.clone()).filter(|it| !it.is_empty());
-        let unfinished =
-            message.map(Unfinished::Progressing).or(operand.cloned().map(Unfinished::Operand));
-        let status = report.available.or(self.available.status(at)).filter(|_| timing.is_exact());
-        let available = status.map(|status| status == Status::True);
-        let available_at = self.available.normal_from(at).filter(|_| available == Some(false));
+        let early = self.is_early(timing, until.duration_since(at), end.is_some());
+        let available = self.was_available(report);
+        let available_at =
+            if available == Some(false) { self.available.normal_from(at) } else { None };
         let (during, update) = self.window.during(Some(at), Some(at));
         NewVersion {
             version: report.to.clone(),
@@ -140,19 +134,44 @@ impl Rollouts<'_> {
             rolled_out_at: early.and(end).map(time::millis),
             early,
             early_seconds: (early.is_some() && timing.is_dated()).then(|| time::seconds(at, until)),
-            unfinished: unfinished.filter(|_| early == Some(true)),
+            unfinished: if early == Some(true) { unfinished(start, operand) } else { None },
             during,
             update,
         }
     }
 
+    /// `lead` is the time from the report until the end of the rollout, or of the evidence.
+    fn is_early(&self, timing: Timing, lead: SignedDuration, has_ended: bool) -> Option<bool> {
+        let is_slow = lead > self.window.grace;
+        let would_show_rollout = self.is_covered || !self.progressing.steps.is_empty();
+        match timing {
+            Timing::Announced | Timing::Written if is_slow => Some(true),
+            Timing::Announced | Timing::Written if has_ended && would_show_rollout => Some(false),
+            Timing::WhileProgressing { is_dated } if is_slow || !is_dated => Some(true),
+            // With only a bound, Progressing later, as when nodes reboot, looks like the rollout.
+            _ => None,
+        }
+    }
+
+    fn was_available(&self, report: &VersionChange) -> Option<bool> {
+        if !report.timing.is_exact() {
+            return None;
+        }
+        let status = report.available.or(self.available.status(report.at))?;
+        Some(status == Status::True)
+    }
+
     /// The last operand that changed its version after the report, in the same update.
     fn late_operand(&self, at: Timestamp, is_newest: bool) -> Option<&VersionChange> {
         // The operands of the next version come before it, so only its update's start separates them.
-        let next_update = self.window.update_start_after(at).or((!is_newest).then_some(at));
-        let limit =
-            time::plus(at, OPERAND_WITHIN_SECONDS).min(next_update.unwrap_or(Timestamp::MAX));
-        let before_limit = &self.operands[..self.operands.partition_point(|it| it.at < limit)];
+        let next_update = match self.window.update_start_after(at) {
+            Some(start) => start,
+            None if is_newest => Timestamp::MAX,
+            None => return None,
+        };
+        let limit = time::plus(at, OPERAND_WITHIN_SECONDS).min(next_update);
+        let before_limit =
+            &self.operands[..self.operands.partition_point(|operand| operand.at < limit)];
         let mut after_report = before_limit.iter().rev().take_while(|operand| operand.at > at);
         after_report.find(|operand| operand.from.is_some() && operand.timing.is_exact())
     }
@@ -169,30 +188,36 @@ impl Rollouts<'_> {
     }
 }
 
+fn unfinished(start: Option<&Step>, operand: Option<&VersionChange>) -> Option<Unfinished> {
+    if let Some(step) = start
+        && !step.change.message.is_empty()
+    {
+        return Some(Unfinished::Progressing(step.change.message.clone()));
+    }
+    operand.cloned().map(Unfinished::Operand)
+}
+
 /// The best record of each change of each version, oldest first.
 fn distinct(changes: &[VersionChange]) -> Vec<VersionChange> {
-    let mut by_name: BTreeMap<&str, Vec<&VersionChange>> = BTreeMap::new();
-    changes.iter().for_each(|change| by_name.entry(&change.name).or_default().push(change));
-    let mut best_of_each = Vec::new();
-    for mut changes in by_name.into_values() {
-        changes.sort_by_key(|change| change.at);
-        for same in changes.chunk_by(|a, b| a.to == b.to) {
-            let written = same.iter().find(|change| change.timing == Timing::Written);
-            let mut announced = same.iter().filter(|change| change.timing == Timing::Announced);
-            // It is announced again until its write succeeds, so the last announcement counts.
-            let last = written.or(announced.clone().next_back());
-            let own = last.and_then(|last| {
-                let earliest = time::plus(last.at, -SAME_WRITE_SECONDS);
-                announced.find(|change| (earliest..=last.at).contains(&change.at))
-            });
-            let available = written.and_then(|change| change.available);
-            let best = own.or(last).or(same.first());
-            best_of_each
-                .extend(best.map(|change| VersionChange { available, ..(*change).clone() }));
-        }
+    let mut sorted = Vec::from_iter(changes);
+    sorted.sort_by_key(|&change| (&change.name, change.at));
+    let same_changes = sorted.chunk_by(|a, b| a.name == b.name && a.to == b.to);
+    let mut best: Vec<_> = same_changes.map(best_record).collect();
+    best.sort_by_key(|change| change.at);
+    best
+}
+
+/// `records` are of one change, oldest first.
+fn best_record(records: &[&VersionChange]) -> VersionChange {
+    let written = records.iter().find(|change| change.timing == Timing::Written);
+    let mut announced = records.iter().filter(|change| change.timing == Timing::Announced);
+    let mut best = records[0];
+    // It is announced again until its write succeeds, so the last announcement counts.
+    if let Some(last) = written.or(announced.clone().next_back()) {
+        let same_write = time::plus(last.at, -SAME_WRITE_SECONDS)..=last.at;
+        best = announced.find(|change| same_write.contains(&change.at)).unwrap_or(last);
     }
-    best_of_each.sort_by_key(|change| change.at);
-    best_of_each
+    VersionChange { available: written.and_then(|change| change.available), ..best.clone() }
 }
 
 /// One condition over time.
@@ -208,29 +233,29 @@ impl ConditionSteps<'_> {
 
     /// Its status after the writes up to this time.
     fn status(&self, at: Timestamp) -> Option<Status> {
-        let next = self.next(at);
-        let until_next = self.steps.get(next).and_then(|step| match step.change.effect {
+        let (past, future) = self.steps.split_at(self.next(at));
+        if let Some(last) = past.last() {
+            return last.change.effect.to();
+        }
+        let first = future.first()?;
+        match first.change.effect {
             // A new operator announces its version just before its first conditions.
-            Effect::Set(_) if step.at <= time::plus(at, SAME_WRITE_SECONDS) => {
+            Effect::Set(_) if first.at <= time::plus(at, SAME_WRITE_SECONDS) => {
                 Some(Status::Unknown)
             }
             effect => effect.from(),
-        });
-        self.steps[..next].last().map_or(until_next, |step| step.change.effect.to())
-    }
-
-    fn is_abnormal(&self, at: Timestamp) -> bool {
-        self.status(at).is_some_and(|status| status != self.kind.normal())
+        }
     }
 
     /// The first time from `at` on at which it is not known to be abnormal.
     fn normal_from(&self, at: Timestamp) -> Option<Timestamp> {
         let is_normal =
-            |step: &&Step| step.change.effect.to().is_none_or(|to| to == self.kind.normal());
-        match self.is_abnormal(at) {
-            true => self.steps[self.next(at)..].iter().find(is_normal).map(|step| step.at),
-            false => Some(at),
+            |status: Option<Status>| status.is_none() || status == Some(self.kind.normal());
+        if is_normal(self.status(at)) {
+            return Some(at);
         }
+        let future = &self.steps[self.next(at)..];
+        future.iter().find(|step| is_normal(step.change.effect.to())).map(|step| step.at)
     }
 
     /// The step that made it True for a version reported at `at`. An operator may report its
@@ -238,10 +263,18 @@ impl ConditionSteps<'_> {
     /// one has just ended.
     fn rollout_start(&self, at: Timestamp, grace: SignedDuration) -> Option<&Step<'_>> {
         let (past, future) = self.steps.split_at(self.next(at));
-        let has_just_ended = past.last().is_some_and(|step| {
-            step.change.effect.from() == Some(Status::True) && step.at >= time::shifted(at, -grace)
-        });
-        let soon = future.first().filter(|it| !has_just_ended && it.at <= time::shifted(at, grace));
-        past.last().into_iter().chain(soon).find(|it| it.change.effect.to() == Some(Status::True))
+        if let Some(last) = past.last() {
+            if last.change.effect.to() == Some(Status::True) {
+                return Some(last);
+            }
+            if last.change.effect.from() == Some(Status::True)
+                && last.at >= time::shifted(at, -grace)
+            {
+                return None;
+            }
+        }
+        let next = future.first()?;
+        let is_soon = next.at <= time::shifted(at, grace);
+        (is_soon && next.change.effect.to() == Some(Status::True)).then_some(next)
     }
 }

@@ -1,6 +1,6 @@
 //! Changes that show between one state of a ClusterOperator and the next.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use triage_health::object::{ClusterOperator, Condition, Status};
 
 use super::change::{ConditionChange, Effect, InputKind, StatusHistory, Timing, VersionChange};
@@ -37,16 +37,16 @@ impl Snapshot {
         gaps: &[Gap],
     ) -> Self {
         let stored = operator.metadata.status_written();
-        let last_gap = gaps[..gaps.partition_point(|gap| gap.from <= at)].last();
-        let follows_gap = last_gap
-            .is_some_and(|gap| gap.to.is_none_or(|end| at <= time::plus(end, PROMPT_SECONDS)));
+        let gap_end = Gap::last_begun_by(gaps, at).map(|gap| gap.to.unwrap_or(Timestamp::MAX));
+        let is_soon_after = |earlier: Timestamp| at <= time::plus(earlier, PROMPT_SECONDS);
+        let follows_gap = gap_end.is_some_and(is_soon_after);
         // It was written no earlier than the newest time in it.
-        let is_fresh =
-            operator.newest_time().is_some_and(|it| at <= time::plus(it, PROMPT_SECONDS));
+        let is_fresh = operator.newest_time().is_some_and(is_soon_after);
         let is_prompt = is_fresh || (stored.is_none() && !follows_gap);
-        let written = match is_watched && is_prompt {
-            true => Some(Moment::exact(at)),
-            false => stored.map(|stored| Moment::rough(stored.min(at))),
+        let written = if is_watched && is_prompt {
+            Some(Moment::exact(at))
+        } else {
+            stored.map(|stored| Moment::rough(stored.min(at)))
         };
         Self { operator, is_watched, written, received: Some(at), source: InputKind::Ledger }
     }
@@ -54,6 +54,10 @@ impl Snapshot {
     /// A time by which it had been written.
     fn bound(&self) -> Option<Timestamp> {
         self.written.map(|written| written.at).or(self.received)
+    }
+
+    fn progressing_since(&self) -> Option<Timestamp> {
+        self.operator.when(PROGRESSING, Status::True)?.last_transition_time
     }
 
     pub fn time(&self) -> Option<Timestamp> {
@@ -69,13 +73,15 @@ pub fn compare(mut states: Vec<Snapshot>, history: &mut StatusHistory) -> Vec<Co
     } else {
         states.sort_by_key(Snapshot::time);
     }
-    let (mut changes, mut floor) = (Vec::new(), None);
-    for (index, state) in states.iter().enumerate() {
-        history.sources.insert(state.source);
-        let Some(before) = index.checked_sub(1).map(|before| &states[before]) else {
-            changes.extend(last_transitions(state));
-            continue;
-        };
+    history.sources.extend(states.iter().map(|state| state.source));
+    let mut changes = Vec::new();
+    if let Some(first) = states.first() {
+        for condition in &first.operator.status.conditions {
+            changes.extend(last_transition(condition, first.source));
+        }
+    }
+    let mut floor = None;
+    for (before, state) in states.iter().zip(states.iter().skip(1)) {
         let new = changed_conditions(before, state, floor);
         floor = floor.max(new.iter().map(ConditionChange::last).max());
         changes.extend(new);
@@ -102,14 +108,11 @@ fn change(
 
 /// What one stored condition tells: when it took its status.
 pub fn last_transition(condition: &Condition, source: InputKind) -> Option<ConditionChange> {
-    let since = condition.last_transition_time?;
-    [AVAILABLE, DEGRADED, PROGRESSING]
-        .contains(&&*condition.kind)
-        .then(|| change(condition, Effect::Became(condition.status), Moment::rough(since), source))
-}
-
-fn last_transitions(state: &Snapshot) -> impl Iterator<Item = ConditionChange> {
-    state.operator.status.conditions.iter().filter_map(|it| last_transition(it, state.source))
+    if ![AVAILABLE, DEGRADED, PROGRESSING].contains(&&*condition.kind) {
+        return None;
+    }
+    let since = Moment::rough(condition.last_transition_time?);
+    Some(change(condition, Effect::Became(condition.status), since, source))
 }
 
 /// `floor` is the time of the last change before these: times cut to the second must not pass it.
@@ -119,84 +122,155 @@ fn changed_conditions(
     floor: Option<Timestamp>,
 ) -> Vec<ConditionChange> {
     let (old, new) = (&before.operator.status, &state.operator.status);
-    let written = state.written.or(state.time().map(Moment::rough));
-    let mut changes = Vec::new();
-    let mut add = |condition: &Condition, effect: Effect| {
-        let stated = (condition.last_transition_time.map(Moment::rough)).filter(|since| {
-            effect.to().is_some() && state.received.is_none_or(|at| since.at <= at)
-        });
-        let time = state.written.filter(|_| state.is_watched).or(stated).or(written);
-        let floor = floor
-            .filter(|_| state.is_watched)
-            .map(|floor| time::shifted(floor, jiff::SignedDuration::from_nanos(1)));
-        let time =
-            time.map(|time| Moment { at: floor.map_or(time.at, |it| it.max(time.at)), ..time });
-        changes.extend(time.map(|time| change(condition, effect, time, state.source)));
-    };
+    let mut effects = Vec::new();
     for condition in &new.conditions {
-        let to = condition.status;
-        match old.condition(&condition.kind) {
-            None if state.is_watched => add(condition, Effect::Set(to)),
-            None => add(condition, Effect::Became(to)),
-            Some(old) if old.status != to => {
-                add(condition, Effect::Changed { from: old.status, to })
-            }
-            // Between two snapshots, it left this status and came back. In a watch, only the time
-            // changed.
-            Some(old)
-                if !state.is_watched
-                    && old.last_transition_time.is_some()
-                    && old.last_transition_time < condition.last_transition_time =>
-            {
-                add(condition, Effect::Became(to));
-            }
-            Some(old) if old.message != condition.message => add(condition, Effect::Message),
-            Some(_) => {}
+        if let Some(effect) = effect(old.condition(&condition.kind), condition, state.is_watched) {
+            effects.push((condition, effect));
         }
     }
-    for condition in old.conditions.iter().filter(|it| new.condition(&it.kind).is_none()) {
-        add(condition, Effect::Removed);
+    for condition in &old.conditions {
+        if new.condition(&condition.kind).is_none() {
+            effects.push((condition, Effect::Removed));
+        }
+    }
+    let mut changes = Vec::new();
+    for (condition, effect) in effects {
+        let Some(mut time) = time_of_change(state, condition, effect) else { continue };
+        if state.is_watched
+            && let Some(floor) = floor
+        {
+            time.at = time.at.max(time::shifted(floor, SignedDuration::from_nanos(1)));
+        }
+        changes.push(change(condition, effect, time, state.source));
     }
     changes
 }
 
-fn versions(before: &Snapshot, state: &Snapshot) -> Vec<VersionChange> {
-    let progressing_since =
-        |state: &Snapshot| state.operator.when(PROGRESSING, Status::True)?.last_transition_time;
-    let is_dated = state.bound().is_some();
-    // A replayed write is dated by a transition that it made.
-    let transition = state.operator.status.conditions.iter().find_map(|new| {
-        let old = before.operator.status.condition(&new.kind)?;
-        new.last_transition_time.filter(|_| state.is_watched && old.status != new.status)
-    });
-    let written = state.written.map(|written| written.at).or(transition);
-    let timing = match (state.is_watched, written) {
-        (true, Some(_)) => Timing::Written,
-        (false, _)
-            if progressing_since(state).is_some()
-                && progressing_since(state) == progressing_since(before) =>
-        {
-            Timing::WhileProgressing { is_dated }
-        }
-        _ if is_dated => Timing::By,
-        _ => Timing::Undated,
+fn effect(old: Option<&Condition>, new: &Condition, is_watched: bool) -> Option<Effect> {
+    let to = new.status;
+    let Some(old) = old else {
+        return Some(if is_watched { Effect::Set(to) } else { Effect::Became(to) });
     };
+    if old.status != to {
+        return Some(Effect::Changed { from: old.status, to });
+    }
+    // Between two snapshots, it left this status and came back. In a watch, only the time changed.
+    let since = old.last_transition_time;
+    if !is_watched && since.is_some() && since < new.last_transition_time {
+        return Some(Effect::Became(to));
+    }
+    (old.message != new.message).then_some(Effect::Message)
+}
+
+fn time_of_change(state: &Snapshot, condition: &Condition, effect: Effect) -> Option<Moment> {
+    if state.is_watched && state.written.is_some() {
+        return state.written;
+    }
+    if let Some(since) = condition.last_transition_time
+        && effect.to().is_some()
+        && state.received.is_none_or(|received| since <= received)
+    {
+        return Some(Moment::rough(since));
+    }
+    state.written.or(state.time().map(Moment::rough))
+}
+
+fn versions(before: &Snapshot, state: &Snapshot) -> Vec<VersionChange> {
+    let written = write_time(before, state);
+    let Some(at) = written.or(state.time()) else { return Vec::new() };
+    let timing = version_timing(before, state, written.is_some());
     let mut clauses = Vec::new();
     version_changes(
         &before.operator.status.versions,
         &state.operator.status.versions,
         &mut clauses,
     );
-    let as_change = |clause| match clause {
-        Clause::Version { name, from, to, .. } => Some(VersionChange {
-            name,
-            from,
-            to,
-            at: written.or(state.time())?,
-            timing,
-            available: None,
-        }),
-        _ => None,
-    };
-    clauses.into_iter().filter_map(as_change).collect()
+    let mut changes = Vec::new();
+    for clause in clauses {
+        if let Clause::Version { name, from, to, .. } = clause {
+            changes.push(VersionChange { name, from, to, at, timing, available: None });
+        }
+    }
+    changes
+}
+
+/// A replayed write is dated by a transition that it made.
+fn write_time(before: &Snapshot, state: &Snapshot) -> Option<Timestamp> {
+    if state.written.is_some() || !state.is_watched {
+        return state.written.map(|written| written.at);
+    }
+    for new in &state.operator.status.conditions {
+        let Some(old) = before.operator.status.condition(&new.kind) else { continue };
+        if old.status != new.status && new.last_transition_time.is_some() {
+            return new.last_transition_time;
+        }
+    }
+    None
+}
+
+fn version_timing(before: &Snapshot, state: &Snapshot, has_write_time: bool) -> Timing {
+    if state.is_watched && has_write_time {
+        return Timing::Written;
+    }
+    let is_dated = state.bound().is_some();
+    let since = state.progressing_since();
+    if !state.is_watched && since.is_some() && since == before.progressing_since() {
+        return Timing::WhileProgressing { is_dated };
+    }
+    if is_dated { Timing::By } else { Timing::Undated }
+}
+
+#[cfg(test)]
+mod tests {
+    use Status::{False, True};
+
+    use super::*;
+    use crate::model::timeline::tests::{OFF, at};
+
+    fn progressing(status: Status, since: i64, message: &str) -> Condition {
+        let (kind, message) = (PROGRESSING.into(), message.into());
+        Condition {
+            kind,
+            status,
+            message,
+            last_transition_time: Some(at(since)),
+            ..Default::default()
+        }
+    }
+
+    #[test]
+    fn two_states_of_a_condition_show_its_change() {
+        let old = progressing(True, 1, "a");
+        // The new state, then what it shows in a snapshot and in a watch.
+        let cases = [
+            (Some(&old), progressing(True, 1, "a"), [None, None]),
+            (Some(&old), progressing(True, 1, "b"), [Some(Effect::Message); 2]),
+            (Some(&old), progressing(True, 9, "a"), [Some(Effect::Became(True)), None]),
+            (Some(&old), progressing(False, 9, "a"), [Some(OFF); 2]),
+            (None, old.clone(), [Some(Effect::Became(True)), Some(Effect::Set(True))]),
+        ];
+        for (old, new, expected) in cases {
+            assert_eq!([effect(old, &new, false), effect(old, &new, true)], expected, "{new:?}");
+        }
+    }
+
+    #[test]
+    fn a_version_is_dated_as_well_as_its_state_allows() {
+        let state = |status, since, is_watched, received: Option<i64>| {
+            let mut operator = ClusterOperator::default();
+            operator.status.conditions.push(progressing(status, since, ""));
+            Snapshot { is_watched, received: received.map(at), ..Snapshot::of(operator) }
+        };
+        let before = state(True, 1, false, None);
+        let cases = [
+            (state(False, 9, true, Some(50)), Timing::Written),
+            (state(True, 1, true, Some(50)), Timing::By),
+            (state(True, 1, false, Some(50)), Timing::WhileProgressing { is_dated: true }),
+            (state(False, 9, false, None), Timing::Undated),
+        ];
+        for (state, expected) in cases {
+            let has_write_time = write_time(&before, &state).is_some();
+            assert_eq!(version_timing(&before, &state, has_write_time), expected);
+        }
+    }
 }

@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use triage_health::object::Status;
 
-use super::change::{ConditionChange, Effect};
-use super::merge::SAME_WRITE_SECONDS;
+use super::change::{ConditionChange, Effect, SAME_WRITE_SECONDS};
 use crate::evidence::{AVAILABLE, DEGRADED, PROGRESSING, time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -49,7 +48,7 @@ pub struct Step<'a> {
 
 pub fn steps<'a>(changes: &'a [ConditionChange], condition: &str) -> Vec<Step<'a>> {
     let mut steps: Vec<Step> = (changes.iter())
-        .filter(|change| &*change.condition == condition && change.effect != Effect::Message)
+        .filter(|change| change.is_transition_of(condition))
         .flat_map(|change| change.times.iter().map(move |time| Step { at: time.at, change }))
         .collect();
     steps.sort_by_key(|step| step.at);
@@ -64,79 +63,113 @@ pub struct Interval {
     /// Nothing is recorded after it.
     pub is_open: bool,
     pub message: Arc<str>,
-    pub before: Before,
+    pub before: PriorStatus,
 }
 
 /// What the condition was before an interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Before {
+pub enum PriorStatus {
     Normal,
     /// It had never been normal: the operator was starting.
     Nothing,
     Unknown,
 }
 
+impl PriorStatus {
+    fn of(effect: Effect, was_normal: bool) -> Self {
+        if was_normal {
+            return Self::Normal;
+        }
+        match effect {
+            Effect::Set(_) | Effect::Changed { from: Status::Unknown, .. } => Self::Nothing,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+impl Interval {
+    fn beginning(step: Step, before: PriorStatus) -> Self {
+        let (status, message) = (step.change.effect.to(), step.change.message.clone());
+        Self { status, from: Some(step.at), to: None, is_open: false, message, before }
+    }
+
+    fn ending(step: Step, before: PriorStatus) -> Self {
+        let (status, message) = (step.change.effect.from(), Arc::default());
+        Self { status, from: None, to: Some(step.at), is_open: false, message, before }
+    }
+}
+
 pub fn intervals(kind: SpanKind, steps: &[Step]) -> Vec<Interval> {
-    let (mut intervals, mut open) = (Vec::new(), None::<Interval>);
+    let mut intervals = Vec::new();
+    let mut open: Option<Interval> = None;
     let mut last: Option<Step> = None;
     let mut was_normal = false;
     for &step in steps {
-        let ConditionChange { effect, message, .. } = step.change;
+        let effect = step.change.effect;
+        let last_alike = last.filter(|last| last.change.effect.to() == effect.to());
         // Old operators sent an event again when they retried a write.
-        let is_repeat = last.is_some_and(|last| {
-            last.change.effect.to() == effect.to()
-                && step.at <= time::plus(last.at, SAME_WRITE_SECONDS)
-        });
-        was_normal |= effect.from() == Some(kind.normal());
-        let before = match effect {
-            _ if was_normal => Before::Normal,
-            Effect::Set(_) | Effect::Changed { from: Status::Unknown, .. } => Before::Nothing,
-            _ => Before::Unknown,
-        };
+        let is_repeat =
+            last_alike.is_some_and(|last| step.at <= time::plus(last.at, SAME_WRITE_SECONDS));
         let was_in_interval = effect.from().is_some_and(|from| kind.holds_at(from));
-        match (effect.to().filter(|to| kind.holds_at(*to)), open.take()) {
-            (Some(to), Some(mut interval)) if was_in_interval || is_repeat => {
-                if to == Status::False || interval.message.is_empty() {
-                    (interval.status, interval.message) = (Some(to), message.clone());
-                }
-                open = Some(interval);
+        was_normal |= effect.from() == Some(kind.normal());
+        let mut before = PriorStatus::of(effect, was_normal);
+
+        if !effect.to().is_some_and(|to| kind.holds_at(to)) {
+            // A status that is taken again was left in between.
+            let is_taken_again = effect == Effect::Became(kind.normal()) && last_alike.is_some();
+            if let Some(interval) = open.take() {
+                intervals.push(Interval { to: Some(step.at), ..interval });
+            } else if (was_in_interval || is_taken_again) && !is_repeat {
+                intervals.push(Interval::ending(step, before));
             }
-            (Some(to), unended) => {
-                // An interval with no known transition continues the operator's start-up.
-                let before = match &unended {
-                    Some(interval) if !was_normal => interval.before,
-                    _ => before,
-                };
-                intervals.extend(unended);
-                open = Some(Interval {
-                    status: Some(to),
-                    from: Some(step.at),
-                    to: None,
-                    is_open: false,
-                    message: message.clone(),
-                    before,
-                });
+        } else if let Some(interval) = &mut open
+            && (was_in_interval || is_repeat)
+        {
+            if effect.to() == Some(Status::False) || interval.message.is_empty() {
+                interval.status = effect.to();
+                interval.message = step.change.message.clone();
             }
-            (None, Some(interval)) => intervals.push(Interval { to: Some(step.at), ..interval }),
-            (None, None) => {
-                // A status that is taken again was left in between.
-                let is_taken_again = *effect == Effect::Became(kind.normal())
-                    && last.is_some_and(|last| last.change.effect.to() == effect.to());
-                if (was_in_interval || is_taken_again) && !is_repeat {
-                    intervals.push(Interval {
-                        status: effect.from(),
-                        from: None,
-                        to: Some(step.at),
-                        is_open: false,
-                        message: Arc::default(),
-                        before,
-                    });
-                }
+        } else {
+            // An interval with no known transition continues the operator's start-up.
+            if let Some(unended) = &open
+                && !was_normal
+            {
+                before = unended.before;
             }
+            intervals.extend(open.replace(Interval::beginning(step, before)));
         }
         was_normal |= effect.to() == Some(kind.normal());
         last = Some(step);
     }
     intervals.extend(open.map(|interval| Interval { is_open: true, ..interval }));
     intervals
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::timeline::tests::{OFF, ON, Row, degraded};
+
+    #[test]
+    fn transitions_pair_up_into_intervals() {
+        let normal = Effect::Became(Status::False);
+        let cases: [(&str, &[Row], &str); 6] = [
+            ("both ends", &[(ON, &[1], 0), (OFF, &[9], 0)], "1-9 Normal"),
+            ("only the end", &[(OFF, &[9], 0)], "?-9 Unknown"),
+            ("a retried write", &[(ON, &[1, 2], 0), (OFF, &[8, 9], 0)], "1-8 Normal"),
+            ("a lost end", &[(ON, &[1, 9], 0)], "1-? Normal, 9-? Normal"),
+            ("normal twice", &[(normal, &[1, 9], 0)], "?-9 Normal"),
+            ("a new condition", &[(Effect::Set(Status::True), &[1], 0)], "1-? Nothing"),
+        ];
+        let time = |at: Option<Timestamp>| at.map_or("?".into(), |at| at.as_second().to_string());
+        for (name, rows, expected) in cases {
+            let mut found = Vec::new();
+            for Interval { from, to, before, .. } in
+                intervals(SpanKind::Degraded, &steps(&degraded(rows), DEGRADED))
+            {
+                found.push(format!("{}-{} {before:?}", time(from), time(to)));
+            }
+            assert_eq!(found.join(", "), expected, "{name}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Tables of hand-built changes. A time is in seconds.
+//! Hand-built changes, and the tables that need several files. A time is in seconds.
 
 use jiff::Timestamp;
 use triage_client::Missing;
@@ -7,31 +7,78 @@ use triage_health::object::Status::{False, True, Unknown};
 use super::change::Effect::{self, Became, Changed, Held, Message, Set};
 use super::change::Timing::{self, Announced, By, WhileProgressing, Written};
 use super::change::{ConditionChange, InputKind, StatusHistory, VersionChange};
+use super::machines::{MachineSpan, MachineState};
+use super::ranges::Range;
 use super::spans::{self, SpanKind};
-use super::window::Window;
-use super::{merge, rollout};
+use super::window::{Period, Window};
+use super::{InputRanges, Operator, Timeline, merge, rollout};
 use crate::args::TimelineArgs;
 use crate::evidence::time::Moment;
 use crate::evidence::{AVAILABLE, DEGRADED, PROGRESSING};
 
-const ON: Effect = Changed { from: False, to: True };
-const OFF: Effect = Changed { from: True, to: False };
+pub const ON: Effect = Changed { from: False, to: True };
+pub const OFF: Effect = Changed { from: True, to: False };
 
-fn at(second: i64) -> Timestamp {
+pub fn at(second: i64) -> Timestamp {
     Timestamp::from_second(second).unwrap()
 }
 
-fn change(condition: &str, effect: Effect, seconds: &[i64], untimed: u32) -> ConditionChange {
+/// The install runs from 0 to 100, and an update from 1000 to 2000. Now is 10,000.
+pub fn window() -> Window {
+    let period = |install, from, to| Period {
+        version: "2".into(),
+        install,
+        from: at(from),
+        to: Some(at(to)),
+    };
+    let periods = vec![period(true, 0, 100), period(false, 1000, 2000)];
+    Window { periods, since: None, until: None, now: at(10_000), grace: Default::default() }
+}
+
+pub fn machine_span(kind: MachineState, from: i64, to: i64) -> MachineSpan {
+    let (first_seen, last_seen) = (at(from), at(to));
+    let (from, to) = (Some(first_seen), Some(last_seen));
+    let (during, update) = window().during(from, to);
+    MachineSpan {
+        kind,
+        from,
+        to,
+        first_seen,
+        last_seen,
+        ongoing: false,
+        fault: true,
+        messages: Vec::new(),
+        during,
+        update,
+        is_unresolved: false,
+    }
+}
+
+pub fn seconds(ranges: &[Range]) -> Vec<(i64, i64)> {
+    ranges.iter().map(|(from, to)| (from.as_second(), to.as_second())).collect()
+}
+
+pub fn change(condition: &str, effect: Effect, seconds: &[i64], untimed: u32) -> ConditionChange {
     let times = seconds.iter().map(|second| Moment::rough(at(*second))).collect();
     let (condition, message) = (condition.into(), "".into());
     ConditionChange { condition, effect, message, times, untimed, source: InputKind::Event }
 }
 
 /// A change of Degraded: its effect, its times, and how many occurrences have no time.
-type Row<'a> = (Effect, &'a [i64], u32);
+pub type Row<'a> = (Effect, &'a [i64], u32);
 
-fn degraded(rows: &[Row]) -> Vec<ConditionChange> {
+pub fn degraded(rows: &[Row]) -> Vec<ConditionChange> {
     rows.iter().map(|&(effect, times, untimed)| change(DEGRADED, effect, times, untimed)).collect()
+}
+
+/// An operator with only these changes of Degraded.
+pub fn operator(rows: &[Row]) -> Operator {
+    judged(StatusHistory { changes: degraded(rows), ..Default::default() })
+}
+
+fn judged(history: StatusHistory) -> Operator {
+    let ranges = InputRanges { oldest_event: None, messages_end: at(0), ledger: None, gaps: &[] };
+    super::operator::judge("dns", history, &ranges, &window())
 }
 
 #[test]
@@ -127,5 +174,27 @@ fn a_version_is_early_if_its_rollout_ends_after_the_grace_period() {
         history.versions.extend(operand.map(|second| version("web", second, Written)));
         let found = &rollout::new_versions(&history, false, &window)[0];
         assert_eq!((found.early, found.rolled_out_at.map(|at| at.as_second())), expected, "{name}");
+    }
+}
+
+#[test]
+fn the_axis_is_widened_to_the_update_that_the_evidence_touches() {
+    // When an operator's data begins, the axis, and how many parts are uncovered.
+    let cases = [
+        (None, (1000, 2000), 1),
+        (Some(500), (500, 2000), 0),
+        (Some(1500), (1000, 2000), 0),
+        (Some(1950), (1000, 2000), 1),
+    ];
+    for (begins, axis, uncovered) in cases {
+        let history = StatusHistory {
+            compared: begins.map(|from| (at(from), at(2000))),
+            ..Default::default()
+        };
+        let operator = Operator { unknown: Vec::new(), ..judged(history) };
+        let mut timeline = Timeline { operators: vec![operator], ..Default::default() };
+        timeline.set_axis(&window(), None);
+        assert_eq!(seconds(timeline.axis.as_slice()), [axis], "{begins:?}");
+        assert_eq!(timeline.uncovered().len(), uncovered, "{begins:?}");
     }
 }

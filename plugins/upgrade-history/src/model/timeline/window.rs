@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage_client::{Error, Missing};
-use triage_health::object::{ClusterVersion, HistoryEntry};
+use triage_health::object::ClusterVersion;
 use triage_text as text;
 
 use crate::args::TimelineArgs;
@@ -22,6 +22,13 @@ pub struct Period {
     pub from: Timestamp,
     /// Null while it runs.
     pub to: Option<Timestamp>,
+}
+
+impl Period {
+    /// The first time after it. Its own end is cut to the second.
+    fn end(&self) -> Timestamp {
+        self.to.map_or(Timestamp::MAX, |to| time::plus(to, 1))
+    }
 }
 
 /// Whether an install or an update was running.
@@ -66,16 +73,10 @@ impl Window {
             return Err(Error::Usage("--since is later than --until".to_owned()));
         }
         if let Some(name) = &args.update {
-            version.as_ref().map_err(|reason| {
-                Error::Failed(format!("--update needs the ClusterVersion: {reason}"))
-            })?;
-            let period = periods.iter().rfind(|it| it.version == *name).ok_or_else(|| {
-                let known: Vec<&str> = periods.iter().rev().map(|it| &*it.version).collect();
-                let known = text::some_of(&known, 8);
-                Error::Failed(format!(
-                    "the history has no update to {name}; its versions are: {known}"
-                ))
-            })?;
+            if let Err(reason) = version {
+                return Err(Error::Failed(format!("--update needs the ClusterVersion: {reason}")));
+            }
+            let period = period_of(name, &periods)?;
             since = since.max(Some(period.from));
             until = [until, period.to].into_iter().flatten().min();
         }
@@ -85,11 +86,14 @@ impl Window {
 
     /// Whether any of this time lies in the window, whose ends are whole seconds. `None` is open.
     pub fn touches(&self, from: Option<Timestamp>, to: Option<Timestamp>) -> bool {
-        self.since.zip(to).is_none_or(|(since, to)| since <= to)
-            && self
-                .until
-                .zip(from)
-                .is_none_or(|(until, from)| from.as_second() <= until.as_second())
+        let ends_before = self.since.zip(to).is_some_and(|(since, to)| to < since);
+        let begins_after =
+            self.until.zip(from).is_some_and(|(until, from)| from.as_second() > until.as_second());
+        !ends_before && !begins_after
+    }
+
+    pub fn contains(&self, at: Timestamp) -> bool {
+        self.touches(Some(at), Some(at))
     }
 
     /// What went on during this time, and the version of the update if it was one. `to` is `None`
@@ -99,26 +103,32 @@ impl Window {
         from: Option<Timestamp>,
         to: Option<Timestamp>,
     ) -> (During, Option<String>) {
-        let end = |period: &Period| period.to.map_or(Timestamp::MAX, |to| time::plus(to, 1));
-        let (first, last) = (from.or(to).unwrap_or(self.now), to.unwrap_or(Timestamp::MAX));
-        let overlaps = |it: &&Period| !it.install && it.from <= last && first < end(it);
-        let is_install = self.periods.first().is_some_and(|it| {
-            it.install && first < end(it) && last <= time::plus(end(it), AFTER_INSTALL_SECONDS)
-        });
-        match self.periods.iter().find(overlaps) {
-            _ if is_install => (During::Install, None),
-            Some(period) => (During::Update, Some(period.version.clone())),
-            None if self.periods.is_empty() => (During::Unknown, None),
-            None => (During::Outside, None),
+        let first = from.or(to).unwrap_or(self.now);
+        let last = to.unwrap_or(Timestamp::MAX);
+        let Some(oldest) = self.periods.first() else { return (During::Unknown, None) };
+        if oldest.install
+            && first < oldest.end()
+            && last <= time::plus(oldest.end(), AFTER_INSTALL_SECONDS)
+        {
+            return (During::Install, None);
         }
+        for period in &self.periods {
+            if !period.install && period.from <= last && first < period.end() {
+                return (During::Update, Some(period.version.clone()));
+            }
+        }
+        (During::Outside, None)
+    }
+
+    pub fn during_at(&self, at: Timestamp) -> During {
+        self.during(Some(at), Some(at)).0
     }
 
     /// Whether an operator that was created then is new in the update that ran at `at`.
     pub fn is_new_operator(&self, created: Option<Timestamp>, at: Timestamp) -> bool {
         let period = self.periods.iter().rfind(|period| period.from <= at);
-        period.zip(created).is_some_and(|(period, created)| {
-            (period.from..=at).contains(&created) && period.to.is_none_or(|to| at <= to)
-        })
+        let Some((period, created)) = period.zip(created) else { return false };
+        (period.from..=at).contains(&created) && period.to.is_none_or(|to| at <= to)
     }
 
     pub fn update_start_after(&self, at: Timestamp) -> Option<Timestamp> {
@@ -128,14 +138,48 @@ impl Window {
 
 fn periods(version: &ClusterVersion) -> Vec<Period> {
     let has_install = oldest_is_install(version);
-    let oldest_first = version.status.history.iter().rev().enumerate();
-    let period = |(index, entry): (usize, &HistoryEntry)| {
-        Some(Period {
+    let mut periods = Vec::new();
+    for (index, entry) in version.status.history.iter().rev().enumerate() {
+        let Some(from) = entry.started_time else { continue };
+        periods.push(Period {
             version: release::label(&entry.version, &entry.image).to_owned(),
             install: has_install && index == 0,
-            from: entry.started_time?,
+            from,
             to: entry.completion_time,
-        })
-    };
-    oldest_first.filter_map(period).collect()
+        });
+    }
+    periods
+}
+
+fn period_of<'a>(version: &str, periods: &'a [Period]) -> Result<&'a Period, Error> {
+    if let Some(period) = periods.iter().rfind(|period| period.version == version) {
+        return Ok(period);
+    }
+    let known: Vec<&str> = periods.iter().rev().map(|period| &*period.version).collect();
+    let known = text::some_of(&known, 8);
+    Err(Error::Failed(format!("the history has no update to {version}; its versions are: {known}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::During::{Install, Outside, Unknown, Update};
+    use crate::model::timeline::tests::{at, window};
+
+    #[test]
+    fn a_time_falls_in_the_install_in_an_update_or_outside() {
+        let cases = [
+            (50, Some(220), Install),
+            (50, Some(300), Outside),
+            (50, None, Update),
+            (900, Some(1000), Update),
+            (2000, Some(2500), Update),
+            (2001, None, Outside),
+        ];
+        let mut window = window();
+        for (from, to, expected) in cases {
+            assert_eq!(window.during(Some(at(from)), to.map(at)).0, expected, "{from} to {to:?}");
+        }
+        window.periods.clear();
+        assert_eq!(window.during_at(at(50)), Unknown);
+    }
 }

@@ -62,10 +62,10 @@ impl Axis {
 
     /// The cells of a time. Even the shortest has one.
     fn cells<'a>(&self, lane: &'a mut [char], from: Timestamp, to: Timestamp) -> &'a mut [char] {
-        match from <= to && self.from <= to && from.as_second() <= self.to.as_second() {
-            true => &mut lane[self.column(from)..=self.column(to)],
-            false => &mut [],
+        if to < from || to < self.from || from.as_second() > self.to.as_second() {
+            return &mut [];
         }
+        &mut lane[self.column(from)..=self.column(to)]
     }
 
     fn blank(&self) -> Vec<char> {
@@ -75,8 +75,12 @@ impl Axis {
     /// A lane that is unknown in `covered`, except when it is known to be at rest.
     fn lane(&self, covered: Option<(Timestamp, Timestamp)>, at_rest: &[TimeRange]) -> Vec<char> {
         let mut lane = self.blank();
-        covered.into_iter().for_each(|(from, to)| self.cells(&mut lane, from, to).fill(UNKNOWN));
-        at_rest.iter().for_each(|it| self.cells(&mut lane, it.from, it.to).fill(REST));
+        if let Some((from, to)) = covered {
+            self.cells(&mut lane, from, to).fill(UNKNOWN);
+        }
+        for rest in at_rest {
+            self.cells(&mut lane, rest.from, rest.to).fill(REST);
+        }
         lane
     }
 
@@ -88,10 +92,15 @@ impl Axis {
         deleted_at: Option<Timestamp>,
     ) -> String {
         for gap in &timeline.gaps {
-            let cells = self.cells(&mut lane, gap.from, gap.to.unwrap_or(self.to));
-            cells.iter_mut().filter(|it| [REST, UNKNOWN].contains(it)).for_each(|it| *it = GAP);
+            for cell in self.cells(&mut lane, gap.from, gap.to.unwrap_or(self.to)) {
+                if matches!(*cell, REST | UNKNOWN) {
+                    *cell = GAP;
+                }
+            }
         }
-        deleted_at.into_iter().for_each(|at| self.cells(&mut lane, at, at).fill(DELETED));
+        if let Some(at) = deleted_at {
+            self.cells(&mut lane, at, at).fill(DELETED);
+        }
         lane.into_iter().collect()
     }
 
@@ -117,19 +126,12 @@ pub fn draw(
     let Some((from, to)) = timeline.from.zip(timeline.to).filter(|(from, to)| from < to) else {
         return;
     };
-    // Nodes often differ only at the end of the first part of their names.
-    let host = |node: &MachineReport| {
-        let host = node.name.split('.').next().unwrap_or_default();
-        let is_unique =
-            nodes.iter().filter(|it| it.name.split('.').next() == Some(host)).count() == 1;
-        format!("node/{}", if is_unique { host } else { &node.name })
-    };
-    let names = (operators.iter().map(|it| it.name.clone()))
-        .chain(timeline.pools.iter().map(|it| format!("pool/{}", it.name)))
-        .chain(nodes.iter().map(|it| host(it)));
-    let most = NAME_COLUMNS.min(page.width() / 3);
-    let names: Vec<String> =
-        names.map(|it| text::cut_middle(&text::printable(&it), most)).collect();
+    let mut names: Vec<String> = operators.iter().map(|operator| operator.name.clone()).collect();
+    names.extend(timeline.pools.iter().map(|pool| format!("pool/{}", pool.name)));
+    names.extend(nodes.iter().map(|node| format!("node/{}", short_name(node, nodes))));
+    for name in &mut names {
+        *name = text::cut_middle(&text::printable(name), NAME_COLUMNS.min(page.width() / 3));
+    }
     let Some(widest) = names.iter().map(|name| name.chars().count()).max() else { return };
     let width = widest.max("2000-01-01 UTC".len()) + 2;
     let axis = Axis { from, to, columns: page.width() - width };
@@ -140,9 +142,9 @@ pub fn draw(
         page.line([format!("{:width$}", "cluster"), periods(timeline, &axis)]);
     }
     let machines = timeline.pools.iter().chain(nodes.iter().copied());
-    let lanes: Vec<String> = (operators.iter().map(|it| operator_lane(it, timeline, &axis)))
-        .chain(machines.map(|it| machine_lane(it, timeline, &axis)))
-        .collect();
+    let mut lanes = Vec::new();
+    lanes.extend(operators.iter().map(|operator| operator_lane(operator, timeline, &axis)));
+    lanes.extend(machines.map(|machine| machine_lane(machine, timeline, &axis)));
     for (name, lane) in names.iter().zip(&lanes) {
         let symbols: Vec<char> = lane.trim_end().chars().collect();
         let runs = symbols
@@ -153,11 +155,20 @@ pub fn draw(
     draw_legend(&lanes, page);
 }
 
+/// Nodes often differ only at the end of the first part of their names.
+fn short_name<'a>(node: &'a MachineReport, all: &[&MachineReport]) -> &'a str {
+    let host = node.name.split('.').next().unwrap_or_default();
+    let namesakes = all.iter().filter(|other| other.name.split('.').next() == Some(host));
+    if namesakes.count() == 1 { host } else { &node.name }
+}
+
 fn draw_legend(lanes: &[String], page: &mut Page) {
     let is_used = |symbol: char| lanes.iter().any(|lane| lane.contains(symbol));
     let used = LEGEND.iter().filter(|(symbol, _)| is_used(*symbol));
-    let entries = (used.map(|(symbol, meaning)| format!("{symbol} {meaning}")))
-        .chain(is_used(' ').then(|| "blank: no data".to_owned()));
+    let mut entries: Vec<_> = used.map(|(symbol, meaning)| format!("{symbol} {meaning}")).collect();
+    if is_used(' ') {
+        entries.push("blank: no data".to_owned());
+    }
     let mut lines: Vec<String> = Vec::new();
     for entry in entries {
         match lines.last_mut().filter(|line| line.len() + 3 + entry.len() <= page.width()) {
@@ -180,7 +191,9 @@ fn periods(timeline: &TimelineReport, axis: &Axis) -> String {
             *first = if period.from < axis.from { '<' } else { '[' };
             *last = if period.to.is_some_and(|to| to <= axis.to) { ']' } else { '>' };
             let label = text::shorten(&label, inner.len());
-            inner.iter_mut().zip(label.chars()).for_each(|(cell, c)| *cell = c);
+            for (cell, letter) in inner.iter_mut().zip(label.chars()) {
+                *cell = letter;
+            }
         }
     }
     lane.into_iter().collect()
@@ -190,20 +203,22 @@ fn operator_lane(operator: &OperatorReport, timeline: &TimelineReport, axis: &Ax
     let mut lane = axis.lane(operator.covered_from.zip(operator.covered_to), &operator.at_rest);
     // The worse is drawn later, over the rest.
     let mut spans: Vec<_> = operator.spans.iter().collect();
-    spans.sort_by_key(|it| (it.kind != SpanKind::Progressing, !it.during.is_excused(), it.kind));
+    spans.sort_by_key(|span| {
+        (span.kind != SpanKind::Progressing, !span.during.is_excused(), span.kind)
+    });
     for span in spans {
-        let symbol = match (span.kind, span.during.is_excused()) {
-            (SpanKind::Progressing, _) => '=',
-            (SpanKind::Degraded, true) => 'd',
-            (SpanKind::Degraded, false) => 'D',
-            (SpanKind::Unavailable, true) => 'u',
-            (SpanKind::Unavailable, false) => 'U',
+        let symbol = match span.kind {
+            SpanKind::Progressing => '=',
+            SpanKind::Degraded if span.during.is_excused() => 'd',
+            SpanKind::Degraded => 'D',
+            SpanKind::Unavailable if span.during.is_excused() => 'u',
+            SpanKind::Unavailable => 'U',
         };
-        let Some(from) = span.from.or(span.to) else { continue };
+        let Some(from) = span.first_seen() else { continue };
         let to = span.to.unwrap_or(if span.ongoing { axis.to } else { from });
         axis.cells(&mut lane, from, to).fill(symbol);
     }
-    for at in operator.versions.iter().filter_map(|it| it.reported_at.or(it.reported_by)) {
+    for at in operator.versions.iter().filter_map(|new| new.reported_at.or(new.reported_by)) {
         for cell in axis.cells(&mut lane, at, at) {
             *cell = if matches!(cell, 'U' | 'D') { '*' } else { VERSION };
         }
@@ -212,27 +227,24 @@ fn operator_lane(operator: &OperatorReport, timeline: &TimelineReport, axis: &Ax
 }
 
 fn machine_lane(machine: &MachineReport, timeline: &TimelineReport, axis: &Axis) -> String {
-    let starts = machine
-        .spans
-        .iter()
-        .map(|it| it.first_seen)
-        .chain(machine.at_rest.iter().map(|it| it.from));
+    let span_starts = machine.spans.iter().map(|span| span.first_seen);
+    let starts = span_starts.chain(machine.at_rest.iter().map(|rest| rest.from));
     let covered = starts.min().map(|from| (from, machine.deleted_at.unwrap_or(axis.to)));
     let mut lane = axis.lane(covered, &machine.at_rest);
     // A finding is drawn over a phase, and a phase over what is expected in it.
     let mut spans: Vec<_> = machine.spans.iter().collect();
-    spans.sort_by_key(|it| (it.fault, it.kind.is_phase(), it.kind));
+    spans.sort_by_key(|span| (span.fault, span.kind.is_phase(), span.kind));
     for span in spans {
-        let symbol = match (span.kind, span.fault) {
-            (MachineState::Paused, _) => 'p',
-            (MachineState::Cordoned, _) => 'c',
-            (MachineState::Draining, _) => '>',
-            (MachineState::Updating, _) => '=',
-            (MachineState::Rebooting, _) => 'r',
-            (MachineState::NotReady, true) => 'N',
-            (MachineState::NotReady, false) => 'n',
-            (MachineState::Degraded, true) => 'D',
-            (MachineState::Degraded, false) => 'd',
+        let symbol = match span.kind {
+            MachineState::Paused => 'p',
+            MachineState::Cordoned => 'c',
+            MachineState::Draining => '>',
+            MachineState::Updating => '=',
+            MachineState::Rebooting => 'r',
+            MachineState::NotReady if span.fault => 'N',
+            MachineState::NotReady => 'n',
+            MachineState::Degraded if span.fault => 'D',
+            MachineState::Degraded => 'd',
         };
         axis.cells(&mut lane, span.first_seen, span.last_seen).fill(symbol);
     }

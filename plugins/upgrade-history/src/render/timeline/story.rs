@@ -1,9 +1,9 @@
 //! The post-mortem, which `-o markdown` begins with.
 
-use triage_plugin::{Page, Tone};
+use triage_plugin::{Page, Table};
 use triage_text as text;
 
-use super::{clock, grid, plain};
+use super::cells::clock;
 use crate::checks::timeline::words::{quote, state};
 use crate::checks::words::length;
 use crate::evidence::time;
@@ -12,7 +12,7 @@ use crate::model::timeline::operator::Span;
 use crate::model::timeline::spans::SpanKind;
 use crate::model::timeline::window::Period;
 use crate::report::timeline::TimelineReport;
-use crate::report::timeline::story::{Account, Actor, Entry, Happening, Work};
+use crate::report::timeline::story::{Actor, Entry, Happening, TimeAccount, Work};
 
 /// Of the operators, and of the nodes, this many of the slowest are listed.
 const SLOWEST_SHOWN: usize = 5;
@@ -26,28 +26,26 @@ pub fn draw(timeline: &TimelineReport, page: &mut Page) {
     }
     let mut entries = timeline.entries();
     let all = entries.len();
-    let Some(day) = timeline.from.filter(|_| all > 0) else { return };
+    let Some(day) = timeline.from else { return };
+    if entries.is_empty() {
+        return;
+    }
     if all > ENTRIES_SHOWN {
         entries.retain(|entry| !is_routine(entry));
     }
     page.heading("What happened");
-    page.paragraph(
-        "",
-        format!("Times are UTC, on {} unless they have a date.", day.strftime("%F")),
-    );
-    let row = |entry: &Entry| {
+    let day = day.strftime("%F");
+    page.paragraph("", format!("Times are UTC, on {day} unless they have a date."));
+    let mut table = Table::new(["TIME", "WHO", "WHAT", "MESSAGE"]);
+    for entry in &entries {
         let (what, message) = describe(&entry.what);
-        [clock(timeline, entry.at), name(entry.actor), what, quote(message)].map(plain).to_vec()
-    };
-    page.table(grid(&["TIME", "WHO", "WHAT", "MESSAGE"], entries.iter().map(row)));
+        table.row([clock(timeline, entry.at), name(entry.actor), what, quote(message)]);
+    }
+    page.table(table);
     if entries.len() < all {
         let left_out = text::count(all - entries.len(), "step");
-        page.paragraph(
-            "",
-            format!(
-                "This leaves out {left_out} of normal rollouts and start-ups. -o html shows all."
-            ),
-        );
+        let note = "of normal rollouts and start-ups. -o html shows all.";
+        page.paragraph("", format!("This leaves out {left_out} {note}"));
     }
 }
 
@@ -85,36 +83,31 @@ fn describe<'a>(what: &Happening<'a>) -> (String, &'a str) {
         Happening::Ended(period) => (format!("the {} ended", title(period)), ""),
         Happening::Gap(gap) => {
             let seconds = gap.to.map(|to| time::seconds(gap.from, to));
-            (lasting("not recording", true, seconds, false), &gap.reason)
+            (lasting("not recording", seconds, false), &gap.reason)
         }
         Happening::Span(span) => (of_operator(span), &span.message),
-        Happening::Version(it) => {
-            let (had, early) = (
-                if it.reported_at.is_some() { "" } else { "had " },
-                if it.is_fault { " early" } else { "" },
-            );
-            (format!("{had}reported version {}{early}", it.version), "")
+        Happening::Version(new) => {
+            let had = if new.reported_at.is_some() { "" } else { "had " };
+            let early = if new.is_fault { " early" } else { "" };
+            (format!("{had}reported version {}{early}", new.version), "")
         }
         Happening::Machine(span) => {
-            (of_machine(span), span.messages.last().map_or("", |it| &it.message))
+            (of_machine(span), span.messages.last().map_or("", |last| &last.message))
         }
         Happening::Counts(counts) => {
-            let [updated, total] = [counts.updated, counts.total]
-                .map(|it| it.map_or("?".to_owned(), |it| it.to_string()));
-            (format!("{updated} of {total} nodes updated"), "")
+            (format!("{} of {} nodes updated", number(counts.updated), number(counts.total)), "")
         }
         Happening::Deleted => ("deleted".to_owned(), ""),
     }
 }
 
-fn lasting(state: &str, has_start: bool, seconds: Option<f64>, ongoing: bool) -> String {
-    match (has_start, seconds.map(length)) {
-        (false, _) => format!("{state}, with no start recorded"),
-        (true, Some(length)) => {
-            format!("{state} for {length}{}", if ongoing { " so far" } else { "" })
-        }
-        (true, None) => format!("{state}, with no end recorded"),
-    }
+fn number(count: Option<usize>) -> String {
+    count.map_or("?".to_owned(), |count| count.to_string())
+}
+
+fn lasting(state: &str, seconds: Option<f64>, ongoing: bool) -> String {
+    let Some(seconds) = seconds else { return format!("{state}, with no end recorded") };
+    format!("{state} for {}{}", length(seconds), if ongoing { " so far" } else { "" })
 }
 
 fn of_operator(span: &Span) -> String {
@@ -125,17 +118,19 @@ fn of_operator(span: &Span) -> String {
     };
     match span.from {
         None => format!("{state} ended, with no start recorded"),
-        Some(_) => lasting(state, true, span.seconds, span.ongoing),
+        Some(_) => lasting(state, span.seconds, span.ongoing),
     }
 }
 
 fn of_machine(span: &MachineSpan) -> String {
-    let seconds = (span.to.is_some() || span.ongoing).then(|| span.seconds());
-    lasting(state(span.kind), span.from.is_some(), seconds, span.ongoing)
+    if span.from.is_none() {
+        return format!("{}, with no start recorded", state(span.kind));
+    }
+    lasting(state(span.kind), span.is_whole().then(|| span.seconds()), span.ongoing)
 }
 
-fn draw_account(timeline: &TimelineReport, account: &Account, page: &mut Page) {
-    let Account { period, range: (from, to), .. } = *account;
+fn draw_account(timeline: &TimelineReport, account: &TimeAccount, page: &mut Page) {
+    let TimeAccount { period, range: (from, to), .. } = *account;
     let (total, what) = (time::seconds(from, to), title(period));
     page.heading(&format!("Where the time of the {what} went"));
     let mut took = match period.to {
@@ -150,36 +145,37 @@ fn draw_account(timeline: &TimelineReport, account: &Account, page: &mut Page) {
         took + " Operators, pools and nodes work at the same time, so the shares do not add up.",
     );
     let share = |seconds: f64| format!("{:.0}%", 100.0 * seconds / total.max(0.001));
-    let row = |work: &Work| {
-        let ends = [work.times[0].0, work.times[work.times.len() - 1].1];
-        let [from, to] = ends.map(|at| clock(timeline, at));
+    let mut table = Table::new(["WHO", "FROM", "TO", "TOOK", "SHARE", "DOING"]);
+    let operators = account.operators.iter().take(SLOWEST_SHOWN);
+    let nodes = account.nodes.iter().take(SLOWEST_SHOWN);
+    for work in operators.chain(&account.pools).chain(nodes) {
+        let from = clock(timeline, work.times[0].0);
+        let to = clock(timeline, work.times[work.times.len() - 1].1);
         let took = length(work.seconds().round()) + if work.is_partial { " or more" } else { "" };
-        let phases = work
-            .phases
-            .iter()
-            .map(|(phase, seconds)| format!("{} {}", state(*phase), length(seconds.round())));
-        let doing = match work.actor {
-            Actor::Node(_) => Vec::from_iter(phases).join(", "),
-            Actor::Pool(_) => "updating".to_owned(),
-            _ => "Progressing".to_owned(),
-        };
-        [name(work.actor), from, to, took, share(work.seconds()), doing].map(plain).to_vec()
-    };
-    let (operators, nodes) =
-        (account.operators.iter().take(SLOWEST_SHOWN), account.nodes.iter().take(SLOWEST_SHOWN));
-    let mut rows: Vec<Vec<(String, Tone)>> =
-        operators.chain(&account.pools).chain(nodes).map(row).collect();
+        table.row([name(work.actor), from, to, took, share(work.seconds()), doing(work)]);
+    }
     if account.unaccounted >= 1.0 {
         let (took, share) = (length(account.unaccounted.round()), share(account.unaccounted));
-        rows.push(["-", "-", "-", &took, &share, "no work is recorded"].map(plain).to_vec());
+        table.row(["-", "-", "-", &took, &share, "no work is recorded"]);
     }
-    page.table(grid(&["WHO", "FROM", "TO", "TOOK", "SHARE", "DOING"], rows));
-    let faster =
-        [(account.operators.len(), "faster operator"), (account.nodes.len(), "faster node")];
-    let faster = faster.iter().filter(|(count, _)| *count > SLOWEST_SHOWN);
-    let faster: Vec<_> =
-        faster.map(|(count, noun)| text::count(count - SLOWEST_SHOWN, noun)).collect();
+    page.table(table);
+    let mut faster = Vec::new();
+    for (all, noun) in [(&account.operators, "faster operator"), (&account.nodes, "faster node")] {
+        if all.len() > SLOWEST_SHOWN {
+            faster.push(text::count(all.len() - SLOWEST_SHOWN, noun));
+        }
+    }
     if !faster.is_empty() {
         page.paragraph("", format!("This leaves out {}.", faster.join(" and ")));
+    }
+}
+
+fn doing(work: &Work) -> String {
+    let phase =
+        |&(phase, seconds): &(_, f64)| format!("{} {}", state(phase), length(seconds.round()));
+    match work.actor {
+        Actor::Node(_) => Vec::from_iter(work.phases.iter().map(phase)).join(", "),
+        Actor::Pool(_) => "updating".to_owned(),
+        _ => "Progressing".to_owned(),
     }
 }

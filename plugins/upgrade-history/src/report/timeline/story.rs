@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{MachineReport, OperatorReport, TimelineReport};
+use super::body::{GapReport, MachineReport, OperatorReport, TimelineReport, VersionReport};
 use crate::model::timeline::machines::{MachineSpan, MachineState, PoolCounts};
 use crate::model::timeline::operator::Span;
 use crate::model::timeline::ranges::{self, Range};
@@ -21,9 +21,9 @@ pub enum Actor<'a> {
 pub enum Happening<'a> {
     Started(&'a Period),
     Ended(&'a Period),
-    Gap(&'a super::GapReport),
+    Gap(&'a GapReport),
     Span(&'a Span),
-    Version(&'a super::VersionReport),
+    Version(&'a VersionReport),
     Machine(&'a MachineSpan),
     Counts(&'a PoolCounts),
     Deleted,
@@ -52,7 +52,7 @@ impl Work<'_> {
 }
 
 /// One install or update, until its pools were done too.
-pub struct Account<'a> {
+pub struct TimeAccount<'a> {
     pub period: &'a Period,
     pub range: Range,
     /// Each is longest first.
@@ -72,31 +72,23 @@ impl TimelineReport {
         for period in &self.periods {
             add(Some(period.from), Actor::Cluster, Happening::Started(period));
         }
-        self.gaps.iter().for_each(|gap| add(Some(gap.from), Actor::Ledger, Happening::Gap(gap)));
+        for gap in &self.gaps {
+            add(Some(gap.from), Actor::Ledger, Happening::Gap(gap));
+        }
         for operator in &self.operators {
             let actor = Actor::Operator(&operator.name);
-            operator.spans.iter().for_each(|it| add(it.from.or(it.to), actor, Happening::Span(it)));
-            for version in &operator.versions {
-                add(
-                    version.reported_at.or(version.reported_by),
-                    actor,
-                    Happening::Version(version),
-                );
+            for span in &operator.spans {
+                add(span.first_seen(), actor, Happening::Span(span));
+            }
+            for new in &operator.versions {
+                add(new.reported_at.or(new.reported_by), actor, Happening::Version(new));
             }
             add(operator.deleted_at, actor, Happening::Deleted);
         }
-        let pools = self.pools.iter().map(|it| (Actor::Pool(&it.name), it));
-        for (actor, machine) in pools.chain(self.nodes.iter().map(|it| (Actor::Node(&it.name), it)))
-        {
-            // A cordon around a node's own update is part of that update.
-            let is_routine = |span: &MachineSpan| {
-                let overlaps = |it: &MachineSpan| {
-                    it.first_seen <= span.last_seen && span.first_seen <= it.last_seen
-                };
-                span.kind == MachineState::Cordoned
-                    && machine.spans.iter().any(|it| it.kind.is_phase() && overlaps(it))
-            };
-            for span in machine.spans.iter().filter(|span| !is_routine(span)) {
+        let pools = self.pools.iter().map(|pool| (Actor::Pool(&pool.name), pool));
+        let nodes = self.nodes.iter().map(|node| (Actor::Node(&node.name), node));
+        for (actor, machine) in pools.chain(nodes) {
+            for span in machine.spans.iter().filter(|span| !is_own_cordon(span, machine)) {
                 add(Some(span.first_seen), actor, Happening::Machine(span));
             }
             for pair in machine.counts.windows(2).filter(|pair| pair[0].updated < pair[1].updated) {
@@ -112,13 +104,14 @@ impl TimelineReport {
     }
 
     /// The periods in which any work is recorded.
-    pub fn accounts(&self) -> Vec<Account<'_>> {
+    pub fn accounts(&self) -> Vec<TimeAccount<'_>> {
         let Some(end) = self.to else { return Vec::new() };
-        let of_period = |(index, period): (usize, _)| {
-            let next = self.periods.get(index + 1).map_or(end, |next: &Period| next.from);
-            self.account(period, next, end)
-        };
-        self.periods.iter().enumerate().filter_map(of_period).collect()
+        let mut accounts = Vec::new();
+        for (index, period) in self.periods.iter().enumerate() {
+            let next = self.periods.get(index + 1).map_or(end, |next| next.from);
+            accounts.extend(self.account(period, next, end));
+        }
+        accounts
     }
 
     fn account<'a>(
@@ -126,62 +119,76 @@ impl TimelineReport {
         period: &'a Period,
         next: Timestamp,
         end: Timestamp,
-    ) -> Option<Account<'a>> {
+    ) -> Option<TimeAccount<'a>> {
         // An update completes without its workers, so a pool that began in it may end later.
         let completed = period.to.unwrap_or(end);
-        let pool_ends = (self.pools.iter().flat_map(|pool| &pool.spans))
-            .filter(|it| it.kind.is_phase() && (period.from..=completed).contains(&it.first_seen))
-            .map(|it| it.last_seen.min(next));
-        let range = (period.from, pool_ends.fold(completed, Timestamp::max));
-        let longest_first = |mut all: Vec<Work<'a>>| {
-            all.retain(|work| !work.times.is_empty());
-            all.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
-            all
-        };
-        let operators =
-            longest_first(self.operators.iter().map(|it| operator_work(it, range, end)).collect());
-        let pools = longest_first(
-            self.pools.iter().map(|it| machine_work(Actor::Pool(&it.name), it, range)).collect(),
-        );
-        let nodes = longest_first(
-            self.nodes.iter().map(|it| machine_work(Actor::Node(&it.name), it, range)).collect(),
-        );
+        let mut range = (period.from, completed);
+        for span in self.pools.iter().flat_map(|pool| &pool.spans) {
+            if span.kind.is_phase() && (period.from..=completed).contains(&span.first_seen) {
+                range.1 = range.1.max(span.last_seen.min(next));
+            }
+        }
+        let operators = self.operators.iter().map(|operator| operator_work(operator, range, end));
+        let pools =
+            self.pools.iter().map(|pool| machine_work(Actor::Pool(&pool.name), pool, range));
+        let nodes =
+            self.nodes.iter().map(|node| machine_work(Actor::Node(&node.name), node, range));
+        let (operators, pools, nodes) =
+            (longest_first(operators), longest_first(pools), longest_first(nodes));
         let all = operators.iter().chain(&pools).chain(&nodes);
         let worked: Vec<Range> = all.flat_map(|work| work.times.iter().copied()).collect();
-        let is_empty = worked.is_empty();
+        if worked.is_empty() {
+            return None;
+        }
         let unaccounted = ranges::seconds(&ranges::without(&[range], worked));
-        (!is_empty).then_some(Account { period, range, operators, pools, nodes, unaccounted })
+        Some(TimeAccount { period, range, operators, pools, nodes, unaccounted })
     }
+}
+
+/// A cordon around a node's own update is part of that update.
+fn is_own_cordon(span: &MachineSpan, machine: &MachineReport) -> bool {
+    let mut phases = machine.spans.iter().filter(|other| other.kind.is_phase());
+    span.kind == MachineState::Cordoned
+        && phases.any(|phase| phase.overlaps(span.first_seen, span.last_seen))
+}
+
+fn longest_first<'a>(all: impl Iterator<Item = Work<'a>>) -> Vec<Work<'a>> {
+    let mut all: Vec<_> = all.filter(|work| !work.times.is_empty()).collect();
+    all.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
+    all
 }
 
 fn operator_work(operator: &OperatorReport, range: Range, end: Timestamp) -> Work<'_> {
-    let spans = || operator.spans.iter().filter(|span| span.kind == SpanKind::Progressing);
-    let whole = |span: &Span| span.from.zip(span.to.or(span.ongoing.then_some(end)));
-    let is_in =
-        |span: &Span| span.from.or(span.to).is_some_and(|at| (range.0..=range.1).contains(&at));
-    Work {
-        actor: Actor::Operator(&operator.name),
-        times: ranges::intersection(&ranges::union(spans().filter_map(whole)), &[range]),
-        phases: Vec::new(),
-        is_partial: spans().any(|span| is_in(span) && whole(span).is_none()),
+    let (mut times, mut is_partial) = (Vec::new(), false);
+    for span in operator.spans.iter().filter(|span| span.kind == SpanKind::Progressing) {
+        let to = if span.ongoing { Some(end) } else { span.to };
+        match span.from.zip(to) {
+            Some(whole) => times.push(whole),
+            None => {
+                is_partial |= span.first_seen().is_some_and(|at| range.0 <= at && at <= range.1)
+            }
+        }
     }
+    let times = ranges::intersection(&ranges::union(times), &[range]);
+    Work { actor: Actor::Operator(&operator.name), times, phases: Vec::new(), is_partial }
 }
 
 fn machine_work<'a>(actor: Actor<'a>, machine: &MachineReport, range: Range) -> Work<'a> {
-    let spans = || {
-        let is_in = |span: &&MachineSpan| span.first_seen <= range.1 && range.0 <= span.last_seen;
-        machine.spans.iter().filter(|span| span.kind.is_phase()).filter(is_in)
-    };
-    let times = |is_meant: &dyn Fn(MachineState) -> bool| {
-        let meant = spans().filter(|it| is_meant(it.kind)).map(|it| (it.first_seen, it.last_seen));
-        ranges::intersection(&ranges::union(meant), &[range])
-    };
-    let phases = [MachineState::Draining, MachineState::Updating, MachineState::Rebooting]
-        .map(|phase| (phase, ranges::seconds(&times(&|kind| kind == phase))));
-    Work {
-        actor,
-        times: times(&|_| true),
-        phases: phases.into_iter().filter(|(_, seconds)| *seconds > 0.0).collect(),
-        is_partial: spans().any(|it| it.from.is_none() || (it.to.is_none() && !it.ongoing)),
+    let mut spans = Vec::from_iter(&machine.spans);
+    spans.retain(|span| span.kind.is_phase() && span.overlaps(range.0, range.1));
+    let mut phases = Vec::new();
+    for phase in [MachineState::Draining, MachineState::Updating, MachineState::Rebooting] {
+        let of_phase = spans.iter().copied().filter(|span| span.kind == phase);
+        let seconds = ranges::seconds(&times_within(of_phase, range));
+        if seconds > 0.0 {
+            phases.push((phase, seconds));
+        }
     }
+    let is_partial = !spans.iter().all(|span| span.is_whole());
+    Work { actor, times: times_within(spans.into_iter(), range), phases, is_partial }
+}
+
+fn times_within<'a>(spans: impl Iterator<Item = &'a MachineSpan>, range: Range) -> Vec<Range> {
+    let seen = ranges::union(spans.map(|span| (span.first_seen, span.last_seen)));
+    ranges::intersection(&seen, &[range])
 }

@@ -7,42 +7,26 @@ use super::{MachineReport, OperatorReport, TimelineReport};
 use crate::checks::timeline::words::{state, times};
 use crate::checks::timeline::{EVENTS, MESSAGES, RECORDS};
 use crate::checks::words;
-use crate::model::timeline::machines::{MachineSpan, MachineState};
+use crate::model::timeline::machines::MachineState;
 use crate::model::timeline::operator::Span;
 use crate::model::timeline::spans::SpanKind;
 
 pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
     let operators = &timeline.operators;
-    let faulty: Vec<&OperatorReport> =
-        operators.iter().filter(|it| !faults(it).is_empty()).collect();
     let with_data = operators.iter().filter(|operator| operator.has_data).count();
-    let (known, unknown): (Vec<_>, Vec<_>) =
-        operators.iter().filter(|it| it.has_data).partition(|it| it.unknown.is_empty());
     let mut parts = machine_faults(timeline);
-    parts.extend(match &faulty[..] {
-        [] if operators.is_empty() => parts.is_empty().then(|| no_node_fault(timeline)),
-        [] if with_data == 0 => {
-            Some("No data was found for any operator in this time range.".into())
-        }
-        [] if !parts.is_empty() || operators.iter().any(is_down) => None,
-        [] if known.is_empty() => {
-            let mut versions = operators.iter().flat_map(|operator| &operator.versions).peekable();
-            let is_in_time =
-                versions.peek().is_some() && versions.all(|it| it.early == Some(false));
-            is_in_time.then(|| "No version was reported early.".to_owned())
-        }
-        [] => Some(clean(timeline, &known)),
-        [one] => Some(format!("{} {}.", one.name, faults(one).join(" and "))),
-        several => Some(by_fault(several)),
-    });
+    parts.extend(verdict(timeline, !parts.is_empty()));
     parts.extend(not_recovered(timeline));
-    let unknown = unknown.into_iter().filter(|it| faults(it).is_empty());
-    parts.extend(listed("The status is unknown for", unknown.map(|it| it.name.clone())));
-    match operators.len() - with_data {
-        0 => {}
-        _ if with_data == 0 && faulty.is_empty() => {}
-        _ if with_data == 0 => parts.push("There is no data on earlier changes.".to_owned()),
-        silent => parts.push(format!("There is no data for {}.", text::count(silent, "operator"))),
+    let unknown = operators.iter().filter(|operator| {
+        operator.has_data && !operator.unknown.is_empty() && !operator.has_fault()
+    });
+    parts
+        .extend(listed("The status is unknown for", unknown.map(|operator| operator.name.clone())));
+    let silent = operators.len() - with_data;
+    if silent > 0 && with_data > 0 {
+        parts.push(format!("There is no data for {}.", text::count(silent, "operator")));
+    } else if silent > 0 && operators.iter().any(OperatorReport::has_fault) {
+        parts.push("There is no data on earlier changes.".to_owned());
     }
     if !timeline.gaps.is_empty() {
         parts.push(format!("The ledger has {}.", text::count(timeline.gaps.len(), "gap")));
@@ -54,9 +38,40 @@ pub fn of(timeline: &TimelineReport, skipped: &[Skipped]) -> String {
     parts.join(" ")
 }
 
-fn is_down(operator: &OperatorReport) -> bool {
-    let is_open = |span: &Span| span.ongoing || span.is_unresolved;
-    operator.spans.iter().any(|span| span.kind != SpanKind::Progressing && is_open(span))
+/// The operators' faults, or as much of an all-clear as the evidence allows.
+fn verdict(timeline: &TimelineReport, has_machine_fault: bool) -> Option<String> {
+    let operators = &timeline.operators;
+    let faulty: Vec<_> = operators.iter().filter(|operator| operator.has_fault()).collect();
+    if let [one] = faulty[..] {
+        return Some(format!("{} {}.", one.name, faults(one).join(" and ")));
+    }
+    if !faulty.is_empty() {
+        return Some(by_fault(&faulty));
+    }
+    if operators.is_empty() {
+        return (!has_machine_fault).then(|| no_node_fault(timeline));
+    }
+    if !operators.iter().any(|operator| operator.has_data) {
+        return Some("No data was found for any operator in this time range.".into());
+    }
+    let may_be_down = |operator| bad_spans(operator).any(|span| span.ongoing || span.is_unresolved);
+    if has_machine_fault || operators.iter().any(may_be_down) {
+        return None;
+    }
+    let known: Vec<_> = operators
+        .iter()
+        .filter(|operator| operator.has_data && operator.unknown.is_empty())
+        .collect();
+    if !known.is_empty() {
+        return Some(clean(timeline, &known));
+    }
+    let versions: Vec<_> = operators.iter().flat_map(|operator| &operator.versions).collect();
+    let is_in_time = !versions.is_empty() && versions.iter().all(|new| new.early == Some(false));
+    is_in_time.then(|| "No version was reported early.".to_owned())
+}
+
+fn bad_spans(operator: &OperatorReport) -> impl Iterator<Item = &Span> {
+    operator.spans.iter().filter(|span| span.kind != SpanKind::Progressing)
 }
 
 /// What is known of the nodes still leads.
@@ -67,32 +82,34 @@ pub fn without_operators(timeline: &TimelineReport, reason: &str) -> String {
     [machine_faults(timeline), not_recovered(timeline), vec![cannot]].concat().join(" ")
 }
 
-fn listed(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
-    let names: Vec<String> = names.collect();
+fn listed(lead: &str, names: impl IntoIterator<Item = String>) -> Option<String> {
+    let names = Vec::from_iter(names);
     (!names.is_empty()).then(|| format!("{lead} {}.", text::some_of(&names, 3)))
 }
 
 fn machine_faults(timeline: &TimelineReport) -> Vec<String> {
-    let group = |noun: &str, all: &[MachineReport], kind: MachineState| {
-        let had = |it: &&MachineReport| it.spans.iter().any(|span| span.fault && span.kind == kind);
-        let names: Vec<&str> = all.iter().filter(had).map(|it| &*it.name).collect();
-        match names[..] {
-            [] => None,
-            [name] => Some(format!("{noun} {name} was {}.", state(kind))),
-            [one, other] => Some(format!("{noun}s {one} and {other} were {}.", state(kind))),
-            _ => Some(format!(
-                "{} were {}.",
-                text::count(names.len(), &noun.to_lowercase()),
-                state(kind)
-            )),
-        }
-    };
     let groups = [
-        group("Node", &timeline.nodes, MachineState::NotReady),
-        group("Node", &timeline.nodes, MachineState::Degraded),
-        group("Pool", &timeline.pools, MachineState::Degraded),
+        machines_that_were("Node", &timeline.nodes, MachineState::NotReady),
+        machines_that_were("Node", &timeline.nodes, MachineState::Degraded),
+        machines_that_were("Pool", &timeline.pools, MachineState::Degraded),
     ];
     groups.into_iter().flatten().collect()
+}
+
+fn machines_that_were(noun: &str, all: &[MachineReport], kind: MachineState) -> Option<String> {
+    let mut names = Vec::new();
+    for machine in all {
+        if machine.spans.iter().any(|span| span.fault && span.kind == kind) {
+            names.push(&machine.name);
+        }
+    }
+    let who = match names[..] {
+        [] => return None,
+        [name] => format!("{noun} {name} was"),
+        [one, other] => format!("{noun}s {one} and {other} were"),
+        _ => format!("{} were", text::count(names.len(), &noun.to_lowercase())),
+    };
+    Some(format!("{who} {}.", state(kind)))
 }
 
 fn no_node_fault(timeline: &TimelineReport) -> String {
@@ -102,21 +119,26 @@ fn no_node_fault(timeline: &TimelineReport) -> String {
 
 /// What is bad at the end, or may be. This includes what an install excuses.
 fn not_recovered(timeline: &TimelineReport) -> Vec<String> {
-    let operators = |is: fn(&Span) -> bool| {
-        let has = move |it: &&OperatorReport| {
-            it.spans.iter().any(|it| it.kind != SpanKind::Progressing && is(it))
-        };
-        timeline.operators.iter().filter(has).map(|it| it.name.clone())
-    };
-    let machines = |is: fn(&MachineSpan) -> bool| {
-        let nodes = timeline.nodes.iter().map(|it| ("node", it));
-        (nodes.chain(timeline.pools.iter().map(|it| ("pool", it))))
-            .filter(move |(_, it)| it.spans.iter().any(|span| span.kind.is_bad() && is(span)))
-            .map(|(noun, it)| format!("{noun} {}", it.name))
-    };
-    let down = operators(|it| it.ongoing)
-        .chain(machines(|it| it.ongoing && (it.fault || it.during.is_excused())));
-    let unresolved = operators(|it| it.is_unresolved).chain(machines(|it| it.is_unresolved));
+    let (mut down, mut unresolved) = (Vec::new(), Vec::new());
+    for operator in &timeline.operators {
+        if bad_spans(operator).any(|span| span.ongoing) {
+            down.push(operator.name.clone());
+        }
+        if bad_spans(operator).any(|span| span.is_unresolved) {
+            unresolved.push(operator.name.clone());
+        }
+    }
+    for (noun, machines) in [("node", &timeline.nodes), ("pool", &timeline.pools)] {
+        for machine in machines {
+            let bad: Vec<_> = machine.spans.iter().filter(|span| span.kind.is_bad()).collect();
+            if bad.iter().any(|span| span.ongoing && (span.fault || span.during.is_excused())) {
+                down.push(format!("{noun} {}", machine.name));
+            }
+            if bad.iter().any(|span| span.is_unresolved) {
+                unresolved.push(format!("{noun} {}", machine.name));
+            }
+        }
+    }
     let sentences = [
         listed("Still unavailable or Degraded:", down),
         listed("No recovery is recorded for", unresolved),
@@ -159,14 +181,24 @@ fn faults(operator: &OperatorReport) -> Vec<String> {
 }
 
 fn by_fault(faulty: &[&OperatorReport]) -> String {
-    let group = |verb: &str, did: fn(&OperatorReport) -> bool| {
-        let names: Vec<&str> = faulty.iter().filter(|it| did(it)).map(|it| &*it.name).collect();
-        (!names.is_empty()).then(|| format!("{} {verb}", text::some_of(&names, 3)))
-    };
+    let (mut early, mut lost, mut degraded) = (Vec::new(), Vec::new(), Vec::new());
+    for operator in faulty {
+        if operator.versions.iter().any(|report| report.is_fault) {
+            early.push(&*operator.name);
+        }
+        if operator.losses.faults > 0 {
+            lost.push(&*operator.name);
+        }
+        if operator.degradations.faults > 0 {
+            degraded.push(&*operator.name);
+        }
+    }
     let groups = [
-        group("reported a version early", |it| it.versions.iter().any(|report| report.is_fault)),
-        group("became unavailable", |it| it.losses.faults > 0),
-        group("became Degraded", |it| it.degradations.faults > 0),
+        (early, "reported a version early"),
+        (lost, "became unavailable"),
+        (degraded, "became Degraded"),
     ];
-    groups.into_iter().flatten().collect::<Vec<_>>().join(". ") + "."
+    let groups = groups.iter().filter(|(names, _)| !names.is_empty());
+    let sentences = groups.map(|(names, verb)| format!("{} {verb}.", text::some_of(names, 3)));
+    Vec::from_iter(sentences).join(" ")
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use triage_health::object::{Condition, Status};
 
-use super::MachineState as State;
+use super::span::MachineState as State;
 use crate::evidence::event::Times;
 use crate::evidence::nodes::{Node, Pool};
-use crate::evidence::parse::machine::{Happened, MachineNews};
+use crate::evidence::parse::machine::{MachineChange, MachineNews};
 use crate::model::phase::{self, Phase};
 
 /// States that exclude each other.
@@ -27,7 +27,7 @@ impl Track {
 
 /// What the time of an observation means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Timing {
+pub enum Onset {
     /// The state changed then, so it was another before.
     Became,
     /// The state began then, unless it held already.
@@ -44,8 +44,14 @@ pub struct Observation {
     pub track: Track,
     /// `None` is normal.
     pub state: Option<State>,
-    pub timing: Timing,
+    pub onset: Onset,
     pub message: Arc<str>,
+}
+
+impl Observation {
+    pub fn is_normal(&self, track: Track, onset: Onset) -> bool {
+        self.track == track && self.state.is_none() && self.onset == onset
+    }
 }
 
 /// One track of an object, as a snapshot shows it.
@@ -54,17 +60,17 @@ pub struct Reading<'a> {
     pub track: Track,
     pub state: Option<State>,
     /// When it began, if the object says so.
-    pub since: Option<(Timestamp, Timing)>,
+    pub since: Option<(Timestamp, Onset)>,
     pub message: &'a str,
 }
 
 impl Reading<'_> {
-    pub fn observed(&self, at: Timestamp, timing: Timing) -> Observation {
+    pub fn observed(&self, at: Timestamp, onset: Onset) -> Observation {
         Observation {
             at,
             track: self.track,
             state: self.state,
-            timing,
+            onset,
             message: self.message.into(),
         }
     }
@@ -82,13 +88,17 @@ pub trait Observed: PartialEq {
 
     /// The newest time in it.
     fn newest_time(&self) -> Option<Timestamp> {
-        let times = |it: &Condition| it.last_transition_time.max(it.last_heartbeat_time);
-        self.conditions().iter().filter_map(times).max()
+        let conditions = self.conditions().iter();
+        conditions
+            .filter_map(|condition| {
+                condition.last_transition_time.max(condition.last_heartbeat_time)
+            })
+            .max()
     }
 }
 
 fn of_condition(track: Track, condition: &Condition, state: Option<State>) -> Reading<'_> {
-    let since = condition.last_transition_time.map(|at| (at, Timing::Became));
+    let since = condition.last_transition_time.map(|at| (at, Onset::Became));
     Reading { track, state, since, message: &condition.message }
 }
 
@@ -108,14 +118,14 @@ impl Observed for Node {
     }
 
     fn readings(&self) -> Vec<Reading<'_>> {
-        let cordoned = self.cordoned_at().map(|at| (at, Timing::Began));
+        let cordoned = self.cordoned_at().map(|at| (at, Onset::Began));
         let (phase, since) = match phase::phase(self, None) {
             Some(Phase::Draining) => (Some(State::Draining), cordoned),
             Some(Phase::Rebooting) => (Some(State::Rebooting), None),
             // Most releases keep the state Working while the node is down.
             Some(Phase::Updating) if self.is_ready() == Some(false) => {
-                let down = self.ready().and_then(|it| it.last_transition_time);
-                (Some(State::Rebooting), down.map(|at| (at, Timing::Began)))
+                let down = self.ready().and_then(|ready| ready.last_transition_time);
+                (Some(State::Rebooting), down.map(|at| (at, Onset::Began)))
             }
             Some(Phase::Updating) => (Some(State::Updating), None),
             _ => (None, None),
@@ -132,9 +142,10 @@ impl Observed for Node {
             },
             Reading { track: Track::Hold, state: held, since: cordoned, message: "" },
         ];
-        readings.extend(self.ready().map(|ready| {
-            of_condition(Track::Readiness, ready, (!ready.is_true()).then_some(State::NotReady))
-        }));
+        if let Some(ready) = self.ready() {
+            let state = if ready.is_true() { None } else { Some(State::NotReady) };
+            readings.push(of_condition(Track::Readiness, ready, state));
+        }
         readings
     }
 }
@@ -155,11 +166,13 @@ impl Observed for Pool {
     }
 
     fn readings(&self) -> Vec<Reading<'_>> {
-        let find = |kind| {
-            Condition::find(&self.status.conditions, kind).filter(|it| it.status != Status::Unknown)
-        };
         let read = |track, kind, state| {
-            find(kind).map(|it| of_condition(track, it, it.is_true().then_some(state)))
+            let condition = Condition::find(&self.status.conditions, kind)?;
+            match condition.status {
+                Status::True => Some(of_condition(track, condition, Some(state))),
+                Status::False => Some(of_condition(track, condition, None)),
+                Status::Unknown => None,
+            }
         };
         let mut health = read(Track::Health, "Degraded", State::Degraded);
         // Degraded only sums these up, and usually has no message.
@@ -176,32 +189,38 @@ impl Observed for Pool {
 
 /// The first and the last occurrence of an event.
 pub fn of_event(news: &MachineNews, times: Times) -> Vec<Observation> {
-    use Timing::{Became, Began, Held};
-    let said: &[(Track, Option<State>, Timing)] = match news.what {
-        Happened::Ready => &[(Track::Readiness, None, Became)],
-        Happened::NotReady => &[(Track::Readiness, Some(State::NotReady), Began)],
-        Happened::Cordoned => &[(Track::Hold, Some(State::Cordoned), Began)],
-        Happened::Uncordoned => &[(Track::Hold, None, Began)],
-        Happened::Draining => &[(Track::Phase, Some(State::Draining), Began)],
-        Happened::DrainFailed => &[(Track::Phase, Some(State::Draining), Held)],
-        Happened::Updating | Happened::PoolUpdating => {
+    use Onset::{Became, Began, Held};
+    let said: &[(Track, Option<State>, Onset)] = match news.what {
+        MachineChange::Ready => &[(Track::Readiness, None, Became)],
+        MachineChange::NotReady => &[(Track::Readiness, Some(State::NotReady), Began)],
+        MachineChange::Cordoned => &[(Track::Hold, Some(State::Cordoned), Began)],
+        MachineChange::Uncordoned => &[(Track::Hold, None, Began)],
+        MachineChange::Draining => &[(Track::Phase, Some(State::Draining), Began)],
+        MachineChange::DrainFailed => &[(Track::Phase, Some(State::Draining), Held)],
+        MachineChange::Updating | MachineChange::PoolUpdating => {
             &[(Track::Phase, Some(State::Updating), Began)]
         }
-        Happened::Rebooting => &[(Track::Phase, Some(State::Rebooting), Began)],
-        Happened::Updated => &[(Track::Phase, None, Began), (Track::Health, None, Began)],
-        Happened::Degraded => &[(Track::Health, Some(State::Degraded), Began)],
-        Happened::Recovered => &[(Track::Health, None, Began)],
-        Happened::Removed => &[],
+        MachineChange::Rebooting => &[(Track::Phase, Some(State::Rebooting), Began)],
+        MachineChange::Updated => &[(Track::Phase, None, Began), (Track::Health, None, Began)],
+        MachineChange::Degraded => &[(Track::Health, Some(State::Degraded), Began)],
+        MachineChange::Recovered => &[(Track::Health, None, Began)],
+        MachineChange::Removed => &[],
     };
-    let last = (times.last > times.first.at).then_some(times.last);
-    let at_time = |at| {
-        said.iter().map(move |&(track, state, timing)| Observation {
-            at,
-            track,
-            state,
-            timing,
-            message: news.message.clone(),
-        })
-    };
-    std::iter::once(times.first.at).chain(last).flat_map(at_time).collect()
+    let mut occurrences = vec![times.first.at];
+    if times.last > times.first.at {
+        occurrences.push(times.last);
+    }
+    let mut observations = Vec::new();
+    for at in occurrences {
+        for &(track, state, onset) in said {
+            observations.push(Observation {
+                at,
+                track,
+                state,
+                onset,
+                message: news.message.clone(),
+            });
+        }
+    }
+    observations
 }

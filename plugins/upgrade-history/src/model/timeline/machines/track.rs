@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::observe::{Observation, Timing, Track};
-use super::{MachineState as State, TimedMessage};
+use super::observe::{Observation, Onset, Track};
+use super::span::{MachineState as State, TimedMessage};
 use crate::evidence::time;
 use crate::model::timeline::ranges::{ALWAYS, Range};
 
@@ -17,12 +17,12 @@ pub struct Spell {
     /// The time in which it is sure to have held.
     pub seen: Range,
     pub has_start: bool,
-    pub end: End,
+    pub end: SpellEnd,
     pub messages: Vec<TimedMessage>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum End {
+pub enum SpellEnd {
     Recorded,
     /// Something else held later.
     Unknown,
@@ -31,10 +31,18 @@ pub enum End {
 }
 
 /// The occurrences of a repeated event between its first and its last have no time.
-pub struct Hidden {
+pub struct UntimedRepeats {
     pub track: Track,
     pub state: Option<State>,
     pub within: Range,
+}
+
+impl UntimedRepeats {
+    /// Whether one of them may have ended `state` between `from` and the next observation.
+    fn may_end(&self, state: Option<State>, from: Timestamp, next: &Observation) -> bool {
+        let (first, last) = self.within;
+        self.track == next.track && self.state != state && first < next.at && from < last
+    }
 }
 
 #[derive(Default)]
@@ -47,76 +55,73 @@ pub struct Course {
 }
 
 /// `observations` are of one track, in order of time.
-pub fn follow(observations: &[&Observation], hidden: &[Hidden]) -> Course {
+pub fn follow(observations: &[&Observation], repeats: &[UntimedRepeats]) -> Course {
     let mut course = Course::default();
-    // The time and state of the last observation, and when the state was last seen to begin.
-    let (mut last, mut began) = (None::<(Timestamp, Option<State>)>, ALWAYS.0);
+    let (mut last_at, mut before) = (None, None);
+    // When the state was last seen to begin.
+    let mut began = ALWAYS.0;
     for &next in observations {
-        let (from, before) = (last.map_or(ALWAYS.0, |it| it.0), last.and_then(|it| it.1));
-        let state = match (next.timing, before, next.state) {
-            (Timing::Booted, Some(State::Rebooting), _) => Some(State::Updating),
-            (Timing::Booted, ..) => continue,
+        let state = match (next.onset, before, next.state) {
+            (Onset::Booted, Some(State::Rebooting), _) => Some(State::Updating),
+            (Onset::Booted, ..) => continue,
             // A node's annotations do not show that it is about to go down.
-            (Timing::Held, Some(State::Rebooting), Some(State::Updating)) => before,
+            (Onset::Held, Some(State::Rebooting), Some(State::Updating)) => before,
             _ => next.state,
         };
-        let hides = |it: &Hidden| {
-            it.track == next.track
-                && it.state != before
-                && it.within.0 < next.at
-                && from < it.within.1
-        };
-        let is_sure = last.is_some() && !hidden.iter().any(hides);
-        let is_dated = next.timing != Timing::Held;
-        let is_normal_again = next.timing == Timing::Became
-            && last.is_some_and(|(_, before)| before.is_none() && state.is_none())
+        let from = last_at.unwrap_or(ALWAYS.0);
+        let is_dated = next.onset != Onset::Held;
+        let stays_normal = last_at.is_some() && before.is_none() && state.is_none();
+        let is_normal_again = stays_normal
+            && next.onset == Onset::Became
             && time::plus(began, SAME_CHANGE_SECONDS) < next.at;
+        let is_sure =
+            last_at.is_some() && !repeats.iter().any(|event| event.may_end(before, from, next));
         let held_until_now = is_sure && !is_normal_again && (is_dated || state == before);
 
-        match course.spells.last_mut().filter(|_| before.is_some()) {
-            Some(spell) if held_until_now => {
+        if before.is_some()
+            && let Some(spell) = course.spells.last_mut()
+        {
+            if held_until_now {
                 spell.seen.1 = next.at;
-                spell.end = if state == before { End::Open } else { End::Recorded };
+                spell.end = if state == before { SpellEnd::Open } else { SpellEnd::Recorded };
+            } else {
+                spell.end = SpellEnd::Unknown;
+                course.doubts.push((from, next.at));
             }
-            Some(spell) => spell.end = End::Unknown,
-            None if held_until_now => course.normal.push((from, next.at)),
-            None => {}
-        }
-        if !held_until_now && (before.is_some() || (state.is_some() && !is_dated)) {
+        } else if held_until_now {
+            course.normal.push((from, next.at));
+        } else if state.is_some() && !is_dated {
             course.doubts.push((from, next.at));
         }
-        let start = |state, has_start, end| Spell {
-            state,
-            seen: (next.at, next.at),
-            has_start,
-            end,
-            messages: Vec::new(),
-        };
-        match state {
-            Some(state) if before != Some(state) || !held_until_now => {
-                course.spells.push(start(state, is_dated, End::Open));
+
+        if let Some(state) = state {
+            if before != Some(state) || !held_until_now {
+                course.add_spell(state, next.at, is_dated, SpellEnd::Open);
             }
-            None if is_normal_again => {
-                course
-                    .spells
-                    .extend(left_for(next.track).map(|it| start(it, false, End::Recorded)));
-            }
-            _ => {}
-        }
-        if let Some(spell) = course.spells.last_mut().filter(|_| state.is_some())
-            && !next.message.is_empty()
-            && spell.messages.last().is_none_or(|last| last.message != next.message)
-        {
-            spell
-                .messages
-                .push(TimedMessage { at: time::millis(next.at), message: next.message.clone() });
+            course.add_message(next);
+        } else if is_normal_again && let Some(state) = left_for(next.track) {
+            course.add_spell(state, next.at, false, SpellEnd::Recorded);
         }
         if is_dated {
             began = next.at;
         }
-        last = Some((next.at, state));
+        (last_at, before) = (Some(next.at), state);
     }
     course
+}
+
+impl Course {
+    fn add_spell(&mut self, state: State, at: Timestamp, has_start: bool, end: SpellEnd) {
+        self.spells.push(Spell { state, seen: (at, at), has_start, end, messages: Vec::new() });
+    }
+
+    fn add_message(&mut self, Observation { at, message, .. }: &Observation) {
+        let Some(spell) = self.spells.last_mut() else { return };
+        if !message.is_empty() && spell.messages.last().is_none_or(|last| last.message != *message)
+        {
+            spell.messages.push(TimedMessage { at: time::millis(*at), message: message.clone() });
+        }
+    }
 }
 
 /// The one state that a track of a condition can leave normal for.
@@ -126,5 +131,44 @@ fn left_for(track: Track) -> Option<State> {
         Track::Phase => Some(State::Updating),
         Track::Health => Some(State::Degraded),
         Track::Hold => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Onset::{Became, Began, Booted, Held};
+
+    use super::*;
+    use crate::model::timeline::tests::at;
+
+    #[test]
+    fn observations_join_into_spells() {
+        let (drain, reboot) = (Some(State::Draining), Some(State::Rebooting));
+        // What is observed at 0 and at 100, and the spells.
+        let cases = [
+            ([(drain, Began), (None, Began)], "Draining 0-100 Recorded"),
+            ([(drain, Began), (drain, Held)], "Draining 0-100 Open"),
+            ([(drain, Began), (None, Held)], "Draining 0-0 Unknown"),
+            ([(drain, Began), (None, Booted)], "Draining 0-0 Open"),
+            ([(reboot, Began), (None, Booted)], "Rebooting 0-100 Recorded, Updating 100-100 Open"),
+            ([(None, Became), (None, Became)], "Updating 100-100 Recorded"),
+            ([(None, Became), (None, Held)], ""),
+        ];
+        let observe = |second, (state, onset)| Observation {
+            at: at(second),
+            track: Track::Phase,
+            state,
+            onset,
+            message: "".into(),
+        };
+        for ([first, second], expected) in cases {
+            let mut found = Vec::new();
+            for Spell { state, seen: (from, to), end, .. } in
+                follow(&[&observe(0, first), &observe(100, second)], &[]).spells
+            {
+                found.push(format!("{state:?} {}-{} {end:?}", from.as_second(), to.as_second()));
+            }
+            assert_eq!(found.join(", "), expected);
+        }
     }
 }
