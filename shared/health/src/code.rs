@@ -38,6 +38,6 @@ pub struct Code {
 
 impl Code {
     pub fn is_among(&self, codes: &[&Self]) -> bool {
-        codes.iter().any(|it| it.name == self.name)
+        codes.iter().any(|code| code.name == self.name)
     }
 }

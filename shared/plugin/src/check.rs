@@ -254,25 +254,6 @@ impl Skipped {
     }
 }
 
-// TEMPORARY: goes when every plugin runs its checks through the frame.
-impl Skipped {
-    pub fn new(check: &Check<()>, reason: impl ToString) -> Self {
-        check.skipped(Gap::new(reason))
-    }
-
-    pub fn expected_if(self, expected: bool) -> Self {
-        Self { expected, ..self }
-    }
-
-    pub fn without_deployment(
-        check: &Check<()>,
-        deployment: &Answer<Deployment>,
-        context: &Context,
-    ) -> Option<Self> {
-        Gap::without_deployment(deployment, context).map(|gap| check.skipped(gap))
-    }
-}
-
 impl Checked {
     /// Sorts the findings by the place of their code in this list. Others come last. A report keeps
     /// this order within one severity, so list causes before their symptoms.

@@ -47,7 +47,8 @@ pub enum Fix<'a> {
     AwaitMember,
     /// Delete these Secrets, and copy the new ones to the node: no rollout can start without it.
     CopyByHand(Vec<String>),
-    /// Delete these Secrets and `etcd-all-certs`.
+    /// Delete these Secrets and `etcd-all-certs`. On 4.18 the operator waits for ever for a member
+    /// that its rollout has cut off, and creates no Secret meanwhile.
     Unstick(Vec<String>),
     CheckRollout,
     CheckServedFile,

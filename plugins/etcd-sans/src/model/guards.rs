@@ -112,7 +112,8 @@ pub fn operator_runs(evidence: &Evidence) -> Result<&StaticPodOperator, Hazard<'
     Ok(operator)
 }
 
-/// On 4.6 and 4.7 the condition is how the operator asks for a Secret to be deleted.
+/// From 4.8, a deleted Secret would not come back while the signer is degraded. On 4.6 and 4.7
+/// that condition is how the operator asks for a Secret to be deleted.
 pub fn signer_works<'a>(
     evidence: &Evidence,
     operator: &'a StaticPodOperator,

@@ -57,7 +57,7 @@ pub struct Etcd<'a> {
     pub strays: Strays,
     /// Whether etcd's alarm list was read.
     pub has_alarm_list: bool,
-    /// etcdctl was run without TLS, so its reply says nothing.
+    /// etcdctl was run without TLS, so its reply says nothing. A sosreport of kubeadm runs it so.
     pub lacked_tls: bool,
     /// Why each health reply that could not be parsed is of no use.
     pub damaged_replies: Vec<String>,

@@ -61,7 +61,8 @@ impl Key {
         Self { path: setting.path.clone(), good: setting.from.clone(), is_suspect: true }
     }
 
-    /// What the override becomes. `None` removes it.
+    /// What the override becomes. `None` removes it. A revision holds merged config, so only the
+    /// user can tell an earlier override from a default.
     pub fn new_value(&self, args: &RevertArgs) -> Option<&Value> {
         if args.restore { self.good.as_ref() } else { None }
     }

@@ -33,6 +33,12 @@ pub fn named_not_ready(message: &str) -> Vec<&str> {
             }
         }
     }
+    // The first releases of OpenShift 4 write `The master node(s) "A,B" not ready`.
+    for rest in message.split("master node(s) \"").skip(1) {
+        if let Some((list, _)) = rest.split_once("\" not ready") {
+            names.extend(list.split(','));
+        }
+    }
     names
 }
 
@@ -43,5 +49,6 @@ mod tests {
         let message = "StaticPodsDegraded: node \"m0\" not ready\nNodeControllerDegraded: The master \
             nodes not ready: node \"m1\" not ready since 12:00, node \"m2\" is fine, node \"m3\" not ready";
         assert_eq!(super::named_not_ready(message), ["m1", "m3"]);
+        assert_eq!(super::named_not_ready("The master node(s) \"a,b\" not ready"), ["a", "b"]);
     }
 }

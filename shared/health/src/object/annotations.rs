@@ -14,7 +14,7 @@ pub(super) fn is_of_the_platform(key: &str) -> bool {
     key == MIRROR
         || key
             .split_once('/')
-            .is_some_and(|(prefix, _)| DOMAINS.iter().any(|it| prefix.ends_with(it)))
+            .is_some_and(|(prefix, _)| DOMAINS.iter().any(|domain| prefix.ends_with(domain)))
 }
 
 /// For `#[serde(deserialize_with)]`.
@@ -41,11 +41,22 @@ impl<'de> Visitor<'de> for Annotations {
         let mut kept = BTreeMap::new();
         while let Some(key) = map.next_key::<String>()? {
             if is_of_the_platform(&key) {
-                kept.insert(key, map.next_value()?);
+                // The API server reads a null as an empty text.
+                kept.insert(key, map.next_value::<Option<String>>()?.unwrap_or_default());
             } else {
                 map.next_value::<IgnoredAny>()?;
             }
         }
         Ok(kept)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_platforms_annotations_are_kept() {
+        let all = serde_json::json!({"a.openshift.io/b": "c", "talos.dev/d": null, "e.example/f": 1});
+        let kept = super::of_the_platform(all).unwrap();
+        assert_eq!(format!("{kept:?}"), r#"{"a.openshift.io/b": "c", "talos.dev/d": ""}"#);
     }
 }

@@ -20,8 +20,8 @@ use crate::evidence::identity::NODE_PREFIX;
 
 /// A kubelet renews a certificate when 90% of its lifetime has passed, at the latest.
 const LEAST_SHARE_LEFT: i32 = 10;
-/// On OpenShift that leaves this much. A node that was silent for longer may have a certificate
-/// from a signer that is no longer listed.
+/// On OpenShift that leaves this much: a signer lasts 30 days, and is replaced after 15. A node
+/// that was silent for longer may have a certificate from a signer that is no longer listed.
 const LEAST_LEFT: SignedDuration = SignedDuration::from_hours(36);
 const YEAR: SignedDuration = SignedDuration::from_hours(365 * 24);
 
