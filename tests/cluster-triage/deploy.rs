@@ -120,9 +120,11 @@ fn the_roles_are_the_documented_ones_and_only_the_overlays_have_secrets_or_exec(
     let is_any_log = |right: &Right| right.resource == "pods/log" && right.namespace.is_none();
     assert!(!base.iter().any(is_any_log));
     needed.retain(|right| !is_any_log(right));
-    let is_granted = |right: &Right| match right.is_admin() {
-        true => openshift.iter().chain(&kubernetes).any(|it| it.covers(right)),
-        false => base.iter().any(|it| it.covers(right)),
+    let is_granted = |right: &Right| {
+        if right.is_admin() {
+            return openshift.iter().chain(&kubernetes).any(|granted| granted.covers(right));
+        }
+        base.iter().any(|granted| granted.covers(right))
     };
     needed.retain(|right| !is_granted(right));
     assert!(needed.is_empty(), "deploy/ lacks {needed:#?}");

@@ -29,9 +29,10 @@ fn kubelet(log: String) -> (u16, mpsc::Receiver<String>) {
             let lines = BufReader::new(&mut stream).lines().map_while(Result::ok);
             let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
             let Some(request) = head.first() else { continue };
-            let (status, body) = match request.contains("/etcd-operator") {
-                true => ("200 OK", &*log),
-                false => ("400 Bad Request", "the log is gone"),
+            let (status, body) = if request.contains("/etcd-operator") {
+                ("200 OK", &*log)
+            } else {
+                ("400 Bad Request", "the log is gone")
             };
             let _ = sender.send(request.clone());
             let length = body.len();

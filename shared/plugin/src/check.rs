@@ -47,7 +47,8 @@ pub enum Needed<M: Model> {
     /// The check runs without these. A failed read is listed as skipped. Any other lack is listed
     /// only when the function says that it could change the answer.
     When(&'static [&'static dyn Need], Judge<M, bool>),
-    /// Only the model can tell what is lacking, as when one source stands in for another.
+    /// Only the model can tell what is lacking, as when one source stands in for another. With a
+    /// named function, write `Needed::<Model>::Judged`.
     Judged(&'static [&'static dyn Need], Judge<M, Vec<Gap>>),
 }
 
@@ -200,11 +201,8 @@ impl<M: Model> Needed<M> {
     }
 }
 
-/// If a lack does not matter, only a failed read counts.
 fn first_gap(needs: &[&dyn Need], lack_matters: bool, context: &Context) -> Option<Gap> {
-    let extents = needs.iter().flat_map(|need| context.extents.of(*need));
-    let mut counted = extents.filter(|extent| lack_matters || extent.failed_read().is_some());
-    counted.find_map(Answer::unknown).map(Gap::new)
+    Gap::first_in(needs.iter().flat_map(|need| context.extents.of(*need)), lack_matters)
 }
 
 impl Gap {
@@ -219,6 +217,15 @@ impl Gap {
 
     pub fn expected_if(self, is_expected: bool) -> Self {
         Self { is_expected, ..self }
+    }
+
+    /// The first answer that is not whole. If a lack does not matter, only a failed read counts.
+    pub fn first_in<'a>(
+        extents: impl IntoIterator<Item = &'a Answer<()>>,
+        lack_matters: bool,
+    ) -> Option<Self> {
+        let counts = |extent: &&Answer<()>| lack_matters || extent.failed_read().is_some();
+        extents.into_iter().filter(counts).find_map(Answer::unknown).map(Self::new)
     }
 
     /// If this Deployment is unknown, its operator may be down.

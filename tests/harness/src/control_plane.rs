@@ -209,9 +209,11 @@ impl ControlPlane {
             &format!("--initial-cluster=default={peer}"),
         ];
         let (mut server, etcd) = (self.launch("etcd", &flags, &[]), Etcd::new(client));
-        let is_up = poll(PATIENCE, || match server.is_running() {
-            true => etcd.answers().then_some(true),
-            false => Some(false),
+        let is_up = poll(PATIENCE, || {
+            if !server.is_running() {
+                return Some(false);
+            }
+            etcd.answers().then_some(true)
         });
         if is_up != Some(true) {
             return Err(format!("etcd did not start\n{}", server.log_tail()));

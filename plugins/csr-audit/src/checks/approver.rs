@@ -6,7 +6,7 @@ use triage_text::time;
 
 use super::advice::Suggestions;
 use super::rules;
-use super::scope::{Scope, first_gap};
+use super::scope::Scope;
 use crate::args::Allow;
 use crate::catalogue::{APPROVER_DOWN, APPROVER_HALTED};
 use crate::evidence::Evidence;
@@ -64,8 +64,10 @@ fn failed_reads(evidence: &Evidence, context: &Context) -> Vec<Gap> {
         evidence.approver_config.extent(),
         evidence.approver_lease.extent(),
     ];
-    let gaps =
-        [first_gap(&for_rules, false), evidence.approver_deployment.failed_read().map(Gap::new)];
+    let gaps = [
+        Gap::first_in(&for_rules, false),
+        evidence.approver_deployment.failed_read().map(Gap::new),
+    ];
     gaps.into_iter().flatten().map(|gap| gap.expected_if(context.is_small_dump())).collect()
 }
 

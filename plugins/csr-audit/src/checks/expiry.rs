@@ -41,11 +41,8 @@ static REQUESTS: Check<Shutdown> = Check {
     needs: &[Needed::<Shutdown>::When(&[&needs::ISSUED_CSRS], |_, _| false)],
     ..Check::EMPTY
 };
-static NODES: Check<Shutdown> = Check {
-    name: nodes::CHECK.name,
-    needs: &[Needed::<Shutdown>::When(&[&needs::KUBELETS], |_, _| true)],
-    ..Check::EMPTY
-};
+static NODES: Check<Shutdown> =
+    Check { name: nodes::CHECK.name, needs: &[Needed::Always(&needs::KUBELETS)], ..Check::EMPTY };
 static CLIENT_EXPIRY: Check<Shutdown> = Check {
     name: "client-expiry",
     summary: "expiry: when each node's client certificate expires",

@@ -1,8 +1,8 @@
 //! What the audit's checks look at, and what they share.
 
-use triage_client::{Answer, SourceKind};
+use triage_client::SourceKind;
 use triage_health::{Finding, Subject};
-use triage_plugin::{Context, Gap, Model};
+use triage_plugin::{Context, Model};
 
 use super::advice::Suggestions;
 use crate::args::Filter;
@@ -46,13 +46,6 @@ impl<'a> Scope<'a> {
         let nodes = &self.filter.nodes;
         !self.filter.picks_requests() && (nodes.is_empty() || nodes.iter().any(|node| node == name))
     }
-}
-
-/// As `Needed::When`, for a check whose evidence depends on the platform.
-pub fn first_gap(extents: &[Answer<()>], lack_matters: bool) -> Option<Gap> {
-    let mut counted =
-        extents.iter().filter(|extent| lack_matters || extent.failed_read().is_some());
-    counted.find_map(Answer::unknown).map(Gap::new)
 }
 
 /// The subject is the node that the CSR names, if it names one.

@@ -7,7 +7,7 @@ use triage_health::{Finding, Severity, Subject};
 use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
-use super::scope::{SMALL_DUMPS, Scope, about_csr, first_gap};
+use super::scope::{SMALL_DUMPS, Scope, about_csr};
 use super::words;
 use crate::catalogue::{
     CSR_CONTESTED, CSR_INVALID, CSR_ISSUED_SUSPICIOUS, CSR_SUSPICIOUS, CsrState, KubeletCert,
@@ -56,7 +56,7 @@ fn unknown_names(Scope { audit, .. }: &Scope, _: &Context) -> Vec<Gap> {
         vec![evidence.api_service.extent(), evidence.service_cidrs.extent()]
     };
     let is_serving = |case: &Case| case.csr.kubelet_cert() == Some(KubeletCert::Serving);
-    Vec::from_iter(first_gap(&reserving, audit.pending().any(is_serving)))
+    Vec::from_iter(Gap::first_in(&reserving, audit.pending().any(is_serving)))
 }
 
 fn findings(scope: &Scope, _: &Context) -> Vec<Finding> {

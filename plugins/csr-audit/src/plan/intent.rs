@@ -36,13 +36,11 @@ pub fn propose(
     let suggest = Suggestions::new(&context.commands, &audit);
     let proposal = match request {
         Request::Approve(args) if args.watch => {
-            map_intent(watch::propose(args, &audit, &suggest)?, Intent::Watch)
+            watch::propose(args, &audit, &suggest)?.map(Intent::Watch)
         }
-        Request::Approve(args) => {
-            map_intent(approve::propose(args, &audit, &suggest), Intent::Approve)
-        }
-        Request::Deny(args) => map_intent(deny::propose(args, &audit), Intent::Deny),
-        Request::Prune(args) => map_intent(prune::propose(args, &audit, &suggest), Intent::Prune),
+        Request::Approve(args) => approve::propose(args, &audit, &suggest).map(Intent::Approve),
+        Request::Deny(args) => deny::propose(args, &audit).map(Intent::Deny),
+        Request::Prune(args) => prune::propose(args, &audit, &suggest).map(Intent::Prune),
     };
     Ok(Proposal { is_openshift: audit.platform.is_openshift(), ..proposal })
 }
@@ -56,11 +54,6 @@ fn refuse_if_unread(request: &Request, evidence: &Evidence) -> Result<(), Refusa
         return Ok(());
     }
     evidence.unreadable().map_or(Ok(()), |why| Err(Refusal::new(why)))
-}
-
-fn map_intent<I>(proposal: Proposal<I>, wrap: fn(I) -> Intent) -> Proposal<Intent> {
-    let Proposal { intent, plan, sends_own_steps, rights, obstacles, is_openshift } = proposal;
-    Proposal { intent: wrap(intent), plan, sends_own_steps, rights, obstacles, is_openshift }
 }
 
 impl Intent {

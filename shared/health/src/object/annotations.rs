@@ -55,7 +55,8 @@ impl<'de> Visitor<'de> for Annotations {
 mod tests {
     #[test]
     fn only_the_platforms_annotations_are_kept() {
-        let all = serde_json::json!({"a.openshift.io/b": "c", "talos.dev/d": null, "e.example/f": 1});
+        let all =
+            serde_json::json!({"a.openshift.io/b": "c", "talos.dev/d": null, "e.example/f": 1});
         let kept = super::of_the_platform(all).unwrap();
         assert_eq!(format!("{kept:?}"), r#"{"a.openshift.io/b": "c", "talos.dev/d": ""}"#);
     }

@@ -96,10 +96,11 @@ mod tests {
 
     use triage_client::kind::{self, Kind};
     use triage_client::{Document, Objects, Query, TextKind, Texts, Weight};
-    use triage_health::Commands;
     use triage_health::object::Node;
+    use triage_health::{Commands, Finding, UNEXPLAINED_CONDITION};
 
     use super::*;
+    use crate::check::{Check, CheckList, Checks, Needed};
     use crate::source::SourceFlags;
 
     static LOG: TextKind = TextKind {
@@ -192,6 +193,56 @@ mod tests {
                     expected
                 );
             }
+        }
+    }
+
+    static NODES: Objects<Node> = Objects::new(|| Query::list(&kind::NODE));
+    static CHECKS: Checks<()> = Checks(&[&Check {
+        name: "count",
+        codes: &[&UNEXPLAINED_CONDITION],
+        needs: &[Needed::Always(&NODES)],
+        findings: |_, context| {
+            let count = context.objects(&NODES).known().len().to_string();
+            vec![Finding::new(&UNEXPLAINED_CONDITION, "nodes", count)]
+        },
+        ..Check::EMPTY
+    }]);
+
+    /// It knows nothing of what its check reads.
+    struct Bare;
+
+    impl Gather for Bare {
+        type Evidence = ();
+
+        fn checks(&self) -> Option<&'static dyn CheckList> {
+            Some(&CHECKS)
+        }
+
+        async fn take(&self, _: &mut Gathered, _: &Source) -> Result<(), Error> {
+            Ok(())
+        }
+    }
+
+    #[tokio::test]
+    async fn a_check_gets_the_evidence_that_it_declares_or_is_skipped() {
+        const NODE: &str = r#"{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"}}"#;
+        let list = |next| {
+            let head = r#""apiVersion": "v1", "kind": "NodeList""#;
+            format!(r#"{{{head}, "metadata": {{"continue": "{next}"}}, "items": [{NODE}]}}"#)
+        };
+        // The input; then what the check counts, and whether it is listed as skipped.
+        let cases = [
+            (list(""), Some("1"), false),
+            (list("more"), Some("1"), true),
+            (NODE.replace("Node", "Pod"), None, true),
+        ];
+        for (input, count, is_skipped) in cases {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, &input).unwrap();
+            let ((), context) = source("bare", file.path(), None).read(&Bare).await.unwrap();
+            let checked = CHECKS.run(&(), &context);
+            assert_eq!(checked.findings.first().map(|found| &*found.message), count, "{input}");
+            assert_eq!(!checked.skipped.is_empty(), is_skipped, "{input}");
         }
     }
 }

@@ -71,4 +71,10 @@ impl<I> Proposal<I> {
             is_openshift: true,
         }
     }
+
+    /// For a plugin whose intent is one of several.
+    pub fn map<J>(self, wrap: fn(I) -> J) -> Proposal<J> {
+        let Self { intent, plan, sends_own_steps, rights, obstacles, is_openshift } = self;
+        Proposal { intent: wrap(intent), plan, sends_own_steps, rights, obstacles, is_openshift }
+    }
 }

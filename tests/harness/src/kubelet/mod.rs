@@ -113,9 +113,11 @@ impl Kubelet {
     /// Like [`eventually`], but it fails at once if the kubelet has ended by itself.
     #[track_caller]
     pub fn eventually(&mut self, what: &str, mut condition: impl FnMut(&Self) -> bool) {
-        let holds = poll(PATIENCE, || match self.process.as_mut().is_none_or(Daemon::is_running) {
-            true => condition(self).then_some(true),
-            false => Some(false),
+        let holds = poll(PATIENCE, || {
+            if !self.process.as_mut().is_none_or(Daemon::is_running) {
+                return Some(false);
+            }
+            condition(self).then_some(true)
         });
         let (name, address) = (&self.name, self.address);
         assert!(holds == Some(true), "{name} at {address}: waited in vain until {what}");
@@ -125,7 +127,9 @@ impl Kubelet {
 impl Drop for Kubelet {
     #[allow(clippy::print_stderr, reason = "the test runner shows it with the failure")]
     fn drop(&mut self) {
-        if let Some(process) = self.process.as_ref().filter(|_| thread::panicking()) {
+        if thread::panicking()
+            && let Some(process) = &self.process
+        {
             eprintln!("----- {} at {}\n{}", self.name, self.address, process.log_tail());
         }
     }
