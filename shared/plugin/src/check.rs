@@ -109,14 +109,14 @@ impl<M: Model> Checks<M> {
         let mut checked = Checked::default();
         for check in self.0 {
             for needed in check.needs {
-                let gaps = needed.gaps(model, context);
-                checked.skipped.extend(gaps.into_iter().map(|gap| check.skipped_in(gap, context)));
+                for gap in needed.gaps(model, context) {
+                    checked.skip(check.skipped_in(gap, context));
+                }
             }
             if check.needs.iter().all(|needed| needed.lets_run(context)) {
                 checked.findings.extend(check.run(model, context));
             }
         }
-        checked.skipped.dedup();
         checked
     }
 }
@@ -262,10 +262,44 @@ impl Skipped {
 }
 
 impl Checked {
+    /// Checks that share a name and a gap are listed once.
+    fn skip(&mut self, new: Skipped) {
+        let is_same = |known: &&mut Skipped| {
+            (&known.check, &known.reason, known.expected) == (&new.check, &new.reason, new.expected)
+        };
+        match self.skipped.iter_mut().find(is_same) {
+            Some(known) => known.blind_spots.extend(new.blind_spots),
+            None => self.skipped.push(new),
+        }
+    }
+
     /// Sorts the findings by the place of their code in this list. Others come last. A report keeps
     /// this order within one severity, so list causes before their symptoms.
     pub fn order_by(&mut self, codes: &[&Code]) {
         let place = |finding: &Finding| codes.iter().position(|code| code.name == finding.code);
         self.findings.sort_by_key(|finding| place(finding).unwrap_or(usize::MAX));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use triage_health::{OPERATOR_DOWN, UNEXPLAINED_CONDITION};
+
+    use super::*;
+
+    #[test]
+    fn checks_of_one_name_are_skipped_once_and_hide_all_their_codes() {
+        static FIRST: Check<()> = Check {
+            name: "a",
+            codes: &[&OPERATOR_DOWN],
+            needs: &[Needed::Judged(&[], |_, _| vec![Gap::new("x"), Gap::new("y")])],
+            ..Check::EMPTY
+        };
+        static SECOND: Check<()> = Check { codes: &[&UNEXPLAINED_CONDITION], ..FIRST };
+        static BOTH: Checks<()> = Checks(&[&FIRST, &SECOND]);
+
+        let skipped = BOTH.run(&(), &Context::at(jiff::Timestamp::UNIX_EPOCH, "")).skipped;
+        assert_eq!(Vec::from_iter(skipped.iter().map(|gap| &*gap.reason)), ["x", "y"]);
+        assert!(skipped[0].may_hide(&OPERATOR_DOWN) && skipped[0].may_hide(&UNEXPLAINED_CONDITION));
     }
 }

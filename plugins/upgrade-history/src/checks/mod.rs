@@ -55,7 +55,6 @@ pub fn run(cluster: &Cluster, context: &Context) -> Checked {
     let mut checked = CHECKS.run(cluster, context);
     let place = |check: &str| SKIPPED_ORDER.iter().position(|name| *name == check);
     checked.skipped.sort_by_key(|skipped| place(&skipped.check).unwrap_or(usize::MAX));
-    checked.skipped.dedup();
     checked
 }
 
