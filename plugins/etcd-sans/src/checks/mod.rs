@@ -21,6 +21,7 @@ mod quorum;
 pub mod refusal;
 mod trust;
 pub mod unknown;
+mod voters;
 pub mod words;
 
 use triage_plugin::{Checked, Checks, Context};
@@ -39,6 +40,7 @@ pub static CHECKS: Checks<Etcd> = Checks(&[
     &operator::CHECK,
     &logs::CHECK,
     &probe::CHECK,
+    &voters::CHECK,
 ]);
 
 /// Runs the checks, and then quotes the bad conditions that none of them explains.
