@@ -77,7 +77,7 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     if let Some((last, others)) = shown.split_last() {
         let lead = format!("{indent}next: ");
         others.iter().for_each(|next| page.next(&lead, next));
-        page.suggestion(&indent, &last, &report.commands);
+        page.suggestion(&indent, last, &report.commands);
         page.more(&lead, folded.len());
     }
     let from = format!("{} {}", cause.plugin.name(), cause.finding.code);
