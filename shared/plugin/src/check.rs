@@ -1,6 +1,8 @@
 //! A check declares its name, its codes and its evidence. The frame reads that evidence, skips the
 //! check when it is missing, and derives the read roles.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage_client::{Answer, Gathered, Need, Needs, SourceKind};
@@ -71,7 +73,7 @@ pub struct Skipped {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub expected: bool,
     #[serde(skip)]
-    blind_spots: Vec<&'static str>,
+    blind_spots: BTreeSet<&'static str>,
 }
 
 /// The checks of one inspection, in the order in which they run.
@@ -246,13 +248,13 @@ impl Skipped {
             check: check.into(),
             reason: gap.reason,
             expected: gap.is_expected,
-            blind_spots: Vec::new(),
+            blind_spots: BTreeSet::new(),
         }
     }
 
     /// Whether there may be a finding of this code that the check would have shown.
     pub fn may_hide(&self, code: &Code) -> bool {
-        self.blind_spots.contains(&code.name)
+        self.blind_spots.contains(code.name)
     }
 
     /// The same under another name, for a report that joins several.
@@ -300,6 +302,10 @@ mod tests {
 
         let skipped = BOTH.run(&(), &Context::at(jiff::Timestamp::UNIX_EPOCH, "")).skipped;
         assert_eq!(Vec::from_iter(skipped.iter().map(|gap| &*gap.reason)), ["x", "y"]);
+        // A gap that one check gives twice stays equal to that check's own entry.
+        static TWICE: Checks<()> = Checks(&[&FIRST, &FIRST]);
+        let twice = TWICE.run(&(), &Context::at(jiff::Timestamp::UNIX_EPOCH, "")).skipped;
+        assert_eq!(twice[0], FIRST.skipped(Gap::new("x")));
         assert!(skipped[0].may_hide(&OPERATOR_DOWN) && skipped[0].may_hide(&UNEXPLAINED_CONDITION));
     }
 }
