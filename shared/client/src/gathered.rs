@@ -109,13 +109,6 @@ impl Gathered {
         self.position(need).is_some() && !self.extents.0.contains_key(&need.id())
     }
 
-    /// The same for texts.
-    pub fn has_unclaimed_texts<F: Fold>(&self, need: &Texts<F>) -> bool {
-        let id = need.id();
-        self.needs.texts.iter().any(|declared| declared.id == id)
-            && !self.extents.0.contains_key(&id)
-    }
-
     /// For a query that is [`Query::only_in_files`], when other answers show that a cluster must
     /// be asked too.
     pub async fn ask_cluster<T>(&mut self, need: &Objects<T>) {

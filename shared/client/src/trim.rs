@@ -28,13 +28,6 @@ pub fn to_fields_of<'a, T: Deserialize<'a>>(json: &'a str) -> Option<String> {
     outcome.and_then(|()| unread.remove_from(json)).ok()
 }
 
-/// The JSON with only the fields at these pointers. `None` if it is no JSON.
-pub fn to_fields(json: &str, pointers: &[&str]) -> Option<String> {
-    let mut unread = Unread::default();
-    unread.add_all_but(&serde_json::from_str(json).ok()?, "", pointers);
-    unread.remove_from(json).ok()
-}
-
 impl Unread {
     /// After an error, it has the fields before that error.
     pub(crate) fn find<'a, T: Deserialize<'a>>(json: &'a str) -> (Self, serde_json::Result<()>) {

@@ -37,6 +37,17 @@ pub struct Code {
 }
 
 impl Code {
+    /// Each code once, where it first stands.
+    pub fn distinct(all: impl IntoIterator<Item = &'static Self>) -> Vec<&'static Self> {
+        let mut codes = Vec::new();
+        for code in all {
+            if !code.is_among(&codes) {
+                codes.push(code);
+            }
+        }
+        codes
+    }
+
     pub fn is_among(&self, codes: &[&Self]) -> bool {
         codes.iter().any(|code| code.name == self.name)
     }

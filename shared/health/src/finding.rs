@@ -75,6 +75,11 @@ pub enum Subject {
 }
 
 impl Finding {
+    /// Its headline, or else its message without the full stop.
+    pub fn headline(&self) -> &str {
+        self.links.headline.as_deref().unwrap_or(self.message.trim_end_matches('.'))
+    }
+
     pub fn new(code: &Code, object: impl Into<String>, message: impl Into<String>) -> Self {
         Self {
             code: code.name,

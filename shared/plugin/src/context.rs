@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 use triage_client::{
-    Answer, Clock, ClusterIdentity, Extents, Fold, Objects, Provenance, SourceKind, Text, Texts,
-    Unusable,
+    Answer, Clock, ClusterIdentity, Extents, Objects, Provenance, SourceKind, Unusable,
 };
 use triage_health::{Commands, Moment};
 
@@ -83,11 +82,6 @@ impl Context {
         self.lent.answer(&need.id())
     }
 
-    /// The same for texts.
-    pub fn texts<F: Fold>(&self, need: &Texts<F>) -> &Answer<Text<F>> {
-        self.lent.answer(&need.id())
-    }
-
     /// Why the first read that failed did so.
     pub fn failed_read(&self) -> Option<&str> {
         self.failed_reads.first().map(String::as_str)
@@ -95,7 +89,7 @@ impl Context {
 
     /// Whether the input is a kind of dump that holds few of the cluster's objects.
     pub fn is_small_dump(&self) -> bool {
-        matches!(self.source_kind, SourceKind::Talos | SourceKind::Insights)
+        SourceKind::SMALL_DUMPS.contains(&self.source_kind)
     }
 
     /// The context of a report that joins others: the same source, at their newest time, and

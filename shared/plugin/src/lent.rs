@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use triage_client::{Answer, Fold, Gathered, Need, NeedId, Objects, Texts};
+use triage_client::{Answer, Gathered, Need, NeedId, Objects};
 
 #[derive(Debug, Default)]
 pub struct Lent(BTreeMap<NeedId, Box<dyn Any>>);
@@ -25,14 +25,6 @@ impl<T: 'static> Lendable for Objects<T> {
     fn lend(&self, gathered: &mut Gathered, lent: &mut Lent) {
         if gathered.has_unclaimed(self) {
             lent.0.insert(self.id(), Box::new(gathered.objects(self)));
-        }
-    }
-}
-
-impl<F: Fold> Lendable for Texts<F> {
-    fn lend(&self, gathered: &mut Gathered, lent: &mut Lent) {
-        if gathered.has_unclaimed_texts(self) {
-            lent.0.insert(self.id(), Box::new(gathered.texts(self)));
         }
     }
 }

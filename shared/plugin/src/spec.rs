@@ -27,13 +27,8 @@ pub struct Spec {
 
 impl Spec {
     pub fn all_codes(&self) -> Vec<&'static Code> {
-        let mut codes = self.codes.to_vec();
-        for code in self.own_checks().into_iter().flat_map(|check| check.codes) {
-            if !code.is_among(&codes) {
-                codes.push(code);
-            }
-        }
-        codes
+        let declared = self.own_checks().into_iter().flat_map(|check| check.codes);
+        Code::distinct(self.codes.iter().copied().chain(declared))
     }
 
     /// Two inspections may have a check of one name. It is listed once.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use triage_client::SourceKind;
 use triage_health::object::Condition;
 use triage_health::{Finding, Next, Subject, UNEXPLAINED_CONDITION};
 use triage_plugin::{Check, Context, Needed};
 use triage_text::{one_line, some_of};
 
-use super::scope::{SMALL_DUMPS, Scope};
+use super::scope::Scope;
 use crate::catalogue::{MACHINE_FAILED, NODE_MISSING};
 use crate::evidence::objects::Machine;
 use crate::model::controller::OVERDUE_AFTER;
@@ -23,7 +24,7 @@ pub static CHECK: Check<Scope> = Check {
         Needed::<Scope>::When(&[&needs::MACHINES], could_prove_a_csr),
         Needed::<Scope>::When(&[&needs::CLUSTER_API_MACHINES], |_, _| false),
     ],
-    never_in: SMALL_DUMPS,
+    never_in: SourceKind::SMALL_DUMPS,
     findings,
 };
 

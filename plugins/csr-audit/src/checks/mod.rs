@@ -64,13 +64,8 @@ pub fn run(scope: &Scope, context: &Context) -> Checked {
 
 /// The catalogue's codes, and those that only their check declares.
 pub fn codes() -> Vec<&'static Code> {
-    let mut codes = catalogue::CODES.to_vec();
-    for code in CHECKS.outlines().into_iter().flat_map(|check| check.codes) {
-        if !code.is_among(&codes) {
-            codes.push(code);
-        }
-    }
-    codes
+    let declared = CHECKS.outlines().into_iter().flat_map(|check| check.codes);
+    Code::distinct(catalogue::CODES.iter().copied().chain(declared))
 }
 
 #[cfg(test)]

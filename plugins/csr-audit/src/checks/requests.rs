@@ -1,11 +1,11 @@
 //! The check of the CSRs themselves.
 
-use triage_client::Answer;
+use triage_client::{Answer, SourceKind};
 use triage_health::{Finding, UNEXPLAINED_CONDITION};
 use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text::some_of;
 
-use super::scope::{SMALL_DUMPS, Scope};
+use super::scope::Scope;
 use super::{components, trust, waiting};
 use crate::catalogue::{
     CODES, COMPONENT_CSR_WAITING, CSR_CONTESTED, CSR_DENIED, CSR_INVALID, CSR_WAITING,
@@ -26,7 +26,7 @@ pub static CHECK: Check<Scope> = Check {
     ],
     blind_spots: Some(CODES),
     needs: &[Needed::<Scope>::Judged(&[&needs::CSRS], partly_read)],
-    never_in: SMALL_DUMPS,
+    never_in: SourceKind::SMALL_DUMPS,
     findings,
 };
 

@@ -9,8 +9,6 @@ use crate::args::Filter;
 use crate::model::denial::{self, Denial};
 use crate::model::{Audit, Case};
 
-/// These hold few of the cluster's objects.
-pub const SMALL_DUMPS: &[SourceKind] = &[SourceKind::Insights, SourceKind::Talos];
 /// These do not hold the Leases of the nodes or of the signer.
 pub const DUMPS_WITHOUT_LEASES: &[SourceKind] =
     &[SourceKind::MustGather, SourceKind::Insights, SourceKind::Talos];

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use triage_client::SourceKind;
 use triage_health::{Finding, Severity, Subject};
 use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
 
-use super::scope::{SMALL_DUMPS, Scope, about_csr};
+use super::scope::{Scope, about_csr};
 use super::words;
 use crate::catalogue::{
     CSR_CONTESTED, CSR_INVALID, CSR_ISSUED_SUSPICIOUS, CSR_SUSPICIOUS, CsrState, KubeletCert,
@@ -44,7 +45,7 @@ pub static RESERVED_NAMES_KNOWN: Check<Scope> = Check {
         ],
         unknown_names,
     )],
-    never_in: SMALL_DUMPS,
+    never_in: SourceKind::SMALL_DUMPS,
     ..Check::EMPTY
 };
 

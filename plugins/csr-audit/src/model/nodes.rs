@@ -161,10 +161,7 @@ impl<'a> NodeIndex<'a> {
     }
 
     pub fn silence(&self, name: &str) -> Option<Silence> {
-        match self.liveness(name)? {
-            Liveness::Silent(silence) => Some(silence),
-            Liveness::Reporting | Liveness::Unknown => None,
-        }
+        self.liveness(name)?.silence()
     }
 
     pub fn lease(&self, name: &str) -> node::Lease {

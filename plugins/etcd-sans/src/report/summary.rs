@@ -19,7 +19,7 @@ const MOST_HEADLINES: usize = 3;
 
 pub fn of(etcd: &Etcd, findings: &[Finding]) -> String {
     let (leading, mut others) = split(etcd, findings);
-    let mut sentences = Vec::from_iter(leading.iter().map(|finding| headline(finding)));
+    let mut sentences = Vec::from_iter(leading.iter().map(|finding| finding.headline().to_owned()));
     if etcd.members.is_empty() {
         sentences.push(match etcd.elsewhere() {
             Some(why) if leading.is_empty() => format!("Not applicable: {}", words::elsewhere(why)),
@@ -85,11 +85,6 @@ fn is_about_health(finding: &Finding) -> bool {
     is_urgent(finding)
         || [CLUSTER_SPLIT.name, MEMBER_DEGRADED.name, OPERATOR_DOWN.name].contains(&finding.code)
         || (finding.code == SOURCES_DISAGREE.name && finding.object.starts_with("member/"))
-}
-
-fn headline(finding: &Finding) -> String {
-    let headline = finding.links.headline.as_deref();
-    headline.unwrap_or(finding.message.trim_end_matches('.')).to_owned()
 }
 
 fn codes(findings: &[&Finding]) -> String {

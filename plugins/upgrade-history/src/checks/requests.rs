@@ -22,7 +22,7 @@ pub static REQUESTED: Check<Cluster> = Check {
     codes: &[&catalogue::UPDATE_REFUSED, &catalogue::PRECONDITION_BLOCKING],
     blind_spots: Some(&[]),
     needs: &[Needed::<Cluster>::Judged(&[&OF_HISTORY.events], lacking)],
-    never_in: &[SourceKind::Talos, SourceKind::Insights],
+    never_in: SourceKind::SMALL_DUMPS,
     findings,
 };
 

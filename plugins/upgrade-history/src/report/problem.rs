@@ -28,7 +28,7 @@ impl<'a> Problem<'a> {
     }
 
     pub fn sentence(&self) -> String {
-        words::sentence(headline(self.cause))
+        words::sentence(self.cause.headline())
     }
 
     /// Whether the other finding gives it as its cause.
@@ -41,14 +41,10 @@ impl<'a> Problem<'a> {
     }
 }
 
-pub fn headline(finding: &Finding) -> &str {
-    finding.links.headline.as_deref().unwrap_or(finding.message.trim_end_matches('.'))
-}
-
 /// `None` also if the finding's own headline says as much: it names the node, or sums up several.
 fn place_of_cause(finding: &Finding, others: &[&Finding]) -> Option<usize> {
     let is_named =
-        |cause: &Subject| matches!(cause, Subject::Node(name) if headline(finding).contains(name));
+        |cause: &Subject| matches!(cause, Subject::Node(name) if finding.headline().contains(name));
     let links = &finding.links;
     if links.subject == Some(Subject::Workers) || links.causes.iter().any(is_named) {
         return None;
@@ -89,7 +85,7 @@ mod tests {
         for (lines, expected) in cases {
             let findings = Vec::from_iter(lines.iter().copied().map(finding));
             let problem = Problem::first(&findings).unwrap();
-            assert_eq!((headline(problem.cause), problem.severity), (expected, Severity::Error));
+            assert_eq!((problem.cause.headline(), problem.severity), (expected, Severity::Error));
         }
     }
 }

@@ -5,7 +5,7 @@ use triage_text as text;
 
 use super::health::{PoolStatus, Progress};
 use super::inspection::{BlockerReport, GateReport, Inspection, UpdateReport};
-use super::problem::{Problem, headline};
+use super::problem::Problem;
 use crate::catalogue::{
     self, POOL_PAUSED, PRECONDITION_BLOCKING, UNSUPPORTED_HOP, UPDATE_FORCED, UPDATE_STALLED,
 };
@@ -246,7 +246,7 @@ fn newest_forced(newest: &UpdateReport, earlier: usize) -> String {
 fn of_gate(gate: &GateReport, problem: Option<Problem>, findings: &[Finding]) -> String {
     let mut parts = Vec::new();
     if let Some(unsupported) = find(findings, &UNSUPPORTED_HOP) {
-        parts.push(words::sentence(headline(unsupported)));
+        parts.push(words::sentence(unsupported.headline()));
     }
     if gate.blocked == Some(true) {
         let mut causes =
@@ -263,7 +263,7 @@ fn of_gate(gate: &GateReport, problem: Option<Problem>, findings: &[Finding]) ->
     }
     let danger = danger(problem, findings);
     if let Some(danger) = danger {
-        parts.push(format!("The cluster is not safe to update: {}.", headline(danger)));
+        parts.push(format!("The cluster is not safe to update: {}.", danger.headline()));
     }
     if parts.is_empty() {
         parts.push(unblocked(gate));

@@ -76,6 +76,11 @@ pub enum SourceKind {
     Cluster,
 }
 
+impl SourceKind {
+    /// These hold few of the cluster's objects.
+    pub const SMALL_DUMPS: &[Self] = &[Self::Talos, Self::Insights];
+}
+
 /// Which cluster a report is about. What is unknown is null.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct ClusterIdentity {

@@ -39,10 +39,7 @@ impl<'a> Down<'a> {
 
     pub fn with_lease(node: &'a Node, lease: Lease, now: Moment) -> Option<Self> {
         let not_ready = node.ready().filter(|ready| !ready.is_true());
-        let silence = match Liveness::of(node, lease) {
-            Liveness::Silent(silence) => Some(silence),
-            Liveness::Reporting | Liveness::Unknown => None,
-        };
+        let silence = Liveness::of(node, lease).silence();
         let since = match not_ready {
             Some(ready) => ready.last_transition_time,
             None if silence.is_some() => lease.renewed,

@@ -41,6 +41,13 @@ impl Lease {
 }
 
 impl Liveness {
+    pub fn silence(self) -> Option<Silence> {
+        match self {
+            Self::Silent(silence) => Some(silence),
+            Self::Reporting | Self::Unknown => None,
+        }
+    }
+
     pub fn of(node: &Node, lease: Lease) -> Self {
         let ready = node.ready();
         let heartbeat = ready.and_then(|ready| ready.last_heartbeat_time);
