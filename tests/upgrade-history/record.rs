@@ -6,7 +6,7 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use harness::{ControlPlane, Plugin, eventually};
+use harness::{ControlPlane, Fault, FaultyProxy, Plugin, eventually};
 use serde_json::{Value, json};
 
 use crate::cluster::{self, Operator};
@@ -247,4 +247,49 @@ fn recording_goes_on_after_a_restore_of_etcd_and_admits_the_gap() {
         .run()
         .assert_stdout("has a gap")
         .assert_lacks("was lost");
+}
+
+#[test]
+fn recording_resumes_only_once_the_server_has_said_what_it_can_replay() {
+    let Some(plane) = ControlPlane::start() else { return };
+    let api = plane.api();
+    cluster::install(&api);
+    let mut ingress = Operator::create(&api, "ingress");
+    let proxy = FaultyProxy::start(&plane.admin());
+    // A server that was restarted has lost the changes. It says so only after its 200.
+    for (changes, restarts) in [(false, false), (true, false), (true, true)] {
+        let plugin = Plugin::new(BIN).kubeconfig(proxy.kubeconfig());
+        let ledger = || fs::read_to_string(plugin.dir().join(LEDGER)).unwrap();
+        proxy.always(Fault::Forbidden, |request| {
+            request.is_stream() && request.path().ends_with("/clusteroperators")
+        });
+        let mut recorder = plugin.args(["record", LEDGER]).spawn();
+        recorder.wait_for("Not recording clusteroperators");
+        if changes {
+            ingress.set("Available", "False", "in the gap").write();
+            ingress.set("Available", "True", "").write();
+        }
+        if restarts {
+            plane.stop_api();
+            plane.start_api();
+        }
+        proxy.calm();
+        recorder.wait_for("Resumed recording clusteroperators");
+        ingress.set("Progressing", "True", "after the gap").write();
+        ingress.set("Progressing", "False", "").write();
+        eventually("the next change is recorded", || ledger().contains("after the gap"));
+
+        let ledger = ledger();
+        assert_eq!(operators_replayed(&ledger), [false, !restarts], "{ledger}");
+        assert_eq!(ledger.contains("in the gap"), changes && !restarts, "{ledger}");
+    }
+}
+
+/// What each `synced` record of the operators says. The first ends the recorder's start.
+fn operators_replayed(ledger: &str) -> Vec<bool> {
+    let records = ledger.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    records
+        .filter(|record| record["type"] == "synced" && record["stream"] == "clusteroperators")
+        .map(|record| record["replayed"] == true)
+        .collect()
 }

@@ -23,6 +23,8 @@ use crate::{Missing, Query};
 
 /// The server ends each watch after this long, so a much longer silence is a dead connection.
 const WATCH_SECONDS: u64 = 30;
+/// The first watch after an outage. If it is quiet, only its end shows that the server took it.
+const TRIAL_SECONDS: u64 = 1;
 const PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
@@ -36,7 +38,7 @@ pub enum WatchEvent<T> {
     /// forbidden or not served: a server that is starting says so too.
     Lost(Missing),
     /// Contact is back with the same data, and the server replays the changes since.
-    /// If it cannot, `Listed` follows.
+    /// If it cannot, `Listed` comes instead.
     Resumed,
 }
 
@@ -194,8 +196,9 @@ impl<T: Send + 'static> Watch<T> {
     }
 
     async fn open(&self, version: &str) -> Result<Reply, Failure> {
+        let seconds = if self.lost.is_some() { TRIAL_SECONDS } else { WATCH_SECONDS };
         let parameters = format!(
-            "watch=true&allowWatchBookmarks=true&timeoutSeconds={WATCH_SECONDS}&resourceVersion={}",
+            "watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}&resourceVersion={}",
             url_component(version),
         );
         let url = self.cluster.collection_url(&self.need.query, &parameters).await?;
@@ -208,9 +211,6 @@ impl<T: Send + 'static> Watch<T> {
 
     async fn follow(&mut self, version: &str) -> Result<(), Failure> {
         let mut reply = self.open(version).await?;
-        if self.lost.take().is_some() {
-            self.send(WatchEvent::Resumed).await;
-        }
         let mut pending = Vec::new();
         while let Some(chunk) = reply.chunk().await? {
             pending.extend_from_slice(&chunk);
@@ -226,7 +226,16 @@ impl<T: Send + 'static> Watch<T> {
                 return Err(Failure::Unusable(Limit::Line.to_string()));
             }
         }
+        self.end_outage().await;
         Ok(())
+    }
+
+    /// A 200 is not enough for this. A server that cannot replay, as after a restart, answers 200
+    /// too, and then sends a 410 as its first notice.
+    async fn end_outage(&mut self) {
+        if self.lost.take().is_some() {
+            self.send(WatchEvent::Resumed).await;
+        }
     }
 
     async fn take(&mut self, line: &[u8]) -> Result<(), Failure> {
@@ -236,6 +245,7 @@ impl<T: Send + 'static> Watch<T> {
             let status: kube::core::Status = parse(json.as_bytes())?;
             return Err(kube::Error::Api(status.into()).into());
         }
+        self.end_outage().await;
         let header: Header = parse(json.as_bytes())?;
         self.version = header.metadata.resource_version.map(Into::into);
         if notice.r#type == NoticeType::Bookmark {
