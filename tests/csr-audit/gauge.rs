@@ -127,6 +127,9 @@ fn the_token_goes_only_to_the_clusters_own_monitoring_unless_asked() {
     assert!(!thanos.was_sent(user.token()));
     assert_eq!(reported(&[&url, "--metrics-ca=ca.crt", "--metrics-send-token"]), Some(7));
     assert!(thanos.was_sent(user.token()));
+    std::fs::write(audit.dir().join("notes.txt"), "no certificate").unwrap();
+    let without_ca = audit.args([&url, "--metrics-ca=notes.txt"]).run();
+    without_ca.assert_code(1).assert_stderr("--metrics-ca notes.txt holds no PEM certificate");
 
     let with_certificate = crate::scene::plugin(&plane).args(["-o", "json"]).run();
     assert_eq!(

@@ -247,7 +247,12 @@ fn authorities(table: &mut Table) {
         ("CA data", data(&ca), BothAccept),
         ("CA with CRLF", data(&ca.replace('\n', "\r\n")), BothAccept),
         ("CA among other things", data(&bundle), BothAccept),
-        ("CA that is no PEM", data("hello"), BothRefuse("holds no PEM certificate")),
+        ("CA that is no PEM", data("hello"), BothRefuse("authority-data holds no PEM certificate")),
+        (
+            "CA file that is a key",
+            json!({"certificate-authority": "ca.key"}),
+            BothRefuse("ca.key holds no PEM certificate"),
+        ),
         ("empty cluster fields", empty, BothAccept),
         (
             "empty CA path",
@@ -387,9 +392,22 @@ fn client_certificates(table: &mut Table) {
         ("P-521 in PKCS #8", pair("u-p521.crt", "u-p521-pkcs8.key"), BothAccept),
         ("Ed25519", pair("u-ed25519.crt", "u-ed25519.key"), BothAccept),
         ("both in one file", pair("u-both.pem", "u-both.pem"), BothAccept),
-        ("another's key", pair("u-p256.crt", "leaf.key"), BothRefuse("does not belong")),
+        (
+            "another's key",
+            pair("u-p256.crt", "leaf.key"),
+            BothRefuse("leaf.key does not belong to client-certificate"),
+        ),
+        (
+            "a key as the certificate",
+            pair("leaf.key", "u-p256.key"),
+            BothRefuse("leaf.key is not a PEM certificate"),
+        ),
         ("another's P-521 key", pair("u-p521.crt", "p521.key"), BothRefuse("does not belong")),
-        ("a key with a passphrase", pair("u-p256.crt", "u-locked.key"), BothRefuse("passphrase")),
+        (
+            "a key with a passphrase",
+            pair("u-p256.crt", "u-locked.key"),
+            BothRefuse("u-locked.key is not a PEM private key, or it has a passphrase"),
+        ),
         ("no key", pair("u-p256.crt", ""), BothRefuse("has no client-key")),
         ("another CA's", pair("leaf.crt", "leaf.key"), UNAUTHORIZED),
         ("as file and data", with(data), BothRefuse("are both set")),

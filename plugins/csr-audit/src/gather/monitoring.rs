@@ -1,9 +1,10 @@
 //! Fetches the approver's gauge from the cluster's monitoring, or from a URL.
 
+use std::path::Path;
 use std::time::Duration;
 
 use http::Uri;
-use triage_client::cluster::{Cluster, Failure, Http};
+use triage_client::cluster::{Cluster, Failure, Http, Pem};
 use triage_client::{Error, Query, kind};
 use triage_health::object::ConfigMap;
 use triage_plugin::Source;
@@ -37,8 +38,9 @@ pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
                 .unwrap_or_else(|| "the route thanos-querier was not found".to_owned()));
         };
         let ca = ca.first().and_then(|map| map.data.get("ca-bundle.crt"));
+        let ca = ca.map(|bundle| Pem::new("configmap/default-ingress-cert", bundle));
         let url = format!("https://{}", spec.host);
-        let http = cluster.http_to_route(&url, ca.map(String::as_str)).await;
+        let http = cluster.http_to_route(&url, ca.as_ref()).await;
         let http = (http.map_err(|error| error.to_string())?).ok_or(
             "it needs a login with a token. Without one, run `kubectl csr-audit --metrics-file FILE`",
         )?;
@@ -48,13 +50,17 @@ pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
     tokio::time::timeout(MONITORING_TIMEOUT, query).await.map_err(silent)?
 }
 
+fn read_ca(path: &Path) -> Result<Pem, Error> {
+    Ok(Pem::new(&format!("--metrics-ca {}", path.display()), &triage_client::read_text(path)?))
+}
+
 /// `--metrics-url`, with the flags that go with it.
 #[derive(Clone)]
 pub struct Endpoint {
     origin: String,
     path: String,
     query: Option<String>,
-    ca: Option<String>,
+    ca: Option<Pem>,
     sends_token: bool,
 }
 
@@ -81,7 +87,7 @@ impl Endpoint {
             origin: format!("{scheme}://{authority}"),
             path: uri.path().to_owned(),
             query: uri.query().map(str::to_owned),
-            ca: flags.metrics_ca.as_deref().map(triage_client::read_text).transpose()?,
+            ca: flags.metrics_ca.as_deref().map(read_ca).transpose()?,
             sends_token: flags.metrics_send_token,
         }))
     }
@@ -95,12 +101,12 @@ impl Endpoint {
     pub async fn fetch(&self, source: &Source) -> Result<Result<String, String>, Error> {
         let http = if self.sends_token {
             let http =
-                source.cluster().await?.http_with_token(&self.origin, self.ca.as_deref()).await?;
+                source.cluster().await?.http_with_token(&self.origin, self.ca.as_ref()).await?;
             http.ok_or_else(|| {
                 Error::Failed("--metrics-send-token: this login has no token to send".to_owned())
             })?
         } else {
-            let http = Http::anonymous(&self.origin, self.ca.as_deref(), source.request_timeout());
+            let http = Http::anonymous(&self.origin, self.ca.as_ref(), source.request_timeout());
             http.await?.verbose(source.is_verbose())
         };
         let page = match (self.path.as_str(), &self.query) {

@@ -23,7 +23,7 @@ use tower::{BoxError, Layer, ServiceExt};
 
 use super::helper::{Granted, Helper, Prompts};
 use super::log::Log;
-use super::text_file::{self, data_or_file};
+use super::text_file::{self, Pem, data_or_file};
 use super::{Failure, tls};
 
 /// How often a token file is read, as in client-go.
@@ -221,7 +221,10 @@ fn from_helper(granted: Granted) -> Result<Credential, String> {
     let token = granted.token.filter(given).as_deref().map(bearer);
     let chain = granted.client_certificate_data.filter(given);
     let certificate = match (chain, granted.client_key_data.filter(given)) {
-        (Some(chain), Some(key)) => Some(tls::client_certificate(&chain, &key)?),
+        (Some(chain), Some(key)) => {
+            let chain = Pem::new("clientCertificateData", &chain);
+            Some(tls::client_certificate(&chain, &Pem::new("clientKeyData", &key))?)
+        }
         (None, None) if token.is_some() => None,
         _ => return Err("it gave neither a token nor a certificate with its key".to_owned()),
     };

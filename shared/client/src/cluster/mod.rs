@@ -31,6 +31,7 @@ use jiff::Timestamp;
 pub use kube;
 pub use kubeconfig::kubeconfig_names;
 pub use request::Http;
+pub use text_file::Pem;
 pub use watch::{WatchEvent, Watcher};
 
 use self::helper::Prompts;
@@ -139,24 +140,24 @@ impl Cluster {
     }
 
     /// A client for another server of this cluster, such as Prometheus, that sends this
-    /// user's bearer token and trusts `ca_pem` (or else the system's roots). `None` if the user
+    /// user's bearer token and trusts `ca` (or else the system's roots). `None` if the user
     /// has no token, as with a client certificate, or impersonates another.
     pub async fn http_with_token(
         &self,
         url: &str,
-        ca_pem: Option<&str>,
+        ca: Option<&Pem>,
     ) -> Result<Option<Http>, Error> {
-        self.other_server(url, Trust::in_pem_or_system(ca_pem).map_err(Error::Failed)?).await
+        self.other_server(url, Trust::in_pem_or_system(ca).map_err(Error::Failed)?).await
     }
 
     /// The same for one of the cluster's routes. It trusts the system's roots as well as
-    /// `ingress_ca_pem`, since a route may have a public certificate.
+    /// `ingress_ca`, since a route may have a public certificate.
     pub async fn http_to_route(
         &self,
         url: &str,
-        ingress_ca_pem: Option<&str>,
+        ingress_ca: Option<&Pem>,
     ) -> Result<Option<Http>, Error> {
-        let own = ingress_ca_pem.and_then(|pem| Authorities::from_pem(pem).ok());
+        let own = ingress_ca.and_then(|pem| Authorities::from_pem(pem).ok());
         self.other_server(url, own.map_or(Trust::System, Trust::SystemAnd)).await
     }
 

@@ -19,6 +19,7 @@ use super::log::Log;
 use super::login::Login;
 use super::pool::{Body, Protocol};
 use super::server::Server;
+use super::text_file::Pem;
 use super::timeouts::{Responsiveness, Timeouts, Timer};
 use super::tls::Trust;
 use super::transport::{self, ServerKind, Transport};
@@ -156,14 +157,14 @@ impl Reply {
 }
 
 impl Http {
-    /// A client that sends no credentials to `origin` (`https://host:port`), and trusts `ca_pem`
+    /// A client that sends no credentials to `origin` (`https://host:port`), and trusts `ca`
     /// or else the system's roots. A request fails after `timeout` with no byte.
     pub async fn anonymous(
         origin: &str,
-        ca_pem: Option<&str>,
+        ca: Option<&Pem>,
         timeout: Option<Duration>,
     ) -> Result<Self, Error> {
-        let trust = Trust::in_pem_or_system(ca_pem).map_err(Error::Failed)?;
+        let trust = Trust::in_pem_or_system(ca).map_err(Error::Failed)?;
         let server = Server::at(origin, trust).map_err(Error::Failed)?;
         let headers =
             transport::headers("cluster-triage", &AuthInfo::default()).map_err(Error::Failed)?;

@@ -75,7 +75,7 @@ fn trust_of(url: &str, cluster: &Cluster) -> Result<Trust, String> {
     let data = cluster.certificate_authority_data.as_deref();
     let ca = data_or_file("certificate-authority", data, cluster.certificate_authority.as_deref())?;
     if cluster.insecure_skip_tls_verify != Some(true) {
-        return Trust::in_pem_or_system(ca.as_deref());
+        return Trust::in_pem_or_system(ca.as_ref());
     }
     if ca.is_some() && !url.starts_with("http://") {
         let conflict = "a certificate authority and insecure-skip-tls-verify are both set";

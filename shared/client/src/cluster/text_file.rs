@@ -10,6 +10,25 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use crate::limits::{DOCUMENT_BYTES, Limit};
 
+/// Certificates or a key. It has no `Debug`, so that a key is never printed.
+#[derive(Clone)]
+pub struct Pem {
+    /// What an error calls it: its field or flag, and its file if it has one.
+    pub(super) origin: String,
+    pub(super) text: String,
+}
+
+impl Pem {
+    pub fn new(origin: &str, text: &str) -> Self {
+        Self { origin: origin.to_owned(), text: text.to_owned() }
+    }
+
+    pub(super) fn from_file(field: &str, path: &Path) -> Result<Self, String> {
+        let text = read(path).map_err(|error| format!("{field} {error}"))?;
+        Ok(Self { origin: format!("{field} {}", path.display()), text })
+    }
+}
+
 /// The text as it stands, in UTF-8 or UTF-16. The error names the file.
 pub(super) fn read(path: &Path) -> Result<String, String> {
     decode(path).map_err(|error| format!("{}: {error}", path.display()))
@@ -24,24 +43,21 @@ fn decode(path: &Path) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// The PEM text of the kubeconfig's field `name`, or of `name-data`. kube takes both at once, and
-/// kubectl does not.
+/// The kubeconfig's field `name`, or `name-data`. kube takes both at once, and kubectl does not.
 pub(super) fn data_or_file(
     name: &str,
     data: Option<&str>,
     file: Option<&str>,
-) -> Result<Option<String>, String> {
+) -> Result<Option<Pem>, String> {
     match (data, file) {
         (Some(_), Some(_)) => Err(format!("{name} and {name}-data are both set. Keep one")),
         (Some(data), None) => {
             let data: String = data.split_whitespace().collect();
             let pem =
                 BASE64_STANDARD.decode(data).map_err(|_| format!("{name}-data is not base64"))?;
-            Ok(Some(String::from_utf8_lossy(&pem).into_owned()))
+            Ok(Some(Pem::new(&format!("{name}-data"), &String::from_utf8_lossy(&pem))))
         }
-        (None, Some(path)) => {
-            read(Path::new(path)).map(Some).map_err(|error| format!("{name} {error}"))
-        }
+        (None, Some(path)) => Pem::from_file(name, Path::new(path)).map(Some),
         (None, None) => Ok(None),
     }
 }

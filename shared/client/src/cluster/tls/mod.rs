@@ -16,6 +16,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 pub(super) use trust::{Authorities, Trust, describe};
 
 use self::crypto::{PROVIDER, certificates};
+use super::text_file::Pem;
 
 pub(super) fn client_config(trust: &Arc<Trust>, own: Option<&Arc<CertifiedKey>>) -> ClientConfig {
     let builder = ClientConfig::builder_with_provider(PROVIDER.clone())
@@ -32,18 +33,20 @@ pub(super) fn client_config(trust: &Arc<Trust>, own: Option<&Arc<CertifiedKey>>)
 }
 
 /// rustls' own check of the pair refuses an X.509 v1 certificate, which `openssl x509 -req` makes.
-pub(super) fn client_certificate(chain: &str, key: &str) -> Result<Arc<CertifiedKey>, String> {
-    let chain = certificates(chain);
+pub(super) fn client_certificate(chain: &Pem, key: &Pem) -> Result<Arc<CertifiedKey>, String> {
+    let (chain_origin, key_origin) = (&chain.origin, &key.origin);
+    let chain = certificates(&chain.text);
     let leaf = chain.first().and_then(|der| x509_parser::parse_x509_certificate(der).ok());
-    let (_, leaf) = leaf.ok_or("the client certificate is not a PEM certificate")?;
-    let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
-        .map_err(|_| "the client key is not a PEM private key, or it has a passphrase")?;
+    let (_, leaf) = leaf.ok_or_else(|| format!("{chain_origin} is not a PEM certificate"))?;
+    let key = PrivateKeyDer::from_pem_slice(key.text.as_bytes())
+        .map_err(|_| format!("{key_origin} is not a PEM private key, or it has a passphrase"))?;
     let by_ring = PROVIDER.key_provider.load_private_key(key.clone_key()).ok();
-    let key = by_ring
-        .or_else(|| p521::signing_key(&key))
-        .ok_or("the client key is not RSA (2048 to 4096 bits), P-256, P-384, P-521 or Ed25519")?;
+    let Some(key) = by_ring.or_else(|| p521::signing_key(&key)) else {
+        let kinds = "RSA (2048 to 4096 bits), P-256, P-384, P-521 or Ed25519";
+        return Err(format!("{key_origin} is not {kinds}"));
+    };
     if key.public_key().is_some_and(|public| public.as_ref() != leaf.public_key().raw) {
-        return Err("the client key does not belong to the client certificate".to_owned());
+        return Err(format!("{key_origin} does not belong to {chain_origin}"));
     }
     Ok(Arc::new(CertifiedKey::new(chain, key)))
 }

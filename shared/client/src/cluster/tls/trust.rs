@@ -14,7 +14,7 @@ use triage_text as text;
 use x509_parser::prelude::{X509Certificate, X509Version};
 
 use super::crypto::{PROVIDER, certificates};
-use crate::cluster::text_file;
+use crate::cluster::text_file::Pem;
 
 /// The system's roots are loaded once, however many clusters are read.
 static SYSTEM: LazyLock<Option<Verifier>> = LazyLock::new(|| Verifier::new(PROVIDER.clone()).ok());
@@ -37,8 +37,8 @@ pub(in crate::cluster) struct Authorities(Vec<CertificateDer<'static>>);
 
 impl Trust {
     /// These authorities alone, or else the system's.
-    pub fn in_pem_or_system(ca_pem: Option<&str>) -> Result<Self, String> {
-        match ca_pem {
+    pub fn in_pem_or_system(ca: Option<&Pem>) -> Result<Self, String> {
+        match ca {
             Some(pem) => Ok(Self::Only(Authorities::from_pem(pem)?)),
             None => Ok(Self::System),
         }
@@ -53,10 +53,10 @@ impl Trust {
 }
 
 impl Authorities {
-    pub fn from_pem(pem: &str) -> Result<Self, String> {
-        let found = certificates(pem);
+    pub fn from_pem(pem: &Pem) -> Result<Self, String> {
+        let found = certificates(&pem.text);
         if found.is_empty() {
-            return Err("the certificate authority holds no PEM certificate".to_owned());
+            return Err(format!("{} holds no PEM certificate", pem.origin));
         }
         Ok(Self(found))
     }
@@ -170,7 +170,7 @@ impl ServerCertVerifier for Trust {
                 verified => verified,
             },
             Self::File(path) => {
-                let pem = text_file::read(path).map_err(Error::General)?;
+                let pem = Pem::from_file("the CA file", path).map_err(Error::General)?;
                 by(&Authorities::from_pem(&pem).map_err(Error::General)?)
             }
         }
