@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use triage_health::node::is_drain_open;
 
 use crate::evidence::nodes::{DaemonState, Node, Pool};
 
@@ -87,10 +88,10 @@ pub fn pool_of<'a>(node: &Node, pools: impl IntoIterator<Item = &'a Pool>) -> Op
 pub fn phase(node: &Node, pool: Option<&Pool>) -> Option<Phase> {
     let daemon = node.daemon();
     if daemon.is_moving() {
-        let is_drain_open = daemon.wants_cordon() && daemon.desired_drain != daemon.applied_drain;
+        let is_draining = is_drain_open(&daemon.desired_drain, &daemon.applied_drain);
         // Before 4.11 there are no drain annotations, and only a failure tells.
         let has_failed_drain = daemon.is_degraded() && daemon.reason.contains("failed to drain");
-        if is_drain_open || has_failed_drain {
+        if is_draining || has_failed_drain {
             return Some(Phase::Draining);
         }
         return Some(match daemon.state {

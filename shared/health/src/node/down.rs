@@ -78,10 +78,15 @@ fn excuse(node: &Node, since: Option<Timestamp>, now: Moment) -> Option<Excuse> 
 
 /// The machine config daemon is at work on it, and waits for no drain. A restart comes next.
 fn is_past_its_drain(node: &Node) -> bool {
-    let wanted = node.machine_config("desiredDrain");
     let is_draining =
-        wanted.starts_with("drain-") && wanted != node.machine_config("lastAppliedDrain");
+        is_drain_open(node.machine_config("desiredDrain"), node.machine_config("lastAppliedDrain"));
     matches!(node.machine_config("state"), "Working" | "Rebooting") && !is_draining
+}
+
+/// Whether the daemon has asked for a drain that is not done, by the node's `desiredDrain` and
+/// `lastAppliedDrain`.
+pub fn is_drain_open(desired: &str, applied: &str) -> bool {
+    desired.starts_with("drain-") && desired != applied
 }
 
 #[cfg(test)]
