@@ -13,8 +13,8 @@ use crate::workspace::{self, root};
 pub enum Set {
     /// conda-forge packages that are installed together.
     Conda { packages: &'static [&'static str], programs: &'static [&'static str] },
-    /// A program from the first of these Debian packages that the release has.
-    Debian { packages: &'static [&'static str], program: &'static str },
+    /// Programs from the first of these Debian packages that the release has.
+    Debian { packages: &'static [&'static str], programs: &'static [&'static str] },
 }
 
 pub const FOR_TESTS: &[Set] = &[
@@ -30,6 +30,7 @@ pub const FOR_TESTS: &[Set] = &[
             "etcdctl",
             "kube-apiserver",
             "kube-controller-manager",
+            "kube-scheduler",
             "kubeadm",
             "kubectl",
             "kubelet",
@@ -37,9 +38,18 @@ pub const FOR_TESTS: &[Set] = &[
     },
     Set::Conda { packages: &["openshift-cli"], programs: &["oc"] },
     Set::Conda { packages: &["actionlint"], programs: &["actionlint"] },
-    Set::Debian { packages: &["containerd"], program: "containerd" },
-    Set::Debian { packages: &["promtool", "prometheus"], program: "promtool" },
-    Set::Debian { packages: &["prometheus-pushgateway"], program: "prometheus-pushgateway" },
+    Set::Debian {
+        packages: &["containerd"],
+        programs: &["containerd", "containerd-shim-runc-v2", "ctr"],
+    },
+    Set::Debian { packages: &["runc"], programs: &["runc"] },
+    Set::Debian { packages: &["busybox-static"], programs: &["busybox-static"] },
+    Set::Debian {
+        packages: &["containernetworking-plugins"],
+        programs: &["cni-bridge", "cni-host-local", "cni-loopback"],
+    },
+    Set::Debian { packages: &["promtool", "prometheus"], programs: &["promtool"] },
+    Set::Debian { packages: &["prometheus-pushgateway"], programs: &["prometheus-pushgateway"] },
 ];
 
 pub const FOR_BENCHMARK: &[Set] = &[
@@ -52,11 +62,11 @@ pub fn install_missing(sets: &[Set]) -> Result<()> {
     // First, because conda makes no prefix in a folder that already has files.
     install_from_conda(sets)?;
     for set in sets {
-        if let Set::Debian { packages, program } = set
-            && find(program).is_none()
+        if let Set::Debian { packages, programs } = set
+            && let Some(missing) = programs.iter().find(|it| find(it).is_none())
         {
-            unpack_from_debian(packages, program)
-                .with_context(|| format!("the live tests need {program}: put it on PATH"))?;
+            unpack_from_debian(packages, programs)
+                .with_context(|| format!("the live tests need {missing}: put it on PATH"))?;
         }
     }
     Ok(())
@@ -103,8 +113,8 @@ fn missing_packages(sets: &[Set]) -> Vec<&'static str> {
     sets.iter().flat_map(missing).copied().collect()
 }
 
-/// Copies one program out of its package. Installing the package would start its service.
-fn unpack_from_debian(packages: &[&str], program: &str) -> Result<()> {
+/// Copies programs out of their package. Installing the package would start its service.
+fn unpack_from_debian(packages: &[&str], programs: &[&str]) -> Result<()> {
     let is_known = |package: &&&str| {
         let shown = Command::new("apt-cache").args(["show", package]).output();
         shown.is_ok_and(|it| it.stdout.starts_with(b"Package:"))
@@ -113,13 +123,27 @@ fn unpack_from_debian(packages: &[&str], program: &str) -> Result<()> {
         format!("apt has no package {}; `apt-get update` may help", packages.join(" or "))
     })?;
     let folder = prefix().join("bin");
-    eprintln!("Unpacking {program} of the package {package} into {}", folder.display());
+    eprintln!("Unpacking the package {package} into {}", folder.display());
     fs::create_dir_all(&folder)?;
     let scratch = tempfile::tempdir_in(prefix())?;
     let script = r#"apt-get download -qq "$0" && dpkg-deb --extract ./*.deb ."#;
     workspace::run(Command::new("sh").args(["-c", script, package]).current_dir(&scratch))?;
-    fs::rename(scratch.path().join("usr/bin").join(program), folder.join(program))
-        .with_context(|| format!("the package {package} has no {program}"))
+    for program in programs {
+        let file = find_in_package(scratch.path(), program)
+            .with_context(|| format!("the package {package} has no {program}"))?;
+        fs::rename(file, folder.join(program))?;
+    }
+    Ok(())
+}
+
+/// Some programs get a longer name than in their package: iproute2 has a `bridge` too, and a
+/// `busybox` on PATH may need libraries that an image lacks.
+fn find_in_package(unpacked: &Path, program: &str) -> Option<PathBuf> {
+    let name = program.trim_start_matches("cni-").trim_end_matches("-static");
+    ["usr/bin", "usr/sbin", "bin", "usr/lib/cni"]
+        .into_iter()
+        .map(|folder| unpacked.join(folder).join(name))
+        .find(|file| file.is_file() && !file.is_symlink())
 }
 
 fn prefix() -> PathBuf {

@@ -15,9 +15,10 @@ use crate::audit::{self, AuditEntry, Mark};
 use crate::prepared::{Etcd, Prepared};
 use crate::user::{self, Credential, User};
 use crate::wait::{PATIENCE, poll};
-use crate::{Api, Daemon, FRUGAL_GO, Leaf, Output, Pki, Plugin, Port, isolation, programs};
+use crate::{Api, Daemon, FRUGAL_GO, Leaf, Output, Pki, Plugin, Port, isolation, pods, programs};
 
 const PROGRAMS: [&str; 4] = ["etcd", "kube-apiserver", "kube-controller-manager", "kubectl"];
+const KUBELET_PROGRAMS: [&str; 4] = ["kubelet", "containerd", "findmnt", "mountpoint"];
 /// As in a real cluster, a kubelet has only a node's rights, and must show a valid certificate.
 const KUBELET_API_FLAGS: [&str; 6] = [
     "--authorization-mode=Node",
@@ -34,6 +35,7 @@ const KUBELET_API_FLAGS: [&str; 6] = [
 pub struct Options {
     signer: bool,
     kubelets: bool,
+    pods: bool,
     plain: bool,
     untuned: bool,
     api_flags: Vec<String>,
@@ -66,14 +68,29 @@ impl Options {
 
     /// Runs `test` in namespaces of its own, where it may start a [`crate::Kubelet`]. The control
     /// plane has the signer and the node lifecycle controller. Make this the test's only statement.
-    pub fn with_kubelets(mut self, test: impl FnOnce(&ControlPlane)) {
-        let mut needed = PROGRAMS.iter().chain(&["kubelet", "containerd", "findmnt", "mountpoint"]);
-        if !needed.all(|program| programs::require(program).is_some()) {
-            return;
+    pub fn with_kubelets(self, test: impl FnOnce(&ControlPlane)) {
+        if require_all(&[&PROGRAMS, &KUBELET_PROGRAMS]) {
+            isolation::run(|| test(&self.start_for_kubelets()));
         }
+    }
+
+    /// Like [`Self::with_kubelets`], with the scheduler and all controllers. The test may start a
+    /// [`crate::Worker`], which runs pods. Make this the test's only statement.
+    pub fn with_pods(mut self, test: impl FnOnce(&ControlPlane)) {
+        self.pods = true;
+        if require_all(&[&PROGRAMS, &KUBELET_PROGRAMS, &pods::PROGRAMS]) {
+            pods::isolate(|| {
+                let plane = self.start_for_kubelets();
+                let _scheduler = plane.start_scheduler();
+                test(&plane);
+            });
+        }
+    }
+
+    fn start_for_kubelets(mut self) -> ControlPlane {
         (self.signer, self.kubelets) = (true, true);
         self.api_flags.extend(KUBELET_API_FLAGS.map(String::from));
-        isolation::run(|| test(&self.start().expect("its programs were found")));
+        self.start().expect("its programs were found")
     }
 
     /// `None` means that a program is missing and the skip was announced: return from the test.
@@ -81,7 +98,7 @@ impl Options {
         for program in PROGRAMS {
             programs::require(program)?;
         }
-        let prepared = Prepared::of((self.plain, self.untuned, &self.api_flags));
+        let prepared = Prepared::of((self.plain, self.untuned, self.pods, &self.api_flags));
         let mut attempts = 1;
         let plane = loop {
             let plane = ControlPlane::prepare(self.clone());
@@ -101,6 +118,10 @@ impl Options {
         }
         Some(plane)
     }
+}
+
+fn require_all(lists: &[&[&str]]) -> bool {
+    lists.concat().iter().all(|program| programs::require(program).is_some())
 }
 
 /// A throwaway control plane with RBAC and an audit log. Dropping it stops and deletes everything.
@@ -237,8 +258,6 @@ impl ControlPlane {
             "--service-account-issuer=https://127.0.0.1",
             "--service-account-key-file=server.crt",
             "--service-account-signing-key-file=server.key",
-            // No controller is there to make the service accounts that pods would need.
-            "--disable-admission-plugins=ServiceAccount",
             "--authorization-mode=RBAC",
             "--audit-policy-file=audit.yaml",
             "--audit-log-path=audit.log",
@@ -246,6 +265,10 @@ impl ControlPlane {
             "--audit-log-maxsize=100000",
         ];
         let mut more = self.options.api_flags.clone();
+        if !self.options.pods {
+            // No controller is there to make the service accounts that pods would need.
+            more.push("--disable-admission-plugins=ServiceAccount".into());
+        }
         if !self.options.untuned {
             // It only refines throttling, and costs a fifth of the start.
             more.push("--feature-gates=SizeBasedListCostEstimate=false".into());
@@ -348,18 +371,36 @@ impl ControlPlane {
     /// Starts it again. From now on, a certificate lasts this long.
     pub fn start_signer_for(&self, life: Duration) {
         self.stop_signer();
-        let controllers =
-            if self.options.kubelets { "csrsigning,nodelifecycle" } else { "csrsigning" };
+        let controllers: &[&str] = if self.options.pods {
+            &pods::CONTROLLER_FLAGS
+        } else if self.options.kubelets {
+            &["--controllers=csrsigning,nodelifecycle"]
+        } else {
+            &["--controllers=csrsigning"]
+        };
         let flags = [
             &format!("--kubeconfig={}", self.kubeconfig.display()),
-            &format!("--controllers={controllers}"),
             &format!("--cluster-signing-duration={}s", life.as_secs()),
             "--leader-elect=false",
             "--secure-port=0",
             "--cluster-signing-cert-file=ca.crt",
             "--cluster-signing-key-file=ca.key",
         ];
+        let flags = [&flags, controllers].concat();
         *self.signer.lock().unwrap() = Some(self.launch("kube-controller-manager", &flags, &[]));
+    }
+
+    fn start_scheduler(&self) -> Daemon {
+        let kubeconfig = format!("--kubeconfig={}", self.kubeconfig.display());
+        self.launch(
+            "kube-scheduler",
+            &[&kubeconfig, "--leader-elect=false", "--secure-port=0"],
+            &[],
+        )
+    }
+
+    pub(crate) fn has_pods(&self) -> bool {
+        self.options.pods
     }
 
     pub fn stop_signer(&self) {

@@ -24,12 +24,14 @@ pub(crate) fn is_inside() -> bool {
 pub(crate) fn run(test: impl FnOnce()) {
     if is_inside() {
         thread::spawn(end_with_the_parent);
-        return test();
+        test();
+    } else if is_possible() {
+        run_again(isolated());
     }
-    if !is_possible() {
-        return;
-    }
-    let mut command = isolated();
+}
+
+/// Runs the calling test through `command`, which comes from [`isolated`].
+pub(crate) fn run_again(mut command: Command) {
     command.arg(env::current_exe().expect("the test's own file")).args(this_test());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().expect("run unshare");
@@ -54,7 +56,8 @@ fn end_with_the_parent() {
     process::exit(1);
 }
 
-fn is_possible() -> bool {
+/// If not, it announces a skip.
+pub(crate) fn is_possible() -> bool {
     if !["unshare", "mount", "ip"].iter().all(|name| programs::require(name).is_some()) {
         return false;
     }
@@ -66,7 +69,7 @@ fn is_possible() -> bool {
 }
 
 /// A command that takes a program and its arguments.
-fn isolated() -> Command {
+pub(crate) fn isolated() -> Command {
     let mut command = unshare();
     command.args(["--net", "/bin/sh", "-c", SETUP, "sh"]).env(MARK, "1").env("TMPDIR", SCRATCH);
     command

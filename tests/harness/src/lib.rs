@@ -106,6 +106,26 @@
 //! });
 //! ```
 //!
+//! # Real pods
+//!
+//! ```ignore
+//! // Likewise the test's only statement. The scheduler and all controllers run.
+//! ControlPlane::options().with_pods(|plane| {
+//!     let mut worker = Worker::start(plane, "worker-1"); // it takes pods when this returns
+//!     let pod = plane.api().create(&json!({…, "image": Worker::IMAGE, "command": ["false"]}));
+//!     plane.api().await_crash_loop(&pod, 3); // CrashLoopBackOff after 3 restarts, in about 15 s
+//!     plane.kubectl(["logs", "crash", "--previous"]).stdout;
+//!     worker.cut_power();
+//!     eventually("it is missed", || worker.ready().as_deref() == Some("Unknown")); // about 12 s
+//! });
+//! ```
+//!
+//! The one image is `localhost/busybox:1`. There is no DNS and no kube-proxy, privileged pods are
+//! refused, and nothing is evicted for lack of disk or memory. A failing container restarts every
+//! 10 to 15 seconds, and its state is mostly `terminated`, not `CrashLoopBackOff`.
+//!
+//! Where the kernel has no cgroup v1 or starts no container, the test is skipped even with `--no-skip`.
+//!
 //! # A faulty network
 //!
 //! ```ignore
@@ -157,6 +177,7 @@ mod kubelet;
 mod output;
 mod pki;
 mod plugin;
+mod pods;
 mod prepared;
 pub mod programs;
 mod proxy;
@@ -178,6 +199,7 @@ pub use kubelet::Kubelet;
 pub use output::Output;
 pub use pki::{Identity, Leaf, Pki};
 pub use plugin::{Plugin, Running};
+pub use pods::Worker;
 pub use proxy::{Fault, FaultyProxy, Request};
 pub use user::User;
 pub use wait::{PATIENCE, eventually, eventually_some};

@@ -52,10 +52,23 @@ pub fn require_network_namespaces() -> bool {
 /// Says on the real standard error that the calling test is skipped, or panics when
 /// `CLUSTER_TRIAGE_NO_SKIP=1`. `cargo xtask test` repeats these lines at its end.
 pub fn skip(why: &str, remedy: &str) {
-    let thread = std::thread::current();
-    let line = format!("SKIPPED {}: {why}; {remedy}\n", thread.name().unwrap_or("a test"));
+    let line = skip_line(why, remedy);
     let forbidden = env::var_os("CLUSTER_TRIAGE_NO_SKIP").is_some_and(|value| value == "1");
     assert!(!forbidden, "CLUSTER_TRIAGE_NO_SKIP=1 forbids this: {line}");
+    announce(&line);
+}
+
+/// A [`skip`] that `CLUSTER_TRIAGE_NO_SKIP=1` allows, because nothing can be installed to mend it.
+pub(crate) fn skip_for_the_kernel(why: &str, remedy: &str) {
+    announce(&skip_line(why, remedy));
+}
+
+fn skip_line(why: &str, remedy: &str) -> String {
+    let thread = std::thread::current();
+    format!("SKIPPED {}: {why}; {remedy}\n", thread.name().unwrap_or("a test"))
+}
+
+fn announce(line: &str) {
     // The test runner captures `eprintln!`, but not writes to the handle.
     let _ = write!(stderr(), "\n{line}");
     if let Some(list) = env::var_os("CLUSTER_TRIAGE_SKIP_LIST") {
@@ -68,11 +81,13 @@ pub fn skip(why: &str, remedy: &str) {
 fn how_to_get(name: &str) -> String {
     match name {
         "etcd" | "etcdctl" | "kube-apiserver" | "kube-controller-manager" | "kubeadm"
-        | "kubectl" | "kubelet" | "oc" | "actionlint" => {
+        | "kube-scheduler" | "kubectl" | "kubelet" | "oc" | "actionlint" => {
             "put it on PATH or in KUBEBUILDER_ASSETS, or install micromamba and run `cargo xtask tools`"
                 .into()
         }
-        "containerd" | "promtool" | "prometheus-pushgateway" => {
+        "containerd" | "containerd-shim-runc-v2" | "ctr" | "runc" | "busybox-static"
+        | "cni-bridge" | "cni-host-local" | "cni-loopback" | "promtool"
+        | "prometheus-pushgateway" => {
             "put it on PATH, or run `cargo xtask tools` on Debian or Ubuntu".into()
         }
         "unshare" | "findmnt" | "mountpoint" => "install util-linux".into(),

@@ -1,8 +1,9 @@
-//! A real kubelet, with containerd and no pods.
+//! A real kubelet, with containerd.
 
 use std::fs;
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::thread;
 
 use jiff::Timestamp;
@@ -12,10 +13,16 @@ use crate::wait::{PATIENCE, poll};
 use crate::{Api, ApiError, ControlPlane, Daemon, FRUGAL_GO, Leaf, eventually, isolation};
 
 const PORT: u16 = 10250;
+pub(crate) const CONFINE: &str = include_str!("confine.sh");
+pub(crate) const HOST: &str = include_str!("host.sh");
+
+/// Gives the shell that boots a host. It takes the arguments of `confine.sh`.
+type Boot = fn() -> Command;
 
 /// One host. Its certificates outlast a stop, and nothing else does. Dropping it stops it.
 pub struct Kubelet {
     process: Option<Daemon>,
+    boot: Boot,
     name: String,
     address: Ipv4Addr,
     booted: Timestamp,
@@ -27,17 +34,45 @@ impl Kubelet {
     /// Boots a new host that has only the bootstrap credential. Two hosts may share a name, but
     /// not an address. The control plane must come from [`crate::Options::with_kubelets`].
     pub fn start(plane: &ControlPlane, name: &str, address: &str) -> Self {
+        let mut kubelet = Self::switched_off(plane, name, address, boot_without_pods);
+        fs::copy(plane.bootstrapper().kubeconfig(), kubelet.dir.join("bootstrap.kubeconfig"))
+            .expect("copy the bootstrap kubeconfig");
+        kubelet.restart();
+        kubelet
+    }
+
+    /// Boots a host that already has both certificates, so that it files no CSR.
+    pub(crate) fn start_joined(
+        plane: &ControlPlane,
+        name: &str,
+        address: &str,
+        boot: Boot,
+    ) -> Self {
+        let mut kubelet = Self::switched_off(plane, name, address, boot);
+        let user = format!("system:node:{name}");
+        let leaf = Leaf::new(&user).organization("system:nodes");
+        let client = plane.pki().issue(&leaf.clone().client());
+        let serving = plane.pki().issue(&leaf.sans([name, address]).server());
+        let pki = kubelet.dir.join("pki");
+        fs::create_dir(&pki).expect("make the kubelet's folder");
+        for (role, identity) in [("client", &client), ("server", &serving)] {
+            let pem = format!("{}{}", identity.cert_pem, identity.key_pem);
+            fs::write(pki.join(format!("kubelet-{role}-current.pem")), pem).expect("write a key");
+        }
+        let node = User::new(&user, Credential::Certificate(client), plane.admin().server);
+        fs::copy(node.kubeconfig(), kubelet.dir.join("kubeconfig")).expect("copy the kubeconfig");
+        kubelet.restart();
+        kubelet
+    }
+
+    fn switched_off(plane: &ControlPlane, name: &str, address: &str, boot: Boot) -> Self {
         assert!(isolation::is_inside(), "a kubelet runs only inside `with_kubelets`");
         let dir = plane.dir().join(format!("host-{address}"));
         fs::create_dir(&dir).expect("no other host has this address");
         fs::write(dir.join("ca.crt"), &plane.pki().ca().cert_pem).expect("write the CA");
-        fs::copy(plane.bootstrapper().kubeconfig(), dir.join("bootstrap.kubeconfig"))
-            .expect("copy the bootstrap kubeconfig");
         let address = address.parse().expect("an IPv4 address");
         let (name, booted, api) = (name.into(), Timestamp::now(), plane.api());
-        let mut kubelet = Self { process: None, name, address, booted, dir, api };
-        kubelet.restart();
-        kubelet
+        Self { process: None, boot, name, address, booted, dir, api }
     }
 
     /// Cuts the power. A key that waits for its certificate is lost.
@@ -52,9 +87,8 @@ impl Kubelet {
     pub fn restart(&mut self) {
         self.stop();
         self.booted = Timestamp::now();
-        let mut command = isolation::unshare();
-        command.args(["/bin/sh", "-c", include_str!("host.sh"), "host.sh", &self.name]);
-        command.args([&self.address.to_string(), isolation::SCRATCH]);
+        let mut command = (self.boot)();
+        command.args([&self.name, &self.address.to_string(), isolation::SCRATCH]);
         command.current_dir(&self.dir).envs(FRUGAL_GO);
         self.process = Some(Daemon::start(&mut command, self.dir.join("host.log")));
     }
@@ -133,6 +167,12 @@ impl Drop for Kubelet {
             eprintln!("----- {} at {}\n{}", self.name, self.address, process.log_tail());
         }
     }
+}
+
+fn boot_without_pods() -> Command {
+    let mut command = isolation::unshare();
+    command.args(["/bin/sh", "-c", &[CONFINE, HOST].concat(), "host"]);
+    command
 }
 
 /// The file also holds the key, which stays here.

@@ -49,11 +49,14 @@ impl Machine {
         // Other tests name their network namespaces there.
         mounts.retain(|mount| !mount.target.starts_with("/run/netns"));
         let hierarchies = mounts.iter().filter(|mount| mount.kind.starts_with("cgroup"));
+        let cgroups = hierarchies.flat_map(|mount| folders_in(&mount.target));
+        // A test with pods may run at the same time.
+        let is_for_pods = |path: &PathBuf| path.to_string_lossy().contains("/triage-pods-");
         let is_scratch = |path: &PathBuf| path.to_string_lossy().contains("/triage-");
         Self {
             settings: SETTINGS.map(setting).into(),
             folders: FOLDERS.into_iter().filter(|it| Path::new(it).exists()).collect(),
-            cgroups: hierarchies.flat_map(|mount| folders_in(&mount.target)).collect(),
+            cgroups: cgroups.filter(|path| !is_for_pods(path)).collect(),
             mounts,
             has_the_address: std::net::UdpSocket::bind("198.51.100.7:0").is_ok(),
             scratch_folders: folders_in("/dev/shm").filter(is_scratch).count(),
