@@ -16,6 +16,9 @@ use crate::{tools, workspace};
 
 /// Tests at once in each binary. With fewer, a small machine idles while they wait for servers.
 const LEAST_THREADS: usize = 4;
+/// These start first, in this order: the longest, and those that mostly wait for pods or kubelets.
+/// At the end of a run, such waits would leave the cores idle.
+const FIRST: [&str; 4] = ["cluster-triage", "csr-audit", "workload-trace", "etcd-sans"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,6 +46,7 @@ struct Artifact {
 
 #[derive(Deserialize)]
 struct Target {
+    name: String,
     kind: Vec<String>,
     src_path: PathBuf,
 }
@@ -107,7 +111,8 @@ fn build(args: &Args) -> Result<Vec<Job>> {
         .filter(|artifact: &Artifact| artifact.profile.test)
         .collect();
     ensure!(!binaries.is_empty(), "cargo named no test binary");
-    binaries.sort_by_key(|binary| (!binary.is("test"), binary.manifest_path.clone()));
+    binaries
+        .sort_by_key(|binary| (!binary.is("test"), binary.rank(), binary.manifest_path.clone()));
 
     let mut jobs: Vec<Job> = binaries.iter().map(Artifact::job).collect();
     // As with cargo, a filter leaves the doc tests out.
@@ -122,6 +127,10 @@ fn build(args: &Args) -> Result<Vec<Job>> {
 impl Artifact {
     fn is(&self, kind: &str) -> bool {
         self.target.kind.iter().any(|own| own == kind)
+    }
+
+    fn rank(&self) -> usize {
+        FIRST.iter().position(|name| *name == self.target.name).unwrap_or(FIRST.len())
     }
 
     /// Runs it in its package's folder, as cargo does.
