@@ -4,9 +4,9 @@ kind: Plugin
 metadata:
   name: cluster-triage
 spec:
-  shortDescription: Name what is broken in a control plane
+  shortDescription: Name what is broken in a cluster
   description: |
-    Checks pending CSRs, etcd's health and certificates, static pod rollouts
+    Checks the platform's workloads, pending CSRs, etcd, static pod rollouts
     and OpenShift updates, and joins the findings by their cause.
     It reads a live cluster, a must-gather, or many of either. It never writes.
   caveats: |

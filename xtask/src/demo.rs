@@ -7,13 +7,14 @@ use anyhow::{Context, Result, ensure};
 use crate::workspace::{Binaries, Build, binary_name, root};
 
 /// The plugin, its subcommand, and the question that it answers.
-const RUNS: [(&str, Option<&str>, &str); 6] = [
+const RUNS: [(&str, Option<&str>, &str); 7] = [
     ("cluster-triage", None, "What is broken in this cluster, and what is the cause?"),
     ("csr-audit", None, "Which CSRs are pending, and are they safe to approve?"),
     ("etcd-sans", None, "Do etcd's certificates cover the names that its members use?"),
     ("upgrade-history", None, "How was this cluster updated, and what blocks the next update?"),
     ("upgrade-history", Some("timeline"), "What did each operator do during the update?"),
     ("fallback", None, "Which static-pod revision runs, and why did the new one fail?"),
+    ("workload-trace", None, "Why does this operator or workload not run?"),
 ];
 
 /// The exit code of a plugin that found something, which the demo's dumps are made for.

@@ -1,5 +1,7 @@
 //! The finding codes.
 
+pub use triage_health::node::NODE_NOT_READY;
+pub use triage_health::operator::OPERATOR_UNHEALTHY;
 use triage_health::{Code, Severity};
 
 /// In the order of `explain`. A code that a check declares need not be here.
@@ -68,17 +70,6 @@ pub const NODE_STUCK: Code = Code {
     action: "For a disruption budget, add a replica, make its other pods ready, or ask its \
              owner. Never relax one that an operator manages. For a pod that does not terminate, check its finalizers. For \
              another error, fix what it names. The daemon tries again by itself.",
-};
-
-pub const NODE_NOT_READY: Code = Code {
-    name: "node-not-ready",
-    severity: Severity::Warning,
-    summary: "A node is not ready",
-    meaning: "Its pods do not run, and it counts against its pool's maxUnavailable. This is an \
-              error for a control plane node. It is no finding in a node's first 10 minutes, or \
-              for 30 minutes while the node restarts in its update.",
-    action: "Check that the machine runs, and then its kubelet. If the kubelet's certificate has \
-             expired, use csr-audit.",
 };
 
 pub const NODE_IN_NO_POOL: Code = Code {
@@ -212,7 +203,7 @@ pub const PRECONDITION_BLOCKING: Code = Code {
 pub const UPDATE_REFUSED: Code = Code {
     name: "update-refused",
     severity: Severity::Warning,
-    summary: "The requested release could not be downloaded, verified or loaded",
+    summary: "The requested release could not be retrieved, verified or loaded",
     meaning: "The ClusterVersion's spec still requests the release. The update has not started, \
               and the history may not show it. An image named by tag cannot be verified. A \
               disconnected cluster needs the release's signature in a ConfigMap.",
@@ -262,18 +253,6 @@ pub const TARGET_NOT_RECOMMENDED: Code = Code {
               no list of updates.",
     action: "Choose a recommended version or another channel. To accept a risk that you have read, \
              ignore this code.",
-};
-
-pub const OPERATOR_UNHEALTHY: Code = Code {
-    name: "operator-unhealthy",
-    severity: Severity::Warning,
-    summary: "An operator is Degraded or not Available",
-    meaning: "This does not stop an update from starting. But the update cannot complete until \
-              every operator is Available and not Degraded. This is an error once the operator \
-              has not been Available for 10 minutes, and always with --to. In an update, the first 5 minutes are no \
-              finding. In an install, the first 30 are none.",
-    action: "If the finding names a node or a pool, fix that. Else read the operator's message. \
-             Fix it before an update, unless the update is the fix.",
 };
 
 pub const POOL_PAUSED: Code = Code {

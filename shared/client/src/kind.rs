@@ -82,6 +82,8 @@ pub const SECRET: Kind = Kind::new("", "v1", "Secret", "secrets");
 /// From files, this also gives `events.k8s.io` objects, in their own shape.
 pub const EVENT: Kind = Kind::new("", "v1", "Event", "events");
 pub const DEPLOYMENT: Kind = Kind::new("apps", "v1", "Deployment", "deployments");
+pub const NAMESPACE: Kind = Kind::new("", "v1", "Namespace", "namespaces");
+pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub const LEASE: Kind = Kind::new("coordination.k8s.io", "v1", "Lease", "leases");
 pub const CSR: Kind = Kind::new(
     "certificates.k8s.io",

@@ -10,7 +10,6 @@ mod error;
 mod evidence;
 mod gathered;
 pub mod kind;
-pub mod klog;
 pub mod limits;
 mod parse;
 pub mod probe;
@@ -27,8 +26,8 @@ pub use dump::save_path;
 pub use error::Error;
 pub use evidence::{
     Answer, Clock, ClusterIdentity, Document, Extents, Fold, Gone, Grant, Line, Missing, Need,
-    NeedId, Needs, Objects, Origin, PodLog, Provenance, Query, Right, Sample, SourceKind, Text,
-    TextKind, Texts, Unusable, Weight, Whole,
+    NeedId, Needs, Objects, Origin, PodLog, Provenance, Query, Right, Sample, Selection,
+    SourceKind, Text, TextKind, Texts, Unusable, Weight, Whole,
 };
 pub use gathered::{Gathered, wall_clock};
 pub use parse::text::read_text;

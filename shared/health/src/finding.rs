@@ -37,8 +37,15 @@ pub struct Links {
     pub subject: Option<Subject>,
     /// The finding in a few words that name their subject: `master-2 is NotReady`.
     pub headline: Option<String>,
+    /// The headline without its own cause, for where it is told as the effect of another finding.
+    pub as_effect: Option<String>,
     /// What the evidence shows it to be a symptom of.
     pub causes: Vec<Subject>,
+    /// What it keeps from working. A finding that only tells that one of these is unwell follows
+    /// from it.
+    pub effects: Vec<Subject>,
+    /// It follows from a finding that has this among its effects, if there is one.
+    pub may_follow: Option<Subject>,
     /// One command that does the work of this finding's `next`, and of others that have it too.
     pub joint_next: Option<Next>,
     /// Set if it is an error only because a gate was asked: `--to` or `--off-for`.
@@ -65,6 +72,8 @@ pub enum Subject {
     Pool(String),
     /// A PodDisruptionBudget, as `NAMESPACE/NAME`.
     Budget(String),
+    /// Any other object, as `TYPE/NAMESPACE/NAME`.
+    Object(String),
     /// The update or install that is running, or the ClusterVersion.
     Update,
     Quorum,

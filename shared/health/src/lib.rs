@@ -6,9 +6,11 @@ pub mod certificate;
 mod code;
 mod commands;
 mod finding;
+pub mod graph;
 mod moment;
 pub mod node;
 pub mod object;
+pub mod operator;
 mod operator_down;
 mod unexplained;
 

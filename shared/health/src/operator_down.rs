@@ -50,10 +50,11 @@ impl Finding {
         };
         let message = format!("{name} {why}, so the status that it wrote may be old. {effect}");
         let bad = deployment.status.conditions.iter().filter(|it| !it.is_true());
-        let finding = Self::new(&OPERATOR_DOWN, object, message)
+        let mut finding = Self::new(&OPERATOR_DOWN, object, message)
             .evidence(bad.map(Condition::quote))
             .suggest(next)
             .about(subject, format!("{name} {why}"));
+        finding.links.may_follow = Some(Subject::Object(format!("deployment/{namespace}/{name}")));
         Some(finding)
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 use triage_client::{
-    Answer, Clock, ClusterIdentity, Extents, Objects, Provenance, SourceKind, Unusable,
+    Answer, Clock, ClusterIdentity, Extents, Need, Objects, Provenance, SourceKind, Unusable,
 };
 use triage_health::{Commands, Moment};
 
@@ -80,6 +80,11 @@ impl Context {
     /// The answer to a check's own need, which the plugin's model does not hold.
     pub fn objects<T: 'static>(&self, need: &Objects<T>) -> &Answer<T> {
         self.lent.answer(&need.id())
+    }
+
+    /// How much is known of a need that was claimed: one answer for each of its queries.
+    pub fn extent_of(&self, need: &dyn Need) -> Vec<&Answer<()>> {
+        self.extents.of(need)
     }
 
     /// Why the first read that failed did so.

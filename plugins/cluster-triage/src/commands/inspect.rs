@@ -12,6 +12,7 @@ pub struct Inspect {
     csr_audit: csr_audit::Inspect,
     etcd_sans: etcd_sans::Inspect,
     fallback: fallback::Inspect,
+    workload_trace: workload_trace::Inspect,
     upgrade_history: upgrade_history::Inspect,
     expiry: csr_audit::InspectExpiry,
     timeline: Option<upgrade_history::InspectTimeline>,
@@ -28,6 +29,7 @@ impl Inspect {
             csr_audit: Default::default(),
             etcd_sans: Default::default(),
             fallback: Default::default(),
+            workload_trace: Default::default(),
             upgrade_history: upgrade_history::Inspect::new(to),
             expiry: csr_audit::InspectExpiry::new(off_for),
             timeline: (output.format() == "html").then(Default::default),
@@ -40,11 +42,12 @@ impl Inspector for Inspect {
     type Body = Triage;
 
     async fn inspect(&self, source: &Source) -> Result<Report<Triage>, Error> {
-        let [csr, etcd, fallback, upgrade] = Part::ALL.map(Part::name);
+        let [csr, etcd, fallback, trace, upgrade] = Part::ALL.map(Part::name);
         let mut needs = vec![
             source.needs_of(csr, self.csr_audit.gather()).await,
             source.needs_of(etcd, self.etcd_sans.gather()).await,
             source.needs_of(fallback, self.fallback.gather()).await,
+            source.needs_of(trace, self.workload_trace.gather()).await,
             source.needs_of(upgrade, self.upgrade_history.gather()).await,
             source.needs_of(csr, self.expiry.gather()).await,
             source.needs_of(SPEC.name, &Gather).await,
@@ -60,6 +63,7 @@ impl Inspector for Inspect {
             mut csr_audit,
             mut etcd_sans,
             mut static_pods,
+            mut workloads,
             mut history,
             mut expiry,
             (alerts, context),
@@ -67,6 +71,7 @@ impl Inspector for Inspect {
             batch.report(&self.csr_audit, next()),
             batch.report(&self.etcd_sans, next()),
             batch.report(&self.fallback, next()),
+            batch.report(&self.workload_trace, next()),
             batch.report(&self.upgrade_history, next()),
             batch.report(&self.expiry, next()),
             batch.take(&Gather, next()),
@@ -80,13 +85,16 @@ impl Inspector for Inspect {
         self.gate.grade(csr, &mut csr_audit.0);
         self.gate.grade(etcd, &mut etcd_sans.0);
         self.gate.grade(fallback, &mut static_pods.0);
+        self.gate.grade(trace, &mut workloads.0);
         self.gate.grade(upgrade, &mut history.0);
         self.gate.grade(csr, &mut expiry.0);
-        let context = context.joining([&csr_audit.1, &etcd_sans.1, &static_pods.1, &history.1]);
+        let context =
+            context.joining([&csr_audit.1, &etcd_sans.1, &static_pods.1, &workloads.1, &history.1]);
         let reports = Reports {
             csr_audit: csr_audit.0,
             etcd_sans: etcd_sans.0,
             fallback: static_pods.0,
+            workload_trace: workloads.0,
             upgrade_history: history.0,
         };
         let parts = Parts {

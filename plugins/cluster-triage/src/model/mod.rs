@@ -1,4 +1,4 @@
-//! What the four reports say together.
+//! What the plugins' reports say together.
 
 pub mod problems;
 
@@ -97,7 +97,9 @@ pub fn missing_answers<'a>(
         candidates.push((answer.part, answer.errors.first()));
     }
     if is_answer_required {
-        candidates.extend(outlines.iter().map(|outline| (outline.part, outline.missing_answer())));
+        // Files that have the control plane's objects are enough for a gate.
+        let required = outlines.iter().filter(|outline| outline.part != Part::WorkloadTrace);
+        candidates.extend(required.map(|outline| (outline.part, outline.missing_answer())));
     }
     if !outlines.iter().any(Outline::applies) {
         candidates.extend(outlines.iter().map(|outline| (outline.part, outline.errors.first())));

@@ -4,12 +4,12 @@
 //! one of them, and does not join the two.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use triage_health::{Finding, Severity, Subject};
 
 use super::Outline;
-use crate::catalogue::{Part, SYMPTOM_CODES};
+use crate::catalogue::{ASIDE_CODES, Part, SYMPTOM_CODES};
 
 /// A warning or an error of one of the plugins.
 #[derive(Debug, Clone, Copy)]
@@ -28,10 +28,15 @@ impl Reported<'_> {
     /// Of the findings about one subject, the least says most about its cause.
     fn rank(&self) -> impl Ord + use<> {
         let Finding { severity, links, .. } = self.finding;
-        // A mere warning beside a fault, such as one about overrides, does not explain it.
-        let explains =
-            !self.is_symptom() && (*severity == Severity::Error || !links.causes.is_empty());
-        (!explains, Reverse(*severity), self.is_symptom(), self.part)
+        let is_loose_end = self.is_symptom() && links.causes.is_empty();
+        (!self.explains(), Reverse(*severity), self.is_symptom(), is_loose_end, self.part)
+    }
+
+    /// A mere warning beside a fault, such as one about overrides, does not explain it.
+    fn explains(&self) -> bool {
+        let Finding { severity, links, .. } = self.finding;
+        let is_linked = !links.causes.is_empty() || !links.effects.is_empty();
+        !self.is_symptom() && (*severity == Severity::Error || is_linked)
     }
 }
 
@@ -51,6 +56,8 @@ struct Graph<'a> {
     all: Vec<Reported<'a>>,
     /// The finding that says most about each subject.
     leads: BTreeMap<&'a Subject, usize>,
+    /// The first finding that has each subject among its effects, and is about another.
+    explainers: BTreeMap<&'a Subject, usize>,
 }
 
 /// A finding of a problem.
@@ -59,6 +66,15 @@ struct Member {
     /// The number of links from it to the cause.
     distance: usize,
     at: usize,
+}
+
+impl Member {
+    /// The distance of one that has no link to the cause.
+    const BESIDE: usize = usize::MAX;
+
+    fn is_effect(self) -> bool {
+        self.distance > 0 && self.distance != Self::BESIDE
+    }
 }
 
 /// The findings of all plugins. A fact that several of them report in the same words is there once.
@@ -89,9 +105,10 @@ pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
     for members in &mut problems {
         members.sort();
     }
+    graph.join_what_holds_the_update(&mut problems);
     problems.sort_by_key(|members| graph.rank(members));
     let reported =
-        |member: &Member| Reported { is_effect: member.distance > 0, ..graph.all[member.at] };
+        |member: &Member| Reported { is_effect: member.is_effect(), ..graph.all[member.at] };
     problems.iter().map(|members| members.iter().map(reported).collect()).collect()
 }
 
@@ -101,23 +118,59 @@ impl<'a> Graph<'a> {
             !reported.finding.ignored && reported.finding.severity > Severity::Info
         });
         all.sort_by_key(Reported::rank);
-        let mut leads = BTreeMap::new();
+        let (mut leads, mut explainers) = (BTreeMap::new(), BTreeMap::new());
         for (at, reported) in all.iter().enumerate() {
-            if let Some(subject) = &reported.finding.links.subject {
+            let links = &reported.finding.links;
+            if let Some(subject) = &links.subject {
                 leads.entry(subject).or_insert(at);
             }
+            for effect in links.effects.iter().filter(|own| Some(*own) != links.subject.as_ref()) {
+                explainers.entry(effect).or_insert(at);
+            }
         }
-        Self { all, leads }
+        Self { all, leads, explainers }
+    }
+
+    /// An update or install that is stuck waits on several operators. One whose cause is unknown is
+    /// a part of that problem, and no problem of its own.
+    fn join_what_holds_the_update(&self, problems: &mut Vec<Vec<Member>>) {
+        let Some(&update) = self.leads.get(&Subject::Update) else { return };
+        let awaited = &self.all[update].finding.links.causes;
+        let has_update = |members: &Vec<Member>| members.iter().any(|member| member.at == update);
+        let is_awaited_symptom = |member: &Member| {
+            let subject = &self.all[member.at].finding.links.subject;
+            let is_awaited =
+                matches!(subject, Some(own @ Subject::Operator(_)) if awaited.contains(own));
+            is_awaited && self.all[member.at].is_symptom()
+        };
+        let loose = problems.extract_if(.., |members| {
+            !has_update(members) && members.iter().all(is_awaited_symptom)
+        });
+        let beside =
+            Vec::from_iter(loose.flatten().map(|own| Member { distance: Member::BESIDE, ..own }));
+        if let Some(members) = problems.iter_mut().find(|members| has_update(members)) {
+            members.extend(beside);
+        }
     }
 
     /// A problem is as bad as its worst finding, and a fault is worse than a gate's objection.
-    /// Among equals, a known cause comes first.
+    /// Among equals, a known cause comes first, and then the one that takes most down.
     fn rank(&self, members: &[Member]) -> impl Ord + use<> {
         let findings = members.iter().map(|member| self.all[member.at].finding);
-        let worst = findings.map(|finding| (finding.is_fault(), finding.severity)).max();
+        let worst = findings.clone().map(|finding| (finding.is_fault(), finding.severity)).max();
+        let is_aside = findings.clone().all(|finding| ASIDE_CODES.contains(&finding.code));
+        let stops_all = findings.clone().any(|finding| {
+            let subject = &finding.links.subject;
+            finding.is_fault() && matches!(subject, Some(Subject::Quorum | Subject::Workers))
+        });
+        let mut reach = BTreeSet::new();
+        for links in findings.map(|finding| &finding.links) {
+            reach.extend(links.subject.iter().chain(&links.effects));
+        }
         let cause = members[0].at;
-        let is_lone_symptom = self.all[cause].is_symptom() && members.len() == 1;
-        (Reverse(worst), is_lone_symptom, Reverse(members.len()), cause)
+        let is_lone_symptom = self.all[cause].is_symptom() && reach.len() <= 1;
+        let size = (reach.len(), members.len());
+        (Reverse(worst), is_aside, !stops_all, is_lone_symptom, Reverse(size), cause)
     }
 
     /// Also gives the number of links on the way.
@@ -145,9 +198,20 @@ impl<'a> Graph<'a> {
         if let Some(cause) = causes.next() {
             return Link::End(Root::Subject(cause));
         }
+        let followed = links.may_follow.as_ref();
+        if let Some(&other) =
+            followed.and_then(|own| self.leads.get(own).or(self.explainers.get(own)))
+        {
+            return Link::To(other);
+        }
         let Some(subject) = &links.subject else { return Link::End(Root::Finding(at)) };
-        match self.leads[subject] {
-            lead if lead != at && self.all[at].is_symptom() => Link::To(lead),
+        if !self.all[at].is_symptom() {
+            return Link::End(Root::Subject(subject));
+        }
+        let lead = self.leads[subject];
+        match self.explainers.get(subject) {
+            Some(&explainer) if !self.all[lead].explains() => Link::To(explainer),
+            _ if lead != at => Link::To(lead),
             _ => Link::End(Root::Subject(subject)),
         }
     }

@@ -4,6 +4,7 @@ use triage_health::Severity;
 use triage_plugin::{Cell, Page, Report, Tone};
 use triage_text as text;
 
+use crate::catalogue::Part;
 use crate::evidence::Alert;
 use crate::model::Outline;
 use crate::report::{Problem, Rest, Triage};
@@ -52,11 +53,20 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     page.title(3, [lead.into(), Cell::new(&problem.summary, problem.severity.into())]);
     // A message may start with its own headline.
     let message = &cause.finding.message;
-    let (first, rest) = message.split_once(". ").unwrap_or((message.trim_end_matches('.'), ""));
+    let headline = cause.finding.headline();
+    let after_headline = message.strip_prefix(headline).and_then(|rest| rest.strip_prefix('.'));
+    let (first, rest) = match after_headline {
+        Some(rest) => (headline, rest.trim_start()),
+        None => message.split_once(". ").unwrap_or((message.trim_end_matches('.'), "")),
+    };
     let is_reported = problem.summary.to_lowercase().contains(&first.to_lowercase());
     let message = if is_reported { rest } else { message };
     if !message.is_empty() {
         page.paragraph(&indent, page.clip(message, TEXT_SHOWN));
+    }
+    if cause.plugin == Part::WorkloadTrace {
+        let trace = &report.body.parts.reports.workload_trace.body;
+        workload_trace::draw_chains(trace, &cause.finding, &indent, page);
     }
     let (shown, folded) = page.fold(&cause.finding.evidence, EVIDENCE_SHOWN);
     for line in shown {

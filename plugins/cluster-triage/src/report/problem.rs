@@ -60,7 +60,11 @@ impl Problem {
         };
         let told =
             problem.by_code().into_iter().rev().filter(|like| problem.is_in_summary(like[0]));
-        let sentences: Vec<String> = told.map(|like| of_like(&like) + ".").collect();
+        let sentence = |like: Vec<&PluginFinding>| {
+            let is_cause = like[0].finding.code == cause.code;
+            of_like(&like, if is_cause { headline } else { short_headline }) + "."
+        };
+        let sentences: Vec<String> = told.map(sentence).collect();
         problem.summary = sentences.join(" ");
         problem
     }
@@ -89,7 +93,7 @@ impl Problem {
         let mut rest = Rest::default();
         for like in self.by_code().iter().filter(|like| !self.is_in_summary(like[0])) {
             let list = if like[0].is_effect { &mut rest.effects } else { &mut rest.beside };
-            list.push(of_like(like));
+            list.push(of_like(like, short_headline));
         }
         rest
     }
@@ -120,8 +124,12 @@ fn headline(finding: &Finding) -> String {
     finding.links.headline.clone().unwrap_or_else(from_message)
 }
 
+fn short_headline(finding: &Finding) -> String {
+    finding.links.as_effect.clone().unwrap_or_else(|| headline(finding))
+}
+
 /// The first of these findings, which have one code, and the objects of the others.
-fn of_like(like: &[&PluginFinding]) -> String {
+fn of_like(like: &[&PluginFinding], words: fn(&Finding) -> String) -> String {
     // Several plugins may see one fact.
     let mut objects: Vec<&str> = Vec::new();
     for PluginFinding { finding, .. } in like {
@@ -135,7 +143,7 @@ fn of_like(like: &[&PluginFinding]) -> String {
     if BTreeSet::from_iter(&names).len() < names.len() {
         names = objects;
     }
-    let first = headline(&like[0].finding);
+    let first = words(&like[0].finding);
     match &names[1..] {
         [] => first,
         others => format!("{first} (also {})", text::some_of(others, 3)),

@@ -1,6 +1,6 @@
 //! Parsers of the names and messages that static-pod operators write.
 
-use triage_client::klog::{self, Level};
+use triage_text::klog::{self, Level};
 use triage_text::redact;
 
 /// Lines of a failure that a report quotes.

@@ -15,6 +15,7 @@ use crate::model::cluster::Cluster;
 use crate::model::course::{Course, Delay, Pace};
 use crate::model::operators::OperatorFault;
 use crate::model::pools::PoolState;
+use crate::model::updates::Hop;
 
 /// The deepest link that the evidence shows, and the links on the way to it.
 struct Chain {
@@ -46,7 +47,16 @@ fn delayed(cluster: &Cluster, context: &Context) -> Option<Finding> {
     let finding = Finding::new(code, object(update.label()), message)
         .evidence(own_account(course, history))
         .evidence(links);
-    Some(finding.suggest(next).about(Subject::Update, headline).caused_by(subjects))
+    // An install waits on every operator.
+    let awaited = if update.hop == Hop::Install { &cluster.unhealthy[..] } else { &[] };
+    let awaited = awaited.iter().map(|fault| Subject::Operator(fault.name.to_owned()));
+    Some(
+        finding
+            .suggest(next)
+            .about(Subject::Update, headline)
+            .caused_by(subjects)
+            .caused_by(awaited),
+    )
 }
 
 /// What the ClusterVersion says of the update.

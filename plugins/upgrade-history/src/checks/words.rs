@@ -181,7 +181,8 @@ pub fn bad_lines(lines: &BadLines) -> String {
 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
-        Stage::Download => "the image could not be downloaded",
+        // The pod that unpacks it may also have run, and failed.
+        Stage::Download => "the release could not be retrieved",
         Stage::Signature => "the signature could not be verified",
         Stage::Payload => "the payload could not be loaded",
         Stage::Preconditions => "a precondition failed",

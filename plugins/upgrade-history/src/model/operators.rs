@@ -1,32 +1,15 @@
 //! The operators that are not well, and the node or pool that each suffers from.
 
-use triage_health::object::{ClusterOperator, Condition, Status};
+use triage_health::Moment;
+use triage_health::object::{ClusterOperator, Condition};
+use triage_health::operator::Unwell;
+pub use triage_health::operator::{Activity, Gravity};
 
 use super::node_rollout::MACHINE_CONFIG;
 use super::nodes::NodeState;
 use super::pools::PoolState;
-use super::progress::{OperatorState, unhealthy_condition};
+use super::progress::OperatorState;
 use super::symptoms;
-use crate::evidence::DEGRADED;
-use crate::evidence::time::minutes;
-use triage_health::Moment;
-
-/// What the cluster is doing. It decides how long an operator may be unhealthy.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Activity {
-    AtRest,
-    /// An update runs, or a node gets a new configuration.
-    Changing,
-    Installing,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
-pub enum Gravity {
-    /// As short as in a normal update.
-    Brief,
-    Lasting,
-    Broken,
-}
 
 pub struct OperatorFault<'a> {
     pub name: &'a str,
@@ -50,15 +33,14 @@ pub fn unhealthy<'a>(
 ) -> Vec<OperatorFault<'a>> {
     let mut faults = Vec::new();
     for operator in operators {
-        let Some((state, condition)) = unhealthy_condition(operator) else { continue };
-        let name = operator.metadata.name.as_str();
-        let degraded = operator.when(DEGRADED, Status::True);
+        let Some(unwell) = Unwell::of(&operator.status.conditions) else { continue };
+        let (name, condition) = (operator.metadata.name.as_str(), unwell.condition);
         let mut fault = OperatorFault {
             name,
-            state,
+            state: OperatorState::from(unwell),
             condition,
-            also: if state == OperatorState::NotAvailable { degraded } else { None },
-            gravity: gravity(state, condition, degraded, activity, now),
+            also: unwell.conditions().nth(1),
+            gravity: unwell.gravity(activity, now),
             nodes: symptoms::causing_nodes(condition, nodes),
             pools: Vec::new(),
         };
@@ -74,63 +56,4 @@ pub fn unhealthy<'a>(
         (std::cmp::Reverse(fault.gravity as u8), fault.condition.last_transition_time, fault.name)
     });
     faults
-}
-
-fn gravity(
-    state: OperatorState,
-    condition: &Condition,
-    degraded: Option<&Condition>,
-    activity: Activity,
-    now: Moment,
-) -> Gravity {
-    let lasted =
-        |condition: &Condition, least| now.is_older(condition.last_transition_time, minutes(least));
-    let either = |least| {
-        lasted(condition, least) || degraded.is_some_and(|condition| lasted(condition, least))
-    };
-    let (is_broken, is_lasting) = match activity {
-        // In a normal install, several operators first become Available after about 25 minutes.
-        Activity::Installing => {
-            let needs_help =
-                lasted(condition, 30) && degraded.is_some_and(|condition| lasted(condition, 30));
-            (needs_help || lasted(condition, 60), either(30))
-        }
-        Activity::Changing => (lasted(condition, 10), either(5)),
-        Activity::AtRest => (lasted(condition, 10), true),
-    };
-    if is_broken && state == OperatorState::NotAvailable {
-        Gravity::Broken
-    } else if is_lasting {
-        Gravity::Lasting
-    } else {
-        Gravity::Brief
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_operator_gets_more_time_in_an_update_and_most_in_an_install() {
-        use Activity::*;
-        use OperatorState::*;
-        let cases = [
-            (AtRest, Degraded, 0, Gravity::Lasting),
-            (AtRest, Degraded, 90, Gravity::Lasting),
-            (AtRest, NotAvailable, 10, Gravity::Broken),
-            (Changing, NotAvailable, 4, Gravity::Brief),
-            (Changing, NotAvailable, 5, Gravity::Lasting),
-            (Installing, NotAvailable, 29, Gravity::Brief),
-            (Installing, NotAvailable, 30, Gravity::Lasting),
-            (Installing, NotAvailable, 60, Gravity::Broken),
-        ];
-        let start = jiff::Timestamp::UNIX_EPOCH;
-        let condition = Condition { last_transition_time: Some(start), ..Condition::default() };
-        for (activity, state, age, expected) in cases {
-            let found =
-                gravity(state, &condition, None, activity, Moment::exactly(start + minutes(age)));
-            assert_eq!(found, expected, "{activity:?} {state:?} {age}");
-        }
-    }
 }

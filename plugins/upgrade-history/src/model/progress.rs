@@ -6,9 +6,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage_health::object::{ClusterOperator, ClusterVersion, Condition, Status};
+use triage_health::operator::Unwell;
 
 use super::updates::{Hop, Outcome, Update};
-use crate::evidence::{AVAILABLE, DEGRADED, OPERATOR_VERSION, PROGRESSING, time};
+use crate::evidence::{OPERATOR_VERSION, PROGRESSING, time};
 
 /// The operators are named by their ClusterOperators.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -48,12 +49,14 @@ pub enum OperatorState {
 
 /// The worse of not Available and Degraded, if either holds.
 pub fn unhealthy_condition(operator: &ClusterOperator) -> Option<(OperatorState, &Condition)> {
-    if let Some(available) = operator.status.condition(AVAILABLE)
-        && !available.is_true()
-    {
-        return Some((OperatorState::NotAvailable, available));
+    let unwell = Unwell::of(&operator.status.conditions)?;
+    Some((unwell.into(), unwell.condition))
+}
+
+impl From<Unwell<'_>> for OperatorState {
+    fn from(unwell: Unwell) -> Self {
+        if unwell.is_available { Self::Degraded } else { Self::NotAvailable }
     }
-    Some((OperatorState::Degraded, operator.when(DEGRADED, Status::True)?))
 }
 
 pub fn of(

@@ -15,6 +15,12 @@ pub fn current_context(flags: &ConnectionFlags) -> Option<String> {
     Some(name)
 }
 
+/// The namespace of that context, if it sets one.
+pub fn context_namespace(flags: &ConnectionFlags) -> Option<String> {
+    let (name, kubeconfig) = (current_context(flags)?, kubeconfig::merged(flags).ok()?);
+    kubeconfig.contexts.iter().find(|named| named.name == name)?.context.as_ref()?.namespace.clone()
+}
+
 pub struct Context {
     pub name: String,
     /// `None` if the context names no cluster that the kubeconfig has.

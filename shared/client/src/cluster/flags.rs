@@ -81,9 +81,9 @@ pub struct ConnectionFlags {
     #[arg(skip)]
     pub deadline: Option<Deadline>,
 
-    // A runbook may pass these to every command. They change nothing here.
+    // A runbook may pass these to every command. Only a plugin that asks for the namespace uses it.
     #[arg(short = 'n', long, global = true, hide = true)]
-    namespace: Option<String>,
+    pub namespace: Option<String>,
     #[arg(long, global = true, hide = true)]
     cache_dir: Option<PathBuf>,
     #[arg(long, global = true, hide = true, num_args = 0..=1, require_equals = true, default_missing_value = "true")]

@@ -87,7 +87,15 @@ impl Cluster {
         collected
     }
 
-    fn collected(&self, needs: &Needs, objects: Vec<Answer<Entry>>) -> Collected {
+    fn collected(&self, needs: &Needs, mut objects: Vec<Answer<Entry>>) -> Collected {
+        // A server that has not answered gets no second stage.
+        if !self.has_answered()
+            && let Some(failure) = objects.iter().find_map(Answer::failed_read).cloned()
+        {
+            for answer in objects.iter_mut().filter(|answer| answer.is_complete()) {
+                *answer = Answer::Missing(failure.clone());
+            }
+        }
         let (mut failures, mut unusable) = (Vec::new(), Vec::new());
         for (need, answer) in needs.objects.iter().zip(&objects) {
             match answer {
@@ -124,6 +132,9 @@ impl Cluster {
         let query = &needs[0].query;
         if needs.iter().all(|need| need.query.is_only_in_files) {
             return needs.iter().map(|_| Answer::default()).collect();
+        }
+        if query.is_deferred {
+            return needs.iter().map(|_| Answer::Complete(Vec::new())).collect();
         }
         let listings = match query.name {
             Some(_) => self.get(needs, keep_json).await,
@@ -203,7 +214,7 @@ impl Cluster {
         query: &Query,
         first: &str,
     ) -> Result<String, Failure> {
-        let url = format!("{}?{first}", self.path(query, None).await?);
+        let url = format!("{}?{first}{}", self.path(query, None).await?, query.selectors);
         match &query.name {
             Some(name) => {
                 Ok(format!("{url}&fieldSelector=metadata.name%3D{}", url_component(name)))

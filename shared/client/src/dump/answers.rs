@@ -18,7 +18,7 @@ use super::texts::{FoundText, LostText, NotCollected};
 use crate::evidence::collected::{Collected, FoldedTexts};
 use crate::evidence::text::Folded;
 use crate::kind::{self, Kind};
-use crate::{Clock, Missing, Needs, Unusable};
+use crate::{Clock, Missing, Needs, Unusable, Weight};
 
 /// A damaged dump can have thousands of bad files. This many are named.
 const DAMAGED_NAMED: usize = 20;
@@ -79,6 +79,9 @@ impl<'a> Answers<'a> {
     }
 
     pub fn add_text_failure(&mut self, need: usize, file: &InputFile, error: &io::Error) {
+        if self.needs.texts[need].kind.weight == Weight::AnyLog {
+            return;
+        }
         let cause = format!("{}: {error}", file.name);
         self.collected.texts[need].failures.push(Missing::Unreadable(cause.clone()));
         self.lost_texts.push(LostText {

@@ -47,7 +47,7 @@ pub(super) struct LostText {
 impl LostText {
     pub fn only_added_detail(&self, folders: &Folders) -> bool {
         match self.weight {
-            Weight::Monitoring => true,
+            Weight::Monitoring | Weight::AnyLog => true,
             Weight::Log => self.was_not_served || folders.is_side_file(&self.file),
             Weight::Needed | Weight::Exec => false,
         }

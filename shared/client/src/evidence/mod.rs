@@ -15,7 +15,7 @@ pub use need_id::NeedId;
 pub(crate) use needs::ObjectNeed;
 pub use needs::{Need, Needs, Objects, Texts};
 pub use provenance::{Clock, ClusterIdentity, Extents, Provenance, SourceKind, Unusable};
-pub use query::Query;
+pub use query::{Query, Selection};
 pub use right::{Grant, Right};
 pub use text::{Document, Fold, Line, Origin, PodLog, Sample, Text, TextKind, Weight};
 pub use whole::Whole;

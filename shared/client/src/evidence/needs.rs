@@ -98,7 +98,8 @@ impl<F: Fold> Need for Texts<F> {
         let id = self.id();
         if needs.texts.iter().all(|known| known.id != id) {
             let start = || -> Box<dyn AnyFold> { Box::<F>::default() };
-            needs.texts.push(TextNeed { id, kind: self.kind, start, byte_limit: F::BYTE_LIMIT });
+            let (byte_limit, tail_bytes) = (F::BYTE_LIMIT, F::TAIL_BYTES);
+            needs.texts.push(TextNeed { id, kind: self.kind, start, byte_limit, tail_bytes });
         }
     }
 }
@@ -210,6 +211,14 @@ impl Needs {
         let unwanted = Self::ids_of(need);
         self.objects.retain(|known| !unwanted.contains(&known.id));
         self.texts.retain(|known| !unwanted.contains(&known.id));
+    }
+
+    /// Leaves these objects to a second stage: see [`crate::Gathered::select`]. Files give them all.
+    pub fn defer(&mut self, need: &dyn Need) {
+        let deferred = Self::ids_of(need);
+        for known in self.objects.iter_mut().filter(|known| deferred.contains(&known.id)) {
+            known.query.is_deferred = true;
+        }
     }
 
     pub(crate) fn ids_of(need: &dyn Need) -> Vec<NeedId> {

@@ -10,6 +10,17 @@ const OWNERSHIP: [&str; 3] = [
     "/metadata/annotations/kubernetes.io~1config.mirror",
 ];
 
+/// A part of a list, for a second stage. The server picks the objects.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Selection {
+    /// `None` is every namespace.
+    pub namespace: Option<String>,
+    /// A label selector, or nothing.
+    pub labels: String,
+    /// A field selector, or nothing.
+    pub fields: String,
+}
+
 #[derive(Debug, Clone)]
 pub struct Query {
     pub(crate) kind: &'static Kind,
@@ -22,6 +33,10 @@ pub struct Query {
     pub(crate) is_identity: bool,
     pub(crate) is_only_in_files: bool,
     pub(crate) is_granted_cluster_wide: bool,
+    /// A cluster is asked only for the parts that the plugin selects later.
+    pub(crate) is_deferred: bool,
+    /// The URL's parameters that select objects. Each begins with `&`.
+    pub(crate) selectors: String,
     fields: Option<&'static [&'static str]>,
     has_owners: bool,
 }
@@ -40,6 +55,8 @@ impl Query {
             is_identity: false,
             is_only_in_files: false,
             is_granted_cluster_wide: false,
+            is_deferred: false,
+            selectors: String::new(),
             fields: None,
             has_owners: false,
         }
@@ -101,6 +118,18 @@ impl Query {
         Self { has_owners: true, ..self }
     }
 
+    /// The request for one part of a deferred query.
+    pub(crate) fn part(&self, selection: &Selection) -> Self {
+        let mut selectors = String::new();
+        for (name, value) in [("label", &selection.labels), ("field", &selection.fields)] {
+            if !value.is_empty() {
+                selectors += &format!("&{name}Selector={}", triage_text::url_component(value));
+            }
+        }
+        let namespace = selection.namespace.clone();
+        Self { namespace, selectors, is_deferred: false, ..self.clone() }
+    }
+
     /// Adds the fields of an object that its shape holds, and that the plugin does not use.
     pub(crate) fn add_unused(&self, json: &str, unread: &mut Unread) {
         let Ok(object) = serde_json::from_str(json) else { return };
@@ -113,7 +142,7 @@ impl Query {
     }
 
     pub(crate) fn is_filtered(&self) -> bool {
-        self.names.is_some() || self.reasons.is_some()
+        self.names.is_some() || self.reasons.is_some() || self.is_deferred
     }
 
     pub(crate) fn covers_namespace(&self, namespace: Option<&str>) -> bool {
@@ -129,6 +158,7 @@ impl Query {
     /// Whether one request to a server answers both.
     pub(crate) fn has_same_url(&self, other: &Self) -> bool {
         (self.kind, &self.namespace, &self.name) == (other.kind, &other.namespace, &other.name)
+            && self.is_deferred == other.is_deferred
     }
 
     pub(crate) fn verb(&self) -> &'static str {

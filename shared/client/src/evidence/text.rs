@@ -35,6 +35,8 @@ pub enum Weight {
     Needed,
     /// A container's log. The run fails if it is forbidden, and not if its kubelet does not serve it.
     Log,
+    /// The same, but a dump has many and few are used. So one that is lost there is not listed.
+    AnyLog,
     /// The output of an exec, which few accounts may run. The run goes on.
     Exec,
     /// Alerts and metrics. They only add detail, so the run goes on, also if a dump's copy is damaged.
@@ -45,7 +47,7 @@ impl Weight {
     pub(crate) fn fails_on(self, missing: &Missing) -> bool {
         match self {
             Self::Needed => missing.is_failed_read(),
-            Self::Log => matches!(missing, Missing::Forbidden(_)),
+            Self::Log | Self::AnyLog => matches!(missing, Missing::Forbidden(_)),
             Self::Exec | Self::Monitoring => false,
         }
     }
@@ -102,6 +104,8 @@ pub struct Text<F> {
 /// Fed only the lines that it kept, it must end in the same state: `--save` stores no others.
 pub trait Fold: Default + Send + 'static {
     const BYTE_LIMIT: u64 = u64::MAX;
+    /// It gets only the whole lines among this many bytes at the end.
+    const TAIL_BYTES: Option<usize> = None;
 
     /// Takes one line, without its ending.
     fn line(&mut self, line: &str) -> Line;
@@ -155,6 +159,7 @@ pub(crate) struct TextNeed {
     pub kind: &'static TextKind,
     pub start: fn() -> Box<dyn AnyFold>,
     pub byte_limit: u64,
+    pub tail_bytes: Option<usize>,
 }
 
 pub(crate) struct Folded {
@@ -172,6 +177,30 @@ pub(crate) struct Scanner {
     wants_next: bool,
     bytes_left: u64,
     longest_line: usize,
+    tail: Option<Tail>,
+}
+
+/// The end of a text that comes in chunks.
+struct Tail {
+    most: usize,
+    /// One byte more than `most` tells whether the first line is whole.
+    bytes: Vec<u8>,
+}
+
+impl Tail {
+    fn push(&mut self, chunk: &[u8]) {
+        let kept = self.most + 1;
+        let chunk = &chunk[chunk.len().saturating_sub(kept)..];
+        self.bytes.drain(..(self.bytes.len() + chunk.len()).saturating_sub(kept));
+        self.bytes.extend_from_slice(chunk);
+    }
+
+    fn whole_lines(&self) -> &[u8] {
+        if self.bytes.len() <= self.most {
+            return &self.bytes;
+        }
+        memchr::memchr(b'\n', &self.bytes).map_or(&[], |at| &self.bytes[at + 1..])
+    }
 }
 
 impl Scanner {
@@ -184,11 +213,16 @@ impl Scanner {
             bytes_left: need.byte_limit,
             // A tool's JSON output is often one line, and has its own limit.
             longest_line: if need.byte_limit == u64::MAX { limits::LINE_BYTES } else { usize::MAX },
+            tail: need.tail_bytes.map(|most| Tail { most, bytes: Vec::new() }),
         }
     }
 
     pub fn push(&mut self, chunk: &[u8]) -> Result<(), Limit> {
         self.bytes_left = self.bytes_left.checked_sub(chunk.len() as u64).ok_or(Limit::Document)?;
+        if let Some(tail) = &mut self.tail {
+            tail.push(chunk);
+            return Ok(());
+        }
         let mut rest = chunk;
         if let (Some(first), Some(last)) =
             (memchr::memchr(b'\n', chunk), memchr::memrchr(b'\n', chunk))
@@ -204,6 +238,9 @@ impl Scanner {
     }
 
     pub fn finish(mut self) -> Folded {
+        if let Some(tail) = self.tail.take() {
+            self.lines(tail.whole_lines());
+        }
         let last = std::mem::take(&mut self.unfinished_line);
         self.lines(&last);
         self.folded
@@ -286,6 +323,15 @@ mod tests {
                 wanted
             }).collect();
             prop_assert_eq!(fold.downcast::<Seen>().unwrap().0, expected);
+        }
+
+        #[test]
+        fn a_tail_has_the_last_lines_that_fit(log in "[ab\n]{0,40}", size in 1..20usize) {
+            let mut tail = Tail { most: 9, bytes: Vec::new() };
+            log.as_bytes().chunks(size).for_each(|chunk| tail.push(chunk));
+            let starts_line = |at: &usize| *at == 0 || log.as_bytes()[at - 1] == b'\n';
+            let start = (log.len().saturating_sub(9)..=log.len()).find(starts_line);
+            prop_assert_eq!(tail.whole_lines(), &log.as_bytes()[start.unwrap_or(log.len())..]);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a terminal adds around a command's output: prompts, and kubectl's notices.
 
-use crate::klog;
+use triage_text::klog;
 
 /// No prompt or notice needs more than this to be told.
 const TOLD_BYTES: usize = 300;

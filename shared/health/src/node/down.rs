@@ -4,8 +4,20 @@ use jiff::{SignedDuration, Timestamp};
 use triage_text as text;
 
 use super::liveness::{Lease, Liveness, Silence};
+use crate::code::{Code, Severity};
 use crate::moment::Moment;
 use crate::object::{Condition, Node, Status};
+
+pub const NODE_NOT_READY: Code = Code {
+    name: "node-not-ready",
+    severity: Severity::Warning,
+    summary: "A node is not ready",
+    meaning: "Its pods do not run, and it counts against its pool's maxUnavailable. This is an \
+        error for a control plane node, and if a workload is down with it. It is no finding in a \
+        node's first 10 minutes, or for 30 minutes while the node restarts in its update.",
+    action: "Check that the machine runs, and then its kubelet. If the kubelet's certificate has \
+        expired, use csr-audit.",
+};
 
 /// A physical machine can take this long to restart.
 pub const RESTART: SignedDuration = SignedDuration::from_mins(30);
@@ -52,10 +64,14 @@ impl<'a> Down<'a> {
         self.excuse.is_none()
     }
 
+    pub fn lacks_network(&self) -> bool {
+        self.not_ready.is_some_and(|ready| ready.message.contains("NetworkPluginNotReady"))
+    }
+
     /// The kubelet writes Ready=False itself, and says why.
     pub fn kubelets_reason(&self) -> Option<String> {
         let ready = self.not_ready.filter(|ready| ready.status == Status::False)?;
-        if ready.message.contains("NetworkPluginNotReady") {
+        if self.lacks_network() {
             return Some("its network plugin is not ready".to_owned());
         }
         let first = ready.message.trim_start_matches('[').split([':', ',', ']']).next()?.trim();

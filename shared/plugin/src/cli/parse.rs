@@ -29,7 +29,11 @@ pub(super) fn command<P: Plugin>(commands: &Commands) -> Command {
     let codes = spec.all_codes().into_iter().map(|code| code.name);
 
     let command = P::Args::augment_args(Command::new(format!("kubectl-{}", spec.name)));
-    Flags::augment_args(command)
+    let mut command = Flags::augment_args(command);
+    if let Some(help) = P::NAMESPACE_HELP {
+        command = command.mut_arg("namespace", |arg| arg.hide(false).help(help).help_heading(None));
+    }
+    command
         .bin_name(name)
         .version(env!("CARGO_PKG_VERSION"))
         .about(spec.about)

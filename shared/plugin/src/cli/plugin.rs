@@ -8,6 +8,9 @@ use crate::{Exit, Spec};
 pub trait Plugin {
     const SPEC: &'static Spec;
 
+    /// What `-n` does, for `--help`. Without this the flag is taken, hidden, and changes nothing.
+    const NAMESPACE_HELP: Option<&'static str> = None;
+
     /// Its own flags, and its subcommands as an `Option`. Flags given before a subcommand are
     /// parsed as that subcommand's, so one that it does not take is refused and never ignored.
     type Args: clap::Args;

@@ -32,6 +32,8 @@ pub trait Body: Serialize + JsonSchema + Sized {
     const KIND: &'static str;
     /// It joins the reports of several plugins. It draws their findings and skipped checks itself.
     const JOINS_REPORTS: bool = false;
+    /// [`Self::render`] draws the findings too.
+    const DRAWS_FINDINGS: bool = Self::JOINS_REPORTS;
 
     /// The rows that matter. They go between the summary and the findings.
     fn render(report: &Report<Self>, page: &mut Page);

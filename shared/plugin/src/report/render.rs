@@ -35,8 +35,10 @@ impl<B: Body> Report<B> {
         page.paragraph("", Cell::new(&self.summary, if is_bad { Tone::Bad } else { Tone::Strong }));
         page.gap();
         B::render(self, page);
-        if !B::JOINS_REPORTS {
+        if !B::DRAWS_FINDINGS {
             self.render_findings(page);
+        }
+        if !B::JOINS_REPORTS {
             self.render_skipped(page);
         }
     }
@@ -122,17 +124,27 @@ fn label(finding: &Finding) -> Cell {
 }
 
 fn render_finding(finding: &Finding, commands: &Commands, page: &mut Page) {
-    page.title(4, [label(finding), Cell::new(&finding.object, Tone::Strong)]);
+    page.finding_title(finding);
     page.paragraph("  ", page.clip(&finding.message, TEXT_SHOWN));
-    for line in &finding.evidence {
-        page.paragraph("  - ", page.clip(line, TEXT_SHOWN));
-    }
-    if let Some(next) = finding.suggestion() {
-        page.suggestion("  ", &next, commands);
-    }
+    page.evidence_and_next(finding, commands);
 }
 
 impl Page {
+    /// `error CODE: OBJECT`.
+    pub fn finding_title(&mut self, finding: &Finding) {
+        self.title(4, [label(finding), Cell::new(&finding.object, Tone::Strong)]);
+    }
+
+    /// What follows a finding's message.
+    pub fn evidence_and_next(&mut self, finding: &Finding, commands: &Commands) {
+        for line in &finding.evidence {
+            self.paragraph("  - ", self.clip(line, TEXT_SHOWN));
+        }
+        if let Some(next) = finding.suggestion() {
+            self.suggestion("  ", &next, commands);
+        }
+    }
+
     /// The step, and for a write that is suggested from files, where to run it.
     pub fn suggestion(&mut self, indent: &str, next: &Next, commands: &Commands) {
         self.next(&format!("{indent}next: "), next);

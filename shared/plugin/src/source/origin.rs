@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::sync::OnceCell;
-use triage_client::cluster::contexts::current_context;
+use triage_client::cluster::contexts::{context_namespace, current_context};
 use triage_client::cluster::{Cluster, ConnectionFlags};
 use triage_client::{ClusterIdentity, Error, Gathered, Needs, Reader, save_path};
 use triage_health::Commands;
@@ -79,6 +79,21 @@ impl Source {
 
     pub(crate) fn flags(&self) -> &SourceFlags {
         &self.flags
+    }
+
+    /// `-n`.
+    pub fn namespace(&self) -> Option<&str> {
+        self.flags.connection.namespace.as_deref().filter(|namespace| !namespace.is_empty())
+    }
+
+    /// The namespace that the kubeconfig's context sets, if a cluster is read.
+    pub fn context_namespace(&self) -> Option<String> {
+        if self.is_live() { context_namespace(&self.flags.connection) } else { None }
+    }
+
+    /// `--now`.
+    pub fn now(&self) -> Option<Timestamp> {
+        self.flags.now
     }
 
     /// `--request-timeout`, or its default, for a plugin's own connections. `None` is no limit.

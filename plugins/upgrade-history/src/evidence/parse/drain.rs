@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use triage_client::klog::{self, Stamp};
 use triage_client::{Fold, Line, Sample, TextKind, Weight};
+use triage_text::klog::{self, Stamp};
 
 use super::quoted::Cursor;
 

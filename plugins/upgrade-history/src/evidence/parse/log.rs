@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage_client::klog::{self, Record, Stamp};
 use triage_client::{Fold, Line, Sample, TextKind, Weight};
 use triage_health::object::{ClusterOperatorStatus, Condition, Status};
+use triage_text::klog::{self, Record, Stamp};
 
 use super::quoted::Cursor;
 use super::statement::{self, split_status};

@@ -29,7 +29,7 @@ pub enum Verdict {
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
-    /// The image could not be downloaded.
+    /// The image could not be downloaded or unpacked.
     Download,
     /// Its signature could not be verified.
     Signature,

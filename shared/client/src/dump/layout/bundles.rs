@@ -45,7 +45,11 @@ pub(super) fn troubleshoot<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
             let namespace = Some(json(file)?);
             match folder {
                 "pods" | "events" | "configmaps" | "services" => list("", folder, namespace),
-                "deployments" | "statefulsets" | "daemonsets" => list("apps", folder, namespace),
+                "deployments" | "statefulsets" | "daemonsets" | "replicasets" => {
+                    list("apps", folder, namespace)
+                }
+                "jobs" => list("batch", folder, namespace),
+                "pvcs" => list("", "persistentvolumeclaims", namespace),
                 "leases" => list("coordination.k8s.io", folder, namespace),
                 "pod-disruption-budgets" => list("policy", "poddisruptionbudgets", namespace),
                 _ => return None,
@@ -74,6 +78,11 @@ pub(super) fn rancher_kit<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
 /// `talosctl support`. Its lists and their items have no kind.
 pub(super) fn talos<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
     let (plural, namespace) = match parts {
+        ["kubernetes-logs", namespace, file] => {
+            let stem = file.strip_suffix(".log")?;
+            let name = stem.strip_suffix("-exited").unwrap_or(stem);
+            return Some(log(namespace, name, name, name != stem));
+        }
         ["kubernetesResources", "nodes.yaml"] => ("nodes", None),
         ["kubernetesResources", "systemPods.yaml"] => ("pods", Some("kube-system")),
         _ => return None,

@@ -1,7 +1,10 @@
 //! The answers that one plugin got from a source.
 
+mod second_stage;
+
 use std::any::Any;
 
+use futures::StreamExt;
 use jiff::Timestamp;
 
 use crate::cluster::Cluster;
@@ -10,9 +13,12 @@ use crate::evidence::collected::{Collected, Entry};
 use crate::evidence::text::Scanner;
 use crate::evidence::{
     Answer, Clock, ClusterIdentity, Extents, Fold, Gone, Missing, Needs, Objects, Origin, PodLog,
-    Provenance, Query, Text, Texts, Unusable,
+    Provenance, Query, SourceKind, Text, Texts, Unusable,
 };
 use crate::kind;
+
+/// In a second stage, so that a large outage does not flood the API server.
+const REQUESTS_AT_ONCE: usize = 32;
 
 /// The answers to one [`Needs`].
 pub struct Gathered {
@@ -39,7 +45,9 @@ impl Gathered {
         let mut draft = is_saved.then(|| Draft::new(needs.plugin));
         if let Some(draft) = &mut draft {
             for (need, answer) in needs.objects.iter().zip(&mut collected.objects) {
-                draft.add_objects(need, answer);
+                if !need.query.is_deferred {
+                    draft.add_objects(need, answer);
+                }
             }
         }
         let is_plain_kubernetes =
@@ -82,8 +90,17 @@ impl Gathered {
     /// Claims an answer, once. If its read failed, an inspection fails.
     pub fn objects<T: 'static>(&mut self, need: &Objects<T>) -> Answer<T> {
         let at = self.position(need).expect("objects are declared before they are claimed");
-        let answer = std::mem::take(&mut self.collected.objects[at]);
+        self.claim(at).map(Entry::into_value)
+    }
+
+    fn claim(&mut self, at: usize) -> Answer<Entry> {
+        let mut answer = std::mem::take(&mut self.collected.objects[at]);
         let declared = &self.needs.objects[at];
+        if let Some(draft) = &mut self.draft
+            && declared.query.is_deferred
+        {
+            draft.add_objects(declared, &mut answer);
+        }
         // Only a first reading asks for the identity, so a later one has not lost it.
         if !declared.query.is_identity {
             self.extents.0.insert(declared.id.clone(), answer.extent());
@@ -93,7 +110,7 @@ impl Gathered {
             Some(missing) => self.failed_reads.push(missing.to_string()),
             None => {}
         }
-        answer.map(Entry::into_value)
+        answer
     }
 
     /// For a need that some commands leave out. Nothing is known of it then.
@@ -178,7 +195,8 @@ impl Gathered {
                 (scanner, outcome)
             }
         });
-        for (scanner, outcome) in futures::future::join_all(reads).await {
+        let reads = futures::stream::iter(Vec::from_iter(reads)).buffered(REQUESTS_AT_ONCE);
+        for (scanner, outcome) in reads.collect::<Vec<_>>().await {
             self.record(need, scanner, outcome);
         }
     }
@@ -228,6 +246,20 @@ impl Gathered {
     /// Where the source's own time comes from, if it has one.
     pub fn clock(&self) -> Option<Clock> {
         self.collected.time.map(|(_, clock)| clock)
+    }
+
+    /// The source's own time, if it has one.
+    pub fn time(&self) -> Option<Timestamp> {
+        self.collected.time.map(|(time, _)| time)
+    }
+
+    /// When collecting a dump began.
+    pub fn collected_from(&self) -> Option<Timestamp> {
+        self.collected.collected_from
+    }
+
+    pub fn source_kind(&self) -> SourceKind {
+        self.collected.source_kind
     }
 
     /// Judges by this machine's clock, unless `--now` is given: for evidence read just now from

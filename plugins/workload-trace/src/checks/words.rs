@@ -1,0 +1,119 @@
+//! A problem in words.
+
+use triage_health::Severity;
+use triage_health::graph::{Chain, Kind, Link, Standing};
+use triage_text as text;
+
+use crate::model::Problem;
+
+/// The effects that a message names.
+const EFFECTS_SHOWN: usize = 3;
+
+/// What is broken and why, without a full stop.
+pub fn headline(problem: &Problem) -> String {
+    let chain = &problem.chains[0];
+    let why = &chain.cause.why;
+    let workloads = last_workloads(problem);
+    if problem.severity == Severity::Info
+        && let [only] = &workloads[..]
+    {
+        return format!("{} is not ready yet: {why}", only.object.full_name());
+    }
+    if problem.is_one_node {
+        let (count, node) = (text::count(workloads.len(), "workload"), &problem.object.name);
+        return format!("{count} fail on {node} alone, so that node is the likely cause: {why}");
+    }
+    let end = chain.end();
+    if matches!(end.object.kind, Kind::Node | Kind::IngressController)
+        || chain.cause_at + 1 < chain.links.len()
+    {
+        return why.clone();
+    }
+    let workload = match &workloads[..] {
+        [] => None,
+        [only] => Some(state(only)),
+        several => Some(format!("{} lack pods", text::count(several.len(), "workload"))),
+    };
+    match (gateway(chain).map(|at| state(&chain.links[at])), workload) {
+        (Some(gateway), Some(workload)) => format!("{gateway}, because {workload}: {why}"),
+        (Some(subject), None) | (None, Some(subject)) => format!("{subject}: {why}"),
+        (None, None) if matches!(end.object.kind, Kind::Service) => why.clone(),
+        (None, None) if chain.head().object.kind == Kind::Claim => why.replacen("its ", "the ", 1),
+        (None, None) => format!("{}: {why}", state(chain.head())),
+    }
+}
+
+/// How the object is, if the problem shows no more than that object's own words.
+pub fn symptom(problem: &Problem) -> Option<String> {
+    let end = problem.chains[0].end();
+    matches!(end.object.kind, Kind::Operator | Kind::Node).then(|| state(end))
+}
+
+/// The place of the last webhook or APIService on the way. That it is down matters most.
+fn gateway(chain: &Chain) -> Option<usize> {
+    let is_gateway = |(at, link): &(usize, &Link)| match link.object.kind {
+        Kind::Webhook => *at < chain.cause_at,
+        Kind::ApiService => true,
+        _ => false,
+    };
+    chain.links.iter().enumerate().rfind(is_gateway).map(|(at, _)| at)
+}
+
+/// Of each chain, the workload that is nearest to the cause.
+fn last_workloads(problem: &Problem) -> Vec<&Link> {
+    let mut workloads: Vec<&Link> = Vec::new();
+    for chain in &problem.chains {
+        let below = &chain.links[gateway(chain).unwrap_or(0).min(chain.cause_at)..=chain.cause_at];
+        let is_idle = |link: &Link| link.state == "scaled to 0";
+        let workload = below.iter().rfind(|link| link.object.kind.has_pods() && !is_idle(link));
+        workloads.extend(workload.or(below.iter().find(|link| link.object.kind == Kind::Pod)));
+    }
+    workloads.sort_by_key(|link| &link.object);
+    workloads.dedup_by_key(|link| &link.object);
+    workloads
+}
+
+/// A clause that says how an object is.
+fn state(link: &Link) -> String {
+    let (name, state) = (link.object.full_name(), &link.state);
+    match link.object.kind {
+        Kind::Operator => match state.split_once(" for ") {
+            Some(("Degraded", age)) => format!("operator {name} has been Degraded for {age}"),
+            Some((_, age)) => format!("operator {name} has not been Available for {age}"),
+            None => format!("operator {name} is {state}"),
+        },
+        Kind::Webhook => format!("the webhook {name} {state}"),
+        Kind::ApiService => format!("the APIService {name} is not Available"),
+        Kind::Namespace => format!("namespace {name} stays Terminating"),
+        Kind::Route => format!("route {name} does not serve"),
+        Kind::Node if link.standing == Standing::Degraded => format!("{name} has {state}"),
+        Kind::Node => format!("{name} is not ready"),
+        Kind::Job if state.starts_with("Failed") => format!("job {name} has failed"),
+        Kind::Job => format!("job {name} does not run"),
+        Kind::Pod => format!("pod {name} does not run"),
+        _ if link.standing == Standing::Down => format!("{name} is down"),
+        _ => format!("{name} is degraded"),
+    }
+}
+
+/// A sentence on what else is unwell because of it. Operators are left to the chains.
+pub fn effects(problem: &Problem, headline: &str) -> Option<String> {
+    let is_effect = |link: &&Link| {
+        let is_told = link.object.kind.has_pods()
+            || matches!(
+                link.object.kind,
+                Kind::Webhook | Kind::ApiService | Kind::Namespace | Kind::Node
+            );
+        is_told && link.object != problem.object && !headline.contains(&state(link))
+    };
+    let mut links = Vec::from_iter(problem.links().into_iter().filter(is_effect));
+    if links.is_empty() {
+        return None;
+    }
+    links.sort_by_key(|link| link.standing);
+    let is_inferred =
+        problem.chains.iter().flat_map(|chain| &chain.links).any(|link| link.is_inferred);
+    let lead = if is_inferred { "That is likely why" } else { "So" };
+    let states = Vec::from_iter(links.into_iter().map(state));
+    Some(format!("{lead} {}.", text::some_of(&states, EFFECTS_SHOWN)))
+}

@@ -1,0 +1,77 @@
+//! What does not run, and why.
+
+mod heads;
+mod patience;
+mod problems;
+
+pub use problems::Problem;
+use triage_health::graph::{Graph, Kind, List, Ref, walk};
+use triage_health::object::Node;
+use triage_plugin::Model;
+
+use crate::args::Scope;
+
+pub struct Traced {
+    pub scope: Scope,
+    /// Worst first.
+    pub problems: Vec<Problem>,
+    /// Where a walk began.
+    pub heads: Vec<Ref>,
+    /// What was asked for by name, and is not there.
+    pub not_found: Vec<String>,
+    /// What was asked for by name, and wants no pod.
+    pub idle: Vec<Ref>,
+    /// Those of a run on the whole cluster.
+    pub nodes: Vec<Node>,
+    pub lacks: Lacks,
+}
+
+/// Evidence that would have mattered.
+#[derive(Default)]
+pub struct Lacks {
+    pub events: bool,
+    pub logs: bool,
+    /// The input is a `--save` archive of a run with these other arguments.
+    pub saved_with: Option<String>,
+}
+
+impl Model for Traced {
+    type Of<'a> = Self;
+}
+
+impl Traced {
+    /// `context_namespace` is the namespace of a `TYPE/NAME` that has none.
+    pub fn new(graph: &Graph, scope: &Scope, context_namespace: Option<&str>) -> Self {
+        let heads = heads::of(graph, scope, context_namespace);
+        let mut chains = Vec::new();
+        for chain in heads.all.iter().flat_map(|head| walk(graph, head)) {
+            chains
+                .extend(patience::severity(graph, &chain, scope).map(|severity| (severity, chain)));
+        }
+        let is_idle = |head: &&Ref| {
+            let desired = graph.known_workload(head).map(|own| own.desired(&head.kind));
+            matches!(scope, Scope::Objects(targets, _) if targets.iter().any(|own| own.name == head.name))
+                && desired == Some(0)
+        };
+        let nodes = if scope.has_platform() { graph.nodes() } else { &[] };
+        let wanted = graph.wanted();
+        Self {
+            scope: scope.clone(),
+            problems: problems::join(chains),
+            idle: heads.all.iter().filter(is_idle).cloned().collect(),
+            heads: heads.all,
+            not_found: heads.not_found,
+            nodes: nodes.iter().map(|node| (*node).clone()).collect(),
+            lacks: Lacks {
+                events: wanted.lists.iter().any(|want| want.list == List::Events),
+                logs: !wanted.logs.is_empty(),
+                saved_with: None,
+            },
+        }
+    }
+
+    /// How many heads have a kind that passes.
+    pub fn count(&self, is_meant: impl Fn(&Kind) -> bool) -> usize {
+        self.heads.iter().filter(|head| is_meant(&head.kind)).count()
+    }
+}

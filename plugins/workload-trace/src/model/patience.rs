@@ -1,0 +1,127 @@
+//! Whether a chain is a fault, or a moment of a normal start, rollout or update.
+
+use jiff::{SignedDuration, Timestamp};
+use triage_health::Severity;
+use triage_health::graph::{Chain, Fault, Graph, Kind, Standing};
+use triage_health::object::UpdateState;
+use triage_health::operator::{Activity, Gravity};
+
+use super::heads::is_of_platform;
+use crate::args::Scope;
+
+/// `None` if it is no business of this scope. Info is a state that has not lasted.
+pub fn severity(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> {
+    let head = chain.head();
+    if head.object.kind == Kind::Operator {
+        return of_operator(graph, chain, scope);
+    }
+    let is_platform = is_of_platform(graph, &head.object);
+    if *scope == Scope::Platform && !is_platform && !reaches_platform(chain) {
+        return None;
+    }
+    if !has_lasted(graph, chain, is_platform) {
+        return Some(Severity::Info);
+    }
+    let is_asked_for = !is_platform || !scope.has_platform();
+    let is_error = if *scope != Scope::Platform && is_asked_for {
+        !is_over(graph, chain)
+    } else {
+        is_platform && takes_something_down(graph, chain)
+    };
+    Some(if is_error { Severity::Error } else { Severity::Warning })
+}
+
+/// A user's workload or namespace that suffers from a webhook or an API of the whole cluster.
+fn reaches_platform(chain: &Chain) -> bool {
+    chain.links.iter().any(|link| matches!(link.object.kind, Kind::Webhook | Kind::ApiService))
+}
+
+/// A pod of no workload that has ended. Nothing will run it again.
+fn is_over(graph: &Graph, chain: &Chain) -> bool {
+    graph.pod(&chain.head().object).is_some_and(|pod| pod.has_ended() && chain.links.len() == 1)
+}
+
+fn takes_something_down(graph: &Graph, chain: &Chain) -> bool {
+    let head = chain.head();
+    match head.object.kind {
+        Kind::Node => {
+            graph.known_node(&head.object.name).is_some_and(|node| node.is_control_plane())
+        }
+        // Such pods serve one catalog or one task.
+        Kind::Pod | Kind::Owner(_) => false,
+        _ => head.standing == Standing::Down || chain.cause.fault == Fault::NodePressure,
+    }
+}
+
+fn of_operator(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> {
+    let name = &chain.head().object.name;
+    let operator = graph.operators().iter().find(|own| own.metadata.name == *name)?;
+    let Some(unwell) = operator.unwell() else { return Some(Severity::Info) };
+    Some(match unwell.gravity(activity(graph), graph.now) {
+        Gravity::Broken => Severity::Error,
+        Gravity::Lasting if is_excused(chain) => Severity::Info,
+        Gravity::Lasting if scope.has_platform() => Severity::Warning,
+        Gravity::Lasting => Severity::Error,
+        Gravity::Brief => Severity::Info,
+    })
+}
+
+fn is_excused(chain: &Chain) -> bool {
+    chain.links.iter().any(|link| link.standing == Standing::Excused)
+}
+
+fn has_lasted(graph: &Graph, chain: &Chain, is_platform: bool) -> bool {
+    let since = since(chain);
+    if is_excused(chain) || (chain.cause.is_passing && since.is_none()) {
+        return false;
+    }
+    // A node has its own excuses.
+    if chain.head().object.kind == Kind::Node {
+        return true;
+    }
+    let is_down = chain.head().standing == Standing::Down;
+    let activity = if is_platform { Some(activity(graph)) } else { None };
+    let least = SignedDuration::from_mins(minutes(activity, is_down, chain.cause.is_definite));
+    // Loose files are at least as new as their newest time. With events, that is close to the truth.
+    let may_be_starting =
+        matches!(chain.cause.fault, Fault::Probe | Fault::Unknown) && graph.has_events();
+    if may_be_starting || activity.is_some_and(|activity| activity != Activity::AtRest) {
+        graph.read_from.is_older(since, least)
+    } else {
+        graph.read_from.may_be_older(since, least)
+    }
+}
+
+/// A pod that a node evicts is made again and again, so the node dates it.
+fn since(chain: &Chain) -> Option<Timestamp> {
+    let own = chain.links.iter().find_map(|link| link.since);
+    let of_node = if chain.end().object.kind == Kind::Node { chain.end().since } else { None };
+    own.into_iter().chain(of_node).min()
+}
+
+/// How long a state may last. `activity` is `None` for a user's workload.
+fn minutes(activity: Option<Activity>, is_down: bool, is_definite: bool) -> i64 {
+    match activity {
+        None if is_definite => 0,
+        None => 5,
+        Some(Activity::AtRest) if is_down || is_definite => 5,
+        Some(Activity::AtRest) => 15,
+        Some(Activity::Changing) if is_down || is_definite => 15,
+        // A replica has no node while one restarts, and a physical machine is slow to do that.
+        Some(Activity::Changing) => 60,
+        // Pods wait for each other's Secrets, and for the first workers.
+        Some(Activity::Installing) => 45,
+    }
+}
+
+fn activity(graph: &Graph) -> Activity {
+    let history = graph.version().map_or(&[][..], |version| &version.status.history);
+    let is_completed = |at: usize| history[at].state == UpdateState::Completed;
+    if !history.is_empty() && !(0..history.len()).any(is_completed) {
+        return Activity::Installing;
+    }
+    let is_updating = !history.is_empty() && !is_completed(0);
+    let has_moving_node =
+        graph.nodes().iter().any(|node| node.machine_config("state") == "Working");
+    if is_updating || has_moving_node { Activity::Changing } else { Activity::AtRest }
+}

@@ -1,0 +1,97 @@
+//! Small tools for the text of errors.
+
+use triage_text as text;
+
+/// The characters of a message that a first line quotes.
+const QUOTED: usize = 200;
+
+/// What follows the first `start`.
+pub fn after<'a>(message: &'a str, start: &str) -> Option<&'a str> {
+    Some(message.split_once(start)?.1)
+}
+
+pub fn between<'a>(message: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(after(message, start)?.split_once(end)?.0)
+}
+
+pub fn has_any(message: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| message.contains(sign))
+}
+
+/// A message for a first line: masked, on one line, and without its middle if it is long. Whole
+/// words are cut, and more of the end is kept, as Go's errors have their cause there.
+pub fn brief(message: &str) -> String {
+    let line = text::one_line(message);
+    let line = line.trim_end_matches(['.', ':', ' ']);
+    if line.len() <= QUOTED {
+        return line.to_owned();
+    }
+    let words = Vec::from_iter(line.split(' '));
+    let start = words_within(words.iter(), QUOTED / 3);
+    let end = words_within(words[start..].iter().rev(), QUOTED * 2 / 3);
+    if end == 0 {
+        return text::cut_middle(line, QUOTED);
+    }
+    format!("{} … {}", words[..start].join(" "), words[words.len() - end..].join(" "))
+}
+
+fn words_within<'a>(words: impl Iterator<Item = &'a &'a str>, most: usize) -> usize {
+    let mut length = 0;
+    let fitting = words.take_while(|word| {
+        length += word.len() + 1;
+        length <= most
+    });
+    fitting.count()
+}
+
+/// An error without the layers that the kubelet and the runtime wrap around it.
+pub fn innermost(message: &str) -> &str {
+    const LAYERS: [&str; 9] = [
+        "desc = ",
+        "failed (add): ",
+        "error adding container to network ",
+        "failed to configure pod interface: ",
+        "unable to start container process: ",
+        "starting container process caused",
+        "container create failed: ",
+        "Error response from daemon: ",
+        "Output: ",
+    ];
+    let mut inner = message;
+    for layer in LAYERS {
+        if let Some((_, rest)) = inner.rsplit_once(layer)
+            && !rest.trim().is_empty()
+        {
+            inner = rest;
+        }
+    }
+    // Multus follows the error with the request.
+    let inner = inner.split("': ContainerID:").next().unwrap_or(inner);
+    inner.trim_start_matches([':', ' ']).trim_end_matches(": unknown").trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_message_keeps_its_start_and_its_end_in_whole_words() {
+        let long = format!("cannot start: {} disk is full.", "because of this: ".repeat(40));
+        let cut = brief(&long);
+        assert!(cut.starts_with("cannot start: ") && cut.ends_with(" disk is full"), "{cut}");
+        assert!(
+            cut.split(' ')
+                .all(|word| word == "…" || long.contains(&format!("{word} ")) || word == "full")
+        );
+        assert!(cut.len() <= QUOTED + 5);
+        assert!(brief(&"é".repeat(500)).chars().count() <= QUOTED);
+    }
+
+    #[test]
+    fn the_runtimes_layers_are_taken_off() {
+        let sandbox = "Failed to create pod sandbox: rpc error: code = Unknown desc = failed to \
+            setup network: plugin type=\"bridge\" failed (add): no IP addresses available";
+        assert_eq!(innermost(sandbox), "no IP addresses available");
+        assert_eq!(innermost("plain"), "plain");
+    }
+}

@@ -1,0 +1,62 @@
+//! A node that is down, or short of a resource.
+
+use jiff::Timestamp;
+use triage_text as text;
+
+use super::hints;
+use super::step::Step;
+use crate::graph::chain::{Cause, Fault, Standing};
+use crate::graph::index::Graph;
+use crate::graph::reference::Ref;
+use crate::node::Down;
+use crate::object::{Condition, Node};
+
+const RECLAIM_EVENTS: [&str; 3] = ["FreeDiskSpaceFailed", "ImageGCFailed", "EvictionThresholdMet"];
+
+pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
+    let node = graph.node(&name.name)?;
+    match Down::of(node, graph.now) {
+        Some(down) => Some(not_ready(graph, name, down)),
+        None => under_pressure(graph, name, node),
+    }
+}
+
+/// ` for 20m`, if that is known.
+fn lasting(graph: &Graph, since: Option<Timestamp>) -> String {
+    match since {
+        Some(since) if !graph.now.is_lower_bound => {
+            format!(" for {}", text::duration(graph.now.age(since)))
+        }
+        _ => String::new(),
+    }
+}
+
+fn not_ready(graph: &Graph, name: &Ref, down: Down) -> Step {
+    let age = lasting(graph, down.since);
+    let reason = down.kubelets_reason().unwrap_or("its kubelet does not report".to_owned());
+    let verb = if age.is_empty() { "is" } else { "has been" };
+    let cause =
+        Cause::new(Fault::NodeDown, format!("{} {verb} NotReady{age}: {reason}", name.name));
+    let step = Step::new(name, format!("NotReady{age}"), cause)
+        .since(down.since)
+        .standing(if down.is_fault() { Standing::Down } else { Standing::Excused })
+        .evidence(down.not_ready.map(Condition::quote));
+    if down.lacks_network() { step.suspects(hints::network_on(graph, &name.name)) } else { step }
+}
+
+fn under_pressure(graph: &Graph, name: &Ref, node: &Node) -> Option<Step> {
+    let mut conditions = node.status.conditions.iter();
+    let pressure = conditions.find(|own| own.kind.ends_with("Pressure") && own.is_true())?;
+    let (kind, age) = (&pressure.kind, lasting(graph, pressure.last_transition_time));
+    let verb = if age.is_empty() { "has" } else { "has had" };
+    let why = format!("{} {verb} {kind}{age}, so it evicts and refuses pods", name.name);
+    let events = graph.events(name, None);
+    let reclaim =
+        RECLAIM_EVENTS.iter().find_map(|reason| events.iter().find(|own| own.reason == *reason));
+    let step = Step::new(name, format!("{kind}{age}"), Cause::definite(Fault::NodePressure, why))
+        .since(pressure.last_transition_time)
+        .standing(Standing::Degraded)
+        .evidence([pressure.quote()])
+        .evidence(reclaim.map(|event| event.quote()));
+    Some(step)
+}
