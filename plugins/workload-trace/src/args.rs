@@ -16,8 +16,9 @@ pub struct Args {
 }
 
 /// Each kind, and its short names. Its own word and the plural are taken too.
-const TYPES: [(Kind, &[&str]); 15] = [
+const TYPES: [(Kind, &[&str]); 16] = [
     (Kind::Operator, &["co"]),
+    (Kind::AddOn, &["csv", "csvs"]),
     (Kind::Deployment, &["deploy"]),
     (Kind::DaemonSet, &["ds"]),
     (Kind::StatefulSet, &["sts"]),

@@ -28,6 +28,7 @@ pub static CODES: &[&Code] = &[
     &SERVICE_UNAVAILABLE,
     &ROUTE_PATH_BROKEN,
     &ROUTE_NOT_ADMITTED,
+    &OPERATOR_NOT_INSTALLED,
     &OPERATOR_UNHEALTHY,
     &WORKLOAD_UNAVAILABLE,
     &WORKLOAD_STARTING,
@@ -53,6 +54,7 @@ pub fn code_of(fault: Fault) -> &'static Code {
         Fault::Webhook => &WEBHOOK_UNAVAILABLE,
         Fault::ApiService => &APISERVICE_UNAVAILABLE,
         Fault::Service => &SERVICE_UNAVAILABLE,
+        Fault::AddOn => &OPERATOR_NOT_INSTALLED,
         Fault::Operator => &OPERATOR_UNHEALTHY,
         Fault::Unknown => &WORKLOAD_UNAVAILABLE,
     }
@@ -219,6 +221,15 @@ const ROUTE_NOT_ADMITTED: Code = Code {
     meaning: "A router refused it, or no router selects it.",
     action: "Fix the host or the certificate that the router names. Or check the IngressController's \
         selectors.",
+};
+
+const OPERATOR_NOT_INSTALLED: Code = Code {
+    name: "operator-not-installed",
+    severity: Severity::Error,
+    summary: "A ClusterServiceVersion does not reach Succeeded",
+    meaning: "The Operator Lifecycle Manager cannot install this operator, and none of its \
+        workloads shows why.",
+    action: "Fix what its message names. That is often its OperatorGroup.",
 };
 
 const WORKLOAD_UNAVAILABLE: Code = Code {

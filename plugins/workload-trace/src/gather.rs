@@ -117,6 +117,7 @@ fn objects(gathered: &Gathered) -> Objects<'_> {
         validating: gathered.peek(&VALIDATING).into_known(),
         mutating: gathered.peek(&MUTATING).into_known(),
         api_services: gathered.peek(&API_SERVICES).into_known(),
+        add_ons: gathered.peek(&ADD_ONS).into_known(),
         routes: gathered.peek(&ROUTES).into_known(),
         endpoints: gathered.peek(&ENDPOINTS).into_known(),
         claims: gathered.peek(&CLAIMS).into_known(),
@@ -201,6 +202,8 @@ fn keep_what_was_used(gathered: &mut Gathered, wanted: &Wanted) {
     gathered.retain(&SLICES, |own| is_read(List::EndpointSlices, &own.metadata.namespace));
     gathered.retain(&ENDPOINTS, |own| is_read(List::EndpointSlices, &own.metadata.namespace));
     gathered.retain(&CLAIMS, |own| is_read(List::Claims, &own.metadata.namespace));
+    gathered
+        .retain(&ADD_ONS, |own| !own.is_copy() && is_read(List::AddOns, &own.metadata.namespace));
     gathered.retain(&EVENTS, |event| wanted.events_of.contains(&event.object()));
     gathered
         .retain_texts(&LOGS, |origin| log_id(origin).is_some_and(|id| wanted.logs.contains(&id)));

@@ -13,5 +13,5 @@ mod render;
 mod report;
 
 pub use commands::{Inspect, WorkloadTrace};
-pub use render::draw_chains;
+pub use render::{draw_chains, draw_not_traced};
 pub use report::Trace;

@@ -3,8 +3,8 @@
 use triage_client::kind::{self, Kind as ApiKind};
 use triage_client::{Document, Need, NeedId, Objects, Query, Right, TextKind, Texts, Weight};
 use triage_health::graph::kinds::{
-    ApiService, Claim, EndpointSlice, Endpoints, Event, Namespace, NodeTaints, Operator, Pod,
-    Route, Service, WebhookConfiguration, Workload,
+    AddOn, ApiService, Claim, EndpointSlice, Endpoints, Event, Namespace, NodeTaints, Operator,
+    Pod, Route, Service, WebhookConfiguration, Workload,
 };
 use triage_health::graph::{Kind, List};
 use triage_health::object::{ClusterVersion, Node};
@@ -22,6 +22,12 @@ const CLAIM: ApiKind = ApiKind::new("", "v1", "PersistentVolumeClaim", "persiste
 const ENDPOINTS_KIND: ApiKind = ApiKind::new("", "v1", "Endpoints", "endpoints");
 const SLICE: ApiKind = ApiKind::new("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices");
 const ROUTE: ApiKind = ApiKind::new("route.openshift.io", "v1", "Route", "routes");
+const ADD_ON: ApiKind = ApiKind::new(
+    "operators.coreos.com",
+    "v1alpha1",
+    "ClusterServiceVersion",
+    "clusterserviceversions",
+);
 const API_SERVICE: ApiKind =
     ApiKind::new("apiregistration.k8s.io", "v1", "APIService", "apiservices");
 const VALIDATING_KIND: ApiKind = ApiKind::new(
@@ -38,14 +44,18 @@ pub static NODES: Objects<Node> =
 pub static TAINTS: Objects<NodeTaints> = Objects::new(|| Query::list(&kind::NODE));
 pub static NAMESPACES: Objects<Namespace> = Objects::new(|| Query::list(&kind::NAMESPACE));
 pub static VERSION: Objects<ClusterVersion> = Objects::new(|| {
-    Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME)
-        .fields(&["/metadata/name", "/status/history"])
+    Query::get(&kind::CLUSTER_VERSION, ClusterVersion::NAME).fields(&[
+        "/metadata/name",
+        "/status/history",
+        "/status/conditions",
+    ])
 });
 pub static OPERATORS: Objects<Operator> = Objects::new(|| Query::list(&kind::CLUSTER_OPERATOR));
 pub static VALIDATING: Objects<WebhookConfiguration> =
     Objects::new(|| Query::list(&VALIDATING_KIND));
 pub static MUTATING: Objects<WebhookConfiguration> = Objects::new(|| Query::list(&MUTATING_KIND));
 pub static API_SERVICES: Objects<ApiService> = Objects::new(|| Query::list(&API_SERVICE));
+pub static ADD_ONS: Objects<AddOn> = Objects::new(|| Query::list(&ADD_ON));
 pub static ROUTES: Objects<Route> = Objects::new(|| Query::list(&ROUTE));
 pub static SERVICES: Objects<Service> = Objects::new(|| Query::list(&kind::SERVICE));
 pub static SLICES: Objects<EndpointSlice> = Objects::new(|| Query::list(&SLICE));
@@ -115,8 +125,18 @@ pub static SUMMARIES: [&dyn Need; 12] = [
     &JOBS,
 ];
 /// These are only ever read in parts.
-pub static DETAILS: [&dyn Need; 9] =
-    [&PODS, &SERVICES, &SLICES, &ENDPOINTS, &CLAIMS, &EVENTS, &ROUTES, &REPLICA_SETS, &CONTROLLERS];
+pub static DETAILS: [&dyn Need; 10] = [
+    &PODS,
+    &SERVICES,
+    &SLICES,
+    &ENDPOINTS,
+    &CLAIMS,
+    &EVENTS,
+    &ADD_ONS,
+    &ROUTES,
+    &REPLICA_SETS,
+    &CONTROLLERS,
+];
 
 /// The needs that a list of the graph stands for.
 pub fn of_list(list: &List) -> Vec<NeedId> {
@@ -124,6 +144,7 @@ pub fn of_list(list: &List) -> Vec<NeedId> {
         List::Namespaces => vec![NAMESPACES.id()],
         List::Operators => vec![OPERATORS.id()],
         List::Version => vec![VERSION.id()],
+        List::AddOns => vec![ADD_ONS.id()],
         List::Routes => vec![ROUTES.id()],
         List::Webhooks => vec![VALIDATING.id(), MUTATING.id()],
         List::ApiServices => vec![API_SERVICES.id()],

@@ -1,6 +1,6 @@
 //! Each finding, with its chains as trees.
 
-use triage_health::Finding;
+use triage_health::{Finding, Next};
 use triage_plugin::{Body, Cell, Page, Report, Tone};
 
 use crate::report::{Chain, Trace};
@@ -26,6 +26,16 @@ impl Body for Trace {
         }
         page.gap();
         page.more("", folded.len());
+        draw_not_traced(report, page);
+    }
+}
+
+/// Users' own workloads change no state, but the reader may have come for one of them.
+pub fn draw_not_traced(report: &Report<Trace>, page: &mut Page) {
+    if report.body.not_traced > 0 {
+        let workloads = triage_text::count(report.body.not_traced, "workload");
+        page.paragraph("Not traced: ", format!("{workloads} of users, short of ready pods."));
+        page.next("  next: ", &Next::command(report.commands.again(["-A"])));
     }
 }
 

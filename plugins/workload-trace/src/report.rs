@@ -14,9 +14,12 @@ use crate::model::Traced;
 
 /// What does not run, and why.
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Trace {
     /// How many objects of each sort were looked at.
     pub checked: Counts,
+    /// How many of users' own workloads lack ready pods. Without arguments they are not traced.
+    pub not_traced: usize,
     /// Each leads from a symptom to the cause of one finding.
     pub chains: Vec<Chain>,
 }
@@ -80,8 +83,18 @@ impl Counts {
         }
     }
 
+    /// `6 nodes, 85 platform workloads`.
+    pub fn of_cluster(&self) -> String {
+        let workloads = text::count(self.workloads, "platform workload");
+        if self.nodes == 0 {
+            workloads
+        } else {
+            format!("{}, {workloads}", text::count(self.nodes, "node"))
+        }
+    }
+
     /// `6 nodes, 33 operators, 85 workloads`.
-    pub fn words(&self) -> String {
+    fn words(&self) -> String {
         let all = [
             (self.nodes, "node"),
             (self.operators, "operator"),
@@ -106,7 +119,7 @@ where
             chains.push(Chain { cause: problem.object.to_string(), links });
         }
     }
-    let body = Trace { checked: Counts::of(traced), chains };
+    let body = Trace { checked: Counts::of(traced), not_traced: traced.not_traced, chains };
     let lack = lack_of_answer(traced, &body.checked, &skipped, context);
     if let Some(why) = other_arguments(traced) {
         skipped.push(Skipped::named("workloads", Gap::new(why)));

@@ -18,6 +18,8 @@ pub struct Reported<'a> {
     pub finding: &'a Finding,
     /// It follows from another finding of its problem. Otherwise it only has the same subject or cause.
     pub is_effect: bool,
+    /// It only holds up the same update.
+    pub is_beside: bool,
 }
 
 impl Reported<'_> {
@@ -86,7 +88,12 @@ pub fn distinct<'a>(outlines: &[Outline<'a>]) -> Vec<Reported<'a>> {
             let Finding { code, object, message, evidence, severity, .. } = finding;
             let fact = (code, object, message, evidence, severity.name(), finding.is_fault());
             if *first_reporter.entry(fact).or_insert(outline.part) == outline.part {
-                all.push(Reported { part: outline.part, finding, is_effect: false });
+                all.push(Reported {
+                    part: outline.part,
+                    finding,
+                    is_effect: false,
+                    is_beside: false,
+                });
             }
         }
     }
@@ -107,8 +114,11 @@ pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
     }
     graph.join_what_holds_the_update(&mut problems);
     problems.sort_by_key(|members| graph.rank(members));
-    let reported =
-        |member: &Member| Reported { is_effect: member.is_effect(), ..graph.all[member.at] };
+    let reported = |member: &Member| Reported {
+        is_effect: member.is_effect(),
+        is_beside: member.distance == Member::BESIDE,
+        ..graph.all[member.at]
+    };
     problems.iter().map(|members| members.iter().map(reported).collect()).collect()
 }
 

@@ -26,6 +26,9 @@ pub fn draw(report: &Report<Triage>, page: &mut Page) {
     page.more("", folded.len());
     draw_alerts(report.body.alerts.as_deref().unwrap_or_default(), page);
 
+    page.gap();
+    workload_trace::draw_not_traced(&report.body.parts.reports.workload_trace, page);
+
     let outlines = report.body.parts.outlines();
     page.gap();
     page.paragraph("", counts(&outlines));

@@ -142,6 +142,7 @@ pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -
         gates: &gates,
         failures: &failures,
         running,
+        counts: parts.reports.workload_trace.body.checked.of_cluster(),
     };
     let summary = verdict.first_line();
     let findings = problems::distinct(&outlines).iter().map(|own| own.finding.clone()).collect();

@@ -30,6 +30,8 @@ pub struct PluginFinding {
     pub finding: Finding,
     #[serde(skip)]
     is_effect: bool,
+    #[serde(skip)]
+    is_beside: bool,
 }
 
 /// The findings of a problem that its summary does not tell.
@@ -48,6 +50,7 @@ impl Problem {
             plugin: it.part,
             finding: it.finding.clone(),
             is_effect: it.is_effect,
+            is_beside: it.is_beside,
         };
         let mut problem = Self {
             cause: cause.object.clone(),
@@ -72,7 +75,10 @@ impl Problem {
     fn by_code(&self) -> Vec<Vec<&PluginFinding>> {
         let mut groups: Vec<Vec<&PluginFinding>> = Vec::new();
         for own in &self.findings {
-            match groups.iter_mut().find(|group| group[0].finding.code == own.finding.code) {
+            let is_like = |first: &PluginFinding| {
+                first.finding.code == own.finding.code && first.is_beside == own.is_beside
+            };
+            match groups.iter_mut().find(|group| is_like(group[0])) {
                 Some(group) => group.push(own),
                 None => groups.push(vec![own]),
             }
@@ -82,7 +88,10 @@ impl Problem {
 
     /// The summary tells the cause, what has become of the same subject if that is worse, and
     /// that no worker is left.
-    fn is_in_summary(&self, PluginFinding { finding, .. }: &PluginFinding) -> bool {
+    fn is_in_summary(&self, PluginFinding { finding, is_beside, .. }: &PluginFinding) -> bool {
+        if *is_beside {
+            return false;
+        }
         let (cause, subject) = (&self.findings[0].finding, &finding.links.subject);
         let is_worse = *subject == cause.links.subject && finding.severity > cause.severity;
         finding.code == cause.code || is_worse || *subject == Some(Subject::Workers)

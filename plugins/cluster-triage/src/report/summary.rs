@@ -4,6 +4,7 @@ use triage_health::{Objection, Severity};
 use triage_text as text;
 
 use super::Problem;
+use crate::catalogue::Part;
 use crate::model::{Gate, Health, Outline};
 
 /// All that the first line is made from.
@@ -15,6 +16,8 @@ pub struct Verdict<'a> {
     pub failures: &'a [String],
     /// A sentence on the install or update that runs.
     pub running: Option<String>,
+    /// How many nodes and workloads were looked at.
+    pub counts: String,
 }
 
 impl Verdict<'_> {
@@ -53,12 +56,21 @@ impl Verdict<'_> {
             [] if !self.outlines.iter().any(Outline::has_answer) => {
                 "no problem was found in the little that the input holds.".to_owned()
             }
-            [] => format!("no problem was found in {}.", self.topics(|it| it.has_answer())),
+            [] => format!("no problem was found in {}.", self.checked()),
             [only] => only.summary.clone(),
             [worst, ..] => {
                 format!("{} {} in all.", worst.summary, text::count(self.problems.len(), "problem"))
             }
         }
+    }
+
+    /// The cluster itself comes first.
+    fn checked(&self) -> String {
+        let has_counts =
+            self.outlines.iter().any(|it| it.part == Part::WorkloadTrace && it.has_answer());
+        let counts = if has_counts { self.counts.clone() } else { String::new() };
+        let others = self.topics(|it| it.part != Part::WorkloadTrace && it.has_answer());
+        Vec::from_iter([counts, others].into_iter().filter(|words| !words.is_empty())).join(", ")
     }
 
     fn gaps(&self) -> Vec<String> {

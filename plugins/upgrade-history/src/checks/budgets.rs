@@ -66,7 +66,7 @@ fn describe(ClosedBudget { id, budget, closure }: &ClosedBudget) -> Finding {
     let (what, effect) = match closure {
         Closure::Permanent => ("can never allow an eviction".to_owned(), "will"),
         Closure::SharedWith(other) => {
-            (format!("shares its pods with budget {}", other.id()), "will")
+            (format!("shares its pods with PodDisruptionBudget {}", other.id()), "will")
         }
         Closure::UntilSwitchover => {
             ("allows no eviction of the database's primary".to_owned(), "may")
@@ -85,7 +85,7 @@ fn describe(ClosedBudget { id, budget, closure }: &ClosedBudget) -> Finding {
         (_, Some(budget)) => state(budget),
         (_, None) => "an alert says so; the input does not have the budget".to_owned(),
     };
-    let headline = format!("budget {id} {what}");
+    let headline = format!("PodDisruptionBudget {id} {what}");
     let message = format!(
         "{} An update {effect} stall at each node that runs one of its pods.",
         words::sentence(&headline)

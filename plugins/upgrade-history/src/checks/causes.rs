@@ -147,9 +147,13 @@ pub fn obstacle(obstacle: &Obstacle) -> String {
         }
         (EvictionRefusal::Terminating, _) => format!("pod {pod} does not terminate"),
         (EvictionRefusal::StaleBudget, Some(budget)) => {
-            format!("budget {budget} has an outdated status, and so keeps pod {pod}{likely}")
+            format!(
+                "PodDisruptionBudget {budget} has an outdated status, and so keeps pod {pod}{likely}"
+            )
         }
-        (_, Some(budget)) => format!("budget {budget} allows no eviction of pod {pod}{likely}"),
+        (_, Some(budget)) => {
+            format!("PodDisruptionBudget {budget} allows no eviction of pod {pod}{likely}")
+        }
         (_, None) => format!("pod {pod} cannot be evicted"),
     }
 }

@@ -1,6 +1,6 @@
 //! A problem as a finding, with its links to the other plugins' findings.
 
-use triage_health::graph::{Chain, Kind, Look, Ref};
+use triage_health::graph::{Chain, Kind, Link, Look, Ref};
 use triage_health::{Commands, Finding, Next, Severity, Subject};
 
 use super::words;
@@ -27,13 +27,21 @@ pub fn of(problem: &Problem, commands: &Commands) -> Finding {
         chain.cause.look.clone()
     };
     let mut finding = Finding::new(code, problem.object.to_string(), message)
-        .evidence(chain.links.iter().rev().flat_map(|link| link.evidence.clone()))
+        .evidence(evidence(chain))
         .suggest(look.and_then(|look| next(look, commands)))
         .about(subject(problem), headline);
     finding.severity = problem.severity;
     finding.links.as_effect = words::symptom(problem);
     finding.links.effects = affected(problem);
     finding
+}
+
+/// That of the two deepest links. An operator's conditions only repeat what lies below it.
+fn evidence(chain: &Chain) -> Vec<String> {
+    let is_cause = |link: &Link| link.object == chain.end().object;
+    let links = chain.links.iter().rev().filter(|link| !link.evidence.is_empty());
+    let telling = links.filter(|link| link.object.kind != Kind::Operator || is_cause(link));
+    telling.take(2).flat_map(|link| link.evidence.clone()).collect()
 }
 
 fn next(look: Look, commands: &Commands) -> Option<Next> {
@@ -62,6 +70,7 @@ fn subject_of(object: &Ref) -> Subject {
     match object.kind {
         Kind::Node => Subject::Node(object.name.clone()),
         Kind::Operator => Subject::Operator(object.name.clone()),
+        Kind::ClusterVersion => Subject::Update,
         _ => Subject::Object(object.to_string()),
     }
 }

@@ -11,7 +11,7 @@ use triage_plugin::{Check, Checks, Context, Gap, Needed};
 use crate::catalogue::CODES;
 use crate::model::Traced;
 use crate::needs::{
-    API_SERVICES, CLAIMS, CONTROLLERS, DAEMON_SETS, DEPLOYMENTS, ENDPOINTS, EVENTS, JOBS,
+    ADD_ONS, API_SERVICES, CLAIMS, CONTROLLERS, DAEMON_SETS, DEPLOYMENTS, ENDPOINTS, EVENTS, JOBS,
     LOG_RIGHT, LOGS, MUTATING, NAMESPACES, NODES, OPERATORS, PODS, REPLICA_SETS, ROUTES, SERVICES,
     SLICES, STATEFUL_SETS, TAINTS, VALIDATING, VERSION,
 };
@@ -49,7 +49,7 @@ static OPERATOR_STATUS: Check<Traced> = Check {
         Needed::When(&[&OPERATORS], |traced, context| {
             traced.scope.has_platform() && context.cluster.id.is_some()
         }),
-        Needed::When(&[&VERSION], |_, _| false),
+        Needed::When(&[&VERSION, &ADD_ONS], |_, _| false),
     ],
     ..Check::EMPTY
 };

@@ -38,7 +38,11 @@ pub fn headline(problem: &Problem) -> String {
         (Some(gateway), Some(workload)) => format!("{gateway}, because {workload}: {why}"),
         (Some(subject), None) | (None, Some(subject)) => format!("{subject}: {why}"),
         (None, None) if matches!(end.object.kind, Kind::Service) => why.clone(),
-        (None, None) if chain.head().object.kind == Kind::Claim => why.replacen("its ", "the ", 1),
+        (None, None) if chain.head().object.kind == Kind::Claim => why.replacen(
+            "its volume claim ",
+            &format!("the volume claim {}/", chain.head().object.namespace),
+            1,
+        ),
         (None, None) => format!("{}: {why}", state(chain.head())),
     }
 }
@@ -85,6 +89,7 @@ fn state(link: &Link) -> String {
         Kind::Webhook => format!("the webhook {name} {state}"),
         Kind::ApiService => format!("the APIService {name} is not Available"),
         Kind::Namespace => format!("namespace {name} stays Terminating"),
+        Kind::AddOn => format!("the ClusterServiceVersion {name} is {state}"),
         Kind::Route => format!("route {name} does not serve"),
         Kind::Node if link.standing == Standing::Degraded => format!("{name} has {state}"),
         Kind::Node => format!("{name} is not ready"),

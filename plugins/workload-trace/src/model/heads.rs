@@ -1,10 +1,10 @@
 //! Where the walks begin.
 
 use jiff::SignedDuration;
-use triage_health::graph::kinds::{Meta, Namespace, Workload};
+use triage_health::graph::kinds::{ClaimPhase, Meta, Namespace, Workload};
 use triage_health::graph::{Graph, Kind, List, Ref, Selector, Want};
 use triage_health::node::Down;
-use triage_health::object::Status;
+use triage_health::object::{ClusterVersion, Status};
 
 use crate::args::{Place, Scope, Target};
 
@@ -13,6 +13,14 @@ const JOB_MEMORY: SignedDuration = SignedDuration::from_hours(24);
 /// All pods of a namespace are read if it has no more than this. That also finds a pod that is
 /// ready between its crashes.
 const FEW_PODS: u32 = 500;
+const ADD_ON_NAMESPACES: [&str; 6] = [
+    "calico-system",
+    "ingress-nginx",
+    "longhorn-system",
+    "metallb-system",
+    "rook-ceph",
+    "tigera-operator",
+];
 const CONTROL_PLANE: [&str; 3] = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 
 #[derive(Default)]
@@ -72,9 +80,15 @@ pub fn is_of_platform(graph: &Graph, object: &Ref) -> bool {
     }
 }
 
+/// An add-on for storage, the network or ingress that does not call itself critical.
+pub fn serves_the_cluster(object: &Ref) -> bool {
+    let is_on_every_node = object.kind == Kind::DaemonSet && object.namespace.ends_with("-system");
+    object.kind.has_pods() && (is_on_every_node || ADD_ON_NAMESPACES.contains(&&*object.namespace))
+}
+
 /// What has no namespace, or stands for the whole cluster.
 fn of_cluster(graph: &Graph) -> Vec<Ref> {
-    let mut heads = Vec::new();
+    let mut heads = vec![Ref::global(Kind::ClusterVersion, ClusterVersion::NAME)];
     heads.extend(
         graph.operators().iter().map(|own| Ref::global(Kind::Operator, &own.metadata.name)),
     );
@@ -100,10 +114,22 @@ fn of_platform(graph: &Graph) -> Vec<Ref> {
     {
         graph.want(Want::pods_without_workload(namespace));
     }
-    let is_head =
-        |owner: &&Ref| is_of_platform(graph, owner) || is_blocked_by_webhook(graph, owner);
+    let is_head = |owner: &&Ref| {
+        is_of_platform(graph, owner)
+            || serves_the_cluster(owner)
+            || is_blocked_by_webhook(graph, owner)
+    };
     let owners = graph.owners().filter(is_head).filter(|owner| should_run(graph, owner));
-    of_cluster(graph).into_iter().chain(owners.cloned()).collect()
+    let mut heads = of_cluster(graph);
+    heads.extend(owners.cloned());
+    heads.extend(add_ons(graph, "").filter(|add_on| is_of_platform(graph, add_on)));
+    // A storage driver that is refused by its backend runs well. Only the claims tell.
+    graph.want(Want::of(List::Claims, ""));
+    let pending = graph.claims().iter().filter(|claim| claim.status.phase == ClaimPhase::Pending);
+    let of_users =
+        pending.filter(|claim| !Namespace::is_of_the_platform(&claim.metadata.namespace));
+    heads.extend(of_users.map(|claim| claim.metadata.to_ref(Kind::Claim)));
+    heads
 }
 
 /// A bad certificate or a firewall before a webhook shows only in the errors of those who need it.
@@ -116,7 +142,11 @@ fn is_blocked_by_webhook(graph: &Graph, owner: &Ref) -> bool {
 fn of_everything(graph: &Graph) -> Vec<Ref> {
     want_the_rest(graph, "");
     let owners = graph.owners().filter(|owner| should_run(graph, owner));
-    of_cluster(graph).into_iter().chain(owners.cloned()).collect()
+    of_cluster(graph).into_iter().chain(owners.cloned()).chain(add_ons(graph, "")).collect()
+}
+
+fn add_ons(graph: &Graph, namespace: &str) -> impl Iterator<Item = Ref> {
+    graph.add_ons(namespace).map(|add_on| add_on.metadata.to_ref(Kind::AddOn))
 }
 
 /// What is no part of a Deployment, DaemonSet, StatefulSet or Job.
@@ -145,7 +175,7 @@ fn of_namespace(graph: &Graph, name: &str) -> Vec<Ref> {
         }
     }
     let running = owners.into_iter().filter(|owner| should_run(graph, owner)).cloned();
-    running.chain([Ref::global(Kind::Namespace, name)]).collect()
+    running.chain(add_ons(graph, name)).chain([Ref::global(Kind::Namespace, name)]).collect()
 }
 
 /// What has ended for good, or only mirrors another pod, is no fault.
@@ -198,6 +228,7 @@ fn of_target(graph: &Graph, target: &Target, namespace: &str) -> Vec<Ref> {
         }
         Kind::CronJob => of_cron_job(graph, name, namespace),
         Kind::ApiService => among(graph.api_services().iter().map(|own| &own.metadata).collect()),
+        Kind::AddOn => among(graph.add_ons(namespace).map(|own| &own.metadata).collect()),
         Kind::Route => {
             want(List::Routes);
             among(graph.routes().iter().map(|own| &own.metadata).collect())

@@ -21,6 +21,8 @@ pub struct Traced {
     pub not_found: Vec<String>,
     /// What was asked for by name, and wants no pod.
     pub idle: Vec<Ref>,
+    /// Users' own workloads that lack ready pods, if only the platform was traced.
+    pub not_traced: usize,
     /// Those of a run on the whole cluster.
     pub nodes: Vec<Node>,
     pub lacks: Lacks,
@@ -54,6 +56,12 @@ impl Traced {
                 && desired == Some(0)
         };
         let nodes = if scope.has_platform() { graph.nodes() } else { &[] };
+        let is_left_out = |owner: &&Ref| {
+            let is_short = graph.known_workload(owner).is_some_and(|own| own.is_short(&owner.kind));
+            is_short && owner.kind != Kind::Job && heads.all.binary_search(owner).is_err()
+        };
+        let others = graph.owners().filter(is_left_out);
+        let not_traced = if *scope == Scope::Platform { others.count() } else { 0 };
         let wanted = graph.wanted();
         Self {
             scope: scope.clone(),
@@ -61,6 +69,7 @@ impl Traced {
             idle: heads.all.iter().filter(is_idle).cloned().collect(),
             heads: heads.all,
             not_found: heads.not_found,
+            not_traced,
             nodes: nodes.iter().map(|node| (*node).clone()).collect(),
             lacks: Lacks {
                 events: wanted.lists.iter().any(|want| want.list == List::Events),

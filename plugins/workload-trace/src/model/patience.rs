@@ -6,7 +6,7 @@ use triage_health::graph::{Chain, Fault, Graph, Kind, Standing};
 use triage_health::object::UpdateState;
 use triage_health::operator::{Activity, Gravity};
 
-use super::heads::is_of_platform;
+use super::heads::{is_of_platform, serves_the_cluster};
 use crate::args::Scope;
 
 /// `None` if it is no business of this scope. Info is a state that has not lasted.
@@ -15,11 +15,18 @@ pub fn severity(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity>
     if head.object.kind == Kind::Operator {
         return of_operator(graph, chain, scope);
     }
+    if head.object.kind == Kind::ClusterVersion {
+        return Some(Severity::Info);
+    }
     let is_platform = is_of_platform(graph, &head.object);
-    if *scope == Scope::Platform && !is_platform && !reaches_platform(chain) {
+    if *scope == Scope::Platform
+        && !is_platform
+        && !serves_the_cluster(&head.object)
+        && !reaches_platform(chain)
+    {
         return None;
     }
-    if !has_lasted(graph, chain, is_platform) {
+    if !has_lasted(graph, chain, is_platform || *scope == Scope::Platform) {
         return Some(Severity::Info);
     }
     let is_asked_for = !is_platform || !scope.has_platform();
@@ -31,9 +38,13 @@ pub fn severity(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity>
     Some(if is_error { Severity::Error } else { Severity::Warning })
 }
 
-/// A user's workload or namespace that suffers from a webhook or an API of the whole cluster.
+/// A user's object that suffers from a webhook, an API or a storage driver of the whole cluster.
 fn reaches_platform(chain: &Chain) -> bool {
-    chain.links.iter().any(|link| matches!(link.object.kind, Kind::Webhook | Kind::ApiService))
+    chain.cause.is_of_platform
+        || chain
+            .links
+            .iter()
+            .any(|link| matches!(link.object.kind, Kind::Webhook | Kind::ApiService))
 }
 
 /// A pod of no workload that has ended. Nothing will run it again.

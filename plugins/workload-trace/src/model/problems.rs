@@ -24,8 +24,8 @@ pub struct Problem {
 enum Key {
     Object(Ref),
     OneNode(Ref),
-    /// Pods of any workload whose sandboxes fail with these words.
-    Sandbox(String),
+    /// A part of the platform that fails with these words for any object.
+    Words(Fault, String),
 }
 
 /// Worst first.
@@ -48,12 +48,17 @@ fn key(chain: &Chain, failing_nodes: &BTreeSet<String>) -> Key {
     if let Some(node) = only_node(chain).filter(|node| failing_nodes.contains(*node)) {
         return Key::OneNode(Ref::global(Kind::Node, node));
     }
-    if chain.cause.fault == Fault::Sandbox {
-        let error = chain.cause.why.split_once(": ").map_or("", |(_, error)| error);
-        let words = error.split(' ').filter(|word| word.chars().all(char::is_alphabetic));
-        return Key::Sandbox(Vec::from_iter(words).join(" "));
+    if chain.cause.is_of_platform {
+        return Key::Words(chain.cause.fault, plain_words(chain));
     }
     Key::Object(culprit(chain).clone())
+}
+
+/// The component's error, without the names and numbers in it.
+fn plain_words(chain: &Chain) -> String {
+    let error = chain.cause.why.split_once(": ").map_or("", |(_, error)| error);
+    let words = error.split(' ').filter(|word| word.chars().all(char::is_alphabetic));
+    Vec::from_iter(words).join(" ")
 }
 
 /// What has the cause. A pod's cause is its workload's.
@@ -122,7 +127,7 @@ impl Problem {
         let severity = if is_one_node { Severity::Error } else { all[0].0 };
         let object = match key {
             Key::Object(object) | Key::OneNode(object) => object,
-            Key::Sandbox(_) => culprit(&all[0].1).clone(),
+            Key::Words(..) => culprit(&all[0].1).clone(),
         };
         let chains = all.into_iter().map(|(_, chain)| chain).collect();
         Self { object, severity, chains, is_one_node }

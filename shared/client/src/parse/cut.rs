@@ -22,6 +22,11 @@ fn last_field(kind: &str) -> Option<&'static str> {
         "Node"
         | "Pod"
         | "Deployment"
+        | "DaemonSet"
+        | "StatefulSet"
+        | "Job"
+        | "APIService"
+        | "PersistentVolumeClaim"
         | "PodDisruptionBudget"
         | "MachineConfigPool"
         | "ClusterOperator"
@@ -34,7 +39,8 @@ fn last_field(kind: &str) -> Option<&'static str> {
 }
 
 /// In an object of this kind from a server, the first field means that the second follows.
-const FOLLOWS: [(&str, &str, &str); 14] = [
+const FOLLOWS: [(&str, &str, &str); 15] = [
+    ("DaemonSet", "/status/currentNumberScheduled", "/status/numberReady"),
     ("Node", "/status/allocatable", "/status/nodeInfo"),
     ("Pod", "/spec/dnsPolicy", "/status/phase"),
     ("ClusterVersion", "/status/availableUpdates", "/status/versionHash"),
@@ -95,6 +101,8 @@ fn lost_field(object: &Value, kind: &str, writer: Writer) -> Option<String> {
         return (writer == Writer::Dump).then(|| field.to_owned());
     }
     for (list, field) in ENTRIES {
+        // Its conditions are a history of phases, and have no type.
+        let field = if kind == "ClusterServiceVersion" { "phase" } else { field };
         let last = object.pointer(list).and_then(Value::as_array).and_then(|list| list.last());
         if last.is_some_and(|entry| entry.is_object() && entry.get(field).is_none()) {
             return Some(format!("{list}[].{field}"));
@@ -162,6 +170,8 @@ mod tests {
             ("Lease", json!({}), Some("/spec")),
             ("Node", json!({}), Some("/status/conditions")),
             ("Node", json!({"conditions": [{}]}), Some("/status/conditions[].type")),
+            ("ClusterServiceVersion", json!({"conditions": [{"phase": "Failed"}]}), None),
+            ("DaemonSet", json!({"currentNumberScheduled": 1}), Some("/status/numberReady")),
             ("Node", json!({"allocatable": {}}), Some("/status/nodeInfo")),
             ("Node", json!({"nodeInfo": {}}), None),
             ("ClusterOperator", json!({}), Some("/status/extension")),

@@ -52,6 +52,8 @@ pub struct Cause {
     pub is_definite: bool,
     /// It is seen for a moment in a healthy cluster, and nothing dates it.
     pub is_passing: bool,
+    /// The platform is at fault, whoever meets it. A user can do nothing about it.
+    pub is_of_platform: bool,
     pub look: Option<Look>,
 }
 
@@ -76,6 +78,7 @@ pub enum Fault {
     Webhook,
     ApiService,
     Service,
+    AddOn,
     /// Only the operator's own message tells.
     Operator,
     /// The evidence ends.
@@ -95,7 +98,14 @@ pub enum Look {
 
 impl Cause {
     pub fn new(fault: Fault, why: impl Into<String>) -> Self {
-        Self { fault, why: why.into(), is_definite: false, is_passing: false, look: None }
+        Self {
+            fault,
+            why: why.into(),
+            is_definite: false,
+            is_passing: false,
+            is_of_platform: false,
+            look: None,
+        }
     }
 
     pub fn definite(fault: Fault, why: impl Into<String>) -> Self {

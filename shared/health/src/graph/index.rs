@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::kinds::{
-    ApiService, Claim, EndpointSlice, Endpoints, Event, Namespace, NodeTaints, Operator, Pod,
-    Route, Service, Webhook, WebhookConfiguration, Workload,
+    AddOn, ApiService, Claim, EndpointSlice, Endpoints, Event, Namespace, NodeTaints, Operator,
+    Pod, Route, Service, Webhook, WebhookConfiguration, Workload,
 };
 use super::messages::LogTail;
 use super::reference::{Kind, Ref};
@@ -23,6 +23,7 @@ pub struct Objects<'a> {
     pub namespaces: Vec<&'a Namespace>,
     pub version: Option<&'a ClusterVersion>,
     pub operators: Vec<&'a Operator>,
+    pub add_ons: Vec<&'a AddOn>,
     pub validating: Vec<&'a WebhookConfiguration>,
     pub mutating: Vec<&'a WebhookConfiguration>,
     pub api_services: Vec<&'a ApiService>,
@@ -146,7 +147,7 @@ impl<'a> Graph<'a> {
             }
             Kind::ReplicaSet => self.deployment_of(&owner, pod).unwrap_or(owner),
             // Such an owner keeps no count of pods. An installer pod's is a ConfigMap.
-            Kind::Pod | Kind::Claim | Kind::CronJob => pod.to_ref(),
+            Kind::Pod | Kind::Claim | Kind::CronJob | Kind::AddOn => pod.to_ref(),
             _ if owner.kind.word() == "configmap" => pod.to_ref(),
             _ => owner,
         }
@@ -249,6 +250,14 @@ impl<'a> Graph<'a> {
     pub fn operators(&self) -> &[&'a Operator] {
         self.want(Want::of(List::Operators, ""));
         &self.objects.operators
+    }
+
+    /// Without their copies. An empty namespace is all of them.
+    pub fn add_ons(&self, namespace: &str) -> impl Iterator<Item = &'a AddOn> {
+        self.want(Want::of(List::AddOns, namespace).labelled(format!("!{}", AddOn::COPY_LABEL)));
+        let is_meant =
+            move |own: &&AddOn| namespace.is_empty() || own.metadata.namespace == namespace;
+        self.objects.add_ons.iter().copied().filter(|own| !own.is_copy()).filter(is_meant)
     }
 
     /// Each with its configuration.

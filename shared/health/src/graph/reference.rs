@@ -8,7 +8,10 @@ pub enum Kind {
     /// One webhook of a configuration, by its own name.
     Webhook,
     ApiService,
+    ClusterVersion,
     Operator,
+    /// A ClusterServiceVersion.
+    AddOn,
     /// The default one stands for the way from a client to the routers.
     IngressController,
     Namespace,
@@ -48,6 +51,8 @@ impl Kind {
             Self::Node => "node",
             Self::Webhook => "webhook",
             Self::ApiService => "apiservice",
+            Self::ClusterVersion => "clusterversion",
+            Self::AddOn => "clusterserviceversion",
             Self::Operator => "clusteroperator",
             Self::IngressController => "ingresscontroller",
             Self::Namespace => "namespace",
@@ -74,7 +79,8 @@ impl Kind {
         if word == "persistentvolumeclaim" {
             return Self::Claim;
         }
-        let mut known = Self::WORKLOADS.into_iter().chain([Self::CronJob, Self::Pod, Self::Node]);
+        let mut known =
+            Self::WORKLOADS.into_iter().chain([Self::AddOn, Self::CronJob, Self::Pod, Self::Node]);
         known.find(|kind| kind.word() == word).unwrap_or(Self::Owner(word))
     }
 
@@ -86,7 +92,12 @@ impl Kind {
     pub fn is_namespaced(&self) -> bool {
         !matches!(
             self,
-            Self::Node | Self::Webhook | Self::ApiService | Self::Operator | Self::Namespace
+            Self::Node
+                | Self::Webhook
+                | Self::ApiService
+                | Self::ClusterVersion
+                | Self::Operator
+                | Self::Namespace
         )
     }
 }

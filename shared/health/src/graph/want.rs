@@ -10,6 +10,7 @@ pub enum List {
     Namespaces,
     Operators,
     Version,
+    AddOns,
     Routes,
     Webhooks,
     ApiServices,

@@ -3,6 +3,7 @@
 //! They are not those of [`crate::object`]. `--save` stores each field of a shape, and these must
 //! hold no environment variable, argument or annotation.
 
+mod add_on;
 mod api_service;
 mod claim;
 mod event;
@@ -16,6 +17,7 @@ mod taint;
 mod webhook;
 mod workload;
 
+pub use add_on::{AddOn, AddOnPhase};
 pub use api_service::ApiService;
 pub use claim::{Claim, ClaimPhase};
 pub use event::Event;

@@ -3,7 +3,9 @@
 use triage_text as text;
 
 /// The characters of a message that a first line quotes.
-const QUOTED: usize = 200;
+const QUOTED: usize = 240;
+/// A UID or a digest has this many characters or more.
+const ID_LENGTH: usize = 32;
 
 /// What follows the first `start`.
 pub fn after<'a>(message: &'a str, start: &str) -> Option<&'a str> {
@@ -21,7 +23,7 @@ pub fn has_any(message: &str, signs: &[&str]) -> bool {
 /// A message for a first line: masked, on one line, and without its middle if it is long. Whole
 /// words are cut, and more of the end is kept, as Go's errors have their cause there.
 pub fn brief(message: &str) -> String {
-    let line = text::one_line(message);
+    let line = without_ids(&text::one_line(message));
     let line = line.trim_end_matches(['.', ':', ' ']);
     if line.len() <= QUOTED {
         return line.to_owned();
@@ -33,6 +35,21 @@ pub fn brief(message: &str) -> String {
         return text::cut_middle(line, QUOTED);
     }
     format!("{} … {}", words[..start].join(" "), words[words.len() - end..].join(" "))
+}
+
+/// Each UID or digest as its first few characters.
+fn without_ids(line: &str) -> String {
+    let is_part = |c: char| c.is_ascii_hexdigit() || c == '-';
+    let mut short = String::new();
+    for piece in line.split_inclusive(|c| !is_part(c)) {
+        let id = piece.trim_end_matches(|c| !is_part(c));
+        if id.len() < ID_LENGTH {
+            short += piece;
+        } else {
+            short += &format!("{}…{}", &id[..8], &piece[id.len()..]);
+        }
+    }
+    short
 }
 
 fn words_within<'a>(words: impl Iterator<Item = &'a &'a str>, most: usize) -> usize {
@@ -84,6 +101,7 @@ mod tests {
                 .all(|word| word == "…" || long.contains(&format!("{word} ")) || word == "full")
         );
         assert!(cut.len() <= QUOTED + 5);
+        assert_eq!(brief("no 68eb18a8-3d1c-4adf-a87f-583b93add6f6: é"), "no 68eb18a8…: é");
         assert!(brief(&"é".repeat(500)).chars().count() <= QUOTED);
     }
 

@@ -57,9 +57,8 @@ impl<'a> Ailment<'a> {
             return Some(Self::Rejected);
         }
         let statuses = pod.statuses();
-        if let Some(failing) =
-            statuses.iter().find_map(|own| Self::of_container(pod, own, graph.now))
-        {
+        let failing = statuses.iter().filter_map(|own| Self::of_container(pod, own, graph.now));
+        if let Some(failing) = failing.min_by_key(|ailment| ailment.may_follow_another()) {
             return Some(failing);
         }
         if pod.is_ready()
@@ -97,6 +96,12 @@ impl<'a> Ailment<'a> {
             }
             _ => None,
         }
+    }
+
+    /// A container that ends without an error may only follow another that fails.
+    fn may_follow_another(self) -> bool {
+        let Self::Crashing(container) = self else { return false };
+        container.last_exit().is_none_or(|exit| matches!(exit.exit_code, 0 | 143))
     }
 
     /// Pods of one workload with the same rank fail alike. A lower one says more.

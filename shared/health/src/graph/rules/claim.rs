@@ -7,8 +7,21 @@ use super::step::Step;
 use crate::graph::chain::{Cause, Fault};
 use crate::graph::index::Graph;
 use crate::graph::kinds::{Claim, ClaimPhase, Event};
-use crate::graph::messages::{after, between, brief, innermost};
+use crate::graph::messages::{after, between, brief, has_any, innermost};
 use crate::graph::reference::{Kind, Ref};
+
+/// Words in lower case that show that the driver cannot log in to its storage, or cannot reach it.
+const OF_THE_DRIVER: [&str; 9] = [
+    "unauthorized",
+    "not authorized",
+    "authorizationfailed",
+    "denied",
+    "credential",
+    "x509: ",
+    "connection refused",
+    "no such host",
+    "i/o timeout",
+];
 
 pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
     let step = |state: &str, what: &str| {
@@ -51,7 +64,9 @@ fn pending(graph: &Graph, name: &Ref, claim: &Claim) -> Option<Step> {
             return explained(event, step.leaf(class, "does not exist"));
         }
         let error = innermost(after(message, "\": ").unwrap_or(message));
-        return explained(event, step(true, format!("cannot be provisioned: {}", brief(error))));
+        let mut step = step(true, format!("cannot be provisioned: {}", brief(error)));
+        step.cause.is_of_platform = has_any(&message.to_lowercase(), &OF_THE_DRIVER);
+        return explained(event, step);
     }
     if let Some(event) = newest("FailedBinding") {
         return explained(event, step(false, format!("is not bound: {}", brief(event.message()))));

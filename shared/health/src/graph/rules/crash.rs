@@ -198,5 +198,7 @@ fn probe_failure<'a>(
 
 fn probe_error(event: &Event) -> String {
     let error = after(event.message(), ": ").unwrap_or("no output");
+    // A command's output may begin with lines of its own log.
+    let error = error.lines().rfind(|line| !line.trim().is_empty()).unwrap_or(error);
     brief(error.rsplit_once("\": ").map_or(error, |(_, rest)| rest))
 }

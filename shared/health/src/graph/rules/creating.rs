@@ -71,8 +71,8 @@ fn sandbox(graph: &Graph, pod: &Pod, event: &Event) -> Step {
     let node = &pod.spec.node_name;
     let why =
         format!("{node} cannot set up the pod's sandbox: {}", brief(innermost(event.message())));
-    Step::new(&pod.to_ref(), STATE, Cause::new(Fault::Sandbox, why))
-        .suspects(hints::network_on(graph, node))
+    let cause = Cause { is_of_platform: true, ..Cause::new(Fault::Sandbox, why) };
+    Step::new(&pod.to_ref(), STATE, cause).suspects(hints::network_on(graph, node))
 }
 
 pub fn cannot_start(pod: &Pod, container: &ContainerStatus) -> Step {

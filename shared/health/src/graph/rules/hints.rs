@@ -138,6 +138,26 @@ pub fn storage_driver(graph: &Graph, driver: &str, kinds: &[Kind]) -> Vec<Suspec
     graph.owners().filter(is_driver).cloned().map(Suspect::likely).collect()
 }
 
+/// The workloads that take this taint off a new node, once they have set it up.
+pub fn taint_removers(graph: &Graph, taint: &str) -> Vec<Suspect> {
+    let is_remover: fn(&Ref) -> bool = match taint {
+        "node.cloudprovider.kubernetes.io/uninitialized" => |own| {
+            has_any(&own.name, &["cloud-controller-manager", "cloud-node-manager", "-ccm", "-cpi"])
+        },
+        "node.kubernetes.io/network-unavailable" | "node.cilium.io/agent-not-ready" => {
+            is_network_plugin
+        }
+        _ if taint.ends_with("/agent-not-ready") => {
+            return storage_driver(graph, taint, &[Kind::DaemonSet]);
+        }
+        _ => return Vec::new(),
+    };
+    for kind in [Kind::Deployment, Kind::DaemonSet] {
+        graph.want(Want::of(List::Workloads(kind), ""));
+    }
+    graph.owners().filter(|own| is_remover(own)).cloned().map(Suspect::likely).collect()
+}
+
 /// A control plane component, where it runs as static pods.
 pub fn control_plane(graph: &Graph, component: &str) -> Vec<Suspect> {
     let namespace = format!("openshift-{component}");

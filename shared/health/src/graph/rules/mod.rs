@@ -1,5 +1,6 @@
 //! One rule for each kind: whether an object is unwell, why, and what it may suffer from.
 
+mod add_on;
 mod ailment;
 mod api_service;
 mod claim;
@@ -18,6 +19,7 @@ mod schedule;
 mod service;
 mod static_pod;
 mod step;
+mod version;
 mod webhook;
 mod workload;
 
@@ -30,6 +32,8 @@ use super::reference::{Kind, Ref};
 pub fn step(graph: &Graph, object: &Ref) -> Option<Step> {
     match object.kind {
         Kind::Operator => operator::step(graph, object),
+        Kind::ClusterVersion => version::step(graph, object),
+        Kind::AddOn => add_on::step(graph, object),
         Kind::IngressController => route_path::step(graph, object),
         Kind::Route => route::step(graph, object),
         Kind::Webhook => webhook::step(graph, object),

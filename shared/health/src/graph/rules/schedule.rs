@@ -8,7 +8,7 @@ use super::hints;
 use super::step::{Step, Suspect};
 use crate::graph::chain::{Cause, Fault};
 use crate::graph::index::Graph;
-use crate::graph::kinds::Pod;
+use crate::graph::kinds::{Pod, Taint};
 use crate::graph::messages::{self, Obstacle, brief};
 use crate::graph::reference::{Kind, Ref};
 use crate::graph::selector::Selector;
@@ -37,6 +37,11 @@ pub fn step(graph: &Graph, pod: &Pod) -> Step {
     }
     if obstacles.iter().any(|(_, own)| matches!(own, Obstacle::Taint(_) | Obstacle::Cordoned)) {
         step = step.suspects(sick_nodes(graph, pod));
+        let taints = BTreeSet::from_iter(repelling(graph, pod).map(|taint| &*taint.key));
+        step.cause.is_of_platform =
+            taints.iter().any(|taint| taint.starts_with("node.cloudprovider."));
+        step =
+            step.suspects(taints.into_iter().flat_map(|taint| hints::taint_removers(graph, taint)));
     }
     step
 }
@@ -102,11 +107,13 @@ fn words(graph: &Graph, pod: &Pod, count: u32, obstacle: &Obstacle) -> String {
     }
 }
 
-fn repelling_taints(graph: &Graph, pod: &Pod) -> String {
+fn repelling<'a>(graph: &Graph<'a>, pod: &Pod) -> impl Iterator<Item = &'a Taint> {
     let all = graph.taints().iter().flat_map(|node| &node.spec.taints);
-    let repelling =
-        all.filter(|taint| taint.repels(&pod.spec.tolerations)).map(|taint| taint.text());
-    let mut taints = Vec::from_iter(BTreeSet::from_iter(repelling));
+    all.filter(|taint| taint.repels(&pod.spec.tolerations))
+}
+
+fn repelling_taints(graph: &Graph, pod: &Pod) -> String {
+    let mut taints = Vec::from_iter(BTreeSet::from_iter(repelling(graph, pod).map(Taint::text)));
     taints.sort_by_key(|taint| is_of_control_plane(taint));
     text::some_of(&taints, 3)
 }
