@@ -18,16 +18,23 @@ const STALLED: usize = 5;
 
 pub fn dumps(bench: &Bench, scale: usize, given: Option<&Path>) -> Result<()> {
     saved::pack(bench, 1, given)?;
-    let four = "for plugin in csr-audit etcd-sans upgrade-history fallback; do kubectl-$plugin -f must-gather.tar.gz; done";
-    let (ours, peer) = bench.in_turn("kubectl-cluster-triage -f must-gather.tar.gz", four, 15)?;
+    let each = "for plugin in csr-audit etcd-sans upgrade-history fallback workload-trace; do kubectl-$plugin -f must-gather.tar.gz; done";
+    let (ours, peer) = bench.in_turn("kubectl-cluster-triage -f must-gather.tar.gz", each, 15)?;
     let goal = Goal::faster(2.5).and(Memory::Under100Megabytes);
     row(
         "cluster-triage on a must-gather as `.tar.gz`",
         &ours,
-        "the four plugins in turn",
+        "the five plugins in turn",
         peer.as_ref(),
         goal,
     );
+    let (ours, peer) = bench.in_turn(
+        "kubectl-cluster-triage -f must-gather.tar.gz",
+        "gzip -dc must-gather.tar.gz >/dev/null",
+        15,
+    )?;
+    let goal = Goal::faster(1.0).and(Memory::Under150Megabytes);
+    row("the same", &ours, "`gzip -dc`, discarded", peer.as_ref(), goal);
 
     let count = 200 * scale;
     bench.shell(&format!(

@@ -8,6 +8,7 @@ mod live;
 mod measure;
 mod saved;
 mod update;
+mod workloads;
 mod yaml;
 
 use std::path::PathBuf;
@@ -40,6 +41,7 @@ enum Part {
     Audit,
     Approve,
     StuckUpdate,
+    Workloads,
     MustGather,
     Each,
     Contexts,
@@ -62,6 +64,7 @@ fn main() -> anyhow::Result<()> {
             Part::Audit => live::audit(&bench, args.scale)?,
             Part::Approve => live::approve(&bench, args.scale)?,
             Part::StuckUpdate => update::stuck(&bench, args.scale)?,
+            Part::Workloads => workloads::trace(&bench, args.scale)?,
             Part::MustGather => {
                 saved::must_gather(&bench, args.scale, args.must_gather.as_deref())?
             }

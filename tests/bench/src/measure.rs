@@ -128,6 +128,7 @@ pub struct Goal {
 #[derive(Clone, Copy)]
 pub enum Memory {
     Under100Megabytes,
+    Under150Megabytes,
     Under300Megabytes,
     ThirdOfPeer,
 }
@@ -161,6 +162,7 @@ pub fn row(work: &str, ours: &Measured, peer_name: &str, peer: Option<&Measured>
     let (memory_goal, fits) = match goal.memory {
         None => ("", true),
         Some(Memory::Under100Megabytes) => (", under 100 MB", ours.megabytes < 100.0),
+        Some(Memory::Under150Megabytes) => (", under 150 MB", ours.megabytes < 150.0),
         Some(Memory::Under300Megabytes) => (", under 300 MB", ours.megabytes < 300.0),
         Some(Memory::ThirdOfPeer) => {
             (", a third of its memory", ours.megabytes * 3.0 <= peer.megabytes)
