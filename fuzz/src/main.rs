@@ -3,12 +3,14 @@
 
 use std::sync::LazyLock;
 
+use triage_health::graph::messages::LogTail;
 use upgrade_history::parse as upgrade;
 
 static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
     Ok("status") => status,
     Ok("risks") => risks,
     Ok("logs") => logs,
+    Ok("last-words") => last_words,
     Ok("metrics") => metrics,
     Ok("members") => |text| {
         _ = (etcd_sans::member_list::parse(text), etcd_sans::health::parse(text));
@@ -55,6 +57,14 @@ fn logs(text: &str) {
     upgrade::audit_lines(text);
     upgrade::ledger_lines(text);
     text.lines().for_each(|line| _ = etcd_sans::tls_log::parse_line(line));
+}
+
+/// The end of a container's log, what `--save` keeps of it, and a termination message.
+fn last_words(text: &str) {
+    let mut tail = LogTail::default();
+    text.lines().for_each(|line| tail.push(line));
+    _ = (tail.last_words(), tail.ends_at(), tail.essence());
+    _ = LogTail::of_termination_message(text).last_words();
 }
 
 fn metrics(text: &str) {

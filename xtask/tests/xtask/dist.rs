@@ -64,7 +64,7 @@ fn manifests_of_all_platforms_pass_krews_rules() {
     let out = xtask.dir().join("out");
     let sha256sum = Plugin::new(sha256sum).current_dir(&out);
     let checked = sha256sum.args(["-c", "SHA256SUMS"]).run();
-    assert_eq!(checked.assert_code(0).stdout.lines().count(), 30);
+    assert_eq!(checked.assert_code(0).stdout.lines().count(), PLUGINS.len() * TARGETS.len());
     let sums = fs::read_to_string(out.join("SHA256SUMS")).unwrap();
     let licence = fs::read_to_string(harness::root().join("LICENSE")).unwrap();
 

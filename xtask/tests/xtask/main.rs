@@ -8,8 +8,8 @@ mod workflows;
 use harness::Plugin;
 
 const XTASK: &str = env!("CARGO_BIN_EXE_xtask");
-const PLUGINS: [&str; 5] =
-    ["cluster-triage", "csr-audit", "etcd-sans", "upgrade-history", "fallback"];
+const PLUGINS: [&str; 6] =
+    ["cluster-triage", "csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace"];
 
 fn xtask() -> Plugin {
     Plugin::new(XTASK)
