@@ -8,7 +8,28 @@ rules:
     resources: [nodes, events]
     verbs: [list, watch]
   - apiGroups: [""]
-    resources: [pods]
+    resources: [pods, namespaces, services, persistentvolumeclaims, replicationcontrollers]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [deployments, daemonsets, statefulsets, replicasets]
+    verbs: [list]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    verbs: [list]
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    verbs: [list]
+  - apiGroups: [operators.coreos.com]
+    resources: [clusterserviceversions]
+    verbs: [list]
+  - apiGroups: [route.openshift.io]
+    resources: [routes]
     verbs: [list]
   - apiGroups: [certificates.k8s.io]
     resources: [certificatesigningrequests]
@@ -117,12 +138,11 @@ rules:
     resources: [pods/log]
     verbs: [get]
 ---
-# For etcd's logs.
+# A failing pod that the platform depends on, such as a webhook's, can be in any namespace.
 apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
+kind: ClusterRoleBinding
 metadata:
   name: cluster-triage-read-logs
-  namespace: kube-system
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole

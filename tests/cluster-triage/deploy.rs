@@ -116,10 +116,6 @@ fn the_roles_are_the_documented_ones_and_only_the_overlays_have_secrets_or_exec(
         }
     }
     assert!(needed.len() > 40 && needed.iter().any(Right::is_admin));
-    // Only `upgrade-history timeline` reads logs in any namespace.
-    let is_any_log = |right: &Right| right.resource == "pods/log" && right.namespace.is_none();
-    assert!(!base.iter().any(is_any_log));
-    needed.retain(|right| !is_any_log(right));
     let is_granted = |right: &Right| {
         if right.is_admin() {
             return openshift.iter().chain(&kubernetes).any(|granted| granted.covers(right));
@@ -267,7 +263,7 @@ fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
             .any(|it| it.starts_with(start) && it.contains(label) && it.ends_with(" 1"))
     };
     assert!(has("cluster_triage_findings{", "revision-fell-back"), "{scraped}");
-    for plugin in ["csr-audit", "fallback", "upgrade-history"] {
+    for plugin in ["csr-audit", "fallback", "workload-trace", "upgrade-history"] {
         assert!(has("cluster_triage_answered{", plugin), "{plugin}: {}", site.report());
     }
     // The alert for no answer rests on these two.
