@@ -53,6 +53,21 @@ fn archives_give_their_findings() {
 }
 
 #[test]
+fn an_archive_from_before_workload_trace_keeps_its_state_and_its_gate() {
+    let healthy = &stored("before-workload-trace", |name| name == "healthy.tar.gz")[0];
+    let broken = &stored("archive-v2", |name| name == "cluster-triage.tar.gz")[0];
+    for (archive, code, state) in [(healthy, 0, "healthy"), (broken, 3, "broken")] {
+        for gate in [None, Some("--to=4.18.6")] {
+            let output = open(&plugin("cluster-triage").args(gate), archive);
+            assert_eq!(output.assert_code(code).json()["state"], state, "{output}");
+            assert!(output.skipped().contains(&"workload-trace".to_owned()), "{output}");
+        }
+    }
+    let alone = plugin("workload-trace").arg("-f").arg(healthy).run();
+    alone.assert_code(1).assert_stdout("a release without workload-trace");
+}
+
+#[test]
 fn ledgers_give_their_findings() {
     for ledger in RELEASES.iter().flat_map(|it| stored(it, |name| name == "ledger.jsonl")) {
         let timeline = open(&plugin("upgrade-history").arg("timeline"), &ledger);

@@ -18,7 +18,7 @@ use super::texts::{FoundText, LostText, NotCollected};
 use crate::evidence::collected::{Collected, FoldedTexts};
 use crate::evidence::text::Folded;
 use crate::kind::{self, Kind};
-use crate::{Clock, Missing, Needs, Unusable, Weight};
+use crate::{Clock, Missing, Needs, SourceKind, Unusable, Weight};
 
 /// A damaged dump can have thousands of bad files. This many are named.
 const DAMAGED_NAMED: usize = 20;
@@ -41,6 +41,9 @@ pub(super) struct Answers<'a> {
     /// What each dump gave.
     shares: BTreeMap<DumpId, Share>,
     texts: Vec<FoundText>,
+    has_own_manifest: bool,
+    /// An archive has a folder for another plugin.
+    has_other_manifest: bool,
     collected: Collected,
 }
 
@@ -58,6 +61,8 @@ impl<'a> Answers<'a> {
             newest_object: None,
             shares: BTreeMap::new(),
             texts: Vec::new(),
+            has_own_manifest: false,
+            has_other_manifest: false,
             collected: Collected { texts, ..Collected::default() },
         }
     }
@@ -101,6 +106,11 @@ impl<'a> Answers<'a> {
 
     /// A `--save` archive tells its time, and what was missing when it was written.
     pub fn add_manifest(&mut self, manifest: &Manifest) {
+        if !manifest.is_for(self.needs.plugin) {
+            self.has_other_manifest = true;
+            return;
+        }
+        self.has_own_manifest = true;
         let collected = &mut self.collected;
         if collected.time.is_none_or(|(time, _)| time < manifest.as_of) {
             collected.time = Some((manifest.as_of, manifest.clock));
@@ -263,6 +273,7 @@ impl<'a> Answers<'a> {
             take_no_folder_as_none(found, folders);
             self.newest_object = self.newest_object.max(found.use_last_resort());
         }
+        self.note_earlier_archive();
         self.place_texts(folders, wall_clock);
         let spans = Spans::new(folders, std::mem::take(&mut self.shares));
         self.keep_current_texts(folders, &spans);
@@ -283,6 +294,18 @@ impl<'a> Answers<'a> {
         }
         let source_kind = collected.source_kind.max(folders.fullest_kind());
         Collected { source: inputs.names.join(", "), source_kind, ..collected }
+    }
+
+    /// An archive with folders only for other plugins could never hold this one's evidence.
+    fn note_earlier_archive(&mut self) {
+        if self.has_own_manifest || !self.has_other_manifest {
+            return;
+        }
+        self.collected.source_kind = SourceKind::EarlierArchive;
+        let why = format!("the archive was saved by a release without {}", self.needs.plugin);
+        for found in self.found.iter_mut().filter(|found| found.is_nothing()) {
+            found.missing = Some(Missing::NotInInput(why.clone()));
+        }
     }
 
     fn list_unusable(&mut self, inputs: &Inputs) {

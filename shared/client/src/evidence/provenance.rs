@@ -69,6 +69,8 @@ pub enum SourceKind {
     /// Anything may be in them.
     #[default]
     Files,
+    /// A `--save` archive of several plugins, from a release that did not have this one.
+    EarlierArchive,
     /// From `talosctl support`. Of the cluster's objects, it has the Nodes and the pods of `kube-system`.
     Talos,
     Insights,
@@ -78,7 +80,7 @@ pub enum SourceKind {
 
 impl SourceKind {
     /// These hold few of the cluster's objects.
-    pub const SMALL_DUMPS: &[Self] = &[Self::Talos, Self::Insights];
+    pub const SMALL_DUMPS: &[Self] = &[Self::EarlierArchive, Self::Talos, Self::Insights];
 }
 
 /// Which cluster a report is about. What is unknown is null.

@@ -43,9 +43,7 @@ impl Reader<'_, '_> {
         };
         manifest.context.iter().for_each(|name| triage_text::redact::keep_name(name));
         for answers in self.answers.iter_mut() {
-            if manifest.is_for(answers.needs.plugin) {
-                answers.add_manifest(&manifest);
-            }
+            answers.add_manifest(&manifest);
         }
         if let Some(id) = &manifest.cluster_id {
             self.inputs.add_cluster_id(id, &self.input);
