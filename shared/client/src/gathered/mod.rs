@@ -148,7 +148,16 @@ impl Gathered {
         let is_in_openshift =
             query.namespace.as_ref().is_some_and(|namespace| namespace.starts_with("openshift-"));
         let lacks_control_plane = self.is_plain_kubernetes || self.identity.is_hosted;
-        *query.kind == kind::SECRET || (is_in_openshift && lacks_control_plane)
+        *query.kind == kind::SECRET
+            || (is_in_openshift && lacks_control_plane)
+            || (query.is_identity && self.reads_only_parts())
+    }
+
+    /// A run on one namespace or object needs no right in the whole cluster, so it does without the
+    /// cluster's name.
+    fn reads_only_parts(&self) -> bool {
+        let mut own = self.needs.objects.iter().filter(|need| !need.query.is_identity).peekable();
+        own.peek().is_some() && own.all(|need| need.query.is_deferred)
     }
 
     /// Notes a read that the plugin made itself, and that failed.
