@@ -34,7 +34,11 @@ impl Body for Trace {
 pub fn draw_not_traced(report: &Report<Trace>, page: &mut Page) {
     if report.body.not_traced > 0 {
         let workloads = triage_text::count(report.body.not_traced, "workload");
-        page.paragraph("Not traced: ", format!("{workloads} of users, short of ready pods."));
+        let lack = if report.body.not_traced == 1 { "lacks" } else { "lack" };
+        page.paragraph(
+            "Not traced: ",
+            format!("{workloads} outside the platform {lack} ready pods."),
+        );
         page.next("  next: ", &Next::command(report.commands.again(["-A"])));
     }
 }
@@ -59,7 +63,8 @@ fn rows(chain: &Chain) -> Vec<(String, String)> {
     for (depth, link) in chain.links.iter().enumerate() {
         let branch =
             if depth == 0 { String::new() } else { format!("{}└─ ", "   ".repeat(depth - 1)) };
-        let guess = if link.inferred { " (likely the cause)" } else { "" };
+        // The cause itself may lie further down.
+        let guess = if link.inferred { " (likely related)" } else { "" };
         rows.push((format!("{branch}{}", link.short_name), format!("{}{guess}", link.state)));
     }
     rows

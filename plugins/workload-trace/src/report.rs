@@ -9,7 +9,7 @@ use triage_plugin::{Body, Checked, Context, Gap, Report, Skipped};
 use triage_text as text;
 
 use crate::args::Scope;
-use crate::checks::CHECKS;
+use crate::checks::{CHECKS, too_little_of};
 use crate::model::Traced;
 
 /// What does not run, and why.
@@ -127,7 +127,7 @@ where
     let summary = match (found(&findings), &lack) {
         (Some(found), _) => found,
         (None, Some(why)) => format!("No answer: {why}."),
-        (None, None) => nothing_found(traced, &body.checked, &findings),
+        (None, None) => nothing_found(traced, &body.checked),
     };
     let report = Report::new(context, summary, body, findings, skipped);
     match lack {
@@ -164,7 +164,10 @@ fn lack_of_answer(
             None => format!("the cluster has no {names}"),
         });
     }
-    if checked.workloads == 0 && traced.scope.has_platform() {
+    if !traced.scope.has_platform() {
+        return too_little_of(&traced.lacks.unjudged);
+    }
+    if checked.workloads == 0 {
         return context
             .failed_read()
             .map(str::to_owned)
@@ -185,7 +188,7 @@ fn found(findings: &[Finding]) -> Option<String> {
     }
 }
 
-fn nothing_found(traced: &Traced, checked: &Counts, findings: &[Finding]) -> String {
+fn nothing_found(traced: &Traced, checked: &Counts) -> String {
     let counts = checked.words();
     let mut line = match &traced.scope {
         Scope::Platform if counts.is_empty() => "The platform has no workload.".to_owned(),
@@ -208,8 +211,9 @@ fn nothing_found(traced: &Traced, checked: &Counts, findings: &[Finding]) -> Str
         };
         line += &format!(" {} {why}, so it has no pod.", idle.typed_name());
     }
-    if !findings.is_empty() {
-        let names = Vec::from_iter(findings.iter().map(|finding| &finding.object));
+    if !traced.problems.is_empty() {
+        let names =
+            Vec::from_iter(traced.problems.iter().map(|problem| problem.waiting().to_string()));
         line += &format!(" Not ready yet: {}.", text::some_of(&names, 3));
     }
     line

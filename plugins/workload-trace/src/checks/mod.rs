@@ -4,7 +4,7 @@ mod finding;
 mod words;
 
 use triage_client::Need;
-use triage_health::graph::{Fault, Kind};
+use triage_health::graph::{Fault, Kind, Ref};
 use triage_health::{Finding, UNEXPLAINED_CONDITION, node};
 use triage_plugin::{Check, Checks, Context, Gap, Needed};
 
@@ -24,9 +24,10 @@ static WORKLOADS: Check<Traced> = Check {
     summary: "Each workload has its pods, and they are ready",
     codes: CODES,
     needs: &[
-        Needed::<Traced>::Judged(&[&PODS, &DEPLOYMENTS], |_, context| {
+        Needed::<Traced>::Judged(&[&PODS, &DEPLOYMENTS], |traced, context| {
             // A dump has no list of a kind that has no objects, but every cluster has these two.
             let gap = Gap::first_in(extents(&[&PODS, &DEPLOYMENTS], context), true);
+            let gap = gap.or(too_little_of(&traced.lacks.unjudged).map(Gap::new));
             Vec::from_iter(gap.map(|gap| gap.expected_if(context.is_small_dump())))
         }),
         Needed::When(
@@ -47,7 +48,10 @@ static OPERATOR_STATUS: Check<Traced> = Check {
     blind_spots: Some(&[&triage_health::operator::OPERATOR_UNHEALTHY]),
     needs: &[
         Needed::When(&[&OPERATORS], |traced, context| {
-            traced.scope.has_platform() && context.cluster.id.is_some()
+            let is_of_openshift = |head: &Ref| head.namespace.starts_with("openshift-");
+            let is_openshift =
+                context.cluster.id.is_some() || traced.heads.iter().any(is_of_openshift);
+            traced.scope.has_platform() && is_openshift
         }),
         Needed::When(&[&VERSION, &ADD_ONS], |_, _| false),
     ],
@@ -58,7 +62,11 @@ static WEBHOOKS: Check<Traced> = Check {
     name: "webhooks",
     summary: "Each webhook that fails closed has an endpoint",
     needs: &[Needed::<Traced>::Judged(&[&VALIDATING, &MUTATING], |traced, context| {
-        seldom_saved(&[&VALIDATING, &MUTATING], traced, context)
+        let mut gaps = seldom_saved(&[&VALIDATING, &MUTATING], traced, context);
+        // A must-gather has no add-on's namespace before OpenShift 4.13.
+        let backends = too_little_of(&traced.lacks.backends);
+        gaps.extend(backends.map(|why| Gap::new(why).expected_if(true)));
+        gaps
     })],
     ..Check::EMPTY
 };
@@ -98,6 +106,15 @@ static LOG_ENDS: Check<Traced> = Check {
     })],
     ..Check::EMPTY
 };
+
+/// Why these objects were not judged, if there are any.
+pub fn too_little_of(objects: &[Ref]) -> Option<String> {
+    if objects.is_empty() {
+        return None;
+    }
+    let names = Vec::from_iter(objects.iter().map(Ref::to_string));
+    Some(format!("the input lacks the pods of {}", triage_text::some_of(&names, 2)))
+}
 
 fn extents<'a>(needs: &[&dyn Need], context: &'a Context) -> Vec<&'a triage_client::Answer<()>> {
     needs.iter().flat_map(|need| context.extent_of(*need)).collect()

@@ -17,7 +17,7 @@ pub fn headline(problem: &Problem) -> String {
     if problem.severity == Severity::Info
         && let [only] = &workloads[..]
     {
-        return format!("{} is not ready yet: {why}", only.object.full_name());
+        return format!("{}: {why}", not_ready_yet(only));
     }
     if problem.is_one_node {
         let (count, node) = (text::count(workloads.len(), "workload"), &problem.object.name);
@@ -45,6 +45,10 @@ pub fn headline(problem: &Problem) -> String {
         ),
         (None, None) => format!("{}: {why}", state(chain.head())),
     }
+}
+
+fn not_ready_yet(link: &Link) -> String {
+    format!("{} is not ready yet", link.object.full_name())
 }
 
 /// How the object is, if the problem shows no more than that object's own words.
@@ -109,7 +113,9 @@ pub fn effects(problem: &Problem, headline: &str) -> Option<String> {
                 link.object.kind,
                 Kind::Webhook | Kind::ApiService | Kind::Namespace | Kind::Node
             );
-        is_told && link.object != problem.object && !headline.contains(&state(link))
+        let is_in_headline =
+            headline.contains(&state(link)) || headline.starts_with(&not_ready_yet(link));
+        is_told && link.object != problem.object && !is_in_headline
     };
     let mut links = Vec::from_iter(problem.links().into_iter().filter(is_effect));
     if links.is_empty() {
@@ -119,6 +125,19 @@ pub fn effects(problem: &Problem, headline: &str) -> Option<String> {
     let is_inferred =
         problem.chains.iter().flat_map(|chain| &chain.links).any(|link| link.is_inferred);
     let lead = if is_inferred { "That is likely why" } else { "So" };
-    let states = Vec::from_iter(links.into_iter().map(state));
-    Some(format!("{lead} {}.", text::some_of(&states, EFFECTS_SHOWN)))
+    Some(format!("{lead} {}.", clauses(&links)))
+}
+
+/// `a is down, b is degraded, and 2 more are affected`.
+fn clauses(links: &[&Link]) -> String {
+    let mut clauses = Vec::from_iter(links.iter().take(EFFECTS_SHOWN).map(|link| state(link)));
+    match links.len() - clauses.len() {
+        0 => {}
+        1 => clauses.push("1 more is affected".to_owned()),
+        more => clauses.push(format!("{more} more are affected")),
+    }
+    if let [_, .., last] = &mut clauses[..] {
+        last.insert_str(0, "and ");
+    }
+    clauses.join(", ")
 }

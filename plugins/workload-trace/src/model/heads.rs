@@ -133,7 +133,7 @@ fn of_platform(graph: &Graph) -> Vec<Ref> {
 }
 
 /// A bad certificate or a firewall before a webhook shows only in the errors of those who need it.
-fn is_blocked_by_webhook(graph: &Graph, owner: &Ref) -> bool {
+pub fn is_blocked_by_webhook(graph: &Graph, owner: &Ref) -> bool {
     let failure =
         graph.known_workload(owner).and_then(|own| own.when("ReplicaFailure", Status::True));
     failure.is_some_and(|failure| failure.message.contains("failed calling webhook"))

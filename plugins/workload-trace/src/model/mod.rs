@@ -33,6 +33,10 @@ pub struct Traced {
 pub struct Lacks {
     pub events: bool,
     pub logs: bool,
+    /// Heads, and their Routes' Services, that the input shows too little of.
+    pub unjudged: Vec<Ref>,
+    /// The same of the Services behind webhooks that fail closed.
+    pub backends: Vec<Ref>,
     /// The input is a `--save` archive of a run with these other arguments.
     pub saved_with: Option<String>,
 }
@@ -63,6 +67,20 @@ impl Traced {
         let others = graph.owners().filter(is_left_out);
         let not_traced = if *scope == Scope::Platform { others.count() } else { 0 };
         let wanted = graph.wanted();
+        let unjudged = |objects: Vec<Ref>| {
+            Vec::from_iter(wanted.unjudged.iter().filter(|own| objects.contains(own)).cloned())
+        };
+        let lacks = Lacks {
+            events: wanted.lists.iter().any(|want| want.list == List::Events),
+            logs: !wanted.logs.is_empty(),
+            unjudged: unjudged(with_services_of_routes(graph, &heads.all)),
+            backends: if scope.has_platform() {
+                unjudged(backends_of_webhooks(graph))
+            } else {
+                Vec::new()
+            },
+            saved_with: None,
+        };
         Self {
             scope: scope.clone(),
             problems: problems::join(chains),
@@ -71,11 +89,7 @@ impl Traced {
             not_found: heads.not_found,
             not_traced,
             nodes: nodes.iter().map(|node| (*node).clone()).collect(),
-            lacks: Lacks {
-                events: wanted.lists.iter().any(|want| want.list == List::Events),
-                logs: !wanted.logs.is_empty(),
-                saved_with: None,
-            },
+            lacks,
         }
     }
 
@@ -83,4 +97,15 @@ impl Traced {
     pub fn count(&self, is_meant: impl Fn(&Kind) -> bool) -> usize {
         self.heads.iter().filter(|head| is_meant(&head.kind)).count()
     }
+}
+
+fn with_services_of_routes(graph: &Graph, heads: &[Ref]) -> Vec<Ref> {
+    let routes =
+        graph.routes().iter().filter(|route| heads.contains(&route.metadata.to_ref(Kind::Route)));
+    routes.map(|route| route.service()).chain(heads.iter().cloned()).collect()
+}
+
+fn backends_of_webhooks(graph: &Graph) -> Vec<Ref> {
+    let closed = graph.webhooks().into_iter().filter(|(_, webhook)| webhook.fails_closed());
+    closed.filter_map(|(_, webhook)| Some(webhook.service()?.to_ref())).collect()
 }

@@ -6,7 +6,7 @@ use triage_health::graph::{Chain, Fault, Graph, Kind, Standing};
 use triage_health::object::UpdateState;
 use triage_health::operator::{Activity, Gravity};
 
-use super::heads::{is_of_platform, serves_the_cluster};
+use super::heads::{is_blocked_by_webhook, is_of_platform, serves_the_cluster};
 use crate::args::Scope;
 
 /// `None` if it is no business of this scope. Info is a state that has not lasted.
@@ -22,7 +22,7 @@ pub fn severity(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity>
     if *scope == Scope::Platform
         && !is_platform
         && !serves_the_cluster(&head.object)
-        && !reaches_platform(chain)
+        && !reaches_platform(graph, chain)
     {
         return None;
     }
@@ -39,8 +39,9 @@ pub fn severity(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity>
 }
 
 /// A user's object that suffers from a webhook, an API or a storage driver of the whole cluster.
-fn reaches_platform(chain: &Chain) -> bool {
+fn reaches_platform(graph: &Graph, chain: &Chain) -> bool {
     chain.cause.is_of_platform
+        || is_blocked_by_webhook(graph, &chain.head().object)
         || chain
             .links
             .iter()

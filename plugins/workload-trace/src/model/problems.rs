@@ -133,6 +133,15 @@ impl Problem {
         Self { object, severity, chains, is_one_node }
     }
 
+    /// What is not ready: a workload, and not the Secret or the image that it waits for.
+    pub fn waiting(&self) -> &Ref {
+        let links = &self.chains[0].links;
+        match links.iter().rfind(|link| link.object.kind.has_pods()) {
+            Some(workload) if matches!(self.object.kind, Kind::Named(_)) => &workload.object,
+            _ => &self.object,
+        }
+    }
+
     /// Each object of its chains once, in their order.
     pub fn links(&self) -> Vec<&Link> {
         let mut seen = BTreeSet::new();

@@ -114,6 +114,14 @@ impl<'a> Graph<'a> {
         self.wanted.borrow_mut().last_resorts.insert(want);
     }
 
+    /// A rule has no step for it, but cannot call it well either. A cluster holds nothing back, so
+    /// there it is only a moment between two reads.
+    pub fn note_unjudged(&self, object: &Ref) {
+        if !self.objects.has_every_namespace {
+            self.wanted.borrow_mut().unjudged.insert(object.clone());
+        }
+    }
+
     pub fn wanted(&self) -> Wanted {
         self.wanted.borrow().clone()
     }
@@ -328,6 +336,28 @@ impl<'a> Graph<'a> {
         self.wanted.borrow_mut().events_of.insert(object.clone());
         let events = self.events.get(object).into_iter().flatten().copied();
         events.filter(|event| event.last_seen().is_none_or(|at| Some(at) >= created)).collect()
+    }
+
+    /// The events of a Deployment's ReplicaSets, which are named `NAME-HASH`. Newest first.
+    pub fn events_of_replica_sets(
+        &self,
+        deployment: &Ref,
+        since: Option<Timestamp>,
+    ) -> Vec<&'a Event> {
+        let namespace = &deployment.namespace;
+        self.want(Want::of(List::Events, namespace).with_fields("type=Warning"));
+        let first = Ref::new(Kind::ReplicaSet, namespace, &format!("{}-", deployment.name));
+        let mut events = Vec::new();
+        for (object, _) in self.events.range(&first..) {
+            let is_beside = object.kind == first.kind && object.namespace == first.namespace;
+            match object.name.strip_prefix(&first.name) {
+                Some(hash) if is_beside && hash.contains('-') => {}
+                Some(_) if is_beside => events.extend(self.events(object, since)),
+                _ => break,
+            }
+        }
+        events.sort_by_key(|event| std::cmp::Reverse(event.last_seen()));
+        events
     }
 
     /// Whether the source has events at all.

@@ -77,6 +77,8 @@ pub struct Wanted {
     pub logs: BTreeSet<LogId>,
     /// The objects whose events were read.
     pub events_of: BTreeSet<Ref>,
+    /// The Services and workloads that a dump shows too little of to call them well.
+    pub unjudged: BTreeSet<Ref>,
 }
 
 impl Wanted {

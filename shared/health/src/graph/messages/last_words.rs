@@ -1,5 +1,6 @@
 //! The line of a log that says why its program ended. That is seldom the last one.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use jiff::Timestamp;
@@ -86,6 +87,7 @@ impl LogTail {
     }
 
     pub fn push(&mut self, line: &str) {
+        let line = &*without_colours(line);
         if is_noise(without_time(line)) {
             return;
         }
@@ -138,6 +140,23 @@ fn without_time(line: &str) -> &str {
         return line;
     }
     line.split_once(' ').map_or("", |(_, rest)| rest)
+}
+
+/// A colour code hides the word of the level. Other escapes stay, and are printed as text.
+fn without_colours(line: &str) -> Cow<'_, str> {
+    if !line.contains('\x1b') {
+        return Cow::Borrowed(line);
+    }
+    let mut pieces = line.split("\x1b[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        match after_numbers.strip_prefix('m') {
+            Some(text) => plain += text,
+            None => plain += &format!("\x1b[{piece}"),
+        }
+    }
+    Cow::Owned(plain)
 }
 
 /// Stack traces of Go, Java, Node and Python, and lines of base64, which may be parts of a key.

@@ -120,8 +120,11 @@ fn suspects(graph: &Graph, operator: &Operator, unwell: Unwell) -> Vec<Suspect> 
     let nodes = named_not_ready(&message).into_iter();
     suspects.extend(nodes.map(|node| Suspect::named(Ref::global(Kind::Node, node))));
     if has_any(&message.to_lowercase(), &OF_PODS) {
-        suspects.extend(others.iter().map(|own| Suspect::likely(own.clone()).if_down()));
-        suspects.extend(others.into_iter().map(Suspect::likely));
+        // A workload of the operator's own name is no guess.
+        let suspect =
+            |own: &Ref| Suspect { is_inferred: own.name != *name, ..Suspect::named(own.clone()) };
+        suspects.extend(others.iter().map(|own| suspect(own).if_down()));
+        suspects.extend(others.iter().map(suspect));
     }
     suspects
 }

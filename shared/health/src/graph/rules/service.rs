@@ -16,9 +16,12 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
         Step::new(name, state, Cause::new(Fault::Service, why))
     };
     let Some(service) = graph.service(name) else {
+        if !graph.shows_absence(&List::Services, &name.namespace) {
+            return unjudged(graph, name);
+        }
         let mut absent = step("does not exist", "does not exist");
         absent.cause.look = Some(Look::Above);
-        return graph.shows_absence(&List::Services, &name.namespace).then_some(absent);
+        return Some(absent);
     };
     let has_endpoint = graph.has_ready_endpoint(name);
     if service.is_external() || has_endpoint == Some(true) {
@@ -28,8 +31,10 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
     let Some(selector) = service.selector() else {
         let is_known =
             has_endpoint.is_some() || graph.shows_absence(&List::EndpointSlices, &name.namespace);
-        return is_known
-            .then(|| step(STATE, "has no selector and no ready endpoint").since(created));
+        if !is_known {
+            return unjudged(graph, name);
+        }
+        return Some(step(STATE, "has no selector and no ready endpoint").since(created));
     };
     let pods = pods_of(graph, name, &selector);
     let ready = Vec::from_iter(pods.iter().filter(|pod| pod.is_ready() && !pod.is_terminating()));
@@ -46,21 +51,30 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
         && pods.is_empty()
     {
         let what = format!("has no pod, because {} is scaled to 0", idle.typed_name());
-        return Some(step(STATE, &what).leaf(idle.clone(), "scaled to 0"));
+        let mut step = step(STATE, &what).leaf(idle.clone(), "scaled to 0");
+        step.cause.look = Some(Look::Describe(idle.clone()));
+        return Some(step);
     }
     if workloads.is_empty() {
         if graph.shows_absence(&List::Pods, &name.namespace) {
             let what = format!("has no pod: none matches its selector {}", selector.text());
             return Some(step(STATE, &what).since(created));
         }
-        return has_endpoint
-            .map(|_| step(STATE, "has no ready endpoint, and the input lacks its pods"));
+        if has_endpoint.is_none() {
+            return unjudged(graph, name);
+        }
+        return Some(step(STATE, "has no ready endpoint, and the input lacks its pods"));
     }
     // If none of them is unwell, a pod is being replaced just now.
     let mut step =
         step(STATE, "has no ready endpoint").suspects(workloads.into_iter().map(Suspect::named));
     step.cause.is_passing = true;
     Some(step)
+}
+
+fn unjudged(graph: &Graph, service: &Ref) -> Option<Step> {
+    graph.note_unjudged(service);
+    None
 }
 
 fn pods_of<'a>(graph: &Graph<'a>, service: &Ref, selector: &Selector) -> Vec<&'a Pod> {

@@ -10,8 +10,8 @@ use super::step::{Next, Step, Suspect};
 use super::{hints, not_created};
 use crate::graph::chain::{Cause, Fault, Standing};
 use crate::graph::index::Graph;
-use crate::graph::kinds::{Pod, Workload};
-use crate::graph::messages::brief;
+use crate::graph::kinds::{Event, Pod, Workload};
+use crate::graph::messages::{Refusal, brief};
 use crate::graph::reference::{Kind, Ref};
 use crate::graph::selector::Selector;
 use crate::graph::want::{List, Want};
@@ -48,7 +48,8 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
         (None, Some(workload)) if census.ready < census.desired => {
             without_pods(graph, name, workload, &census, &state)?
         }
-        _ => return None,
+        (None, Some(workload)) => return contradiction(name, workload, &state),
+        (None, None) => return None,
     };
     // Without the workload, other pods may run that the source does not have.
     let is_counted = workload.is_some() || graph.is_whole(&List::Pods);
@@ -63,6 +64,17 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
             .evidence(given_up(workload).map(Condition::quote));
     }
     Some(step)
+}
+
+/// Its counts are good, and its condition is not. Sources that disagree give no all-clear.
+fn contradiction(name: &Ref, workload: &Workload, state: &str) -> Option<Step> {
+    let unavailable = workload.when("Available", Status::False)?;
+    if workload.is_short(&name.kind) || workload.ready() == 0 {
+        return None;
+    }
+    let cause = Cause::new(Fault::Unknown, "it counts its pods as ready, but is not Available");
+    let step = Step::new(name, state, cause).since(unavailable.last_transition_time);
+    Some(step.standing(Standing::Degraded).evidence([unavailable.quote()]))
 }
 
 fn needs_a_look(graph: &Graph, name: &Ref, workload: &Workload) -> bool {
@@ -94,7 +106,7 @@ impl<'a> Census<'a> {
             Some(own) => (own.desired(&name.kind), own.created(), own.ready()),
             None => (staying.len() as u32, running.len() as u32, well),
         };
-        if ready >= desired {
+        if ready >= desired && (workload.is_some() || ready > 0) {
             // Its replacement runs.
             unwell.retain(|(pod, _)| !pod.is_terminating() || name.kind == Kind::DaemonSet);
         }
@@ -114,9 +126,11 @@ impl<'a> Census<'a> {
                 Some(failed) => format!("Failed ({})", failed.reason),
                 None => "does not run".to_owned(),
             },
-            Some(_) if ready >= desired => format!("{ready} ready, and a new pod is not"),
+            Some(_) if ready >= desired && !self.unwell.is_empty() => {
+                format!("{ready} ready, {} not ready", self.unwell.len())
+            }
             None if Kind::WORKLOADS.contains(&name.kind) => {
-                format!("not in the input; {ready} of its {desired} pods ready")
+                format!("not in the input; {ready} of {desired} ready")
             }
             _ => format!("{ready} of {desired} ready"),
         }
@@ -132,8 +146,15 @@ fn refused(
     state: &str,
 ) -> Option<Step> {
     if let Some(failure) = workload.when("ReplicaFailure", Status::True) {
-        let step = not_created::step(graph, name, state, &failure.message);
-        return Some(step.since(failure.last_transition_time).evidence([failure.quote()]));
+        let step = match later_refusal(graph, name, failure) {
+            Some(event) => {
+                not_created::step(graph, name, state, event.message()).evidence([event.quote()])
+            }
+            None => {
+                not_created::step(graph, name, state, &failure.message).evidence([failure.quote()])
+            }
+        };
+        return Some(step.since(failure.last_transition_time));
     }
     // A StatefulSet waits with its next pod until the last one is ready.
     if census.created >= census.desired
@@ -152,6 +173,20 @@ fn refused(
             .since(since)
             .evidence([newest.quote()]),
     )
+}
+
+/// The condition keeps the first refusal until a pod is created. If that one is cured and another
+/// follows, only an event tells.
+fn later_refusal<'a>(graph: &Graph<'a>, name: &Ref, failure: &Condition) -> Option<&'a Event> {
+    let since = failure.last_transition_time;
+    let events = match name.kind {
+        Kind::Deployment => graph.events_of_replica_sets(name, since),
+        _ => graph.events(name, since),
+    };
+    let newest = events.into_iter().find(|event| event.reason == "FailedCreate")?;
+    let is_later = newest.last_seen() > since;
+    let is_other = Refusal::parse(newest.message()) != Refusal::parse(&failure.message);
+    (is_later && is_other).then_some(newest)
 }
 
 /// It goes on at one pod of each way of failing, so that few events and logs are read.
@@ -211,6 +246,9 @@ fn without_pods(
     }
     let since = short_since(workload);
     if since.is_none() && (census.ready > 0 || name.kind == Kind::Job) {
+        if census.created > graph.pods_of(name).len() as u32 {
+            graph.note_unjudged(name);
+        }
         return None;
     }
     if census.created > census.ready {
