@@ -1,0 +1,35 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: dns-operator, namespace: openshift-dns-operator, creationTimestamp: '2026-02-08T12:00:00Z'}
+  spec:
+    replicas: 1
+    selector:
+      matchLabels: {app: dns-operator}
+    template:
+      metadata:
+        labels: {app: dns-operator}
+  status:
+    observedGeneration: 1
+    replicas: 1
+    readyReplicas: 1
+    conditions:
+    - {type: Available, status: 'True', lastTransitionTime: '2026-02-08T12:00:00Z'}
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: image-registry, namespace: openshift-image-registry, creationTimestamp: '2026-02-08T12:00:00Z'}
+  spec:
+    replicas: 2
+    selector:
+      matchLabels: {app: image-registry}
+    template:
+      metadata:
+        labels: {app: image-registry}
+  status:
+    observedGeneration: 1
+    replicas: 2
+    readyReplicas: 0
+    conditions:
+    - {type: Available, status: 'False', lastTransitionTime: '2026-03-10T11:18:00Z'}

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: List
+items:
+- apiVersion: v1
+  kind: Service
+  metadata: {name: admission, namespace: policy, creationTimestamp: '2026-02-08T12:00:00Z'}
+  spec:
+    selector: {app: admission}
