@@ -39,6 +39,31 @@ fn one_cause_is_one_problem() {
     }
 }
 
+/// The healthy example, with the files of another case on top.
+fn healthy_with(files: &str) -> Plugin {
+    let files = harness::root().join("tests/examples/cluster-triage").join(files);
+    Plugin::new(BIN).arg("-f").arg(example("healthy")).arg("-f").arg(files)
+}
+
+#[test]
+fn crashing_routers_are_one_problem_in_their_own_words() {
+    let output = healthy_with("routers-crash/changes").args(["-o", "json"]).run();
+    let report = output.assert_code(3).json();
+    assert!(report["summary"].as_str().unwrap().contains("tls.crt: no such file"), "{output}");
+    assert_eq!(report["problems"].as_array().unwrap().len(), 1, "{output}");
+    let findings = report["problems"][0]["findings"].as_array().unwrap();
+    for operator in ["ingress", "authentication", "console"] {
+        let object = format!("clusteroperator/{operator}");
+        assert!(findings.iter().any(|finding| finding["object"] == *object), "{output}");
+    }
+}
+
+#[test]
+fn a_users_workload_changes_no_state() {
+    let output = healthy_with("user-workload-down/deployment.yaml").run();
+    output.assert_code(0).assert_stdout("HEALTHY:").assert_stdout("Not traced: 1 workload");
+}
+
 /// Panics unless each part of the report on this input is what the plugin prints by itself.
 fn assert_parts_are_their_own(input: &Path) -> usize {
     let json = |name: &str| {
@@ -70,7 +95,7 @@ fn each_part_is_the_plugins_own_report_on_every_example() {
 }
 
 #[test]
-fn one_archive_serves_it_and_each_of_the_four() {
+fn one_archive_serves_it_and_each_plugin() {
     let saving =
         Plugin::new(BIN).args(["--save", "saved.tar.gz", "-f"]).arg(example("master-down"));
     saving.run().assert_code(3);

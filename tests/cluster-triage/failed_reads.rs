@@ -11,12 +11,13 @@ use crate::{BIN, PARTS, example, plugin};
 
 /// Most runs only wait, for a retry or for their time limit.
 const RUNS_AT_ONCE: usize = 8;
-const COMMANDS: [(&str, &[&str]); 9] = [
+const COMMANDS: [(&str, &[&str]); 10] = [
     ("csr-audit", &[]),
     ("csr-audit", &["expiry", "--off-for=1d"]),
     ("etcd-sans", &[]),
     ("fallback", &[]),
     ("fallback", &["revisions"]),
+    ("workload-trace", &[]),
     ("upgrade-history", &[]),
     ("upgrade-history", &["--to=4.18.6"]),
     ("upgrade-history", &["timeline", "--operator=etcd"]),

@@ -66,7 +66,7 @@ fn a_budget_that_will_stall_a_drain_is_a_no() {
     let (sound, unused) = (budget("web", "web", [3, 2, 3, 1]), budget("old", "old", [0; 4]));
     with_budgets(&[sound.clone(), unused]).assert_code(0).assert_no_finding("drain-will-block");
 
-    let never = "budget shop/db can never allow an eviction";
+    let never = "PodDisruptionBudget shop/db can never allow an eviction";
     let wants_all = with_budgets(&[budget("db", "db", [1, 1, 1, 0])]);
     assert_not_safe(wants_all.assert_stdout("or relax the budget"), never);
     let bare_pods = with_budgets(&[budget("db", "db", [0, 0, 2, 0])]);
@@ -82,7 +82,7 @@ fn a_budget_that_will_stall_a_drain_is_a_no() {
     of_every_pod["spec"]["selector"] = json!({});
     assert_not_safe(
         &with_budgets(&[sound, of_every_pod]),
-        "budget shop/web shares its pods with budget shop/all",
+        "PodDisruptionBudget shop/web shares its pods with PodDisruptionBudget shop/all",
     );
 }
 

@@ -233,15 +233,43 @@ mod tests {
 
     use super::*;
 
-    /// `CODE SUBJECT [CAUSE…]`. A code that starts with `w-` is a warning.
+    /// `CODE SUBJECT [LINK…]`. A link is a cause, `>EFFECT`, or `?SUBJECT` for what it may follow.
+    /// A code that starts with `w-` is a warning, and so is an aside.
     fn finding(line: &'static str) -> Finding {
         let words: Vec<&str> = line.split(' ').collect();
-        let severity = if words[0].starts_with("w-") { Severity::Warning } else { Severity::Error };
+        let is_warning = words[0].starts_with("w-") || ASIDE_CODES.contains(&words[0]);
+        let severity = if is_warning { Severity::Warning } else { Severity::Error };
         let code = Code { name: words[0], severity, summary: "", meaning: "", action: "" };
-        let subject = |name: &&str| Subject::Node((*name).to_owned());
-        Finding::new(&code, words[1], "")
-            .about(subject(&words[1]), "")
-            .caused_by(words[2..].iter().map(subject))
+        let mut finding = Finding::new(&code, words[1], "").about(subject(words[1]), "");
+        for link in &words[2..] {
+            if let Some(effect) = link.strip_prefix('>') {
+                finding.links.effects.push(subject(effect));
+            } else if let Some(followed) = link.strip_prefix('?') {
+                finding.links.may_follow = Some(subject(followed));
+            } else {
+                finding.links.causes.push(subject(link));
+            }
+        }
+        finding
+    }
+
+    fn subject(name: &str) -> Subject {
+        match name.strip_prefix("co/") {
+            Some(operator) => Subject::Operator(operator.to_owned()),
+            None if name == "update" => Subject::Update,
+            None => Subject::Node(name.to_owned()),
+        }
+    }
+
+    /// The codes of each problem. A finding that is only beside the others has a `+`.
+    fn joined(lines: &[&'static str]) -> Vec<String> {
+        let findings: Vec<Finding> = lines.iter().copied().map(finding).collect();
+        let word = |own: &Reported| {
+            let mark = if own.is_beside { "+" } else { "" };
+            format!("{mark}{}", own.finding.code)
+        };
+        let problems = join(&[outline(Part::Fallback, &findings)]);
+        problems.iter().map(|problem| Vec::from_iter(problem.iter().map(word)).join(" ")).collect()
     }
 
     fn outline(part: Part, findings: &[Finding]) -> Outline<'_> {
@@ -301,12 +329,56 @@ mod tests {
             (&["a x y", "b y x", "c z y"], &["a b c"]),
         ];
         for (lines, expected) in cases {
-            let findings: Vec<Finding> = lines.iter().copied().map(finding).collect();
-            let outline = outline(Part::Fallback, &findings);
-            let codes = |problem: Vec<Reported>| {
-                problem.iter().map(|it| it.finding.code).collect::<Vec<_>>().join(" ")
-            };
-            assert_eq!(join(&[outline]).into_iter().map(codes).collect::<Vec<_>>(), expected);
+            assert_eq!(joined(lines), expected);
+        }
+    }
+
+    #[test]
+    fn a_symptom_follows_what_has_it_among_its_effects() {
+        let routers = "crash router >co/ingress >co/console";
+        let both = ["operator-unhealthy co/ingress", "operator-unhealthy co/console", routers];
+        assert_eq!(joined(&both), ["crash operator-unhealthy operator-unhealthy"]);
+        assert_eq!(
+            joined(&[routers, "operator-unhealthy co/dns"]),
+            ["crash", "operator-unhealthy"]
+        );
+    }
+
+    #[test]
+    fn an_effect_with_a_cause_of_its_own_stays_with_that() {
+        let lines = ["crash pod >co/api", "fell-back co/api", "operator-unhealthy co/api"];
+        let mut problems = joined(&lines);
+        problems.sort();
+        assert_eq!(problems, ["crash", "fell-back operator-unhealthy"]);
+    }
+
+    #[test]
+    fn a_finding_follows_another_only_if_that_is_there() {
+        let down = "operator-down co/etcd ?deployment";
+        assert_eq!(joined(&[down, "crash deployment"]), ["crash operator-down"]);
+        assert_eq!(joined(&[down, "pull image >deployment"]), ["pull operator-down"]);
+        assert_eq!(joined(&[down, "w-crash other"]), ["operator-down", "w-crash"]);
+    }
+
+    #[test]
+    fn an_awaited_operator_is_a_part_of_the_stuck_update() {
+        let stuck = "update-stalled update co/a co/b";
+        let [a, b, c] =
+            ["operator-unhealthy co/a", "operator-unhealthy co/b", "operator-unhealthy co/c"];
+        let one = "operator-unhealthy update-stalled +operator-unhealthy";
+        assert_eq!(joined(&[stuck, a, b]), [one]);
+        assert_eq!(joined(&[stuck, a, b, c]), [one, "operator-unhealthy"]);
+        // One whose cause is known has its own fix.
+        let mut problems = joined(&[stuck, a, b, "crash pod >co/b"]);
+        problems.sort();
+        assert_eq!(problems, ["crash operator-unhealthy", "operator-unhealthy update-stalled"]);
+    }
+
+    #[test]
+    fn an_aside_is_never_first_beside_another_warning() {
+        let aside = "updates-unavailable update";
+        for lines in [[aside, "w-other x"], ["w-other x", aside]] {
+            assert_eq!(joined(&lines), ["w-other", "updates-unavailable"]);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The problems, the alerts, and what was not checked.
 
 use triage_health::Severity;
+use triage_health::node::NODE_NOT_READY;
 use triage_plugin::{Cell, Page, Report, Tone};
 use triage_text as text;
 
@@ -67,7 +68,8 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     if !message.is_empty() {
         page.paragraph(&indent, page.clip(message, TEXT_SHOWN));
     }
-    if cause.plugin == Part::WorkloadTrace {
+    // The chains of a node that is down only list its pods.
+    if cause.plugin == Part::WorkloadTrace && cause.finding.code != NODE_NOT_READY.name {
         let trace = &report.body.parts.reports.workload_trace.body;
         workload_trace::draw_chains(trace, &cause.finding, &indent, page);
     }
@@ -118,23 +120,35 @@ fn draw_alerts(alerts: &[Alert], page: &mut Page) {
     page.more("  - ", folded.len());
 }
 
-/// `csr-audit 1 error · etcd-sans no answer`.
+/// `csr-audit 1 error · etcd-sans no full answer · no finding in fallback, workload-trace`.
 fn counts(outlines: &[Outline]) -> String {
-    let of_plugin = |same: &[&Outline]| {
-        let count = |severity: Severity| {
-            let count: usize = same.iter().map(|it| it.count(severity)).sum();
-            (count > 0).then(|| text::count(count, severity.name()))
-        };
-        let unanswered =
-            same.iter().any(|it| !it.errors.is_empty()).then(|| "no full answer".to_owned());
-        let words: Vec<String> = [count(Severity::Error), count(Severity::Warning), unanswered]
-            .into_iter()
-            .flatten()
-            .collect();
-        let words = if words.is_empty() { "no finding".to_owned() } else { words.join(", ") };
-        format!("{} {words}", same[0].part.name())
-    };
     let mut applying: Vec<&Outline> = outlines.iter().filter(|it| it.applies()).collect();
     applying.sort_by_key(|it| it.part);
-    applying.chunk_by(|a, b| a.part == b.part).map(of_plugin).collect::<Vec<_>>().join(" · ")
+    let (mut parts, mut clean) = (Vec::new(), Vec::new());
+    for same in applying.chunk_by(|a, b| a.part == b.part) {
+        let (name, words) = (same[0].part.name(), counts_of_plugin(same));
+        if words.is_empty() {
+            clean.push(name);
+        } else {
+            parts.push(format!("{name} {}", words.join(", ")));
+        }
+    }
+    if !clean.is_empty() {
+        parts.push(format!("no finding in {}", clean.join(", ")));
+    }
+    parts.join(" · ")
+}
+
+fn counts_of_plugin(reports: &[&Outline]) -> Vec<String> {
+    let mut words = Vec::new();
+    for severity in [Severity::Error, Severity::Warning] {
+        let count: usize = reports.iter().map(|report| report.count(severity)).sum();
+        if count > 0 {
+            words.push(text::count(count, severity.name()));
+        }
+    }
+    if reports.iter().any(|report| !report.has_answer()) {
+        words.push("no full answer".to_owned());
+    }
+    words
 }

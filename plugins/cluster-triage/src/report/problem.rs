@@ -65,7 +65,8 @@ impl Problem {
             problem.by_code().into_iter().rev().filter(|like| problem.is_in_summary(like[0]));
         let sentence = |like: Vec<&PluginFinding>| {
             let is_cause = like[0].finding.code == cause.code;
-            of_like(&like, if is_cause { headline } else { short_headline }) + "."
+            of_like(&like, if is_cause { headline(&like[0].finding) } else { as_effect(&like) })
+                + "."
         };
         let sentences: Vec<String> = told.map(sentence).collect();
         problem.summary = sentences.join(" ");
@@ -102,7 +103,7 @@ impl Problem {
         let mut rest = Rest::default();
         for like in self.by_code().iter().filter(|like| !self.is_in_summary(like[0])) {
             let list = if like[0].is_effect { &mut rest.effects } else { &mut rest.beside };
-            list.push(of_like(like, short_headline));
+            list.push(of_like(like, as_effect(like)));
         }
         rest
     }
@@ -133,12 +134,17 @@ fn headline(finding: &Finding) -> String {
     finding.links.headline.clone().unwrap_or_else(from_message)
 }
 
-fn short_headline(finding: &Finding) -> String {
-    finding.links.as_effect.clone().unwrap_or_else(|| headline(finding))
+/// The first of these findings, without a cause of its own. If another plugin tells the same fact
+/// without one, its words need no shortening.
+fn as_effect(like: &[&PluginFinding]) -> String {
+    let first = &like[0].finding;
+    let mut same = like.iter().map(|own| &own.finding).filter(|own| own.object == first.object);
+    let plain = same.find(|own| own.links.as_effect.is_none()).unwrap_or(first);
+    plain.links.as_effect.clone().unwrap_or_else(|| headline(plain))
 }
 
-/// The first of these findings, which have one code, and the objects of the others.
-fn of_like(like: &[&PluginFinding], words: fn(&Finding) -> String) -> String {
+/// The words for the first of these findings, which have one code, and the objects of the others.
+fn of_like(like: &[&PluginFinding], first: String) -> String {
     // Several plugins may see one fact.
     let mut objects: Vec<&str> = Vec::new();
     for PluginFinding { finding, .. } in like {
@@ -152,7 +158,6 @@ fn of_like(like: &[&PluginFinding], words: fn(&Finding) -> String) -> String {
     if BTreeSet::from_iter(&names).len() < names.len() {
         names = objects;
     }
-    let first = words(&like[0].finding);
     match &names[1..] {
         [] => first,
         others => format!("{first} (also {})", text::some_of(others, 3)),
