@@ -1,4 +1,4 @@
-//! What all four plugins have in common, tested on the real binaries. Cargo builds those for the
+//! What the plugins have in common, tested on the real binaries. Cargo builds those for the
 //! plugins' own tests, so run this with `--workspace`, or after `cargo build`.
 
 mod architecture;
@@ -23,7 +23,8 @@ use base64::Engine;
 use harness::{Leaf, Output, Plugin, files};
 use serde_json::{Value, json};
 
-const PLUGINS: [&str; 4] = ["csr-audit", "etcd-sans", "upgrade-history", "fallback"];
+const PLUGINS: [&str; 5] =
+    ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace"];
 
 fn binary(name: &str) -> PathBuf {
     let test = std::env::current_exe().unwrap();

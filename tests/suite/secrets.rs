@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use harness::{ControlPlane, Leaf, Pki};
 use serde_json::{Value, json};
 
-use crate::{encode, files, list, plugin, write};
+use crate::{PLUGINS, encode, files, list, plugin, write};
 
 const PROXY: &str = "http://joe:CANARY-PROXY@proxy.example.test:3128";
 
@@ -144,7 +144,7 @@ fn canaries_reach_no_report_archive_or_ledger() {
 
     let mark = plane.mark();
     let mut everything = String::new();
-    for name in ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "cluster-triage"] {
+    for name in PLUGINS.into_iter().chain(["cluster-triage"]) {
         let extra: &[&[&str]] = match name {
             "upgrade-history" => {
                 &[&["timeline"], &["timeline", "-o", "html"], &["timeline", "-o", "markdown"]]
@@ -155,6 +155,7 @@ fn canaries_reach_no_report_archive_or_ledger() {
                 &["revert", "--dry-run"],
                 &["revert", "--restore", "--dry-run"],
             ],
+            "workload-trace" => &[&["-A"], &["-A", "-o", "json"]],
             _ => &[],
         };
         let formats: &[&[&str]] = &[
