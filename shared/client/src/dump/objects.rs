@@ -302,6 +302,13 @@ impl PieceSink for ObjectFile<'_> {
         header.kind.is_empty() || header.kind == "ClusterVersion" || !self.meet(header).is_empty()
     }
 
+    /// `--save` notes each field that it leaves out, so it must see them all.
+    fn wants_field_sets(&self, header: &Header) -> bool {
+        let mut needs =
+            self.rules.needs.iter().filter(|need| self.is_of_kind(header, need.query.kind));
+        self.rules.keep_json || header.kind.is_empty() || needs.any(|need| need.reads_field_sets)
+    }
+
     fn skip(&mut self) {
         self.items_taken += 1;
     }

@@ -120,7 +120,11 @@ pub(crate) struct ObjectNeed {
     not_in_shape: fn(&str) -> Unread,
     /// A write sends the objects back, and would erase a field that they lack.
     pub is_sent_back: bool,
+    /// Its shape holds the `fieldsV1` of `managedFields`.
+    pub reads_field_sets: bool,
 }
+
+const FIELD_SET: &str = r#"{"metadata":{"managedFields":[{"fieldsV1":{}}]}}"#;
 
 /// What a subresource stores of an object that it is sent, beside its own fields.
 #[derive(Deserialize)]
@@ -147,6 +151,7 @@ impl ObjectNeed {
             decode: |json| Ok(Box::new(serde_json::from_str::<T>(json)?)),
             not_in_shape: |json| Unread::find::<T>(json).0,
             is_sent_back: false,
+            reads_field_sets: Unread::find::<T>(FIELD_SET).0.is_empty(),
         }
     }
 
@@ -155,6 +160,7 @@ impl ObjectNeed {
         Self {
             not_in_shape: unread,
             is_sent_back: true,
+            reads_field_sets: true,
             ..Self::new::<Whole<T>>(query.with_owners())
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod cross_check;
 pub(crate) mod cut;
+mod field_sets;
 pub(crate) mod json;
 pub(crate) mod lookahead;
 pub(crate) mod parts;

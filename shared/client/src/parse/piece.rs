@@ -22,6 +22,11 @@ pub(crate) trait PieceSink {
         true
     }
 
+    /// Whether it may use the `fieldsV1` of an item that it wants.
+    fn wants_field_sets(&self, _header: &Header) -> bool {
+        true
+    }
+
     fn skip(&mut self) {}
 
     /// Sees the YAML object that the input ends in, with its last line, before it is taken.

@@ -10,7 +10,7 @@ use super::lookahead::Lookahead;
 use super::piece::{Piece, PieceSink};
 use super::yaml::{self, Fault};
 use super::yaml_lines::{Item, Lines};
-use super::{cut, yaml_header};
+use super::{cut, field_sets, yaml_header};
 
 /// Items are parsed in parallel, in batches of about this size.
 const BATCH_BYTES: usize = 512 << 10;
@@ -54,8 +54,26 @@ struct Items<'a> {
     held: Option<Item>,
 }
 
+/// How much of an item is parsed.
+#[derive(Clone, Copy, PartialEq)]
+enum Wish {
+    Nothing,
+    NoFieldSets,
+    Whole,
+}
+
+fn parse_text(item: &str) -> Result<Value, Fault> {
+    Ok(yaml::parse::<[Value; 1]>(item)?.pop().map(|[value]| value).unwrap_or_default())
+}
+
 fn parse_item(item: &Item) -> Result<Value, Fault> {
-    Ok(yaml::parse::<[Value; 1]>(&item.text)?.pop().map(|[value]| value).unwrap_or_default())
+    parse_text(&item.text)
+}
+
+/// An error is that of the whole item, so that its line is right.
+fn parse_without_field_sets(item: &Item) -> Result<Value, Fault> {
+    let shorter = field_sets::without(&item.text).and_then(|text| parse_text(&text).ok());
+    shorter.map_or_else(|| parse_item(item), Ok)
 }
 
 fn last_line(text: &str) -> &str {
@@ -83,19 +101,30 @@ impl Items<'_> {
 
     /// The JSON of each item, or `None` if it is not to be parsed now.
     fn parse_wanted(&mut self, batch: &[Item]) -> Vec<Option<Result<String, Fault>>> {
-        let wanted: Vec<bool> = batch.iter().map(|item| self.is_wanted(item)).collect();
-        if !wanted.contains(&true) {
+        let wishes: Vec<Wish> = batch.iter().map(|item| self.wish(item)).collect();
+        if wishes.iter().all(|wish| *wish == Wish::Nothing) {
             return batch.iter().map(|_| None).collect();
         }
-        let to_json = |(item, is_wanted): (&Item, bool)| {
-            if is_wanted { Some(parse_item(item).map(|value| value.to_string())) } else { None }
+        let to_json = |(item, wish): (&Item, Wish)| {
+            let value = match wish {
+                Wish::Nothing => return None,
+                Wish::Whole => parse_item(item),
+                Wish::NoFieldSets => parse_without_field_sets(item),
+            };
+            Some(value.map(|value| value.to_string()))
         };
-        self.pool.install(|| batch.par_iter().zip(wanted).map(to_json).collect())
+        self.pool.install(|| batch.par_iter().zip(wishes).map(to_json).collect())
     }
 
-    fn is_wanted(&mut self, item: &Item) -> bool {
-        self.held.is_none()
-            && yaml_header::peek(&item.text).is_none_or(|header| self.sink.wants(&header))
+    fn wish(&mut self, item: &Item) -> Wish {
+        if self.held.is_some() {
+            return Wish::Nothing;
+        }
+        match yaml_header::peek(&item.text) {
+            Some(header) if !self.sink.wants(&header) => Wish::Nothing,
+            Some(header) if !self.sink.wants_field_sets(&header) => Wish::NoFieldSets,
+            _ => Wish::Whole,
+        }
     }
 
     fn take_item(&mut self, item: Item, json: Option<Result<String, Fault>>) -> Result<(), String> {
