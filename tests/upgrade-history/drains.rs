@@ -196,8 +196,7 @@ fn a_stuck_drain_is_explained_with_the_least_rights_and_the_runbook_ends_it() {
     let mark = plane.mark();
 
     let live = plugin.args(["--save", "saved.tar.gz"]).run().assert_code(3).json();
-    let cause =
-        "worker-3 cannot drain, because PodDisruptionBudget shop/db allows no eviction of pod shop/db-1.";
+    let cause = "worker-3 cannot drain, because PodDisruptionBudget shop/db allows no eviction of pod shop/db-1.";
     assert!(live["summary"].as_str().unwrap().ends_with(cause), "{live:#}");
     assert_eq!(live["skipped"], json!([]));
     let obstacle = json!({"pod": "shop/db-1", "budget": "shop/db", "reason": "never-allowed", "inferred": false});

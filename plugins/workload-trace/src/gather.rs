@@ -12,7 +12,7 @@ use triage_plugin::{CheckList, Source};
 use crate::args::Scope;
 use crate::checks::CHECKS;
 use crate::evidence::log_id;
-use crate::model::Traced;
+use crate::model::{Problem, Traced};
 use crate::needs::{self, *};
 
 /// With more wants than this in one namespace, its whole list is cheaper.
@@ -70,7 +70,7 @@ impl triage_plugin::Gather for Gather {
             }
             (traced, wanted) = walk(gathered);
         }
-        keep_what_was_used(gathered, &wanted);
+        keep_what_was_used(gathered, &wanted, &traced);
         traced.lacks.saved_with = self.note_arguments(gathered);
         gathered.claim_all();
         Ok(traced)
@@ -195,9 +195,14 @@ fn fewest(wants: &[&Want]) -> Vec<Want> {
 }
 
 /// A dump gives every object and log. `--save` is to keep only those that a cluster would have
-/// been asked for, or that a walk began at.
-fn keep_what_was_used(gathered: &mut Gathered, wanted: &Wanted) {
+/// been asked for, and the pods of the namespaces that a walk was in.
+fn keep_what_was_used(gathered: &mut Gathered, wanted: &Wanted, traced: &Traced) {
     let is_read = |list: List, namespace: &str| wanted.has_any_of(&list, namespace);
+    let links = traced.problems.iter().flat_map(Problem::links).map(|link| &link.object);
+    let visited = BTreeSet::from_iter(traced.heads.iter().chain(links).map(|own| &own.namespace));
+    gathered.retain(&PODS, |pod| {
+        visited.contains(&pod.metadata.namespace) || is_read(List::Pods, &pod.metadata.namespace)
+    });
     gathered.retain(&SERVICES, |own| is_read(List::Services, &own.metadata.namespace));
     gathered.retain(&SLICES, |own| is_read(List::EndpointSlices, &own.metadata.namespace));
     gathered.retain(&ENDPOINTS, |own| is_read(List::EndpointSlices, &own.metadata.namespace));

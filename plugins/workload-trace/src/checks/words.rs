@@ -95,8 +95,12 @@ fn state(link: &Link) -> String {
         Kind::Namespace => format!("namespace {name} stays Terminating"),
         Kind::AddOn => format!("the ClusterServiceVersion {name} is {state}"),
         Kind::Route => format!("route {name} does not serve"),
-        Kind::Node if link.standing == Standing::Degraded => format!("{name} has {state}"),
-        Kind::Node => format!("{name} is not ready"),
+        Kind::Node if link.standing == Standing::Degraded => {
+            let verb = if state.contains(" for ") { "has had" } else { "has" };
+            format!("{name} {verb} {state}")
+        }
+        Kind::Node if state.contains(" for ") => format!("{name} has been {state}"),
+        Kind::Node => format!("{name} is {state}"),
         Kind::Job if state.starts_with("Failed") => format!("job {name} has failed"),
         Kind::Job => format!("job {name} does not run"),
         Kind::Pod => format!("pod {name} does not run"),

@@ -41,22 +41,27 @@ struct Series {
 impl Event {
     /// Whether a rule reads events of this reason. Others are not even parsed.
     pub fn is_read(reason: &str) -> bool {
-        const OTHERS: [&str; 13] = [
-            "BackOff",
-            "Evicted",
+        const READ: [&str; 18] = [
             "EvictionThresholdMet",
             "ExternalProvisioning",
+            "Failed",
+            "FailedAttachVolume",
+            "FailedBinding",
+            "FailedCreate",
+            "FailedCreatePodSandBox",
+            "FailedKillPod",
+            "FailedMapVolume",
+            "FailedMount",
+            "FailedPodSandBoxStatus",
             "FreeDiskSpaceFailed",
             "ImageGCFailed",
-            "InspectFailed",
             "Killing",
             "NetworkNotReady",
-            "ProbeError",
             "ProvisioningFailed",
             "Unhealthy",
             "WaitForFirstConsumer",
         ];
-        reason.starts_with("Failed") || OTHERS.contains(&reason)
+        READ.contains(&reason)
     }
 
     pub fn object(&self) -> Ref {

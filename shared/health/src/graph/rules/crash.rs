@@ -181,7 +181,6 @@ fn killing_probe<'a>(
     })
 }
 
-/// OpenShift's `ProbeError` has the body of the answer too, but over many lines.
 fn probe_failure<'a>(
     events: &[&'a Event],
     container: &ContainerStatus,

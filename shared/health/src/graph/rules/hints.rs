@@ -83,9 +83,12 @@ pub fn cluster_dns() -> impl Iterator<Item = Suspect> {
 }
 
 fn is_network_plugin(owner: &Ref) -> bool {
+    if owner.kind != Kind::DaemonSet {
+        return false;
+    }
     let is_multus = owner.name.contains("multus") && !owner.name.contains("admission");
     let is_known = NETWORK_PLUGINS.iter().any(|start| owner.name.starts_with(start));
-    owner.kind == Kind::DaemonSet && (is_known || is_multus) && !owner.name.contains("termination")
+    (is_known || is_multus) && !owner.name.contains("termination")
 }
 
 /// The network plugin's pods on this node. Multus waits for the plugin, so it comes last.
