@@ -1,10 +1,10 @@
 //! Whether a chain is a fault, or a moment of a normal start, rollout or update.
 
 use jiff::{SignedDuration, Timestamp};
-use triage_health::Severity;
 use triage_health::graph::{Chain, Fault, Graph, Kind, Standing};
 use triage_health::object::UpdateState;
 use triage_health::operator::{Activity, Gravity};
+use triage_health::{Moment, Severity};
 
 use super::heads::{is_blocked_by_webhook, is_of_platform, serves_the_cluster};
 use crate::args::Scope;
@@ -69,13 +69,23 @@ fn of_operator(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> 
     let name = &chain.head().object.name;
     let operator = graph.operators().iter().find(|own| own.metadata.name == *name)?;
     let Some(unwell) = operator.unwell() else { return Some(Severity::Info) };
-    Some(match unwell.gravity(activity(graph), graph.now) {
+    Some(match unwell.gravity(activity(graph), time_of_operators(graph)) {
         Gravity::Broken => Severity::Error,
         Gravity::Lasting if is_excused(chain) => Severity::Info,
         Gravity::Lasting if scope.has_platform() => Severity::Warning,
         Gravity::Lasting => Severity::Error,
         Gravity::Brief => Severity::Info,
     })
+}
+
+/// Loose files may be of different days. Without pods, only the operators date their own file.
+fn time_of_operators(graph: &Graph) -> Moment {
+    if !graph.now.is_lower_bound || graph.owners().next().is_some() {
+        return graph.now;
+    }
+    let conditions = graph.operators().iter().flat_map(|operator| operator.conditions());
+    let newest = conditions.filter_map(|condition| condition.last_transition_time).max();
+    Moment { at: newest.unwrap_or(graph.now.at), ..graph.now }
 }
 
 fn is_excused(chain: &Chain) -> bool {
