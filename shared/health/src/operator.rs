@@ -1,10 +1,10 @@
 //! Whether a ClusterOperator is unwell, and how bad that is.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::code::{Code, Severity};
 use crate::moment::Moment;
-use crate::object::{Condition, Status};
+use crate::object::{ClusterVersion, Condition, Node, Status, UpdateState};
 
 pub const OPERATOR_UNHEALTHY: Code = Code {
     name: "operator-unhealthy",
@@ -84,6 +84,26 @@ impl<'a> Unwell<'a> {
             Gravity::Brief
         }
     }
+}
+
+/// The newest time in the ClusterVersion and the operators, if an update runs and every node was
+/// created after that time. Operators notice new control plane nodes, so such files were saved at
+/// different times, and the nodes' clock would make any update look stuck.
+pub fn saved_before_nodes<'a>(
+    version: &ClusterVersion,
+    newest_of_operators: Timestamp,
+    nodes: impl IntoIterator<Item = &'a Node>,
+    now: Moment,
+) -> Option<Timestamp> {
+    if !now.is_lower_bound {
+        return None;
+    }
+    version.status.history.first().filter(|entry| entry.state == UpdateState::Partial)?;
+    let newest = version.newest_time()?.max(newest_of_operators);
+    let nodes = Vec::from_iter(nodes);
+    let is_later = |node: &&Node| node.metadata.creation_timestamp > Some(newest);
+    (nodes.iter().any(|node| node.is_control_plane()) && nodes.iter().all(is_later))
+        .then_some(newest)
 }
 
 #[cfg(test)]

@@ -232,21 +232,9 @@ fn activity(running: Option<&Update>, nodes: &[NodeState]) -> Activity {
     }
 }
 
-/// The newest time in the ClusterVersion and the operators, if an update runs and every node was
-/// created after that time. Operators notice new control plane nodes, so such files were saved at
-/// different times, and the nodes' clock would make any update look stuck.
 fn before_nodes(inputs: &Inputs, operators: &[&ClusterOperator], now: Moment) -> Option<Timestamp> {
-    if !now.is_lower_bound {
-        return None;
-    }
     let of_operators = operators.iter().filter_map(|operator| operator.newest_time()).max()?;
-    let version = inputs.version.as_ref().ok()?;
-    version.status.history.first().filter(|entry| entry.state == UpdateState::Partial)?;
-    let newest = version.newest_time()?.max(of_operators);
-    let nodes = inputs.nodes.known();
-    let is_later = |node: &Node| node.metadata.creation_timestamp > Some(newest);
-    (nodes.iter().any(|node| node.is_control_plane()) && nodes.iter().all(is_later))
-        .then_some(newest)
+    saved_before_nodes(inputs.version.as_ref().ok()?, of_operators, inputs.nodes.known(), now)
 }
 
 fn gaps(

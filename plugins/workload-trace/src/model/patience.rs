@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use triage_health::graph::{Chain, Fault, Graph, Kind, Standing};
 use triage_health::object::UpdateState;
-use triage_health::operator::{Activity, Gravity};
+use triage_health::operator::{Activity, Gravity, saved_before_nodes};
 use triage_health::{Moment, Severity};
 
 use super::heads::{is_blocked_by_webhook, is_of_platform, serves_the_cluster};
@@ -78,14 +78,16 @@ fn of_operator(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> 
     })
 }
 
-/// Loose files may be of different days. Without pods, only the operators date their own file.
+/// Loose files may be of different days.
 fn time_of_operators(graph: &Graph) -> Moment {
-    if !graph.now.is_lower_bound || graph.owners().next().is_some() {
-        return graph.now;
-    }
-    let conditions = graph.operators().iter().flat_map(|operator| operator.conditions());
-    let newest = conditions.filter_map(|condition| condition.last_transition_time).max();
-    Moment { at: newest.unwrap_or(graph.now.at), ..graph.now }
+    let earlier = || {
+        let conditions = graph.operators().iter().flat_map(|operator| operator.conditions());
+        let newest = conditions.filter_map(|condition| condition.last_transition_time).max()?;
+        saved_before_nodes(graph.version()?, newest, graph.nodes().iter().copied(), graph.now)
+    };
+    // Only files have this clock. A cluster is thus not asked for all its nodes.
+    let earlier = graph.now.is_lower_bound.then(earlier).flatten();
+    Moment { at: earlier.unwrap_or(graph.now.at), ..graph.now }
 }
 
 fn is_excused(chain: &Chain) -> bool {
