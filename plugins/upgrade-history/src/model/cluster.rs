@@ -2,7 +2,8 @@
 
 use jiff::{SignedDuration, Timestamp};
 use triage_client::{Answer, Missing, SourceKind};
-use triage_health::object::{ClusterOperator, Deployment, Topology, UpdateState};
+use triage_health::object::{ClusterOperator, Deployment, Topology};
+use triage_health::operator::saved_before_nodes;
 use triage_plugin::{Context, Model};
 
 use super::History;
