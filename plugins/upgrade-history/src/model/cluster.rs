@@ -235,7 +235,8 @@ fn activity(running: Option<&Update>, nodes: &[NodeState]) -> Activity {
 
 fn before_nodes(inputs: &Inputs, operators: &[&ClusterOperator], now: Moment) -> Option<Timestamp> {
     let of_operators = operators.iter().filter_map(|operator| operator.newest_time()).max()?;
-    saved_before_nodes(inputs.version.as_ref().ok()?, of_operators, inputs.nodes.known(), now)
+    let nodes = inputs.nodes.known().iter().map(|node| &**node);
+    saved_before_nodes(inputs.version.as_ref().ok()?, of_operators, nodes, now)
 }
 
 fn gaps(
