@@ -9,8 +9,8 @@ use crate::evidence::expiry::{self, IssuedCsr, Pool};
 use crate::evidence::inventory;
 use crate::evidence::metrics::{EXPOSITION, QUERY_RESULT, Samples};
 use crate::evidence::objects::{
-    EGRESS_IP, Egress, HOST_SUBNET, Ingress, Lease, Machine, Network, ROUTE, SERVICE, SERVICE_CIDR,
-    Service, ServiceCidr,
+    EGRESS_IP, Egress, HOST_SUBNET, Ingress, Lease, Machine, Network, SERVICE_CIDR, Service,
+    ServiceCidr,
 };
 
 pub static CSRS: Objects<Csr> = Objects::new(csrs);
@@ -30,7 +30,7 @@ pub static NETWORK: Objects<Network> = Objects::new(|| Query::get(&kind::NETWORK
 pub static INGRESS: Objects<Ingress> =
     Objects::new(|| Query::get(&kind::INGRESS_CONFIG, "cluster"));
 pub static API_SERVICE: Objects<Service> =
-    Objects::new(|| Query::get(&SERVICE, "kubernetes").in_namespace("default"));
+    Objects::new(|| Query::get(&kind::SERVICE, "kubernetes").in_namespace("default"));
 pub static SERVICE_CIDRS: Objects<ServiceCidr> = Objects::new(|| Query::list(&SERVICE_CIDR));
 pub static APPROVER_CONFIG: Objects<ConfigMap> =
     Objects::new(|| of_approver(&kind::CONFIG_MAP, "machine-approver-config"));
@@ -46,7 +46,7 @@ pub static HOST_SUBNETS: Objects<Egress> = Objects::new(|| Query::list(&HOST_SUB
 pub static GAUGE_PAGES: Texts<Samples> = Texts::new(&EXPOSITION);
 pub static GAUGE_RESULTS: Texts<Document> = Texts::new(&QUERY_RESULT);
 /// These two are read only if the cluster turns out to have a machine approver.
-pub static MONITORING_ROUTE: Right = Right::new(&["get"], &ROUTE)
+pub static MONITORING_ROUTE: Right = Right::new(&["get"], &kind::ROUTE)
     .in_namespace("openshift-monitoring")
     .named(&["thanos-querier"])
     .because("To find the monitoring, which has the gauge.");

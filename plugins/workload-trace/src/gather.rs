@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use triage_client::{
-    Answer, Clock, Error, Gathered, Needs, Origin, PodLog, Selection, SourceKind, wall_clock,
-};
+use triage_client::{Answer, Clock, Error, Gathered, Needs, Origin, PodLog, Selection, SourceKind};
 use triage_health::Moment;
 use triage_health::graph::{Graph, Kind, List, Log, LogId, Objects, Want, Wanted};
 use triage_plugin::{CheckList, Source};
 
-use crate::args::Scope;
+use crate::args::{Place, Scope};
 use crate::checks::CHECKS;
 use crate::evidence::log_id;
 use crate::model::{Problem, Traced};
@@ -50,14 +48,11 @@ impl triage_plugin::Gather for Gather {
     }
 
     async fn take(&self, gathered: &mut Gathered, source: &Source) -> Result<Traced, Error> {
-        let namespace = source.context_namespace();
-        let is_lower_bound =
-            source.now().is_none() && gathered.clock() == Some(Clock::NewestInFiles);
-        let now = Moment {
-            at: source.now().or(gathered.time()).unwrap_or_else(wall_clock),
-            is_lower_bound,
-        };
-        let collected_from = if source.now().is_some() { None } else { gathered.collected_from() };
+        let asks_context = matches!(self.scope, Scope::Objects(_, Place::Context));
+        let namespace = if asks_context { source.context_namespace() } else { None };
+        let (at, clock) = gathered.as_of(source.now());
+        let now = Moment { at, is_lower_bound: clock == Clock::NewestInFiles };
+        let collected_from = if clock == Clock::Flag { None } else { gathered.collected_from() };
         let walk = |gathered: &Gathered| {
             let graph = Graph::new(Objects { collected_from, ..objects(gathered) }, now);
             (Traced::new(&graph, &self.scope, namespace.as_deref()), graph.wanted())

@@ -21,7 +21,6 @@ const JOB: ApiKind = ApiKind::new("batch", "v1", "Job", "jobs");
 const CLAIM: ApiKind = ApiKind::new("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims");
 const ENDPOINTS_KIND: ApiKind = ApiKind::new("", "v1", "Endpoints", "endpoints");
 const SLICE: ApiKind = ApiKind::new("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices");
-const ROUTE: ApiKind = ApiKind::new("route.openshift.io", "v1", "Route", "routes");
 const ADD_ON: ApiKind = ApiKind::new(
     "operators.coreos.com",
     "v1alpha1",
@@ -56,7 +55,7 @@ pub static VALIDATING: Objects<WebhookConfiguration> =
 pub static MUTATING: Objects<WebhookConfiguration> = Objects::new(|| Query::list(&MUTATING_KIND));
 pub static API_SERVICES: Objects<ApiService> = Objects::new(|| Query::list(&API_SERVICE));
 pub static ADD_ONS: Objects<AddOn> = Objects::new(|| Query::list(&ADD_ON));
-pub static ROUTES: Objects<Route> = Objects::new(|| Query::list(&ROUTE));
+pub static ROUTES: Objects<Route> = Objects::new(|| Query::list(&kind::ROUTE));
 pub static SERVICES: Objects<Service> = Objects::new(|| Query::list(&kind::SERVICE));
 pub static SLICES: Objects<EndpointSlice> = Objects::new(|| Query::list(&SLICE));
 pub static ENDPOINTS: Objects<Endpoints> =

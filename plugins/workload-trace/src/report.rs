@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use triage_health::graph::{self, Kind};
 use triage_health::{Finding, Severity};
-use triage_plugin::{Body, Checked, Context, Gap, Report, Skipped};
+use triage_plugin::{Checked, Context, Gap, Report, Skipped};
 use triage_text as text;
 
 use crate::args::Scope;
@@ -107,10 +107,7 @@ impl Counts {
     }
 }
 
-pub fn build(traced: &Traced, context: &Context) -> Report<Trace>
-where
-    Trace: Body,
-{
+pub fn build(traced: &Traced, context: &Context) -> Report<Trace> {
     let Checked { findings, mut skipped } = CHECKS.run(traced, context);
     let mut chains = Vec::new();
     for problem in &traced.problems {

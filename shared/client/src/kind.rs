@@ -84,6 +84,7 @@ pub const EVENT: Kind = Kind::new("", "v1", "Event", "events");
 pub const DEPLOYMENT: Kind = Kind::new("apps", "v1", "Deployment", "deployments");
 pub const NAMESPACE: Kind = Kind::new("", "v1", "Namespace", "namespaces");
 pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
+pub const ROUTE: Kind = Kind::new("route.openshift.io", "v1", "Route", "routes");
 pub const LEASE: Kind = Kind::new("coordination.k8s.io", "v1", "Lease", "leases");
 pub const CSR: Kind = Kind::new(
     "certificates.k8s.io",

@@ -79,6 +79,19 @@ pub fn url_component(text: &str) -> String {
     percent_encoding::utf8_percent_encode(text, RESERVED).to_string()
 }
 
+/// What follows the first `start`.
+pub fn after<'a>(message: &'a str, start: &str) -> Option<&'a str> {
+    Some(message.split_once(start)?.1)
+}
+
+pub fn between<'a>(message: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(after(message, start)?.split_once(end)?.0)
+}
+
+pub fn has_any(message: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| message.contains(sign))
+}
+
 /// `1 node`, `3 nodes`.
 pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })

@@ -7,9 +7,7 @@ use triage_health::object::{Address, Condition, Meta, or_default};
 
 use super::host::is_name;
 
-pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
 pub const SERVICE_CIDR: Kind = Kind::new("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs");
-pub const ROUTE: Kind = Kind::new("route.openshift.io", "v1", "Route", "routes");
 pub const EGRESS_IP: Kind = Kind::new("k8s.ovn.org", "v1", "EgressIP", "egressips");
 pub const HOST_SUBNET: Kind = Kind::new("network.openshift.io", "v1", "HostSubnet", "hostsubnets");
 

@@ -11,7 +11,7 @@ use triage_plugin::Source;
 
 use crate::args::MetricsFlags;
 use crate::evidence::metrics::CURRENT;
-use crate::evidence::objects::{ROUTE, Route};
+use crate::evidence::objects::Route;
 
 /// Ingress is often down when CSRs pile up, and the audit must not wait for it.
 const MONITORING_TIMEOUT: Duration = Duration::from_secs(5);
@@ -28,7 +28,7 @@ async fn get(http: &Http, path: &str) -> Result<String, Failure> {
 /// Asks Thanos through its route. The token goes only over TLS, to a host that the cluster names.
 pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
     let query = async {
-        let route = Query::get(&ROUTE, "thanos-querier").in_namespace("openshift-monitoring");
+        let route = Query::get(&kind::ROUTE, "thanos-querier").in_namespace("openshift-monitoring");
         let ca = Query::get(&kind::CONFIG_MAP, "default-ingress-cert")
             .in_namespace("openshift-config-managed");
         let (route, ca) = tokio::join!(cluster.read::<Route>(route), cluster.read::<ConfigMap>(ca));

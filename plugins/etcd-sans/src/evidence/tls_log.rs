@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use triage_client::{Fold, Line};
 use triage_health::object::or_default;
+use triage_text::between;
 
 use crate::evidence::member_id::MemberId;
 use crate::evidence::peer_log::{self, LastContact};
@@ -146,10 +147,6 @@ fn without_request(error: &str) -> &str {
         error.split_at(error.find("x509: ").or_else(|| error.find("remote error: ")).unwrap_or(0));
     // The JSON log quotes a whole line of the text log, which has the cause in brackets.
     if before.contains(" (") { cause.strip_suffix(')').unwrap_or(cause) } else { cause }
-}
-
-fn between<'a>(line: &'a str, start: &str, end: &str) -> Option<&'a str> {
-    Some(line.split_once(start)?.1.split_once(end)?.0)
 }
 
 fn text_error(line: &str) -> Option<TlsError> {

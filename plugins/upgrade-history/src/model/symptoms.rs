@@ -1,6 +1,7 @@
 //! Which nodes and pools an operator's condition is a symptom of.
 
 use triage_health::object::Condition;
+use triage_text::has_any;
 
 use super::nodes::NodeState;
 use super::pools::PoolState;
@@ -107,10 +108,6 @@ pub fn down_in_awaited_pool(condition: &Condition, nodes: &[NodeState]) -> Vec<S
     let is_awaited = |pool: &str| message.contains(&format!("pool {pool} is not ready"));
     let down = nodes.iter().filter(|node| node.is_down && went_first(node, condition));
     names_of(down.filter(|node| node.pool.as_deref().is_some_and(is_awaited)))
-}
-
-fn has_any(text: &str, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| text.contains(sign))
 }
 
 fn names_of<'a>(nodes: impl Iterator<Item = &'a NodeState<'a>>) -> Vec<String> {

@@ -104,7 +104,7 @@ fn etcd_members(chain: &Chain) -> Vec<Subject> {
 fn affected(problem: &Problem) -> Vec<Subject> {
     let mut subjects = Vec::new();
     for link in problem.links() {
-        if !matches!(link.object.kind, Kind::Pod | Kind::Service | Kind::Claim | Kind::Named(_)) {
+        if !link.object.kind.is_detail() {
             subjects.push(subject_of(&link.object));
             subjects.extend(static_pod_operator(&link.object));
         }

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 use triage_health::graph::kinds::{ClaimPhase, Meta, Namespace, Workload};
-use triage_health::graph::{Graph, Kind, List, Ref, Selector, Want};
+use triage_health::graph::{Graph, Kind, List, Ref, Want};
 use triage_health::node::Down;
 use triage_health::object::{ClusterVersion, Status};
 
@@ -257,8 +257,7 @@ fn of_target(graph: &Graph, target: &Target, namespace: &str) -> Vec<Ref> {
 /// A Deployment's ReplicaSet is traced as that Deployment, which holds its pods in the graph.
 fn with_its_pods(graph: &Graph, name: Ref) -> Ref {
     let Some(workload) = graph.known_workload(&name) else { return name };
-    let labels = Selector::from(workload.common_labels()).text();
-    graph.want(Want::of(List::Pods, &name.namespace).labelled(labels));
+    graph.want(Want::pods_of(workload));
     workload.metadata.owner().filter(|owner| owner.kind == Kind::Deployment).unwrap_or(name)
 }
 
@@ -275,7 +274,7 @@ fn of_cron_job(graph: &Graph, name: &str, namespace: &str) -> Vec<Ref> {
 
 /// With its workloads, which may fail before it says so.
 fn of_operator(graph: &Graph, name: &str) -> Vec<Ref> {
-    let Some(operator) = graph.operators().iter().find(|own| own.metadata.name == name) else {
+    let Some(operator) = graph.operator(name) else {
         return Vec::new();
     };
     let mut heads = vec![Ref::global(Kind::Operator, name)];

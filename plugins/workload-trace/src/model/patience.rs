@@ -66,8 +66,7 @@ fn takes_something_down(graph: &Graph, chain: &Chain) -> bool {
 }
 
 fn of_operator(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> {
-    let name = &chain.head().object.name;
-    let operator = graph.operators().iter().find(|own| own.metadata.name == *name)?;
+    let operator = graph.operator(&chain.head().object.name)?;
     let Some(unwell) = operator.unwell() else { return Some(Severity::Info) };
     Some(match unwell.gravity(activity(graph), time_of_operators(graph)) {
         Gravity::Broken => Severity::Error,

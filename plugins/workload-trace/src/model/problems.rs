@@ -151,9 +151,7 @@ impl Problem {
 
     /// How much it takes down: first what serves nothing, then all that is unwell.
     fn reach(&self) -> (usize, usize) {
-        let counts = |link: &&Link| {
-            !matches!(link.object.kind, Kind::Pod | Kind::Service | Kind::Claim | Kind::Named(_))
-        };
+        let counts = |link: &&Link| !link.object.kind.is_detail();
         let links = Vec::from_iter(self.links().into_iter().filter(counts));
         (links.iter().filter(|link| link.standing == Standing::Down).count(), links.len())
     }

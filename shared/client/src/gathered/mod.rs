@@ -257,9 +257,13 @@ impl Gathered {
         self.collected.time.map(|(_, clock)| clock)
     }
 
-    /// The source's own time, if it has one.
-    pub fn time(&self) -> Option<Timestamp> {
-        self.collected.time.map(|(time, _)| time)
+    /// The moment to judge at, which is `now` if that is given.
+    pub fn as_of(&self, now: Option<Timestamp>) -> (Timestamp, Clock) {
+        match (now, self.collected.time) {
+            (Some(now), _) => (now, Clock::Flag),
+            (None, Some(own_time)) => own_time,
+            (None, None) => (wall_clock(), Clock::Wall),
+        }
     }
 
     /// When collecting a dump began.
@@ -287,12 +291,8 @@ impl Gathered {
     /// Fixes the moment to judge at, which is `now` if that is given. Also gives what `--save` is
     /// to write.
     pub fn close(self, now: Option<Timestamp>) -> (Provenance, Option<Archive>) {
+        let (as_of, clock) = self.as_of(now);
         let Self { collected, identity, extents, mut failed_reads, draft, .. } = self;
-        let (as_of, clock) = match (now, collected.time) {
-            (Some(now), _) => (now, Clock::Flag),
-            (None, Some(own_time)) => own_time,
-            (None, None) => (wall_clock(), Clock::Wall),
-        };
         let damaged = collected.unusable.iter().filter(|file| !file.is_detail);
         failed_reads.extend(collected.failures.iter().cloned());
         failed_reads.extend(damaged.map(|file| file.reason.clone()));

@@ -260,6 +260,10 @@ impl<'a> Graph<'a> {
         &self.objects.operators
     }
 
+    pub fn operator(&self, name: &str) -> Option<&'a Operator> {
+        self.operators().iter().copied().find(|own| own.metadata.name == name)
+    }
+
     /// Without their copies. An empty namespace is all of them.
     pub fn add_ons(&self, namespace: &str) -> impl Iterator<Item = &'a AddOn> {
         self.want(Want::of(List::AddOns, namespace).labelled(format!("!{}", AddOn::COPY_LABEL)));
@@ -367,12 +371,7 @@ impl<'a> Graph<'a> {
 
     pub fn log(&self, pod: &Pod, container: &str, previous: bool) -> Option<&'a LogTail> {
         let (namespace, name) = (&pod.metadata.namespace, &pod.metadata.name);
-        let id = LogId {
-            namespace: namespace.clone(),
-            pod: name.clone(),
-            container: container.to_owned(),
-            previous,
-        };
+        let id = pod.log_id(container, previous);
         // Some tools name a log after the pod alone, or after the container alone.
         let is_unique = pod.containers().count() == 1;
         let is_meant = |log: &&Log| {

@@ -19,6 +19,5 @@ mod want;
 pub use chain::{Cause, Chain, Fault, Link, Look, Standing};
 pub use index::{Graph, Log, Objects};
 pub use reference::{Kind, Ref};
-pub use selector::Selector;
 pub use walk::walk;
 pub use want::{List, LogId, Want, Wanted};

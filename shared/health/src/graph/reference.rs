@@ -89,6 +89,11 @@ impl Kind {
         Self::WORKLOADS.contains(self) || matches!(self, Self::StaticPod | Self::Owner(_))
     }
 
+    /// Whether it is only a part of a workload, or something that one uses.
+    pub fn is_detail(&self) -> bool {
+        matches!(self, Self::Pod | Self::Service | Self::Claim | Self::Named(_))
+    }
+
     pub fn is_namespaced(&self) -> bool {
         !matches!(
             self,

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::kinds::Workload;
 use super::reference::{Kind, Ref};
+use super::selector::Selector;
 
 /// A list that a cluster serves. One that can make a later one needless comes first.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +42,11 @@ impl Want {
     pub fn of(list: List, namespace: &str) -> Self {
         let namespace = (!namespace.is_empty()).then(|| namespace.to_owned());
         Self { list, namespace, labels: String::new(), fields: String::new() }
+    }
+
+    pub fn pods_of(workload: &Workload) -> Self {
+        let labels = Selector::from(workload.common_labels()).text();
+        Self::of(List::Pods, &workload.metadata.namespace).labelled(labels)
     }
 
     /// Static pods, and others that no summary counts. Each workload labels its own.

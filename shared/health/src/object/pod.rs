@@ -74,6 +74,12 @@ pub enum Phase {
     Unknown,
 }
 
+impl Phase {
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Failed | Self::Succeeded)
+    }
+}
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ContainerStatus {
@@ -124,7 +130,7 @@ impl Pod {
     }
 
     pub fn has_ended(&self) -> bool {
-        matches!(self.status.phase, Phase::Failed | Phase::Succeeded)
+        self.status.phase.has_ended()
     }
 
     /// A pod that has ended, or is being deleted, is not ready, whatever its condition says.

@@ -8,6 +8,7 @@ use super::meta::Meta;
 use super::taint::Taint;
 use crate::graph::reference::{Kind, Ref};
 use crate::graph::selector::Labels;
+use crate::graph::want::LogId;
 use crate::object::{Condition, Phase};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -155,6 +156,11 @@ impl Pod {
         self.metadata.to_ref(Kind::Pod)
     }
 
+    pub fn log_id(&self, container: &str, previous: bool) -> LogId {
+        let (namespace, pod) = (self.metadata.namespace.clone(), self.metadata.name.clone());
+        LogId { namespace, pod, container: container.to_owned(), previous }
+    }
+
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
         Condition::find(&self.status.conditions, kind)
     }
@@ -164,7 +170,7 @@ impl Pod {
     }
 
     pub fn has_ended(&self) -> bool {
-        matches!(self.status.phase, Phase::Failed | Phase::Succeeded)
+        self.status.phase.has_ended()
     }
 
     pub fn is_terminating(&self) -> bool {

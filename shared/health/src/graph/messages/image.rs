@@ -1,6 +1,6 @@
 //! Why an image cannot be pulled, in the words of containerd, CRI-O or Docker.
 
-use super::words::{after, between, has_any, innermost};
+use super::words::{after, after_last_quote, between, has_any, innermost};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PullError {
@@ -63,7 +63,7 @@ impl<'a> Pull<'a> {
         Some(Self {
             error: error.map_or(PullError::Other, |(error, _)| *error),
             mirror: of_mirrors.and_then(|mirrors| mirrors.split('/').next()),
-            detail: detail(cause),
+            detail: after_last_quote(innermost(cause)),
         })
     }
 
@@ -74,12 +74,6 @@ impl<'a> Pull<'a> {
             _ => "docker.io",
         }
     }
-}
-
-/// What follows the last quoted name or URL.
-fn detail(cause: &str) -> &str {
-    let inner = innermost(cause);
-    inner.rsplit_once("\": ").map_or(inner, |(_, rest)| rest)
 }
 
 #[cfg(test)]

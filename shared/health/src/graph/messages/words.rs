@@ -1,23 +1,16 @@
 //! Small tools for the text of errors.
 
 use triage_text as text;
+pub use triage_text::{after, between, has_any};
 
 /// The characters of a message that a first line quotes.
 const QUOTED: usize = 240;
 /// A UID or a digest has this many characters or more.
 const ID_LENGTH: usize = 32;
 
-/// What follows the first `start`.
-pub fn after<'a>(message: &'a str, start: &str) -> Option<&'a str> {
-    Some(message.split_once(start)?.1)
-}
-
-pub fn between<'a>(message: &'a str, start: &str, end: &str) -> Option<&'a str> {
-    Some(after(message, start)?.split_once(end)?.0)
-}
-
-pub fn has_any(message: &str, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| message.contains(sign))
+/// What follows the last quoted name or URL, as in Go's `Get "URL": error`.
+pub fn after_last_quote(error: &str) -> &str {
+    error.rsplit_once("\": ").map_or(error, |(_, rest)| rest)
 }
 
 /// A message for a first line: masked, on one line, and without its middle if it is long. Whole

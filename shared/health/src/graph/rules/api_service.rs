@@ -3,7 +3,7 @@
 use super::step::{Step, Suspect};
 use crate::graph::chain::{Cause, Fault};
 use crate::graph::index::Graph;
-use crate::graph::messages::brief;
+use crate::graph::messages::{after_last_quote, brief};
 use crate::graph::reference::Ref;
 
 pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
@@ -15,12 +15,10 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
             format!("the Service {} does not exist", service.full_name())
         }
         (Some(service), "FailedDiscoveryCheck") => {
-            let error =
-                condition.message.rsplit_once("\": ").map_or(&*condition.message, |(_, rest)| rest);
             format!(
                 "the API server gets no good answer from {}: {}",
                 service.full_name(),
-                brief(error)
+                brief(after_last_quote(&condition.message))
             )
         }
         _ => brief(&condition.message),

@@ -9,8 +9,10 @@ use super::step::Step;
 use crate::graph::chain::{Cause, Fault, Look};
 use crate::graph::index::Graph;
 use crate::graph::kinds::{ContainerStatus, Event, Exit, Pod};
-use crate::graph::messages::{LastWords, Level, LogTail, after, brief, innermost};
-use crate::graph::want::{List, LogId, Want};
+use crate::graph::messages::{
+    LastWords, Level, LogTail, after, after_last_quote, brief, innermost,
+};
+use crate::graph::want::{List, Want};
 
 /// The kubelet writes a repeated event only every 5 minutes.
 const EVENT_LAG: SignedDuration = SignedDuration::from_mins(6);
@@ -121,8 +123,7 @@ fn with_words(graph: &Graph, pod: &Pod, step: Step, words: Option<LastWords>) ->
 }
 
 fn log_of(pod: &Pod, container: &ContainerStatus, previous: bool) -> Look {
-    let (namespace, name) = (pod.metadata.namespace.clone(), pod.metadata.name.clone());
-    Look::Log(LogId { namespace, pod: name, container: container.name.clone(), previous })
+    Look::Log(pod.log_id(&container.name, previous))
 }
 
 /// From the termination message, or else from the log of the run that ended. While a container
@@ -199,5 +200,5 @@ fn probe_error(event: &Event) -> String {
     let error = after(event.message(), ": ").unwrap_or("no output");
     // A command's output may begin with lines of its own log.
     let error = error.lines().rfind(|line| !line.trim().is_empty()).unwrap_or(error);
-    brief(error.rsplit_once("\": ").map_or(error, |(_, rest)| rest))
+    brief(after_last_quote(error))
 }

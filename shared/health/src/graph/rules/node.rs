@@ -1,10 +1,7 @@
 //! A node that is down, or short of a resource.
 
-use jiff::Timestamp;
-use triage_text as text;
-
 use super::hints;
-use super::step::Step;
+use super::step::{Step, lasting};
 use crate::graph::chain::{Cause, Fault, Standing};
 use crate::graph::index::Graph;
 use crate::graph::reference::Ref;
@@ -18,16 +15,6 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
     match Down::of(node, graph.now) {
         Some(down) => Some(not_ready(graph, name, down)),
         None => under_pressure(graph, name, node),
-    }
-}
-
-/// ` for 20m`, if that is known.
-fn lasting(graph: &Graph, since: Option<Timestamp>) -> String {
-    match since {
-        Some(since) if !graph.now.is_lower_bound => {
-            format!(" for {}", text::duration(graph.now.age(since)))
-        }
-        _ => String::new(),
     }
 }
 

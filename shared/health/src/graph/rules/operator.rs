@@ -1,8 +1,6 @@
 //! A ClusterOperator. Its `relatedObjects` seldom name a workload, so its message leads the way.
 
-use triage_text as text;
-
-use super::step::{Step, Suspect};
+use super::step::{Step, Suspect, lasting};
 use super::{hints, route_path};
 use crate::graph::chain::{Cause, Fault, Standing};
 use crate::graph::index::Graph;
@@ -48,15 +46,11 @@ const OF_ERRORS: [&str; 14] = [
 ];
 
 pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
-    let operator = graph.operators().iter().find(|own| own.metadata.name == name.name)?;
+    let operator = graph.operator(&name.name)?;
     let Some(unwell) = operator.unwell() else { return waiting(graph, name, operator) };
     let since = unwell.condition.last_transition_time;
-    let mut state = (if unwell.is_available { "Degraded" } else { "not Available" }).to_owned();
-    if let Some(since) = since
-        && !graph.now.is_lower_bound
-    {
-        state += &format!(" for {}", text::duration(graph.now.age(since)));
-    }
+    let word = if unwell.is_available { "Degraded" } else { "not Available" };
+    let state = format!("{word}{}", lasting(graph, since));
     let step = Step::new(name, state, Cause::new(Fault::Operator, own_words(unwell)))
         .since(since)
         .standing(if unwell.is_available { Standing::Degraded } else { Standing::Down })

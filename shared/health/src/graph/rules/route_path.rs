@@ -7,7 +7,9 @@ use super::step::{Step, Suspect};
 use super::{hints, route};
 use crate::graph::chain::{Cause, Fault, Look};
 use crate::graph::index::Graph;
-use crate::graph::messages::{RouteError, after, between, brief, is_about_routes};
+use crate::graph::messages::{
+    RouteError, after, after_last_quote, between, brief, is_about_routes,
+};
 use crate::graph::reference::{Kind, Ref};
 use crate::operator::Unwell;
 
@@ -51,7 +53,7 @@ fn words(error: RouteError, line: &str) -> Option<(&'static str, String)> {
     let from = |start: &str| brief(line.find(start).map_or(line, |at| &line[at..]));
     let nested =
         |condition: &str| brief(after(line, condition).unwrap_or(line).trim_end_matches(')'));
-    let last = brief(line.rsplit_once("\": ").map_or(line, |(_, rest)| rest));
+    let last = brief(after_last_quote(line));
     Some(match error {
         RouteError::CloudBalancer => (
             "no load balancer",

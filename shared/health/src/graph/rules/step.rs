@@ -1,8 +1,10 @@
 //! What a rule says of one object.
 
 use jiff::Timestamp;
+use triage_text as text;
 
 use crate::graph::chain::{Cause, Link, Look, Standing};
+use crate::graph::index::Graph;
 use crate::graph::reference::Ref;
 
 /// An object that is unwell.
@@ -91,5 +93,15 @@ impl Step {
         let (Next::FirstOf(suspects) | Next::EachOf(suspects)) = &mut self.next;
         suspects.extend(more);
         self
+    }
+}
+
+/// ` for 20m`, if that is known.
+pub fn lasting(graph: &Graph, since: Option<Timestamp>) -> String {
+    match since {
+        Some(since) if !graph.now.is_lower_bound => {
+            format!(" for {}", text::duration(graph.now.age(since)))
+        }
+        _ => String::new(),
     }
 }

@@ -13,7 +13,6 @@ use crate::graph::index::Graph;
 use crate::graph::kinds::{Event, Pod, Workload};
 use crate::graph::messages::{Refusal, brief};
 use crate::graph::reference::{Kind, Ref};
-use crate::graph::selector::Selector;
 use crate::graph::want::{List, Want};
 use crate::object::{Condition, Phase, Status};
 
@@ -36,8 +35,7 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
     if let Some(workload) = workload
         && needs_a_look(graph, name, workload)
     {
-        let labels = Selector::from(workload.common_labels()).text();
-        graph.want(Want::of(List::Pods, &name.namespace).labelled(labels));
+        graph.want(Want::pods_of(workload));
     }
     let census = Census::of(graph, name, workload);
     let state = census.state(name, workload);
