@@ -10,6 +10,6 @@ pub struct Args {
     #[arg(long, value_name = "VERSION", value_parser = Target::parse)]
     pub to: Option<Target>,
     /// Also check that the nodes come back by themselves after a shutdown this long, such as 21d
-    #[arg(long, value_name = "DURATION", value_parser = csr_audit::parse_off_for)]
+    #[arg(long, value_name = "DURATION", value_parser = triage_text::parse_period)]
     pub off_for: Option<Duration>,
 }

@@ -146,28 +146,11 @@ pub struct PruneArgs {
 #[derive(Debug, clap::Args)]
 pub struct ExpiryArgs {
     /// How long the cluster will be off, from now: 12h, 21d or 6w [default: a restart now]
-    #[arg(long, value_name = "DURATION", value_parser = parse_off_for)]
+    #[arg(long, value_name = "DURATION", value_parser = triage_text::parse_period)]
     pub off_for: Option<Duration>,
     /// Connect to each kubelet, and read its serving certificate. No credential is sent
     #[arg(long)]
     pub probe: bool,
-}
-
-/// Reads `--off-for`: `90m`, `21d`, `1d12h`, `6w` or `2y`. A year is 365 days, and a month 30.
-pub fn parse_off_for(text: &str) -> Result<Duration, String> {
-    const DAY: i64 = 86_400;
-    let duration = |span: jiff::Span| {
-        let days = i64::from(span.get_years()) * 365 + i64::from(span.get_months()) * 30;
-        let rest = span.years(0).months(0).to_duration(jiff::SpanRelativeTo::days_are_24_hours());
-        let total = rest.ok()?.checked_add(jiff::SignedDuration::from_secs(days * DAY))?;
-        if total.as_secs() > 100 * 365 * DAY {
-            return None;
-        }
-        Duration::try_from(total).ok()
-    };
-    (text.parse().ok().and_then(duration)).ok_or_else(|| {
-        "expected a duration with its unit, of up to 100 years, such as 12h, 21d or 6w".to_owned()
-    })
 }
 
 /// The verdicts that can be approved.
@@ -215,19 +198,5 @@ fn signer(word: &str) -> Result<String, String> {
         "serving" | "kubelet-serving" => Ok(SERVING_SIGNER.to_owned()),
         full if full.contains('/') => Ok(full.to_owned()),
         _ => Err(format!("expected client, serving, or a full name such as {SERVING_SIGNER}")),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_shutdown_may_last_days_or_years() {
-        let hours = |text| parse_off_for(text).map(|span| span.as_secs() / 3600).ok();
-        let read = ["120m", "21d", "1d12h", "6w", "400d", "2y", "3mo", "0s"].map(hours);
-        assert_eq!(read, [2, 504, 36, 1008, 9600, 17520, 2160, 0].map(Some));
-        // A bare number could mean days or seconds.
-        assert_eq!(["21", "-1d", "", "soon", "101y"].map(hours), [None; 5]);
     }
 }

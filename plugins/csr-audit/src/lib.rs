@@ -13,7 +13,6 @@ mod plan;
 mod render;
 mod report;
 
-pub use args::parse_off_for;
 pub use commands::{CsrAudit, Inspect, InspectExpiry};
 pub use evidence::parse;
 pub use model::expiry::Restart;

@@ -1,5 +1,6 @@
 //! What is read. The checks list these, and the read roles are made from them.
 
+use triage_client::pem::Certificates;
 use triage_client::{Document, Objects, Query, Right, Texts, kind};
 use triage_health::object::{
     ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
@@ -7,7 +8,7 @@ use triage_health::object::{
 
 use crate::evidence::objects::{OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, SYSTEM_NAMESPACE, Secret};
 use crate::evidence::pod::{EtcdPod, may_be_etcd};
-use crate::evidence::texts::{self, Certificates};
+use crate::evidence::texts;
 use crate::evidence::tls_log::TlsLog;
 use crate::model::authorities;
 

@@ -12,6 +12,7 @@ mod gathered;
 pub mod kind;
 pub mod limits;
 mod parse;
+pub mod pem;
 pub mod probe;
 mod progress;
 mod reader;
@@ -30,6 +31,7 @@ pub use evidence::{
     SourceKind, Text, TextKind, Texts, Unusable, Weight, Whole,
 };
 pub use gathered::{Gathered, wall_clock};
+pub use parse::sniff::is_kubeconfig;
 pub use parse::text::read_text;
 pub use parse::yaml::parse_yaml;
 pub use progress::{Bar, Progress};

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use rustls::client::WantsClientCert;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, WebPkiSupportedAlgorithms};
@@ -11,6 +10,8 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{ClientConfig, ConfigBuilder, DigitallySignedStruct, SignatureScheme};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
+
+use crate::pem;
 
 /// What a port served.
 #[derive(Debug)]
@@ -25,13 +26,23 @@ pub struct Served {
 /// Reads the certificates from a handshake, and sends nothing else. Any chain is taken: an expired
 /// one is what is to be read, and etcd would log a refusal as `bad certificate`.
 pub async fn served(host: &str, port: u16, limit: Duration) -> Result<Served, String> {
+    served_as(host, host, port, limit).await
+}
+
+/// The same, and asks for the certificate of `name`.
+pub async fn served_as(
+    name: &str,
+    host: &str,
+    port: u16,
+    limit: Duration,
+) -> Result<Served, String> {
     let recorded = Arc::new(OnceLock::new());
     let record = recorded.clone();
     let builder = config_that_checks(move |chain| {
-        record.get_or_init(|| chain.iter().map(|der| pem(der)).collect::<String>());
+        record.get_or_init(|| chain.iter().map(|der| pem::encode(der)).collect::<String>());
         Ok(())
     })?;
-    let handshake = handshake(host, port, builder.with_no_client_auth());
+    let handshake = handshake(name, host, port, builder.with_no_client_auth());
     let Ok(outcome) = tokio::time::timeout(limit, handshake).await else {
         return Err(format!("no answer within {}s", limit.as_secs_f32()));
     };
@@ -41,8 +52,8 @@ pub async fn served(host: &str, port: u16, limit: Duration) -> Result<Served, St
     }
 }
 
-async fn handshake(host: &str, port: u16, config: ClientConfig) -> Result<(), String> {
-    let name = ServerName::try_from(host.to_owned()).map_err(|error| error.to_string())?;
+async fn handshake(name: &str, host: &str, port: u16, config: ClientConfig) -> Result<(), String> {
+    let name = ServerName::try_from(name.to_owned()).map_err(|error| error.to_string())?;
     let socket = TcpStream::connect((host, port)).await.map_err(|error| error.to_string())?;
     let stream = TlsConnector::from(Arc::new(config)).connect(name, socket).await;
     stream.map(drop).map_err(|error| error.to_string())
@@ -108,9 +119,4 @@ impl<F: Fn(&[&[u8]]) -> Result<(), String> + Send + Sync> ServerCertVerifier for
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         self.algorithms.supported_schemes()
     }
-}
-
-fn pem(der: &[u8]) -> String {
-    let lines: String = der.chunks(48).map(|line| BASE64_STANDARD.encode(line) + "\n").collect();
-    format!("-----BEGIN CERTIFICATE-----\n{lines}-----END CERTIFICATE-----\n")
 }

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::certificate::Certificate;
 use crate::{Code, Next, NextKind, Severity};
 
 /// Something that the reader should know or act on.
@@ -18,6 +19,9 @@ pub struct Finding {
     pub next: Option<String>,
     /// `next`, if it is a command that can be run as it stands.
     pub command: Option<String>,
+    /// The steps after `next`, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<Step>,
     /// The command changes the cluster. It needs the cluster itself, and not a dump of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub writes: bool,
@@ -28,6 +32,15 @@ pub struct Finding {
     pub next_kind: NextKind,
     #[serde(skip)]
     pub links: Links,
+}
+
+/// A later step of a fix.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub text: String,
+    /// It is a shell command, and not a sentence. The finding says where to run it.
+    pub is_command: bool,
 }
 
 /// How a finding relates to others, also to those of other plugins.
@@ -44,7 +57,10 @@ pub struct Links {
     /// What it keeps from working. A finding that only tells that one of these is unwell follows
     /// from it.
     pub effects: Vec<Subject>,
-    /// It follows from a finding that has this among its effects, if there is one.
+    /// Parts of its subject, which another finding may follow.
+    pub stands_for: Vec<Subject>,
+    /// It follows from a finding that is about this, stands for it or has it among its effects, if
+    /// there is one.
     pub may_follow: Option<Subject>,
     /// One command that does the work of this finding's `next`, and of others that have it too.
     pub joint_next: Option<Next>,
@@ -81,6 +97,12 @@ pub enum Subject {
     Workers,
     /// The kubelets' certificates as a whole: they have expired, or nothing approves or signs them.
     NodeCertificates,
+    /// The certificate that an object's clients refuse. It holds `TYPE/NAMESPACE/NAME`.
+    CertificateOf(String),
+    /// One certificate, by its fingerprint, as one of several that are renewed together.
+    Certificate(String),
+    /// One certificate, by its fingerprint, as a part of etcd.
+    EtcdCertificate(String),
 }
 
 impl Finding {
@@ -98,6 +120,7 @@ impl Finding {
             evidence: Vec::new(),
             next: None,
             command: None,
+            then: Vec::new(),
             writes: false,
             ignored: false,
             next_kind: NextKind::default(),
@@ -119,6 +142,14 @@ impl Finding {
         Self { next: Some(text), command, writes: kind == NextKind::Write, next_kind: kind, ..self }
     }
 
+    /// Sets the next step, and those after it.
+    pub fn suggest_steps(self, steps: Vec<Next>) -> Self {
+        let mut steps = steps.into_iter();
+        let finding = self.suggest(steps.next());
+        let step = |Next { kind, text }| Step { text, is_command: kind != NextKind::Advice };
+        Self { then: steps.map(step).collect(), ..finding }
+    }
+
     pub fn suggestion(&self) -> Option<Next> {
         Some(Next { kind: self.next_kind, text: self.next.clone()? })
     }
@@ -138,6 +169,19 @@ impl Finding {
     /// Marks it as a symptom. Give only what the evidence shows to be its cause.
     pub fn caused_by(mut self, causes: impl IntoIterator<Item = Subject>) -> Self {
         self.links.causes.extend(causes);
+        self
+    }
+
+    /// For a finding about these certificates of etcd. If a finding about more than etcd has the
+    /// first of them too, this follows it. One about these alone follows this.
+    pub fn of_etcd_certificates<'a>(
+        mut self,
+        certificates: impl IntoIterator<Item = &'a Certificate>,
+    ) -> Self {
+        for fingerprint in certificates.into_iter().map(Certificate::fingerprint) {
+            self.links.may_follow.get_or_insert(Subject::Certificate(fingerprint.clone()));
+            self.links.stands_for.push(Subject::EtcdCertificate(fingerprint));
+        }
         self
     }
 

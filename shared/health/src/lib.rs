@@ -16,7 +16,7 @@ mod unexplained;
 
 pub use code::{Code, Severity};
 pub use commands::{Commands, Next, NextKind};
-pub use finding::{Finding, Links, Objection, Subject};
+pub use finding::{Finding, Links, Objection, Step, Subject};
 pub use moment::Moment;
 pub use node::NO_READY_WORKER;
 pub use operator_down::OPERATOR_DOWN;

@@ -168,6 +168,23 @@ pub fn parse_duration(text: &str) -> Result<std::time::Duration, String> {
         .ok_or_else(|| "expected a duration of up to a year, such as 30s, 5m or 1h30m".to_owned())
 }
 
+/// A flag's long duration: `90m`, `21d`, `1d12h`, `6w` or `2y`. A year is 365 days, and a month 30.
+pub fn parse_period(text: &str) -> Result<std::time::Duration, String> {
+    const DAY: i64 = 86_400;
+    let duration = |span: jiff::Span| {
+        let days = i64::from(span.get_years()) * 365 + i64::from(span.get_months()) * 30;
+        let rest = span.years(0).months(0).to_duration(jiff::SpanRelativeTo::days_are_24_hours());
+        let total = rest.ok()?.checked_add(SignedDuration::from_secs(days * DAY))?;
+        if total.as_secs() > 100 * 365 * DAY {
+            return None;
+        }
+        std::time::Duration::try_from(total).ok()
+    };
+    (text.parse().ok().and_then(duration)).ok_or_else(|| {
+        "expected a duration with its unit, of up to 100 years, such as 12h, 21d or 6w".to_owned()
+    })
+}
+
 /// A flag's time.
 pub fn parse_time(text: &str) -> Result<Timestamp, String> {
     text.parse().map_err(|_| "expected a time with a zone, such as 2024-10-24T14:45:15Z".to_owned())
@@ -185,6 +202,15 @@ where
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_period_may_last_days_or_years() {
+        let hours = |text| parse_period(text).map(|span| span.as_secs() / 3600).ok();
+        let read = ["120m", "21d", "1d12h", "6w", "400d", "2y", "3mo", "0s"].map(hours);
+        assert_eq!(read, [2, 504, 36, 1008, 9600, 17520, 2160, 0].map(Some));
+        // A bare number could mean days or seconds.
+        assert_eq!(["21", "-1d", "", "soon", "101y"].map(hours), [None; 5]);
+    }
 
     #[test]
     fn control_characters_become_escapes() {

@@ -131,7 +131,7 @@ impl<'a> Graph<'a> {
         let (mut leads, mut explainers) = (BTreeMap::new(), BTreeMap::new());
         for (at, reported) in all.iter().enumerate() {
             let links = &reported.finding.links;
-            if let Some(subject) = &links.subject {
+            for subject in links.subject.iter().chain(&links.stands_for) {
                 leads.entry(subject).or_insert(at);
             }
             for effect in links.effects.iter().filter(|own| Some(*own) != links.subject.as_ref()) {

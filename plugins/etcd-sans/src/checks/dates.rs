@@ -84,5 +84,6 @@ fn finding(
             .about(words::operator(), format!("etcd's certificate {} {fault}", first.origin)),
     };
     let certs = Vec::from_iter(faults.iter().map(|(cert, _)| *cert));
+    let finding = finding.of_etcd_certificates(certs.iter().map(|cert| &cert.chain.leaf));
     Some(with_fix(finding, Fix::for_dates(etcd, member, &certs), etcd, member, commands))
 }

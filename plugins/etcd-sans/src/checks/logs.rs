@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
+use triage_health::certificate::{Host, is_obfuscated};
 use triage_health::{Commands, Finding, Next, Subject};
 use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text as text;
@@ -10,7 +11,6 @@ use triage_text as text;
 use super::unknown;
 use super::words::{self, object};
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
-use crate::evidence::url::{Host, is_obfuscated};
 use crate::model::logs::{self, Logged};
 use crate::model::{Etcd, Member, Role};
 use crate::{catalogue, needs};

@@ -1,12 +1,13 @@
 //! Findings about certificates that lack a name or an address.
 
+use triage_health::certificate::{Host, parse_ip};
 use triage_health::{Commands, Finding, Severity, Subject};
 use triage_text as text;
 
 use super::advice::advise;
 use super::words::{self, certificates_of, object, sans, subject};
 use crate::catalogue;
-use crate::evidence::url::{Host, Url, parse_ip};
+use crate::evidence::url::Url;
 use crate::model::fix::Fault;
 use crate::model::links::{self, Cause, Link, LinkResult};
 use crate::model::logs::Logged;
@@ -129,7 +130,7 @@ fn causes(etcd: &Etcd, member: &Member, cert: &MemberCertificate, urls: &[&Url])
 fn is_made_for(cert: &MemberCertificate, member: &Member) -> bool {
     let mut hosts = member.tls_urls(cert.role).map(|url| &url.host);
     let is_loopback = |host: &Host| host.ip().is_some_and(|ip| ip.is_loopback());
-    hosts.any(|host| !is_loopback(host) && host.is_covered_by(&cert.chain.leaf))
+    hosts.any(|host| !is_loopback(host) && cert.chain.leaf.covers(host))
 }
 
 fn stale_flags(member: &Member) -> Option<String> {

@@ -68,7 +68,8 @@ fn untrusted(etcd: &Etcd, at: usize, commands: &Commands) -> Option<Finding> {
     let headline = format!("{}'s etcd {role} certificate is not trusted", member.name);
     let finding = Finding::new(&catalogue::CERTIFICATE_UNTRUSTED, object(member), message)
         .evidence(issuers)
-        .about(certificates_of(member), headline);
+        .about(certificates_of(member), headline)
+        .of_etcd_certificates(refused.iter().map(|cert| &cert.chain.leaf));
     Some(advise(finding, etcd, member, Fault::Untrusted(&refused), commands))
 }
 

@@ -14,8 +14,8 @@ pub mod url;
 use member_list::Listed;
 use objects::Secret;
 use pod::EtcdPod;
-use texts::Certificates;
 use tls_log::TlsLog;
+use triage_client::pem::Certificates;
 use triage_client::{Answer, Document, Missing, Origin, Text};
 use triage_health::object::{
     ClusterVersion, Condition, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,

@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 
 use serde::Deserialize;
+use triage_health::certificate::parse_ip;
 use triage_health::object::{Container, Pod};
 
 use super::objects::OPENSHIFT_NAMESPACE;
-use super::url::{Url, parse_ip};
+use super::url::Url;
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct EtcdPod(Pod);

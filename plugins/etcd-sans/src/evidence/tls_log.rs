@@ -6,12 +6,12 @@ use std::net::{IpAddr, Ipv4Addr};
 use jiff::Timestamp;
 use serde::Deserialize;
 use triage_client::{Fold, Line};
+use triage_health::certificate::{is_obfuscated, parse_ip};
 use triage_health::object::or_default;
 use triage_text::between;
 
 use crate::evidence::member_id::MemberId;
 use crate::evidence::peer_log::{self, LastContact};
-use crate::evidence::url::{is_obfuscated, parse_ip};
 
 /// One of these is in every line that [`parse_line`] or [`peer_log::parse_line`] takes.
 pub(crate) const NEEDLES: &[&str] = &[

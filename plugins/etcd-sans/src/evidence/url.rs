@@ -1,75 +1,10 @@
-//! The URLs of a member list, and their hosts as Go's TLS client tells them apart.
+//! The URLs of a member list.
 
 use std::fmt;
 use std::net::IpAddr;
 use std::str::FromStr;
 
-use triage_health::certificate::Certificate;
-
-/// What a dialler looks for in a certificate.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Host {
-    Ip(IpAddr),
-    /// In lower case, without a trailing dot.
-    Name(String),
-}
-
-impl Host {
-    pub fn is_covered_by(&self, certificate: &Certificate) -> bool {
-        match self {
-            Self::Ip(ip) => certificate.covers_ip(*ip),
-            Self::Name(name) => certificate.covers_name(name),
-        }
-    }
-
-    pub(crate) fn new(text: &str) -> Self {
-        match parse_ip(text) {
-            Some(ip) => Self::Ip(ip),
-            None => Self::Name(text.strip_suffix('.').unwrap_or(text).to_ascii_lowercase()),
-        }
-    }
-
-    /// It is not a name, and nothing can be said of it.
-    pub(crate) fn is_obfuscated(&self) -> bool {
-        matches!(self, Self::Name(name) if is_obfuscated(name))
-    }
-
-    pub(crate) fn is_loopback(&self) -> bool {
-        match self {
-            Self::Ip(ip) => ip.is_loopback() || ip.is_unspecified(),
-            Self::Name(name) => name == "localhost",
-        }
-    }
-
-    pub(crate) fn ip(&self) -> Option<IpAddr> {
-        match self {
-            Self::Ip(ip) => Some(*ip),
-            Self::Name(_) => None,
-        }
-    }
-}
-
-/// Whether a tool that cleans dumps has put something else in place of an address in this text.
-pub(crate) fn is_obfuscated(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    let marks = ["x-ipv4-", "x-ipv6-", "***hidden***", "xxx.xxx.xxx.xxx", "xxxx:xxxx:"];
-    marks.iter().any(|mark| text.contains(mark))
-}
-
-/// As in Go, `::ffff:10.0.0.1` is `10.0.0.1`.
-pub(crate) fn parse_ip(text: &str) -> Option<IpAddr> {
-    let bare = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
-    bare.parse().ok().map(|ip: IpAddr| ip.to_canonical())
-}
-
-impl fmt::Display for Host {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Ip(ip) => ip.fmt(f),
-            Self::Name(name) => name.fmt(f),
-        }
-    }
-}
+use triage_health::certificate::Host;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scheme {
@@ -148,6 +83,8 @@ impl fmt::Display for Url {
 mod tests {
     use proptest::prelude::*;
 
+    use triage_health::certificate::Certificate;
+
     use super::*;
 
     fn host(url: &str) -> String {
@@ -160,7 +97,7 @@ mod tests {
             ["*.etcd.example", "Plain.example", "dotted.example.", "10.0.0.2", "e*.example"];
         let ips = ["10.0.0.1", "fd00::1"].map(|ip| ip.parse().unwrap());
         let certificate = Certificate::forecast(names.map(String::from).into(), ips.into());
-        let covers = |host| Host::new(host).is_covered_by(&certificate);
+        let covers = |host| certificate.covers(&Host::new(host));
         for host in ["a.etcd.example", "PLAIN.example.", "::ffff:10.0.0.1", "[fd00:0:0::1]"] {
             assert!(covers(host), "{host}");
         }

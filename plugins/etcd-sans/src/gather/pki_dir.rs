@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use triage_client::{Error, Origin};
+use triage_client::{Error, Origin, pem};
 use triage_text::redact;
-
-use crate::evidence::texts::has_certificate_extension;
 
 /// Where etcd's files are, below a folder that also holds other programs' or older ones.
 const ETCD_FOLDERS: [&str; 7] = [
@@ -56,9 +54,7 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
             Error::file(error.path().unwrap_or(given), cause)
         })?;
         let name = entry.file_name().to_string_lossy();
-        // cfssl writes `peer-key.pem`, and others `privkey.pem`.
-        let may_be_key = name.ends_with(".pem") && name.contains("key");
-        if has_certificate_extension(&name) && !may_be_key && entry.path().is_file() {
+        if pem::has_extension(&name) && entry.path().is_file() {
             paths.push(entry.into_path());
         }
     }

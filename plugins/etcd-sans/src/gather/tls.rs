@@ -9,9 +9,9 @@ use rustls::{ClientConfig, ConfigBuilder};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use triage_client::probe;
-use triage_health::certificate::{Certificate, Chain, Trust};
+use triage_health::certificate::{Certificate, Chain, Host, Trust};
 
-use crate::evidence::url::{Host, Url};
+use crate::evidence::url::Url;
 
 pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}

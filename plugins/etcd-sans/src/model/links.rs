@@ -7,11 +7,11 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use triage_health::certificate::{Certificate, Chain, Trust};
+use triage_health::certificate::{Certificate, Chain, Host, Trust, parse_ip};
 
 use super::dates::{AsOf, OutOfDate};
 use super::{Member, Role};
-use crate::evidence::url::{Host, Url, parse_ip};
+use crate::evidence::url::Url;
 
 /// The Service names in OpenShift's certificates.
 pub const SERVICES: [&str; 2] = ["etcd.kube-system.svc", "etcd.openshift-etcd.svc"];
@@ -164,7 +164,7 @@ fn check_host(leaf: &Certificate, host: &Host) -> Option<Cause> {
     if host.is_obfuscated() {
         return Some(Cause::Obfuscated);
     }
-    if host.is_covered_by(leaf) { None } else { Some(Cause::LacksHost(host.clone())) }
+    if leaf.covers(host) { None } else { Some(Cause::LacksHost(host.clone())) }
 }
 
 fn accept(listener: &Member, dialler: &Member, url: &Url, as_of: AsOf) -> Option<Cause> {
@@ -207,7 +207,7 @@ fn verify(checker: &Member, chain: &Chain, as_of: AsOf) -> Option<Cause> {
     };
     let (names, hosts) = (&flags.allowed_common_names, &flags.allowed_hosts);
     let is_allowed = (names.is_empty() || names.contains(&leaf.common_name))
-        && (hosts.is_empty() || hosts.iter().any(|host| host.is_covered_by(leaf)));
+        && (hosts.is_empty() || hosts.iter().any(|host| leaf.covers(host)));
     worst([trust, (!is_allowed).then_some(Cause::NotAllowed)])
 }
 

@@ -3,13 +3,13 @@
 use std::net::IpAddr;
 
 use triage_client::Origin;
+use triage_health::certificate::{Host, parse_ip};
 
 use super::member::only_member;
 use super::owners::owner_by_path;
 use super::{Etcd, Member, Role};
 use crate::evidence::member_id::MemberId;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
-use crate::evidence::url::{Host, parse_ip};
 
 /// One kind of error in one log.
 pub struct Logged<'a> {

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use triage_health::certificate::Trust;
+use triage_health::certificate::{Host, Trust};
 use triage_health::object::Node;
 
 use super::certificate::{ClientCertificate, Location, MemberCertificate, Role, Roots};
@@ -10,7 +10,7 @@ use super::signs::{Down, Health};
 use crate::evidence::health::{AlarmKind, EndpointStatus};
 use crate::evidence::member_id::MemberId;
 use crate::evidence::pod::EtcdPod;
-use crate::evidence::url::{Host, Url};
+use crate::evidence::url::Url;
 
 #[derive(Debug, Clone, Default)]
 pub struct Member<'a> {
@@ -142,7 +142,7 @@ impl Member<'_> {
     }
 
     pub fn uncovered(&self, cert: &MemberCertificate) -> Vec<&Url> {
-        self.tls_urls(cert.role).filter(|url| !url.host.is_covered_by(&cert.chain.leaf)).collect()
+        self.tls_urls(cert.role).filter(|url| !cert.chain.leaf.covers(&url.host)).collect()
     }
 
     /// Whether peers must accept its certificate to reach it.

@@ -4,11 +4,12 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use schemars::JsonSchema;
 use serde::Serialize;
 use triage_client::{Answer, Missing};
+use triage_health::certificate::{is_obfuscated, parse_ip};
 
 use crate::evidence::Evidence;
 use crate::evidence::member_id::MemberId;
 use crate::evidence::member_list::{Listed, MOST_MEMBERS};
-use crate::evidence::url::{Url, is_obfuscated, parse_ip};
+use crate::evidence::url::Url;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -1,12 +1,11 @@
 //! Whose each certificate is.
 
-use triage_health::certificate::Certificate;
+use triage_health::certificate::{Certificate, Host};
 
 use super::certificate::{ClientCertificate, Location, MemberCertificate, Role};
 use super::dates::AsOf;
 use super::member::{Member, only, only_member};
 use super::paths::{find_word, folder};
-use crate::evidence::url::Host;
 
 /// Gives each member its certificates, and returns those that are nobody's.
 pub(super) fn assign(
@@ -179,7 +178,7 @@ fn owners_by_content(leaf: &Certificate, members: &[Member]) -> Vec<usize> {
     let holds = |member: &Member| {
         let addresses = member.addresses().into_iter().filter(|ip| !ip.is_loopback()).map(Host::Ip);
         let names = aliases(member).into_iter().map(|alias| Host::new(&alias));
-        addresses.chain(names).any(|host| host.is_covered_by(leaf))
+        addresses.chain(names).any(|host| leaf.covers(&host))
     };
     match only_member(members, |member| aliases(member).contains(&leaf.common_name)) {
         Some(named) => vec![named],

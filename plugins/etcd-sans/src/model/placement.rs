@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use triage_health::certificate::parse_ip;
 use triage_health::object::{AddressKind, Node, Status};
 
 use super::certificate::MemberCertificate;
@@ -11,7 +12,7 @@ use crate::evidence::Evidence;
 use crate::evidence::member_id::MemberId;
 use crate::evidence::member_list::Listed;
 use crate::evidence::pod::EtcdPod;
-use crate::evidence::url::{Url, parse_ip};
+use crate::evidence::url::Url;
 
 /// The Node annotations that hold its member's name.
 pub const K3S_NAME: &str = "etcd.k3s.cattle.io/node-name";

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use triage_client::Missing;
-use triage_health::certificate::Certificate;
+use triage_health::certificate::{Certificate, Host};
 
 use super::certificate::secret_name;
 use super::goal::{Flaw, Goal, NewSecret, Renewal};
@@ -12,7 +12,6 @@ use super::links::SERVICES;
 use super::rollout::{self, Delivery};
 use super::{Etcd, Layout, Member, MemberCertificate, Role};
 use crate::evidence::objects::{Secret, nodes_behind};
-use crate::evidence::url::Host;
 
 /// The reissue that the user asked for.
 pub struct Request {
@@ -194,7 +193,7 @@ fn defect(etcd: &Etcd, member: &Member, role: Role, renew: bool) -> Option<Defec
     let Some(cert) = member.in_secret(role) else { return Some(Defect::Unreadable) };
     let dialled = member.tls_urls(role).map(|url| url.host.clone());
     let mut wanted = dialled.chain(member.node_ips.iter().copied().map(Host::Ip));
-    match wanted.find(|host| !host.is_covered_by(&cert.chain.leaf)) {
+    match wanted.find(|host| !cert.chain.leaf.covers(host)) {
         Some(host) => Some(Defect::Lacks(host)),
         None if renew => flaw(etcd, member, cert).map(Defect::DueForRenewal),
         None => None,
@@ -252,9 +251,7 @@ fn refuse_if_useless<'a>(
             _ => is_defective && stored.is_some_and(has_node_ips),
         };
         let new = forecast(role, &member.node_ips);
-        if is_judged
-            && let Some(url) = member.tls_urls(role).find(|url| !url.host.is_covered_by(&new))
-        {
+        if is_judged && let Some(url) = member.tls_urls(role).find(|url| !new.covers(&url.host)) {
             return Err(NoReissue::WouldLack(member, role, &url.host));
         }
     }

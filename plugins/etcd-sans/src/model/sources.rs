@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use triage_health::certificate::Host;
 use triage_health::object::Node;
 
 use super::health::Strays;
@@ -9,7 +10,6 @@ use super::placement::{K3S_NAME, RKE2_NAME, internal_ips};
 use super::{Location, Member, MemberCertificate};
 use crate::evidence::Evidence;
 use crate::evidence::member_list::Listed;
-use crate::evidence::url::Host;
 
 /// What shows that there is a member, which the list does not have.
 #[derive(Debug, Clone, PartialEq)]

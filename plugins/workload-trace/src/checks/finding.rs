@@ -2,6 +2,7 @@
 
 use triage_health::graph::{Chain, Kind, Link, Look, Ref};
 use triage_health::{Commands, Finding, Next, Severity, Subject};
+use triage_text as text;
 
 use super::words;
 use crate::catalogue::{self, NODE_FAILS_PODS, WORKLOAD_STARTING};
@@ -33,7 +34,19 @@ pub fn of(problem: &Problem, commands: &Commands) -> Finding {
     finding.severity = problem.severity;
     finding.links.as_effect = words::symptom(problem);
     finding.links.effects = affected(problem);
+    if finding.evidence.iter().any(|line| line.contains("x509: ")) {
+        finding.links.may_follow = Some(Subject::CertificateOf(refused(chain).to_string()));
+    }
     finding
+}
+
+/// The server whose certificate a chain's messages refuse.
+fn refused(chain: &Chain) -> Ref {
+    let mut lines = chain.links.iter().flat_map(|link| &link.evidence);
+    match lines.find_map(|line| text::between(line, "failed calling webhook \"", "\"")) {
+        Some(webhook) => Ref::global(Kind::Webhook, webhook),
+        None => chain.end().object.clone(),
+    }
 }
 
 /// That of the two deepest links. An operator's conditions only repeat what lies below it.

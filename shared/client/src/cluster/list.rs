@@ -164,7 +164,8 @@ impl Cluster {
                 Missing::NotServed(format!("this cluster does not serve {resource}"))
             }
             Failure::Status { code: 401, .. } => Missing::Unreadable(format!(
-                "{server} does not accept these credentials (HTTP 401): log in again"
+                "{server} does not accept these credentials (HTTP 401): {}",
+                self.why_unauthorized()
             )),
             Failure::Status { .. } => {
                 Missing::Unreadable(format!("cannot {verb} {resource}: {failure}"))

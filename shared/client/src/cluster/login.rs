@@ -104,6 +104,8 @@ impl Renewal {
 /// One user of one cluster. Requests that need new credentials at the same time share one renewal.
 pub(super) struct Login {
     renewal: Renewal,
+    /// The kubeconfig's own client certificate. A helper's is renewed without the user.
+    pub certificate: Option<Arc<CertifiedKey>>,
     state: Mutex<State>,
     timeout: Option<Duration>,
     log: Log,
@@ -122,6 +124,7 @@ impl Login {
     pub fn anonymous() -> Self {
         Self {
             renewal: Renewal::Never,
+            certificate: None,
             state: Mutex::default(),
             timeout: None,
             log: Log::default(),
@@ -141,7 +144,8 @@ impl Login {
             ..Credential::default()
         };
         let renewal = Renewal::of(user, &given, prompts).await?;
-        let mut login = Self { renewal, state: Mutex::default(), timeout, log };
+        let certificate = given.certificate.clone();
+        let mut login = Self { renewal, certificate, state: Mutex::default(), timeout, log };
         let first = login.fetch(&given).await?.unwrap_or(given);
         login.state.get_mut().current = Arc::new(first);
         Ok(login)

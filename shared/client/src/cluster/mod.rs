@@ -4,6 +4,7 @@ mod config;
 pub mod contexts;
 mod failure;
 mod flags;
+mod handshake;
 mod helper;
 mod identity;
 mod kubeconfig;
@@ -25,6 +26,7 @@ use std::time::Duration;
 
 pub use failure::Failure;
 pub use flags::ConnectionFlags;
+pub use handshake::Handshake;
 pub use identity::Permission;
 use jiff::Timestamp;
 /// The client library, for exec and port-forward.

@@ -135,7 +135,7 @@ fn connector(
     tcp.set_nodelay(true);
     tcp.set_keepalive(Some(KEEPALIVE));
     let with_tls = || {
-        let config = tls::client_config(&server.trust, certificate);
+        let config = tls::client_config(&server.witness, certificate);
         let mut builder = HttpsConnectorBuilder::new().with_tls_config(config).https_or_http();
         if let Some(name) = server.name.clone() {
             builder = builder.with_server_name_resolver(FixedServerNameResolver::new(name));

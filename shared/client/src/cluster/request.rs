@@ -56,6 +56,8 @@ pub(super) struct History {
     /// The `Date` of the latest.
     pub date: Option<Timestamp>,
     pub has_reply: bool,
+    /// A reply was 401.
+    pub has_refusal: bool,
     warnings: BTreeSet<String>,
     responsiveness: Responsiveness,
     /// A read broke or stalled, which may be the fault of the shared connection.
@@ -266,6 +268,7 @@ impl Http {
     }
 
     fn note_failure(&self, failure: &Failure) {
+        self.history().has_refusal |= failure.code() == Some(401);
         self.history().has_lost_a_read |=
             matches!(failure, Failure::Silent(_) | Failure::Broken(_));
     }

@@ -9,12 +9,12 @@ use triage_text as text;
 
 use super::proxy::Proxy;
 use super::text_file::data_or_file;
-use super::tls::Trust;
+use super::tls::{Trust, Witness};
 
 pub(super) struct Server {
     /// Without a user or password.
     pub url: Uri,
-    pub trust: Arc<Trust>,
+    pub witness: Arc<Witness>,
     /// `tls-server-name`.
     pub name: Option<ServerName<'static>>,
     pub proxy: Option<Proxy>,
@@ -30,7 +30,13 @@ impl Server {
 
     pub fn direct(url: &str, trust: Trust) -> Result<Self, String> {
         let url = parse_url(url)?;
-        Ok(Self { url, trust: Arc::new(trust), name: None, proxy: None, compresses: true })
+        Ok(Self {
+            url,
+            witness: Arc::new(Witness::new(trust)),
+            name: None,
+            proxy: None,
+            compresses: true,
+        })
     }
 
     /// A kubeconfig's cluster.

@@ -24,7 +24,7 @@ pub(super) enum ServerKind {
 }
 
 pub(super) struct Transport {
-    server: Server,
+    pub server: Server,
     kind: ServerKind,
     pub login: Arc<Login>,
     headers: ExtraHeadersLayer,
@@ -59,7 +59,7 @@ impl Transport {
     ) -> Self {
         allow_many_sockets();
         if !server.is_plain() {
-            server.trust.prepare().await;
+            server.witness.trust.prepare().await;
         }
         Self { server, kind, login, headers, pool: Mutex::default() }
     }

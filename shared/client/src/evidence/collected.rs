@@ -10,7 +10,6 @@ use triage_text::{or_default, redact};
 use super::text::Folded;
 use super::{Answer, Clock, Gone, Missing, Needs, ObjectNeed, SourceKind};
 use crate::Unusable;
-use crate::kind;
 
 /// The fields that decide whether an object is wanted.
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -60,10 +59,9 @@ impl ObjectNeed {
             let (kind, name) = (self.query.kind.name, &header.metadata.name);
             format!("{kind} {name} is malformed: {}", redact::decode_error(&error))
         };
-        let json = if *self.query.kind == kind::SECRET {
-            Cow::Owned(redact::secret(json).map_err(describe)?)
-        } else {
-            Cow::Borrowed(json)
+        let json = match self.query.cut {
+            Some(cut) => Cow::Owned(cut(json).map_err(describe)?),
+            None => Cow::Borrowed(json),
         };
         let HeaderMeta { name, namespace, resource_version } = &header.metadata;
         Ok(Entry {

@@ -1,6 +1,8 @@
 //! Which objects are wanted.
 
-use crate::kind::Kind;
+use triage_text::redact;
+
+use crate::kind::{self, Kind};
 use crate::trim::Unread;
 
 /// The metadata that says what owns an object. Few plugins use it.
@@ -21,6 +23,9 @@ pub struct Selection {
     pub fields: String,
 }
 
+/// From an object's JSON to that JSON without what must not be kept.
+type Cut = fn(&str) -> serde_json::Result<String>;
+
 #[derive(Debug, Clone)]
 pub struct Query {
     pub(crate) kind: &'static Kind,
@@ -37,6 +42,7 @@ pub struct Query {
     pub(crate) is_deferred: bool,
     /// The URL's parameters that select objects. Each begins with `&`.
     pub(crate) selectors: String,
+    pub(crate) cut: Option<Cut>,
     fields: Option<&'static [&'static str]>,
     has_owners: bool,
 }
@@ -57,6 +63,7 @@ impl Query {
             is_granted_cluster_wide: false,
             is_deferred: false,
             selectors: String::new(),
+            cut: if *kind == kind::SECRET { Some(redact::secret) } else { None },
             fields: None,
             has_owners: false,
         }
@@ -79,6 +86,11 @@ impl Query {
     /// Only events whose `reason` passes. The others are not parsed, kept or saved.
     pub fn reasons(self, wanted: fn(&str) -> bool) -> Self {
         Self { reasons: Some(wanted), ..self }
+    }
+
+    /// Cuts each object down as it is read, before it is decoded or saved. A Secret always is.
+    pub fn cut_by(self, cut: Cut) -> Self {
+        Self { cut: Some(cut), ..self }
     }
 
     /// Marks main evidence. Damage to it fails the run, and an empty `kind: List` counts as an

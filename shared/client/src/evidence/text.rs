@@ -28,6 +28,21 @@ pub struct TextKind {
     pub to_save: fn(&str) -> String,
 }
 
+impl TextKind {
+    /// A text that the plugin fetches itself. No file is taken for one.
+    pub const fn supplied(name: &'static str, what: &'static str, weight: Weight) -> Self {
+        Self {
+            name,
+            what,
+            needles: &[],
+            pod_logs: |_| false,
+            recognises: |_| false,
+            weight,
+            to_save: str::to_owned,
+        }
+    }
+}
+
 /// What it means when a kind of text cannot be fetched. It is listed as not checked in any case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Weight {

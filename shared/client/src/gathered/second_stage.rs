@@ -63,6 +63,7 @@ impl Gathered {
 
     fn add_parts(&mut self, at: usize, parts: Vec<Answer<Entry>>) {
         let earlier = std::mem::take(&mut self.collected.objects[at]);
+        let may_be_forbidden = self.may_be_forbidden(&self.needs.objects[at].query);
         let mut gap = earlier.unknown().map(str::to_owned);
         let mut entries = earlier.into_known();
         for part in parts {
@@ -70,12 +71,13 @@ impl Gathered {
                 Answer::Partial(_, malformed) => Some(Missing::Unreadable(malformed.clone())),
                 other => other.failed_read().cloned(),
             };
-            // One failure stands for the rest. There may be one for each namespace.
-            if let Some(failure) = failure
-                && gap.is_none()
-            {
-                self.note_failed_read(&failure);
-                gap = Some(failure.to_string());
+            if let Some(failure) = failure {
+                let is_usual = may_be_forbidden && matches!(failure, Missing::Forbidden(_));
+                // One failure stands for the rest. There may be one for each namespace.
+                if !is_usual && (gap.is_none() || may_be_forbidden) {
+                    self.note_failed_read(&failure);
+                }
+                gap.get_or_insert(failure.to_string());
             }
             entries.extend(part.into_known());
         }

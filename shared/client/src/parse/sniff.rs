@@ -13,13 +13,24 @@ pub(crate) fn opens_as_objects(head: &str) -> bool {
     let is_object_key = |(key, _): (&str, &str)| {
         matches!(key.trim_end_matches(['"', ' ']), "apiVersion" | "kind" | "items" | "metadata")
     };
-    first_key.is_some_and(is_object_key) && !is_other_api(&opening)
+    first_key.is_some_and(is_object_key) && !is_other_api(&opening) && !is_kubeconfig(head)
 }
 
 /// For a file that nothing else took: objects with their keys in another order.
 pub(crate) fn mentions_objects(head: &str) -> bool {
     let has = |key| has_key(head, key);
-    has("apiVersion") && (has("kind") || has("items")) && !is_other_api(head)
+    has("apiVersion")
+        && (has("kind") || has("items"))
+        && !is_other_api(head)
+        && !is_kubeconfig(head)
+}
+
+/// A kubeconfig has an `apiVersion` and a `kind`, and is no object.
+pub fn is_kubeconfig(head: &str) -> bool {
+    if head.trim_ascii_start().starts_with('{') {
+        return head.contains("\"clusters\"") && head.contains("\"current-context\"");
+    }
+    head.starts_with("clusters:") || head.contains("\nclusters:")
 }
 
 fn has_key(head: &str, key: &str) -> bool {
@@ -66,6 +77,12 @@ pub(crate) fn diagnose(head: &str, known: &[&str]) -> String {
         "each line starts with `>`, as in a quoted mail; remove those marks".to_owned()
     } else if head.contains('\0') {
         "it is binary, or UTF-16 without a byte order mark".to_owned()
+    } else if head.contains("-----BEGIN CERTIFICATE-----") && !is_kubeconfig(head) {
+        "it is a certificate; cert-audit reads those".to_owned()
+    } else if first.starts_with("-----BEGIN ") {
+        "it is a PEM file with no certificate".to_owned()
+    } else if is_kubeconfig(head) {
+        "it is a kubeconfig; give it with --kubeconfig to read its cluster".to_owned()
     } else if first.split_whitespace().count() > 1 && first.split_whitespace().all(is_heading) {
         "it is the table that `kubectl get` prints; add -o json or -o yaml to that command"
             .to_owned()

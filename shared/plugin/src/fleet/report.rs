@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -50,6 +51,8 @@ pub(super) struct Row {
     pub columns: Vec<(&'static str, Cell)>,
     #[serde(skip)]
     pub metrics: Metrics,
+    #[serde(skip)]
+    pub deadline: Option<Timestamp>,
 }
 
 /// How the first line counts a row. The worst comes last.
@@ -78,6 +81,12 @@ impl Row {
         }
     }
 
+    fn rank(&self) -> impl Ord {
+        let failure = self.outcome().max(Outcome::Warnings);
+        let deadline = self.deadline.unwrap_or(Timestamp::MAX);
+        (Reverse(failure), deadline, Reverse((self.outcome(), self.worst)), &self.name)
+    }
+
     /// Keeps only what the output format needs, as there may be thousands.
     pub fn new<B: Body>(name: String, answer: Result<Report<B>, Error>, output: &Output) -> Self {
         let mut row = Self {
@@ -91,6 +100,7 @@ impl Row {
             has_gaps: false,
             columns: Vec::new(),
             metrics: Metrics::default(),
+            deadline: None,
         };
         let mut report = match answer {
             Ok(report) => report,
@@ -103,6 +113,7 @@ impl Row {
         row.worst = report.findings.iter().filter(|it| !it.ignored).map(|it| it.severity).max();
         row.has_gaps = report.skipped.iter().any(|skipped| !skipped.expected);
         row.columns = B::fleet_columns(&report);
+        row.deadline = B::deadline(&report);
         match output.format() {
             "json" | "yaml" => row.report = serde_json::value::to_raw_value(&report).ok(),
             "prometheus" => B::add_metrics(&report, output.spec, &mut row.metrics),
@@ -121,10 +132,7 @@ impl Row {
 }
 
 pub(super) fn build(mut clusters: Vec<Row>, source: &Source) -> (Report<Fleet>, Exit) {
-    clusters.sort_by(|a, b| {
-        let key = |row: &Row| Reverse((row.outcome(), row.worst));
-        key(a).cmp(&key(b)).then_with(|| a.name.cmp(&b.name))
-    });
+    clusters.sort_by(|a, b| a.rank().cmp(&b.rank()));
     let with = |outcome| clusters.iter().filter(|row| row.outcome() == outcome).count();
     let (failing, unanswered) = (with(Outcome::Findings), with(Outcome::NoAnswer));
     let mut counts =

@@ -15,6 +15,7 @@ enum Family {
     Answered,
     Complete,
     Skipped,
+    CertificateExpiry,
     Timestamp,
 }
 
@@ -25,6 +26,9 @@ impl Family {
             Self::Answered => ("answered", "1 if the plugin could answer its question."),
             Self::Complete => ("complete", "1 if the plugin answered, and skipped no check."),
             Self::Skipped => ("skipped", "1 for each check that lacked evidence."),
+            Self::CertificateExpiry => {
+                ("certificate_expiry_timestamp_seconds", "When a certificate expires.")
+            }
             Self::Timestamp => ("report_timestamp_seconds", "The time that the report is about."),
         }
     }
@@ -65,6 +69,12 @@ impl Metrics {
         for Skipped { check, .. } in skipped {
             self.0.insert((Family::Skipped, vec![plugin(), ("check", check.clone())]), 1);
         }
+    }
+
+    /// Of two certificates with the same labels, the one that expires first counts.
+    pub fn add_expiry(&mut self, labels: Vec<(&'static str, String)>, at: Timestamp) {
+        let sample = self.0.entry((Family::CertificateExpiry, labels)).or_insert(i64::MAX);
+        *sample = at.as_second().min(*sample);
     }
 
     pub(crate) fn add_cluster(&mut self, cluster: &str, own: &Self) {

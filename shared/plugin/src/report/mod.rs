@@ -58,6 +58,11 @@ pub trait Body: Serialize + JsonSchema + Sized {
     fn fleet_columns(_report: &Report<Self>) -> Vec<(&'static str, Cell)> {
         Vec::new()
     }
+
+    /// When a person must act. It sorts the clusters of a fleet that have not failed.
+    fn deadline(_report: &Report<Self>) -> Option<Timestamp> {
+        None
+    }
 }
 
 /// The answer to one question, with its evidence.

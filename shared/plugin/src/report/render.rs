@@ -1,6 +1,6 @@
 //! A report as a page, as JSON and as YAML.
 
-use triage_health::{Commands, Finding, Next, NextKind, Severity};
+use triage_health::{Commands, Finding, Next, NextKind, Severity, Step};
 use triage_text::{self as text, redact};
 
 use super::markup::{Markup, html_document};
@@ -142,6 +142,15 @@ impl Page {
         }
         if let Some(next) = finding.suggestion() {
             self.suggestion("  ", &next, commands);
+        }
+        self.later_steps("  ", finding);
+    }
+
+    /// The steps after `next`. None is folded away, as the fix needs them all.
+    pub fn later_steps(&mut self, indent: &str, finding: &Finding) {
+        for Step { text, is_command } in &finding.then {
+            let step = if *is_command { Next::template(text) } else { Next::advice(text) };
+            self.next(&format!("{indent}then: "), &step);
         }
     }
 

@@ -25,7 +25,7 @@ use pattern::compile;
 use plain::shapes::{decode, is_word};
 pub use plain::url::ends_in_proxy;
 use regex::{Captures, Regex};
-pub use secret::{certificates, secret};
+pub use secret::{bundle, ca_bundles, certificates, encoded_certificates, secret};
 
 /// Masks passwords, tokens and PEM private keys, in plain text or in JSON text, which stays valid.
 pub fn text(text: &str) -> Cow<'_, str> {

@@ -13,12 +13,12 @@ use rustls::ClientConfig;
 use rustls::pki_types::PrivateKeyDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
-pub(super) use trust::{Authorities, Trust, describe};
+pub(super) use trust::{Authorities, Trust, Witness, describe};
 
 use self::crypto::{PROVIDER, certificates};
 use super::text_file::Pem;
 
-pub(super) fn client_config(trust: &Arc<Trust>, own: Option<&Arc<CertifiedKey>>) -> ClientConfig {
+pub(super) fn client_config(trust: &Arc<Witness>, own: Option<&Arc<CertifiedKey>>) -> ClientConfig {
     let builder = ClientConfig::builder_with_provider(PROVIDER.clone())
         .with_safe_default_protocol_versions()
         .expect("ring supports the default versions")

@@ -1,7 +1,8 @@
 //! Which servers are trusted, by the rules of Go's `x509.Certificate.Verify`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use jiff::Timestamp;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -14,7 +15,8 @@ use triage_text as text;
 use x509_parser::prelude::{X509Certificate, X509Version};
 
 use super::crypto::{PROVIDER, certificates};
-use crate::cluster::text_file::Pem;
+use crate::cluster::text_file::{self, Pem};
+use crate::pem;
 
 /// The system's roots are loaded once, however many clusters are read.
 static SYSTEM: LazyLock<Option<Verifier>> = LazyLock::new(|| Verifier::new(PROVIDER.clone()).ok());
@@ -41,6 +43,15 @@ impl Trust {
         match ca {
             Some(pem) => Ok(Self::Only(Authorities::from_pem(pem)?)),
             None => Ok(Self::System),
+        }
+    }
+
+    /// The authorities that it trusts, if they are not the system's.
+    pub fn authorities(&self) -> Option<String> {
+        match self {
+            Self::Only(Authorities(all)) => Some(all.iter().map(|der| pem::encode(der)).collect()),
+            Self::File(path) => Some(text::redact::certificates(&text_file::read(path).ok()?)),
+            Self::Anyone | Self::System | Self::SystemAnd(_) => None,
         }
     }
 
@@ -146,8 +157,8 @@ fn check_purpose(leaf: &X509Certificate) -> Result<(), CertificateError> {
     }
 }
 
-impl ServerCertVerifier for Trust {
-    fn verify_server_cert(
+impl Trust {
+    fn verify(
         &self,
         leaf: &CertificateDer,
         intermediates: &[CertificateDer],
@@ -175,6 +186,50 @@ impl ServerCertVerifier for Trust {
             }
         }
     }
+}
+
+/// Checks a server, and keeps what it showed.
+#[derive(Debug)]
+pub(in crate::cluster) struct Witness {
+    pub trust: Trust,
+    /// By the name that was asked for: an https proxy is checked here too.
+    shown: Mutex<HashMap<String, Shown>>,
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::cluster) struct Shown {
+    pub pem: String,
+    pub is_refused: bool,
+}
+
+impl Witness {
+    pub fn new(trust: Trust) -> Self {
+        Self { trust, shown: Mutex::default() }
+    }
+
+    /// Behind a load balancer the servers may differ. One that was refused is the one that is kept.
+    pub fn shown_by(&self, name: &ServerName) -> Option<Shown> {
+        self.shown.lock().unwrap_or_else(PoisonError::into_inner).get(&*name.to_str()).cloned()
+    }
+}
+
+impl ServerCertVerifier for Witness {
+    fn verify_server_cert(
+        &self,
+        leaf: &CertificateDer,
+        intermediates: &[CertificateDer],
+        name: &ServerName,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        let outcome = self.trust.verify(leaf, intermediates, name, ocsp, now);
+        if self.shown_by(name).is_none_or(|earlier| !earlier.is_refused) {
+            let pem = [leaf].into_iter().chain(intermediates).map(|der| pem::encode(der)).collect();
+            let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+            shown.insert(name.to_str().into_owned(), Shown { pem, is_refused: outcome.is_err() });
+        }
+        outcome
+    }
 
     fn verify_tls12_signature(
         &self,
@@ -183,8 +238,8 @@ impl ServerCertVerifier for Trust {
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
         let algorithms = &PROVIDER.signature_verification_algorithms;
-        match self {
-            Self::Anyone => Ok(HandshakeSignatureValid::assertion()),
+        match self.trust {
+            Trust::Anyone => Ok(HandshakeSignatureValid::assertion()),
             _ => rustls::crypto::verify_tls12_signature(message, leaf, signed, algorithms),
         }
     }
@@ -196,8 +251,8 @@ impl ServerCertVerifier for Trust {
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
         let algorithms = &PROVIDER.signature_verification_algorithms;
-        match self {
-            Self::Anyone => Ok(HandshakeSignatureValid::assertion()),
+        match self.trust {
+            Trust::Anyone => Ok(HandshakeSignatureValid::assertion()),
             _ => rustls::crypto::verify_tls13_signature(message, leaf, signed, algorithms),
         }
     }

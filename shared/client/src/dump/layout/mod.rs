@@ -8,6 +8,7 @@ use place::{log, object_stem};
 
 use super::dialect::Dialect;
 use crate::kind::{self, Kind};
+use crate::pem;
 
 /// oc writes these beside a must-gather. They name kinds, and hold none of their objects.
 const NOTES_OF_OC: [&str; 5] = [
@@ -32,7 +33,8 @@ pub(super) fn locate(path: &str, is_sosreport: bool) -> Located<'_> {
     let parts: Vec<&str> = path.split('/').collect();
     let name = parts[parts.len() - 1];
     // macOS adds such files to the archives that it makes.
-    if name.starts_with("._") || parts.contains(&".git") || NOTES_OF_OC.contains(&name) {
+    let is_no_evidence = name.starts_with("._") || parts.contains(&".git");
+    if is_no_evidence || NOTES_OF_OC.contains(&name) || pem::is_key_file(name) {
         return Located { place: Place::Unread, root: None };
     }
     let mut start = 0;

@@ -1,10 +1,14 @@
 //! Certificates, and Go's rules for their names, usages and chains.
 
+mod host;
+
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use host::{Host, authority, is_obfuscated, parse_ip};
 use jiff::Timestamp;
+use sha2::{Digest, Sha256};
 use x509_parser::error::X509Error;
 use x509_parser::extensions::{GeneralName, ParsedExtension};
 use x509_parser::pem::Pem;
@@ -130,6 +134,13 @@ impl Certificate {
 
     /// Go's `VerifyHostname`: an IP matches IP SANs only, a name DNS SANs only, and the common
     /// name nothing.
+    pub fn covers(&self, host: &Host) -> bool {
+        match host {
+            Host::Ip(ip) => self.covers_ip(*ip),
+            Host::Name(name) => self.covers_name(name),
+        }
+    }
+
     pub fn covers_name(&self, name: &str) -> bool {
         self.dns_names.iter().any(|san| name_matches(san, name))
     }
@@ -157,8 +168,24 @@ impl Certificate {
             && (self.issuer != other.issuer || key_ids.is_some_and(|(own, other)| own != other))
     }
 
+    /// SHA-256, in hex.
+    pub fn fingerprint(&self) -> String {
+        Sha256::digest(&self.der).iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    pub fn is_self_issued(&self) -> bool {
+        self.subject == self.issuer
+    }
+
+    /// Whether it is a later certificate for the same subject and names.
+    pub fn is_renewal_of(&self, old: &Self) -> bool {
+        let has_old_names = old.dns_names.iter().all(|name| self.dns_names.contains(name))
+            && old.ip_addresses.iter().all(|ip| self.ip_addresses.contains(ip));
+        self.subject == old.subject && has_old_names && self.not_after > old.not_after
+    }
+
     /// `None` if the signature's algorithm cannot be checked here.
-    fn is_signed_by(&self, signer: &Self) -> Option<bool> {
+    pub fn is_signed_by(&self, signer: &Self) -> Option<bool> {
         if self.issuer != signer.subject || !signer.is_ca {
             return Some(false);
         }
@@ -202,6 +229,17 @@ pub enum Trust {
     Until(Timestamp),
 }
 
+/// What a chain shows by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    /// A CA stands before the leaf. A server then finds that its key does not match.
+    LeafNotFirst,
+    /// A signer does not follow the certificate that it signed.
+    OutOfOrder,
+    /// It has other certificates, and none of them signed the leaf.
+    NoSigner,
+}
+
 impl Chain {
     pub fn new(certificates: Vec<Certificate>) -> Option<Self> {
         let mut certificates = certificates.into_iter();
@@ -218,6 +256,44 @@ impl Chain {
             let offered: Vec<&Certificate> = self.rest.iter().take(LONGEST_CHAIN).collect();
             best_path(&self.leaf, &offered, roots)
         }
+    }
+
+    /// Of the CAs that it depends on, the one that expires first. Without a path to `roots`, only
+    /// the leaf's own signer is sure to be one.
+    pub fn first_signer_to_expire<'a>(
+        &'a self,
+        roots: &'a [Certificate],
+    ) -> Option<&'a Certificate> {
+        if let Trust::Until(end) = self.trust(roots) {
+            return self.rest.iter().chain(roots).find(|ca| ca.is_ca && ca.not_after == end);
+        }
+        let signers = self.rest.iter().filter(|ca| self.leaf.is_signed_by(ca) == Some(true));
+        signers.max_by_key(|ca| ca.not_after)
+    }
+
+    /// What is wrong with the order of its certificates, or missing between them.
+    pub fn flaw(&self) -> Option<Flaw> {
+        let all =
+            Vec::from_iter([&self.leaf].into_iter().chain(&self.rest).take(2 * LONGEST_CHAIN));
+        if self.leaf.is_ca && self.rest.iter().any(|own| !own.is_ca) {
+            return Some(Flaw::LeafNotFirst);
+        }
+        let may_sign = |signer: &Certificate, own: &Certificate| {
+            signer != own && own.is_signed_by(signer) != Some(false)
+        };
+        for pair in all.windows(2) {
+            let (own, next) = (pair[0], pair[1]);
+            if own == next || own.is_self_issued() || may_sign(next, own) {
+                continue;
+            }
+            if all.iter().any(|signer| may_sign(signer, own)) {
+                return Some(Flaw::OutOfOrder);
+            }
+            if *own == self.leaf {
+                return Some(Flaw::NoSigner);
+            }
+        }
+        None
     }
 }
 
