@@ -124,3 +124,28 @@ tests:
         eval_time: 65m
         exp_samples:
           - {labels: '{alertname="ClusterTriageAbsent"}', value: 1}
+  - name: only a certificate that nothing renews counts down
+    interval: 1m
+    input_series:
+      - series: 'cluster_triage_report_timestamp_seconds'
+        values: 0+60x240
+      # In 30 days and 1 hour, in 1 day, in 3 days and 2 hours, and now.
+      - series: 'cluster_triage_certificate_expiry_timestamp_seconds{location="a",renewal="manual",judged="true"}'
+        values: 2595600x240
+      - series: 'cluster_triage_certificate_expiry_timestamp_seconds{location="b",renewal="automatic",judged="true"}'
+        values: 86400x240
+      - series: 'cluster_triage_certificate_expiry_timestamp_seconds{location="c",renewal="overdue",judged="true"}'
+        values: 266400x240
+      - series: 'cluster_triage_certificate_expiry_timestamp_seconds{location="d",renewal="manual",judged="false"}'
+        values: 0x240
+      - series: 'cluster_triage_skipped{plugin="cert-audit",check="secrets"}'
+        values: 1x240
+    promql_expr_test:
+      - expr: count by (alertname, location) (ALERTS{alertstate="firing"})
+        eval_time: 90m
+        exp_samples: []
+      - expr: count by (alertname, location) (ALERTS{alertstate="firing"})
+        eval_time: 3h
+        exp_samples:
+          - {labels: '{alertname="CertificateNeedsRenewal",location="a"}', value: 1}
+          - {labels: '{alertname="CertificateAboutToExpire",location="c"}', value: 1}

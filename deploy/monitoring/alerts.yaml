@@ -52,15 +52,37 @@ spec:
           annotations:
             summary: "{{ $labels.plugin }} has no answer, so it may miss a fault."
             description: "Read the log of the last job in the namespace cluster-triage."
-        # etcd-sans always skips checks unless it has etcd's Secrets and exec.
+        # etcd-sans always skips checks unless it has etcd's Secrets and exec. The job also never has
+        # the other Secrets, or a node's files.
         - alert: ClusterTriageCheckSkipped
-          expr: max by (plugin, check) (cluster_triage_skipped{plugin!="etcd-sans"}) > 0
+          expr: max by (plugin, check) (cluster_triage_skipped{plugin!="etcd-sans", check!~"secrets|node-files"}) > 0
           for: 2h
           labels:
             severity: info
           annotations:
             summary: "{{ $labels.plugin }} skips the check {{ $labels.check }}."
             description: "Run `kubectl cluster-triage` as the service account to see why."
+        # These go on counting down from the last report, also while the job cannot read the cluster.
+        - alert: CertificateNeedsRenewal
+          expr: |
+            cluster_triage_certificate_expiry_timestamp_seconds{judged="true", renewal="manual"}
+            - time() < 30 * 86400
+          for: 1h
+          labels:
+            severity: warning
+          annotations:
+            summary: "A person must renew {{ $labels.location }} within 30 days."
+            description: "Run `kubectl cert-audit` for the steps."
+        - alert: CertificateAboutToExpire
+          expr: |
+            cluster_triage_certificate_expiry_timestamp_seconds{judged="true", renewal=~"manual|overdue"}
+            - time() < 3 * 86400
+          for: 20m
+          labels:
+            severity: critical
+          annotations:
+            summary: "{{ $labels.location }} expires within 3 days, and nothing renews it."
+            description: "Run `kubectl cert-audit` for the steps."
         # The Pushgateway keeps the last gauges for ever.
         - alert: ClusterTriageStale
           expr: time() - max(cluster_triage_report_timestamp_seconds) > 3600

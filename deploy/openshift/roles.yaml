@@ -64,6 +64,35 @@ subjects:
     name: cluster-triage
     namespace: cluster-triage
 ---
+# For the CA bundles.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-read-bundles
+  namespace: openshift-config
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-triage-read-revisions
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: cluster-triage-read-bundles
+  namespace: openshift-config-managed
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: cluster-triage-read-revisions
+subjects:
+  - kind: ServiceAccount
+    name: cluster-triage
+    namespace: cluster-triage
+---
 # For the gauge of pending CSRs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -263,7 +263,7 @@ fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
             .any(|it| it.starts_with(start) && it.contains(label) && it.ends_with(" 1"))
     };
     assert!(has("cluster_triage_findings{", "revision-fell-back"), "{scraped}");
-    for plugin in ["csr-audit", "fallback", "workload-trace", "upgrade-history"] {
+    for plugin in ["csr-audit", "fallback", "cert-audit", "workload-trace", "upgrade-history"] {
         assert!(has("cluster_triage_answered{", plugin), "{plugin}: {}", site.report());
     }
     // The alert for no answer rests on these two.

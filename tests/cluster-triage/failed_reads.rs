@@ -11,12 +11,13 @@ use crate::{BIN, PARTS, example, plugin};
 
 /// Most runs only wait, for a retry or for their time limit.
 const RUNS_AT_ONCE: usize = 8;
-const COMMANDS: [(&str, &[&str]); 10] = [
+const COMMANDS: [(&str, &[&str]); 11] = [
     ("csr-audit", &[]),
     ("csr-audit", &["expiry", "--off-for=1d"]),
     ("etcd-sans", &[]),
     ("fallback", &[]),
     ("fallback", &["revisions"]),
+    ("cert-audit", &[]),
     ("workload-trace", &[]),
     ("upgrade-history", &[]),
     ("upgrade-history", &["--to=4.18.6"]),
@@ -137,7 +138,7 @@ fn a_failed_read_gives_no_zero_and_hides_no_finding() {
 }
 
 /// A user with the documented roles of these plugins for OpenShift, less those that are left out.
-fn reader(plane: &ControlPlane, name: &str, plugins: &[&str], left_out: &str) -> User {
+fn reader(plane: &ControlPlane, name: &str, plugins: &[&str], left_out: &[&str]) -> User {
     let mut roles: Vec<Value> = Vec::new();
     for plugin in plugins {
         let file = harness::root().join(format!("docs/rbac/{plugin}-read.yaml"));
@@ -148,7 +149,7 @@ fn reader(plane: &ControlPlane, name: &str, plugins: &[&str], left_out: &str) ->
     roles.retain(|role| {
         let (name, namespace) =
             (role["metadata"]["name"].as_str().unwrap(), &role["metadata"]["namespace"]);
-        name != left_out && !(name.starts_with("etcd-sans") && namespace == "kube-system")
+        !left_out.contains(&name) && !(name.starts_with("etcd-sans") && namespace == "kube-system")
     });
     let file = plane.dir().join(format!("{name}.json"));
     std::fs::write(&file, json!({"items": roles}).to_string()).unwrap();
@@ -159,7 +160,7 @@ fn reader(plane: &ControlPlane, name: &str, plugins: &[&str], left_out: &str) ->
 fn the_documented_roles_are_enough_for_exit_0() {
     let Some(plane) = healthy_cluster() else { return };
     for part in PARTS {
-        let proxy = without_kubelets(&reader(&plane, part, &[part], ""));
+        let proxy = without_kubelets(&reader(&plane, part, &[part], &[]));
         for (name, args) in COMMANDS.into_iter().filter(|(name, _)| *name == part) {
             let (command, _folder) = plugin(name);
             command
@@ -170,7 +171,12 @@ fn the_documented_roles_are_enough_for_exit_0() {
                 .assert_code(0);
         }
     }
-    let proxy = FaultyProxy::start_plain(&reader(&plane, "no-admin", &PARTS, "etcd-sans-admin"));
+    let proxy = FaultyProxy::start_plain(&reader(
+        &plane,
+        "no-admin",
+        &PARTS,
+        &["etcd-sans-admin", "cert-audit-admin"],
+    ));
     proxy.always(Fault::Forbidden, |request| request.path().ends_with("/exec"));
     proxy.always(Fault::ServerError, is_for_a_kubelet);
     let run = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(["--now", NOW, "-o", "json"]);

@@ -17,8 +17,8 @@ use harness::Plugin;
 
 const BIN: &str = env!("CARGO_BIN_EXE_kubectl-cluster-triage");
 const AGENT: &str = "kubectl-cluster-triage";
-const PARTS: [&str; 5] =
-    ["csr-audit", "etcd-sans", "fallback", "workload-trace", "upgrade-history"];
+const PARTS: [&str; 6] =
+    ["csr-audit", "etcd-sans", "fallback", "cert-audit", "workload-trace", "upgrade-history"];
 
 fn example(case: &str) -> PathBuf {
     let examples = harness::root().join("tests/examples");

@@ -67,6 +67,7 @@ fn without_rights_types_or_answers_nothing_is_clear() {
 
     let admin = |name| plugin(name).kubeconfig(plane.kubeconfig()).run();
     admin("csr-audit").assert_code(0);
+    admin("cert-audit").assert_code(0);
     admin("workload-trace").assert_code(0);
     admin("etcd-sans").assert_code(1);
     admin("upgrade-history").assert_code(1).assert_stderr("not an OpenShift cluster");

@@ -23,8 +23,8 @@ use base64::Engine;
 use harness::{Leaf, Output, Plugin, files};
 use serde_json::{Value, json};
 
-const PLUGINS: [&str; 5] =
-    ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace"];
+const PLUGINS: [&str; 6] =
+    ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace", "cert-audit"];
 
 fn binary(name: &str) -> PathBuf {
     let test = std::env::current_exe().unwrap();

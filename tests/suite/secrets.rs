@@ -155,7 +155,7 @@ fn canaries_reach_no_report_archive_or_ledger() {
                 &["revert", "--dry-run"],
                 &["revert", "--restore", "--dry-run"],
             ],
-            "workload-trace" => &[&["-A"], &["-A", "-o", "json"]],
+            "workload-trace" | "cert-audit" => &[&["-A"], &["-A", "-o", "json"]],
             _ => &[],
         };
         let formats: &[&[&str]] = &[

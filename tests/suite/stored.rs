@@ -60,11 +60,15 @@ fn an_archive_from_before_workload_trace_keeps_its_state_and_its_gate() {
         for gate in [None, Some("--to=4.18.6")] {
             let output = open(&plugin("cluster-triage").args(gate), archive);
             assert_eq!(output.assert_code(code).json()["state"], state, "{output}");
-            assert!(output.skipped().contains(&"workload-trace".to_owned()), "{output}");
+            for later in ["workload-trace", "cert-audit"] {
+                assert!(output.skipped().contains(&later.to_owned()), "{output}");
+            }
         }
     }
-    let alone = plugin("workload-trace").arg("-f").arg(healthy).run();
-    alone.assert_code(1).assert_stdout("a release without workload-trace");
+    for later in ["workload-trace", "cert-audit"] {
+        let alone = plugin(later).arg("-f").arg(healthy).run();
+        alone.assert_code(1).assert_stdout(&format!("a release without {later}"));
+    }
 }
 
 #[test]

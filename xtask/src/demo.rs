@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::workspace::{Binaries, Build, binary_name, root};
 
 /// The plugin, its subcommand, and the question that it answers.
-const RUNS: [(&str, Option<&str>, &str); 7] = [
+const RUNS: [(&str, Option<&str>, &str); 8] = [
     ("cluster-triage", None, "What is broken in this cluster, and what is the cause?"),
     ("csr-audit", None, "Which CSRs are pending, and are they safe to approve?"),
     ("etcd-sans", None, "Do etcd's certificates cover the names that its members use?"),
@@ -15,6 +15,7 @@ const RUNS: [(&str, Option<&str>, &str); 7] = [
     ("upgrade-history", Some("timeline"), "What did each operator do during the update?"),
     ("fallback", None, "Which static-pod revision runs, and why did the new one fail?"),
     ("workload-trace", None, "Why does this operator or workload not run?"),
+    ("cert-audit", None, "Which certificate is broken or will expire, and who renews it?"),
 ];
 
 /// The exit code of a plugin that found something, which the demo's dumps are made for.

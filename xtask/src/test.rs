@@ -18,7 +18,8 @@ use crate::{tools, workspace};
 const LEAST_THREADS: usize = 4;
 /// These start first, in this order: the longest, and those that mostly wait for pods or kubelets.
 /// At the end of a run, such waits would leave the cores idle.
-const FIRST: [&str; 4] = ["cluster-triage", "csr-audit", "workload-trace", "etcd-sans"];
+const FIRST: [&str; 5] =
+    ["cluster-triage", "csr-audit", "workload-trace", "cert-audit", "etcd-sans"];
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,8 +6,15 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-pub const PLUGINS: [&str; 6] =
-    ["cluster-triage", "csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace"];
+pub const PLUGINS: [&str; 7] = [
+    "cluster-triage",
+    "csr-audit",
+    "etcd-sans",
+    "upgrade-history",
+    "fallback",
+    "workload-trace",
+    "cert-audit",
+];
 
 /// Every crate has the workspace's version.
 pub const VERSION: &str = concat!("v", env!("CARGO_PKG_VERSION"));

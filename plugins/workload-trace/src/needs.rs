@@ -11,7 +11,6 @@ use triage_health::object::{ClusterVersion, Node};
 
 use crate::evidence::Tail;
 
-const ADMISSION: &str = "admissionregistration.k8s.io";
 const DAEMON_SET: ApiKind = ApiKind::new("apps", "v1", "DaemonSet", "daemonsets");
 const STATEFUL_SET: ApiKind = ApiKind::new("apps", "v1", "StatefulSet", "statefulsets");
 const REPLICA_SET: ApiKind = ApiKind::new("apps", "v1", "ReplicaSet", "replicasets");
@@ -20,23 +19,12 @@ const CONTROLLER: ApiKind =
 const JOB: ApiKind = ApiKind::new("batch", "v1", "Job", "jobs");
 const CLAIM: ApiKind = ApiKind::new("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims");
 const ENDPOINTS_KIND: ApiKind = ApiKind::new("", "v1", "Endpoints", "endpoints");
-const SLICE: ApiKind = ApiKind::new("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices");
 const ADD_ON: ApiKind = ApiKind::new(
     "operators.coreos.com",
     "v1alpha1",
     "ClusterServiceVersion",
     "clusterserviceversions",
 );
-const API_SERVICE: ApiKind =
-    ApiKind::new("apiregistration.k8s.io", "v1", "APIService", "apiservices");
-const VALIDATING_KIND: ApiKind = ApiKind::new(
-    ADMISSION,
-    "v1",
-    "ValidatingWebhookConfiguration",
-    "validatingwebhookconfigurations",
-);
-const MUTATING_KIND: ApiKind =
-    ApiKind::new(ADMISSION, "v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
 
 pub static NODES: Objects<Node> =
     Objects::new(|| Query::list(&kind::NODE).fields(&["/metadata", "/status/conditions"]));
@@ -51,13 +39,14 @@ pub static VERSION: Objects<ClusterVersion> = Objects::new(|| {
 });
 pub static OPERATORS: Objects<Operator> = Objects::new(|| Query::list(&kind::CLUSTER_OPERATOR));
 pub static VALIDATING: Objects<WebhookConfiguration> =
-    Objects::new(|| Query::list(&VALIDATING_KIND));
-pub static MUTATING: Objects<WebhookConfiguration> = Objects::new(|| Query::list(&MUTATING_KIND));
-pub static API_SERVICES: Objects<ApiService> = Objects::new(|| Query::list(&API_SERVICE));
+    Objects::new(|| Query::list(&kind::VALIDATING_WEBHOOKS));
+pub static MUTATING: Objects<WebhookConfiguration> =
+    Objects::new(|| Query::list(&kind::MUTATING_WEBHOOKS));
+pub static API_SERVICES: Objects<ApiService> = Objects::new(|| Query::list(&kind::API_SERVICE));
 pub static ADD_ONS: Objects<AddOn> = Objects::new(|| Query::list(&ADD_ON));
 pub static ROUTES: Objects<Route> = Objects::new(|| Query::list(&kind::ROUTE));
 pub static SERVICES: Objects<Service> = Objects::new(|| Query::list(&kind::SERVICE));
-pub static SLICES: Objects<EndpointSlice> = Objects::new(|| Query::list(&SLICE));
+pub static SLICES: Objects<EndpointSlice> = Objects::new(|| Query::list(&kind::ENDPOINT_SLICE));
 pub static ENDPOINTS: Objects<Endpoints> =
     Objects::new(|| Query::list(&ENDPOINTS_KIND).only_in_files());
 pub static PODS: Objects<Pod> = Objects::new(|| Query::list(&kind::POD).with_owners());

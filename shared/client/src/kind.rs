@@ -72,6 +72,7 @@ impl Kind {
 }
 
 const CONFIG: &str = "config.openshift.io";
+const ADMISSION: &str = "admissionregistration.k8s.io";
 const OPERATOR: &str = "operator.openshift.io";
 
 pub const NODE: Kind = Kind::new("", "v1", "Node", "nodes");
@@ -84,6 +85,14 @@ pub const EVENT: Kind = Kind::new("", "v1", "Event", "events");
 pub const DEPLOYMENT: Kind = Kind::new("apps", "v1", "Deployment", "deployments");
 pub const NAMESPACE: Kind = Kind::new("", "v1", "Namespace", "namespaces");
 pub const SERVICE: Kind = Kind::new("", "v1", "Service", "services");
+pub const ENDPOINT_SLICE: Kind =
+    Kind::new("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices");
+pub const API_SERVICE: Kind =
+    Kind::new("apiregistration.k8s.io", "v1", "APIService", "apiservices");
+pub const VALIDATING_WEBHOOKS: Kind =
+    Kind::new(ADMISSION, "v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations");
+pub const MUTATING_WEBHOOKS: Kind =
+    Kind::new(ADMISSION, "v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
 pub const ROUTE: Kind = Kind::new("route.openshift.io", "v1", "Route", "routes");
 pub const LEASE: Kind = Kind::new("coordination.k8s.io", "v1", "Lease", "leases");
 pub const CSR: Kind = Kind::new(

@@ -18,13 +18,13 @@ const STALLED: usize = 5;
 
 pub fn dumps(bench: &Bench, scale: usize, given: Option<&Path>) -> Result<()> {
     saved::pack(bench, 1, given)?;
-    let each = "for plugin in csr-audit etcd-sans upgrade-history fallback workload-trace; do kubectl-$plugin -f must-gather.tar.gz; done";
+    let each = "for plugin in csr-audit etcd-sans upgrade-history fallback workload-trace cert-audit; do kubectl-$plugin -f must-gather.tar.gz; done";
     let (ours, peer) = bench.in_turn("kubectl-cluster-triage -f must-gather.tar.gz", each, 15)?;
     let goal = Goal::faster(2.5).and(Memory::Under100Megabytes);
     row(
         "cluster-triage on a must-gather as `.tar.gz`",
         &ours,
-        "the five plugins in turn",
+        "the six plugins in turn",
         peer.as_ref(),
         goal,
     );

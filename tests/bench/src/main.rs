@@ -2,6 +2,7 @@
 //! prints a Markdown table. `cargo xtask bench` builds the plugins and starts this.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod certificates;
 mod dump;
 mod fleet;
 mod live;
@@ -42,6 +43,7 @@ enum Part {
     Approve,
     StuckUpdate,
     Workloads,
+    Certificates,
     MustGather,
     Each,
     Contexts,
@@ -65,6 +67,7 @@ fn main() -> anyhow::Result<()> {
             Part::Approve => live::approve(&bench, args.scale)?,
             Part::StuckUpdate => update::stuck(&bench, args.scale)?,
             Part::Workloads => workloads::trace(&bench, args.scale)?,
+            Part::Certificates => certificates::audit(&bench, args.scale)?,
             Part::MustGather => {
                 saved::must_gather(&bench, args.scale, args.must_gather.as_deref())?
             }

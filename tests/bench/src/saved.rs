@@ -56,7 +56,9 @@ pub fn must_gather(bench: &Bench, scale: usize, given: Option<&Path>) -> Result<
     let work = format!("`timeline` on a must-gather of {megabytes} MB, unpacked");
     row(&work, &ours, "`yq` printing one field of its events", peer.as_ref(), Goal::faster(3.0));
 
-    for plugin in ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace"] {
+    for plugin in
+        ["csr-audit", "etcd-sans", "upgrade-history", "fallback", "workload-trace", "cert-audit"]
+    {
         let findings = |input: &str| -> Result<Value> {
             Ok(bench.once(&format!("kubectl-{plugin} -o json -f {input}"))?.json()?["summary"]
                 .take())

@@ -21,7 +21,7 @@ pub(crate) fn is_inside() -> bool {
 
 /// Runs `test` in isolation, or announces a skip. What the calling test does before this call
 /// happens twice, once in each process.
-pub(crate) fn run(test: impl FnOnce()) {
+pub fn run(test: impl FnOnce()) {
     if is_inside() {
         thread::spawn(end_with_the_parent);
         test();

@@ -194,13 +194,14 @@ pub use chromium::Chromium;
 pub use control_plane::{ControlPlane, Options};
 pub use crds::Scope;
 pub use daemon::{Daemon, FRUGAL_GO, Port};
-pub use isolation::this_test;
+pub use isolation::{run as isolated, this_test};
 pub use kubelet::Kubelet;
 pub use output::Output;
 pub use pki::{Identity, Leaf, Pki};
 pub use plugin::{Plugin, Running};
 pub use pods::Worker;
 pub use proxy::{Fault, FaultyProxy, Request};
+pub use tls::server as tls_server;
 pub use user::User;
 pub use wait::{PATIENCE, eventually, eventually_some};
 

@@ -14,7 +14,7 @@ pub(crate) fn provider() -> Arc<CryptoProvider> {
 }
 
 /// A server that asks for no client certificate.
-pub(crate) fn server(identity: &Identity) -> Arc<ServerConfig> {
+pub fn server(identity: &Identity) -> Arc<ServerConfig> {
     let config = ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
         .expect("ring supports the default versions")

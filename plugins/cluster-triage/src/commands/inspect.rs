@@ -12,6 +12,7 @@ pub struct Inspect {
     csr_audit: csr_audit::Inspect,
     etcd_sans: etcd_sans::Inspect,
     fallback: fallback::Inspect,
+    cert_audit: cert_audit::Inspect,
     workload_trace: workload_trace::Inspect,
     upgrade_history: upgrade_history::Inspect,
     expiry: csr_audit::InspectExpiry,
@@ -29,6 +30,7 @@ impl Inspect {
             csr_audit: Default::default(),
             etcd_sans: Default::default(),
             fallback: Default::default(),
+            cert_audit: Default::default(),
             workload_trace: Default::default(),
             upgrade_history: upgrade_history::Inspect::new(to),
             expiry: csr_audit::InspectExpiry::new(off_for),
@@ -42,11 +44,12 @@ impl Inspector for Inspect {
     type Body = Triage;
 
     async fn inspect(&self, source: &Source) -> Result<Report<Triage>, Error> {
-        let [csr, etcd, fallback, trace, upgrade] = Part::ALL.map(Part::name);
+        let [csr, etcd, fallback, cert, trace, upgrade] = Part::ALL.map(Part::name);
         let mut needs = vec![
             source.needs_of(csr, self.csr_audit.gather()).await,
             source.needs_of(etcd, self.etcd_sans.gather()).await,
             source.needs_of(fallback, self.fallback.gather()).await,
+            source.needs_of(cert, self.cert_audit.gather()).await,
             source.needs_of(trace, self.workload_trace.gather()).await,
             source.needs_of(upgrade, self.upgrade_history.gather()).await,
             source.needs_of(csr, self.expiry.gather()).await,
@@ -63,6 +66,7 @@ impl Inspector for Inspect {
             mut csr_audit,
             mut etcd_sans,
             mut static_pods,
+            mut certificates,
             mut workloads,
             mut history,
             mut expiry,
@@ -71,6 +75,7 @@ impl Inspector for Inspect {
             batch.report(&self.csr_audit, next()),
             batch.report(&self.etcd_sans, next()),
             batch.report(&self.fallback, next()),
+            batch.report(&self.cert_audit, next()),
             batch.report(&self.workload_trace, next()),
             batch.report(&self.upgrade_history, next()),
             batch.report(&self.expiry, next()),
@@ -85,15 +90,23 @@ impl Inspector for Inspect {
         self.gate.grade(csr, &mut csr_audit.0);
         self.gate.grade(etcd, &mut etcd_sans.0);
         self.gate.grade(fallback, &mut static_pods.0);
+        self.gate.grade(cert, &mut certificates.0);
         self.gate.grade(trace, &mut workloads.0);
         self.gate.grade(upgrade, &mut history.0);
         self.gate.grade(csr, &mut expiry.0);
-        let context =
-            context.joining([&csr_audit.1, &etcd_sans.1, &static_pods.1, &workloads.1, &history.1]);
+        let context = context.joining([
+            &csr_audit.1,
+            &etcd_sans.1,
+            &static_pods.1,
+            &certificates.1,
+            &workloads.1,
+            &history.1,
+        ]);
         let reports = Reports {
             csr_audit: csr_audit.0,
             etcd_sans: etcd_sans.0,
             fallback: static_pods.0,
+            cert_audit: certificates.0,
             workload_trace: workloads.0,
             upgrade_history: history.0,
         };

@@ -45,6 +45,7 @@ pub fn draw_parts(report: &Report<Triage>, page: &mut Page) {
     }
     draw_part(Part::EtcdSans.name(), &reports.etcd_sans, page);
     draw_part(Part::Fallback.name(), &reports.fallback, page);
+    draw_part(Part::CertAudit.name(), &reports.cert_audit, page);
     draw_part(Part::WorkloadTrace.name(), &reports.workload_trace, page);
     draw_part(Part::UpgradeHistory.name(), &reports.upgrade_history, page);
 }

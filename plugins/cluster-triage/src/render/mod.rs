@@ -37,6 +37,7 @@ impl Body for Triage {
         }
         reports.etcd_sans.add_gauges(Part::EtcdSans.spec(), metrics);
         reports.fallback.add_gauges(Part::Fallback.spec(), metrics);
+        Body::add_metrics(&reports.cert_audit, Part::CertAudit.spec(), metrics);
         reports.workload_trace.add_gauges(Part::WorkloadTrace.spec(), metrics);
         reports.upgrade_history.add_gauges(Part::UpgradeHistory.spec(), metrics);
     }

@@ -87,7 +87,12 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
             page.paragraph(format!("{indent}{word}: "), all.join("; ") + ".");
         }
     }
-    let fixes = problem.fixes();
+    let mut fixes = problem.fixes();
+    // The steps of one fix stay together.
+    if !cause.finding.then.is_empty() {
+        page.suggestion(&indent, &fixes.remove(0), &report.commands);
+        page.later_steps(&indent, &cause.finding);
+    }
     let (shown, folded) = page.fold(&fixes, FIXES_SHOWN);
     if let Some((last, others)) = shown.split_last() {
         let lead = format!("{indent}next: ");

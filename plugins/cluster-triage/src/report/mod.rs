@@ -58,6 +58,8 @@ pub struct Reports {
     #[schemars(with = "AnyReport")]
     pub fallback: Report<fallback::Inspection>,
     #[schemars(with = "AnyReport")]
+    pub cert_audit: Report<cert_audit::Audit>,
+    #[schemars(with = "AnyReport")]
     pub workload_trace: Report<workload_trace::Trace>,
     #[schemars(with = "AnyReport")]
     pub upgrade_history: Report<upgrade_history::Inspection>,
@@ -71,6 +73,7 @@ impl Parts {
             Outline::of(Part::CsrAudit, &reports.csr_audit),
             Outline::of(Part::EtcdSans, &reports.etcd_sans),
             Outline::of(Part::Fallback, &reports.fallback),
+            Outline::of(Part::CertAudit, &reports.cert_audit),
             Outline::of(Part::WorkloadTrace, &reports.workload_trace),
             Outline::of(Part::UpgradeHistory, &reports.upgrade_history),
         ]
@@ -97,7 +100,7 @@ impl Parts {
         fn of<B>(report: &Report<B>) -> &[String] {
             if report.not_applicable.is_some() { &[] } else { &report.failed_reads }
         }
-        let Reports { csr_audit, etcd_sans, fallback, workload_trace, upgrade_history } =
+        let Reports { csr_audit, etcd_sans, fallback, cert_audit, workload_trace, upgrade_history } =
             &self.reports;
         let timeline = match &self.timeline {
             Some(timeline) if upgrade_history.not_applicable.is_none() => of(timeline),
@@ -107,6 +110,7 @@ impl Parts {
             of(csr_audit),
             of(etcd_sans),
             of(fallback),
+            of(cert_audit),
             of(workload_trace),
             of(upgrade_history),
             of(&self.expiry),

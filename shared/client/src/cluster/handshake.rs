@@ -22,6 +22,7 @@ pub struct Handshake {
     pub client: Option<String>,
     /// We refused the server's certificate, and so sent it nothing.
     pub is_server_refused: bool,
+    pub has_reply: bool,
     /// The server answered 401.
     pub is_login_refused: bool,
 }
@@ -45,8 +46,13 @@ impl Cluster {
             served: shown.map(|shown| shown.pem),
             authorities: server.witness.trust.authorities(),
             client: client.map(|own| own.cert.iter().map(|der| pem::encode(der)).collect()),
-            is_login_refused: self.http().history().has_refusal,
+            has_reply: self.has_answered(),
+            is_login_refused: self.was_unauthorized(),
         })
+    }
+
+    fn was_unauthorized(&self) -> bool {
+        self.http().history().has_refusal
     }
 
     /// What to say after a 401.

@@ -24,6 +24,8 @@ pub struct Certificate {
     subject: Vec<u8>,
     issuer: Vec<u8>,
     issuer_key_id: Option<Vec<u8>>,
+    /// `O=a, CN=b`.
+    pub subject_name: String,
     pub common_name: String,
     pub organizations: Vec<String>,
     pub issuer_name: String,
@@ -64,6 +66,13 @@ pub fn parse(pem: &str) -> Result<Vec<Certificate>, String> {
     }
 }
 
+/// The certificates of a bundle that can be read. Go, too, passes over the others.
+pub fn parse_leniently(pem: &str) -> Vec<Certificate> {
+    let blocks = triage_text::redact::certificates(pem);
+    let ders = Pem::iter_from_buffer(blocks.as_bytes()).flatten();
+    ders.filter_map(|block| Certificate::from_der(&block.contents)).collect()
+}
+
 impl Certificate {
     pub fn from_der(der: &[u8]) -> Option<Self> {
         let (_, parsed) = X509Certificate::from_der(der).ok()?;
@@ -80,6 +89,7 @@ impl Certificate {
             der: der.to_vec(),
             subject: parsed.subject().as_raw().to_vec(),
             issuer: parsed.issuer().as_raw().to_vec(),
+            subject_name: parsed.subject().to_string(),
             common_name: common_name(parsed.subject()).unwrap_or_default(),
             organizations: organizations.map(str::to_owned).collect(),
             issuer_name: common_name(parsed.issuer())

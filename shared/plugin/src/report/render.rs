@@ -36,7 +36,7 @@ impl<B: Body> Report<B> {
         page.gap();
         B::render(self, page);
         if !B::DRAWS_FINDINGS {
-            self.render_findings(page);
+            self.draw_findings(page);
         }
         if !B::JOINS_REPORTS {
             self.render_skipped(page);
@@ -54,7 +54,7 @@ impl<B: Body> Report<B> {
         page.paragraph(Cell::new("Source: ", Tone::Faint), Cell::new(footer, Tone::Faint));
     }
 
-    fn render_findings(&self, page: &mut Page) {
+    pub fn draw_findings(&self, page: &mut Page) {
         let mut groups: Vec<Vec<&Finding>> = Vec::new();
         for finding in &self.findings {
             let key = (finding.code, finding.severity);

@@ -117,6 +117,11 @@ impl Source {
         self.cluster.get_or_try_init(connect).await.cloned()
     }
 
+    /// The cluster that was asked, whether or not it answered.
+    pub fn connected(&self) -> Option<&Cluster> {
+        self.cluster.get()
+    }
+
     /// Answers the needs of several plugins with one read, in their order. Also gives where
     /// `--save` is to write, for a first reading.
     pub(super) async fn answer(

@@ -64,7 +64,11 @@ impl Webhook {
 
     /// Whether requests fail while it is down. One without rules is never called.
     pub fn fails_closed(&self) -> bool {
-        self.failure_policy == FailurePolicy::Fail && !self.rules.is_empty()
+        self.failure_policy == FailurePolicy::Fail && self.is_ever_called()
+    }
+
+    pub fn is_ever_called(&self) -> bool {
+        !self.rules.is_empty()
     }
 
     /// Whether it is called for only some of the requests that its rules match.

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    triage_plugin::main::<cert_audit::CertAudit>()
+}

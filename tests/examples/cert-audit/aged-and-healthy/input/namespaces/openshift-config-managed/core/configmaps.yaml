@@ -1,0 +1,79 @@
+apiVersion: v1
+items:
+- apiVersion: v1
+  data:
+    ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBTjCB9aADAgECAggDbz0UFPc8+DAKBggqhkjOPQQDAjAjMSEwHwYDVQQDDBhr
+      dWJlLWFwaXNlcnZlci1sYi1zaWduZXIwHhcNMjUwMjAzMTIwMDAwWhcNMzUwMjAx
+      MTIwMDAwWjAjMSEwHwYDVQQDDBhrdWJlLWFwaXNlcnZlci1sYi1zaWduZXIwWTAT
+      BgcqhkjOPQIBBggqhkjOPQMBBwNCAARVUuq5CJIoLjSHSUaBKreZ3uagDPK2oIv8
+      adS3gR67DddQW8+PjmndYl3RgifQDEhZJDH/iLMp6pYYO81e2VOvoxMwETAPBgNV
+      HRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCIA4eFKwBIDk3c9tWrkIRZGEW
+      SUTkq0PX3QtO+O9tFYHLAiEA8yzbES4fzuluRmZT19cqZuANLA94EtWfTDhnQjw3
+      vyk=
+      -----END CERTIFICATE-----
+  kind: ConfigMap
+  metadata:
+    name: kube-apiserver-server-ca
+    namespace: openshift-config-managed
+- apiVersion: v1
+  data:
+    ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBSzCB8qADAgECAgd7/NNK2lwhMAoGCCqGSM49BAMCMCIxIDAeBgNVBAMMF2Fk
+      bWluLWt1YmVjb25maWctc2lnbmVyMB4XDTI1MDIwMzEyMDAwMFoXDTM1MDIwMTEy
+      MDAwMFowIjEgMB4GA1UEAwwXYWRtaW4ta3ViZWNvbmZpZy1zaWduZXIwWTATBgcq
+      hkjOPQIBBggqhkjOPQMBBwNCAARTSt7Ox9M95zzXVoELi+h/utmYpMcbEkoTAMfF
+      wyMSNoge8n0Msq2msUOyQj7DywvifG3emjZHc0Yxd9Nl1Yb0oxMwETAPBgNVHRMB
+      Af8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCIQC5YNAk+zxxdzQlTpuM3dEMUnwm
+      O2JqcCnPc3egRBl7wgIgGYkWila76zokdpXh8Xqat/53r/3W5WMbe0F4xV9HiGM=
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBOzCB4aADAgECAggHorUSIxIRRTAKBggqhkjOPQQDAjAZMRcwFQYDVQQDDA5r
+      dWJlbGV0LXNpZ25lcjAeFw0yNTAyMDMxMjAwMDBaFw0yNTAyMDQxMjAwMDBaMBkx
+      FzAVBgNVBAMMDmt1YmVsZXQtc2lnbmVyMFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcD
+      QgAEmJ9Q7kG6K0VvdBqpKapJYn+d7wUKbvXikozyDcNrGB0++lBRVVTknDhmpLzx
+      xFVePIJw62ThWTZqv3D4srapkqMTMBEwDwYDVR0TAQH/BAUwAwEB/zAKBggqhkjO
+      PQQDAgNJADBGAiEA03QovTl1CvJDYhoL+PQNgWooDGj5fEzSSl3gRrr20hYCIQD1
+      mJgTJhnA6mwHLlMM+CHwZVPl1SxOh78ank5kOXsohA==
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBgjCCASegAwIBAgIIBTqOrIckd50wCgYIKoZIzj0EAwIwUjFQME4GA1UEAwxH
+      b3BlbnNoaWZ0LWt1YmUtY29udHJvbGxlci1tYW5hZ2VyLW9wZXJhdG9yX2Nzci1z
+      aWduZXItc2lnbmVyQDE3NzEwMDAwMDAwHhcNMjYwMjI4MTIwMDAwWhcNMjYwMzMw
+      MTIwMDAwWjAmMSQwIgYDVQQDDBtrdWJlLWNzci1zaWduZXJfQDE3NzIwMDAwMDAw
+      WTATBgcqhkjOPQIBBggqhkjOPQMBBwNCAATYkyF/2MkJ4JgRi7YStbi6z+PkzbS5
+      O3LfZVvIkICh8aVtlgfuyLyIc47kzlk2DHyr1HrTVGoTAGuCy/f5Iu0SoxMwETAP
+      BgNVHRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0kAMEYCIQC9u4PaoO47BnZV1iWP
+      tEvnXhmDlVTK/hzghhOQ3DBO+gIhAJ1GIpzZkF674vGArZDzRAwBGoy5P1VaBBRn
+      sfIGgxtd
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBrDCCAVOgAwIBAgIIA8uflPWEVhQwCgYIKoZIzj0EAwIwUjFQME4GA1UEAwxH
+      b3BlbnNoaWZ0LWt1YmUtY29udHJvbGxlci1tYW5hZ2VyLW9wZXJhdG9yX2Nzci1z
+      aWduZXItc2lnbmVyQDE3NzEwMDAwMDAwHhcNMjYwMjE4MTIwMDAwWhcNMjYwNDE5
+      MTIwMDAwWjBSMVAwTgYDVQQDDEdvcGVuc2hpZnQta3ViZS1jb250cm9sbGVyLW1h
+      bmFnZXItb3BlcmF0b3JfY3NyLXNpZ25lci1zaWduZXJAMTc3MTAwMDAwMDBZMBMG
+      ByqGSM49AgEGCCqGSM49AwEHA0IABO9HOkeehIiE1GPcjpnl5fx8wZpOctdaEVOp
+      oUr4P/vz9KozOriNt1+yg+y0PZyDbt0uptFOJrhf6Lqwpy5CjQ6jEzARMA8GA1Ud
+      EwEB/wQFMAMBAf8wCgYIKoZIzj0EAwIDRwAwRAIgS1zU8eCTBTnRbS6z5LvjIqD8
+      m154Rll5BHUO2KqG3QQCIFyj+V2ihE+/FA8HlRQkdpuxmQIKwkLmnVRV4xY+RRVE
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBqjCCAVGgAwIBAgIIBca+m3oIPTowCgYIKoZIzj0EAwIwUTFPME0GA1UEAwxG
+      b3BlbnNoaWZ0LWt1YmUtYXBpc2VydmVyLW9wZXJhdG9yX2t1YmUtY29udHJvbC1w
+      bGFuZS1zaWduZXJAMTc3MTAwMDAwMDAeFw0yNjAyMjMxMjAwMDBaFw0yNjA0MjQx
+      MjAwMDBaMFExTzBNBgNVBAMMRm9wZW5zaGlmdC1rdWJlLWFwaXNlcnZlci1vcGVy
+      YXRvcl9rdWJlLWNvbnRyb2wtcGxhbmUtc2lnbmVyQDE3NzEwMDAwMDAwWTATBgcq
+      hkjOPQIBBggqhkjOPQMBBwNCAAQf8okvYCnOJQwPUgGMGCG/XRUHSoMhpCdhL9yy
+      C/3bTLKn78DzJILiQwcv5XTFQmHL/F93d5nwPhRc5erqxBDKoxMwETAPBgNVHRMB
+      Af8EBTADAQH/MAoGCCqGSM49BAMCA0cAMEQCIFFBSjpYzL32002oxxBcJx4fNzq9
+      b3MXVIQ7/zrxQcNAAiB+Vt8T4Z3TMXgW7uWQveIhnnXOEsOs82nOTQQjcGbDEg==
+      -----END CERTIFICATE-----
+  kind: ConfigMap
+  metadata:
+    name: kube-apiserver-client-ca
+    namespace: openshift-config-managed
+kind: List
+metadata: {}

@@ -1,0 +1,14 @@
+apiVersion: v1
+items:
+- apiVersion: operator.openshift.io/v1
+  kind: IngressController
+  metadata:
+    name: default
+    namespace: openshift-ingress-operator
+  spec:
+    defaultCertificate:
+      name: apps-2026
+  status:
+    domain: apps.lab.example.test
+kind: List
+metadata: {}

@@ -1,0 +1,80 @@
+apiVersion: v1
+items:
+- apiVersion: v1
+  data:
+    ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBTjCB9aADAgECAggETYkh8HjpnDAKBggqhkjOPQQDAjAjMSEwHwYDVQQDDBhr
+      dWJlLWFwaXNlcnZlci1sYi1zaWduZXIwHhcNMjUwMjAzMTIwMDAwWhcNMzUwMjAx
+      MTIwMDAwWjAjMSEwHwYDVQQDDBhrdWJlLWFwaXNlcnZlci1sYi1zaWduZXIwWTAT
+      BgcqhkjOPQIBBggqhkjOPQMBBwNCAASC2ufr2A3oGezHeMBFYXWHIlQiLCUMVzuX
+      qaJGw+UxFqE1oITVDw0p10S2pi2Q6Pt7cbVLWKsMNI7eoaIxO1fuoxMwETAPBgNV
+      HRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCIGdVuiD2wqkkFuGSvzH9Fo+i
+      0wjvPx5OCDTrCKGuACtOAiEA+HnGeTVtYqxkaEGvOyaT4ks3hxV3Z+8l5p19m88Y
+      l+0=
+      -----END CERTIFICATE-----
+  kind: ConfigMap
+  metadata:
+    name: kube-apiserver-server-ca
+    namespace: openshift-config-managed
+- apiVersion: v1
+  data:
+    ca-bundle.crt: |
+      -----BEGIN CERTIFICATE-----
+      MIIBTDCB86ADAgECAggHZf8xIgzP/DAKBggqhkjOPQQDAjAiMSAwHgYDVQQDDBdh
+      ZG1pbi1rdWJlY29uZmlnLXNpZ25lcjAeFw0yNTAyMDMxMjAwMDBaFw0zNTAyMDEx
+      MjAwMDBaMCIxIDAeBgNVBAMMF2FkbWluLWt1YmVjb25maWctc2lnbmVyMFkwEwYH
+      KoZIzj0CAQYIKoZIzj0DAQcDQgAEUQ1kpwlayO8st1Sy5Zgu9dr4q20zq0r/FN18
+      0H56A2H5aimftMCtXMS5Ql+EME5FGZdxR1Cav3vYpk5nemWQI6MTMBEwDwYDVR0T
+      AQH/BAUwAwEB/zAKBggqhkjOPQQDAgNIADBFAiA/cjy4bl5gqUppShRN3v40+RHf
+      a68lcvzttPbnrHLbvwIhAL4dXn1Gm6lM6DDcaFgCoHcNqKdhUyU+30nvSkPLVYTQ
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBOTCB4aADAgECAggBXdHnRNsM6zAKBggqhkjOPQQDAjAZMRcwFQYDVQQDDA5r
+      dWJlbGV0LXNpZ25lcjAeFw0yNTAyMDMxMjAwMDBaFw0yNTAyMDQxMjAwMDBaMBkx
+      FzAVBgNVBAMMDmt1YmVsZXQtc2lnbmVyMFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcD
+      QgAE11EvLs0fPtIkIZl1FOafGQwZPbLGPC9fNEzb7xyfcR+CRJJWMxRjeTdUfDB2
+      bMnT9D/Sxcs4HPQJphyHtyBbWKMTMBEwDwYDVR0TAQH/BAUwAwEB/zAKBggqhkjO
+      PQQDAgNHADBEAiB3HaKTg92EeXLX2o+4sGZPGWTvtgtzezsQfPmD/rKMLQIgfdQj
+      XxqIF15XLyAKW40T6xTkEUmUuhrN6phb1VxEeUQ=
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBgjCCASegAwIBAgIIAW6vKjEenD0wCgYIKoZIzj0EAwIwUjFQME4GA1UEAwxH
+      b3BlbnNoaWZ0LWt1YmUtY29udHJvbGxlci1tYW5hZ2VyLW9wZXJhdG9yX2Nzci1z
+      aWduZXItc2lnbmVyQDE3NzEwMDAwMDAwHhcNMjYwMjI4MTIwMDAwWhcNMjYwMzMw
+      MTIwMDAwWjAmMSQwIgYDVQQDDBtrdWJlLWNzci1zaWduZXJfQDE3NzIwMDAwMDAw
+      WTATBgcqhkjOPQIBBggqhkjOPQMBBwNCAARj4ubh3FWBFpdWGzfpJUhHUCdX7lgg
+      MCVJl2kL7hx2U6hVzozwEze7CAAWw1CCudy5xnxEeRRwBIjueKCuwMPYoxMwETAP
+      BgNVHRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0kAMEYCIQCUXlM9OOyiMDQ7ApLZ
+      mBjTomD2Hd1pywsJ0vlbkS1xzgIhAP7iHAH18Uermm3voML2tnc3w82vavjOm4l2
+      pSspzchz
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBrjCCAVOgAwIBAgIIAiPCg32eqwQwCgYIKoZIzj0EAwIwUjFQME4GA1UEAwxH
+      b3BlbnNoaWZ0LWt1YmUtY29udHJvbGxlci1tYW5hZ2VyLW9wZXJhdG9yX2Nzci1z
+      aWduZXItc2lnbmVyQDE3NzEwMDAwMDAwHhcNMjYwMjE4MTIwMDAwWhcNMjYwNDE5
+      MTIwMDAwWjBSMVAwTgYDVQQDDEdvcGVuc2hpZnQta3ViZS1jb250cm9sbGVyLW1h
+      bmFnZXItb3BlcmF0b3JfY3NyLXNpZ25lci1zaWduZXJAMTc3MTAwMDAwMDBZMBMG
+      ByqGSM49AgEGCCqGSM49AwEHA0IABDV2ayriR5HxkJZJQMmv0h/bP6lrfzKQ0bWM
+      u0sd/C6tnOksHjkr6s3gf+/sVM8ZPHyqEFwCa299qM7W/b3HS5qjEzARMA8GA1Ud
+      EwEB/wQFMAMBAf8wCgYIKoZIzj0EAwIDSQAwRgIhANWgxucP+vXPtZl2xfrP9w/+
+      MvI+WSFb/YtSmBoCqIA1AiEA7GtYY61YJriDYAXMnw0fVkCjnNmo/0nvPXD5qUbg
+      at4=
+      -----END CERTIFICATE-----
+      -----BEGIN CERTIFICATE-----
+      MIIBqjCCAVCgAwIBAgIHPkH8yM7ZQjAKBggqhkjOPQQDAjBRMU8wTQYDVQQDDEZv
+      cGVuc2hpZnQta3ViZS1hcGlzZXJ2ZXItb3BlcmF0b3Jfa3ViZS1jb250cm9sLXBs
+      YW5lLXNpZ25lckAxNzcxMDAwMDAwMB4XDTI2MDIwMjEyMDAwMFoXDTI2MDQwMzEy
+      MDAwMFowUTFPME0GA1UEAwxGb3BlbnNoaWZ0LWt1YmUtYXBpc2VydmVyLW9wZXJh
+      dG9yX2t1YmUtY29udHJvbC1wbGFuZS1zaWduZXJAMTc3MTAwMDAwMDBZMBMGByqG
+      SM49AgEGCCqGSM49AwEHA0IABCZocAI48Ven7DLOveJ4/w1SJT+lTPu8fv8Hc02L
+      te2wKctClS/7gNZ8uBCmXiNbWovudIiujdfBIPhxQz7dkiujEzARMA8GA1UdEwEB
+      /wQFMAMBAf8wCgYIKoZIzj0EAwIDSAAwRQIgKb2vvP+6sG5qNMnt5NQidsKFRblf
+      GlHdoSxEGQsUIjMCIQC9CU64Kq78trk3p7dJNNilRwBrEm7eraAT9Uas4yOzVQ==
+      -----END CERTIFICATE-----
+  kind: ConfigMap
+  metadata:
+    name: kube-apiserver-client-ca
+    namespace: openshift-config-managed
+kind: List
+metadata: {}
