@@ -3,6 +3,7 @@
 use triage_client::kind::{self, Kind};
 use triage_client::pem::Certificates;
 use triage_client::{Document, Need, Objects, Query, Texts};
+use triage_health::certificate::Pool;
 use triage_health::graph::kinds::{Event, WebhookConfiguration};
 use triage_health::object::Infrastructure;
 use triage_text::redact;
@@ -10,7 +11,7 @@ use triage_text::redact;
 use crate::evidence::objects::{
     AUTHENTICATION_BUNDLE, ApiServerConfig, ApiServers, ApiService, Bundle, CONFIG_NAMESPACE,
     INGRESS_OPERATOR_NAMESPACE, IngressConfig, IngressController, MANAGED_NAMESPACE, Operator,
-    PLATFORM_BUNDLES, Pod, Pool, Present, Proxy, SYSTEM_NAMESPACE, Secret, TRUSTED_BUNDLE,
+    PLATFORM_BUNDLES, Pod, Present, Proxy, SYSTEM_NAMESPACE, Secret, TRUSTED_BUNDLE,
     WebhookBundles,
 };
 use crate::evidence::texts::{self, LastRefusal};

@@ -11,11 +11,11 @@ pub static ALERTS: TextKind = TextKind {
     what: "list of alerts",
     needles: &[],
     pod_logs: |_| false,
-    recognises: |file| {
+    recognises: Some(|file| {
         let name = file.path.rsplit('/').next().unwrap_or_default();
         matches!(name, "alerts.json" | "rules.json")
             && ["\"alertname\"", "\"groups\""].iter().any(|key| file.head.contains(key))
-    },
+    }),
     weight: Weight::Monitoring,
     to_save,
 };

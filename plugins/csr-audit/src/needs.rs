@@ -2,10 +2,11 @@
 
 use triage_client::kind::{self, Kind};
 use triage_client::{Document, Need, Objects, Query, Right, Texts, Whole};
+use triage_health::certificate::Pool;
 use triage_health::object::{ClusterVersion, ConfigMap, Deployment, Infrastructure, Node};
 
 use crate::evidence::csr::Csr;
-use crate::evidence::expiry::{self, IssuedCsr, Pool};
+use crate::evidence::expiry::{self, IssuedCsr};
 use crate::evidence::inventory;
 use crate::evidence::metrics::{EXPOSITION, QUERY_RESULT, Samples};
 use crate::evidence::objects::{

@@ -78,7 +78,7 @@ pub static LOGS: Texts<Tail> = Texts::new(&TextKind {
     what: "container log",
     needles: &[],
     pod_logs: |_| true,
-    recognises: |_| false,
+    recognises: None,
     weight: Weight::AnyLog,
     to_save: Tail::to_save,
 });
@@ -92,7 +92,7 @@ pub static SAVED_WITH: Texts<Document> = Texts::new(&TextKind {
     what: "--save archive",
     needles: &[],
     pod_logs: |_| false,
-    recognises: |_| false,
+    recognises: None,
     weight: Weight::Needed,
     to_save: str::to_owned,
 });

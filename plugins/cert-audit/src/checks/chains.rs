@@ -5,9 +5,9 @@ use triage_health::{Finding, Next, Severity};
 use triage_plugin::Context;
 use triage_text as text;
 
-use super::steps::{self, Steps};
+use super::finding::{Steps, finding_about};
 use super::words::{self, described};
-use super::{finding_about, kubeadm_steps, links};
+use super::{kubeadm_steps, links, steps};
 use crate::catalogue::{
     CHAIN_INCOMPLETE, CHAIN_OUT_OF_ORDER, KUBECONFIG_OUTDATED, NAME_MISSING, SIGNER_NOT_TRUSTED,
 };

@@ -5,8 +5,9 @@ use triage_health::{Code, Finding, Next, Severity, Subject};
 use triage_plugin::Context;
 use triage_text as text;
 
+use super::finding::{Steps, finding_about};
 use super::words::{self, described, expiry, on};
-use super::{finding_about, links, steps};
+use super::{links, steps};
 use crate::catalogue::{
     CERT_EXPIRED, CERT_EXPIRING, CERT_NOT_YET_VALID, OTHER_CERTS_EXPIRE, ROTATION_OVERDUE,
 };
@@ -215,8 +216,7 @@ fn not_yet_valid(all: &[&Held], context: &Context) -> Option<Finding> {
     let why = format!(
         "That is {ahead} from now. The clock that checks it is behind, or its issuer's was ahead."
     );
-    let steps =
-        steps::Steps::advice("Compare `date -u` on this machine, the nodes and the issuer.");
+    let steps = Steps::advice("Compare `date -u` on this machine, the nodes and the issuer.");
     let finding =
         finding_about(&CERT_NOT_YET_VALID, last.place.to_string(), headline, vec![why], steps);
     let places = Vec::from_iter(all.iter().map(|held| held.place.to_string()));

@@ -6,7 +6,7 @@ use triage_health::certificate::{Certificate, Host};
 use triage_health::{Commands, Next};
 use triage_text::shell_word;
 
-use super::steps::Steps;
+use super::finding::Steps;
 use super::words::on;
 use crate::model::held::{Held, Purpose};
 use crate::model::kubeadm::ROTATED;

@@ -2,6 +2,7 @@
 
 mod chains;
 mod dates;
+mod finding;
 pub mod gaps;
 mod kubeadm_steps;
 mod links;
@@ -9,10 +10,9 @@ mod stale;
 mod steps;
 pub mod words;
 
-use triage_health::{Code, Finding};
+use triage_health::Code;
 use triage_plugin::{Check, Checks, Gap, Needed};
 
-use self::steps::Steps;
 use crate::catalogue::{
     CERT_EXPIRED, CERT_EXPIRING, CERT_NOT_YET_VALID, CHAIN_INCOMPLETE, CHAIN_OUT_OF_ORDER,
     KUBECONFIG_OUTDATED, NAME_MISSING, OLD_CERT_IN_USE, OTHER_CERTS_EXPIRE, ROTATION_OVERDUE,
@@ -118,17 +118,3 @@ static NODE_FILES: Check<Certificates> = Check {
     needs: &[Needed::<Certificates>::Judged(&[], gaps::of_files)],
     ..Check::EMPTY
 };
-
-/// `sentences` follow the headline in the message.
-fn finding_about(
-    code: &Code,
-    object: String,
-    headline: String,
-    sentences: Vec<String>,
-    steps: Steps,
-) -> Finding {
-    let message = [words::sentence(&headline)].into_iter().chain(sentences).chain(steps.note);
-    Finding::new(code, object, Vec::from_iter(message).join(" "))
-        .titled(headline)
-        .suggest_steps(steps.all)
-}

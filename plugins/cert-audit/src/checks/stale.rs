@@ -4,9 +4,9 @@ use triage_health::{Finding, Next, Severity};
 use triage_plugin::Context;
 use triage_text as text;
 
-use super::steps::Steps;
+use super::finding::{Steps, finding_about};
 use super::words::{self, described, on};
-use super::{finding_about, kubeadm_steps, links};
+use super::{kubeadm_steps, links};
 use crate::catalogue::OLD_CERT_IN_USE;
 use crate::evidence::objects::INGRESS_NAMESPACE;
 use crate::model::Certificates;

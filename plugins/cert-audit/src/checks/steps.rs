@@ -3,28 +3,12 @@
 use jiff::Timestamp;
 use triage_health::{Commands, Next};
 
+use super::finding::Steps;
 use super::kubeadm_steps;
 use super::words::on;
 use crate::evidence::objects::{INGRESS_NAMESPACE, INGRESS_OPERATOR_NAMESPACE};
 use crate::model::held::{Held, Place, Purpose};
 use crate::model::renewer::{LIFECYCLE_OPERATOR, RancherNode, Renewer};
-
-#[derive(Default)]
-pub struct Steps {
-    /// Where and how to take them. These end the finding's message.
-    pub note: Option<String>,
-    pub all: Vec<Next>,
-}
-
-impl Steps {
-    pub fn of(all: impl IntoIterator<Item = Next>) -> Self {
-        Self { note: None, all: all.into_iter().collect() }
-    }
-
-    pub fn advice(text: impl Into<String>) -> Self {
-        Self::of([Next::advice(text)])
-    }
-}
 
 /// `all` have one renewer.
 pub fn renew(all: &[&Held], now: Timestamp, commands: &Commands) -> Steps {

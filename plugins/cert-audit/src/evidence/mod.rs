@@ -6,13 +6,14 @@ pub mod texts;
 
 use triage_client::cluster::Handshake;
 use triage_health::certificate::Certificate;
+use triage_health::certificate::Pool;
 use triage_health::graph::kinds::{Event, WebhookConfiguration};
 use triage_health::object::Infrastructure;
 
 use self::kubeconfig::Kubeconfig;
 use self::objects::{
-    ApiServerConfig, ApiService, Bundle, IngressConfig, IngressController, Operator, Pod, Pool,
-    Proxy, Secret, WebhookBundles,
+    ApiServerConfig, ApiService, Bundle, IngressConfig, IngressController, Operator, Pod, Proxy,
+    Secret, WebhookBundles,
 };
 use self::texts::{InsightsCertificate, Probe, Refusal};
 

@@ -287,30 +287,6 @@ impl Operator {
     }
 }
 
-/// A MachineConfigPool. In an Insights archive, it is all that dates the signers.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Pool {
-    pub metadata: Name,
-    #[serde(deserialize_with = "or_default")]
-    pub status: PoolStatus,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PoolStatus {
-    #[serde(deserialize_with = "or_default")]
-    pub cert_expirys: Vec<CertExpiry>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct CertExpiry {
-    pub subject: String,
-    /// RFC 3339. OpenShift 4.14 wrote another form.
-    pub expiry: Option<String>,
-}
-
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct WebhookBundles {

@@ -12,31 +12,31 @@ const REFUSAL: &str = "Unable to authenticate the request";
 
 /// A file that the user named is always judged, so it is a kind of its own.
 pub static NAMED_CERTIFICATE: TextKind = TextKind {
-    recognises: |file| {
+    recognises: Some(|file| {
         let is_pem = file.head.trim_start().starts_with("-----BEGIN ");
         let is_meant = is_pem || pem::has_extension(file.path) || has_certificate(file);
         file.is_explicit && is_meant
-    },
+    }),
     ..TextKind::supplied("named-certificate", "PEM certificate", Weight::Needed)
 };
 
 pub static CERTIFICATE: TextKind = TextKind {
-    recognises: |file| {
+    recognises: Some(|file| {
         // Another `.pem` file may be a public key. A sosreport scrubs its copies.
         let must_be_one = file.path.ends_with(".crt") && !file.head.contains("SCRUBBED");
         must_be_one || (pem::has_extension(file.path) && has_certificate(file))
-    },
-    ..TextKind::supplied("certificate", "certificate file", Weight::Needed)
+    }),
+    ..TextKind::supplied("certificate", "PEM certificate", Weight::Needed)
 };
 
 pub static NAMED_KUBECONFIG: TextKind = TextKind {
     name: "named-kubeconfig",
-    recognises: |file| file.is_explicit && is_kubeconfig(file.head),
+    recognises: Some(|file| file.is_explicit && is_kubeconfig(file.head)),
     ..KUBECONFIG
 };
 
 pub const KUBECONFIG: TextKind = TextKind {
-    recognises: |file| has_kubeconfig_name(file.path) && is_kubeconfig(file.head),
+    recognises: Some(|file| has_kubeconfig_name(file.path) && is_kubeconfig(file.head)),
     to_save: Kubeconfig::to_save,
     ..TextKind::supplied("kubeconfig", "kubeconfig", Weight::Needed)
 };
@@ -45,7 +45,7 @@ pub static HANDSHAKE: TextKind = TextKind::supplied("handshake", "handshake", We
 pub static PROBE: TextKind = TextKind::supplied("served-certificate", "probe", Weight::Needed);
 
 pub static INSIGHTS: TextKind = TextKind {
-    recognises: |file| file.path.ends_with("aggregated/ingress_controllers_certs.json"),
+    recognises: Some(|file| file.path.ends_with("aggregated/ingress_controllers_certs.json")),
     to_save: |json| trim::to_fields_of::<Vec<InsightsCertificate>>(json).unwrap_or_default(),
     ..TextKind::supplied("insights-certificates", "Insights' list of dates", Weight::Needed)
 };
@@ -55,7 +55,7 @@ pub static API_LOG: TextKind = TextKind {
     what: "kube-apiserver log",
     needles: &[REFUSAL],
     pod_logs: |log| log.namespace == SYSTEM_NAMESPACE && log.pod.starts_with("kube-apiserver-"),
-    recognises: |file| file.head.contains(REFUSAL),
+    recognises: Some(|file| file.head.contains(REFUSAL)),
     weight: Weight::AnyLog,
     to_save: |lines| {
         lines.lines().next_back().and_then(Refusal::of).map(|last| last.quote()).unwrap_or_default()

@@ -1,11 +1,11 @@
 //! An Insights archive has no certificates, but it has the dates of some.
 
 use jiff::Timestamp;
+use triage_health::certificate::Pool;
 
 use super::held::{Held, Place, Purpose};
 use super::inventory::{Inventory, newest_of_each_family, purpose_of_signer};
 use super::renewer::{Family, Renewer};
-use crate::evidence::objects::{CertExpiry, Pool};
 use crate::evidence::texts::InsightsCertificate;
 
 pub fn add_ingress(all: &[InsightsCertificate], inventory: &mut Inventory) {
@@ -32,16 +32,10 @@ pub fn add_ingress(all: &[InsightsCertificate], inventory: &mut Inventory) {
     }
 }
 
-struct Signer<'a> {
-    subject: &'a str,
-    common_name: &'a str,
-    not_after: Timestamp,
-}
-
 /// A pool lists the CAs that its kubelets trust.
 pub fn add_signers(pool: &Pool, inventory: &mut Inventory) {
-    let signers = Vec::from_iter(pool.status.cert_expirys.iter().filter_map(signer));
-    let place = Place::Object(format!("machineconfigpool/{}", pool.metadata.name));
+    let signers = Vec::from_iter(pool.signers());
+    let place = Place::Object(format!("machineconfigpool/{}", pool.name()));
     for signer in newest_of_each_family(&signers, |own| (own.common_name, own.not_after)) {
         let Some(renewer) = Family::of(signer.common_name).map(Family::renewer) else { continue };
         // A rotated signer has the time of its birth in its name.
@@ -51,9 +45,4 @@ pub fn add_signers(pool: &Pool, inventory: &mut Inventory) {
             Held { not_before, ..Held::dated(place.clone(), signer.subject, signer.not_after) };
         inventory.add(held.used_for(purpose_of_signer(signer.common_name)).renewed_by(renewer));
     }
-}
-
-fn signer(CertExpiry { subject, expiry }: &CertExpiry) -> Option<Signer<'_>> {
-    let common_name = subject.split(',').find_map(|part| part.strip_prefix("CN="))?;
-    Some(Signer { subject, common_name, not_after: expiry.as_ref()?.parse().ok()? })
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 use triage_client::{Answer, Missing, TextKind, Weight};
-use triage_health::certificate::Certificate;
+use triage_health::certificate::{Certificate, Pool};
 use triage_health::object::{
     ClusterVersion, ConfigMap, Infrastructure, Meta, Node, Topology, or_default,
 };
@@ -19,7 +19,7 @@ pub const SERVED: TextKind = TextKind {
     what: "kubelet's serving certificate",
     needles: &[],
     pod_logs: |_| false,
-    recognises: |_| false,
+    recognises: None,
     weight: Weight::Needed,
     to_save: str::to_owned,
 };
@@ -105,34 +105,4 @@ impl From<WireCsr> for IssuedCsr {
 fn node_in(request: &str) -> Option<String> {
     let request = decode_request(request).ok()?;
     Some(request.common_name.strip_prefix(NODE_PREFIX)?.to_owned())
-}
-
-/// A MachineConfigPool, which lists the signers' dates from OpenShift 4.14.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Pool {
-    #[serde(deserialize_with = "or_default")]
-    pub status: PoolStatus,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PoolStatus {
-    #[serde(deserialize_with = "or_default")]
-    pub cert_expirys: Vec<CertExpiry>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct CertExpiry {
-    subject: String,
-    expiry: Option<String>,
-}
-
-impl CertExpiry {
-    /// The common name, and when it expires.
-    pub fn dated(&self) -> Option<(&str, Timestamp)> {
-        let name = self.subject.split(',').find_map(|part| part.strip_prefix("CN="))?;
-        Some((name, self.expiry.as_ref()?.parse().ok()?))
-    }
 }

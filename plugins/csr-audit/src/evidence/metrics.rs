@@ -17,7 +17,7 @@ pub const EXPOSITION: TextKind = TextKind {
     what: "metrics page",
     needles: &[CURRENT, LIMIT],
     pod_logs: |_| false,
-    recognises: is_exposition,
+    recognises: Some(is_exposition),
     weight: Weight::Monitoring,
     to_save: str::to_owned,
 };
@@ -27,7 +27,7 @@ pub const QUERY_RESULT: TextKind = TextKind {
     what: "Prometheus query result",
     needles: &[],
     pod_logs: |_| false,
-    recognises: is_query_result,
+    recognises: Some(is_query_result),
     weight: Weight::Monitoring,
     to_save: query_result_to_save,
 };

@@ -51,7 +51,7 @@ pub async fn fetch(
     };
     let text =
         text.as_deref().map_err(|why| Missing::Unreadable(format!("cannot read {origin}: {why}")));
-    let is_result = |head| (QUERY_RESULT.recognises)(&Sample { path: "", head, is_explicit: true });
+    let is_result = |head| QUERY_RESULT.takes(&Sample { path: "", head, is_explicit: true });
     if text.clone().is_ok_and(is_result) {
         gathered.supply(&needs::GAUGE_RESULTS, Origin::named(origin), text);
     } else {

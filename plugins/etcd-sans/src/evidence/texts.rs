@@ -13,17 +13,17 @@ pub static CACERT: TextKind = TextKind::supplied("etcd-cacert", "CA file", Weigh
 pub static PROBE: TextKind = TextKind::supplied("etcd-probe", "probe result", Weight::Needed);
 
 pub static LIST_FILE: TextKind = TextKind {
-    recognises: |file| file.path.ends_with("member_list.json") || member_list::is_one(file),
+    recognises: Some(|file| file.path.ends_with("member_list.json") || member_list::is_one(file)),
     ..TextKind::supplied("etcd-member-list", "etcd member list", Weight::Needed)
 };
 
 pub static HEALTH: TextKind = TextKind {
-    recognises: health::is_one,
+    recognises: Some(health::is_one),
     ..TextKind::supplied("etcd-health", "health reply from etcd", Weight::Exec)
 };
 
 pub static CERTIFICATE_FILE: TextKind = TextKind {
-    recognises: is_certificate_file,
+    recognises: Some(is_certificate_file),
     ..TextKind::supplied("etcd-certificate", "PEM certificate", Weight::Needed)
 };
 
@@ -36,7 +36,7 @@ pub static LOG: TextKind = TextKind {
             && pod::may_be_etcd(&log.pod)
             && pod::is_etcd_container(&log.container)
     },
-    recognises: is_log,
+    recognises: Some(is_log),
     weight: Weight::Log,
     to_save: str::to_owned,
 };

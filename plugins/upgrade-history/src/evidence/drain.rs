@@ -26,7 +26,7 @@ pub static NODE_PODS: TextKind = TextKind {
     what: "list of a draining node's pods",
     needles: &[],
     pod_logs: |_| false,
-    recognises: |_| false,
+    recognises: None,
     weight: Weight::Needed,
     to_save: str::to_owned,
 };

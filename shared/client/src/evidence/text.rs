@@ -20,8 +20,8 @@ pub struct TextKind {
     /// Which of a dump's container logs are of this kind.
     pub pod_logs: fn(&PodLog) -> bool,
     /// Whether any other file is of this kind. Kubernetes objects are never offered. Each plugin
-    /// gets a file as the first of its kinds that takes it.
-    pub recognises: fn(&Sample) -> bool,
+    /// gets a file as the first of its kinds that takes it. With none, no file is.
+    pub recognises: Option<fn(&Sample) -> bool>,
     pub weight: Weight,
     /// What `--save` stores of the lines that mattered. It must read the same, and hold no field
     /// that is not used. [`str::to_owned`] is for lines that are used whole.
@@ -36,10 +36,14 @@ impl TextKind {
             what,
             needles: &[],
             pod_logs: |_| false,
-            recognises: |_| false,
+            recognises: None,
             weight,
             to_save: str::to_owned,
         }
+    }
+
+    pub fn takes(&self, file: &Sample) -> bool {
+        self.recognises.is_some_and(|recognises| recognises(file))
     }
 }
 
@@ -315,7 +319,7 @@ mod tests {
         what: "t",
         needles: &["ab", "ca"],
         pod_logs: |_| false,
-        recognises: |_| true,
+        recognises: Some(|_| true),
         weight: Weight::Log,
         to_save: str::to_owned,
     };

@@ -1,6 +1,7 @@
 //! Certificates, and Go's rules for their names, usages and chains.
 
 mod host;
+mod pool;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -8,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub use host::{Host, authority, is_obfuscated, parse_ip};
 use jiff::Timestamp;
+pub use pool::{ListedSigner, Pool};
 use sha2::{Digest, Sha256};
 use x509_parser::error::X509Error;
 use x509_parser::extensions::{GeneralName, ParsedExtension};

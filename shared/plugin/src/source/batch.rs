@@ -108,7 +108,7 @@ mod tests {
         what: "log",
         needles: &[],
         pod_logs: |_| true,
-        recognises: |file| file.path.ends_with(".log"),
+        recognises: Some(|file| file.path.ends_with(".log")),
         weight: Weight::Log,
         to_save: str::to_owned,
     };

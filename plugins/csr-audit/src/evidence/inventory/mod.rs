@@ -18,7 +18,7 @@ pub const INVENTORY: TextKind = TextKind {
     what: "inventory (only for `csr-audit --expect`)",
     needles: &[],
     pod_logs: |_| false,
-    recognises: |_| false,
+    recognises: None,
     weight: Weight::Needed,
     to_save,
 };

@@ -53,11 +53,12 @@ fn find(
         }
     }
     if found.is_empty() {
-        for listed in evidence.pools.known().iter().flat_map(|pool| &pool.status.cert_expirys) {
-            if let Some((name, not_after)) = listed.dated()
-                && is_wanted(name)
-            {
-                found.insert(Signer { name: name.to_owned(), not_after });
+        for listed in evidence.pools.known().iter().flat_map(|pool| pool.signers()) {
+            if is_wanted(listed.common_name) {
+                found.insert(Signer {
+                    name: listed.common_name.to_owned(),
+                    not_after: listed.not_after,
+                });
             }
         }
     }

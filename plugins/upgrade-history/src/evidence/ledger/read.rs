@@ -18,7 +18,7 @@ pub static LEDGER: TextKind = TextKind {
     what: "a ledger from `record`",
     needles: &[],
     pod_logs: |_| false,
-    recognises: |sample| sample.head.contains("\"cluster-triage/ledger\""),
+    recognises: Some(|sample| sample.head.contains("\"cluster-triage/ledger\"")),
     weight: Weight::Needed,
     to_save: str::to_owned,
 };

@@ -9,7 +9,7 @@ pub static ALERTS: TextKind = TextKind {
     what: "list of alerts",
     needles: &[],
     pod_logs: |_| false,
-    recognises: is_alerts,
+    recognises: Some(is_alerts),
     weight: Weight::Monitoring,
     to_save,
 };

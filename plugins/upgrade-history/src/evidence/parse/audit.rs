@@ -14,9 +14,9 @@ pub static AUDIT_LOG: TextKind = TextKind {
     what: "an audit log",
     needles: &["\"clusterversions\""],
     pod_logs: |_| false,
-    recognises: |sample| {
+    recognises: Some(|sample| {
         sample.head.contains("\"audit.k8s.io/") && sample.head.contains("\"auditID\"")
-    },
+    }),
     weight: Weight::Needed,
     to_save,
 };

@@ -27,7 +27,7 @@ pub static DRAIN_LOG: TextKind = TextKind {
         log.namespace == MACHINE_CONFIG_NAMESPACE
             && matches!(&*log.container, CONTROLLER | "machine-config-daemon")
     },
-    recognises: is_drain_log,
+    recognises: Some(is_drain_log),
     weight: Weight::Log,
     to_save: str::to_owned,
 };

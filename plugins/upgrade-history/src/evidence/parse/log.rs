@@ -25,10 +25,10 @@ pub static OPERATOR_LOG: TextKind = TextKind {
     what: "an operator's log",
     needles: &["reason: 'Operator", "reason=\"Operator", "] clusteroperator/"],
     pod_logs: |log| log.pod.contains("operator") && log.namespace != VERSION_NAMESPACE,
-    recognises: |sample| {
+    recognises: Some(|sample| {
         let is_named = sample.path.ends_with(".log") || sample.path.contains("operator");
         is_log(sample, &OPERATOR_LOG, is_named)
-    },
+    }),
     weight: Weight::Log,
     to_save: str::to_owned,
 };
@@ -39,10 +39,10 @@ pub static VERSION_LOG: TextKind = TextKind {
     what: "the cluster-version operator's log",
     needles: &["Kind:\"ClusterVersion\"", "] syncPayload: "],
     pod_logs: |log| log.namespace == VERSION_NAMESPACE,
-    recognises: |sample| {
+    recognises: Some(|sample| {
         let is_named = sample.path.contains("cluster-version") || sample.path.contains("cvo");
         is_log(sample, &VERSION_LOG, is_named)
-    },
+    }),
     weight: Weight::Log,
     to_save: str::to_owned,
 };

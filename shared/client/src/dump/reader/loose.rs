@@ -21,7 +21,7 @@ impl Reader<'_, '_> {
     pub(super) fn loose(&mut self, file: InputFile, item: Item) {
         let by_name = Sample { path: item.path, head: "", is_explicit: false };
         let Err(error) = self.try_loose(file.clone(), item) else { return };
-        let recipients = self.recipients(|_, kind| (kind.recognises)(&by_name));
+        let recipients = self.recipients(|_, kind| kind.takes(&by_name));
         recipients.iter().for_each(|recipient| self.text_failed(*recipient, &file, &error));
         if recipients.is_empty() {
             self.damaged(file, &error);
@@ -43,7 +43,7 @@ impl Reader<'_, '_> {
             let mut bytes = if is_whole { pasted::without_prompt_below(bytes) } else { bytes };
             let head = text::from_bytes(bytes);
             let sample = Sample { path: item.path, head: &head, is_explicit: item.is_explicit };
-            let mut recipients = self.recipients(|_, kind| (kind.recognises)(&sample));
+            let mut recipients = self.recipients(|_, kind| kind.takes(&sample));
             recipients.dedup_by_key(|recipient| recipient.plugin);
             if !recipients.is_empty() || !sniff::mentions_objects(&head) {
                 self.unused(&recipients, &file, &head);
@@ -92,8 +92,15 @@ impl Reader<'_, '_> {
     }
 }
 
+/// What a file could have been.
 fn known_texts(answers: &Answers) -> Vec<&'static str> {
-    answers.needs.texts.iter().map(|need| need.kind.what).collect()
+    let mut known = Vec::new();
+    for kind in answers.needs.texts.iter().map(|need| need.kind) {
+        if kind.recognises.is_some() && !known.contains(&kind.what) {
+            known.push(kind.what);
+        }
+    }
+    known
 }
 
 fn is_worth_parsing(file: &InputFile, bytes: &[u8]) -> bool {
