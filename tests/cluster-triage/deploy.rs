@@ -98,7 +98,8 @@ fn granted(objects: &[Value]) -> Vec<Right> {
 #[test]
 fn the_roles_are_the_documented_ones_and_only_the_overlays_have_secrets_or_exec() {
     let Some(kubectl) = programs::require("kubectl") else { return };
-    let [base, openshift, kubernetes] = ["", "openshift-etcd-admin", "kubernetes-etcd-admin"]
+    let base = granted(&build(&kubectl, ""));
+    let overlays = ["openshift-etcd-admin", "kubernetes-etcd-admin", "secrets-admin"]
         .map(|name| granted(&build(&kubectl, name)));
     for right in &base {
         assert!(["get", "list", "watch"].contains(&&*right.verb), "{right:?}");
@@ -118,7 +119,7 @@ fn the_roles_are_the_documented_ones_and_only_the_overlays_have_secrets_or_exec(
     assert!(needed.len() > 40 && needed.iter().any(Right::is_admin));
     let is_granted = |right: &Right| {
         if right.is_admin() {
-            return openshift.iter().chain(&kubernetes).any(|granted| granted.covers(right));
+            return overlays.iter().flatten().any(|granted| granted.covers(right));
         }
         base.iter().any(|granted| granted.covers(right))
     };
@@ -228,7 +229,12 @@ fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
             Scope::Namespaced,
         );
     }
-    for name in ["openshift-cluster-version", "openshift-machine-config-operator"] {
+    for name in [
+        "openshift-cluster-version",
+        "openshift-machine-config-operator",
+        "openshift-config",
+        "openshift-config-managed",
+    ] {
         plane.kubectl(["create", "namespace", name]).assert_code(0);
     }
     // Without a node, the server dials no kubelet for a pod's log.
@@ -273,11 +279,13 @@ fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
     site.report().assert_code(0).assert_stdout("may not list secrets");
 
     site.apply("openshift-etcd-admin", ["list", "secrets", "openshift-etcd"]);
+    assert!(!site.may(["list", "secrets", "kube-system"]));
+    assert_eq!(site.report().json()["reports"]["etcd-sans"].to_string().find("may not"), None);
+    site.apply("secrets-admin", ["list", "secrets", "kube-system"]);
     let mark = plane.mark();
     site.report().assert_code(0).assert_lacks("forbidden");
     let requests = plane.requests_by(AGENT, mark);
     assert!(requests.len() > 20 && requests.iter().all(|it| it.code != 403), "{requests:?}");
-    assert!(!site.may(["list", "secrets", "kube-system"]));
 
     // A run without an answer fails, and replaces the gauges of the last good one.
     plane.kubectl(["delete", "clusterrolebinding", "cluster-triage-read"]).assert_code(0);

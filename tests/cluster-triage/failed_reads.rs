@@ -149,7 +149,8 @@ fn reader(plane: &ControlPlane, name: &str, plugins: &[&str], left_out: &[&str])
     roles.retain(|role| {
         let (name, namespace) =
             (role["metadata"]["name"].as_str().unwrap(), &role["metadata"]["namespace"]);
-        !left_out.contains(&name) && !(name.starts_with("etcd-sans") && namespace == "kube-system")
+        let is_for_kubeadm = name.starts_with("etcd-sans") && namespace == "kube-system";
+        !left_out.contains(&name) && !is_for_kubeadm
     });
     let file = plane.dir().join(format!("{name}.json"));
     std::fs::write(&file, json!({"items": roles}).to_string()).unwrap();

@@ -8,7 +8,7 @@ use crate::dump::{
     Dump, NODES, NOW, OPERATORS, POOLS, VERSIONS, assert_verdict, healthy_items, set_condition,
 };
 
-const HEALTHY: &str = "HEALTHY: no problem was found in 5 nodes, 19 platform workloads, CSRs, etcd, static pods, updates.";
+const HEALTHY: &str = "HEALTHY: no problem was found in 5 nodes, 19 platform workloads, CSRs, etcd, static pods, certificates, updates.";
 const CSRS: &str = "cluster-scoped-resources/certificates.k8s.io";
 const ETCD_LOG: &str = "namespaces/openshift-etcd/pods/etcd-master-0/etcd/etcd/logs/current.log";
 
@@ -103,7 +103,7 @@ fn the_one_pod_that_insights_fetched_is_no_list_of_members() {
             dump.write(format!("config/{folder}/{name}.json"), item.to_string());
         }
     }
-    let healthy = "HEALTHY: no problem was found in updates. Not checked: CSRs, etcd, static pods, workloads.";
+    let healthy = "HEALTHY: no problem was found in updates. Not checked: CSRs, etcd, static pods, certificates, workloads.";
     assert_verdict(&dump.json(&["--now", NOW]), 0, healthy);
 
     let mut pod = healthy_items("namespaces/openshift-etcd/core/pods.yaml").remove(2);

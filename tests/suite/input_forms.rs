@@ -13,8 +13,10 @@ const CSR_FOLDER: &str = "cluster-scoped-resources/certificates.k8s.io/certifica
 fn answer(output: &Output) -> (i32, Value) {
     let source = output.json()["source"].take();
     let input = source.as_str().unwrap().replace("standard input", "-");
+    // This `-f` is kubectl's.
+    let text = output.stdout.replace("replace -f -", "replace --filename -");
     let mut report: Value =
-        serde_json::from_str(&output.stdout.replace(&format!(" -f {input}"), "")).unwrap();
+        serde_json::from_str(&text.replace(&format!(" -f {input}"), "")).unwrap();
     report["source"].take();
     (output.code, report)
 }
