@@ -18,7 +18,8 @@ pub const INVENTORY: TextKind = TextKind {
     what: "inventory (only for `csr-audit --expect`)",
     needles: &[],
     pod_logs: |_| false,
-    recognises: None,
+    // So the error for a file that `-f` does not take names `--expect`.
+    recognises: Some(|_| false),
     weight: Weight::Needed,
     to_save,
 };

@@ -81,21 +81,21 @@ impl Reader<'_, '_> {
     /// plugin must take it.
     fn unused(&mut self, recipients: &[Recipient], file: &InputFile, head: &str) {
         if file.is_explicit && recipients.is_empty() {
-            let known: Vec<&str> = self.answers.iter().flat_map(known_texts).collect();
+            let known = known_texts(self.answers.iter());
             self.fatal_error = Some(Error::file(&file.name, sniff::diagnose(head, &known)));
         }
         for (plugin, answers) in self.answers.iter_mut().enumerate() {
             if recipients.iter().all(|recipient| recipient.plugin != plugin) {
-                answers.add_unused(file, sniff::diagnose(head, &known_texts(answers)));
+                answers.add_unused(file, sniff::diagnose(head, &known_texts([&*answers])));
             }
         }
     }
 }
 
 /// What a file could have been.
-fn known_texts(answers: &Answers) -> Vec<&'static str> {
+fn known_texts<'a>(plugins: impl IntoIterator<Item = &'a Answers<'a>>) -> Vec<&'static str> {
     let mut known = Vec::new();
-    for kind in answers.needs.texts.iter().map(|need| need.kind) {
+    for kind in plugins.into_iter().flat_map(|own| &own.needs.texts).map(|need| need.kind) {
         if kind.recognises.is_some() && !known.contains(&kind.what) {
             known.push(kind.what);
         }
