@@ -197,3 +197,17 @@ fn a_key_in_a_pem_file_reaches_no_output_and_no_archive() {
         assert_no_key(&format!("{output}{}", unpacked(&plugin.dir().join("s.tar.gz"))), key);
     }
 }
+
+#[test]
+fn a_pem_file_that_may_be_a_key_is_not_opened() {
+    let plugin = Plugin::new(BIN);
+    let identity = Pki::new("ca").issue(&Leaf::new("m0").sans(["192.0.2.10"]));
+    fs::create_dir(plugin.dir().join("pki")).unwrap();
+    fs::write(plugin.dir().join("pki/m0.pem"), &identity.cert_pem).unwrap();
+    for name in ["m0-key.pem", "key-m0.pem", "privkey1.pem"] {
+        fs::write(plugin.dir().join("pki").join(name), &identity.key_pem).unwrap();
+    }
+    // A file that is opened and has no certificate fails the run.
+    let run = plugin.stdin("1, started, m0, https://192.0.2.10:2380, , false\n");
+    run.args(["-f", "-", "--pki-dir", "pki"]).run().assert_code(0);
+}

@@ -54,7 +54,9 @@ fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
             Error::file(error.path().unwrap_or(given), cause)
         })?;
         let name = entry.file_name().to_string_lossy();
-        if pem::has_extension(&name) && entry.path().is_file() {
+        // As in `key-peer.pem` and `privkey1.pem`.
+        let may_be_key = name.ends_with(".pem") && name.contains("key");
+        if pem::has_extension(&name) && !may_be_key && entry.path().is_file() {
             paths.push(entry.into_path());
         }
     }
