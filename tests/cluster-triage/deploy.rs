@@ -280,7 +280,15 @@ fn on_openshift_the_job_reads_and_pushes_and_only_the_overlay_gives_secrets() {
 
     site.apply("openshift-etcd-admin", ["list", "secrets", "openshift-etcd"]);
     assert!(!site.may(["list", "secrets", "kube-system"]));
-    assert_eq!(site.report().json()["reports"]["etcd-sans"].to_string().find("may not"), None);
+    // Only cert-audit's reads of Secrets outside etcd's namespace are still refused.
+    let mark = plane.mark();
+    site.report().assert_code(0);
+    for refused in plane.requests_by(AGENT, mark).iter().filter(|it| it.code == 403) {
+        assert!(
+            refused.resource == "secrets" && refused.namespace != "openshift-etcd",
+            "{refused:?}"
+        );
+    }
     site.apply("secrets-admin", ["list", "secrets", "kube-system"]);
     let mark = plane.mark();
     site.report().assert_code(0).assert_lacks("forbidden");
