@@ -12,7 +12,7 @@ pub static ALERTS: TextKind = TextKind {
     needles: &[],
     pod_logs: |_| false,
     recognises: Some(|file| {
-        let name = file.path.rsplit('/').next().unwrap_or_default();
+        let name = triage_text::last_part(file.path);
         matches!(name, "alerts.json" | "rules.json")
             && ["\"alertname\"", "\"groups\""].iter().any(|key| file.head.contains(key))
     }),

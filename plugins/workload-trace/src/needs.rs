@@ -87,15 +87,8 @@ pub static LOG_RIGHT: Right = Right::new(&["get"], &kind::POD)
     .because("The end of the log of a pod that crashes or is not ready.");
 
 /// An archive holds only what its run wanted, so it also holds that run's arguments.
-pub static SAVED_WITH: Texts<Document> = Texts::new(&TextKind {
-    name: "trace-arguments",
-    what: "--save archive",
-    needles: &[],
-    pod_logs: |_| false,
-    recognises: None,
-    weight: Weight::Needed,
-    to_save: str::to_owned,
-});
+pub static SAVED_WITH: Texts<Document> =
+    Texts::new(&TextKind::supplied("trace-arguments", "--save archive", Weight::Needed));
 
 /// The summaries. A run on the platform reads them whole, in its first stage.
 pub static SUMMARIES: [&dyn Need; 12] = [

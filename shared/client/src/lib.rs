@@ -8,6 +8,7 @@ pub mod cluster;
 mod dump;
 mod error;
 mod evidence;
+pub mod folder;
 mod gathered;
 pub mod kind;
 pub mod limits;

@@ -57,7 +57,7 @@ impl Gate {
     fn unmet_requirements(&self, plugin: &str, skipped: &[Skipped]) -> Vec<String> {
         let mut unmet = Vec::new();
         for Skipped { check, reason, .. } in skipped {
-            let bare = check.rsplit('/').next().unwrap_or(check);
+            let bare = triage_text::last_part(check);
             let names = ["all", check, bare, &format!("{plugin}/{check}")];
             if self.require.iter().any(|required| names.contains(&required.as_str())) {
                 unmet.push(format!("the required check {check} was skipped: {reason}"));

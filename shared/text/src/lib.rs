@@ -92,6 +92,24 @@ pub fn has_any(message: &str, signs: &[&str]) -> bool {
     signs.iter().any(|sign| message.contains(sign))
 }
 
+/// What follows the last `/` of a path, or of `TYPE/NAME`.
+pub fn last_part(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, last)| last)
+}
+
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A headline as a sentence. Only one of the `words` gets a capital: a name keeps its spelling.
+pub fn sentence(headline: &str, words: &[&str]) -> String {
+    match headline.split_once(' ') {
+        Some((first, _)) if words.contains(&first) => capital(headline) + ".",
+        _ => format!("{headline}."),
+    }
+}
+
 /// `1 node`, `3 nodes`.
 pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })

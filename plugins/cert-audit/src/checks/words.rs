@@ -170,11 +170,5 @@ pub fn on(node: Option<&String>) -> String {
 
 /// A headline as a sentence. The name of a file or a program keeps its case.
 pub fn sentence(headline: &str) -> String {
-    match headline.split_once(' ') {
-        Some(("the", rest)) => format!("The {rest}."),
-        Some(("a", rest)) => format!("A {rest}."),
-        Some(("no", rest)) => format!("No {rest}."),
-        Some(("your", rest)) => format!("Your {rest}."),
-        _ => format!("{headline}."),
-    }
+    text::sentence(headline, &["the", "a", "no", "your"])
 }

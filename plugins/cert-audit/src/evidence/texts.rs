@@ -68,7 +68,7 @@ fn has_certificate(file: &Sample) -> bool {
 }
 
 pub fn has_kubeconfig_name(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = text::last_part(path);
     name.ends_with(".conf")
         || name.ends_with("kubeconfig")
         || matches!(name, "config" | "k3s.yaml" | "rke2.yaml")

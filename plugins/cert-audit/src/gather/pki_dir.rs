@@ -2,58 +2,39 @@
 
 use std::path::{Path, PathBuf};
 
+use triage_client::folder::Search;
 use triage_client::{Error, Gathered, Missing, Origin, is_kubeconfig, pem};
-use walkdir::{DirEntry, WalkDir};
 
 use crate::evidence::texts::has_kubeconfig_name;
 use crate::model::kubeadm::ROTATED;
 use crate::needs::{FILES, KUBECONFIGS};
 
-const DEEPEST: usize = 8;
-/// These hold images, volumes and databases, with many certificates that are not the node's.
-const NOT_ENTERED: [&str; 5] = ["containerd", "data", "db", "pods", "storage"];
+const SEARCH: Search = Search {
+    depth: 8,
+    // These hold images, volumes and databases, with many certificates that are not the node's.
+    not_entered: &["containerd", "data", "db", "pods", "storage"],
+    is_wanted: |name| pem::has_extension(name) || has_kubeconfig_name(name),
+};
 const NODE_FOLDER: &str = "/etc/kubernetes";
 const KUBELET_FOLDER: &str = "/var/lib/kubelet/pki";
 
 /// The files that may be certificates or kubeconfigs.
 pub fn list(given: &Path) -> Result<Vec<PathBuf>, Error> {
     given.metadata().map_err(|error| Error::file(given, error))?;
-    let mut paths = below(given, DEEPEST)?;
+    let mut paths = SEARCH.files_in(given)?;
     if paths.is_empty() {
         return Err(Error::file(given, "it has no .crt or .pem file, and no kubeconfig"));
     }
     // kubeadm keeps its kubeconfigs one folder up.
     if let Some(above) = given.parent().filter(|_| given.ends_with("pki")) {
         let above = if above.as_os_str().is_empty() { Path::new(".") } else { above };
+        let beside = Search { depth: 1, ..SEARCH }.files_in(above)?;
         let is_conf = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "conf");
-        paths.extend(below(above, 1)?.into_iter().filter(is_conf));
+        paths.extend(beside.into_iter().filter(is_conf));
     }
     // Otherwise the folder is a copy, and this machine's kubelet is another node's.
     if std::path::absolute(given).is_ok_and(|path| path.starts_with(NODE_FOLDER)) {
         paths.extend(Some(Path::new(KUBELET_FOLDER).join(ROTATED)).filter(|path| path.exists()));
-    }
-    Ok(paths)
-}
-
-fn below(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Error> {
-    let is_entered = |entry: &DirEntry| {
-        entry.depth() == 0 || !NOT_ENTERED.iter().any(|name| entry.file_name() == *name)
-    };
-    let mut paths = Vec::new();
-    for entry in WalkDir::new(folder)
-        .max_depth(depth)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_entered)
-    {
-        let entry = entry.map_err(|error| {
-            let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
-            Error::file(error.path().unwrap_or(folder), cause)
-        })?;
-        let name = entry.file_name().to_string_lossy();
-        if (pem::has_extension(&name) || has_kubeconfig_name(&name)) && entry.path().is_file() {
-            paths.push(entry.into_path());
-        }
     }
     Ok(paths)
 }

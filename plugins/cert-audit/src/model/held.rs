@@ -236,9 +236,7 @@ impl Place {
     /// The name of its file or its object.
     pub fn short_name(&self) -> String {
         match self {
-            Self::File(path) | Self::Object(path) => {
-                path.rsplit('/').next().unwrap_or(path).to_owned()
-            }
+            Self::File(path) | Self::Object(path) => triage_text::last_part(path).to_owned(),
             Self::Secret { name, .. } => name.clone(),
             Self::Served(_) | Self::OwnKubeconfig => self.to_string(),
         }

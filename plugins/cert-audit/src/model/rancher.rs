@@ -24,7 +24,7 @@ pub struct File<'a> {
 
 impl File<'_> {
     fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(self.path)
+        text::last_part(self.path)
     }
 
     fn flavor(&self) -> Option<Flavor> {
@@ -120,7 +120,7 @@ fn held(file: &File, all: &[&File], node: &RancherNode) -> Held {
 }
 
 fn purpose(path: &str, node: &RancherNode) -> Purpose {
-    match path.rsplit('/').next().unwrap_or(path) {
+    match text::last_part(path) {
         "serving-kube-apiserver.crt" => Purpose::ApiServing,
         "client-kube-apiserver.crt" => Purpose::ApiToKubelets,
         "client-auth-proxy.crt" => Purpose::ApiToAggregated,

@@ -152,8 +152,7 @@ fn of_like(like: &[&PluginFinding], first: String) -> String {
             objects.push(&finding.object);
         }
     }
-    let mut names: Vec<&str> =
-        objects.iter().map(|object| object.rsplit('/').next().unwrap_or_default()).collect();
+    let mut names: Vec<&str> = objects.iter().map(|object| text::last_part(object)).collect();
     // The same node may be in several, as in `etcd/master-0` and `kube-apiserver/master-0`.
     if BTreeSet::from_iter(&names).len() < names.len() {
         names = objects;

@@ -14,15 +14,8 @@ use super::pkcs10::decode_request;
 use crate::catalogue::KubeletCert;
 
 /// Only `--probe` gives one. Its origin is the node's name.
-pub const SERVED: TextKind = TextKind {
-    name: "kubelet-certificate",
-    what: "kubelet's serving certificate",
-    needles: &[],
-    pod_logs: |_| false,
-    recognises: None,
-    weight: Weight::Needed,
-    to_save: str::to_owned,
-};
+pub const SERVED: TextKind =
+    TextKind::supplied("kubelet-certificate", "kubelet's serving certificate", Weight::Needed);
 
 #[derive(Default)]
 pub struct ExpiryEvidence {

@@ -75,7 +75,7 @@ fn down(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding> {
     });
     let message = format!("This member is down: {}.", words::down(first));
     let finding = Finding::new(&catalogue::MEMBER_DOWN, object(member), message)
-        .evidence(member.signs[1..].iter().map(|sign| words::capital(&words::down(sign))))
+        .evidence(member.signs[1..].iter().map(|sign| text::capital(&words::down(sign))))
         .evidence(crash)
         .evidence(conditions_about(etcd, member).into_iter().map(Condition::quote))
         .caused_by(causes(etcd, member));
@@ -200,7 +200,7 @@ fn disputed(etcd: &Etcd, member: &Member, commands: &Commands) -> Option<Finding
         if commands.is_from_files() { "the cluster itself" } else { "again in a few minutes" };
     let next = format!("The member may have just stopped or come back. Check {check}.");
     let finding = Finding::new(&catalogue::SOURCES_DISAGREE, object(member), message)
-        .evidence(member.signs[1..].iter().map(|sign| words::capital(&words::down(sign))))
+        .evidence(member.signs[1..].iter().map(|sign| text::capital(&words::down(sign))))
         .evidence(conditions_about(etcd, member).into_iter().map(Condition::quote))
         .about(subject(member), format!("etcd member {} may be down", member.name))
         .caused_by(causes(etcd, member));

@@ -3,7 +3,7 @@
 use triage_client::Origin;
 use triage_health::{Commands, Finding, Next, Subject};
 use triage_plugin::{Check, Context, Gap, Needed};
-use triage_text::some_of;
+use triage_text::{capital, some_of};
 
 use super::{operator_steps, unknown, words};
 use crate::evidence::url::Url;
@@ -109,8 +109,7 @@ fn endpoints(etcd: &Etcd, commands: &Commands) -> Option<Finding> {
     }
     let differ = sources::endpoints_differ(&etcd.members, etcd.evidence)?;
     let headline = "the etcd-endpoints ConfigMap has other addresses than etcd's member list";
-    let message =
-        format!("{}. The API servers dial those in the ConfigMap.", words::capital(headline));
+    let message = format!("{}. The API servers dial those in the ConfigMap.", capital(headline));
     let finding = Finding::new(&catalogue::SOURCES_DISAGREE, "configmap/etcd-endpoints", message)
         .evidence(differ.lacking.iter().map(|name| format!("It lacks the address of {name}")))
         .evidence(differ.unknown.iter().map(|host| format!("No member has the address {host}")))

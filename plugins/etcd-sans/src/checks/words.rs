@@ -28,11 +28,6 @@ pub fn operator() -> Subject {
     Subject::Operator("etcd".to_owned())
 }
 
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// Whether the text names this node or one of its pods, so that `m1` is not found in `m10`.
 pub fn mentions(text: &str, node: &str) -> bool {
     let words = text.split(|c: char| !c.is_alphanumeric() && !"-.".contains(c));

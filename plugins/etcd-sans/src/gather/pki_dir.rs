@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use triage_client::folder::Search;
 use triage_client::{Error, Origin, pem};
 use triage_text::redact;
 
@@ -17,7 +18,7 @@ const ETCD_FOLDERS: [&str; 7] = [
 ];
 /// A folder below these is this machine's own, and not a copy of another's.
 const NODE_FOLDERS: [&str; 2] = ["/etc/kubernetes", "/var/lib/rancher"];
-const DEEPEST: usize = 4;
+const SEARCH: Search = Search { depth: 4, not_entered: &[], is_wanted: is_certificate };
 
 /// Each file's certificates. An origin is `OWNER=PATH` where the owner is known.
 pub fn read_all(arguments: &[PathBuf]) -> Result<Vec<(Origin, String)>, Error> {
@@ -43,23 +44,16 @@ fn this_host(folder: &Path) -> Option<String> {
     Some(std::fs::read_to_string("/proc/sys/kernel/hostname").ok()?.trim().to_owned())
 }
 
+fn is_certificate(name: &str) -> bool {
+    // As in `key-peer.pem` and `privkey1.pem`.
+    let may_be_key = name.ends_with(".pem") && name.contains("key");
+    pem::has_extension(name) && !may_be_key
+}
+
 fn certificate_files(given: &Path) -> Result<Vec<PathBuf>, Error> {
     let below = ETCD_FOLDERS.iter().map(|folder| given.join(folder)).find(|path| path.is_dir());
     let folder = below.as_deref().unwrap_or(given);
-    let walk = walkdir::WalkDir::new(folder);
-    let mut paths = Vec::new();
-    for entry in walk.max_depth(DEEPEST).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
-            Error::file(error.path().unwrap_or(given), cause)
-        })?;
-        let name = entry.file_name().to_string_lossy();
-        // As in `key-peer.pem` and `privkey1.pem`.
-        let may_be_key = name.ends_with(".pem") && name.contains("key");
-        if pem::has_extension(&name) && !may_be_key && entry.path().is_file() {
-            paths.push(entry.into_path());
-        }
-    }
+    let mut paths = SEARCH.files_in(folder)?;
     // kubeadm keeps the API server's client certificate one folder up.
     if std::path::absolute(folder).unwrap_or_default().ends_with("pki/etcd") {
         let client = folder.parent().map(|pki| pki.join("apiserver-etcd-client.crt"));

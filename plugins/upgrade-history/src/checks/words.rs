@@ -49,10 +49,7 @@ pub fn pool_object(pool: &PoolState) -> String {
 pub fn sentence(headline: &str) -> String {
     let words =
         ["the", "all", "node", "pool", "pools", "operator", "operators", "budget", "hosted", "an"];
-    match headline.split_once(' ').filter(|(first, _)| words.contains(first)) {
-        Some(_) => format!("{}{}.", headline[..1].to_uppercase(), &headline[1..]),
-        None => format!("{headline}."),
-    }
+    text::sentence(headline, &words)
 }
 
 /// The time since then, if it is known and at least a second.

@@ -21,15 +21,8 @@ pub struct DrainEvidence {
 }
 
 /// Only `--save` archives hold it: one line of JSON for a node.
-pub static NODE_PODS: TextKind = TextKind {
-    name: "node-pods",
-    what: "list of a draining node's pods",
-    needles: &[],
-    pod_logs: |_| false,
-    recognises: None,
-    weight: Weight::Needed,
-    to_save: str::to_owned,
-};
+pub static NODE_PODS: TextKind =
+    TextKind::supplied("node-pods", "list of a draining node's pods", Weight::Needed);
 
 #[derive(Debug, Default, Deserialize)]
 pub struct NodePods {

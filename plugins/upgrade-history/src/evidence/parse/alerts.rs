@@ -15,7 +15,7 @@ pub static ALERTS: TextKind = TextKind {
 };
 
 fn is_alerts(sample: &Sample) -> bool {
-    let file = sample.path.rsplit('/').next().unwrap_or_default();
+    let file = triage_text::last_part(sample.path);
     let has_alerts = ["\"alertname\"", "\"groups\""].iter().any(|key| sample.head.contains(key));
     let is_list = sample.head.trim_start().starts_with('[') || sample.head.contains("\"success\"");
     (sample.is_explicit || matches!(file, "rules.json" | "alerts.json")) && has_alerts && is_list
