@@ -54,7 +54,7 @@ impl Body for Audit {
     }
 }
 
-/// `133 certificates: 120 automatic, 8 manual, 5 unknown`.
+/// `133 certificates (120 automatic, 8 manual, 5 unknown)`.
 fn counts(all: &[Certificate]) -> String {
     let mut parts = Vec::new();
     for renewal in [Renewal::Automatic, Renewal::Overdue, Renewal::Manual, Renewal::Unknown] {

@@ -4,7 +4,6 @@ use triage_health::{Code, Finding, Next};
 
 use super::words;
 
-#[derive(Default)]
 pub struct Steps {
     /// Where and how to take them. These end the finding's message.
     pub note: Option<String>,

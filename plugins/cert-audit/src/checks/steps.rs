@@ -8,6 +8,7 @@ use super::kubeadm_steps;
 use super::words::on;
 use crate::evidence::objects::{INGRESS_NAMESPACE, INGRESS_OPERATOR_NAMESPACE};
 use crate::model::held::{Held, Place, Purpose};
+use crate::model::openshift::DEFAULT_CONTROLLER;
 use crate::model::renewer::{LIFECYCLE_OPERATOR, RancherNode, Renewer};
 
 /// `all` have one renewer.
@@ -89,7 +90,7 @@ fn restart_rancher(node: &RancherNode) -> Steps {
 fn replace_router_ca(held: &Held, commands: &Commands) -> Steps {
     let controller = match &held.purpose {
         Purpose::Ingress(name) => name.as_str(),
-        _ => "default",
+        _ => DEFAULT_CONTROLLER,
     };
     let write = |words: &[&str], namespace: &str| {
         Next::write(commands.client(words.iter().copied().chain(["-n", namespace])))

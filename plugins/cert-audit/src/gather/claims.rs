@@ -56,8 +56,7 @@ pub fn texts(gathered: &mut Gathered) -> Texts {
         for Text { origin, content } in gathered.texts(need).into_known() {
             let parsed = Kubeconfig::parse(&content.0);
             if parsed.as_ref().is_ok_and(Kubeconfig::has_damaged_certificate) {
-                let cause = Err::<(), _>("a certificate in it cannot be read".to_owned());
-                file(origin.name.clone(), is_named, cause, gathered);
+                note_damage(&origin.name, is_named, "a certificate in it cannot be read", gathered);
             }
             texts.kubeconfigs.extend(file(origin.name, is_named, parsed, gathered));
         }
@@ -71,7 +70,6 @@ pub fn texts(gathered: &mut Gathered) -> Texts {
     texts
 }
 
-/// A dump has other programs' files too. Damage to those changes nothing.
 fn file<T>(
     path: String,
     is_named: bool,
@@ -81,12 +79,16 @@ fn file<T>(
     match parsed {
         Ok(content) => Some(File { path, is_named, content }),
         Err(cause) => {
-            if is_named || matches!(gathered.source_kind(), SourceKind::Files | SourceKind::Cluster)
-            {
-                gathered.note_failed_read(&Missing::Unreadable(format!("{path}: {cause}")));
-            }
+            note_damage(&path, is_named, &cause, gathered);
             None
         }
+    }
+}
+
+/// A dump has other programs' files too. Damage to those changes nothing.
+fn note_damage(path: &str, is_named: bool, cause: &str, gathered: &mut Gathered) {
+    if is_named || matches!(gathered.source_kind(), SourceKind::Files | SourceKind::Cluster) {
+        gathered.note_failed_read(&Missing::Unreadable(format!("{path}: {cause}")));
     }
 }
 

@@ -26,19 +26,19 @@ pub fn add(texts: &Texts, are_all_meant: bool, inventory: &mut Inventory) {
 /// Gives the paths of the files that a distribution took.
 fn add_distributions<'a>(
     texts: &'a Texts,
-    logins: &[(&'a File<Kubeconfig>, Login)],
+    logins: &'a [(&'a File<Kubeconfig>, Login)],
     inventory: &mut Inventory,
 ) -> Vec<&'a str> {
     let mut candidates = Vec::new();
     for file in &texts.certificate_files {
-        candidates.push(rancher::File { path: &file.path, certificates: file.content.clone() });
+        candidates.push(rancher::File { path: &file.path, certificates: &file.content });
     }
     for (file, login) in logins {
         if let Some(chain) = &login.client
             && (file.path.ends_with("k3s.yaml") || file.path.ends_with("rke2.yaml"))
         {
-            candidates
-                .push(rancher::File { path: &file.path, certificates: vec![chain.leaf.clone()] });
+            let certificates = std::slice::from_ref(&chain.leaf);
+            candidates.push(rancher::File { path: &file.path, certificates });
         }
     }
     let mut taken = rancher::add_files(&candidates, inventory);
@@ -77,9 +77,9 @@ fn of_openshift_node(path: &str, certificates: &[Certificate]) -> Option<Held> {
 fn add_other(path: &str, certificates: &[Certificate], is_judged: bool, inventory: &mut Inventory) {
     let place = Place::File(path.to_owned());
     if is_bundle(certificates) {
+        let last = last_to_expire(certificates);
         for ca in certificates {
-            let is_last = last_to_expire(certificates) == Some(ca);
-            inventory.add(Held::alone(place.clone(), ca).judged_if(is_judged && is_last));
+            inventory.add(Held::alone(place.clone(), ca).judged_if(is_judged && last == Some(ca)));
         }
     } else if let Some(chain) = Chain::new(certificates.to_vec()) {
         inventory.add_with_signer(Held::handmade(place, chain).judged_if(is_judged));

@@ -131,12 +131,9 @@ impl Held {
     /// One of no known use.
     pub fn new(place: Place, chain: Chain) -> Self {
         let leaf = &chain.leaf;
-        Self {
-            not_before: Some(leaf.not_before),
-            fingerprint: Some(leaf.fingerprint()),
-            chain: Some(chain.clone()),
-            ..Self::dated(place, &leaf.subject_name, leaf.not_after)
-        }
+        let dated = Self::dated(place, &leaf.subject_name, leaf.not_after);
+        let (not_before, fingerprint) = (Some(leaf.not_before), Some(leaf.fingerprint()));
+        Self { not_before, fingerprint, chain: Some(chain), ..dated }
     }
 
     pub fn alone(place: Place, certificate: &Certificate) -> Self {

@@ -5,12 +5,15 @@ use triage_health::certificate::Pool;
 
 use super::held::{Held, Place, Purpose};
 use super::inventory::{Inventory, newest_of_each_family, purpose_of_signer};
+use super::openshift::DEFAULT_CONTROLLER;
 use super::renewer::{Family, Renewer};
 use crate::evidence::texts::InsightsCertificate;
 
 pub fn add_ingress(all: &[InsightsCertificate], inventory: &mut Inventory) {
-    let has_custom_default =
-        all.iter().flat_map(|own| &own.controllers).any(|controller| controller.name == "default");
+    let has_custom_default = all
+        .iter()
+        .flat_map(|own| &own.controllers)
+        .any(|controller| controller.name == DEFAULT_CONTROLLER);
     for own in all {
         let place = Place::secret(&own.namespace, &own.name);
         if inventory.all.iter().any(|held| held.place == place) {

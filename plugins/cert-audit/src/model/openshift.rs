@@ -1,5 +1,7 @@
 //! OpenShift's CA bundles, and the certificates that its configuration names.
 
+use std::rc::Rc;
+
 use triage_health::certificate::{Certificate, Chain, Host};
 use triage_health::graph::Ref;
 
@@ -88,10 +90,10 @@ pub fn add_bundles(objects: &Objects, inventory: &mut Inventory) {
         };
         // Nothing shows which of its CAs are needed.
         let certificates = bundle.certificates();
+        let last = last_to_expire(&certificates);
         for ca in &certificates {
             let held = Held::alone(place.clone(), ca).used_for(purpose.clone());
-            let is_last = last_to_expire(&certificates) == Some(ca);
-            inventory.add(held.renewed_by(Renewer::Person).judged_if(is_last));
+            inventory.add(held.renewed_by(Renewer::Person).judged_if(last == Some(ca)));
         }
     }
 }
@@ -100,40 +102,38 @@ fn place_of(bundle: &Bundle) -> Place {
     Place::config_map(&bundle.metadata.namespace, &bundle.metadata.name)
 }
 
-/// The roots that the cluster trusts a certificate from outside by.
-struct Outside {
-    place: Place,
-    /// `None` if they are not known.
-    roots: Option<Vec<Certificate>>,
-}
+/// The roots that the cluster trusts a certificate from outside by. `None` if they are not known.
+struct Outside(Option<Checker>);
 
 impl Outside {
     fn of(objects: &Objects) -> Self {
-        let own_name = objects.proxy.map(|proxy| proxy.spec.trusted_ca.name());
-        let own = match own_name {
-            Some(Some(name)) => objects.bundle(CONFIG_NAMESPACE, name).map(Bundle::certificates),
-            Some(None) => Some(Vec::new()),
-            None => None,
+        let own_name = objects.proxy.and_then(|proxy| proxy.spec.trusted_ca.name());
+        let (place, own) = match own_name {
+            Some(name) => (
+                Place::config_map(CONFIG_NAMESPACE, name),
+                objects.bundle(CONFIG_NAMESPACE, name).map(Bundle::certificates),
+            ),
+            // A Proxy that names no bundle is known to add no root.
+            None => (
+                Place::config_map(MANAGED_NAMESPACE, TRUSTED_BUNDLE),
+                objects.proxy.map(|_| Vec::new()),
+            ),
         };
-        let mut place = Place::config_map(MANAGED_NAMESPACE, TRUSTED_BUNDLE);
-        if let Some(Some(name)) = own_name {
-            place = Place::config_map(CONFIG_NAMESPACE, name);
-        }
         let is_needed = !supplied_secrets(objects).is_empty();
-        match objects.bundle(MANAGED_NAMESPACE, TRUSTED_BUNDLE).filter(|_| is_needed) {
-            Some(merged) => {
-                let roots = [merged.certificates(), own.unwrap_or_default()].concat();
-                Self { place, roots: Some(roots) }
-            }
-            None => Self { place, roots: own },
-        }
+        let roots = match objects.bundle(MANAGED_NAMESPACE, TRUSTED_BUNDLE).filter(|_| is_needed) {
+            Some(merged) => Some([merged.certificates(), own.unwrap_or_default()].concat()),
+            None => own,
+        };
+        Self(roots.map(|roots| Checker {
+            place,
+            roots: Rc::from(roots),
+            kind: CheckerKind::Outside,
+        }))
     }
 
     fn checks(&self, mut held: Held) -> Held {
-        if let Some(roots) = &self.roots {
-            let kind = CheckerKind::Outside;
-            let checker = Checker { place: self.place.clone(), roots: roots[..].into(), kind };
-            held.checkers.insert(0, checker);
+        if let Some(checker) = &self.0 {
+            held.checkers.insert(0, checker.clone());
         }
         held
     }

@@ -19,7 +19,7 @@ pub const EVENT_REASONS: [&str; 3] = [LEAF_WARNING, CA_WARNING, ALL_WELL];
 /// A certificate file, or the certificate in a kubeconfig.
 pub struct File<'a> {
     pub path: &'a str,
-    pub certificates: Vec<Certificate>,
+    pub certificates: &'a [Certificate],
 }
 
 impl File<'_> {
@@ -113,7 +113,7 @@ fn held(file: &File, all: &[&File], node: &RancherNode) -> Held {
     };
     match all.iter().find(is_signer) {
         Some(ca) => {
-            held.checked_by(Place::File(ca.path.to_owned()), &ca.certificates, CheckerKind::Bundle)
+            held.checked_by(Place::File(ca.path.to_owned()), ca.certificates, CheckerKind::Bundle)
         }
         None => held,
     }
