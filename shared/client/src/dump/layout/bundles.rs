@@ -1,5 +1,7 @@
 //! The layouts of other tools' support bundles.
 
+use triage_text::has_any;
+
 use super::place::{Fetch, Place, log, object_stem};
 use crate::archive::walk::SOS_COMMANDS;
 use crate::dump::dialect::Dialect;
@@ -128,6 +130,7 @@ pub(super) fn sosreport<'a>(parts: &[&str]) -> Option<Place<'a>> {
         "boot", "dev", "etc", "home", "lib", "opt", "proc", "root", "run", "sys", "tmp", "usr",
         "var",
     ];
+    const KUBELET_JOURNALS: [&str; 3] = ["--unit_kubelet", "--unit_k3s", "--unit_rke2"];
     let is_etcd = parts.iter().any(|part| part.contains("etcd"));
     Some(match *parts {
         [SOS_COMMANDS, "date" | "general", "date_--utc"] => Place::Timestamp,
@@ -137,6 +140,7 @@ pub(super) fn sosreport<'a>(parts: &[&str]) -> Option<Place<'a>> {
         {
             Place::Loose
         }
+        [SOS_COMMANDS, _, file] if has_any(file, &KUBELET_JOURNALS) => Place::Loose,
         ["var", "log", "pods", ..] => container_log(parts).unwrap_or(Place::Unread),
         ["var", "log", "kube-apiserver" | "kubernetes", ..] => Place::Loose,
         // These are links to /var/log/pods.

@@ -94,6 +94,10 @@ fn must_gather<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
             log(namespace, pod, container, previous).with_fetch(fetch)
         }
         (Some(namespace), ["core", "pods", "logs", file]) => hypershift_log(namespace, file)?,
+        // Insights keeps the lines that a remote rule selects.
+        (Some(namespace), ["pods", pod, container, file @ ("current.log" | "previous.log")]) => {
+            log(namespace, pod, container, *file == "previous.log")
+        }
         (Some(_), ["pods", pod, file]) if object_stem(file) == Some(pod) => {
             resource("core", "pods", false)
         }
@@ -126,6 +130,12 @@ fn insights<'a>(parts: &[&'a str]) -> Option<Place<'a>> {
         // An alert's rule fetched this one pod, into a path like a must-gather's.
         (["conditional", "namespaces", namespace, "pods", _], _) => {
             (&kind::POD, Some(*namespace), SOME_PODS)
+        }
+        (
+            ["conditional", "namespaces", namespace, "pods", pod, "containers", container, logs],
+            _,
+        ) if matches!(*logs, "logs" | "logs-previous") && last.ends_with(".log") => {
+            return Some(log(namespace, pod, container, *logs == "logs-previous"));
         }
         (["conditional", "namespaces", ..], _) => return Some(Place::Unread),
         (["config", "clusteroperator", "operator.openshift.io", resource], _) => {
@@ -203,12 +213,32 @@ mod tests {
     }
 
     #[test]
+    fn of_a_sosreports_journals_only_the_kubelets_is_opened() {
+        let journal = |plugin: &str, unit: &str| {
+            let path = format!("sos_commands/{plugin}/journalctl_--no-pager_--unit_{unit}");
+            locate(&path, true).place == Place::Loose
+        };
+        assert!(journal("openshift", "kubelet") && journal("rke2", "rke2-agent"));
+        assert!(!journal("ssh", "sshd"));
+    }
+
+    #[test]
     fn a_log_is_told_by_each_of_its_names() {
         for (path, expected) in [
             ("namespaces/ns/pods/p/c/c/logs/previous.log", "ns p c true"),
             ("namespaces/ns/pods/p/c/c/logs/previous.insecure.log", "ns p c true"),
             ("namespaces/ns/pods/p/c/c/logs/current.insecure.log.gz", "ns p c false"),
             ("namespaces/ns/pods/p/c/c/logs/rotated/0.log.20250217-072641.gz", "ns p c false"),
+            (
+                "conditional/namespaces/ns/pods/p/containers/c/logs/last-100-lines.log",
+                "ns p c false",
+            ),
+            (
+                "conditional/namespaces/ns/pods/p/containers/c/logs-previous/last-20-lines.log",
+                "ns p c true",
+            ),
+            ("namespaces/ns/pods/p/c/current.log", "ns p c false"),
+            ("namespaces/ns/pods/p/c/previous.log", "ns p c true"),
             ("artifacts/pods/ns_p_c.log.gz", "ns p c false"),
             (
                 "namespaces/ns/core/pods/logs/etcd-0-etcd-metrics.log",
