@@ -1,6 +1,7 @@
 //! End-to-end tests of `kubectl workload-trace`.
 
 mod inspection;
+mod journals;
 mod objects;
 mod real_pods;
 mod recordings;

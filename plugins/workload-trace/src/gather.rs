@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use triage_client::{Answer, Clock, Error, Gathered, Needs, Origin, PodLog, Selection, SourceKind};
 use triage_health::Moment;
 use triage_health::graph::{Graph, Kind, List, Log, LogId, Objects, Want, Wanted};
+use triage_health::node::journal::JournalFile;
 use triage_plugin::{CheckList, Source};
 
 use crate::args::{Place, Scope};
@@ -32,7 +33,7 @@ impl triage_plugin::Gather for Gather {
     }
 
     fn needs(&self, needs: &mut Needs) {
-        needs.add(&SAVED_WITH);
+        needs.add_all(&[&SAVED_WITH, &JOURNALS]);
         DETAILS.iter().for_each(|need| needs.defer(*need));
         if !self.scope.has_platform() {
             SUMMARIES.iter().for_each(|need| needs.defer(*need));
@@ -66,6 +67,7 @@ impl triage_plugin::Gather for Gather {
             (traced, wanted) = walk(gathered);
         }
         keep_what_was_used(gathered, &wanted, &traced);
+        keep_excerpts(gathered, &wanted);
         traced.lacks.saved_with = self.note_arguments(gathered);
         gathered.claim_all();
         Ok(traced)
@@ -104,6 +106,7 @@ fn objects(gathered: &Gathered) -> Objects<'_> {
             .extend(gathered.peek(need).into_known().into_iter().map(|own| (kind.clone(), own)));
     }
     let logs = gathered.peek_texts(&LOGS).into_iter();
+    let journals = gathered.peek_texts(&JOURNALS).into_iter();
     Objects {
         nodes: gathered.peek(&NODES).into_known(),
         taints: gathered.peek(&TAINTS).into_known(),
@@ -123,6 +126,9 @@ fn objects(gathered: &Gathered) -> Objects<'_> {
         events: take(&mut whole, List::Events, gathered.peek(&EVENTS)),
         logs: logs
             .filter_map(|(origin, tail)| Some(Log { id: log_id(origin)?, tail: &tail.0 }))
+            .collect(),
+        journals: journals
+            .map(|(origin, own)| JournalFile { path: &origin.name, journal: &own.0 })
             .collect(),
         has_every_namespace: gathered.source_kind() == SourceKind::Cluster,
         collected_from: None,
@@ -207,4 +213,14 @@ fn keep_what_was_used(gathered: &mut Gathered, wanted: &Wanted, traced: &Traced)
     gathered.retain(&EVENTS, |event| wanted.events_of.contains(&event.object()));
     gathered
         .retain_texts(&LOGS, |origin| log_id(origin).is_some_and(|id| wanted.logs.contains(&id)));
+}
+
+/// In place of the journals, `--save` gets the lines that the report quotes.
+fn keep_excerpts(gathered: &mut Gathered, wanted: &Wanted) {
+    gathered.retain_texts(&JOURNALS, |_| false);
+    if !wanted.excerpts.is_empty() {
+        let lines = String::from_iter(wanted.excerpts.iter().map(String::as_str));
+        gathered.supply(&JOURNALS, Origin::named("excerpt"), Ok(&lines));
+    }
+    gathered.texts(&JOURNALS);
 }

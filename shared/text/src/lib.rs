@@ -1,5 +1,6 @@
 //! Cluster text made safe to show, and the wording of counts and times.
 
+pub mod journal;
 pub mod klog;
 pub mod redact;
 

@@ -34,6 +34,10 @@ pub fn of(problem: &Problem, commands: &Commands) -> Finding {
     finding.severity = problem.severity;
     finding.links.as_effect = words::symptom(problem);
     finding.links.effects = affected(problem);
+    // Other plugins see this node too. Only this finding knows that the cause is on the node.
+    if matches!(chain.cause.look, Some(Look::Kubelet(..))) {
+        finding.links.causes.push(subject(problem));
+    }
     if finding.evidence.iter().any(|line| line.contains("x509: ")) {
         finding.links.may_follow = Some(Subject::CertificateOf(refused(chain).to_string()));
     }
@@ -75,6 +79,7 @@ fn next(look: Look, commands: &Commands) -> Option<Next> {
         Look::OnNode(container) => {
             Next::advice(format!("On its node, read the log of the container {container}."))
         }
+        Look::Kubelet(node, fault) => fault.next_step(&node, commands),
         Look::Above => return None,
     })
 }

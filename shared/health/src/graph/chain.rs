@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::reference::Ref;
 use super::want::LogId;
+use crate::node::journal::KubeletFault;
 
 /// From a symptom down to the deepest fact that the objects show.
 #[derive(Debug, Clone)]
@@ -92,6 +93,8 @@ pub enum Look {
     Log(LogId),
     /// A container of this name, with the runtime's own tool.
     OnNode(String),
+    /// On this node, at what its kubelet's journal tells of.
+    Kubelet(String, KubeletFault),
     /// The object does not exist, so at the one that needs it.
     Above,
 }

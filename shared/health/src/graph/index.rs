@@ -13,6 +13,8 @@ use super::messages::LogTail;
 use super::reference::{Kind, Ref};
 use super::want::{List, LogId, Want, Wanted};
 use crate::moment::Moment;
+use crate::node::Down;
+use crate::node::journal::{self, JournalFile, NodeJournal, Sign};
 use crate::object::{ClusterVersion, Node};
 
 /// What a graph is made from. Any list may be a part of the whole, or empty.
@@ -36,6 +38,7 @@ pub struct Objects<'a> {
     pub claims: Vec<&'a Claim>,
     pub events: Vec<&'a Event>,
     pub logs: Vec<Log<'a>>,
+    pub journals: Vec<JournalFile<'a>>,
     /// The lists that are whole, for the namespaces that the source has.
     pub whole: BTreeSet<List>,
     /// The source has every namespace. A dump may have only some.
@@ -228,6 +231,19 @@ impl<'a> Graph<'a> {
     pub fn node(&self, name: &str) -> Option<&'a Node> {
         self.want(Want::of(List::Nodes, ""));
         self.nodes.get(name).copied()
+    }
+
+    /// What the journal of a node that is down gives as the cause.
+    pub fn journal_signs(&self, node: &str, down: &Down) -> Vec<Sign> {
+        let files = &self.objects.journals;
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let nodes = Vec::from_iter(self.nodes.keys().copied());
+        let found = NodeJournal::find(files, node, &nodes, self.read_from.at);
+        let signs = found.map_or(Vec::new(), |found| journal::signs(&found, down));
+        self.wanted.borrow_mut().excerpts.extend(signs.iter().map(|sign| sign.said.excerpt()));
+        signs
     }
 
     /// It wants nothing.

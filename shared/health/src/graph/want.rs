@@ -82,6 +82,8 @@ pub struct Wanted {
     pub lists: BTreeSet<Want>,
     pub last_resorts: BTreeSet<Want>,
     pub logs: BTreeSet<LogId>,
+    /// What was used of the kubelets' journals, as lines for `--save`.
+    pub excerpts: BTreeSet<String>,
     /// The objects whose events were read.
     pub events_of: BTreeSet<Ref>,
     /// The Services and workloads that a dump shows too little of to call them well.

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod down;
+pub mod journal;
 mod liveness;
 mod workers;
 

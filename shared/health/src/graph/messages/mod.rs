@@ -14,4 +14,5 @@ pub use last_words::{LastWords, Level, LogTail};
 pub(super) use names::{Missing, mentions, services_in, webhook_in};
 pub(super) use route::{RouteError, is_about_routes};
 pub(super) use schedule::{Obstacle, obstacles, scheduler_message};
-pub(super) use words::{after, after_last_quote, between, brief, has_any, innermost};
+pub use words::brief;
+pub(super) use words::{after, after_last_quote, between, has_any, innermost};

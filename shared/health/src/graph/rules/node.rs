@@ -2,10 +2,11 @@
 
 use super::hints;
 use super::step::{Step, lasting};
-use crate::graph::chain::{Cause, Fault, Standing};
+use crate::graph::chain::{Cause, Fault, Look, Standing};
 use crate::graph::index::Graph;
 use crate::graph::reference::Ref;
 use crate::node::Down;
+use crate::node::journal::KubeletFault;
 use crate::object::{Condition, Node};
 
 const RECLAIM_EVENTS: [&str; 3] = ["FreeDiskSpaceFailed", "ImageGCFailed", "EvictionThresholdMet"];
@@ -20,15 +21,22 @@ pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
 
 fn not_ready(graph: &Graph, name: &Ref, down: Down) -> Step {
     let age = lasting(graph, down.since);
-    let reason = down.kubelets_reason().unwrap_or("its kubelet does not report".to_owned());
+    let signs = graph.journal_signs(&name.name, &down);
+    let fault = signs.first().map(|sign| sign.fault);
+    let status = down.kubelets_reason().unwrap_or("its kubelet does not report".to_owned());
+    let reason = signs.first().map_or(status.clone(), |sign| sign.explain(&status));
     let verb = if age.is_empty() { "is" } else { "has been" };
-    let cause =
+    let mut cause =
         Cause::new(Fault::NodeDown, format!("{} {verb} NotReady{age}: {reason}", name.name));
+    cause.look = fault.map(|fault| Look::Kubelet(name.name.clone(), fault));
     let step = Step::new(name, format!("NotReady{age}"), cause)
         .since(down.since)
         .standing(if down.is_fault() { Standing::Down } else { Standing::Excused })
+        .evidence(signs.iter().map(|sign| sign.said.quote()))
         .evidence(down.not_ready.map(Condition::quote));
-    if down.lacks_network() { step.suspects(hints::network_on(graph, &name.name)) } else { step }
+    // Any other fault in the journal would stop the network plugin's pod too.
+    let is_network = fault.map_or(down.lacks_network(), |own| own == KubeletFault::NetworkPlugin);
+    if is_network { step.suspects(hints::network_on(graph, &name.name)) } else { step }
 }
 
 fn under_pressure(graph: &Graph, name: &Ref, node: &Node) -> Option<Step> {
