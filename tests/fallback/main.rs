@@ -2,6 +2,7 @@
 
 mod faults;
 mod inspection;
+mod node_logs;
 mod runbook;
 mod stand_in;
 mod sweeps;

@@ -1,11 +1,14 @@
 //! What is read. The checks list these, and the read roles are made from them.
 
-use triage_client::{Need, Needs, Objects, Query, kind};
+use triage_client::{Need, Needs, Objects, Query, TextKind, Texts, Weight, kind};
+use triage_health::node::journal;
 use triage_health::object::{ConfigMap, Deployment, Infrastructure, Pod, StaticPodOperator};
 
 use crate::catalogue::Operand;
+use crate::evidence::journal::KubeletJournal;
 use crate::evidence::message::numbered;
 use crate::evidence::pods;
+use crate::evidence::startup::{self, StartupLog};
 
 pub static INFRASTRUCTURE: Objects<Infrastructure> =
     Objects::new(|| Query::get(&kind::INFRASTRUCTURE, "cluster"));
@@ -32,6 +35,26 @@ pub static REVISIONS: EachOperand<ConfigMap> =
 /// reason still tells that they changed.
 pub static SETTINGS: EachOperand<ConfigMap> =
     EachOperand(|operand| Objects::of(config_maps(operand).names(is_setting)));
+
+/// These two only add a cause to a finding. So no check lacks them, and damage fails no run.
+pub static JOURNALS: Texts<KubeletJournal> = Texts::new(&TextKind {
+    name: "static-pod-journal",
+    what: "kubelet journal",
+    needles: journal::STATIC_POD_NEEDLES,
+    pod_logs: |_| false,
+    recognises: Some(|file| journal::is_journal(file.path, file.head)),
+    weight: Weight::Monitoring,
+    to_save: str::to_owned,
+});
+pub static STARTUP_LOGS: Texts<StartupLog> = Texts::new(&TextKind {
+    name: "startup-log",
+    what: "NODE-startup.log",
+    needles: startup::NEEDLES,
+    pod_logs: |_| false,
+    recognises: Some(|file| startup::node_of(file.path).is_some()),
+    weight: Weight::Monitoring,
+    to_save: str::to_owned,
+});
 
 /// What the model is made from.
 pub static EVIDENCE: [&dyn Need; 6] =

@@ -70,6 +70,19 @@ pub fn next_step(operand: Operand, fix: Fix, commands: &Commands) -> Next {
             "The operator will try the new value of {path}. If the key itself is wrong, run `{}`.",
             plugin(&["revert", &format!("--path={path}")])
         )),
+        Fix::AdmitMirrorPod(Some(webhook)) => Next::advice(format!(
+            "Fix the webhook {webhook}, or leave {namespace} out of it with a namespaceSelector. \
+             The kubelet then tries again by itself. A new revision would be refused too."
+        )),
+        Fix::AdmitMirrorPod(None) => Next::advice(format!(
+            "Fix what refuses the mirror pod in {namespace}. The kubelet then tries again by \
+             itself. A new revision would be refused too."
+        )),
+        Fix::RepairManifest(node) => Next::advice(format!(
+            "On {node}, compare /etc/kubernetes/manifests/{}.yaml with its copy in \
+             /etc/kubernetes/static-pod-resources, and repair it.",
+            operand.manifest()
+        )),
         Fix::Wait => wait(&only, commands),
         Fix::Redeploy => Next::write(plugin(&["redeploy", "--wait"])),
         Fix::Revert => Next::write(plugin(&["revert", "--wait"])),

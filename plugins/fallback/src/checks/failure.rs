@@ -1,7 +1,7 @@
 //! Findings about a revision that failed on one node. The pods alone are enough for them.
 
 use triage_health::{Commands, Finding};
-use triage_text::{count, time};
+use triage_text::{count, some_of, time};
 
 use super::advice::next_step;
 use super::links;
@@ -9,6 +9,8 @@ use super::words::{crash_lines, object, revision};
 use crate::catalogue::{self, Operand};
 use crate::model::fix::Fix;
 use crate::model::node::{Node, NodeState};
+
+const CHECKS_SHOWN: usize = 5;
 
 pub fn of_node(operand: Operand, node: &Node, commands: &Commands) -> Option<Finding> {
     let finding = match node.state {
@@ -30,9 +32,20 @@ pub fn headline(operand: Operand, node: &Node) -> String {
     match node.state {
         NodeState::FellBack => {
             let running = revision(node.running_revision);
-            format!("{operand} {failed} failed on {name}, which fell back to {running}")
+            let checks = failed_checks(node);
+            format!("{operand} {failed} failed on {name}, which fell back to {running}{checks}")
         }
         _ => format!("{operand} {failed} fails to install on {name}"),
+    }
+}
+
+/// The end of a headline, if the startup monitor's log names any check.
+fn failed_checks(node: &Node) -> String {
+    let names = Vec::from_iter(node.failed_checks.iter().map(|check| &*check.name));
+    match names[..] {
+        [] => String::new(),
+        [only] => format!(": its health check {only} failed"),
+        _ => format!(": its health checks {} failed", some_of(&names, 2)),
     }
 }
 
@@ -44,6 +57,10 @@ pub fn failure_lines(node: &Node) -> Vec<String> {
         && let Some(first) = lines.first_mut()
     {
         *first = format!("last probe ({reason}): {first}");
+    }
+    for check in node.failed_checks.iter().take(CHECKS_SHOWN) {
+        let (times, last) = (count(check.count, "time"), time(check.last));
+        lines.push(format!("earlier probes: {} failed {times}, last at {last}", check.name));
     }
     lines
 }

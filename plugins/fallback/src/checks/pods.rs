@@ -77,6 +77,11 @@ fn unhealthy(operand: Operand, node: &Node, commands: &Commands) -> Option<Findi
         Finding::new(&POD_UNHEALTHY, object(operand, Some(node)), message)
             .about(links::subject(operand), headline)
     };
+    if let (Some(PodFault::NoPod), Some(complaint)) = (node.pod_fault, &node.complaint) {
+        let headline = format!("{operand} lacks a pod: {}", words::complaint(complaint));
+        let finding = finding(headline, "The node has no pod.").evidence([complaint.said.quote()]);
+        return Some(finding.suggest(next_step(operand, Fix::of_complaint(complaint), commands)));
+    }
     let finding = match node.pod_fault? {
         PodFault::NodeDown => {
             let headline = format!("{operand} may be down on {name}, which is not ready");

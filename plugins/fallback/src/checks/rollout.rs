@@ -30,6 +30,9 @@ fn is_cause(node: &Node, rollout: &Rollout, blocker: &Blocker) -> bool {
     if node.node_down {
         return blocker.is_on(node) || blocker.has_quote("NodeController");
     }
+    if blocker.complaint().is_some() {
+        return false;
+    }
     match blocker.cause {
         // With a suspect, the config broke the member, and not the member the rollout.
         Cause::CrashLoop | Cause::EarlyCrash | Cause::PodNotUp => {
@@ -63,6 +66,9 @@ pub fn headline(rollout: &Rollout, blocker: &Blocker) -> String {
             None => format!("{operand} is stalled: it has no revision, so no pod runs"),
         };
     };
+    if let Some(complaint) = blocker.complaint() {
+        return format!("{stalled}: {}", words::complaint(complaint));
+    }
     let name = &node.name;
     match blocker.cause {
         Cause::FellBack | Cause::InstallFailed => failure::headline(operand, node),
@@ -151,6 +157,7 @@ fn stalled(rollout: &Rollout, blocker: &Blocker) -> Finding {
         (_, Some(node)) => crash_lines(node),
     };
     Finding::new(&catalogue::ROLLOUT_STALLED, object(rollout.operand, node), message)
+        .evidence(blocker.complaint().map(|complaint| complaint.said.quote()))
         .evidence(pod_lines)
         .evidence(blocker.quotes.iter().map(words::quote))
 }
@@ -167,6 +174,10 @@ fn why_stalled(rollout: &Rollout, blocker: &Blocker) -> &'static str {
         Cause::CrashLoop => {
             "The pod keeps crashing. The operator does not record this, and does not retry."
         }
+        _ if blocker.is_mirror_pod_refused() => {
+            "The pod may run, but the operator cannot see it without its mirror pod."
+        }
+        _ if blocker.complaint().is_some() => "The kubelet does not start the pod.",
         Cause::PodNotUp => "The pod is missing or does not become ready.",
         _ if rollout.latest().is_none() => "The operator cannot create its first revision.",
         Cause::Blocked => "The operator cannot continue the rollout.",

@@ -1,5 +1,7 @@
 //! The words for the model's types, which findings, reports and plans share.
 
+use triage_health::graph::messages::brief;
+use triage_health::node::journal::{Complaint, Obstacle};
 use triage_text::{count, time};
 
 use crate::catalogue::Operand;
@@ -45,6 +47,15 @@ pub fn unready_lines(node: &Node) -> Vec<String> {
         lines.push(format!("containers that are not ready: {}", pod.unready_containers.join(", ")));
     }
     lines
+}
+
+/// Why a pod does not show up, in its kubelet's words.
+pub fn complaint(complaint: &Complaint) -> String {
+    let (node, error) = (&complaint.said.node, brief(&complaint.error));
+    match complaint.obstacle {
+        Obstacle::Manifest => format!("the kubelet on {node} cannot read its manifest: {error}"),
+        Obstacle::MirrorPod { .. } => format!("its mirror pod on {node} is refused: {error}"),
+    }
 }
 
 pub fn quote(quote: &Quote) -> String {

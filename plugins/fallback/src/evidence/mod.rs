@@ -1,11 +1,17 @@
 //! What is known of each operand, and the parsers of what its operator writes.
 
+pub mod journal;
 pub mod message;
 pub mod pods;
 pub mod revision;
+pub mod startup;
+
+use std::collections::BTreeMap;
 
 use revision::Revisions;
+use startup::FailedCheck;
 use triage_client::{Answer, Missing};
+use triage_health::node::journal::Complaint;
 use triage_health::object::{Deployment, Pod, StaticPodOperator};
 
 use crate::catalogue::Operand;
@@ -21,6 +27,16 @@ pub struct Evidence {
     pub revisions: Revisions,
     /// Looked for only if no operator tells the state of a node.
     pub platform: Option<Platform>,
+    pub logs: NodeLogs,
+}
+
+/// What the nodes' own logs add, by node. Only a dump has them.
+#[derive(Debug, Clone, Default)]
+pub struct NodeLogs {
+    /// Why the static pod does not show up.
+    pub complaints: BTreeMap<String, Complaint>,
+    /// What failed before the last probe of a revision that fell back.
+    pub failed_checks: BTreeMap<String, Vec<FailedCheck>>,
 }
 
 /// A kind of cluster that has no static-pod operators.

@@ -1,6 +1,7 @@
 //! What keeps an operand from its latest revision, and what its operator says of that.
 
 use jiff::Timestamp;
+use triage_health::node::journal::{Complaint, Obstacle};
 use triage_health::object::{Condition, StaticPodOperator};
 use triage_text::{one_line, redact};
 
@@ -96,9 +97,20 @@ impl Blocker {
         self.cause == Cause::InstallFailed && failure.is_some_and(|failure| failure.is_installer)
     }
 
+    /// The kubelet's words on the pod that the rollout waits for.
+    pub fn complaint(&self) -> Option<&Complaint> {
+        let waits_for_pod = matches!(self.cause, Cause::PodNotUp | Cause::Silent);
+        if waits_for_pod { self.node.as_ref()?.complaint.as_ref() } else { None }
+    }
+
+    pub fn is_mirror_pod_refused(&self) -> bool {
+        self.complaint().is_some_and(|complaint| complaint.obstacle != Obstacle::Manifest)
+    }
+
     /// Whether the revision's content may be at fault.
     pub fn may_be_config(&self) -> bool {
         !self.is_installer()
+            && !self.is_mirror_pod_refused()
             && !matches!(self.cause, Cause::NodeDown | Cause::Blocked | Cause::Silent)
     }
 

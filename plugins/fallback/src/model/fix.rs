@@ -1,6 +1,8 @@
 //! What would get a blocked rollout moving. A write is suggested only if its own decision, in
 //! `revert` or `redeploy`, lets it go ahead.
 
+use triage_health::node::journal::{Complaint, Obstacle};
+
 use super::Rollout;
 use super::blocker::{Blocker, Cause, Quote};
 use super::node::Node;
@@ -33,6 +35,10 @@ pub enum Fix<'a> {
     ReviewOverrides,
     /// This override has a new value, which the operator will try.
     CheckEdited(&'a str),
+    /// The API server refuses the mirror pod, through this webhook if one is named.
+    AdmitMirrorPod(Option<&'a str>),
+    /// The kubelet of this node cannot read the manifest.
+    RepairManifest(&'a str),
     Wait,
     Redeploy,
     Revert,
@@ -51,6 +57,12 @@ impl<'a> Fix<'a> {
         }
         if rollout.is_operator_down {
             return Self::StartOperator;
+        }
+        // A bad manifest that the operator waits for is mended like any bad revision.
+        if let Some(complaint) = blocker.complaint()
+            && (blocker.is_mirror_pod_refused() || blocker.cause == Cause::Silent)
+        {
+            return Self::of_complaint(complaint);
         }
         if matches!(blocker.cause, Cause::Blocked | Cause::Silent) {
             return Self::of_stuck_operator(rollout, blocker);
@@ -85,6 +97,13 @@ impl<'a> Fix<'a> {
                 several if several.iter().any(Suspect::is_override) => Self::ChooseOverride,
                 _ => Self::Diff,
             },
+        }
+    }
+
+    pub fn of_complaint(complaint: &'a Complaint) -> Self {
+        match &complaint.obstacle {
+            Obstacle::MirrorPod { webhook } => Self::AdmitMirrorPod(webhook.as_deref()),
+            Obstacle::Manifest => Self::RepairManifest(&complaint.said.node),
         }
     }
 

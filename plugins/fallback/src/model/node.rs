@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
+use triage_health::node::journal::Complaint;
 use triage_health::node::named_not_ready;
 use triage_health::object::{NodeRevision, Phase, Pod, StaticPodOperator};
 
@@ -11,6 +12,7 @@ use super::installers::{Installers, last_failure};
 use super::pod::{Crash, PodFault, StaticPod};
 use crate::catalogue::Operand;
 use crate::evidence::message::{self, fallback_error, lines_that_matter};
+use crate::evidence::startup::FailedCheck;
 use crate::evidence::{Evidence, fallback_for};
 use crate::model::compare::secret::scrub;
 
@@ -73,6 +75,12 @@ pub struct Node {
     pub installers: Installers,
     #[serde(skip)]
     pub pod_fault: Option<PodFault>,
+    /// Why its pod does not show up, by its kubelet's journal.
+    #[serde(skip)]
+    pub complaint: Option<Complaint>,
+    /// What failed before the last probe of `failed_revision`.
+    #[serde(skip)]
+    pub failed_checks: Vec<FailedCheck>,
 }
 
 impl Node {
@@ -97,6 +105,8 @@ impl Node {
             node_down: not_ready.is_some_and(|said| named_not_ready(&said.message).contains(&name)),
             installers,
             pod_fault: None,
+            complaint: evidence.logs.complaints.get(name).cloned(),
+            failed_checks: evidence.logs.failed_checks.get(name).cloned().unwrap_or_default(),
         };
         // Pods tell of a failure before the status does.
         if let Some(pod) = pod
@@ -191,6 +201,21 @@ impl Node {
     /// Its pod is of a revision that has not become ready here.
     pub fn runs_new_pod(&self) -> bool {
         self.pod.is_some() && self.running_revision > self.current_revision
+    }
+
+    /// The pod of the revision that it moves to is not there, or no pod is.
+    pub fn lacks_its_pod(&self, evidence: &Evidence) -> bool {
+        if self.state == NodeState::RollingOut {
+            return self.pod.is_none() || self.running_revision < self.target_revision;
+        }
+        self.pod.is_none() && evidence.pods.is_complete()
+    }
+
+    /// The revision that fell back here, if its last probe names no check that failed.
+    pub fn unexplained_fallback(&self) -> Option<u32> {
+        let failure = self.failure.as_ref().filter(|_| self.fell_back_since_ready())?;
+        let names_a_check = failure.lines.iter().any(|line| line.contains("[-]"));
+        if names_a_check { None } else { self.failed_revision }
     }
 
     /// Whether a message names the node or its static pod.

@@ -12,6 +12,8 @@ pub const REASON_PREFIX: &str = "kubectl-fallback: retry of revision ";
 pub enum Objection<'a> {
     NodeDown,
     OperatorDown,
+    /// The API server would refuse the mirror pod of any revision.
+    MirrorPodRefused,
     /// The new etcd runs and does not join. It would get the same certificates and addresses.
     MemberCutOff(&'a str),
     SuspectsInPlace(Vec<&'a String>),
@@ -24,6 +26,9 @@ pub fn objection<'a>(rollout: &'a Rollout, blocker: &'a Blocker) -> Option<Objec
     }
     if rollout.is_operator_down {
         return Some(Objection::OperatorDown);
+    }
+    if blocker.is_mirror_pod_refused() {
+        return Some(Objection::MirrorPodRefused);
     }
     if blocker.is_installer() && rollout.suspects.all.is_empty() {
         return None;

@@ -7,8 +7,8 @@ use triage_plugin::Context;
 
 use super::Rollout;
 use crate::catalogue::Operand;
-use crate::evidence::Evidence;
 use crate::evidence::revision::Revisions;
+use crate::evidence::{Evidence, NodeLogs};
 
 pub const FELL_BACK: &str = "OperandFailedFallback";
 
@@ -35,6 +35,7 @@ pub fn evidence(parts: &[Value]) -> Evidence {
         revisions: Revisions::new(Answer::Complete(from_value(having("data")).unwrap())),
         deployment: Answer::default(),
         platform: None,
+        logs: NodeLogs::default(),
     }
 }
 

@@ -56,6 +56,10 @@ fn in_words(objection: Objection, operand: Operand, blocker: &Blocker) -> String
     match objection {
         Objection::NodeDown => words::node_down(blocker),
         Objection::OperatorDown => format!("{} does not run", operand.deployment()),
+        Objection::MirrorPodRefused => {
+            "the API server refuses the mirror pod, and would refuse a new revision's too"
+                .to_owned()
+        }
         Objection::MemberCutOff(name) => format!(
             "etcd runs on {name} but is not ready, and a new revision has the same certificates"
         ),

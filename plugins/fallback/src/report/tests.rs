@@ -41,6 +41,7 @@ fn findings(example: &Path) -> Vec<Finding> {
         revisions: Revisions::new(select(&objects, "ConfigMap", Some(&operand.namespace()))),
         deployment: Answer::default(),
         platform: None,
+        logs: Default::default(),
     });
     let context = Context::at("2025-03-04T10:05:00Z".parse().unwrap(), "fallback");
     super::build(&evidence, &context).findings

@@ -1,14 +1,16 @@
 //! The only reader: each operator's resource and Deployment, its pods and its revisions' ConfigMaps.
 
+mod node_logs;
+
 use triage_client::cluster::Cluster;
-use triage_client::{Answer, Error, Gathered, Missing, Needs};
+use triage_client::{Answer, Clock, Error, Gathered, Missing, Needs};
 use triage_health::object::{ConfigMap, StaticPodOperator, Topology};
 use triage_plugin::{CheckList, Source};
 
 use crate::catalogue::Operand;
 use crate::checks::CHECKS;
 use crate::evidence::revision::Revisions;
-use crate::evidence::{Evidence, Platform};
+use crate::evidence::{Evidence, NodeLogs, Platform};
 use crate::needs::{self, EachOperand};
 
 pub struct Gather {
@@ -47,6 +49,11 @@ impl Gather {
         }
     }
 
+    /// The commands that only list or compare revisions do without the nodes' logs.
+    fn reads_node_logs(&self) -> bool {
+        matches!(self.depth, Depth::Settings)
+    }
+
     async fn take_one(&self, operand: Operand, gathered: &mut Gathered) -> Evidence {
         let mut operator = gathered.objects(&needs::OPERATORS.of(operand));
         if self.operator_last
@@ -58,7 +65,8 @@ impl Gather {
         let revisions = Revisions::new(maps.unwrap_or_default());
         let pods = gathered.objects(&needs::PODS.of(operand));
         let deployment = gathered.objects_if_needed(&needs::DEPLOYMENTS.of(operand));
-        Evidence { operand, operator, deployment, pods, revisions, platform: None }
+        let logs = NodeLogs::default();
+        Evidence { operand, operator, deployment, pods, revisions, platform: None, logs }
     }
 }
 
@@ -83,9 +91,12 @@ impl triage_plugin::Gather for Gather {
         if self.config_maps().is_some() {
             needs.add_all(&[&needs::INFRASTRUCTURE, &needs::SYSTEM_PODS]);
         }
+        if self.reads_node_logs() {
+            needs.add_all(&[&needs::JOURNALS, &needs::STARTUP_LOGS]);
+        }
     }
 
-    async fn take(&self, gathered: &mut Gathered, _: &Source) -> Result<Vec<Evidence>, Error> {
+    async fn take(&self, gathered: &mut Gathered, source: &Source) -> Result<Vec<Evidence>, Error> {
         let mut all = Vec::new();
         for &operand in &self.operands {
             all.push(self.take_one(operand, gathered).await);
@@ -95,6 +106,11 @@ impl triage_plugin::Gather for Gather {
             for evidence in &mut all {
                 evidence.platform = platform;
             }
+        }
+        if self.reads_node_logs() {
+            let (now, clock) = gathered.as_of(source.now());
+            let began = if clock == Clock::Flag { None } else { gathered.collected_from() };
+            node_logs::add(&mut all, gathered, began.unwrap_or(now).min(now));
         }
         Ok(all)
     }
