@@ -15,6 +15,8 @@ const REPEAT: SignedDuration = SignedDuration::from_mins(2);
 const REPEAT_OF_DISK: SignedDuration = SignedDuration::from_mins(10);
 /// A healthy kubelet waits this long for its certificate, its runtime and its network.
 const STARTING: SignedDuration = SignedDuration::from_mins(2);
+/// A kubelet that cannot start has exited by then.
+const EXITS_WITHIN: SignedDuration = SignedDuration::from_secs(15);
 /// The characters of an error that a headline quotes.
 const QUOTED: usize = 160;
 
@@ -35,7 +37,9 @@ pub fn signs(journal: &NodeJournal, down: &Down) -> Vec<Sign> {
         let Topic::Fault(fault) = *topic else { continue };
         let sign = Sign { fault, said };
         let is_refuted = fault.cuts_off() && down.silence.is_none();
-        let is_over = sign.ended_before(journal.newest()) || sign.ended_before(down.since);
+        let is_over = sign.ended_before(journal.newest())
+            || sign.ended_before(down.since)
+            || sign.is_outlived_exit(journal);
         if !is_refuted && !is_over && !sign.is_usual_at(journal.last_start()) {
             signs.push(sign);
         }
@@ -47,6 +51,16 @@ impl Sign {
     fn ended_before(&self, time: Option<Timestamp>) -> bool {
         let repeat = if self.fault == KubeletFault::DiskFull { REPEAT_OF_DISK } else { REPEAT };
         time.is_some_and(|time| time.duration_since(self.said.last) > repeat)
+    }
+
+    /// A healthy boot may have one exit. The next kubelet then keeps running.
+    fn is_outlived_exit(&self, journal: &NodeJournal) -> bool {
+        let Some((start, newest)) = journal.last_start().zip(journal.newest()) else {
+            return false;
+        };
+        is_exit(&self.said.message)
+            && start > self.said.last
+            && newest.duration_since(start) >= EXITS_WITHIN
     }
 
     /// Whether it was logged only just after this start, as in any healthy one.

@@ -8,6 +8,8 @@ use super::read::{Journal, Runs, Said};
 
 /// A kubelet repeats an error for as long as it lasts, and a dump may take its journal early.
 const RECENT: SignedDuration = SignedDuration::from_mins(10);
+/// A journal may be saved after the objects. A line that seems later than this is of last year.
+const LATER: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 #[derive(Clone, Copy)]
 pub struct JournalFile<'a> {
@@ -42,15 +44,17 @@ impl<'a> NodeJournal<'a> {
         own.into_iter().max_by_key(Self::newest)
     }
 
-    /// The time of the last line that is about a known topic.
+    /// The time of the last recent line that is about a known topic.
     pub(super) fn newest(&self) -> Option<Timestamp> {
-        self.runs.values().map(|run| run.last.near(self.read_from)).max()
+        self.recent().map(|(_, said)| said.last).max()
     }
 
     /// The topics that the kubelet has logged lately, in their order.
     pub(super) fn recent(&self) -> impl Iterator<Item = (&'a Topic, Said)> {
         let all = self.runs.iter().map(|(topic, run)| (topic, run.said(self.node, self.read_from)));
-        all.filter(|(_, said)| self.read_from.duration_since(said.last) <= RECENT)
+        all.filter(|(_, said)| {
+            (-LATER..=RECENT).contains(&self.read_from.duration_since(said.last))
+        })
     }
 
     pub(super) fn last_start(&self) -> Option<Timestamp> {

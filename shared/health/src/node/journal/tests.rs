@@ -103,6 +103,8 @@ fn only_lines_that_still_hold_count() {
     let rows: &[(&[_], _)] = &[
         (&[(10, RUNTIME)], "RuntimeDown"),
         (&[(11, RUNTIME)], ""),
+        (&[(-60, RUNTIME)], "RuntimeDown"),
+        (&[(300 * 24 * 60, DISK), (1, RUNTIME)], "RuntimeDown"),
         (&[(1, NETWORK), (1, RUNTIME), (0, DISK)], "DiskFull RuntimeDown NetworkPlugin"),
         (&[(4, ANONYMOUS), (1, NETWORK)], "NetworkPlugin"),
         (&[(6, DISK), (1, RUNTIME)], "DiskFull RuntimeDown"),
@@ -113,6 +115,7 @@ fn only_lines_that_still_hold_count() {
         (&[(9, ANONYMOUS), (1, STARTED), (1, ANONYMOUS)], "ClientCertificateRefused"),
         (&[(900, ANONYMOUS), (1, STARTED), (1, ANONYMOUS)], ""),
         (&[(1, EXIT), (0, STARTED)], "Exits"),
+        (&[(2, EXIT), (1, STARTED), (0, NETWORK)], ""),
     ];
     for (lines, expected) in rows {
         assert_eq!(faults(lines, &silent()), *expected, "{lines:?}");
