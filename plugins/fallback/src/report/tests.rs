@@ -10,8 +10,8 @@ use triage_health::{Finding, Severity, Subject};
 use triage_plugin::Context;
 
 use crate::catalogue::Operand;
-use crate::evidence::Evidence;
 use crate::evidence::revision::Revisions;
+use crate::evidence::{Evidence, NodeLogs};
 
 fn select<T: DeserializeOwned>(
     objects: &[Value],
@@ -29,7 +29,12 @@ fn select<T: DeserializeOwned>(
 fn findings(example: &Path) -> Vec<Finding> {
     let mut objects: Vec<Value> = Vec::new();
     for file in fs::read_dir(example.join("input")).unwrap() {
-        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        let path = file.unwrap().path();
+        // A folder has a node's logs.
+        if path.is_dir() {
+            continue;
+        }
+        let text = fs::read_to_string(path).unwrap();
         for document in triage_client::parse_yaml::<Value>(&text).unwrap() {
             objects.extend(document["items"].as_array().cloned().unwrap_or(vec![document]));
         }
@@ -41,7 +46,7 @@ fn findings(example: &Path) -> Vec<Finding> {
         revisions: Revisions::new(select(&objects, "ConfigMap", Some(&operand.namespace()))),
         deployment: Answer::default(),
         platform: None,
-        logs: Default::default(),
+        logs: NodeLogs::default(),
     });
     let context = Context::at("2025-03-04T10:05:00Z".parse().unwrap(), "fallback");
     super::build(&evidence, &context).findings
