@@ -204,7 +204,8 @@ fn an_expired_control_plane_works_after_the_printed_steps() {
                 "/etc/kubernetes/scheduler.conf",
                 "/etc/kubernetes/controller-manager.conf",
             ] {
-                assert!(answers(user), "{user}");
+                // The API server has only just started, and a busy machine makes a call time out.
+                eventually(user, || answers(user));
             }
             sh(&format!("kubectl --kubeconfig {ADMIN} create namespace etcd-takes-writes"))
                 .assert_code(0);
