@@ -73,8 +73,9 @@ fn a_cut_journal_is_used_up_to_the_cut() {
 fn an_archive_has_only_the_quoted_lines_and_gives_the_same_report() {
     let (plugin, input) = (Plugin::new(BIN), root().join(EXAMPLE));
     let first = read(&plugin, &["-f", input.to_str().unwrap(), "--save", "a.tar.gz"]);
-    let again = read(&plugin, &["-f", "a.tar.gz"]);
+    let again = read(&plugin, &["-f", "a.tar.gz", "--save", "b.tar.gz"]);
     assert_same_answer(first.assert_stdout(CAUSE), &again);
+    assert_same_answer(&first, &read(&plugin, &["-f", "b.tar.gz"]));
 
     let packed = fs::File::open(plugin.dir().join("a.tar.gz")).unwrap();
     let saved = std::io::read_to_string(flate2::read::GzDecoder::new(packed)).unwrap();

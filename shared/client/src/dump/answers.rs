@@ -139,7 +139,13 @@ impl<'a> Answers<'a> {
         let mut expected: Vec<usize> = share_of(&file.needs, &self.range).collect();
         match &file.role {
             Role::LastResort(caveat) => return self.add_last_resort(file, contents, caveat),
-            Role::Saved(list) => expected.retain(|&at| self.has_fields(at, list, &mut contents)),
+            Role::Saved(list) => {
+                for (_, entry) in contents.entries.iter_mut().filter(|(_, own)| own.json.is_some())
+                {
+                    entry.left_out.clone_from(list.left_out());
+                }
+                expected.retain(|&at| self.has_fields(at, list, &mut contents));
+            }
             Role::Loose | Role::Dump { .. } | Role::Insights { .. } => {}
         }
         let is_saved = matches!(file.role, Role::Saved(_));

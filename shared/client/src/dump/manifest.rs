@@ -213,6 +213,10 @@ impl SavedList {
         }
     }
 
+    pub fn left_out(&self) -> &BTreeSet<String> {
+        &self.saved.left_out
+    }
+
     /// Why its objects are not whole for this need.
     pub fn lack(&self, need: &ObjectNeed) -> Option<String> {
         let path = self.saved.left_out.iter().find(|path| need.reads(path))?;

@@ -49,6 +49,7 @@ impl Draft {
         };
         let mut file = None;
         if let Some(entries) = entries {
+            entries.iter_mut().for_each(|entry| left_out.append(&mut entry.left_out));
             let whole = entries.iter_mut().filter_map(|entry| entry.json.take());
             let items: Vec<String> = whole.map(|json| trimmed(json, need, &mut left_out)).collect();
             let name = format!("{}.json", query.kind.plural);

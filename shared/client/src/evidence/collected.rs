@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -48,6 +49,8 @@ pub(crate) struct Entry {
     pub value: Box<dyn Any + Send>,
     /// Its JSON, when it is to be saved.
     pub json: Option<String>,
+    /// The fields that its JSON lacks, if it is to be saved and is from an archive.
+    pub left_out: BTreeSet<String>,
     /// When a newer dump had a whole list that this object belongs in.
     pub gone_by: Option<Timestamp>,
 }
@@ -70,6 +73,7 @@ impl ObjectNeed {
             resource_version: resource_version.as_ref().and_then(|version| version.parse().ok()),
             value: (self.decode)(&json).map_err(describe)?,
             json: keep_json.then(|| json.into_owned()),
+            left_out: BTreeSet::new(),
             gone_by: None,
         })
     }
