@@ -1,5 +1,6 @@
 //! End-to-end tests of `kubectl cluster-triage`.
 
+mod alerts;
 mod deploy;
 mod dump;
 mod examples;

@@ -19,6 +19,7 @@ fn inspection() {
     the_read_role_is_enough_and_nothing_is_written(&cluster);
     health_is_reported_without_secrets_and_exec(&cluster);
     live_piped_and_saved_agree(&cluster);
+    a_log_that_is_full_of_slow_lines_is_read_further_back(&cluster);
     the_next_pod_is_tried_and_then_a_weaker_source(&cluster);
     the_revision_that_a_node_runs_outranks_its_secret(&cluster);
     let complete = cluster.plugin().args(["__complete", "reissue", "m"]);
@@ -118,6 +119,17 @@ fn live_piped_and_saved_agree(cluster: &OpenShift) {
     }
     cluster.kubelet.set_log("");
     cluster.reset();
+}
+
+fn a_log_that_is_full_of_slow_lines_is_read_further_back(cluster: &OpenShift) {
+    let stall = |minute| {
+        let fields = r#""msg":"apply request took too long","took":"1s","prefix":"""#;
+        format!("2025-01-01T00:0{minute}:00Z {{\"level\":\"warn\",{fields}}}\n").repeat(1500)
+    };
+    cluster.kubelet.set_log(&String::from_iter((1..5).map(stall)));
+    let report = cluster.plugin().args(["--now=2025-01-01T00:05:00Z", "-o", "json"]).run();
+    assert_eq!(report.assert_finding("disk-slow").json()["speed"][0]["signs"][0]["count"], 6000);
+    cluster.kubelet.set_log("");
 }
 
 fn the_next_pod_is_tried_and_then_a_weaker_source(cluster: &OpenShift) {

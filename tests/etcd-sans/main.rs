@@ -1,3 +1,4 @@
+mod damaged_logs;
 mod direct;
 mod examples;
 mod faults;
@@ -7,6 +8,7 @@ mod live;
 mod model;
 mod reissue;
 mod runbook;
+mod slow_and_dying;
 mod support;
 mod sweeps;
 

@@ -1,10 +1,72 @@
-//! The alerts that a dump holds. They are context, and no finding.
+//! The alerts, and when each operator last changed.
 
-use jiff::Timestamp;
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
-use serde::Serialize;
-use triage_client::{TextKind, Weight};
+use serde::{Deserialize, Serialize};
+use triage_client::{Answer, Document, Text, TextKind, Weight};
 use triage_health::alert;
+use triage_health::object::{Condition, Meta, or_default};
+
+/// The labels that say what an alert is about.
+const OBJECT_LABELS: [&str; 9] = [
+    "name",
+    "node",
+    "instance",
+    "pool",
+    "pod",
+    "deployment",
+    "daemonset",
+    "statefulset",
+    "poddisruptionbudget",
+];
+
+pub struct Evidence {
+    pub alerts: Answer<Text<Document>>,
+    pub operators: Vec<Operator>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Operator {
+    pub metadata: Meta,
+    #[serde(deserialize_with = "or_default")]
+    pub status: OperatorStatus,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct OperatorStatus {
+    #[serde(deserialize_with = "or_default")]
+    pub conditions: Vec<Condition>,
+}
+
+impl Evidence {
+    /// Sorted. `None` if no list of alerts can be read.
+    pub fn critical_alerts(&self) -> Option<Vec<Alert>> {
+        let lists = self.alerts.known().iter().filter_map(|file| critical_alerts(&file.content.0));
+        let mut alerts = lists.reduce(|all, more| [all, more].concat())?;
+        alerts.sort();
+        alerts.dedup();
+        // Only Alertmanager's copy of an alert tells that it is silenced.
+        let silenced = Vec::from_iter(alerts.iter().filter(|alert| alert.silenced).cloned());
+        alerts.retain(|alert| {
+            alert.silenced || !silenced.iter().any(|copy| copy.is_about_the_same(alert))
+        });
+        Some(alerts)
+    }
+
+    /// Why some alerts may be unknown. Outside OpenShift none are looked for.
+    pub fn alerts_gap(&self) -> Option<String> {
+        let mut files = self.alerts.known().iter();
+        match files.find(|file| critical_alerts(&file.content.0).is_none()) {
+            Some(file) => Some(format!("{} is no whole list of alerts", file.origin.name)),
+            None if self.operators.is_empty() => None,
+            None => self.alerts.gap(),
+        }
+    }
+}
 
 pub static ALERTS: TextKind = TextKind {
     name: "firing-alerts",
@@ -27,6 +89,26 @@ pub struct Alert {
     pub namespace: Option<String>,
     pub since: Option<Timestamp>,
     pub message: Option<String>,
+    /// Those that name an object.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub silenced: bool,
+    #[serde(skip)]
+    pending_for: SignedDuration,
+}
+
+impl Alert {
+    /// `since` is when it became pending, if it is from Prometheus.
+    pub fn firing_since(&self, now: Timestamp) -> Option<Timestamp> {
+        let fired = self.since?.checked_add(self.pending_for).ok();
+        fired.filter(|at| *at <= now).or(self.since)
+    }
+
+    fn is_about_the_same(&self, other: &Self) -> bool {
+        (&self.name, &self.namespace, &self.labels)
+            == (&other.name, &other.namespace, &other.labels)
+    }
 }
 
 fn critical(json: &str) -> Option<Vec<alert::Alert>> {
@@ -36,15 +118,19 @@ fn critical(json: &str) -> Option<Vec<alert::Alert>> {
 }
 
 /// `None` if the text is no list of alerts.
-pub fn critical_alerts(json: &str) -> Option<Vec<Alert>> {
+fn critical_alerts(json: &str) -> Option<Vec<Alert>> {
     let mut alerts = Vec::new();
     for alert in critical(json)? {
         let Some(name) = alert.label("alertname") else { continue };
+        let label = |key: &str| Some((key.to_owned(), alert.label(key)?.to_owned()));
         alerts.push(Alert {
             name: name.to_owned(),
             namespace: alert.label("namespace").map(str::to_owned),
             since: alert.active_at,
             message: alert.message().map(str::to_owned),
+            labels: OBJECT_LABELS.into_iter().filter_map(label).collect(),
+            silenced: alert.is_silenced(),
+            pending_for: alert.pending_for.unwrap_or_default(),
         });
     }
     Some(alerts)
@@ -52,7 +138,7 @@ pub fn critical_alerts(json: &str) -> Option<Vec<Alert>> {
 
 fn to_save(json: &str) -> String {
     let Some(alerts) = critical(json) else { return String::new() };
-    let labels = ["alertname", "severity", "namespace"];
+    let labels = [&["alertname", "severity", "namespace"][..], &OBJECT_LABELS].concat();
     let slim = Vec::from_iter(alerts.iter().map(|alert| alert.with_labels_and_message(&labels)));
     serde_json::to_string(&slim).unwrap_or_default()
 }

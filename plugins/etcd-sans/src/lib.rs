@@ -14,5 +14,5 @@ mod render;
 mod report;
 
 pub use commands::{EtcdSans, Inspect};
-pub use evidence::{health, member_list, peer_log, tls_log, url};
+pub use evidence::{health, log, member_list, metrics, object_count, peer_log, tls_log, url};
 pub use report::Inspection;

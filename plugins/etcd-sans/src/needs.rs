@@ -6,10 +6,11 @@ use triage_health::object::{
     ClusterVersion, ConfigMap, Deployment, Infrastructure, Node, Pod, StaticPodOperator,
 };
 
+use crate::evidence::log::Log;
+use crate::evidence::metrics::Scrape;
 use crate::evidence::objects::{OPENSHIFT_NAMESPACE, OPERATOR_NAMESPACE, SYSTEM_NAMESPACE, Secret};
 use crate::evidence::pod::{EtcdPod, may_be_etcd};
 use crate::evidence::texts;
-use crate::evidence::tls_log::TlsLog;
 use crate::model::authorities;
 
 pub static SECRETS: Objects<Secret> = Objects::new(|| {
@@ -38,7 +39,9 @@ pub static OPERATOR_PODS: Objects<Pod> =
     Objects::new(|| pods(OPERATOR_NAMESPACE).names(|name| name.starts_with("etcd-operator")));
 pub static LIST_FILES: Texts<Document> = Texts::new(&texts::LIST_FILE);
 pub static CERTIFICATE_FILES: Texts<Certificates> = Texts::new(&texts::CERTIFICATE_FILE);
-pub static LOGS: Texts<TlsLog> = Texts::new(&texts::LOG);
+pub static LOGS: Texts<Log> = Texts::new(&texts::LOG);
+pub static METRICS: Texts<Scrape> = Texts::new(&texts::METRICS);
+pub static OBJECT_COUNTS: Texts<Document> = Texts::new(&texts::OBJECT_COUNT);
 pub static LIST: Texts<Document> = Texts::new(&texts::FETCHED_LIST);
 pub static OTHER_LIST: Texts<Document> = Texts::new(&texts::OTHER_LIST);
 pub static HEALTH: Texts<Document> = Texts::new(&texts::HEALTH);

@@ -1,21 +1,29 @@
 //! An inspection as a page.
 
+use jiff::SignedDuration;
 use triage_plugin::{Body, Cell, Page, Report, Table, Tone};
 
 use crate::checks::words;
 use crate::model::Role;
 use crate::model::links::LinkResult;
-use crate::report::{CertificateReport, DatabaseReport, HealthReport, Inspection, MemberReport};
+use crate::report::{
+    CertificateReport, DatabaseReport, HealthReport, Inspection, MemberReport, SpeedReport, Verdict,
+};
 
 /// Longer names give the matrix numbers for its columns.
 const LONGEST_HEADING: usize = 12;
+/// The last column of the members that never gives way.
+const COVERED: usize = 4;
 
 impl Body for Inspection {
     const KIND: &'static str = "EtcdSans";
 
     fn render(report: &Report<Self>, page: &mut Page) {
         let body = &report.body;
-        page.table(members(&body.members, page));
+        page.table(members(body, page));
+        if page.is_wide() {
+            page.table(charts(&body.speed));
+        }
         if is_matrix_telling(body) {
             page.table(matrix(body));
         }
@@ -38,10 +46,11 @@ fn is_matrix_telling(body: &Inspection) -> bool {
     })
 }
 
-fn members(members: &[MemberReport], page: &Page) -> Table {
-    const HEADINGS: [&str; 10] = [
+fn members(body: &Inspection, page: &Page) -> Table {
+    const HEADINGS: [&str; 11] = [
         "MEMBER",
         "HEALTH",
+        "SPEED",
         "PEERS DIAL",
         "COVERED",
         "DATABASE",
@@ -51,17 +60,23 @@ fn members(members: &[MemberReport], page: &Page) -> Table {
         "NODE",
         "CLIENT URLS",
     ];
-    let rows: Vec<_> = members.iter().map(|member| member_row(member, page.is_wide())).collect();
+    let row = |member: &MemberReport| {
+        let speed = body.speed.iter().find(|speed| speed.member.as_ref() == Some(&member.name));
+        member_row(member, speed, page.is_wide())
+    };
+    let rows = Vec::from_iter(body.members.iter().map(row));
     let mut columns: Vec<usize> = (0..HEADINGS.len()).collect();
     if !page.is_wide() {
-        columns.truncate(8);
+        columns.truncate(9);
         columns.retain(|&column| rows.iter().any(|row| row[column].0 != "-"));
         // Names can be long, and one that is wrapped cannot be copied: the last columns give way.
         let width = |&column: &usize| {
             let cells = rows.iter().map(|row| row[column].0.len());
             cells.fold(HEADINGS[column].len(), usize::max) + 2
         };
-        while columns.len() > 4 && columns.iter().map(width).sum::<usize>() > page.width() + 2 {
+        while columns.last() > Some(&COVERED)
+            && columns.iter().map(width).sum::<usize>() > page.width() + 2
+        {
             columns.pop();
         }
     }
@@ -81,7 +96,11 @@ fn database(database: &DatabaseReport) -> String {
     }
 }
 
-fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 10] {
+fn member_row(
+    member: &MemberReport,
+    speed: Option<&SpeedReport>,
+    is_wide: bool,
+) -> [(String, Tone); 11] {
     let plain = |text: &str| (text.to_owned(), Tone::Plain);
     let state = if !member.started {
         " (unstarted)"
@@ -116,6 +135,7 @@ fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 10] {
     [
         plain(&format!("{}{state}", member.name)),
         health,
+        speed.map_or(plain("-"), verdict),
         plain(&urls.collect::<Vec<_>>().join(" ")),
         covered,
         plain(&member.database.as_ref().map_or("-".to_owned(), database)),
@@ -125,6 +145,47 @@ fn member_row(member: &MemberReport, is_wide: bool) -> [(String, Tone); 10] {
         plain(member.node.as_deref().unwrap_or("-")),
         plain(&member.client_urls.join(" ")),
     ]
+}
+
+fn verdict(speed: &SpeedReport) -> (String, Tone) {
+    let word = match speed.verdict {
+        Verdict::Ok => return ("ok".to_owned(), Tone::Good),
+        Verdict::SlowDisk => "SLOW DISK",
+        Verdict::SlowNetwork => "SLOW NETWORK",
+        Verdict::Overloaded => "OVERLOADED",
+        Verdict::Slow => "SLOW",
+    };
+    (word.to_owned(), Tone::Bad)
+}
+
+/// A row for each member whose log has a stall.
+fn charts(speeds: &[SpeedReport]) -> Table {
+    let mut table = Table::new(["MEMBER", "SPEED", "STALLS, 1H AGO TO NOW", "WORST", "AT"]);
+    for speed in speeds.iter().filter(|speed| !speed.worst_milliseconds.is_empty()) {
+        let (word, tone) = verdict(speed);
+        let chart = String::from_iter(speed.worst_milliseconds.iter().copied().map(bar));
+        let worst = speed.signs.iter().max_by_key(|sign| sign.worst_milliseconds);
+        let took =
+            worst.map(|sign| words::seconds(SignedDuration::from_millis(sign.worst_milliseconds)));
+        table.row([
+            speed.member.as_deref().unwrap_or("-").into(),
+            Cell::new(word, tone),
+            Cell::new(chart, tone),
+            took.as_deref().unwrap_or("-").into(),
+            worst.map_or("-".to_owned(), |sign| triage_text::time(sign.worst_at)).into(),
+        ]);
+    }
+    table
+}
+
+/// Each bar stands for twice the time of the one below it.
+fn bar(milliseconds: i64) -> char {
+    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    if milliseconds <= 0 {
+        return '·';
+    }
+    let doublings = (milliseconds / 125).max(1).ilog2() as usize;
+    BARS[doublings.min(BARS.len() - 1)]
 }
 
 fn expiry(certificate: &CertificateReport) -> String {

@@ -14,5 +14,5 @@ mod render;
 mod report;
 
 pub use commands::{Fallback, Inspect};
-pub use evidence::message;
+pub use evidence::{message, startup};
 pub use report::Inspection;

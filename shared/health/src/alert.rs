@@ -2,9 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use triage_text::or_default;
+
+use crate::code::{Code, Severity};
+
+pub const CRITICAL_ALERT: Code = Code {
+    name: "critical-alert",
+    severity: Severity::Error,
+    summary: "A critical alert of the platform has fired for 5 minutes or more",
+    meaning: "It has no namespace, or one that starts with openshift or kube, and it is not silenced. \
+        If another finding is about the same thing, the alert is a part of that problem.",
+    action: "Follow the alert's runbook. To leave a known alert out, add `--ignore NAME`.",
+};
 
 /// A list of these, as JSON, is what [`parse`] reads from Alertmanager.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +29,19 @@ pub struct Alert {
     state: Option<String>,
     #[serde(alias = "startsAt")]
     pub active_at: Option<Timestamp>,
+    /// How long its rule keeps it pending. Only the list of rules tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pending_for: Option<SignedDuration>,
+    /// Only Alertmanager has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Status {
+    #[serde(deserialize_with = "or_default")]
+    silenced_by: Vec<String>,
 }
 
 /// The reply of Prometheus' `/api/v1/rules` or `/api/v1/alerts`, or one level of it.
@@ -28,6 +52,8 @@ struct Level {
     #[serde(alias = "rules")]
     groups: Option<Vec<Level>>,
     alerts: Option<Vec<Alert>>,
+    /// Of a rule, in seconds.
+    duration: Option<f64>,
 }
 
 /// `None` if the text is no list of alerts.
@@ -45,6 +71,10 @@ pub fn parse(json: &str) -> Option<Vec<Alert>> {
 impl Level {
     fn into_alerts(self) -> Vec<Alert> {
         let mut alerts = self.alerts.unwrap_or_default();
+        for alert in &mut alerts {
+            alert.pending_for =
+                self.duration.and_then(|own| SignedDuration::try_from_secs_f64(own).ok());
+        }
         for below in self.groups.into_iter().flatten().chain(self.data.map(|data| *data)) {
             alerts.extend(below.into_alerts());
         }
@@ -59,6 +89,10 @@ impl Alert {
 
     pub fn is_firing(&self) -> bool {
         self.state.as_ref().is_none_or(|state| state == "firing")
+    }
+
+    pub fn is_silenced(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| !status.silenced_by.is_empty())
     }
 
     fn message_entry(&self) -> Option<(&String, &String)> {

@@ -1,3 +1,4 @@
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -62,6 +63,10 @@ pub struct Links {
     /// It follows from a finding that is about this, stands for it or has it among its effects, if
     /// there is one.
     pub may_follow: Option<Subject>,
+    /// The same for the first of these that some finding has. That link is only likely.
+    pub suspects: Vec<Subject>,
+    /// When it stalled. What became unwell just then likely follows from it.
+    pub moments: Vec<Timestamp>,
     /// One command that does the work of this finding's `next`, and of others that have it too.
     pub joint_next: Option<Next>,
     /// Set if it is an error only because a gate was asked: `--to` or `--off-for`.
@@ -93,6 +98,10 @@ pub enum Subject {
     /// The update or install that is running, or the ClusterVersion.
     Update,
     Quorum,
+    /// What keeps etcd's members slow, such as storage that they share.
+    EtcdSpeed,
+    /// The requests to etcd, which time out.
+    EtcdRequests,
     /// The nodes that run workloads, as a whole.
     Workers,
     /// The kubelets' certificates as a whole: they have expired, or nothing approves or signs them.

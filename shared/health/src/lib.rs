@@ -5,6 +5,7 @@ pub mod alert;
 pub mod certificate;
 mod code;
 mod commands;
+pub mod etcd;
 mod finding;
 pub mod graph;
 mod moment;

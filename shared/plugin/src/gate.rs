@@ -1,5 +1,6 @@
 //! `--ignore`, `--require` and `--fail-on`: from a report to its exit code.
 
+use triage_health::alert::CRITICAL_ALERT;
 use triage_health::{Finding, Severity};
 
 use crate::{Body, Report, Skipped};
@@ -28,9 +29,7 @@ impl Gate {
     /// Marks ignored findings, adds an error for each read that failed and each required check that
     /// was skipped, and gives the exit code. Every inspection ends here.
     pub fn grade<B: Body>(&self, plugin: &str, report: &mut Report<B>) -> Exit {
-        for finding in &mut report.findings {
-            finding.ignored = self.ignore.iter().any(|ignore| ignore.matches(finding));
-        }
+        self.mark_ignored(&mut report.findings);
         let counted = report.findings.iter().filter(|finding| !finding.ignored);
         let worst = counted.map(|finding| finding.severity).max();
         if worst != Some(Severity::Error) {
@@ -50,6 +49,12 @@ impl Gate {
             Exit::Ok
         } else {
             Exit::Failed
+        }
+    }
+
+    pub fn mark_ignored(&self, findings: &mut [Finding]) {
+        for finding in findings {
+            finding.ignored = self.ignore.iter().any(|ignore| ignore.matches(finding));
         }
     }
 
@@ -83,6 +88,13 @@ impl From<&str> for Ignore {
 }
 
 impl Ignore {
+    /// An alert's name has capitals, and a code has none.
+    pub fn read_as_alert(&mut self) {
+        if self.object.is_none() && self.code.contains(char::is_uppercase) {
+            self.object = Some(std::mem::replace(&mut self.code, CRITICAL_ALERT.name.to_owned()));
+        }
+    }
+
     /// `m0` also matches the object `node/m0`.
     pub fn matches(&self, finding: &Finding) -> bool {
         let name = finding.object.split_once('/').map(|(_, name)| name);

@@ -97,7 +97,10 @@ fn serve(mut stream: StreamOwned<ServerConnection, TcpStream>, state: &State) ->
     let target = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let ["", "exec", _, pod, container] = path.split('/').collect::<Vec<_>>()[..] else {
+        let tail = query.split('&').find_map(|pair| pair.strip_prefix("tailLines=")?.parse().ok());
         let log = state.log.lock().unwrap().clone();
+        let skipped = log.lines().count().saturating_sub(tail.unwrap_or(usize::MAX));
+        let log = String::from_iter(log.split_inclusive('\n').skip(skipped));
         let length = log.len();
         write!(
             stream,

@@ -1,5 +1,6 @@
 pub mod kubelet;
 pub mod lab;
+pub mod loopback;
 pub mod openshift;
 pub mod operator;
 

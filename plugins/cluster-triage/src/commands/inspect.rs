@@ -70,7 +70,7 @@ impl Inspector for Inspect {
             mut workloads,
             mut history,
             mut expiry,
-            (alerts, context),
+            (own, context),
         ) = tokio::try_join!(
             batch.report(&self.csr_audit, next()),
             batch.report(&self.etcd_sans, next()),
@@ -117,7 +117,7 @@ impl Inspector for Inspect {
             checks_update: self.checks_update,
             timeline,
         };
-        Ok(report::build(parts, &alerts, &context))
+        Ok(report::build(parts, &own, &self.gate, &context))
     }
 
     fn flag_of_one_cluster(&self) -> Option<&'static str> {

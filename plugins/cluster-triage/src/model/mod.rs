@@ -1,5 +1,6 @@
 //! What the plugins' reports say together.
 
+pub mod changes;
 pub mod problems;
 
 use schemars::JsonSchema;
@@ -45,6 +46,17 @@ impl<'a> Outline<'a> {
             errors: &report.errors,
             is_no_answer_expected: report.is_no_answer_expected && report.failed_reads.is_empty(),
             not_applicable: report.not_applicable.as_deref(),
+        }
+    }
+
+    pub fn of_findings(part: Part, findings: &'a [Finding]) -> Self {
+        Self {
+            part,
+            findings,
+            skipped: &[],
+            errors: &[],
+            is_no_answer_expected: false,
+            not_applicable: None,
         }
     }
 
@@ -116,8 +128,9 @@ pub fn missing_answers<'a>(
 }
 
 impl Health {
-    pub fn of(outlines: &[Outline], has_failed: bool) -> Self {
-        let findings = || outlines.iter().flat_map(Outline::counted);
+    pub fn of(outlines: &[Outline], alerts: &[Finding], has_failed: bool) -> Self {
+        let alerts = alerts.iter().filter(|alert| !alert.ignored);
+        let findings = || outlines.iter().flat_map(Outline::counted).chain(alerts.clone());
         let lacks_evidence =
             outlines.iter().any(|it| it.missing_answer().is_some() || it.has_gaps());
         if findings().any(Finding::is_fault) {
@@ -151,14 +164,7 @@ mod tests {
 
     #[test]
     fn only_whole_answers_are_healthy() {
-        let whole = Outline {
-            part: Part::EtcdSans,
-            findings: &[],
-            skipped: &[],
-            errors: &[],
-            is_no_answer_expected: false,
-            not_applicable: None,
-        };
+        let whole = Outline::of_findings(Part::EtcdSans, &[]);
         let errors = ["why".to_owned()];
         let skipped = |expected| [Skipped::named("logs", Gap::new("").expected_if(expected))];
         let (lacking, never_held) = (skipped(false), skipped(true));
@@ -183,7 +189,7 @@ mod tests {
             let gate =
                 is_gate.then_some(Gate { objection: Objection::Update, answer: outlines[0] });
             let fails = !missing_answers(&outlines, gate.as_slice()).is_empty();
-            assert_eq!((Health::of(&outlines, fails), fails), expected, "row {row}");
+            assert_eq!((Health::of(&outlines, &[], fails), fails), expected, "row {row}");
         }
     }
 }

@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use triage_health::{Finding, Severity, Subject};
+use triage_health::{Finding, Severity, Subject, etcd};
 
 use super::Outline;
+use super::changes::Changes;
 use crate::catalogue::{ASIDE_CODES, Part, SYMPTOM_CODES};
 
 /// A warning or an error of one of the plugins.
@@ -20,6 +21,8 @@ pub struct Reported<'a> {
     pub is_effect: bool,
     /// It only holds up the same update.
     pub is_beside: bool,
+    /// A link on its way to the cause is inferred.
+    pub is_likely: bool,
 }
 
 impl Reported<'_> {
@@ -51,6 +54,7 @@ enum Root<'a> {
 
 enum Link<'a> {
     To(usize),
+    LikelyTo(usize),
     End(Root<'a>),
 }
 
@@ -60,6 +64,7 @@ struct Graph<'a> {
     leads: BTreeMap<&'a Subject, usize>,
     /// The first finding that has each subject among its effects, and is about another.
     explainers: BTreeMap<&'a Subject, usize>,
+    changes: Changes<'a>,
 }
 
 /// A finding of a problem.
@@ -68,6 +73,7 @@ struct Member {
     /// The number of links from it to the cause.
     distance: usize,
     at: usize,
+    is_likely: bool,
 }
 
 impl Member {
@@ -93,6 +99,7 @@ pub fn distinct<'a>(outlines: &[Outline<'a>]) -> Vec<Reported<'a>> {
                     finding,
                     is_effect: false,
                     is_beside: false,
+                    is_likely: false,
                 });
             }
         }
@@ -101,12 +108,12 @@ pub fn distinct<'a>(outlines: &[Outline<'a>]) -> Vec<Reported<'a>> {
 }
 
 /// The problems, worst first. In each, the cause comes before its symptoms.
-pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
-    let graph = Graph::new(distinct(outlines));
+pub fn join<'a>(outlines: &[Outline<'a>], changes: Changes<'a>) -> Vec<Vec<Reported<'a>>> {
+    let graph = Graph::new(distinct(outlines), changes);
     let mut by_root: BTreeMap<Root, Vec<Member>> = BTreeMap::new();
     for at in 0..graph.all.len() {
-        let (root, distance) = graph.root(at);
-        by_root.entry(root).or_default().push(Member { distance, at });
+        let (root, member) = graph.root(at);
+        by_root.entry(root).or_default().push(member);
     }
     let mut problems = Vec::from_iter(by_root.into_values());
     for members in &mut problems {
@@ -117,13 +124,14 @@ pub fn join<'a>(outlines: &[Outline<'a>]) -> Vec<Vec<Reported<'a>>> {
     let reported = |member: &Member| Reported {
         is_effect: member.is_effect(),
         is_beside: member.distance == Member::BESIDE,
+        is_likely: member.is_likely,
         ..graph.all[member.at]
     };
     problems.iter().map(|members| members.iter().map(reported).collect()).collect()
 }
 
 impl<'a> Graph<'a> {
-    fn new(mut all: Vec<Reported<'a>>) -> Self {
+    fn new(mut all: Vec<Reported<'a>>, changes: Changes<'a>) -> Self {
         all.retain(|reported| {
             !reported.finding.ignored && reported.finding.severity > Severity::Info
         });
@@ -138,7 +146,7 @@ impl<'a> Graph<'a> {
                 explainers.entry(effect).or_insert(at);
             }
         }
-        Self { all, leads, explainers }
+        Self { all, leads, explainers, changes }
     }
 
     /// An update or install that is stuck waits on several operators. One whose cause is unknown is
@@ -183,19 +191,51 @@ impl<'a> Graph<'a> {
         (Reverse(worst), is_aside, !stops_all, is_lone_symptom, Reverse(size), cause)
     }
 
-    /// Also gives the number of links on the way.
-    fn root(&self, mut at: usize) -> (Root<'a>, usize) {
-        let mut path = Vec::new();
+    /// Also gives the finding as a member of that root's problem.
+    fn root(&self, first: usize) -> (Root<'a>, Member) {
+        let (mut path, mut at, mut is_likely) = (Vec::new(), first, false);
         loop {
             if let Some(start) = path.iter().position(|&earlier| earlier == at) {
                 let first_of_cycle = path[start..].iter().copied().min().unwrap_or(at);
-                return (Root::Finding(first_of_cycle), start);
+                let member =
+                    Member { distance: start, at: first, is_likely: is_likely && start > 0 };
+                return (Root::Finding(first_of_cycle), member);
             }
-            match self.link(at) {
-                Link::End(root) => return (root, path.len()),
-                Link::To(next) => path.push(std::mem::replace(&mut at, next)),
-            }
+            let next = match self.link(at) {
+                Link::End(root) => {
+                    return (root, Member { distance: path.len(), at: first, is_likely });
+                }
+                Link::To(next) => next,
+                Link::LikelyTo(next) => {
+                    is_likely = true;
+                    next
+                }
+            };
+            path.push(std::mem::replace(&mut at, next));
         }
+    }
+
+    /// The finding that is about this subject, or else has it among its effects.
+    fn about(&self, subject: &Subject) -> Option<usize> {
+        self.leads.get(subject).or(self.explainers.get(subject)).copied()
+    }
+
+    /// The fault of etcd that a finding follows: it quotes etcd's timeouts, or is about an operator
+    /// that became unwell at a stall, for no known cause.
+    fn etcd_behind(&self, at: usize) -> Option<usize> {
+        let fault = *self.explainers.get(&Subject::EtcdRequests)?;
+        let (own, moments) = (&self.all[at], &self.all[fault].finding.links.moments);
+        let is_at_stall = match &own.finding.links.subject {
+            Some(Subject::Member(_) | Subject::Quorum) => return None,
+            Some(subject @ Subject::Operator(name)) => {
+                own.is_symptom()
+                    && !self.all[self.leads[subject]].explains()
+                    && !self.explainers.contains_key(subject)
+                    && self.changes.became_unwell(name, moments)
+            }
+            _ => false,
+        };
+        (fault != at && (is_at_stall || etcd::quotes_symptom(own.finding))).then_some(fault)
     }
 
     fn link(&self, at: usize) -> Link<'a> {
@@ -208,11 +248,12 @@ impl<'a> Graph<'a> {
         if let Some(cause) = causes.next() {
             return Link::End(Root::Subject(cause));
         }
-        let followed = links.may_follow.as_ref();
-        if let Some(&other) =
-            followed.and_then(|own| self.leads.get(own).or(self.explainers.get(own)))
-        {
+        if let Some(other) = links.may_follow.as_ref().and_then(|own| self.about(own)) {
             return Link::To(other);
+        }
+        let suspect = links.suspects.iter().find_map(|own| self.about(own));
+        if let Some(other) = suspect.or_else(|| self.etcd_behind(at)) {
+            return Link::LikelyTo(other);
         }
         let Some(subject) = &links.subject else { return Link::End(Root::Finding(at)) };
         if !self.all[at].is_symptom() {
@@ -268,25 +309,17 @@ mod tests {
             let mark = if own.is_beside { "+" } else { "" };
             format!("{mark}{}", own.finding.code)
         };
-        let problems = join(&[outline(Part::Fallback, &findings)]);
+        let problems = join(&[Outline::of_findings(Part::Fallback, &findings)], Changes::default());
         problems.iter().map(|problem| Vec::from_iter(problem.iter().map(word)).join(" ")).collect()
-    }
-
-    fn outline(part: Part, findings: &[Finding]) -> Outline<'_> {
-        Outline {
-            part,
-            findings,
-            skipped: &[],
-            errors: &[],
-            is_no_answer_expected: false,
-            not_applicable: None,
-        }
     }
 
     #[test]
     fn a_fact_that_two_plugins_report_is_there_once() {
         let (first, second) = (["a x", "a x"].map(finding), ["a x", "a y", "b x"].map(finding));
-        let all = distinct(&[outline(Part::CsrAudit, &first), outline(Part::Fallback, &second)]);
+        let all = distinct(&[
+            Outline::of_findings(Part::CsrAudit, &first),
+            Outline::of_findings(Part::Fallback, &second),
+        ]);
         let kept = all.iter().map(|own| format!("{} {}", own.finding.code, own.finding.object));
         assert_eq!(Vec::from_iter(kept), ["a x", "a x", "a y", "b x"]);
     }

@@ -3,10 +3,12 @@
 mod document;
 mod problems;
 
+use triage_health::alert::CRITICAL_ALERT;
+use triage_health::{Code, Finding};
 use triage_plugin::{Body, Cell, Metrics, Page, Report, Spec, Tone};
 use upgrade_history::Forced;
 
-use crate::catalogue::Part;
+use crate::catalogue::{ALERTS_CHECK, Part};
 use crate::model::Health;
 use crate::report::Triage;
 
@@ -40,6 +42,13 @@ impl Body for Triage {
         Body::add_metrics(&reports.cert_audit, Part::CertAudit.spec(), metrics);
         reports.workload_trace.add_gauges(Part::WorkloadTrace.spec(), metrics);
         reports.upgrade_history.add_gauges(Part::UpgradeHistory.spec(), metrics);
+        let is_alert = |finding: &&Finding| finding.code == CRITICAL_ALERT.name && !finding.ignored;
+        let firing = report.findings.iter().filter(is_alert).count();
+        let is_whole = report.skipped.iter().all(|skipped| skipped.check != ALERTS_CHECK);
+        if firing > 0 || (is_whole && report.body.alerts.is_some()) {
+            let Code { name, severity, .. } = CRITICAL_ALERT;
+            metrics.add_findings(Part::ClusterTriage.name(), name, severity, firing as i64);
+        }
     }
 
     fn fleet_columns(report: &Report<Self>) -> Vec<(&'static str, Cell)> {

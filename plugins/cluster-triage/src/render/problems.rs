@@ -25,7 +25,7 @@ pub fn draw(report: &Report<Triage>, page: &mut Page) {
     }
     page.gap();
     page.more("", folded.len());
-    draw_alerts(report.body.alerts.as_deref().unwrap_or_default(), page);
+    draw_alerts(report, page);
 
     page.gap();
     workload_trace::draw_not_traced(&report.body.parts.reports.workload_trace, page);
@@ -78,8 +78,8 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
         page.paragraph(format!("{indent}- "), page.clip(line, TEXT_SHOWN));
     }
     page.more(&format!("{indent}- "), folded.len());
-    let Rest { effects, beside } = problem.rest();
-    for (word, findings) in [("So", effects), ("Also", beside)] {
+    let Rest { effects, likely_effects, beside } = problem.rest();
+    for (word, findings) in [("So", effects), ("Likely so", likely_effects), ("Also", beside)] {
         let (shown, folded) = page.fold(&findings, SYMPTOMS_SHOWN);
         let more = (!folded.is_empty()).then(|| format!("and {} more", folded.len()));
         let all: Vec<String> = shown.iter().cloned().chain(more).collect();
@@ -104,10 +104,16 @@ fn draw_problem(number: usize, problem: &Problem, report: &Report<Triage>, page:
     page.paragraph(Cell::new(format!("{indent}from: "), Tone::Faint), Cell::new(from, Tone::Faint));
 }
 
-fn draw_alerts(alerts: &[Alert], page: &mut Page) {
-    let by_name: Vec<&[Alert]> = alerts.chunk_by(|a, b| a.name == b.name).collect();
+/// Those that are in no problem.
+fn draw_alerts(report: &Report<Triage>, page: &mut Page) {
+    let alerts = report.body.alerts.as_deref().unwrap_or_default();
+    let mut by_name: Vec<&[Alert]> = alerts.chunk_by(|a, b| a.name == b.name).collect();
+    by_name.retain(|same| {
+        let object = format!("alert/{}", same[0].name);
+        report.findings.iter().all(|finding| finding.ignored || finding.object != object)
+    });
     if !by_name.is_empty() {
-        page.heading("Critical alerts that were firing:");
+        page.heading("Critical alerts that do not count:");
     }
     let (shown, folded) = page.fold(&by_name, ALERTS_SHOWN);
     for same in shown {

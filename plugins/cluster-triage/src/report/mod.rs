@@ -7,12 +7,13 @@ pub use problem::{Problem, Rest};
 use schemars::JsonSchema;
 use serde::Serialize;
 use summary::Verdict;
-use triage_client::{Answer, Document, Text};
 use triage_health::Objection;
 use triage_plugin::{Context, Gap, Report, Skipped};
 
-use crate::catalogue::Part;
-use crate::evidence::{Alert, critical_alerts};
+use crate::catalogue::{ALERTS_CHECK, Part};
+use crate::checks;
+use crate::evidence::{Alert, Evidence};
+use crate::model::changes::Changes;
 use crate::model::problems;
 use crate::model::{self, Gate, Health, Outline};
 
@@ -126,7 +127,16 @@ impl Parts {
     }
 }
 
-pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -> Report<Triage> {
+pub fn build(
+    parts: Parts,
+    own: &Evidence,
+    gate: &triage_plugin::Gate,
+    context: &Context,
+) -> Report<Triage> {
+    let alerts = own.critical_alerts();
+    let mut of_alerts = checks::alerts::findings(alerts.as_deref().unwrap_or_default(), context);
+    gate.mark_ignored(&mut of_alerts);
+
     let (outlines, gates) = (parts.outlines(), parts.gates());
     let mut failures = parts.failed_reads();
     if failures.is_empty() {
@@ -135,9 +145,12 @@ pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -
             missing.iter().map(|(part, why)| format!("{} has no answer: {why}", part.name())),
         );
     }
-    let state = Health::of(&outlines, !failures.is_empty());
-    let problems: Vec<Problem> =
-        problems::join(&outlines).iter().map(|it| Problem::new(it)).collect();
+    let state = Health::of(&outlines, &of_alerts, !failures.is_empty());
+    let with_alerts =
+        [&outlines[..], &[Outline::of_findings(Part::ClusterTriage, &of_alerts)]].concat();
+    let changes = Changes(&own.operators);
+    let joined = problems::join(&with_alerts, changes);
+    let problems = Vec::from_iter(joined.iter().map(|findings| Problem::new(findings, changes)));
     let running = parts.reports.upgrade_history.body.running_now();
     let verdict = Verdict {
         state,
@@ -149,15 +162,10 @@ pub fn build(parts: Parts, alerts: &Answer<Text<Document>>, context: &Context) -
         counts: parts.reports.workload_trace.body.checked.of_cluster(),
     };
     let summary = verdict.first_line();
-    let findings = problems::distinct(&outlines).iter().map(|own| own.finding.clone()).collect();
-    let skipped = outlines.iter().filter(|it| it.applies()).flat_map(skipped).collect();
+    let findings = problems::distinct(&with_alerts).iter().map(|own| own.finding.clone()).collect();
+    let mut skipped = Vec::from_iter(outlines.iter().filter(|it| it.applies()).flat_map(skipped));
+    skipped.extend(own.alerts_gap().map(|why| Skipped::named(ALERTS_CHECK, Gap::expected(why))));
 
-    let lists = alerts.known().iter().filter_map(|file| critical_alerts(&file.content.0));
-    let mut alerts = lists.reduce(|all, more| [all, more].concat());
-    if let Some(alerts) = &mut alerts {
-        alerts.sort();
-        alerts.dedup();
-    }
     let report =
         Report::new(context, summary, Triage { state, problems, alerts, parts }, findings, skipped);
     failures.into_iter().fold(report, Report::unanswered)

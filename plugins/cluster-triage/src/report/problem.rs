@@ -8,6 +8,7 @@ use triage_health::{Finding, Next, Severity, Subject};
 use triage_text as text;
 
 use crate::catalogue::Part;
+use crate::model::changes::Changes;
 use crate::model::problems::Reported;
 
 /// Findings with one cause.
@@ -20,6 +21,9 @@ pub struct Problem {
     pub severity: Severity,
     /// The cause comes before its symptoms.
     pub findings: Vec<PluginFinding>,
+    /// The operators that were unwell just when the cause stalled, and are well again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flapped: Vec<String>,
 }
 
 /// A finding, and the plugin that made it.
@@ -28,6 +32,9 @@ pub struct PluginFinding {
     pub plugin: Part,
     #[serde(flatten)]
     pub finding: Finding,
+    /// That it follows from the cause is inferred.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub likely: bool,
     #[serde(skip)]
     is_effect: bool,
     #[serde(skip)]
@@ -39,20 +46,25 @@ pub struct PluginFinding {
 pub struct Rest {
     /// They follow from the cause.
     pub effects: Vec<String>,
+    pub likely_effects: Vec<String>,
     /// They have the same subject or cause, and do not follow from it.
     pub beside: Vec<String>,
 }
 
 impl Problem {
-    pub(super) fn new(findings: &[Reported]) -> Self {
+    pub(super) fn new(findings: &[Reported], changes: Changes) -> Self {
         let cause = findings[0].finding;
         let own = |it: &Reported| PluginFinding {
             plugin: it.part,
             finding: it.finding.clone(),
+            likely: it.is_likely,
             is_effect: it.is_effect,
             is_beside: it.is_beside,
         };
+        let moments =
+            Vec::from_iter(findings.iter().flat_map(|it| it.finding.links.moments.clone()));
         let mut problem = Self {
+            flapped: changes.flapped(&moments).into_iter().map(str::to_owned).collect(),
             cause: cause.object.clone(),
             summary: String::new(),
             severity: findings
@@ -102,8 +114,18 @@ impl Problem {
     pub fn rest(&self) -> Rest {
         let mut rest = Rest::default();
         for like in self.by_code().iter().filter(|like| !self.is_in_summary(like[0])) {
-            let list = if like[0].is_effect { &mut rest.effects } else { &mut rest.beside };
+            let list = if like[0].likely {
+                &mut rest.likely_effects
+            } else if like[0].is_effect {
+                &mut rest.effects
+            } else {
+                &mut rest.beside
+            };
             list.push(of_like(like, as_effect(like)));
+        }
+        if !self.flapped.is_empty() {
+            let names = text::some_of(&self.flapped, 5);
+            rest.likely_effects.push(format!("operator {names} flapped in the same minutes"));
         }
         rest
     }

@@ -146,18 +146,6 @@ pub struct ServiceCidrSpec {
     pub cidrs: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Route {
-    pub spec: RouteSpec,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct RouteSpec {
-    pub host: String,
-}
-
 /// An EgressIP, or a HostSubnet, which has its egress IPs at the top.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

@@ -1,20 +1,15 @@
 //! Fetches the approver's gauge from the cluster's monitoring, or from a URL.
 
 use std::path::Path;
-use std::time::Duration;
 
 use http::Uri;
-use triage_client::cluster::{Cluster, Failure, Http, Pem};
-use triage_client::{Error, Query, kind};
-use triage_health::object::ConfigMap;
+use triage_client::Error;
+use triage_client::cluster::{Cluster, Failure, Http, MonitoringError, Pem};
 use triage_plugin::Source;
 
 use crate::args::MetricsFlags;
 use crate::evidence::metrics::CURRENT;
-use crate::evidence::objects::Route;
 
-/// Ingress is often down when CSRs pile up, and the audit must not wait for it.
-const MONITORING_TIMEOUT: Duration = Duration::from_secs(5);
 const QUERY_PATH: &str = "/api/v1/query";
 
 fn instant_query(path: &str) -> String {
@@ -25,29 +20,13 @@ async fn get(http: &Http, path: &str) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&http.get(path).await?).into_owned())
 }
 
-/// Asks Thanos through its route. The token goes only over TLS, to a host that the cluster names.
 pub async fn query_cluster(cluster: &Cluster) -> Result<String, String> {
-    let query = async {
-        let route = Query::get(&kind::ROUTE, "thanos-querier").in_namespace("openshift-monitoring");
-        let ca = Query::get(&kind::CONFIG_MAP, "default-ingress-cert")
-            .in_namespace("openshift-config-managed");
-        let (route, ca) = tokio::join!(cluster.read::<Route>(route), cluster.read::<ConfigMap>(ca));
-        let Some(Route { spec }) = route.first() else {
-            return Err(route
-                .gap()
-                .unwrap_or_else(|| "the route thanos-querier was not found".to_owned()));
-        };
-        let ca = ca.first().and_then(|map| map.data.get("ca-bundle.crt"));
-        let ca = ca.map(|bundle| Pem::new("configmap/default-ingress-cert", bundle));
-        let url = format!("https://{}", spec.host);
-        let http = cluster.http_to_route(&url, ca.as_ref()).await;
-        let http = (http.map_err(|error| error.to_string())?).ok_or(
-            "it needs a login with a token. Without one, run `kubectl csr-audit --metrics-file FILE`",
-        )?;
-        get(&http, &instant_query(QUERY_PATH)).await.map_err(|failure| format!("{url}: {failure}"))
-    };
-    let silent = |_| Failure::Silent(MONITORING_TIMEOUT).to_string();
-    tokio::time::timeout(MONITORING_TIMEOUT, query).await.map_err(silent)?
+    cluster.ask_monitoring(&instant_query(QUERY_PATH)).await.map_err(|error| match error {
+        MonitoringError::NoToken => {
+            format!("{error}. Without one, run `kubectl csr-audit --metrics-file FILE`")
+        }
+        MonitoringError::Failed(why) => why,
+    })
 }
 
 fn read_ca(path: &Path) -> Result<Pem, Error> {

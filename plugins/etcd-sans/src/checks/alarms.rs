@@ -6,6 +6,7 @@ use triage_plugin::{Check, Context, Gap, Needed};
 use super::words::{self, object, subject};
 use super::{degraded, etcdctl, unknown};
 use crate::evidence::health::AlarmKind;
+use crate::evidence::object_count::{self, Stored};
 use crate::model::database::Database;
 use crate::model::signs::Health;
 use crate::model::{Etcd, Member};
@@ -20,10 +21,12 @@ pub static CHECK: Check<Etcd> = Check {
         &catalogue::CLUSTER_SPLIT,
         &catalogue::MEMBER_DEGRADED,
     ],
-    needs: &[Needed::<Etcd>::Judged(&[&needs::HEALTH], gaps)],
+    needs: &[Needed::<Etcd>::Judged(&[&needs::HEALTH, &needs::OBJECT_COUNTS], gaps)],
     findings,
     ..Check::EMPTY
 };
+
+const KINDS_SHOWN: usize = 4;
 
 fn gaps(etcd: &Etcd, context: &Context) -> Vec<Gap> {
     if etcd.members.is_empty() {
@@ -48,11 +51,11 @@ fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
         for &kind in &member.alarms {
             let mut finding = alarm(etcd, Some(&member.name), kind, &context.commands);
             if kind == AlarmKind::NoSpace {
-                finding = finding.evidence(database.map(size));
+                finding = finding.evidence(database.map(size)).evidence(contents(etcd));
             }
             findings.push(finding);
         }
-        findings.extend(database.and_then(|database| near_quota(member, database)));
+        findings.extend(database.and_then(|database| near_quota(etcd, member, database)));
         findings.extend(degraded::of_member(etcd, member));
     }
     for stray in &etcd.strays.alarms {
@@ -63,7 +66,7 @@ fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
     findings
 }
 
-fn near_quota(member: &Member, database: Database) -> Option<Finding> {
+fn near_quota(etcd: &Etcd, member: &Member, database: Database) -> Option<Finding> {
     if !database.is_near_quota() || member.alarms.contains(&AlarmKind::NoSpace) {
         return None;
     }
@@ -79,8 +82,21 @@ fn near_quota(member: &Member, database: Database) -> Option<Finding> {
     };
     let finding = Finding::new(&catalogue::DATABASE_NEAR_QUOTA, object(member), message)
         .evidence([size(database)])
+        .evidence(contents(etcd))
         .about(subject(member), format!("etcd's database on {} is {percent}% full", member.name));
     Some(finding.suggest(Next::advice(next)))
+}
+
+/// The kinds of object that it holds most of.
+fn contents(etcd: &Etcd) -> Option<String> {
+    let stored = object_count::parse(&etcd.evidence.object_counts.first()?.content.0);
+    let lead =
+        if stored.first()?.bytes.is_some() { "The largest kinds" } else { "The most objects" };
+    let kinds = stored.iter().take(KINDS_SHOWN).map(|Stored { resource, count, bytes }| {
+        let size = bytes.map(|bytes| format!(" ({})", words::bytes(bytes))).unwrap_or_default();
+        format!("{count} {resource}{size}")
+    });
+    Some(format!("{lead}: {}", Vec::from_iter(kinds).join(", ")))
 }
 
 fn size(database: Database) -> String {

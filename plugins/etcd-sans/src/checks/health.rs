@@ -58,7 +58,10 @@ fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
         findings.extend(down(etcd, member, &context.commands));
         findings.extend(disputed(etcd, member, &context.commands));
     }
-    findings.extend(etcd.strays.down.iter().map(|(name, sign)| stray(name, sign)));
+    let exited =
+        Vec::from_iter(etcd.others.iter().filter(|other| other.exit.is_some()).map(subject));
+    let strays = etcd.strays.down.iter().map(|(name, sign)| stray(name, sign));
+    findings.extend(strays.map(|finding| finding.caused_by(exited.clone())));
     findings
 }
 
@@ -113,6 +116,9 @@ fn with_next_step(finding: Finding, etcd: &Etcd, member: &Member, commands: &Com
     }
     if member.has_moved {
         return finding.suggest(Next::advice("Fix its address, as node-address-changed says."));
+    }
+    if member.exit.is_some() {
+        return finding.suggest(Next::advice("Do as member-cannot-start says."));
     }
     let look = where_to_look(member, commands);
     if etcd.is_quorum_lost() {

@@ -17,7 +17,7 @@ use crate::{catalogue, needs};
 
 pub static CHECK: Check<Etcd> = Check {
     name: "logs",
-    summary: "etcd's logs were searched for TLS errors and failed dials",
+    summary: "etcd's logs were searched for TLS errors, failed dials, fatal lines and stalls",
     codes: &[&catalogue::PEER_TLS_ERROR_LOGGED],
     needs: &[Needed::<Etcd>::Judged(
         &[&needs::LOGS, &needs::OPENSHIFT_LOGS, &needs::SYSTEM_LOGS],
@@ -31,14 +31,14 @@ pub static CHECK: Check<Etcd> = Check {
 const KINDS_SHOWN: usize = 4;
 
 /// A log only adds detail, and its kubelet may not serve it.
-fn gaps(etcd: &Etcd, _: &Context) -> Vec<Gap> {
+pub fn gaps(etcd: &Etcd, _: &Context) -> Vec<Gap> {
     let logs = &etcd.evidence.logs;
     if etcd.members.is_empty() {
         return Vec::from_iter(unknown::failure_of(logs).map(Gap::expected));
     }
     let mut gaps = Vec::from_iter(why_no_log(etcd).map(Gap::expected));
-    for log in logs.known().iter().filter(|log| log.content.damaged > 0) {
-        let (name, lines) = (&log.origin.name, text::count(log.content.damaged, "line"));
+    for log in logs.known().iter().filter(|log| log.content.tls.damaged > 0) {
+        let (name, lines) = (&log.origin.name, text::count(log.content.tls.damaged, "line"));
         let why = format!("{name}: {lines} with a certificate error may be truncated or wrapped");
         gaps.push(Gap::new(why));
     }

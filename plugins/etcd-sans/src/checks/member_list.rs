@@ -6,6 +6,7 @@ use triage_plugin::{Check, Context, Gap, Needed};
 use triage_text::{capital, some_of};
 
 use super::{operator_steps, unknown, words};
+use crate::evidence::member_list::{Listed, View};
 use crate::evidence::url::Url;
 use crate::model::Etcd;
 use crate::model::sources::{self, Trace};
@@ -14,7 +15,11 @@ use crate::{catalogue, needs};
 pub static CHECK: Check<Etcd> = Check {
     name: "member-list",
     summary: "The peer URLs are from etcd's own member list",
-    codes: &[&catalogue::SOURCES_DISAGREE, &catalogue::PEER_URL_IS_NAME],
+    codes: &[
+        &catalogue::MEMBER_LISTS_DIFFER,
+        &catalogue::SOURCES_DISAGREE,
+        &catalogue::PEER_URL_IS_NAME,
+    ],
     blind_spots: Some(&[]),
     // All that can show a member. A file goes to the first kind of text that takes it.
     needs: &[Needed::<Etcd>::Judged(
@@ -61,12 +66,52 @@ fn gaps(etcd: &Etcd, context: &Context) -> Vec<Gap> {
 }
 
 fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(lists_differ(etcd));
     findings.extend(etcd.unlisted.iter().map(|(name, traces)| unlisted(etcd, name, traces)));
     findings.extend(etcd.evidence.other_lists.known().iter().map(|list| other_etcd(&list.origin)));
     findings.extend(endpoints(etcd, &context.commands));
     findings.extend(urls_by_name(etcd));
     findings
+}
+
+fn lists_differ(etcd: &Etcd) -> Option<Finding> {
+    let used = etcd.membership.listed.known();
+    let lines = Vec::from_iter(etcd.other_views.iter().flat_map(|view| differences(view, used)));
+    let headline = format!("etcd's members give different member lists: {}", lines.first()?);
+    let message = "etcd's members give different member lists. They may count quorum differently.";
+    let next = "Ask each member again: a list may be from before a change. If they still differ, \
+        back up etcd. Then remove the member with the odd list, and add it again with no data, but \
+        only while the others have quorum.";
+    let finding = Finding::new(&catalogue::MEMBER_LISTS_DIFFER, "members", message);
+    Some(finding.evidence(lines).titled(headline).suggest(Next::advice(next)))
+}
+
+fn differences(View { source, members, .. }: &View, used: &[Listed]) -> Vec<String> {
+    let name = |member: &Listed| match member.id {
+        Some(id) if member.name.is_empty() => id.to_string(),
+        _ => member.name.clone(),
+    };
+    let mut all = Vec::new();
+    for known in used {
+        let Some(own) = members.iter().find(|own| own.id == known.id) else {
+            all.push(format!("{} is missing in {source}", name(known)));
+            continue;
+        };
+        let state = if own.peer_urls != known.peer_urls {
+            let urls = Vec::from_iter(own.peer_urls.iter().map(Url::to_string));
+            &format!("has the peer URL {}", some_of(&urls, 3))
+        } else if own.is_learner != known.is_learner {
+            if own.is_learner { "is a learner" } else { "is a voter" }
+        } else if own.name.is_empty() != known.name.is_empty() {
+            if own.name.is_empty() { "has not started" } else { "has started" }
+        } else {
+            continue;
+        };
+        all.push(format!("{} {state} in {source}", name(known)));
+    }
+    let more = members.iter().filter(|own| used.iter().all(|known| known.id != own.id));
+    all.extend(more.map(|own| format!("{} is only in {source}", name(own))));
+    all
 }
 
 fn unlisted(etcd: &Etcd, name: &str, traces: &[Trace]) -> Finding {

@@ -7,6 +7,7 @@ mod conditions;
 mod dates;
 mod degraded;
 mod etcdctl;
+mod exits;
 mod health;
 mod logs;
 mod member_list;
@@ -19,9 +20,14 @@ mod pods;
 mod probe;
 mod quorum;
 pub mod refusal;
+mod speed;
+#[cfg(test)]
+mod speed_tests;
+mod timing;
 mod trust;
 pub mod unknown;
 mod voters;
+mod way_out;
 pub mod words;
 
 use triage_plugin::{Checked, Checks, Context};
@@ -39,6 +45,8 @@ pub static CHECKS: Checks<Etcd> = Checks(&[
     &pods::CHECK,
     &operator::CHECK,
     &logs::CHECK,
+    &exits::CHECK,
+    &speed::CHECK,
     &probe::CHECK,
     &voters::CHECK,
 ]);

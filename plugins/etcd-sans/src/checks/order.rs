@@ -10,6 +10,10 @@ use crate::model::Etcd;
 /// Of one member's findings, and of the rest. A code that is not here comes last.
 const CODES: &[&Code] = &[
     &catalogue::QUORUM_AT_RISK,
+    &catalogue::MEMBER_CANNOT_START,
+    &catalogue::DISK_SLOW,
+    &catalogue::NETWORK_SLOW,
+    &catalogue::MEMBER_OVERLOADED,
     &catalogue::MEMBER_DOWN,
     &catalogue::ETCD_ALARM,
     &catalogue::DATABASE_NEAR_QUOTA,

@@ -38,6 +38,9 @@ pub fn at_risk(etcd: &Etcd) -> Option<Finding> {
             finding = finding.caused_by([certificates_of(member)]);
         }
     }
+    if !quorum.can_form {
+        finding.links.effects.push(Subject::EtcdRequests);
+    }
     let next = "Do not update, reboot or roll out the control plane until this is fixed.";
     Some(finding.evidence(weak_pairs(etcd)).suggest(Next::advice(next)).at_most(severity))
 }

@@ -46,6 +46,9 @@ pub fn damage(etcd: &Etcd) -> Vec<String> {
 
 /// Why the members' certificates cannot be called sound.
 pub fn doubt(etcd: &Etcd) -> Option<String> {
+    if let Some(view) = etcd.other_views.first() {
+        return Some(format!("the members are in doubt, because {} differs", view.source));
+    }
     let lacking = etcd.without_certificate(Role::Peer);
     if !lacking.is_empty() && !may_lack_certificates(etcd, &lacking) {
         return Some(no_peer_certificate(etcd, &lacking));

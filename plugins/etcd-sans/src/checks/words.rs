@@ -1,7 +1,8 @@
 //! The words for the model's types, which findings, reports and plans share.
 
+use jiff::SignedDuration;
 use triage_health::Subject;
-use triage_text::{one_line, some_of, time};
+use triage_text::{duration, one_line, some_of, time};
 
 use crate::model::dates::{OutOfDate, Purpose};
 use crate::model::elsewhere::Elsewhere;
@@ -9,11 +10,35 @@ use crate::model::goal::Flaw;
 use crate::model::links::{Cause, Doubt};
 use crate::model::quorum::Quorum;
 use crate::model::signs::Down;
+use crate::model::stalls::Stalls;
 use crate::model::{Client, Location, Member, MemberCertificate, MemberSource};
 
 /// What a finding is about, as `--ignore` names it.
 pub fn object(member: &Member) -> String {
-    format!("member/{}", member.name)
+    if member.name.is_empty() { "logs".to_owned() } else { format!("member/{}", member.name) }
+}
+
+/// A log may not say whose it is.
+pub fn who(member: &Member) -> String {
+    if member.name.is_empty() { "etcd".to_owned() } else { format!("etcd member {}", member.name) }
+}
+
+/// Where to act on it.
+pub fn place<'a>(member: &'a Member) -> &'a str {
+    if member.name.is_empty() { "its node" } else { member.node_or_name() }
+}
+
+/// `408ms`, `8.2s`.
+pub fn seconds(took: SignedDuration) -> String {
+    match took.as_millis() {
+        1000..60_000 => format!("{:.1}s", took.as_secs_f64()),
+        _ => duration(took),
+    }
+}
+
+/// To two decimals.
+pub fn per_minute(stalls: &Stalls) -> f64 {
+    (stalls.count as f64 * 100.0 / stalls.minutes() as f64).round() / 100.0
 }
 
 pub fn certificates_of(member: &Member) -> Subject {
@@ -106,6 +131,7 @@ pub fn down(down: &Down) -> String {
         Down::PodNotReady(pod) => format!("pod {pod} is not ready"),
         Down::ReportedUnhealthy => "the etcd operator reports it as unhealthy".to_owned(),
         Down::NodeNotReady => "its node is not ready".to_owned(),
+        Down::Exited => "its log ends with a fatal error".to_owned(),
         Down::NodeGone => "the cluster has no Node for it".to_owned(),
         Down::FailedCheck(error) if error.is_empty() => "it fails etcd's health check".to_owned(),
         Down::FailedCheck(error) => format!("it fails etcd's health check ({})", one_line(error)),

@@ -1,8 +1,11 @@
 //! What is known of etcd, and the parsers of its certificates, member lists, health and logs.
 
 pub mod health;
+pub mod log;
 pub mod member_id;
 pub mod member_list;
+pub mod metrics;
+pub mod object_count;
 pub mod objects;
 mod pasted;
 pub mod peer_log;
@@ -11,10 +14,11 @@ pub mod texts;
 pub mod tls_log;
 pub mod url;
 
-use member_list::Listed;
+use log::Log;
+use member_list::{Listed, View};
+use metrics::Scrape;
 use objects::Secret;
 use pod::EtcdPod;
-use tls_log::TlsLog;
 use triage_client::pem::Certificates;
 use triage_client::{Answer, Document, Missing, Origin, Text};
 use triage_health::object::{
@@ -40,7 +44,9 @@ pub struct Evidence {
     pub cacert: Answer<Text<Certificates>>,
     /// Each origin is the URL that was dialled.
     pub probes: Answer<Text<Certificates>>,
-    pub(crate) logs: Answer<Text<TlsLog>>,
+    pub logs: Answer<Text<Log>>,
+    pub metrics: Answer<Text<Scrape>>,
+    pub object_counts: Answer<Text<Document>>,
     pub infrastructure: Answer<Infrastructure>,
     /// This and the two below tell whether a reissue is safe.
     pub version: Answer<ClusterVersion>,
@@ -119,32 +125,37 @@ impl Evidence {
         texts.iter().filter(|text| !text.content.0.trim().is_empty())
     }
 
-    /// etcd's own member list. All of its copies must agree.
-    pub fn member_list(&self) -> Result<Vec<Listed>, Missing> {
-        let dialled = |list: &[Listed]| -> Vec<_> {
-            list.iter().map(|member| (member.id, member.peer_urls.clone())).collect()
-        };
-        let mut first: Option<(&str, Vec<Listed>)> = None;
-        for text in self.list_texts() {
-            let name = &text.origin.name;
-            let members = member_list::parse(&text.content.0)
+    /// Every member list that was given or fetched.
+    pub fn member_lists(&self) -> Result<Vec<View>, Missing> {
+        let is_fetched = !self.fetched_lists.known().is_empty();
+        let mut views = Vec::new();
+        for (at, Text { origin, content }) in self.list_texts().enumerate() {
+            let name = &origin.name;
+            let lists = member_list::parse_all(&content.0)
                 .map_err(|cause| Missing::Unreadable(format!("{name}: {cause}")))?;
-            match &mut first {
-                Some((other, known)) if dialled(known) != dialled(&members) => {
-                    let why =
-                        format!("{other} and {name} are different member lists. Pass only one");
-                    return Err(Missing::Unreadable(why));
-                }
-                // Some forms do not show learners.
-                Some((_, known)) => {
-                    for (known, again) in known.iter_mut().zip(members) {
-                        known.is_learner |= again.is_learner;
-                    }
-                }
-                None => first = Some((name, members)),
+            let has_several = lists.len() > 1;
+            for (number, members) in (1..).zip(lists) {
+                let source =
+                    if has_several { format!("list {number} in {name}") } else { name.clone() };
+                views.push(View { source, group: if is_fetched { 0 } else { at }, members });
             }
         }
-        first.map(|(_, members)| members).ok_or_else(|| self.no_member_list())
+        Ok(views)
+    }
+
+    /// etcd's own member list. If there are several, the one that most agree on.
+    pub fn member_list(&self) -> Result<Vec<Listed>, Missing> {
+        let views = self.member_lists()?;
+        let common = member_list::most_common(&views).ok_or_else(|| self.no_member_list())?;
+        let mut members = common.members.clone();
+        // Some forms do not show learners.
+        for view in views.iter().filter(|view| view.agrees_with(common)) {
+            for member in &mut members {
+                member.is_learner |=
+                    view.members.iter().any(|own| own.id == member.id && own.is_learner);
+            }
+        }
+        Ok(members)
     }
 
     fn no_member_list(&self) -> Missing {

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use triage_client::{Fold, Line};
+use triage_client::Line;
 use triage_health::certificate::{is_obfuscated, parse_ip};
 use triage_health::object::or_default;
 use triage_text::between;
@@ -208,8 +208,8 @@ pub(crate) struct TlsLog {
     pub damaged: usize,
 }
 
-impl Fold for TlsLog {
-    fn line(&mut self, line: &str) -> Line {
+impl TlsLog {
+    pub fn line(&mut self, line: &str) -> Line {
         let is_about_tls = line.contains("x509:") || line.contains("tls:");
         if let Some((error, last)) = is_about_tls.then(|| parse_line(line)).flatten() {
             if self.errors.len() >= MOST_KINDS && !self.errors.contains_key(&error) {
@@ -228,7 +228,7 @@ impl Fold for TlsLog {
         Line::Kept
     }
 
-    fn newest(&self) -> Option<Timestamp> {
+    pub fn newest(&self) -> Option<Timestamp> {
         let errors = self.errors.values().map(|repeats| repeats.last);
         errors.chain(self.peers.values().map(LastContact::newest)).max().flatten()
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, anyhow, bail};
 use bytes::Bytes;
+use futures::future::join_all;
 use futures::stream::{FuturesUnordered, StreamExt};
 use http::{HeaderMap, Request};
 use http_body_util::{BodyExt, Empty, Limited};
@@ -21,7 +22,7 @@ use crate::args::EvidenceFlags;
 use crate::evidence::member_list;
 use crate::evidence::url::{Scheme, Url};
 
-const LARGEST_REPLY: usize = 1 << 20;
+const LARGEST_REPLY: usize = 4 << 20;
 
 #[derive(Clone)]
 pub struct Endpoints {
@@ -153,13 +154,24 @@ impl Endpoints {
 
     /// The peer port offers HTTP/2, but serves this only over HTTP/1.1.
     async fn ask_peer_port(&self, url: &Url) -> anyhow::Result<String> {
+        checked(self.get(url, "/members").await?)
+    }
+
+    /// The list of each of these client URLs that answers.
+    pub async fn lists_of<'a>(&self, urls: &'a [Url]) -> Vec<(&'a Url, String)> {
+        let ask =
+            async |url| Some((url, tls::within(self.limit, self.ask_client_port(url)).await.ok()?));
+        join_all(urls.iter().map(ask)).await.into_iter().flatten().collect()
+    }
+
+    pub(super) async fn get(&self, url: &Url, path: &str) -> anyhow::Result<String> {
         let stream = hyper_util::rt::TokioIo::new(self.connect(url, "http/1.1").await?);
         let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await?;
         tokio::spawn(connection);
-        let request = Request::get("/members").header("host", url.authority());
+        let request = Request::get(path).header("host", url.authority());
         let response = sender.send_request(request.body(Empty::<Bytes>::new())?).await?;
         let body = Limited::new(response.into_body(), LARGEST_REPLY).collect().await;
-        checked(String::from_utf8(body.map_err(|error| anyhow!(error))?.to_bytes().into())?)
+        Ok(String::from_utf8(body.map_err(|error| anyhow!(error))?.to_bytes().into())?)
     }
 }
 

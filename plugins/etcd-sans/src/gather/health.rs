@@ -2,7 +2,7 @@
 //! at each member's client URLs. The replies are written out as `etcdctl -w json` writes them.
 
 use std::io::{self, ErrorKind};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use prost::Message;
@@ -15,6 +15,7 @@ use crate::evidence::url::{Scheme, Url};
 
 /// A member without quorum never answers a read.
 const LONGEST_CALL: Duration = Duration::from_secs(10);
+const SLOW_CALL: Duration = Duration::from_millis(250);
 
 enum Failure {
     /// The connection was refused, or etcd could not serve the call.
@@ -35,20 +36,30 @@ impl Failure {
 struct EndpointReplies<'a> {
     url: &'a Url,
     read: Result<(), Failure>,
+    took: Duration,
     status: Option<Status>,
     alarms: Option<AlarmList>,
 }
 
 impl EndpointReplies<'_> {
+    fn member_id(&self) -> Option<u64> {
+        Some(self.status.as_ref()?.header.member_id)
+    }
+
     fn status_row(&self) -> Option<StatusRow<'_>> {
         Some(StatusRow { endpoint: self.url.to_string(), status: self.status.as_ref()? })
     }
 }
 
-pub async fn ask(
-    endpoints: &Endpoints,
-    members: &[Listed],
-) -> Vec<(Origin, Result<String, Missing>)> {
+pub struct Asked {
+    pub replies: Vec<(Origin, Result<String, Missing>)>,
+    /// One URL of each member that gave its status.
+    pub reached: Vec<Url>,
+    /// Some member that runs was slow to pass its check, or failed it.
+    pub is_slow: bool,
+}
+
+pub async fn ask(endpoints: &Endpoints, members: &[Listed]) -> Asked {
     let named = endpoints.urls();
     // A member's loopback URL is this machine's only if the endpoint's is.
     let is_local = named.iter().any(|url| url.host.is_loopback());
@@ -62,7 +73,7 @@ pub async fn ask(
     let is_reachable = asked.iter().any(|one| one.status.is_some() && is_in(&listed, one.url));
     let is_hidden = is_behind_firewall(&asked, members);
     let (mut health, mut replies) = (Vec::new(), Vec::new());
-    for EndpointReplies { url, read, .. } in &asked {
+    for EndpointReplies { url, read, took, .. } in &asked {
         let is_about_member = match read {
             Ok(()) => true,
             Err(Failure::Other(_)) => false,
@@ -71,7 +82,12 @@ pub async fn ask(
         };
         let (endpoint, error) = (url.to_string(), read.as_ref().err().map(Failure::cause));
         if is_about_member {
-            health.push(HealthRow { endpoint, health: error.is_none(), error });
+            health.push(HealthRow {
+                endpoint,
+                health: error.is_none(),
+                took: format!("{took:?}"),
+                error,
+            });
         } else {
             let why = format!("cannot ask {url} from this machine: {}", error.unwrap_or_default());
             replies.push((Origin::named(endpoint), Err(Missing::Unreadable(why))));
@@ -87,7 +103,11 @@ pub async fn ask(
     if let Some(alarms) = asked.iter().find_map(|one| one.alarms.as_ref()) {
         replies.extend(as_json("alarms", alarms));
     }
-    replies
+    let mut running = Vec::from_iter(asked.iter().filter(|one| one.status.is_some()));
+    running.sort_by_key(|one| one.member_id());
+    running.dedup_by_key(|one| one.member_id());
+    let is_slow = running.iter().any(|one| one.took >= SLOW_CALL);
+    Asked { replies, reached: running.iter().map(|one| one.url.clone()).collect(), is_slow }
 }
 
 fn is_in(urls: &[Url], url: &Url) -> bool {
@@ -124,12 +144,13 @@ async fn ask_one<'a>(endpoints: &Endpoints, url: &'a Url) -> EndpointReplies<'a>
     };
     // An election fails the reads that are under way.
     let read_twice = async { if read().await.is_ok() { Ok(()) } else { read().await } };
-    let (read, status, alarms) = tokio::join!(
-        within(limit, read_twice),
+    let started = Instant::now();
+    let ((read, took), status, alarms) = tokio::join!(
+        async { (within(limit, read_twice).await, started.elapsed()) },
         within(limit, endpoints.call(url, "Maintenance/Status", ())),
         within(limit, endpoints.call(url, "Maintenance/Alarm", ())),
     );
-    EndpointReplies { url, read, status: status.ok(), alarms: alarms.ok() }
+    EndpointReplies { url, read, took, status: status.ok(), alarms: alarms.ok() }
 }
 
 async fn within<T>(
@@ -158,6 +179,7 @@ async fn within<T>(
 struct HealthRow<'a> {
     endpoint: String,
     health: bool,
+    took: String,
     error: Option<&'a str>,
 }
 

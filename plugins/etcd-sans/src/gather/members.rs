@@ -3,7 +3,7 @@
 use triage_client::{Gathered, Missing, Origin, Progress};
 
 use super::endpoints::Endpoints;
-use super::{exec, health};
+use super::{exec, health, metrics};
 use crate::evidence::{Evidence, member_list};
 use crate::model::sources;
 use crate::needs;
@@ -39,7 +39,15 @@ pub async fn fetch(gathered: &mut Gathered, endpoints: Option<&Endpoints>, evide
     }
     let (origin, list, replies) = match (direct, by_exec) {
         (Some((endpoints, Ok((origin, list)))), _) => {
-            let replies = health::ask(endpoints, &listed(&list)).await;
+            let members = listed(&list);
+            let asked = health::ask(endpoints, &members).await;
+            for (url, own) in endpoints.lists_of(&asked.reached).await {
+                if listed(&own) != members {
+                    gathered.supply(&needs::LIST, Origin::named(url.to_string()), Ok(&own));
+                }
+            }
+            metrics::fetch(gathered, endpoints, &asked.reached, asked.is_slow).await;
+            let replies = asked.replies;
             (origin, list, replies)
         }
         (_, Some((cluster, Ok((pod, list))))) => {

@@ -3,7 +3,9 @@
 mod endpoints;
 mod exec;
 mod health;
+mod logs;
 mod members;
+mod metrics;
 mod pki_dir;
 mod tls;
 
@@ -12,9 +14,7 @@ use std::time::Duration;
 use endpoints::Endpoints;
 use futures::future::join_all;
 use triage_client::cluster::Cluster;
-use triage_client::{
-    Answer, Clock, Error, Gathered, Missing, Needs, Origin, PodLog, Progress, probe,
-};
+use triage_client::{Answer, Clock, Error, Gathered, Missing, Needs, Origin, Progress, probe};
 use triage_health::object::StaticPodOperator;
 use triage_plugin::{CheckList, Source};
 
@@ -27,8 +27,6 @@ use crate::evidence::url::Url;
 use crate::model::Membership;
 use crate::needs;
 
-/// A failing link logs every few seconds, so a fault that lasts is well within this.
-const LOG_LINES: u32 = 2000;
 /// How long an API server may be silent when there is other evidence to go on with.
 const API_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -151,12 +149,14 @@ impl triage_plugin::Gather for Gather {
         if let Some(timeout) = self.probe_timeout {
             probe_members(gathered, &evidence, timeout).await;
         }
-        gathered.read_pod_logs(&needs::LOGS, pod_logs(&evidence), LOG_LINES).await;
+        logs::fetch(gathered, &evidence).await;
         self.supply_own_evidence(gathered, source);
         evidence.certificate_files = gathered.texts(&needs::CERTIFICATE_FILES);
         evidence.cacert = gathered.texts(&needs::CACERT);
         evidence.probes = gathered.texts(&needs::PROBES);
         evidence.logs = gathered.texts(&needs::LOGS);
+        evidence.metrics = gathered.texts(&needs::METRICS);
+        evidence.object_counts = gathered.texts(&needs::OBJECT_COUNTS);
         Ok(evidence)
     }
 
@@ -210,14 +210,4 @@ async fn probe_members(gathered: &mut Gathered, evidence: &Evidence, limit: Dura
         };
         gathered.supply(&needs::PROBES, Origin::named(url.to_string()), pem);
     }
-}
-
-fn pod_logs(evidence: &Evidence) -> Vec<PodLog> {
-    let log = |pod: &EtcdPod| PodLog {
-        namespace: pod.namespace().to_owned(),
-        pod: pod.metadata.name.clone(),
-        container: pod.etcd_container().to_owned(),
-        previous: false,
-    };
-    evidence.pods().into_iter().filter(|pod| pod.runs_etcd()).map(log).collect()
 }

@@ -21,7 +21,10 @@ impl Database {
     pub fn of(member: &Member, layout: Layout) -> Option<Self> {
         let status = member.status.as_ref()?;
         let flag = member.pod.and_then(|pod| pod.flag("quota-backend-bytes")?.parse().ok());
-        let given = status.quota.or(flag).filter(|quota| *quota > 0);
+        let newest_page = member.scrapes.iter().max_by_key(|page| page.started);
+        let stated =
+            [status.quota, newest_page.and_then(|page| page.quota), flag, member.activity.quota];
+        let given = stated.into_iter().flatten().find(|quota| *quota > 0);
         let default = if layout == Layout::OpenShift { OPENSHIFT_DEFAULT } else { ETCD_DEFAULT };
         // A database cannot grow far past its quota, so a larger one has another.
         let assumed = Some(default).filter(|quota| status.size <= quota + quota / 10);

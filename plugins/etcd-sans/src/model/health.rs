@@ -7,6 +7,7 @@ use triage_health::object::{Condition, Status};
 use triage_health::{Moment, node};
 use triage_plugin::Context;
 
+use super::exits;
 use super::member::{Member, only, only_member};
 use super::signs::{Down, Health, Witness};
 use crate::evidence::Evidence;
@@ -62,11 +63,15 @@ pub(super) fn judge(
     let judge = Judge::new(members, evidence, replies, context);
     for (member, checks) in members.iter_mut().zip(checks) {
         member.was_checked = !checks.is_empty();
+        member.check_took = checks.iter().filter_map(|check| check.took).min();
         (member.health, member.signs) = judge.member(member, &checks);
+        if member.health == Health::Down && member.signs.contains(&Down::Exited) {
+            member.exit = member.activity.exit.clone();
+        }
     }
     // Without IDs, a logged peer may be any member. With them, it may be one that was removed.
     if members.iter().all(|member| member.id.is_none() && member.health != Health::Down) {
-        let peers = evidence.logs.known().iter().flat_map(|log| log.content.peers.keys());
+        let peers = evidence.logs.known().iter().flat_map(|log| log.content.tls.peers.keys());
         for &id in BTreeSet::from_iter(peers) {
             strays.down.extend(judge.logged(id).map(|sign| (id.to_string(), sign)));
         }
@@ -161,7 +166,8 @@ impl<'a> Judge<'a> {
             return (Health::Down, vec![Down::NeverStarted]);
         }
         let (has_answered, by_etcd) = self.by_etcd(member, checks);
-        let mut signs = Vec::from_iter(self.by_node(member));
+        let by_node = self.by_node(member);
+        let mut signs = Vec::from_iter(by_node.clone());
         signs.extend(by_etcd);
         signs.extend(self.by_pod(member));
         let mut is_certain = !signs.is_empty();
@@ -169,6 +175,15 @@ impl<'a> Judge<'a> {
         // A ready pod puts the two weaker signs in doubt.
         let ready_pod = member.pod.filter(|pod| pod.runs_etcd() && pod.readiness() == Status::True);
         let ready_since = ready_pod.and_then(|pod| pod.ready()?.last_transition_time);
+        if let Some(exit) = exits::last_exit(&member.activity)
+            && !has_answered
+            && ready_since <= exit.not_before
+        {
+            // A node that is down says more.
+            let after_node =
+                signs.iter().take_while(|sign| Some(*sign) == by_node.as_ref()).count();
+            signs.insert(after_node, Down::Exited);
+        }
         let operator = self.evidence.operator.first();
         if operator.is_some_and(|operator| reports_unhealthy(operator, &member.name)) {
             is_certain |= !self.is_just_back(ready_since);
@@ -255,7 +270,7 @@ impl<'a> Judge<'a> {
     fn logged(&self, id: MemberId) -> Option<Down> {
         let mut contact = LastContact::default();
         for log in self.evidence.logs.known() {
-            contact.add(log.content.peers.get(&id).cloned().unwrap_or_default());
+            contact.add(log.content.tls.peers.get(&id).cloned().unwrap_or_default());
         }
         let (at, error) = contact.failed?;
         let is_over = contact.active.is_some_and(|active| at.duration_since(active) < PROBER_LAG);

@@ -32,6 +32,8 @@ impl Layout {
         let nodes = evidence.nodes.known().iter();
         let keys = Vec::from_iter(nodes.flat_map(|node| node.metadata.annotations.keys()));
         let is_annotated = |part: &str| keys.iter().any(|key| key.contains(part));
+        let mut writers = evidence.logs.known().iter().flat_map(|log| log.content.writers.values());
+        let has_k3s_log = writers.any(|writer| writer.is_k3s);
         if pods.iter().any(|pod| pod.is_openshift())
             || found.iter().any(|cert| cert.node.is_some())
             || evidence.config_map("etcd-endpoints").is_some()
@@ -41,7 +43,7 @@ impl Layout {
             Self::OpenShift
         } else if is_annotated(RKE2_NAME) || is_in_a_path("rke2/") {
             Self::Rke2
-        } else if is_annotated(K3S_NAME) || is_in_a_path("peer-server-client") {
+        } else if is_annotated(K3S_NAME) || is_in_a_path("peer-server-client") || has_k3s_log {
             Self::K3s
         } else if is_annotated("talos.dev/")
             || evidence.list_texts().any(|text| member_list::is_from_talos(&text.content.0))

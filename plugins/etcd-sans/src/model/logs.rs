@@ -2,13 +2,11 @@
 
 use std::net::IpAddr;
 
-use triage_client::Origin;
-use triage_health::certificate::{Host, parse_ip};
+use triage_health::certificate::Host;
 
 use super::member::only_member;
-use super::owners::owner_by_path;
+use super::writers::{by_address, by_id, by_node, by_origin};
 use super::{Etcd, Member, Role};
-use crate::evidence::member_id::MemberId;
 use crate::evidence::tls_log::{Repeats, Side, TlsError};
 
 /// One kind of error in one log.
@@ -24,9 +22,9 @@ pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
     let mut logged = Vec::new();
     for log in etcd.evidence.logs.known() {
         // Only some lines name their writer.
-        let signed = log.content.errors.keys().find_map(|error| by_id(members, error.logger?));
+        let signed = log.content.tls.errors.keys().find_map(|error| by_id(members, error.logger?));
         let writer = by_origin(members, &log.origin).or(signed);
-        for (error, &repeats) in &log.content.errors {
+        for (error, &repeats) in &log.content.tls.errors {
             // `talosctl logs` may join the logs of several nodes.
             let writer = error.node.as_deref().map_or(writer, |node| by_node(members, node));
             let writer = error.logger.and_then(|id| by_id(members, id)).or(writer);
@@ -55,32 +53,11 @@ pub fn attribute<'a>(etcd: &Etcd<'a>) -> Vec<Logged<'a>> {
     logged
 }
 
-fn by_id(members: &[Member], id: MemberId) -> Option<usize> {
-    only_member(members, |member| member.id == Some(id))
-}
-
-fn by_address(members: &[Member], ip: IpAddr) -> Option<usize> {
-    only_member(members, |member| member.addresses().contains(&ip))
-}
-
 /// For members whose IDs are unknown.
 fn by_dialled_host(members: &[Member], error: &TlsError) -> Option<usize> {
     let host = Host::new(error.quoted_names()?.1);
     only_member(members, |member| {
         member.id.is_none() && member.peer_urls.iter().any(|url| url.host == host)
-    })
-}
-
-fn by_node(members: &[Member], node: &str) -> Option<usize> {
-    parse_ip(node).map_or_else(|| owner_by_path(node, members), |ip| by_address(members, ip))
-}
-
-fn by_origin(members: &[Member], origin: &Origin) -> Option<usize> {
-    let Some(log) = &origin.pod else { return owner_by_path(&origin.name, members) };
-    let node = log.pod.strip_prefix("etcd-");
-    only_member(members, |member| {
-        let has_pod = member.pod.is_some_and(|pod| pod.metadata.name == log.pod);
-        has_pod || (node.is_some() && member.node.as_deref() == node)
     })
 }
 

@@ -2,13 +2,16 @@
 
 use std::net::IpAddr;
 
+use jiff::SignedDuration;
 use triage_health::certificate::{Host, Trust};
 use triage_health::object::Node;
 
 use super::certificate::{ClientCertificate, Location, MemberCertificate, Role, Roots};
 use super::signs::{Down, Health};
 use crate::evidence::health::{AlarmKind, EndpointStatus};
+use crate::evidence::log::{Activity, Exit};
 use crate::evidence::member_id::MemberId;
+use crate::evidence::metrics::Scrape;
 use crate::evidence::pod::EtcdPod;
 use crate::evidence::url::Url;
 
@@ -26,7 +29,14 @@ pub struct Member<'a> {
     pub signs: Vec<Down>,
     /// etcd's own health check has a row for it.
     pub was_checked: bool,
+    /// How long it took to pass that check.
+    pub check_took: Option<SignedDuration>,
     pub status: Option<EndpointStatus>,
+    /// From all its logs.
+    pub activity: Activity,
+    /// What its logs end with, unless it is known to run again.
+    pub exit: Option<Exit>,
+    pub scrapes: Vec<&'a Scrape>,
     /// Those that this member raised.
     pub alarms: Vec<AlarmKind>,
     pub node: Option<String>,
@@ -89,6 +99,14 @@ impl Member<'_> {
 
     pub fn down(&self) -> Option<&Down> {
         if self.health == Health::Down { self.signs.first() } else { None }
+    }
+
+    /// Whether it runs, and is down only in that it does not answer in time.
+    pub fn fails_only_its_check(&self) -> bool {
+        let is_timeout = |sign: &Down| {
+            matches!(sign, Down::FailedCheck(_) | Down::PodNotReady(_) | Down::ReportedUnhealthy)
+        };
+        self.health == Health::Down && self.signs.iter().all(is_timeout)
     }
 
     pub fn is_node_down(&self) -> bool {

@@ -7,6 +7,7 @@ pub mod database;
 pub mod dates;
 pub mod degraded;
 pub mod elsewhere;
+pub mod exits;
 mod files;
 pub mod fix;
 #[cfg(test)]
@@ -18,6 +19,7 @@ mod health;
 mod layout;
 pub mod links;
 pub mod logs;
+pub mod measures;
 mod member;
 mod membership;
 mod owners;
@@ -28,21 +30,30 @@ pub mod reissue;
 pub mod rollout;
 pub mod signs;
 pub mod sources;
+pub mod speed;
+pub mod stalls;
+pub mod timing;
+mod writers;
 
 pub use certificate::{Client, ClientCertificate, Location, MemberCertificate, Role};
 use dates::AsOf;
 use elsewhere::Elsewhere;
+use exits::Spare;
 use health::Strays;
+use jiff::Timestamp;
 pub use layout::Layout;
 use links::{Link, LinkResult};
 pub use member::Member;
 pub use membership::{MemberSource, Membership};
 use quorum::Quorum;
 use sources::Unlisted;
-use triage_client::Missing;
+use speed::Speed;
+use stalls::Window;
+use triage_client::{Clock, Missing};
 use triage_plugin::{Context, Model};
 
 use crate::evidence::Evidence;
+use crate::evidence::member_list::{self, View};
 
 /// The etcd cluster, judged.
 #[derive(Debug, Clone)]
@@ -52,6 +63,11 @@ pub struct Etcd<'a> {
     pub layout: Layout,
     pub membership: Membership,
     pub members: Vec<Member<'a>>,
+    /// Those that wrote a log or metrics, and are in no list. Little else is known of them.
+    pub others: Vec<Member<'a>>,
+    /// The lists that differ from the one that is used.
+    pub other_views: Vec<View>,
+    pub window: Window,
     /// Members that other sources show, and the list does not.
     pub unlisted: Unlisted,
     pub strays: Strays,
@@ -93,12 +109,18 @@ impl<'a> Etcd<'a> {
         let unowned = owners::assign(certs, &mut members, as_of);
         let clients = owners::assign_clients(clients, &mut members);
         authorities::assign(evidence, &files.authorities, &mut members);
+        let mut others = writers::assign(&mut members, evidence);
+        for other in &mut others {
+            other.exit = exits::last_exit(&other.activity).cloned();
+        }
+        let other_views = other_views(evidence);
         let (replies, damaged_replies) = evidence.replies();
         let strays = health::judge(&mut members, evidence, &replies, context);
         let unlisted = sources::unlisted(&members, evidence, &unowned, &strays);
         let links = links::judge_all(&members, as_of);
         // A list that etcd gave just now is whole. A file may be cut or old.
         let is_whole = membership.listed.is_complete()
+            && other_views.is_empty()
             && (unlisted.is_empty() || !evidence.fetched_lists.known().is_empty());
         let mut quorum = is_whole.then(|| Quorum::judge(&members, &links, strays.down.len()));
         if let Some(quorum) = &mut quorum
@@ -111,7 +133,10 @@ impl<'a> Etcd<'a> {
             as_of,
             layout,
             membership,
+            window: window(evidence, context),
             members,
+            others,
+            other_views,
             unlisted,
             strays,
             has_alarm_list: replies.alarms.is_some(),
@@ -128,6 +153,40 @@ impl<'a> Etcd<'a> {
     /// The members that pass a test.
     pub fn members_where(&self, test: impl Fn(&Member) -> bool) -> Vec<&Member<'a>> {
         self.members.iter().filter(|member| test(member)).collect()
+    }
+
+    /// The members, and then the others.
+    pub fn everyone(&self) -> Vec<&Member<'a>> {
+        self.members.iter().chain(&self.others).collect()
+    }
+
+    pub fn is_listed(&self, member: &Member) -> bool {
+        self.members.iter().any(|listed| std::ptr::eq(listed, member))
+    }
+
+    /// In the order of [`Self::everyone`].
+    pub fn speeds(&self) -> Vec<Speed<'_>> {
+        speed::judge_all(&self.everyone(), self.window)
+    }
+
+    /// When the leader changed, if it keeps changing.
+    pub fn elections(&self) -> Vec<Timestamp> {
+        timing::unplanned_elections(&self.everyone(), self.window)
+    }
+
+    pub fn is_split(&self) -> bool {
+        degraded::split(&self.members).is_some()
+    }
+
+    pub fn can_spare(&self, member: &Member) -> Spare {
+        let Some(quorum) = &self.quorum else { return Spare::Unknown };
+        let spare = exits::can_spare(member, &self.members);
+        // A stand-in for the list lacks the members that have not started.
+        let is_sure = quorum.can_form
+            && self.membership.is_etcds_own()
+            && !self.is_split()
+            && (self.is_listed(member) || member.id.is_some());
+        if spare == Spare::Yes && !is_sure { Spare::Unknown } else { spare }
     }
 
     pub fn voters(&self) -> impl Iterator<Item = &Member<'a>> {
@@ -167,5 +226,20 @@ impl<'a> Etcd<'a> {
             _ => member.tls_urls(role).next().is_some(),
         };
         self.members_where(|member| needs(member) && member.in_use(role).is_none())
+    }
+}
+
+fn other_views(evidence: &Evidence) -> Vec<View> {
+    let views = evidence.member_lists().unwrap_or_default();
+    let Some(common) = member_list::most_common(&views) else { return Vec::new() };
+    views.iter().filter(|view| !view.agrees_with(common)).cloned().collect()
+}
+
+/// Certificate files are judged by this machine's clock. A saved log beside them is as old as it is.
+fn window(evidence: &Evidence, context: &Context) -> Window {
+    let writers = evidence.logs.known().iter().flat_map(|log| log.content.writers.values());
+    match writers.filter_map(|writer| writer.end).max() {
+        Some(end) if context.clock == Clock::Wall => Window { end },
+        _ => Window { end: context.as_of },
     }
 }

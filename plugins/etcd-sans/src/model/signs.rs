@@ -25,6 +25,8 @@ pub enum Down {
     NeverStarted,
     NodeGone,
     NodeNotReady,
+    /// Its log ends with a fatal line.
+    Exited,
     /// With the error of `endpoint health`.
     FailedCheck(String),
     NoLeader,

@@ -1,5 +1,6 @@
 //! The JSON shape and the first line of the report.
 
+mod speed;
 mod summary;
 
 use std::net::IpAddr;
@@ -7,6 +8,7 @@ use std::net::IpAddr;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
+pub use speed::{SpeedReport, Verdict};
 use triage_plugin::{Checked, Context, Report};
 
 use crate::checks::{self, unknown, words};
@@ -26,6 +28,8 @@ pub struct Inspection {
     /// Where the members and their URLs come from. Only `member-list` shows what peers dial.
     pub member_source: Option<MemberSource>,
     pub members: Vec<MemberReport>,
+    /// Each member whose speed is known. It may be one that only its log shows.
+    pub speed: Vec<SpeedReport>,
     /// Each ordered pair of members.
     pub links: Vec<LinkReport>,
     pub quorum: QuorumReport,
@@ -162,6 +166,7 @@ fn body(etcd: &Etcd) -> Inspection {
         layout: etcd.layout,
         member_source: etcd.membership.source,
         members: members.iter().map(|member| member_report(etcd, member)).collect(),
+        speed: speed::all(etcd),
         links: links.collect(),
         quorum: quorum.unwrap_or_default(),
         all_peers_are_ips: are_all_peers_ips(etcd),

@@ -6,8 +6,9 @@ use triage_health::{Finding, OPERATOR_DOWN, Severity};
 use triage_text::{count, some_of};
 
 use crate::catalogue::{
-    CLUSTER_SPLIT, ETCD_ALARM, MEMBER_DEGRADED, MEMBER_DOWN, PEER_SAN_MISSING, QUORUM_AT_RISK,
-    SNAPSHOT_BLOCKED, SOURCES_DISAGREE,
+    CLUSTER_SPLIT, DISK_SLOW, ETCD_ALARM, LEADER_UNSTABLE, MEMBER_CANNOT_START, MEMBER_DEGRADED,
+    MEMBER_DOWN, MEMBER_LISTS_DIFFER, MEMBER_OVERLOADED, MEMBER_SLOW, NETWORK_SLOW,
+    PEER_SAN_MISSING, QUORUM_AT_RISK, SNAPSHOT_BLOCKED, SOURCES_DISAGREE,
 };
 use crate::checks::{unknown, words};
 use crate::model::links::LinkResult;
@@ -33,7 +34,7 @@ pub fn of(etcd: &Etcd, findings: &[Finding]) -> String {
     let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
     if has_error {
         others.retain(|finding| finding.severity == Severity::Error);
-    } else if findings.iter().all(|finding| finding.code != MEMBER_DEGRADED.name) {
+    } else if !findings.iter().any(is_unwell) {
         sentences.extend(all_healthy(etcd));
     }
     sentences.push(quorum(etcd));
@@ -55,7 +56,14 @@ fn split<'a>(etcd: &Etcd, findings: &'a [Finding]) -> (Vec<&'a Finding>, Vec<&'a
     let mut open =
         Vec::from_iter(findings.iter().filter(|finding| finding.severity >= Severity::Warning));
     open.retain(|finding| !is_in_answer(finding, has_uncovered));
-    open.sort_by_key(|finding| (Reverse(finding.severity), !is_urgent(finding)));
+    open.retain(|finding| finding.code != MEMBER_DOWN.name || !is_explained(finding, findings));
+    open.sort_by_key(|finding| {
+        (
+            Reverse(finding.severity),
+            !is_urgent(finding),
+            finding.code == MEMBER_DOWN.name && findings.iter().any(is_cause),
+        )
+    });
 
     let (mut leading, mut others) = (Vec::new(), Vec::new());
     for (place, finding) in open.into_iter().enumerate() {
@@ -76,14 +84,41 @@ fn is_in_answer(finding: &Finding, has_uncovered: bool) -> bool {
         || (has_uncovered && finding.code == PEER_SAN_MISSING.name)
 }
 
+/// Whether another headline says that this member does not run, and why.
+fn is_explained(down: &Finding, findings: &[Finding]) -> bool {
+    let mut exits = findings.iter().filter(|other| other.code == MEMBER_CANNOT_START.name);
+    exits.any(|exit| {
+        exit.object == down.object
+            || down.links.causes.iter().any(|cause| Some(cause) == exit.links.subject.as_ref())
+    })
+}
+
+fn is_slow(finding: &Finding) -> bool {
+    [DISK_SLOW.name, NETWORK_SLOW.name, MEMBER_OVERLOADED.name, MEMBER_SLOW.name]
+        .contains(&finding.code)
+}
+
+/// Members that pass their health check are then not called healthy.
+fn is_unwell(finding: &Finding) -> bool {
+    is_slow(finding)
+        || [MEMBER_DEGRADED.name, LEADER_UNSTABLE.name, MEMBER_LISTS_DIFFER.name]
+            .contains(&finding.code)
+}
+
+/// It tells why members may be down.
+fn is_cause(finding: &Finding) -> bool {
+    is_slow(finding) || finding.code == MEMBER_CANNOT_START.name
+}
+
 fn is_urgent(finding: &Finding) -> bool {
-    [MEMBER_DOWN.name, ETCD_ALARM.name].contains(&finding.code)
+    is_cause(finding) || [MEMBER_DOWN.name, ETCD_ALARM.name].contains(&finding.code)
 }
 
 /// The answer says nothing of these, so they are named even behind another problem.
 fn is_about_health(finding: &Finding) -> bool {
     is_urgent(finding)
-        || [CLUSTER_SPLIT.name, MEMBER_DEGRADED.name, OPERATOR_DOWN.name].contains(&finding.code)
+        || is_unwell(finding)
+        || [CLUSTER_SPLIT.name, OPERATOR_DOWN.name].contains(&finding.code)
         || (finding.code == SOURCES_DISAGREE.name && finding.object.starts_with("member/"))
 }
 
@@ -181,7 +216,12 @@ fn all_healthy(etcd: &Etcd) -> Option<String> {
 
 fn quorum(etcd: &Etcd) -> String {
     let Some(quorum) = &etcd.quorum else {
-        return "Quorum is unknown, because there may be more members".to_owned();
+        let why = if etcd.other_views.is_empty() {
+            "there may be more members"
+        } else {
+            "the lists differ"
+        };
+        return format!("Quorum is unknown, because {why}");
     };
     let up = etcd.voters().filter(|member| member.health != Health::Down).count();
     let sentence = match quorum.survives_restart {

@@ -11,11 +11,13 @@ mod kubeconfig;
 mod list;
 mod log;
 mod login;
+mod monitoring;
 mod pool;
 mod proxy;
 mod request;
 mod server;
 mod text_file;
+mod thanos;
 mod timeouts;
 mod tls;
 mod transport;
@@ -34,6 +36,7 @@ pub use kube;
 pub use kubeconfig::kubeconfig_names;
 pub use request::Http;
 pub use text_file::Pem;
+pub use thanos::MonitoringError;
 pub use watch::{WatchEvent, Watcher};
 
 use self::helper::Prompts;
@@ -57,6 +60,7 @@ struct Connection {
     user: Option<String>,
     impersonates: Option<String>,
     plugin: String,
+    thanos: thanos::KnownRoute,
 }
 
 impl Cluster {
@@ -88,6 +92,7 @@ impl Cluster {
             user: user_name,
             impersonates,
             plugin: plugin.into(),
+            thanos: Default::default(),
         })))
     }
 

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use jiff::Timestamp;
-use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::{Missing, NeedId};
@@ -58,7 +58,8 @@ pub enum Weight {
     AnyLog,
     /// The output of an exec, which few accounts may run. The run goes on.
     Exec,
-    /// Alerts and metrics. They only add detail, so the run goes on, also if a dump's copy is damaged.
+    /// Alerts, metrics and a node's own logs. The run goes on without them, also if a dump's copy is
+    /// damaged.
     Monitoring,
 }
 
@@ -129,6 +130,11 @@ pub trait Fold: Default + Send + 'static {
     /// Takes one line, without its ending.
     fn line(&mut self, line: &str) -> Line;
 
+    /// Takes the last line that is not blank, if it had no needle. It can tell when a log ends.
+    fn last_line(&mut self, _line: &str) -> Line {
+        Line::Dropped
+    }
+
     /// The newest time seen, which may become the moment that loose files are judged at.
     fn newest(&self) -> Option<Timestamp> {
         None
@@ -160,12 +166,17 @@ impl Fold for Document {
 
 pub(crate) trait AnyFold: Any + Send {
     fn feed(&mut self, line: &str) -> Line;
+    fn feed_last(&mut self, line: &str) -> Line;
     fn newest_time(&self) -> Option<Timestamp>;
 }
 
 impl<F: Fold> AnyFold for F {
     fn feed(&mut self, line: &str) -> Line {
         self.line(line)
+    }
+
+    fn feed_last(&mut self, line: &str) -> Line {
+        self.last_line(line)
     }
 
     fn newest_time(&self) -> Option<Timestamp> {
@@ -191,8 +202,11 @@ pub(crate) struct Folded {
 /// Feeds a fold from chunks of bytes, looking at no line that lacks a needle.
 pub(crate) struct Scanner {
     folded: Folded,
-    needles: Vec<Finder<'static>>,
+    /// `None` if every line is wanted.
+    needles: Option<AhoCorasick>,
     unfinished_line: Vec<u8>,
+    /// The last line so far, if the fold did not get it.
+    last_unfed: Vec<u8>,
     wants_next: bool,
     bytes_left: u64,
     longest_line: usize,
@@ -222,12 +236,22 @@ impl Tail {
     }
 }
 
+fn searcher(needles: &[&str]) -> Option<AhoCorasick> {
+    if needles.is_empty() {
+        return None;
+    }
+    // Only a leftmost search uses SIMD.
+    let built = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(needles);
+    Some(built.expect("a few short needles fit an automaton"))
+}
+
 impl Scanner {
     pub fn new(need: &TextNeed, origin: Origin, keep_lines: bool) -> Self {
         Self {
             folded: Folded { origin, fold: (need.start)(), kept: keep_lines.then(String::new) },
-            needles: need.kind.needles.iter().map(Finder::new).collect(),
+            needles: searcher(need.kind.needles),
             unfinished_line: Vec::new(),
+            last_unfed: Vec::new(),
             wants_next: false,
             bytes_left: need.byte_limit,
             // A tool's JSON output is often one line, and has its own limit.
@@ -262,23 +286,39 @@ impl Scanner {
         }
         let last = std::mem::take(&mut self.unfinished_line);
         self.lines(&last);
+        let unfed = triage_text::from_bytes(&self.last_unfed);
+        if !unfed.is_empty()
+            && self.folded.fold.feed_last(&unfed) != Line::Dropped
+            && let Some(kept) = &mut self.folded.kept
+        {
+            kept.push_str(&unfed);
+            kept.push('\n');
+        }
         self.folded
     }
 
     fn lines(&mut self, block: &[u8]) {
-        let mut hits: Vec<usize> =
-            self.needles.iter().flat_map(|needle| needle.find_iter(block)).collect();
-        hits.sort_unstable();
-        let mut hits = hits.into_iter();
         let mut start = 0;
         while start < block.len() {
-            if !self.wants_next && !self.needles.is_empty() {
-                let Some(hit) = hits.find(|&hit| hit >= start) else { return };
-                start += memchr::memrchr(b'\n', &block[start..hit]).map_or(0, |at| at + 1);
+            if !self.wants_next
+                && let Some(needles) = &self.needles
+            {
+                let rest = &block[start..];
+                let Some(hit) = needles.find(rest) else { return self.pass_over(rest) };
+                start += memchr::memrchr(b'\n', &rest[..hit.start()]).map_or(0, |at| at + 1);
             }
             let end = memchr::memchr(b'\n', &block[start..]).map_or(block.len(), |at| start + at);
+            self.last_unfed.clear();
             self.line(&block[start..end]);
             start = end + 1;
+        }
+    }
+
+    fn pass_over(&mut self, lines: &[u8]) {
+        let lines = lines.trim_ascii_end();
+        if !lines.is_empty() {
+            let start = memchr::memrchr(b'\n', lines).map_or(0, |at| at + 1);
+            lines[start..].clone_into(&mut self.last_unfed);
         }
     }
 
@@ -305,12 +345,17 @@ mod tests {
     use crate::Needs;
 
     #[derive(Default)]
-    struct Seen(Vec<String>);
+    struct Seen(Vec<String>, Option<String>);
 
     impl Fold for Seen {
         fn line(&mut self, line: &str) -> Line {
             self.0.push(line.to_owned());
             if line.ends_with('+') { Line::KeptWithNext } else { Line::Kept }
+        }
+
+        fn last_line(&mut self, line: &str) -> Line {
+            self.1 = Some(line.to_owned());
+            Line::Kept
         }
     }
 
@@ -341,7 +386,10 @@ mod tests {
                 follows = wanted && line.ends_with('+');
                 wanted
             }).collect();
-            prop_assert_eq!(fold.downcast::<Seen>().unwrap().0, expected);
+            let Seen(lines, last) = *fold.downcast().unwrap();
+            prop_assert_eq!(&lines, &expected);
+            let fed_last = expected.into_iter().rfind(|line| !line.is_empty());
+            prop_assert_eq!(last.as_deref().or(fed_last), log.lines().rfind(|line| !line.is_empty()));
         }
 
         #[test]

@@ -1,8 +1,10 @@
 use triage_client::Error;
 use triage_health::Commands;
+use triage_health::alert::CRITICAL_ALERT;
 
 use super::flags::Flags;
 use crate::fleet::{self, FleetFlags};
+use crate::gate::Ignore;
 use crate::source::SourceFlags;
 use crate::write::{self, Remedy, WriteFlags, Writer};
 use crate::{Exit, Gate, Inspector, Output, Source, Spec};
@@ -21,9 +23,22 @@ impl Session {
         flags: Flags,
         commands: Commands,
     ) -> Result<Self, Error> {
-        let Flags { from, output, now, save, color, fail_on, ignore, require, fleet, connection } =
-            flags;
+        let Flags {
+            from,
+            output,
+            now,
+            save,
+            color,
+            fail_on,
+            mut ignore,
+            require,
+            fleet,
+            connection,
+        } = flags;
         let is_known = |name: &str| spec.all_codes().iter().any(|code| code.name == name);
+        if is_known(CRITICAL_ALERT.name) {
+            ignore.iter_mut().for_each(Ignore::read_as_alert);
+        }
         if let Some(unknown) = ignore.iter().find(|ignore| !is_known(&ignore.code)) {
             let (code, explain) = (&unknown.code, commands.plugin(["explain"]));
             return Err(Error::Usage(format!(

@@ -44,13 +44,7 @@ impl Metrics {
         self.0.insert((Family::Timestamp, Vec::new()), as_of.as_second());
     }
 
-    pub(super) fn add_findings(
-        &mut self,
-        plugin: &str,
-        code: &str,
-        severity: Severity,
-        count: i64,
-    ) {
+    pub fn add_findings(&mut self, plugin: &str, code: &str, severity: Severity, count: i64) {
         let labels = vec![
             ("plugin", plugin.into()),
             ("code", code.into()),

@@ -82,6 +82,8 @@ struct Row {
     endpoint: String,
     health: Option<bool>,
     #[serde(default, deserialize_with = "or_default")]
+    took: String,
+    #[serde(default, deserialize_with = "or_default")]
     error: String,
     #[serde(rename = "Status")]
     status: Option<Status>,
@@ -117,7 +119,7 @@ impl Row {
         match (self.health, self.status) {
             (Some(is_healthy), _) => {
                 let error = (!is_healthy).then_some(self.error);
-                replies.health.push(EndpointHealth { endpoint, error });
+                replies.health.push(EndpointHealth::new(endpoint, error, &self.took));
             }
             (None, Some(status)) => {
                 let member =

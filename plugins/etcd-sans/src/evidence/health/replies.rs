@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use jiff::SignedDuration;
+
 use crate::evidence::member_id::MemberId;
 use crate::evidence::url::Url;
 
@@ -21,6 +23,8 @@ pub struct EndpointHealth {
     pub endpoint: Url,
     /// `None` if it is healthy.
     pub error: Option<String>,
+    /// Of a check that passed.
+    pub took: Option<SignedDuration>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -87,6 +91,11 @@ impl fmt::Display for AlarmKind {
 }
 
 impl EndpointHealth {
+    pub(super) fn new(endpoint: Url, error: Option<String>, took: &str) -> Self {
+        let took = if error.is_none() { took.trim().parse().ok() } else { None };
+        Self { endpoint, error, took }
+    }
+
     /// From 3.5 any alarm fails every endpoint, after the endpoint has passed its own check.
     pub(crate) fn alarms(&self) -> Vec<Alarm> {
         let names = self.error.as_ref().and_then(|error| error.split_once("Active Alarm(s):"));

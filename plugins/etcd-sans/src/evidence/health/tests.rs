@@ -29,7 +29,7 @@ fn read(text: &str) -> Replies {
 fn every_form_gives_the_same_reply() {
     let endpoint: Url = URL.parse().unwrap();
     let error = Some("context deadline exceeded".to_owned());
-    let health = [EndpointHealth { endpoint: endpoint.clone(), error }];
+    let health = [EndpointHealth { endpoint: endpoint.clone(), error, took: None }];
     let status = [EndpointStatus {
         endpoint,
         member: MemberId(255),
@@ -48,6 +48,18 @@ fn every_form_gives_the_same_reply() {
     }
     for list in ["memberID:255 alarm:NOSPACE", r#"{"alarms":[{"memberID":255,"alarm":1}]}"#] {
         assert_eq!(read(list).alarms, Some(vec![NO_SPACE]));
+    }
+}
+
+#[test]
+fn every_form_tells_how_long_a_check_took() {
+    let forms = [
+        r#"[{"endpoint":"URL","health":true,"took":"1.5s"}]"#,
+        "URL is healthy: successfully committed proposal: took = 1500.0ms",
+        "| ENDPOINT | HEALTH | TOOK | ERROR |\n| URL | true | 1500000µs | |",
+    ];
+    for form in forms {
+        assert_eq!(read(form).health[0].took.map(|took| took.as_millis()), Some(1500), "{form}");
     }
 }
 

@@ -46,7 +46,8 @@ fn verdict(line: &str) -> Option<EndpointHealth> {
         ("is unhealthy", cause) => Some(cause.trim().to_owned()),
         _ => return None,
     };
-    Some(EndpointHealth { endpoint: endpoint(url).ok()?, error })
+    let took = triage_text::after(rest, "took = ").unwrap_or_default();
+    Some(EndpointHealth::new(endpoint(url).ok()?, error, took))
 }
 
 fn status_cells(line: &str) -> Option<Vec<&str>> {
@@ -119,9 +120,9 @@ impl Row<'_> {
         let flag = |name| self.cell(name)?.to_ascii_lowercase().parse::<bool>().ok();
         if self.heading.contains(&"HEALTH") {
             let error = self.cell("ERROR").unwrap_or_default().to_owned();
-            replies
-                .health
-                .push(EndpointHealth { endpoint, error: (!flag("HEALTH")?).then_some(error) });
+            let error = (!flag("HEALTH")?).then_some(error);
+            let took = self.cell("TOOK").unwrap_or_default();
+            replies.health.push(EndpointHealth::new(endpoint, error, took));
             return Some(());
         }
         let all = self.cells.join(" ");

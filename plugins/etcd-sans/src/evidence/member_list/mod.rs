@@ -2,8 +2,11 @@
 
 mod row;
 mod talos;
+mod views;
 
+pub use row::Listed;
 use row::Row;
+pub use views::{View, most_common};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -17,18 +20,7 @@ use crate::evidence::url::Url;
 /// Every ordered pair is judged, and etcd advises seven members at most.
 pub(crate) const MOST_MEMBERS: usize = 64;
 
-/// One member, as its source lists it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Listed {
-    pub id: Option<MemberId>,
-    /// Empty until the member has first started.
-    pub name: String,
-    pub peer_urls: Vec<Url>,
-    pub client_urls: Vec<Url>,
-    pub is_learner: bool,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Base {
     Decimal = 10,
     Hex = 16,
@@ -98,11 +90,16 @@ fn starts_with_id(line: &str, ends: &[char]) -> bool {
     line.split_once(ends).is_some_and(|(id, _)| MemberId::from_hex(id.trim()).is_some())
 }
 
-/// The members, sorted by name and ID.
+/// The members of the first list in the text, sorted by name and ID.
 pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
+    Ok(parse_all(text)?.swap_remove(0))
+}
+
+/// Each list in the text, as when every member was asked. There is at least one.
+pub fn parse_all(text: &str) -> Result<Vec<Vec<Listed>>, String> {
     let (is_binary, text) = (is_protobuf(text), &plain(text));
     let (rows, base) = match form(text) {
-        Some(Form::Json) => json(without_log_lines(text))?,
+        Some(Form::Json) => json_lists(without_log_lines(text))?,
         Some(Form::Fields) => fields(text)?,
         Some(Form::Table) => (table(text)?, Base::Hex),
         Some(Form::Simple) => (simple(text)?, Base::Hex),
@@ -114,22 +111,27 @@ pub fn parse(text: &str) -> Result<Vec<Listed>, String> {
         None if text.trim().is_empty() => return Err("it is empty".to_owned()),
         None => return Err("it is not the output of `etcdctl member list`".to_owned()),
     };
-    if rows.len() > MOST_MEMBERS {
-        return Err(format!("it has more than the limit of {MOST_MEMBERS} members"));
+    let (mut lists, mut current) = (Vec::<Vec<Listed>>::new(), None);
+    for row in rows {
+        let is_same_list = current.replace(row.list) == Some(row.list);
+        let member = row.read(base)?;
+        match lists.last_mut() {
+            Some(list) if is_same_list && list.last() == Some(&member) => {}
+            Some(list) if is_same_list && list.iter().all(|known| known.id != member.id) => {
+                list.push(member);
+            }
+            _ => lists.push(vec![member]),
+        }
+        if lists.len() > MOST_MEMBERS || lists.iter().any(|list| list.len() > MOST_MEMBERS) {
+            return Err(format!("it has more than the limit of {MOST_MEMBERS} members or lists"));
+        }
     }
-    let mut members = rows.into_iter().map(|row| row.read(base)).collect::<Result<Vec<_>, _>>()?;
-    members.sort_by(|a, b| {
-        (a.name.is_empty(), &a.name, a.id).cmp(&(b.name.is_empty(), &b.name, b.id))
-    });
-    // The same command, run twice into one file.
-    members.dedup();
-    let is_twice =
-        |member: &&Listed| members.iter().filter(|other| other.id == member.id).count() > 1;
-    match members.iter().find(is_twice).and_then(|member| member.id) {
-        Some(id) => Err(format!("it lists member {id} twice, with different values")),
-        None if members.is_empty() => Err("it lists no member".to_owned()),
-        None => Ok(members),
+    for list in &mut lists {
+        list.sort_by(|a, b| {
+            (a.name.is_empty(), &a.name, a.id).cmp(&(b.name.is_empty(), &b.name, b.id))
+        });
     }
+    if lists.is_empty() { Err("it lists no member".to_owned()) } else { Ok(lists) }
 }
 
 impl Row {
@@ -160,6 +162,7 @@ impl Row {
                 if cells.len() == width && matches!(learner, [] | ["true" | "false"]) =>
             {
                 Ok(Self {
+                    list: 0,
                     id: (*id).to_owned(),
                     name: (*name).to_owned(),
                     peer_urls: urls(peers),
@@ -175,6 +178,20 @@ impl Row {
 fn has_hex_digits(rows: &[Row]) -> bool {
     let is_hex = |id: &str| id.bytes().all(|byte| byte.is_ascii_hexdigit());
     rows.iter().any(|row| is_hex(&row.id) && row.id.contains(char::is_alphabetic))
+}
+
+/// etcdctl prints each list on one line.
+fn json_lists(text: &str) -> Result<(Vec<Row>, Base), String> {
+    let (mut rows, base) = json(text)?;
+    let is_list = |line: &&str| line.starts_with("{\"header\"") && line.contains("\"peerURLs\"");
+    for (number, line) in text.lines().skip(1).filter(is_list).enumerate() {
+        let (more, own_base) = json(line)?;
+        if own_base != base {
+            return Err("it has lists with decimal and with hexadecimal IDs".to_owned());
+        }
+        rows.extend(more.into_iter().map(|row| Row { list: number + 1, ..row }));
+    }
+    Ok((rows, base))
 }
 
 fn json(text: &str) -> Result<(Vec<Row>, Base), String> {
@@ -217,7 +234,7 @@ fn json(text: &str) -> Result<(Vec<Row>, Base), String> {
     let rows: Vec<Row> = (reply.members.into_iter())
         .map(|Member { id, name, peer_urls, client_urls, is_learner }| {
             let id = id.get().trim_matches('"').to_owned();
-            Row { id, name, peer_urls, client_urls, is_learner }
+            Row { list: 0, id, name, peer_urls, client_urls, is_learner }
         })
         .collect();
     // `--hex` quotes its IDs, but so does the gateway, which quotes every 64-bit number.
@@ -248,7 +265,7 @@ fn fields(text: &str) -> Result<(Vec<Row>, Base), String> {
 }
 
 fn table(text: &str) -> Result<Vec<Row>, String> {
-    let (mut rows, mut width, mut is_other_table) = (Vec::new(), 0, false);
+    let (mut rows, mut width, mut is_other_table, mut list) = (Vec::new(), 0, false, 0);
     for (number, line) in text.lines().enumerate() {
         let Some(inner) = line.trim().strip_prefix('|') else {
             // A row that is left out would change the quorum.
@@ -259,10 +276,10 @@ fn table(text: &str) -> Result<Vec<Row>, String> {
         };
         let cells: Vec<&str> = inner.split_terminator('|').map(str::trim).collect();
         match cells.first() {
-            Some(&"ID") => (width, is_other_table) = (cells.len(), false),
+            Some(&"ID") => (width, is_other_table, list) = (cells.len(), false, number),
             Some(&"ENDPOINT") => is_other_table = true,
             _ if is_other_table || inner.chars().all(|c| "|-:+ ".contains(c)) => {}
-            _ => rows.push(Row::from_cells(&cells, width, number)?),
+            _ => rows.push(Row { list, ..Row::from_cells(&cells, width, number)? }),
         }
     }
     Ok(rows)
@@ -286,6 +303,7 @@ fn version2(text: &str) -> Vec<Row> {
         let value = |key| line.split(' ').find_map(|word| word.strip_prefix(key)).unwrap_or("");
         let urls = |key| value(key).split(',').map(str::to_owned).collect();
         Row {
+            list: 0,
             id: line.split([':', '[']).next().unwrap_or_default().trim().to_owned(),
             name: value("name=").to_owned(),
             peer_urls: urls("peerURLs="),

@@ -86,12 +86,32 @@ fn damage_is_named() {
         (r#"{"members":[{"ID":1.5e+19,"peerURLs":["http://a:1"]}]}"#.into(), "may have rounded"),
         (r#"{"members":[{"ID":1,"peerURLs":["http://a"#.into(), "its JSON is damaged"),
         (row(1) + "> " + &row(2), "is not a 64-bit integer"),
-        (row(1) + &row(1).replace("a:2380", "b:2380"), "lists member 1 twice"),
         ((0..65).map(row).collect(), "limit of 64 members"),
         ("\u{12}\u{2}m0\u{1a}\u{e}https://a:2380".into(), "-w protobuf"),
     ];
     for (text, cause) in cases {
         let error = parse(&text).unwrap_err();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn one_text_may_have_a_list_from_each_member() {
+    let row = |id: u8, host: &str| {
+        format!("{id}, started, m{id}, https://{host}:2380, https://{host}:2379\n")
+    };
+    let json = |ids: &str| {
+        format!(r#"{{"header":{{}},"members":[{ids}]}}"#)
+            .replace('@', r#","peerURLs":["http://a:1"]"#)
+    };
+    let talos = |node: &str, id: u8| format!("{node} {id} m{id} https://a:2380 https://a:2379\n");
+    let heading = "NODE ID HOSTNAME PEER URLS CLIENT URLS\n".to_owned();
+    let cases = [
+        (row(1, "a") + &row(2, "b") + "$ again\n" + &row(1, "c"), vec![2, 1]),
+        (json(r#"{"ID":1@}"#) + "\n$ again\n" + &json(r#"{"ID":2@},{"ID":1@}"#), vec![1, 2]),
+        (heading + &talos("n1", 2) + &talos("n2", 1) + &talos("n2", 2), vec![1, 2]),
+    ];
+    for (text, sizes) in cases {
+        assert_eq!(Vec::from_iter(parse_all(&text).unwrap().iter().map(Vec::len)), sizes, "{text}");
     }
 }

@@ -1,0 +1,3 @@
+//! The one check that is this plugin's own.
+
+pub mod alerts;
