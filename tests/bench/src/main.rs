@@ -4,6 +4,7 @@
 
 mod certificates;
 mod dump;
+mod etcd_log;
 mod fleet;
 mod live;
 mod measure;
@@ -50,6 +51,7 @@ enum Part {
     Events,
     Yaml,
     Log,
+    EtcdLog,
     StartUp,
 }
 
@@ -76,6 +78,7 @@ fn main() -> anyhow::Result<()> {
             Part::Events => saved::events(&bench, args.scale)?,
             Part::Yaml => yaml::list(&bench, args.scale)?,
             Part::Log => saved::log(&bench, args.scale)?,
+            Part::EtcdLog => etcd_log::slow(&bench, args.scale)?,
             Part::StartUp => {
                 let (ours, peer) =
                     bench.in_turn("kubectl-csr-audit --help", "kubectl version --client", 21)?;
