@@ -44,6 +44,13 @@ fn a_cut_log_is_listed_and_the_rest_is_judged() {
 }
 
 #[test]
+fn a_coloured_log_reads_the_same() {
+    let colour =
+        |log| String::from_utf8(log).unwrap().replace("fdatasync", "\x1b[31mfdatasync\x1b[m");
+    with_log("m0", |log| colour(log).into()).assert_stdout(VERDICT);
+}
+
+#[test]
 fn an_archive_gives_the_same_speed() {
     let plugin = Plugin::new(BIN).args(["-o", "json"]);
     let logs = root().join("tests/examples/etcd-sans/slow/input/disk");

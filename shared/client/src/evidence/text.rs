@@ -323,7 +323,11 @@ impl Scanner {
     }
 
     fn line(&mut self, bytes: &[u8]) {
-        let line = triage_text::from_bytes(bytes);
+        let mut line = triage_text::from_bytes(bytes);
+        // `grep --color` and a terminal's scrollback put colours into a log.
+        if self.needles.is_some() && line.contains('\u{1b}') {
+            line = anstream::adapter::strip_str(&line).to_string().into();
+        }
         let line = line.trim_end_matches('\r');
         let outcome = self.folded.fold.feed(line);
         // A dropped line that ends a run of continuation lines is saved too, to end it again.
