@@ -143,6 +143,13 @@ impl Entry {
         Self { host: record.host.map(str::to_owned), is_k3s, at: record.time(), event }
     }
 
+    /// Whether the earlier one only shows that the same writer ran.
+    pub(super) fn says_all_of(&self, earlier: &Self) -> bool {
+        (&earlier.event, &self.event) == (&Event::Running, &Event::Running)
+            && (&earlier.host, earlier.is_k3s) == (&self.host, self.is_k3s)
+            && earlier.at <= self.at
+    }
+
     pub(super) fn saved(&self) -> String {
         format!("{SAVED}{}", serde_json::to_string(self).unwrap_or_default())
     }

@@ -8,8 +8,8 @@ mod record;
 use std::collections::BTreeMap;
 
 pub use activity::{Activity, Exit, Repeated, SLOT_SECONDS, Slot};
+use entry::Entry;
 pub use entry::Sign;
-use entry::{Entry, Event};
 pub use exit::{Cause, Quote};
 use jiff::Timestamp;
 use triage_client::{Fold, Line};
@@ -91,23 +91,18 @@ impl Fold for Log {
 /// The lines about TLS and peers as they are, and only the meaning of the others.
 pub fn to_save(lines: &str) -> String {
     let mut saved: Vec<String> = Vec::new();
-    // The writer of the last saved line, if that line only shows that etcd ran.
-    let mut only_running = None;
+    let mut last_entry = None;
     for line in lines.lines() {
         let entry = Entry::parse(line);
         if entry.is_none() && TlsLog::default().line(line) == Line::Kept {
             saved.push(line.to_owned());
-            only_running = None;
+            last_entry = None;
         } else if let Some(entry) = entry.or_else(|| Entry::running(line)) {
-            let running = (entry.event == Event::Running).then(|| (entry.host.clone(), entry.at));
-            if let (Some((host, before)), Some((own, at))) = (&only_running, &running)
-                && host == own
-                && before <= at
-            {
+            if last_entry.is_some_and(|last| entry.says_all_of(&last)) {
                 saved.pop();
             }
             saved.push(entry.saved());
-            only_running = running;
+            last_entry = Some(entry);
         }
     }
     saved.into_iter().map(|line| line + "\n").collect()

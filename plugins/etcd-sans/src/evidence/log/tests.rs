@@ -1,6 +1,7 @@
 use jiff::SignedDuration;
 use proptest::prelude::*;
 
+use super::entry::Event;
 use super::*;
 use crate::evidence::member_id::MemberId;
 
@@ -148,6 +149,14 @@ fn a_saved_log_reads_the_same_and_names_no_key() {
     let saved = to_save(&all);
     assert_eq!(Log::of(&saved).writers, Log::of(&all).writers);
     assert!(!saved.contains("SECRET"), "{saved}");
+}
+
+#[test]
+fn of_lines_that_only_show_a_run_the_last_of_each_writer_is_saved() {
+    let line = |unit: &str| format!("Jan  1 10:00:00 m0 {unit}[1]: {}\n", json(r#""msg":"any""#));
+    let log = ["k3s", "k3s", "etcd"].map(line).concat();
+    assert_eq!(to_save(&log).lines().count(), 2);
+    assert_eq!(Log::of(&to_save(&log)).writers, Log::of(&log).writers);
 }
 
 #[test]
