@@ -42,7 +42,8 @@ pub fn slow(bench: &Bench, scale: usize) -> Result<()> {
     file.flush()?;
 
     let grep = "grep -c 'took too long' etcd.log";
-    let (ours, peer) = bench.in_turn("kubectl-etcd-sans -f etcd.log -o json", grep, 5)?;
+    let (ours, peer) =
+        bench.in_turn("kubectl-etcd-sans -f etcd.log -o json 2>/dev/null", grep, 5)?;
     let writes = ours.json()?["speed"][0]["signs"][1]["count"].to_string();
     ensure!(
         writes == ((lines + 9) / 20).to_string(),
