@@ -3,9 +3,9 @@
 use triage_client::{Need, Needs, Objects, Query, TextKind, Texts, Weight, kind};
 use triage_health::node::journal;
 use triage_health::object::{ConfigMap, Deployment, Infrastructure, Pod, StaticPodOperator};
+use triage_plugin::KubeletJournal;
 
 use crate::catalogue::Operand;
-use crate::evidence::journal::KubeletJournal;
 use crate::evidence::message::numbered;
 use crate::evidence::pods;
 use crate::evidence::startup::{self, StartupLog};
@@ -37,15 +37,8 @@ pub static SETTINGS: EachOperand<ConfigMap> =
     EachOperand(|operand| Objects::of(config_maps(operand).names(is_setting)));
 
 /// These two only add a cause to a finding. So no check lacks them, and damage fails no run.
-pub static JOURNALS: Texts<KubeletJournal> = Texts::new(&TextKind {
-    name: "static-pod-journal",
-    what: "kubelet journal",
-    needles: journal::STATIC_POD_NEEDLES,
-    pod_logs: |_| false,
-    recognises: Some(|file| journal::is_journal(file.path, file.head)),
-    weight: Weight::Monitoring,
-    to_save: str::to_owned,
-});
+pub static JOURNALS: Texts<KubeletJournal> =
+    Texts::new(&KubeletJournal::kind("static-pod-journal", journal::STATIC_POD_NEEDLES));
 pub static STARTUP_LOGS: Texts<StartupLog> = Texts::new(&TextKind {
     name: "startup-log",
     what: "NODE-startup.log",

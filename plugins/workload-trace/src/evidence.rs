@@ -3,7 +3,6 @@
 use triage_client::{Fold, Line, Origin};
 use triage_health::graph::LogId;
 use triage_health::graph::messages::LogTail;
-use triage_health::node::journal::{self, Journal};
 
 /// The end of a container's log.
 #[derive(Default)]
@@ -24,18 +23,6 @@ impl Tail {
         let mut tail = LogTail::default();
         lines.lines().for_each(|line| tail.push(line));
         tail.essence()
-    }
-}
-
-/// A kubelet's journal.
-#[derive(Default)]
-pub struct KubeletJournal(pub Journal);
-
-impl Fold for KubeletJournal {
-    /// Only the walk knows which lines matter. It then supplies them as an excerpt.
-    fn line(&mut self, line: &str) -> Line {
-        self.0.push(line);
-        if journal::is_excerpt(line) { Line::Kept } else { Line::Dropped }
     }
 }
 

@@ -9,8 +9,9 @@ use triage_health::graph::kinds::{
 use triage_health::graph::{Kind, List};
 use triage_health::node::journal;
 use triage_health::object::{ClusterVersion, Node};
+use triage_plugin::KubeletJournal;
 
-use crate::evidence::{KubeletJournal, Tail};
+use crate::evidence::Tail;
 
 const DAEMON_SET: ApiKind = ApiKind::new("apps", "v1", "DaemonSet", "daemonsets");
 const STATEFUL_SET: ApiKind = ApiKind::new("apps", "v1", "StatefulSet", "statefulsets");
@@ -88,15 +89,8 @@ pub static LOG_RIGHT: Right = Right::new(&["get"], &kind::POD)
     .because("The end of the log of a pod that crashes or is not ready.");
 
 /// It only adds a cause to a finding. So no check lacks it, and a damaged one fails no run.
-pub static JOURNALS: Texts<KubeletJournal> = Texts::new(&TextKind {
-    name: "kubelet-journal",
-    what: "kubelet journal",
-    needles: journal::NODE_NEEDLES,
-    pod_logs: |_| false,
-    recognises: Some(|file| journal::is_journal(file.path, file.head)),
-    weight: Weight::Monitoring,
-    to_save: str::to_owned,
-});
+pub static JOURNALS: Texts<KubeletJournal> =
+    Texts::new(&KubeletJournal::kind("kubelet-journal", journal::NODE_NEEDLES));
 
 /// An archive holds only what its run wanted, so it also holds that run's arguments.
 pub static SAVED_WITH: Texts<Document> =

@@ -12,6 +12,7 @@ mod cli;
 mod context;
 mod fleet;
 mod gate;
+mod kubelet_journal;
 mod lent;
 mod output;
 mod report;
@@ -25,6 +26,7 @@ pub use check::{Check, CheckList, Checked, Checks, Gap, Model, Needed, Outline, 
 pub use cli::{Plugin, Session, Slot, main};
 pub use context::Context;
 pub use gate::{Exit, Gate};
+pub use kubelet_journal::KubeletJournal;
 pub use lent::{Lendable, Lent};
 pub use output::Output;
 pub use report::{

@@ -1,6 +1,5 @@
 //! What is known of each operand, and the parsers of what its operator writes.
 
-pub mod journal;
 pub mod message;
 pub mod pods;
 pub mod revision;
