@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use triage_client::{Answer, Document, Text, TextKind, Weight};
 use triage_health::alert;
-use triage_health::object::{Condition, Meta, or_default};
+use triage_health::graph::kinds::Conditions;
+use triage_health::object::{Meta, or_default};
 
 /// The labels that say what an alert is about.
 const OBJECT_LABELS: [&str; 9] = [
@@ -32,40 +33,44 @@ pub struct Evidence {
 pub struct Operator {
     pub metadata: Meta,
     #[serde(deserialize_with = "or_default")]
-    pub status: OperatorStatus,
+    pub status: Conditions,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct OperatorStatus {
-    #[serde(deserialize_with = "or_default")]
-    pub conditions: Vec<Condition>,
+/// What the lists of alerts say.
+pub struct Alerts {
+    /// Sorted. `None` if no list can be read.
+    pub critical: Option<Vec<Alert>>,
+    /// Why some may be unknown. Outside OpenShift none are looked for.
+    pub gap: Option<String>,
 }
 
 impl Evidence {
-    /// Sorted. `None` if no list of alerts can be read.
-    pub fn critical_alerts(&self) -> Option<Vec<Alert>> {
-        let lists = self.alerts.known().iter().filter_map(|file| critical_alerts(&file.content.0));
-        let mut alerts = lists.reduce(|all, more| [all, more].concat())?;
-        alerts.sort();
-        alerts.dedup();
-        // Only Alertmanager's copy of an alert tells that it is silenced.
-        let silenced = Vec::from_iter(alerts.iter().filter(|alert| alert.silenced).cloned());
-        alerts.retain(|alert| {
-            alert.silenced || !silenced.iter().any(|copy| copy.is_about_the_same(alert))
-        });
-        Some(alerts)
-    }
-
-    /// Why some alerts may be unknown. Outside OpenShift none are looked for.
-    pub fn alerts_gap(&self) -> Option<String> {
-        let mut files = self.alerts.known().iter();
-        match files.find(|file| critical_alerts(&file.content.0).is_none()) {
-            Some(file) => Some(format!("{} is no whole list of alerts", file.origin.name)),
+    pub fn read_alerts(&self) -> Alerts {
+        let (mut lists, mut damaged) = (Vec::new(), Vec::new());
+        for file in self.alerts.known() {
+            match critical_alerts(&file.content.0) {
+                Some(list) => lists.push(list),
+                None => damaged.push(&file.origin.name),
+            }
+        }
+        let gap = match damaged.first() {
+            Some(name) => Some(format!("{name} is no whole list of alerts")),
             None if self.operators.is_empty() => None,
             None => self.alerts.gap(),
-        }
+        };
+        Alerts { critical: (!lists.is_empty()).then(|| each_once(lists.concat())), gap }
     }
+}
+
+fn each_once(mut alerts: Vec<Alert>) -> Vec<Alert> {
+    alerts.sort();
+    alerts.dedup();
+    // Only Alertmanager's copy of an alert tells that it is silenced.
+    let silenced = Vec::from_iter(alerts.iter().filter(|alert| alert.silenced).cloned());
+    alerts.retain(|alert| {
+        alert.silenced || !silenced.iter().any(|copy| copy.is_about_the_same(alert))
+    });
+    alerts
 }
 
 pub static ALERTS: TextKind = TextKind {

@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use triage_health::certificate::{self, Certificate, Chain};
-use triage_health::graph::kinds::ServiceName;
-use triage_health::object::{Condition, or_default};
+use triage_health::graph::kinds::{Conditions, ServiceName};
+use triage_health::object::or_default;
 
 pub const MANAGED_NAMESPACE: &str = "openshift-config-managed";
 pub const CONFIG_NAMESPACE: &str = "openshift-config";
@@ -260,14 +260,7 @@ impl IngressController {
 pub struct Operator {
     pub metadata: Name,
     #[serde(deserialize_with = "or_default")]
-    pub status: OperatorStatus,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct OperatorStatus {
-    #[serde(deserialize_with = "or_default")]
-    pub conditions: Vec<Condition>,
+    pub status: Conditions,
 }
 
 impl Operator {

@@ -12,7 +12,7 @@ use triage_plugin::{Context, Gap, Report, Skipped};
 
 use crate::catalogue::{ALERTS_CHECK, Part};
 use crate::checks;
-use crate::evidence::{Alert, Evidence};
+use crate::evidence::{Alert, Alerts, Evidence};
 use crate::model::changes::Changes;
 use crate::model::problems;
 use crate::model::{self, Gate, Health, Outline};
@@ -133,7 +133,7 @@ pub fn build(
     gate: &triage_plugin::Gate,
     context: &Context,
 ) -> Report<Triage> {
-    let alerts = own.critical_alerts();
+    let Alerts { critical: alerts, gap: alerts_gap } = own.read_alerts();
     let mut of_alerts = checks::alerts::findings(alerts.as_deref().unwrap_or_default(), context);
     gate.mark_ignored(&mut of_alerts);
 
@@ -164,7 +164,7 @@ pub fn build(
     let summary = verdict.first_line();
     let findings = problems::distinct(&with_alerts).iter().map(|own| own.finding.clone()).collect();
     let mut skipped = Vec::from_iter(outlines.iter().filter(|it| it.applies()).flat_map(skipped));
-    skipped.extend(own.alerts_gap().map(|why| Skipped::named(ALERTS_CHECK, Gap::expected(why))));
+    skipped.extend(alerts_gap.map(|why| Skipped::named(ALERTS_CHECK, Gap::expected(why))));
 
     let report =
         Report::new(context, summary, Triage { state, problems, alerts, parts }, findings, skipped);

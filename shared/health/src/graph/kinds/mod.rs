@@ -21,7 +21,7 @@ pub use add_on::{AddOn, AddOnPhase};
 pub use api_service::ApiService;
 pub use claim::{Claim, ClaimPhase};
 pub use event::Event;
-pub use meta::{Meta, ServiceName};
+pub use meta::{Conditions, Meta, ServiceName};
 pub use namespace::Namespace;
 pub use operator::Operator;
 pub use pod::{Container, ContainerStatus, Exit, Pod};
