@@ -76,7 +76,8 @@ fn findings(etcd: &Etcd, context: &Context) -> Vec<Finding> {
 
 fn lists_differ(etcd: &Etcd) -> Option<Finding> {
     let used = etcd.membership.listed.known();
-    let lines = Vec::from_iter(etcd.other_views.iter().flat_map(|view| differences(view, used)));
+    let lines =
+        Vec::from_iter(etcd.membership.other_views.iter().flat_map(|view| differences(view, used)));
     let headline = format!("etcd's members give different member lists: {}", lines.first()?);
     let message = "etcd's members give different member lists. They may count quorum differently.";
     let next = "Ask each member again: a list may be from before a change. If they still differ, \

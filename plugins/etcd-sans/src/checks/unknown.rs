@@ -46,7 +46,7 @@ pub fn damage(etcd: &Etcd) -> Vec<String> {
 
 /// Why the members' certificates cannot be called sound.
 pub fn doubt(etcd: &Etcd) -> Option<String> {
-    if let Some(view) = etcd.other_views.first() {
+    if let Some(view) = etcd.membership.other_views.first() {
         return Some(format!("the members are in doubt, because {} differs", view.source));
     }
     let lacking = etcd.without_certificate(Role::Peer);

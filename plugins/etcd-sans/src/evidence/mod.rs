@@ -126,7 +126,7 @@ impl Evidence {
     }
 
     /// Every member list that was given or fetched.
-    pub fn member_lists(&self) -> Result<Vec<View>, Missing> {
+    fn member_lists(&self) -> Result<Vec<View>, Missing> {
         let is_fetched = !self.fetched_lists.known().is_empty();
         let mut views = Vec::new();
         for (at, Text { origin, content }) in self.list_texts().enumerate() {
@@ -143,8 +143,8 @@ impl Evidence {
         Ok(views)
     }
 
-    /// etcd's own member list. If there are several, the one that most agree on.
-    pub fn member_list(&self) -> Result<Vec<Listed>, Missing> {
+    /// etcd's own member list. If there are several, the one that most agree on, and those that differ.
+    pub fn member_list(&self) -> Result<(Vec<Listed>, Vec<View>), Missing> {
         let views = self.member_lists()?;
         let common = member_list::most_common(&views).ok_or_else(|| self.no_member_list())?;
         let mut members = common.members.clone();
@@ -155,7 +155,8 @@ impl Evidence {
                     view.members.iter().any(|own| own.id == member.id && own.is_learner);
             }
         }
-        Ok(members)
+        let others = views.iter().filter(|view| !view.agrees_with(common)).cloned().collect();
+        Ok((members, others))
     }
 
     fn no_member_list(&self) -> Missing {

@@ -167,7 +167,8 @@ impl<'a> Judge<'a> {
         }
         let (has_answered, by_etcd) = self.by_etcd(member, checks);
         let by_node = self.by_node(member);
-        let mut signs = Vec::from_iter(by_node.clone());
+        let after_node = usize::from(by_node.is_some());
+        let mut signs = Vec::from_iter(by_node);
         signs.extend(by_etcd);
         signs.extend(self.by_pod(member));
         let mut is_certain = !signs.is_empty();
@@ -180,8 +181,6 @@ impl<'a> Judge<'a> {
             && ready_since <= exit.not_before
         {
             // A node that is down says more.
-            let after_node =
-                signs.iter().take_while(|sign| Some(*sign) == by_node.as_ref()).count();
             signs.insert(after_node, Down::Exited);
         }
         let operator = self.evidence.operator.first();

@@ -45,7 +45,7 @@ impl RoundTrip {
 }
 
 pub struct Measures<'a> {
-    pub newest: &'a Scrape,
+    newest: &'a Scrape,
     /// An earlier page of the same process.
     earlier: Option<&'a Scrape>,
     /// Whether the counts since its start are worth judging. The log is better at telling when.

@@ -109,6 +109,11 @@ impl Member<'_> {
         self.health == Health::Down && self.signs.iter().all(is_timeout)
     }
 
+    /// Whether it is down, and more than slow to answer.
+    pub fn is_out_of_reach(&self) -> bool {
+        self.health == Health::Down && !self.fails_only_its_check()
+    }
+
     pub fn is_node_down(&self) -> bool {
         self.signs.iter().any(|sign| matches!(sign, Down::NodeGone | Down::NodeNotReady))
     }

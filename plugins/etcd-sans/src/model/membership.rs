@@ -8,7 +8,7 @@ use triage_health::certificate::{is_obfuscated, parse_ip};
 
 use crate::evidence::Evidence;
 use crate::evidence::member_id::MemberId;
-use crate::evidence::member_list::{Listed, MOST_MEMBERS};
+use crate::evidence::member_list::{Listed, MOST_MEMBERS, View};
 use crate::evidence::url::Url;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -29,14 +29,21 @@ pub struct Membership {
     pub source: Option<MemberSource>,
     /// Why etcd's own list is not the source.
     pub missing_list: Option<Missing>,
+    /// The lists that differ from the one that is used.
+    pub other_views: Vec<View>,
 }
 
 impl Membership {
     pub fn of(evidence: &Evidence) -> Self {
         let missing = match evidence.member_list() {
-            Ok(members) => {
+            Ok((members, other_views)) => {
                 let source = Some(MemberSource::MemberList);
-                return Self { listed: Answer::Complete(members), source, missing_list: None };
+                return Self {
+                    listed: Answer::Complete(members),
+                    source,
+                    missing_list: None,
+                    other_views,
+                };
             }
             Err(missing) => missing,
         };
@@ -44,16 +51,13 @@ impl Membership {
             Some(listed) => Some((MemberSource::EndpointsConfigMap, listed)),
             None => from_pods(evidence).map(|listed| (MemberSource::PodArguments, listed)),
         };
-        match stand_in {
+        let (listed, source) = match stand_in {
             Some((source, listed)) if listed.known().len() <= MOST_MEMBERS => {
-                Self { listed, source: Some(source), missing_list: Some(missing) }
+                (listed, Some(source))
             }
-            _ => Self {
-                listed: Answer::Missing(missing.clone()),
-                source: None,
-                missing_list: Some(missing),
-            },
-        }
+            _ => (Answer::Missing(missing.clone()), None),
+        };
+        Self { listed, source, missing_list: Some(missing), other_views: Vec::new() }
     }
 
     pub fn is_etcds_own(&self) -> bool {

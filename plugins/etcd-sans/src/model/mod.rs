@@ -53,7 +53,6 @@ use triage_client::{Clock, Missing};
 use triage_plugin::{Context, Model};
 
 use crate::evidence::Evidence;
-use crate::evidence::member_list::{self, View};
 
 /// The etcd cluster, judged.
 #[derive(Debug, Clone)]
@@ -65,8 +64,6 @@ pub struct Etcd<'a> {
     pub members: Vec<Member<'a>>,
     /// Those that wrote a log or metrics, and are in no list. Little else is known of them.
     pub others: Vec<Member<'a>>,
-    /// The lists that differ from the one that is used.
-    pub other_views: Vec<View>,
     pub window: Window,
     /// Members that other sources show, and the list does not.
     pub unlisted: Unlisted,
@@ -113,14 +110,13 @@ impl<'a> Etcd<'a> {
         for other in &mut others {
             other.exit = exits::last_exit(&other.activity).cloned();
         }
-        let other_views = other_views(evidence);
         let (replies, damaged_replies) = evidence.replies();
         let strays = health::judge(&mut members, evidence, &replies, context);
         let unlisted = sources::unlisted(&members, evidence, &unowned, &strays);
         let links = links::judge_all(&members, as_of);
         // A list that etcd gave just now is whole. A file may be cut or old.
         let is_whole = membership.listed.is_complete()
-            && other_views.is_empty()
+            && membership.other_views.is_empty()
             && (unlisted.is_empty() || !evidence.fetched_lists.known().is_empty());
         let mut quorum = is_whole.then(|| Quorum::judge(&members, &links, strays.down.len()));
         if let Some(quorum) = &mut quorum
@@ -136,7 +132,6 @@ impl<'a> Etcd<'a> {
             window: window(evidence, context),
             members,
             others,
-            other_views,
             unlisted,
             strays,
             has_alarm_list: replies.alarms.is_some(),
@@ -227,12 +222,6 @@ impl<'a> Etcd<'a> {
         };
         self.members_where(|member| needs(member) && member.in_use(role).is_none())
     }
-}
-
-fn other_views(evidence: &Evidence) -> Vec<View> {
-    let views = evidence.member_lists().unwrap_or_default();
-    let Some(common) = member_list::most_common(&views) else { return Vec::new() };
-    views.iter().filter(|view| !view.agrees_with(common)).cloned().collect()
 }
 
 /// Certificate files are judged by this machine's clock. A saved log beside them is as old as it is.

@@ -177,9 +177,7 @@ fn blame_links(all: &mut [Speed]) {
         for trip in all[from].round_trips.clone() {
             let to = all.iter().position(|speed| speed.member.id == Some(trip.peer));
             // The last value stays while a peer is down.
-            if to.is_some_and(|to| {
-                all[to].member.health == Health::Down && !all[to].member.fails_only_its_check()
-            }) {
+            if to.is_some_and(|to| all[to].member.is_out_of_reach()) {
                 continue;
             }
             if !trip.is_slow() {
@@ -223,7 +221,7 @@ fn blame_reads(all: &mut [Speed], window: Window) {
     let verdict = if leader.is_some() { Slow::LikelyNetwork } else { Slow::Reads };
     for speed in all.iter_mut().filter(|speed| is_waiting(speed)) {
         // So does every read on a member that is cut off.
-        if speed.member.health != Health::Down || speed.member.fails_only_its_check() {
+        if !speed.member.is_out_of_reach() {
             speed.slow = Some(verdict);
         }
     }

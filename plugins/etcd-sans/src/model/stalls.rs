@@ -6,13 +6,13 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::evidence::log::{Activity, SLOT_SECONDS, Sign, Slot};
 
-pub const HOUR: SignedDuration = SignedDuration::from_hours(1);
+const HOUR: SignedDuration = SignedDuration::from_hours(1);
 /// A fault whose last sign is older than this may be over.
 const RECENT: SignedDuration = SignedDuration::from_mins(15);
 /// A log is read after the objects that date the report.
 const READ_LATER: SignedDuration = SignedDuration::from_mins(5);
 /// Of the chart.
-pub const STEP: SignedDuration = SignedDuration::from_mins(2);
+const STEP: SignedDuration = SignedDuration::from_mins(2);
 
 /// The hour that is judged.
 #[derive(Debug, Clone, Copy)]

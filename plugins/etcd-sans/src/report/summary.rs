@@ -216,7 +216,7 @@ fn all_healthy(etcd: &Etcd) -> Option<String> {
 
 fn quorum(etcd: &Etcd) -> String {
     let Some(quorum) = &etcd.quorum else {
-        let why = if etcd.other_views.is_empty() {
+        let why = if etcd.membership.other_views.is_empty() {
             "there may be more members"
         } else {
             "the lists differ"

@@ -14,7 +14,7 @@ pub const SLOT_SECONDS: i64 = 10;
 const MOST_SLOTS: usize = 8640;
 const MOST_TERMS: usize = 1000;
 const MOST_PEERS: usize = 64;
-/// A defragmentation that has no end in the log was cut short.
+/// No more than this of one defragmentation is marked.
 const LONGEST_DEFRAG: SignedDuration = SignedDuration::from_mins(10);
 
 /// The lines of one sign in one slot.

@@ -101,13 +101,13 @@ pub(super) fn parse(record: &Record) -> Option<Quote> {
     }
     let starts = ["panic: ", "fatal error: ", "[signal SIGBUS"];
     let is_crash = starts.iter().any(|start| record.message.starts_with(start));
-    let quote = Quote::of(record);
-    let is_known = quote.cause() != Cause::Other;
+    let known = || Some(Quote::of(record)).filter(|quote| quote.cause() != Cause::Other);
+    let crash = || is_crash.then(|| Quote::of(record));
     match record.unit {
         // Before 3.5, etcd writes to the journal without a level.
-        Some("etcd") if is_known && !record.message.contains("cluster ID") => Some(quote),
+        Some("etcd") if !record.message.contains("cluster ID") => known().or_else(crash),
         // k3s runs much else in the same process.
-        Some(unit) if unit != "etcd" => (is_crash && is_known).then_some(quote),
-        _ => is_crash.then_some(quote),
+        Some(unit) if unit != "etcd" => is_crash.then(known).flatten(),
+        _ => crash(),
     }
 }
