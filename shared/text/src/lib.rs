@@ -1,5 +1,6 @@
 //! Cluster text made safe to show, and the wording of counts and times.
 
+mod cut;
 pub mod journal;
 pub mod klog;
 pub mod redact;
@@ -7,6 +8,7 @@ pub mod redact;
 use std::borrow::Cow;
 use std::fmt::Write;
 
+pub use cut::{cut_middle, shorten};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Deserializer};
 
@@ -123,27 +125,6 @@ pub fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
-}
-
-/// At most `most` characters, ending in `…` if any were cut. Masks first, as a cut could hide a
-/// secret from the mask.
-pub fn shorten(text: &str, most: usize) -> String {
-    let text = redact::text(text);
-    if text.chars().nth(most).is_none() {
-        return text.into_owned();
-    }
-    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
-}
-
-/// At most `most` characters, with `…` in place of the middle. A message has its cause at the end.
-pub fn cut_middle(text: &str, most: usize) -> String {
-    let text = redact::text(text);
-    let length = text.chars().count();
-    if length <= most {
-        return text.into_owned();
-    }
-    let (start, end) = (most / 3, most.saturating_sub(most / 3 + 3));
-    text.chars().take(start).chain(" … ".chars()).chain(text.chars().skip(length - end)).collect()
 }
 
 /// Each run of white space as one space.

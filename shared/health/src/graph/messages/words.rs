@@ -13,21 +13,10 @@ pub fn after_last_quote(error: &str) -> &str {
     error.rsplit_once("\": ").map_or(error, |(_, rest)| rest)
 }
 
-/// A message for a first line: masked, on one line, and without its middle if it is long. Whole
-/// words are cut, and more of the end is kept, as Go's errors have their cause there.
+/// A message for a first line: masked, on one line, and without its middle if it is long.
 pub fn brief(message: &str) -> String {
     let line = without_ids(&text::one_line(message));
-    let line = line.trim_end_matches(['.', ':', ' ']);
-    if line.len() <= QUOTED {
-        return line.to_owned();
-    }
-    let words = Vec::from_iter(line.split(' '));
-    let start = words_within(words.iter(), QUOTED / 3);
-    let end = words_within(words[start..].iter().rev(), QUOTED * 2 / 3);
-    if end == 0 {
-        return text::cut_middle(line, QUOTED);
-    }
-    format!("{} … {}", words[..start].join(" "), words[words.len() - end..].join(" "))
+    text::cut_middle(line.trim_end_matches(['.', ':', ' ']), QUOTED)
 }
 
 /// Each UID or digest as its first few characters.
@@ -43,15 +32,6 @@ fn without_ids(line: &str) -> String {
         }
     }
     short
-}
-
-fn words_within<'a>(words: impl Iterator<Item = &'a &'a str>, most: usize) -> usize {
-    let mut length = 0;
-    let fitting = words.take_while(|word| {
-        length += word.len() + 1;
-        length <= most
-    });
-    fitting.count()
 }
 
 /// An error without the layers that the kubelet and the runtime wrap around it.
