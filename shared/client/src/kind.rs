@@ -103,6 +103,8 @@ pub const CSR: Kind = Kind::new(
 );
 pub const MACHINE: Kind = Kind::new("machine.openshift.io", "v1beta1", "Machine", "machines");
 pub const CLUSTER_API_MACHINE: Kind = Kind::new("cluster.x-k8s.io", "", "Machine", "machines");
+pub const HOSTED_CLUSTER: Kind =
+    Kind::new("hypershift.openshift.io", "", "HostedCluster", "hostedclusters");
 pub const MACHINE_CONFIG_POOL: Kind =
     Kind::new("machineconfiguration.openshift.io", "v1", "MachineConfigPool", "machineconfigpools");
 pub const CLUSTER_VERSION: Kind = Kind::new(CONFIG, "v1", "ClusterVersion", "clusterversions");

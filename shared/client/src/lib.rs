@@ -27,13 +27,13 @@ pub use dump::save::Archive;
 pub use dump::save_path;
 pub use error::Error;
 pub use evidence::{
-    Answer, Clock, ClusterIdentity, Document, Extents, Fold, Gone, Grant, Line, Missing, Need,
-    NeedId, Needs, Objects, Origin, PodLog, Provenance, Query, Right, Sample, Selection,
+    Answer, Clock, ClusterIdentity, Denial, Document, Extents, Fold, Gone, Grant, Line, Missing,
+    Need, NeedId, Needs, Objects, Origin, PodLog, Provenance, Query, Right, Sample, Selection,
     SourceKind, Text, TextKind, Texts, Unusable, Weight, Whole,
 };
 pub use gathered::{Gathered, wall_clock};
 pub use parse::sniff::is_kubeconfig;
-pub use parse::text::read_text;
+pub use parse::text::{read_text, read_text_if};
 pub use parse::yaml::parse_yaml;
 pub use progress::{Bar, Progress};
 pub use reader::Reader;

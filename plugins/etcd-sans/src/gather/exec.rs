@@ -121,7 +121,8 @@ async fn run(
             Failure::Unusable(text::one_line(&cause))
         })
     };
-    cluster.in_time(USUAL_TIMEOUT, exec).await
+    let key = format!("exec {call} in {}/{}", pod.namespace(), pod.metadata.name);
+    cluster.polled(key, cluster.in_time(USUAL_TIMEOUT, exec)).await
 }
 
 async fn drain(stream: Option<impl AsyncRead + Unpin>) -> String {

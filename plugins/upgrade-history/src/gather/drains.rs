@@ -105,5 +105,6 @@ async fn pods_on(cluster: &Cluster, node: &str) -> Result<String, Missing> {
             position = format!("continue={}", text::url_component(&page.metadata.token));
         }
     };
-    read.await.map_err(|failure: Failure| cluster.missing("list", "pods", failure))
+    let outcome = cluster.polled(format!("pods on {node}"), read).await;
+    outcome.map_err(|failure: Failure| cluster.missing("list", "pods", failure))
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use futures::future::join_all;
 use serde::Deserialize;
@@ -15,7 +16,7 @@ use crate::Unusable;
 use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Collected, Entry};
 use crate::evidence::text::Scanner;
-use crate::{Answer, Clock, Missing, Needs, PodLog, Query, SourceKind, kind};
+use crate::{Answer, Clock, Denial, Missing, Needs, PodLog, Query, SourceKind, kind};
 
 /// The objects in the first page of a list, and the least in a later one.
 const PAGE_SIZE: usize = 2000;
@@ -59,6 +60,14 @@ pub(super) struct Listing {
 impl Listing {
     fn for_each(needs: &[&ObjectNeed]) -> Vec<Self> {
         needs.iter().map(|_| Self::default()).collect()
+    }
+
+    fn of(needs: &[&ObjectNeed], objects: &[Arc<str>]) -> Vec<Self> {
+        let mut listings = Self::for_each(needs);
+        for (listing, need) in listings.iter_mut().zip(needs) {
+            objects.iter().for_each(|json| listing.add(need, json, false));
+        }
+        listings
     }
 
     fn add(&mut self, need: &ObjectNeed, json: &str, keep_json: bool) {
@@ -130,15 +139,15 @@ impl Cluster {
         keep_json: bool,
     ) -> Vec<Answer<Entry>> {
         let query = &needs[0].query;
-        if needs.iter().all(|need| need.query.is_only_in_files) {
+        if query.is_only_in_files {
             return needs.iter().map(|_| Answer::default()).collect();
         }
         if query.is_deferred {
             return needs.iter().map(|_| Answer::Complete(Vec::new())).collect();
         }
-        let listings = match query.name {
-            Some(_) => self.get(needs, keep_json).await,
-            None => self.list(needs, keep_json).await,
+        let listings = match self.0.held.get() {
+            Some(held) => self.mirrored(held, query).await.map(|all| Listing::of(needs, &all)),
+            None => self.fetch(needs, keep_json).await,
         };
         let answer = |Listing { entries, malformed, .. }| match malformed {
             None => Answer::Complete(entries),
@@ -192,6 +201,18 @@ impl Cluster {
         Ok(query.kind.path_at(&version, query.namespace.as_deref(), name))
     }
 
+    /// From the server itself.
+    pub(super) async fn fetch(
+        &self,
+        needs: &[&ObjectNeed],
+        keep_json: bool,
+    ) -> Result<Vec<Listing>, Failure> {
+        match needs[0].query.name {
+            Some(_) => self.get(needs, keep_json).await,
+            None => self.list(needs, keep_json).await,
+        }
+    }
+
     async fn get(&self, needs: &[&ObjectNeed], keep_json: bool) -> Result<Vec<Listing>, Failure> {
         let query = &needs[0].query;
         let path = self.path(query, query.name.as_deref()).await?;
@@ -222,6 +243,20 @@ impl Cluster {
             }
             None => Ok(url),
         }
+    }
+
+    /// The server ends that watch after `seconds`.
+    pub(super) async fn watch_url(
+        &self,
+        query: &Query,
+        version: &str,
+        seconds: u64,
+    ) -> Result<String, Failure> {
+        let parameters = format!(
+            "watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}&resourceVersion={}",
+            url_component(version),
+        );
+        self.collection_url(query, &parameters).await
     }
 
     /// The newest resourceVersion of the collection, which costs one object.
@@ -295,11 +330,17 @@ impl Cluster {
             url_component(&log.container),
             log.previous,
         );
-        let scan = self.http().stream(&url, |chunk| {
+        let mut take = |chunk: &[u8]| {
             scanner.push(chunk).map_err(|limit| Failure::Unusable(limit.to_string()))
-        });
+        };
+        let scan = match self.0.held.get() {
+            Some(held) => {
+                self.mirrored_log(held, log, url, tail).await.and_then(|it| take(it.as_bytes()))
+            }
+            None => self.http().stream(&url, take).await,
+        };
         let resource = format!("pods/log of {} in {}", log.pod, log.namespace);
-        scan.await.map_err(|failure| self.missing("get", &resource, failure))
+        scan.map_err(|failure| self.missing("get", &resource, failure))
     }
 }
 
@@ -320,12 +361,8 @@ fn why_forbidden(message: String, verb: &str, resource: &str) -> String {
     if message.contains("cannot impersonate") {
         return message;
     }
-    if let Some((_, rest)) = message.split_once("User \"")
-        && let Some((name, _)) = rest.split_once('"')
-    {
-        return format!("forbidden: user {name} may not {verb} {resource}");
-    }
-    format!("forbidden: this user may not {verb} {resource}")
+    let user = triage_text::between(&message, "User \"", "\"");
+    Denial { user, action: &format!("{verb} {resource}") }.to_string()
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Failure> {

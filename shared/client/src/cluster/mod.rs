@@ -4,14 +4,19 @@ mod config;
 pub mod contexts;
 mod failure;
 mod flags;
+mod follow;
 mod handshake;
+mod heartbeat;
+mod held;
 mod helper;
 mod identity;
 mod kubeconfig;
 mod list;
 mod log;
 mod login;
+mod mirror;
 mod monitoring;
+mod notice;
 mod pool;
 mod proxy;
 mod request;
@@ -23,7 +28,7 @@ mod tls;
 mod transport;
 mod watch;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use failure::Failure;
@@ -34,6 +39,7 @@ use jiff::Timestamp;
 /// The client library, for exec and port-forward.
 pub use kube;
 pub use kubeconfig::kubeconfig_names;
+pub use mirror::Mirror;
 pub use request::Http;
 pub use text_file::Pem;
 pub use thanos::MonitoringError;
@@ -61,6 +67,8 @@ struct Connection {
     impersonates: Option<String>,
     plugin: String,
     thanos: thanos::KnownRoute,
+    /// Set once there is a mirror.
+    held: OnceLock<Arc<held::Held>>,
 }
 
 impl Cluster {
@@ -93,6 +101,7 @@ impl Cluster {
             impersonates,
             plugin: plugin.into(),
             thanos: Default::default(),
+            held: OnceLock::new(),
         })))
     }
 

@@ -39,7 +39,9 @@ impl Cluster {
     /// cluster names.
     pub async fn ask_monitoring(&self, path: &str) -> Result<String, MonitoringError> {
         let silent = |_| MonitoringError::Failed(Failure::Silent(TIMEOUT).to_string());
-        tokio::time::timeout(TIMEOUT, self.ask_thanos(path)).await.map_err(silent)?
+        let ask =
+            async { tokio::time::timeout(TIMEOUT, self.ask_thanos(path)).await.map_err(silent)? };
+        self.polled(format!("monitoring {path}"), ask).await
     }
 
     async fn ask_thanos(&self, path: &str) -> Result<String, MonitoringError> {

@@ -5,23 +5,17 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
 use tokio::sync::mpsc;
-use triage_text::url_component;
 
 use super::list::parse;
-use super::pool::Protocol;
-use super::request::{Reply, get_request};
-use super::timeouts::Timeouts;
+use super::notice::{Notice, NoticeType, Notices};
+use super::request::get_request;
 use super::{Cluster, Failure};
 use crate::evidence::ObjectNeed;
 use crate::evidence::collected::{Entry, Header};
-use crate::limits::{self, Limit};
 use crate::{Missing, Query};
 
-/// The server ends each watch after this long, so a much longer silence is a dead connection.
 const WATCH_SECONDS: u64 = 30;
 /// The first watch after an outage. If it is quiet, only its end shows that the server took it.
 const TRIAL_SECONDS: u64 = 1;
@@ -86,23 +80,6 @@ struct Watch<T> {
     /// The resourceVersion of each object, by its namespace and name, as of that version.
     known: HashMap<(Option<String>, String), Option<u64>>,
     lost: Option<std::mem::Discriminant<Missing>>,
-}
-
-#[derive(Deserialize)]
-struct Notice<'a> {
-    r#type: NoticeType,
-    #[serde(borrow)]
-    object: &'a RawValue,
-}
-
-#[derive(PartialEq, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-enum NoticeType {
-    Added,
-    Modified,
-    Deleted,
-    Bookmark,
-    Error,
 }
 
 impl<T: Send + 'static> Watch<T> {
@@ -195,35 +172,16 @@ impl<T: Send + 'static> Watch<T> {
         Ok(!is_behind(&listing.resource_version))
     }
 
-    async fn open(&self, version: &str) -> Result<Reply, Failure> {
-        let seconds = if self.lost.is_some() { TRIAL_SECONDS } else { WATCH_SECONDS };
-        let parameters = format!(
-            "watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}&resourceVersion={}",
-            url_component(version),
-        );
-        let url = self.cluster.collection_url(&self.need.query, &parameters).await?;
-        let timeouts = Timeouts {
-            silence: Some(Duration::from_secs(WATCH_SECONDS + 15)),
-            ..Timeouts::default()
-        };
-        self.cluster.http().open(get_request(&url)?, Protocol::Http1, timeouts).await
-    }
-
     async fn follow(&mut self, version: &str) -> Result<(), Failure> {
-        let mut reply = self.open(version).await?;
-        let mut pending = Vec::new();
-        while let Some(chunk) = reply.chunk().await? {
-            pending.extend_from_slice(&chunk);
-            while let Some(end) = memchr::memchr(b'\n', &pending) {
-                let line: Vec<u8> = pending.drain(..=end).collect();
-                if let Err(failure) = self.take(&line).await {
-                    // After a notice that cannot be used, only a new list is sure to be whole.
-                    self.version = None;
-                    return Err(failure);
-                }
-            }
-            if pending.len() > limits::LINE_BYTES {
-                return Err(Failure::Unusable(Limit::Line.to_string()));
+        let seconds = if self.lost.is_some() { TRIAL_SECONDS } else { WATCH_SECONDS };
+        let request =
+            get_request(&self.cluster.watch_url(&self.need.query, version, seconds).await?)?;
+        let mut notices = Notices::open(self.cluster.http(), request, WATCH_SECONDS).await?;
+        while let Some(line) = notices.next_line().await? {
+            if let Err(failure) = self.take(&line).await {
+                // After a notice that cannot be used, only a new list is sure to be whole.
+                self.version = None;
+                return Err(failure);
             }
         }
         self.end_outage().await;
@@ -239,12 +197,8 @@ impl<T: Send + 'static> Watch<T> {
     }
 
     async fn take(&mut self, line: &[u8]) -> Result<(), Failure> {
-        let notice: Notice = parse(line)?;
+        let notice = Notice::parse(line)?;
         let json = notice.object.get();
-        if notice.r#type == NoticeType::Error {
-            let status: kube::core::Status = parse(json.as_bytes())?;
-            return Err(kube::Error::Api(status.into()).into());
-        }
         self.end_outage().await;
         let header: Header = parse(json.as_bytes())?;
         self.version = header.metadata.resource_version.map(Into::into);

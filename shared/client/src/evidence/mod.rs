@@ -2,6 +2,7 @@
 
 mod answer;
 pub(crate) mod collected;
+mod denial;
 mod need_id;
 mod needs;
 mod provenance;
@@ -11,6 +12,7 @@ pub(crate) mod text;
 mod whole;
 
 pub use answer::{Answer, Gone, Missing};
+pub use denial::Denial;
 pub use need_id::NeedId;
 pub(crate) use needs::ObjectNeed;
 pub use needs::{Need, Needs, Objects, Texts};

@@ -142,6 +142,12 @@ impl Query {
         Self { namespace, selectors, is_deferred: false, ..self.clone() }
     }
 
+    /// Every object at the same URL, with all its fields but a Secret's keys.
+    pub(crate) fn unfiltered(&self) -> Self {
+        let Self { namespace, name, selectors, .. } = self.clone();
+        Self { namespace, name, selectors, ..Self::list(self.kind) }
+    }
+
     /// Adds the fields of an object that its shape holds, and that the plugin does not use.
     pub(crate) fn add_unused(&self, json: &str, unread: &mut Unread) {
         let Ok(object) = serde_json::from_str(json) else { return };
@@ -170,7 +176,8 @@ impl Query {
     /// Whether one request to a server answers both.
     pub(crate) fn has_same_url(&self, other: &Self) -> bool {
         (self.kind, &self.namespace, &self.name) == (other.kind, &other.namespace, &other.name)
-            && self.is_deferred == other.is_deferred
+            && (self.is_deferred, self.is_only_in_files)
+                == (other.is_deferred, other.is_only_in_files)
     }
 
     pub(crate) fn verb(&self) -> &'static str {

@@ -52,6 +52,23 @@ pub struct Grant {
     pub why: Option<&'static str>,
 }
 
+impl Grant {
+    /// Secrets and exec amount to cluster-admin.
+    pub fn is_admin(&self) -> bool {
+        matches!(self.resource.as_str(), "secrets" | "pods/exec")
+    }
+
+    /// Whether it allows all that the other does.
+    pub fn covers(&self, other: &Self) -> bool {
+        let has_names =
+            !other.names.is_empty() && other.names.iter().all(|name| self.names.contains(name));
+        (self.group, &self.resource) == (other.group, &other.resource)
+            && (self.namespace.is_none() || self.namespace == other.namespace)
+            && other.verbs.iter().all(|verb| self.verbs.contains(verb))
+            && (self.names.is_empty() || has_names)
+    }
+}
+
 impl From<&Right> for Grant {
     fn from(right: &Right) -> Self {
         let resource = match right.subresource {

@@ -155,12 +155,13 @@ pub(crate) fn without_prompts(text: &[u8]) -> &[u8] {
     without_prompt_below(&text[preamble_length(text)..])
 }
 
-/// A whole text, without the prompts that wait for the next command.
+/// A whole text, without the prompts that wait for the next command, or the end of a code block.
 pub(crate) fn without_prompt_below(mut text: &[u8]) -> &[u8] {
     loop {
         let filled = text.trim_ascii_end();
         let last = memchr::memrchr(b'\n', filled).map_or(0, |at| at + 1);
-        if last == 0 || !matches!(command_of(&start_of(&filled[last..])), Some("" | "exit")) {
+        let line = start_of(&filled[last..]);
+        if last == 0 || !(line == "```" || matches!(command_of(&line), Some("" | "exit"))) {
             return text;
         }
         text = &text[..last];
