@@ -1,5 +1,6 @@
 //! The finding codes.
 
+use triage_health::hosted::HOSTED_CLUSTER_UNHEALTHY;
 pub use triage_health::node::NODE_NOT_READY;
 pub use triage_health::operator::OPERATOR_UNHEALTHY;
 use triage_health::{Code, Severity};
@@ -137,17 +138,6 @@ pub const CLUSTER_VERSION_FAILING: Code = Code {
               operator is unhealthy, or a manifest cannot be applied. While an update runs, this is \
               update-unfinished.",
     action: "Fix what the message names.",
-};
-
-pub const HOSTED_CLUSTER_UNHEALTHY: Code = Code {
-    name: "hosted-cluster-unhealthy",
-    severity: Severity::Error,
-    summary: "A HostedCluster or a HostedControlPlane reports a fault",
-    meaning: "Its control plane is not Available or is Degraded, or HyperShift rejects a part of \
-              its spec. This is an error once the control plane, its etcd or its API server has \
-              not been Available for 10 minutes, and a warning otherwise.",
-    action: "Read the message. Check the pods in the control plane's namespace on the management \
-             cluster.",
 };
 
 pub const HOSTED_CLUSTER_HELD: Code = Code {

@@ -7,9 +7,7 @@ use crate::args::HostedName;
 use crate::evidence::VERSION_NAMESPACE;
 use crate::evidence::drain::{Budget, DrainEvent, NODE_PODS, NodePods, is_drain_reason};
 use crate::evidence::event::{self, Event};
-use crate::evidence::hosted::{
-    HOSTED_CLUSTER, HOSTED_CONTROL_PLANE, HostedCluster, NODE_POOL, NodePool,
-};
+use crate::evidence::hosted::{HOSTED_CONTROL_PLANE, HostedCluster, NODE_POOL, NodePool};
 use crate::evidence::ledger::{LEDGER, Ledger};
 use crate::evidence::nodes::{Node, Pool};
 use crate::evidence::parse::audit::{AUDIT_LOG, Audit};
@@ -84,7 +82,7 @@ pub static RIGHTS: &[&dyn Need] = &[
     &Right::new(WATCH, &kind::NODE),
     &Right::new(&["list"], &kind::POD)
         .because("What keeps a node from draining. Pods are also listed to find an operator's log."),
-    &Right::new(&["get"], &HOSTED_CLUSTER)
+    &Right::new(&["get"], &kind::HOSTED_CLUSTER)
         .because("Only for --hosted, on a management cluster. That needs no other right."),
     &Right::new(&["list"], &NODE_POOL),
     &Right::new(&["get"], &kind::POD).subresource("log").because(
@@ -104,9 +102,9 @@ pub static DEPLOYMENTS: [Objects<Deployment>; 2] = [
 pub fn hosted_clusters(hosted: Option<&HostedName>) -> Objects<HostedCluster> {
     Objects::of(match hosted {
         Some(HostedName { namespace, name }) => {
-            Query::get(&HOSTED_CLUSTER, name).in_namespace(namespace).main()
+            Query::get(&kind::HOSTED_CLUSTER, name).in_namespace(namespace).main()
         }
-        None => Query::list(&HOSTED_CLUSTER).only_in_files(),
+        None => Query::list(&kind::HOSTED_CLUSTER).only_in_files(),
     })
 }
 

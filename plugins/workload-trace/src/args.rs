@@ -16,9 +16,10 @@ pub struct Args {
 }
 
 /// Each kind, and its short names. Its own word and the plural are taken too.
-const TYPES: [(Kind, &[&str]); 16] = [
+const TYPES: [(Kind, &[&str]); 17] = [
     (Kind::Operator, &["co"]),
     (Kind::AddOn, &["csv", "csvs"]),
+    (Kind::HostedCluster, &["hc", "hcs"]),
     (Kind::Deployment, &["deploy"]),
     (Kind::DaemonSet, &["ds"]),
     (Kind::StatefulSet, &["sts"]),

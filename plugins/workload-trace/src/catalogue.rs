@@ -4,6 +4,7 @@
 //! what `-n`, `-A` or `TYPE/NAME` asks about, each is an error.
 
 use triage_health::graph::Fault;
+use triage_health::hosted::HOSTED_CLUSTER_UNHEALTHY;
 use triage_health::node::NODE_NOT_READY;
 use triage_health::operator::OPERATOR_UNHEALTHY;
 use triage_health::{Code, Severity};
@@ -29,6 +30,7 @@ pub static CODES: &[&Code] = &[
     &ROUTE_PATH_BROKEN,
     &ROUTE_NOT_ADMITTED,
     &OPERATOR_NOT_INSTALLED,
+    &HOSTED_CLUSTER_UNHEALTHY,
     &OPERATOR_UNHEALTHY,
     &WORKLOAD_UNAVAILABLE,
     &WORKLOAD_STARTING,
@@ -55,6 +57,7 @@ pub fn code_of(fault: Fault) -> &'static Code {
         Fault::ApiService => &APISERVICE_UNAVAILABLE,
         Fault::Service => &SERVICE_UNAVAILABLE,
         Fault::AddOn => &OPERATOR_NOT_INSTALLED,
+        Fault::Hosted => &HOSTED_CLUSTER_UNHEALTHY,
         Fault::Operator => &OPERATOR_UNHEALTHY,
         Fault::Unknown => &WORKLOAD_UNAVAILABLE,
     }

@@ -116,6 +116,7 @@ fn objects(gathered: &Gathered) -> Objects<'_> {
         mutating: gathered.peek(&MUTATING).into_known(),
         api_services: gathered.peek(&API_SERVICES).into_known(),
         add_ons: gathered.peek(&ADD_ONS).into_known(),
+        hosted_clusters: gathered.peek(&HOSTED_CLUSTERS).into_known(),
         routes: gathered.peek(&ROUTES).into_known(),
         endpoints: gathered.peek(&ENDPOINTS).into_known(),
         claims: gathered.peek(&CLAIMS).into_known(),

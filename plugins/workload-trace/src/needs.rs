@@ -3,8 +3,8 @@
 use triage_client::kind::{self, Kind as ApiKind};
 use triage_client::{Document, Need, NeedId, Objects, Query, Right, TextKind, Texts, Weight};
 use triage_health::graph::kinds::{
-    AddOn, ApiService, Claim, EndpointSlice, Endpoints, Event, Namespace, NodeTaints, Operator,
-    Pod, Route, Service, WebhookConfiguration, Workload,
+    AddOn, ApiService, Claim, EndpointSlice, Endpoints, Event, HostedCluster, Namespace,
+    NodeTaints, Operator, Pod, Route, Service, WebhookConfiguration, Workload,
 };
 use triage_health::graph::{Kind, List};
 use triage_health::node::journal;
@@ -46,6 +46,8 @@ pub static MUTATING: Objects<WebhookConfiguration> =
     Objects::new(|| Query::list(&kind::MUTATING_WEBHOOKS));
 pub static API_SERVICES: Objects<ApiService> = Objects::new(|| Query::list(&kind::API_SERVICE));
 pub static ADD_ONS: Objects<AddOn> = Objects::new(|| Query::list(&ADD_ON));
+pub static HOSTED_CLUSTERS: Objects<HostedCluster> =
+    Objects::new(|| Query::list(&kind::HOSTED_CLUSTER));
 pub static ROUTES: Objects<Route> = Objects::new(|| Query::list(&kind::ROUTE));
 pub static SERVICES: Objects<Service> = Objects::new(|| Query::list(&kind::SERVICE));
 pub static SLICES: Objects<EndpointSlice> = Objects::new(|| Query::list(&kind::ENDPOINT_SLICE));
@@ -97,12 +99,13 @@ pub static SAVED_WITH: Texts<Document> =
     Texts::new(&TextKind::supplied("trace-arguments", "--save archive", Weight::Needed));
 
 /// The summaries. A run on the platform reads them whole, in its first stage.
-pub static SUMMARIES: [&dyn Need; 12] = [
+pub static SUMMARIES: [&dyn Need; 13] = [
     &NODES,
     &TAINTS,
     &NAMESPACES,
     &VERSION,
     &OPERATORS,
+    &HOSTED_CLUSTERS,
     &VALIDATING,
     &MUTATING,
     &API_SERVICES,
@@ -132,6 +135,7 @@ pub fn of_list(list: &List) -> Vec<NeedId> {
         List::Operators => vec![OPERATORS.id()],
         List::Version => vec![VERSION.id()],
         List::AddOns => vec![ADD_ONS.id()],
+        List::HostedClusters => vec![HOSTED_CLUSTERS.id()],
         List::Routes => vec![ROUTES.id()],
         List::Webhooks => vec![VALIDATING.id(), MUTATING.id()],
         List::ApiServices => vec![API_SERVICES.id()],

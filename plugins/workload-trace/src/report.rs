@@ -1,5 +1,7 @@
 //! The JSON shape, and the first line.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,6 +24,30 @@ pub struct Trace {
     pub not_traced: usize,
     /// Each leads from a symptom to the cause of one finding.
     pub chains: Vec<Chain>,
+    #[serde(skip)]
+    namespaces: Option<BTreeSet<String>>,
+}
+
+impl Trace {
+    /// Why it is not known that the object of an earlier finding is well now.
+    pub fn doubt_about(&self, object: &str) -> Option<String> {
+        let mut links = self.chains.iter().flat_map(|chain| &chain.links);
+        if let Some(link) = links.find(|link| link.object == object) {
+            return Some(format!("{object} is not well yet: {}", link.state));
+        }
+        let namespaces = self.namespaces.as_ref()?;
+        let Counts { nodes, operators, webhooks, api_services, .. } = self.checked;
+        let is_lacking = match Vec::from_iter(object.split('/'))[..] {
+            ["node", _] => nodes == 0,
+            ["clusteroperator", _] | ["ingresscontroller", ..] => operators == 0,
+            ["webhook", _] => webhooks == 0,
+            ["apiservice", _] => api_services == 0,
+            ["registry" | "image", ..] => false,
+            [_, namespace, _] => !namespaces.contains(namespace),
+            _ => false,
+        };
+        is_lacking.then(|| format!("the input does not show {object}"))
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -116,7 +142,12 @@ pub fn build(traced: &Traced, context: &Context) -> Report<Trace> {
             chains.push(Chain { cause: problem.object.to_string(), links });
         }
     }
-    let body = Trace { checked: Counts::of(traced), not_traced: traced.not_traced, chains };
+    let body = Trace {
+        checked: Counts::of(traced),
+        not_traced: traced.not_traced,
+        chains,
+        namespaces: traced.namespaces.clone(),
+    };
     let lack = lack_of_answer(traced, &body.checked, &skipped, context);
     if let Some(why) = other_arguments(traced) {
         skipped.push(Skipped::named("workloads", Gap::new(why)));

@@ -90,6 +90,16 @@ impl Commands {
         !self.inputs.is_empty()
     }
 
+    /// The paths of the `-f` flags.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.inputs.iter().skip(1).step_by(2).map(String::as_str)
+    }
+
+    /// `kubectl` or `oc`.
+    pub fn client_name(&self) -> &str {
+        self.client
+    }
+
     /// `kubectl csr-audit`.
     pub fn name(&self) -> String {
         format!("{} {}", self.client, self.plugin)

@@ -8,6 +8,7 @@ mod commands;
 pub mod etcd;
 mod finding;
 pub mod graph;
+pub mod hosted;
 mod moment;
 pub mod node;
 pub mod object;

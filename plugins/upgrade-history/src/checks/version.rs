@@ -1,5 +1,6 @@
 //! Findings about the ClusterVersion's own conditions, and those of a hosted control plane.
 
+use triage_health::hosted::{HOSTED_CLUSTER_UNHEALTHY, is_outage, patience};
 use triage_health::object::{Condition, Status};
 use triage_health::{Finding, Severity, Subject, UNEXPLAINED_CONDITION};
 use triage_plugin::{Check, Context};
@@ -7,7 +8,7 @@ use triage_text as text;
 
 use super::advice;
 use super::words::{self, version_object};
-use crate::catalogue::{CLUSTER_VERSION_FAILING, HOSTED_CLUSTER_UNHEALTHY, UPDATES_UNAVAILABLE};
+use crate::catalogue::{CLUSTER_VERSION_FAILING, UPDATES_UNAVAILABLE};
 use crate::evidence::time::minutes;
 use crate::evidence::{AVAILABLE, FAILING};
 use crate::model::History;
@@ -105,16 +106,14 @@ fn unexplained(cluster: &Cluster, context: &Context) -> Option<Finding> {
 fn hosted(cluster: &Cluster, context: &Context) -> Option<Finding> {
     let (hosted, now) = (cluster.hosted?, cluster.now);
     let has_history = cluster.history.is_ok() && cluster.activity != Activity::Installing;
-    let (warn_after, fail_after) = if has_history { (5, 10) } else { (30, 60) };
+    let (warn_after, fail_after) = patience(!has_history);
     let faults =
         Vec::from_iter(hosted.faults().filter(|fault| now.has_lasted(fault, minutes(warn_after))));
     if faults.is_empty() {
         return None;
     }
     let is_down = faults.iter().any(|fault| {
-        matches!(&*fault.kind, "Available" | "EtcdAvailable" | "KubeAPIServerAvailable")
-            && fault.status == Status::False
-            && now.is_older(fault.last_transition_time, minutes(fail_after))
+        is_outage(fault) && now.is_older(fault.last_transition_time, minutes(fail_after))
     });
     let states = Vec::from_iter(faults.iter().map(|fault| fault.state()));
     let name = &hosted.cluster.metadata.name;
@@ -123,6 +122,6 @@ fn hosted(cluster: &Cluster, context: &Context) -> Option<Finding> {
     let finding = Finding::new(&HOSTED_CLUSTER_UNHEALTHY, object, words::sentence(&headline))
         .evidence(faults.into_iter().map(Condition::quote))
         .suggest(advice::describe_version(cluster.hosted, &context.commands))
-        .about(Subject::Operator("hypershift".to_owned()), headline);
+        .about(Subject::Object(format!("hostedcluster/{}", hosted.id())), headline);
     Some(if is_down { finding } else { finding.at_most(Severity::Warning) })
 }

@@ -8,7 +8,6 @@ use triage_health::object::{Condition, Meta, Release, VersionStatus, or_default}
 
 const GROUP: &str = "hypershift.openshift.io";
 
-pub const HOSTED_CLUSTER: Kind = Kind::new(GROUP, "", "HostedCluster", "hostedclusters");
 pub const HOSTED_CONTROL_PLANE: Kind =
     Kind::new(GROUP, "", "HostedControlPlane", "hostedcontrolplanes");
 pub const NODE_POOL: Kind = Kind::new(GROUP, "", "NodePool", "nodepools");
@@ -83,11 +82,6 @@ impl HostedCluster {
     pub fn forced_image(&self) -> Option<&str> {
         self.metadata.annotation("hypershift.openshift.io/force-upgrade-to")
     }
-}
-
-/// The namespace of a HostedCluster's control plane.
-pub fn control_plane_namespace(namespace: &str, name: &str) -> String {
-    format!("{namespace}-{name}").replace('.', "-")
 }
 
 #[derive(Debug, Default, Deserialize)]

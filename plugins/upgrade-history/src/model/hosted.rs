@@ -2,17 +2,14 @@
 
 use jiff::Timestamp;
 use triage_client::{Answer, Missing};
+use triage_health::hosted::{COPIED, control_plane_namespace, is_fault};
 use triage_health::object::{
     ClusterVersion, Condition, DesiredUpdate, Infrastructure, Release, Status, Topology,
 };
 
 use crate::args::HostedName;
-use crate::evidence::hosted::{
-    HostedCluster, HostedEvidence, NODE_POOL_LABEL, NodePool, Pause, control_plane_namespace,
-};
+use crate::evidence::hosted::{HostedCluster, HostedEvidence, NODE_POOL_LABEL, NodePool, Pause};
 use crate::evidence::{Deleted, Evidence, FAILING};
-
-const COPIED: &str = "ClusterVersion";
 
 pub struct Hosted<'a> {
     pub cluster: &'a HostedCluster,
@@ -189,12 +186,7 @@ impl Hosted<'_> {
 
     /// Its own conditions that report a fault. The copies of the ClusterVersion's are left out.
     pub fn faults(&self) -> impl Iterator<Item = &Condition> {
-        self.cluster.status.conditions.iter().filter(|condition| {
-            let must_hold = condition.kind.starts_with("Valid")
-                || ["ReconciliationSucceeded", "InfrastructureReady"].contains(&&*condition.kind);
-            !condition.kind.starts_with(COPIED)
-                && (condition.is_bad() || (must_hold && condition.status == Status::False))
-        })
+        self.cluster.status.conditions.iter().filter(|condition| is_fault(condition))
     }
 
     /// Its pause, if that has not ended.

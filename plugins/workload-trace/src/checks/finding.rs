@@ -57,7 +57,9 @@ fn refused(chain: &Chain) -> Ref {
 fn evidence(chain: &Chain) -> Vec<String> {
     let is_cause = |link: &Link| link.object == chain.end().object;
     let links = chain.links.iter().rev().filter(|link| !link.evidence.is_empty());
-    let telling = links.filter(|link| link.object.kind != Kind::Operator || is_cause(link));
+    let telling = links.filter(|link| {
+        !matches!(link.object.kind, Kind::Operator | Kind::HostedCluster) || is_cause(link)
+    });
     telling.take(2).flat_map(|link| link.evidence.clone()).collect()
 }
 

@@ -11,9 +11,9 @@ use triage_plugin::{Check, Checks, Context, Gap, Needed};
 use crate::catalogue::CODES;
 use crate::model::Traced;
 use crate::needs::{
-    ADD_ONS, API_SERVICES, CLAIMS, CONTROLLERS, DAEMON_SETS, DEPLOYMENTS, ENDPOINTS, EVENTS, JOBS,
-    LOG_RIGHT, LOGS, MUTATING, NAMESPACES, NODES, OPERATORS, PODS, REPLICA_SETS, ROUTES, SERVICES,
-    SLICES, STATEFUL_SETS, TAINTS, VALIDATING, VERSION,
+    ADD_ONS, API_SERVICES, CLAIMS, CONTROLLERS, DAEMON_SETS, DEPLOYMENTS, ENDPOINTS, EVENTS,
+    HOSTED_CLUSTERS, JOBS, LOG_RIGHT, LOGS, MUTATING, NAMESPACES, NODES, OPERATORS, PODS,
+    REPLICA_SETS, ROUTES, SERVICES, SLICES, STATEFUL_SETS, TAINTS, VALIDATING, VERSION,
 };
 
 pub static CHECKS: Checks<Traced> =
@@ -53,7 +53,7 @@ static OPERATOR_STATUS: Check<Traced> = Check {
                 context.cluster.id.is_some() || traced.heads.iter().any(is_of_openshift);
             traced.scope.has_platform() && is_openshift
         }),
-        Needed::When(&[&VERSION, &ADD_ONS], |_, _| false),
+        Needed::When(&[&VERSION, &ADD_ONS, &HOSTED_CLUSTERS], |_, _| false),
     ],
     ..Check::EMPTY
 };

@@ -54,14 +54,14 @@ fn not_ready_yet(link: &Link) -> String {
 /// How the object is, if the problem shows no more than that object's own words.
 pub fn symptom(problem: &Problem) -> Option<String> {
     let end = problem.chains[0].end();
-    matches!(end.object.kind, Kind::Operator | Kind::Node).then(|| state(end))
+    matches!(end.object.kind, Kind::Operator | Kind::Node | Kind::HostedCluster).then(|| state(end))
 }
 
-/// The place of the last webhook or APIService on the way. That it is down matters most.
+/// The place of the last webhook, APIService or hosted cluster on the way. That it is down matters most.
 fn gateway(chain: &Chain) -> Option<usize> {
     let is_gateway = |(at, link): &(usize, &Link)| match link.object.kind {
         Kind::Webhook => *at < chain.cause_at,
-        Kind::ApiService => true,
+        Kind::ApiService | Kind::HostedCluster => true,
         _ => false,
     };
     chain.links.iter().enumerate().rfind(is_gateway).map(|(at, _)| at)
@@ -90,6 +90,11 @@ fn state(link: &Link) -> String {
             Some((_, age)) => format!("operator {name} has not been Available for {age}"),
             None => format!("operator {name} is {state}"),
         },
+        Kind::HostedCluster => match state.split_once(" for ") {
+            Some(("degraded", age)) => format!("hosted cluster {name} has been degraded for {age}"),
+            Some((_, age)) => format!("hosted cluster {name} has not been Available for {age}"),
+            None => format!("hosted cluster {name} is {state}"),
+        },
         Kind::Webhook => format!("the webhook {name} {state}"),
         Kind::ApiService => format!("the APIService {name} is not Available"),
         Kind::Namespace => format!("namespace {name} stays Terminating"),
@@ -115,7 +120,11 @@ pub fn effects(problem: &Problem, headline: &str) -> Option<String> {
         let is_told = link.object.kind.has_pods()
             || matches!(
                 link.object.kind,
-                Kind::Webhook | Kind::ApiService | Kind::Namespace | Kind::Node
+                Kind::Webhook
+                    | Kind::ApiService
+                    | Kind::HostedCluster
+                    | Kind::Namespace
+                    | Kind::Node
             );
         let is_in_headline =
             headline.contains(&state(link)) || headline.starts_with(&not_ready_yet(link));

@@ -73,6 +73,7 @@ pub fn is_of_platform(graph: &Graph, object: &Ref) -> bool {
         |class: &str| class.starts_with("system-") || class == "openshift-user-critical";
     match object.kind {
         Kind::Namespace => Namespace::is_of_the_platform(&object.name),
+        Kind::HostedCluster => true,
         _ if !object.kind.is_namespaced() || Namespace::is_of_the_platform(&object.namespace) => {
             true
         }
@@ -93,6 +94,8 @@ fn of_cluster(graph: &Graph) -> Vec<Ref> {
         graph.operators().iter().map(|own| Ref::global(Kind::Operator, &own.metadata.name)),
     );
     heads.extend(graph.webhooks().iter().map(|(_, own)| Ref::global(Kind::Webhook, &own.name)));
+    heads
+        .extend(graph.hosted_clusters().iter().map(|own| own.metadata.to_ref(Kind::HostedCluster)));
     let aggregated = graph.api_services().iter().filter(|api| api.service().is_some());
     heads.extend(aggregated.map(|api| Ref::global(Kind::ApiService, &api.metadata.name)));
     let deleted = graph.namespaces().iter().filter(|own| own.metadata.deletion_timestamp.is_some());
@@ -229,6 +232,10 @@ fn of_target(graph: &Graph, target: &Target, namespace: &str) -> Vec<Ref> {
         Kind::CronJob => of_cron_job(graph, name, namespace),
         Kind::ApiService => among(graph.api_services().iter().map(|own| &own.metadata).collect()),
         Kind::AddOn => among(graph.add_ons(namespace).map(|own| &own.metadata).collect()),
+        Kind::HostedCluster => {
+            want(List::HostedClusters);
+            among(graph.hosted_clusters().iter().map(|own| &own.metadata).collect())
+        }
         Kind::Route => {
             want(List::Routes);
             among(graph.routes().iter().map(|own| &own.metadata).collect())

@@ -4,6 +4,8 @@ mod heads;
 mod patience;
 mod problems;
 
+use std::collections::BTreeSet;
+
 pub use problems::Problem;
 use triage_health::graph::{Graph, Kind, List, Ref, walk};
 use triage_health::object::Node;
@@ -25,6 +27,8 @@ pub struct Traced {
     pub not_traced: usize,
     /// Those of a run on the whole cluster.
     pub nodes: Vec<Node>,
+    /// The namespaces that a dump has workloads of. `None` for a cluster, which has them all.
+    pub namespaces: Option<BTreeSet<String>>,
     pub lacks: Lacks,
 }
 
@@ -81,6 +85,8 @@ impl Traced {
             },
             saved_with: None,
         };
+        let namespaces = graph.owners().chain(&heads.all).map(|own| own.namespace.clone());
+        let namespaces = (!graph.has_every_namespace()).then(|| namespaces.collect());
         Self {
             scope: scope.clone(),
             problems: problems::join(chains),
@@ -89,6 +95,7 @@ impl Traced {
             not_found: heads.not_found,
             not_traced,
             nodes: nodes.iter().map(|node| (*node).clone()).collect(),
+            namespaces,
             lacks,
         }
     }

@@ -1,19 +1,26 @@
 //! Whether a chain is a fault, or a moment of a normal start, rollout or update.
 
 use jiff::{SignedDuration, Timestamp};
+use triage_health::graph::kinds::Meta;
 use triage_health::graph::{Chain, Fault, Graph, Kind, Standing};
 use triage_health::object::UpdateState;
 use triage_health::operator::{Activity, Gravity, saved_before_nodes};
-use triage_health::{Moment, Severity};
+use triage_health::{Moment, Severity, hosted};
 
 use super::heads::{is_blocked_by_webhook, is_of_platform, serves_the_cluster};
 use crate::args::Scope;
+
+/// A hosted cluster that is older than this is not being installed.
+const INSTALL_MINUTES: i64 = 90;
 
 /// `None` if it is no business of this scope. Info is a state that has not lasted.
 pub fn severity(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> {
     let head = chain.head();
     if head.object.kind == Kind::Operator {
         return of_operator(graph, chain, scope);
+    }
+    if head.object.kind == Kind::HostedCluster {
+        return of_hosted_cluster(graph, chain, scope);
     }
     if head.object.kind == Kind::ClusterVersion {
         return Some(Severity::Info);
@@ -74,6 +81,28 @@ fn of_operator(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> 
         Gravity::Lasting if scope.has_platform() => Severity::Warning,
         Gravity::Lasting => Severity::Error,
         Gravity::Brief => Severity::Info,
+    })
+}
+
+/// A control plane is down by design while it is installed or deleted.
+fn of_hosted_cluster(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> {
+    let head = chain.head();
+    let cluster = graph.hosted_clusters().iter().find(|own| own.metadata.is(&head.object))?;
+    let Meta { creation_timestamp: created, deletion_timestamp: deleted, .. } = cluster.metadata;
+    let is_older =
+        |at, minutes| graph.read_from.may_be_older(at, SignedDuration::from_mins(minutes));
+    // Without workers no release ever completes, so the age decides too.
+    let is_installing = !cluster.has_completed_a_release() && !is_older(created, INSTALL_MINUTES);
+    let (warn_after, fail_after) = hosted::patience(is_installing || deleted.is_some());
+    let since = deleted.or(head.since);
+    Some(if !is_older(since, warn_after) || is_excused(chain) {
+        Severity::Info
+    } else if !scope.has_platform()
+        || (head.standing == Standing::Down && is_older(since, fail_after))
+    {
+        Severity::Error
+    } else {
+        Severity::Warning
     })
 }
 

@@ -38,7 +38,7 @@ pub fn join(chains: Vec<(Severity, Chain)>) -> Vec<Problem> {
     let mut problems =
         Vec::from_iter(groups.into_iter().map(|(key, chains)| Problem::new(key, chains)));
     problems.sort_by_cached_key(|problem| {
-        let is_unexplained = problem.chains[0].cause.fault >= Fault::Operator;
+        let is_unexplained = problem.chains[0].cause.fault >= Fault::Hosted;
         (Reverse(problem.severity), is_unexplained, Reverse(problem.reach()))
     });
     problems

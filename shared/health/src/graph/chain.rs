@@ -80,6 +80,8 @@ pub enum Fault {
     ApiService,
     Service,
     AddOn,
+    /// Only a HostedCluster's own conditions tell.
+    Hosted,
     /// Only the operator's own message tells.
     Operator,
     /// The evidence ends.

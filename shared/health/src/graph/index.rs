@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::kinds::{
-    AddOn, ApiService, Claim, EndpointSlice, Endpoints, Event, Namespace, NodeTaints, Operator,
-    Pod, Route, Service, Webhook, WebhookConfiguration, Workload,
+    AddOn, ApiService, Claim, EndpointSlice, Endpoints, Event, HostedCluster, Namespace,
+    NodeTaints, Operator, Pod, Route, Service, Webhook, WebhookConfiguration, Workload,
 };
 use super::messages::LogTail;
 use super::reference::{Kind, Ref};
@@ -26,6 +26,7 @@ pub struct Objects<'a> {
     pub version: Option<&'a ClusterVersion>,
     pub operators: Vec<&'a Operator>,
     pub add_ons: Vec<&'a AddOn>,
+    pub hosted_clusters: Vec<&'a HostedCluster>,
     pub validating: Vec<&'a WebhookConfiguration>,
     pub mutating: Vec<&'a WebhookConfiguration>,
     pub api_services: Vec<&'a ApiService>,
@@ -286,6 +287,16 @@ impl<'a> Graph<'a> {
         let is_meant =
             move |own: &&AddOn| namespace.is_empty() || own.metadata.namespace == namespace;
         self.objects.add_ons.iter().copied().filter(|own| !own.is_copy()).filter(is_meant)
+    }
+
+    /// Those that are here. It wants nothing.
+    pub fn hosted_clusters(&self) -> &[&'a HostedCluster] {
+        &self.objects.hosted_clusters
+    }
+
+    /// Whether what is not here does not exist. A dump may lack whole namespaces.
+    pub fn has_every_namespace(&self) -> bool {
+        self.objects.has_every_namespace
     }
 
     /// Each with its configuration.

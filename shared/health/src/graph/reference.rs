@@ -12,6 +12,7 @@ pub enum Kind {
     Operator,
     /// A ClusterServiceVersion.
     AddOn,
+    HostedCluster,
     /// The default one stands for the way from a client to the routers.
     IngressController,
     Namespace,
@@ -54,6 +55,7 @@ impl Kind {
             Self::ClusterVersion => "clusterversion",
             Self::AddOn => "clusterserviceversion",
             Self::Operator => "clusteroperator",
+            Self::HostedCluster => "hostedcluster",
             Self::IngressController => "ingresscontroller",
             Self::Namespace => "namespace",
             Self::Route => "route",

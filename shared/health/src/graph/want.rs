@@ -13,6 +13,7 @@ pub enum List {
     Operators,
     Version,
     AddOns,
+    HostedClusters,
     Routes,
     Webhooks,
     ApiServices,

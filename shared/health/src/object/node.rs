@@ -100,6 +100,16 @@ impl Node {
         roles.iter().any(|role| self.has_role(role))
     }
 
+    /// The one role that it is counted under.
+    pub fn role(&self) -> &str {
+        if self.is_control_plane() {
+            return "control-plane";
+        }
+        let labels = self.metadata.labels.keys();
+        let mut roles = labels.filter_map(|label| label.strip_prefix("node-role.kubernetes.io/"));
+        roles.find(|role| !["worker", ""].contains(role)).unwrap_or("worker")
+    }
+
     /// Whether it runs workloads.
     pub fn is_worker(&self) -> bool {
         self.has_role("worker") || !self.is_control_plane()

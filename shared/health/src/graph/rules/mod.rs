@@ -7,6 +7,7 @@ mod claim;
 mod crash;
 mod creating;
 mod hints;
+mod hosted;
 mod image;
 mod namespace;
 mod node;
@@ -34,6 +35,7 @@ pub fn step(graph: &Graph, object: &Ref) -> Option<Step> {
         Kind::Operator => operator::step(graph, object),
         Kind::ClusterVersion => version::step(graph, object),
         Kind::AddOn => add_on::step(graph, object),
+        Kind::HostedCluster => hosted::step(graph, object),
         Kind::IngressController => route_path::step(graph, object),
         Kind::Route => route::step(graph, object),
         Kind::Webhook => webhook::step(graph, object),

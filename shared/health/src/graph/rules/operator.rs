@@ -81,7 +81,10 @@ fn own_words(unwell: Unwell) -> String {
         OF_ERRORS.iter().filter(|word| lower.contains(**word)).count()
     };
     let Some(line) = Vec::from_iter(lines).into_iter().rev().max_by_key(errors) else {
-        return format!("it gives only the reason {}", unwell.condition.reason);
+        return match &*unwell.condition.reason {
+            "" => "it gives no reason".to_owned(),
+            reason => format!("it gives only the reason {reason}"),
+        };
     };
     match line.split_once(": ") {
         Some((kind, rest)) if !kind.contains(' ') && has_any(kind, &["Degraded", "Available"]) => {
