@@ -156,7 +156,11 @@ impl ControlPlane {
         let dir = TempDir::with_prefix("triage-plane-").expect("make a scratch folder");
         let pki = Pki::new("test-ca");
         pki.ca().write(&dir, "ca");
-        let serving = Leaf::new("kube-apiserver").sans(["127.0.0.1", "localhost"]);
+        let serving = Leaf::new("kube-apiserver").sans([
+            "127.0.0.1",
+            "localhost",
+            pods::Services::API_ADDRESS,
+        ]);
         let serving = pki.issue(&serving.server());
         serving.write(&dir, "server");
         fs::write(dir.path().join("audit.yaml"), audit::POLICY).expect("write the audit policy");

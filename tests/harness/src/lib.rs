@@ -120,7 +120,8 @@
 //! });
 //! ```
 //!
-//! The one image is `localhost/busybox:1`. There is no DNS and no kube-proxy, privileged pods are
+//! Each worker has the image `localhost/busybox:1`, and [`ControlPlane::add_image`] packs others.
+//! [`Services`] stands in for DNS and kube-proxy. Without it there are none, privileged pods are
 //! refused, and nothing is evicted for lack of disk or memory. A failing container restarts every
 //! 10 to 15 seconds, and its state is mostly `terminated`, not `CrashLoopBackOff`.
 //!
@@ -201,7 +202,7 @@ pub use monitoring::Monitoring;
 pub use output::Output;
 pub use pki::{Identity, Leaf, Pki};
 pub use plugin::{Plugin, Running};
-pub use pods::Worker;
+pub use pods::{Services, Worker};
 pub use proxy::{Fault, FaultyProxy, Request};
 pub use tls::server as tls_server;
 pub use user::User;

@@ -151,6 +151,15 @@ impl Running {
         self.process.exit_code().is_none()
     }
 
+    /// Its resident memory now.
+    pub fn megabytes(&mut self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.child().id()));
+        let status = status.expect("it runs");
+        let resident =
+            status.lines().find_map(|line| line.strip_prefix("VmRSS:")).expect("it runs");
+        resident.trim_end_matches("kB").trim().parse::<f64>().expect("a number") / 1000.0
+    }
+
     /// Waits until either stream contains `text`.
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) {

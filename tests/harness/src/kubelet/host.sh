@@ -42,8 +42,10 @@ until [ -S /run/containerd/containerd.sock ]; do
   kill -0 $!
   sleep 0.1
 done
-if [ -f /run/image.tar ]; then
-  ctr --namespace k8s.io images import --snapshotter native /run/image.tar
-fi
+for image in /run/image.tar ../image-*.tar; do
+  if [ -f "$image" ]; then
+    ctr --namespace k8s.io images import --snapshotter native "$image"
+  fi
+done
 exec kubelet --config /run/kubelet.yaml --cert-dir "$PWD/pki" --node-ip "$address" \
   --bootstrap-kubeconfig "$PWD/bootstrap.kubeconfig" --kubeconfig "$PWD/kubeconfig"

@@ -1,7 +1,9 @@
 //! Nodes that run real pods, with runc and a bridge.
 
 mod cgroup;
+mod services;
 
+use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::thread::sleep;
@@ -12,6 +14,7 @@ use serde_json::{Value, json};
 use crate::kubelet::{CONFINE, HOST};
 use crate::{Api, ControlPlane, Kubelet, eventually, isolation, programs};
 use cgroup::Cgroup;
+pub use services::Services;
 
 /// What pods need beyond a kubelet's programs.
 pub(crate) const PROGRAMS: [&str; 10] = [
@@ -38,13 +41,15 @@ pub(crate) const CONTROLLER_FLAGS: [&str; 7] = [
     "--kube-api-qps=200",
     "--kube-api-burst=200",
 ];
+const PACK: &str = include_str!("pack.sh");
 const RUNTIME: &str = include_str!("runtime.sh");
 
 /// A node that runs pods. Dropping it cuts its power.
 pub struct Worker(Kubelet);
 
 impl Worker {
-    /// The one image that a worker has. Any other fails to be pulled.
+    /// Every worker has this image, and those of [`ControlPlane::add_image`]. Any other fails to be
+    /// pulled.
     pub const IMAGE: &str = "localhost/busybox:1";
 
     /// Boots a node, and waits until it takes pods. The control plane must come from
@@ -79,6 +84,19 @@ impl Worker {
     }
 }
 
+impl ControlPlane {
+    /// Gives the workers that start later an image with a shell and these programs, which runs the
+    /// first as this user.
+    pub fn add_image(&self, name: &str, user: &str, programs: &[&Path]) {
+        let archive = self.dir().join(format!("image-{:08x}.tar", fastrand::u32(..)));
+        let script = [PACK, include_str!("image.sh")].concat();
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", &script, "image"]).arg(archive).args([name, user]).args(programs);
+        let output = command.output().expect("run /bin/sh");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
 impl Api {
     /// Waits until a container of this pod is in `CrashLoopBackOff` after at least this many
     /// restarts. It then stays so for about 9 seconds. The pod gets an annotation.
@@ -105,7 +123,7 @@ impl Api {
 
 fn boot() -> Command {
     let mut command = isolation::unshare();
-    as_host(&mut command, &[CONFINE, RUNTIME, include_str!("worker.sh"), HOST]);
+    as_host(&mut command, &[CONFINE, RUNTIME, PACK, include_str!("worker.sh"), HOST]);
     command
 }
 

@@ -3,20 +3,7 @@
 # A failed pull must read the same on each machine.
 unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
 
-(
-  cd /run/image
-  tar -cf layer.tar -C rootfs .
-  case $(uname -m) in
-  x86_64) architecture=amd64 ;;
-  aarch64) architecture=arm64 ;;
-  *) architecture=$(uname -m) ;;
-  esac
-  printf '{"architecture": "%s", "os": "linux", "config": {"Env": ["PATH=/bin"], "Cmd": ["sleep", "inf"]},
-    "rootfs": {"type": "layers", "diff_ids": ["sha256:%.64s"]}}' \
-    "$architecture" "$(sha256sum layer.tar)" >config.json
-  echo '[{"Config": "config.json", "RepoTags": ["localhost/busybox:1"], "Layers": ["layer.tar"]}]' >manifest.json
-  tar -cf /run/image.tar manifest.json config.json layer.tar
-)
+(cd /run/image && pack_image /run/image.tar localhost/busybox:1 '"Cmd": ["sleep", "inf"]')
 
 mkdir -p /run/cni/bin
 for plugin in bridge host-local loopback; do
