@@ -4,7 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use harness::{ControlPlane, Daemon, Output, Plugin, Port, Scope, eventually, programs, root};
+use harness::{
+    ControlPlane, Daemon, Output, Plugin, Port, Scope, Services, Worker, eventually,
+    eventually_some, files, programs, root,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -336,4 +339,60 @@ fn on_plain_kubernetes_the_job_needs_nothing_of_openshift() {
     site.apply("kubernetes-etcd-admin", ["list", "nodes", "default"]);
     eventually("exec is granted", || site.plane.kubectl(exec).code == 0);
     site.run_job(&site.url()).assert_code(0);
+}
+
+/// The image has this build and this machine's curl, as the Containerfile has its own. Stand-ins
+/// route the Services and serve their names.
+#[test]
+fn the_cron_job_runs_as_a_pod_and_pushes_to_the_pushgateways_pod() {
+    ControlPlane::options().without_openshift().api_flag(Services::FLAG).with_pods(|plane| {
+        let [Some(curl), Some(pushgateway)] =
+            ["curl", "prometheus-pushgateway"].map(programs::require)
+        else {
+            return;
+        };
+        let recipe = fs::read_to_string(folder("Containerfile")).unwrap();
+        let user = recipe.lines().find_map(|line| line.strip_prefix("USER ")).unwrap();
+        plane.add_image("registry.example/cluster-triage:1", user, &[Path::new(BIN), &curl]);
+        plane.add_image("docker.io/prom/pushgateway:v1.11.1", "65534", &[&pushgateway]);
+        let (_worker, services) = (Worker::start(plane, "worker-0"), Services::start(plane));
+
+        // As the manual says, only the image's name is set.
+        let copy = plane.dir().join("deploy");
+        fs::create_dir(&copy).unwrap();
+        for (name, content) in files(&folder("kubernetes")) {
+            let content =
+                String::from_utf8(content).unwrap().replace("newTag: latest", "newTag: '1'");
+            fs::write(copy.join(name), content).unwrap();
+        }
+        plane
+            .kubectl(["apply", "-k", copy.to_str().unwrap()])
+            .assert_code(0)
+            .assert_lacks("Warning");
+        let gauges = format!("http://{}/metrics", services.route("cluster-triage", "pushgateway"));
+        let kubectl = |words: &str| plane.kubectl(words.split(' ').chain(["-n", "cluster-triage"]));
+        kubectl("create job first --from=cronjob/cluster-triage").assert_code(0);
+
+        let has_succeeded = eventually_some("the job has ended", || {
+            let job = plane.api().get("/apis/batch/v1/namespaces/cluster-triage/jobs/first");
+            let [succeeded, failed] =
+                ["succeeded", "failed"].map(|count| job["status"][count] == 1);
+            (succeeded || failed).then_some(succeeded)
+        });
+        let log = kubectl("logs job/first");
+        assert!(has_succeeded, "{log}");
+        log.assert_stdout("cluster_triage_answered{plugin=\"workload-trace\"} 1");
+        let scraped = Plugin::new(curl).args(["-sf", &gauges]).run();
+        let is_answered = |line: &str| {
+            line.starts_with("cluster_triage_answered{")
+                && line.contains("csr-audit")
+                && line.ends_with(" 1")
+        };
+        assert!(scraped.stdout.lines().any(is_answered), "{scraped}");
+        let requests = plane.requests_by(AGENT, Default::default());
+        assert!(
+            !requests.is_empty() && requests.iter().all(|it| it.user == ACCOUNT),
+            "{requests:?}"
+        );
+    });
 }

@@ -41,7 +41,7 @@ pub fn is_for_a_kubelet(request: &Request) -> bool {
     request.path().ends_with("/log") || request.path().ends_with("/exec")
 }
 
-fn without_kubelets(user: &User) -> FaultyProxy {
+pub fn without_kubelets(user: &User) -> FaultyProxy {
     let proxy = FaultyProxy::start_plain(user);
     proxy.always(Fault::ServerError, is_for_a_kubelet);
     proxy

@@ -7,9 +7,14 @@ mod examples;
 mod failed_reads;
 mod fleet;
 mod gates;
+mod hosted;
 mod page;
+mod roles;
+mod since;
 mod sweeps;
+mod ticket;
 mod verdicts;
+mod watch;
 mod whole_dumps;
 
 use std::path::{Path, PathBuf};

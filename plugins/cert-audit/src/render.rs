@@ -27,7 +27,7 @@ impl Body for Audit {
         }
         if all.len() > next.len() {
             page.gap();
-            page.paragraph("", Page::folded(&counts(all)) + ".");
+            page.paragraph("", page.folded(&counts(all)) + ".");
         }
     }
 

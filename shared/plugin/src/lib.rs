@@ -14,6 +14,7 @@ mod fleet;
 mod gate;
 mod kubelet_journal;
 mod lent;
+mod missing_rights;
 mod output;
 mod report;
 mod roles;
@@ -28,9 +29,11 @@ pub use context::Context;
 pub use gate::{Exit, Gate};
 pub use kubelet_journal::KubeletJournal;
 pub use lent::{Lendable, Lent};
+pub use missing_rights::MissingRights;
 pub use output::Output;
 pub use report::{
-    Body, Cell, Exposition, Markup, Metrics, Page, Report, Table, Tone, markup, schema,
+    API_VERSION, Body, Cause, Cell, Exposition, Look, Markup, Metrics, Page, Report, Table, Tone,
+    Widget, schema,
 };
 pub use signal::StopSignal;
 pub use source::{Batch, Gather, Inspection, Inspector, Source};

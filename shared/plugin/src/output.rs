@@ -4,7 +4,7 @@ use std::io::Write;
 
 use triage_client::{Error, Progress};
 
-use crate::{Body, Exit, Gate, Markup, Metrics, Page, Report, Spec};
+use crate::{Body, Exit, Gate, Markup, Metrics, MissingRights, Page, Report, Spec};
 
 /// Standard output, and the flags that shape it and the exit code.
 pub struct Output {
@@ -46,7 +46,9 @@ impl Output {
             "yaml" => print_plain(&report.yaml()?)?,
             format => print_plain(&self.render_as(report, format)?)?,
         }
-        for error in &report.errors {
+        let rights = MissingRights::among(&report.errors).map(|own| own.message(&report.commands));
+        let others = report.errors.iter().filter(|error| !MissingRights::explains(error));
+        for error in others.chain(&rights) {
             Progress::say(&format!("error: {error}"));
         }
         Ok(if report.errors.is_empty() { Exit::Ok } else { Exit::Failed })
@@ -60,9 +62,7 @@ impl Output {
                 Ok(own.unwrap_or_default() + &metrics.exposition())
             }
             (Some(own), _) => Ok(own),
-            (None, "markdown") => {
-                Ok(report.draw(Page::in_markup(Markup::Markdown)).as_str().to_owned())
-            }
+            (None, "markdown") => Ok(report.document(Markup::Markdown)),
             (None, _) => Err(Error::Usage(format!("this command has no {format} output"))),
         }
     }
@@ -70,6 +70,11 @@ impl Output {
     /// Prints a page on standard output.
     pub fn print(&self, page: &Page) -> Result<(), Error> {
         emit(anstream::AutoStream::new(std::io::stdout().lock(), self.colour()), page.as_str())
+    }
+
+    /// For a command that prints until it is stopped. False once nobody reads its output.
+    pub fn print_more(&self, text: &str) -> Result<bool, Error> {
+        try_emit(anstream::AutoStream::new(std::io::stdout().lock(), self.colour()), text)
     }
 
     /// Prints a page on standard error.
@@ -91,11 +96,15 @@ pub(crate) fn print_plain(text: &str) -> Result<(), Error> {
 }
 
 /// A closed pipe is no error, and changes no exit code.
-fn emit(mut out: impl Write, text: &str) -> Result<(), Error> {
+fn emit(out: impl Write, text: &str) -> Result<(), Error> {
+    try_emit(out, text).map(drop)
+}
+
+/// False if the pipe is closed.
+fn try_emit(mut out: impl Write, text: &str) -> Result<bool, Error> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::file("the output", error))
-        }
-        _ => Ok(()),
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(Error::file("the output", error)),
     }
 }

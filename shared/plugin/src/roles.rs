@@ -17,7 +17,7 @@ struct Role {
 pub(crate) fn yaml(plugin: &str, about: &str, grants: Vec<Grant>) -> String {
     let mut roles: BTreeMap<Role, Vec<Grant>> = BTreeMap::new();
     for grant in without_covered(grants) {
-        let role = Role { is_admin: is_admin(&grant), namespace: grant.namespace.clone() };
+        let role = Role { is_admin: grant.is_admin(), namespace: grant.namespace.clone() };
         add_rule(roles.entry(role).or_default(), grant);
     }
     let documents = roles.iter().map(|(role, rules)| document(plugin, role, rules));
@@ -25,29 +25,16 @@ pub(crate) fn yaml(plugin: &str, about: &str, grants: Vec<Grant>) -> String {
     header + &Vec::from_iter(documents).join("---\n")
 }
 
-fn is_admin(grant: &Grant) -> bool {
-    matches!(grant.resource.as_str(), "secrets" | "pods/exec")
-}
-
 fn without_covered(grants: Vec<Grant>) -> Vec<Grant> {
     let mut kept: Vec<Grant> = Vec::new();
     for grant in grants {
-        if grant.why.is_none() && kept.iter().any(|wider| covers(wider, &grant)) {
+        if grant.why.is_none() && kept.iter().any(|wider| wider.covers(&grant)) {
             continue;
         }
-        kept.retain(|narrower| !covers(&grant, narrower));
+        kept.retain(|narrower| !grant.covers(narrower));
         kept.push(grant);
     }
     kept
-}
-
-fn covers(wider: &Grant, grant: &Grant) -> bool {
-    let has_names =
-        !grant.names.is_empty() && grant.names.iter().all(|name| wider.names.contains(name));
-    (wider.group, &wider.resource) == (grant.group, &grant.resource)
-        && (wider.namespace.is_none() || wider.namespace == grant.namespace)
-        && grant.verbs.iter().all(|verb| wider.verbs.contains(verb))
-        && (wider.names.is_empty() || has_names)
 }
 
 /// Rules that differ only in their names become one.

@@ -1,9 +1,10 @@
 //! What a plugin declares about itself.
 
-use triage_client::{Need, Needs};
+use triage_client::{Grant, Need, Needs};
 use triage_health::Code;
 
 use crate::check::{self, CheckList, Outline};
+use crate::source::identity;
 
 /// What the shared command line must know of a plugin.
 pub struct Spec {
@@ -49,13 +50,14 @@ impl Spec {
         checks
     }
 
-    /// Everything that any of its commands reads.
-    pub(crate) fn all_needs(&self) -> Needs {
+    /// What a user must be allowed, for all that any of its commands reads.
+    pub fn grants(&self) -> Vec<Grant> {
         let mut needs = Needs::of_plugin(self.name);
         for list in self.checks {
             needs.add(*list);
         }
         needs.add_all(self.other_reads);
-        needs
+        needs.add_all(identity::NEEDS);
+        needs.grants()
     }
 }

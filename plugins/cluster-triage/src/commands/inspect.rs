@@ -1,9 +1,11 @@
 //! Runs every plugin's inspection on one read.
 
+use std::time::Duration;
+
 use triage_client::Error;
 use triage_plugin::{Batch, Gate, Inspection, Inspector, Output, Report, Source};
+use upgrade_history::Target;
 
-use crate::args::Args;
 use crate::catalogue::{Part, SPEC};
 use crate::gather::Gather;
 use crate::report::{self, Parts, Reports, Triage};
@@ -23,7 +25,7 @@ pub struct Inspect {
 }
 
 impl Inspect {
-    pub fn new(Args { to, off_for }: Args, output: &Output) -> Self {
+    pub fn new(to: Option<Target>, off_for: Option<Duration>, output: &Output) -> Self {
         Self {
             checks_update: to.is_some(),
             counts_expiry: off_for.is_some(),

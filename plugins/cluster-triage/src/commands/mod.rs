@@ -1,11 +1,14 @@
-//! The one command. It only wires the other modules together.
+//! The commands. They only wire the other modules together.
 
 mod inspect;
+mod roles;
+mod since;
+mod watch;
 
 use triage_plugin::{Exit, Plugin, Session, Slot, Spec, schema};
 
-use crate::args::Args;
-use crate::{catalogue, report};
+use crate::args::{Args, Command};
+use crate::{catalogue, render, report};
 
 /// The plugin, for [`triage_plugin::main`].
 pub struct ClusterTriage;
@@ -20,11 +23,20 @@ impl Plugin for ClusterTriage {
     }
 
     async fn run(args: Args, session: &Session) -> anyhow::Result<Exit> {
-        session.inspect(&inspect::Inspect::new(args, session.output())).await
+        let Args { command, to, off_for, since, watch } = args;
+        let inspect = inspect::Inspect::new(to, off_for, session.output());
+        match (command, since) {
+            (Some(Command::Roles(args)), _) => roles::run(args, session).await,
+            (None, _) if watch.watch => watch::run(&inspect, watch, session).await,
+            (None, Some(earlier)) => {
+                session.inspect(&since::InspectSince { inspect, earlier }).await
+            }
+            (None, None) => session.inspect(&inspect).await,
+        }
     }
 
     fn schemas() -> Vec<(&'static str, schemars::Schema)> {
-        vec![schema::<report::Triage>()]
+        vec![schema::<report::Triage>(), render::watch::schema()]
     }
 
     async fn complete(slot: Slot<'_>, session: &Session) -> Vec<String> {

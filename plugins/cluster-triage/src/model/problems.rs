@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use triage_health::{Finding, Severity, Subject, etcd};
 
 use super::Outline;
-use super::changes::Changes;
+use super::flapping::Changes;
 use crate::catalogue::{ASIDE_CODES, Part, SYMPTOM_CODES};
 
 /// A warning or an error of one of the plugins.

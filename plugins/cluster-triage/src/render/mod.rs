@@ -1,32 +1,45 @@
 //! The report as a page, as a reply to a case, and as a row of a fleet.
 
-mod document;
+mod case_page;
+mod changes;
+mod gaps;
+mod overview;
+mod parts;
 mod problems;
+pub mod roles;
+mod ticket;
+pub mod watch;
 
 use triage_health::alert::CRITICAL_ALERT;
 use triage_health::{Code, Finding};
-use triage_plugin::{Body, Cell, Metrics, Page, Report, Spec, Tone};
+use triage_plugin::{Body, Cause, Cell, Metrics, Page, Report, Spec};
 use upgrade_history::Forced;
 
 use crate::catalogue::{ALERTS_CHECK, Part};
-use crate::model::Health;
-use crate::report::Triage;
+use crate::report::{Problem, Triage};
 
 impl Body for Triage {
     const KIND: &'static str = "ClusterTriage";
     const JOINS_REPORTS: bool = true;
 
+    fn render_under_summary(report: &Report<Self>, page: &mut Page) {
+        overview::draw(report, page);
+    }
+
     fn render(report: &Report<Self>, page: &mut Page) {
-        problems::draw(report, page);
+        problems::draw_all(report, page);
+        changes::draw(report, page);
+        gaps::draw_what_does_not_count(report, page);
+        gaps::draw_checks(report, page);
         if page.is_wide() {
-            document::draw_parts(report, page);
+            parts::draw(report, page);
         }
     }
 
     fn render_as(report: &Report<Self>, format: &str) -> Option<String> {
         match format {
-            "markdown" => Some(document::markdown(report)),
-            "html" => Some(document::html(report)),
+            "markdown" => Some(ticket::markdown(report)),
+            "html" => Some(case_page::html(report)),
             _ => None,
         }
     }
@@ -51,18 +64,21 @@ impl Body for Triage {
         }
     }
 
+    fn causes(report: &Report<Self>) -> Vec<Cause> {
+        let cause = |problem: &Problem| Cause {
+            next: problem.fixes().into_iter().next(),
+            ..Cause::of(&problem.findings[0].finding, problem.severity, &problem.summary)
+        };
+        report.body.problems.iter().map(cause).collect()
+    }
+
     fn fleet_columns(report: &Report<Self>) -> Vec<(&'static str, Cell)> {
         let Triage { state, parts, .. } = &report.body;
-        let tone = match state {
-            Health::Healthy => Tone::Good,
-            Health::Attention | Health::Incomplete => Tone::Warning,
-            Health::Broken => Tone::Bad,
-        };
         let history = &parts.reports.upgrade_history;
         let forced = if history.not_applicable.is_some() { "-" } else { forced(&history.body) };
         let expiry = parts.expiry.body.first_expiry.map(|at| at.strftime("%F").to_string());
         vec![
-            ("STATE", Cell::new(state.name(), tone)),
+            ("STATE", Cell::new(state.name(), overview::tone(*state))),
             ("FORCED", forced.into()),
             ("FIRST EXPIRY", expiry.as_deref().unwrap_or("unknown").into()),
         ]

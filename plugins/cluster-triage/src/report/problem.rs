@@ -8,7 +8,8 @@ use triage_health::{Finding, Next, Severity, Subject};
 use triage_text as text;
 
 use crate::catalogue::Part;
-use crate::model::changes::Changes;
+use crate::model::comparison::Change;
+use crate::model::flapping::Changes;
 use crate::model::problems::Reported;
 
 /// Findings with one cause.
@@ -19,6 +20,9 @@ pub struct Problem {
     pub summary: String,
     /// That of its worst finding.
     pub severity: Severity,
+    /// Only with --since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
     /// The cause comes before its symptoms.
     pub findings: Vec<PluginFinding>,
     /// The operators that were unwell just when the cause stalled, and are well again.
@@ -39,6 +43,17 @@ pub struct PluginFinding {
     is_effect: bool,
     #[serde(skip)]
     is_beside: bool,
+}
+
+impl PluginFinding {
+    /// How it relates to its problem's cause, as the word that leads it.
+    pub fn relation(&self) -> &'static str {
+        match (self.likely, self.is_effect) {
+            (true, _) => "Likely so",
+            (false, true) => "So",
+            (false, false) => "Also",
+        }
+    }
 }
 
 /// The findings of a problem that its summary does not tell.
@@ -67,6 +82,7 @@ impl Problem {
             flapped: changes.flapped(&moments).into_iter().map(str::to_owned).collect(),
             cause: cause.object.clone(),
             summary: String::new(),
+            change: None,
             severity: findings
                 .iter()
                 .map(|it| it.finding.severity)

@@ -1,9 +1,10 @@
 //! The first line.
 
 use triage_health::{Objection, Severity};
+use triage_plugin::MissingRights;
 use triage_text as text;
 
-use super::Problem;
+use super::problem::Problem;
 use crate::catalogue::Part;
 use crate::model::{Gate, Health, Outline};
 
@@ -23,7 +24,8 @@ pub struct Verdict<'a> {
 impl Verdict<'_> {
     pub fn first_line(&self) -> String {
         let mut parts = vec![format!("{}:", self.state.name().to_uppercase())];
-        if let Some(why) = self.failures.first()
+        let rights = MissingRights::among(self.failures).map(|rights| rights.reason());
+        if let Some(why) = rights.as_ref().or(self.failures.first())
             && self.state == Health::Incomplete
         {
             parts.push(format!("{}.", why.trim_end_matches('.')));

@@ -137,7 +137,7 @@ fn count_hidden(hidden: &[Row], page: &mut Page) {
         }
     }
     if !hidden.is_empty() {
-        let more = Page::folded(&format!("and {} more rows", hidden.len()));
+        let more = page.folded(&format!("and {} more rows", hidden.len()));
         page.paragraph("", format!("{more}: {}", counts.join(", ")));
     }
 }
@@ -172,6 +172,6 @@ pub fn not_pending(report: &Report<Inspection>, requests: &[RequestReport], page
     }
     page.table(table);
     if !folded.is_empty() {
-        page.line([Page::folded(&format!("and {}", text::count(folded.len(), "more CSR")))]);
+        page.line([page.folded(&format!("and {}", text::count(folded.len(), "more CSR")))]);
     }
 }

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use triage_health::object::{Condition, Status};
 
 use super::History;
@@ -19,7 +19,7 @@ use triage_health::Moment;
 /// The usual time is the median of this many earlier updates.
 const COMPARED: usize = 5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Pace {
     GoingWell,

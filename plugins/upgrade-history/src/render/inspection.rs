@@ -112,7 +112,7 @@ fn updates(history: &Inspection, page: &mut Page) {
         None => format!("{} with no sign of force", text::count(folded, "older completed update")),
     };
     if folded > 0 {
-        page.line([Cell::new(Page::folded(&what), Tone::Faint)]);
+        page.line([Cell::new(page.folded(&what), Tone::Faint)]);
     }
 }
 
@@ -213,7 +213,7 @@ fn notes_on_writes(history: &Inspection, page: &Page) -> Vec<String> {
         notes.push(format!("{what} by {}.", words::request(&write)));
     }
     if !folded.is_empty() {
-        notes.push(Page::folded(&text::count(folded.len(), "earlier spec change")));
+        notes.push(page.folded(&text::count(folded.len(), "earlier spec change")));
     }
     notes
 }

@@ -2,4 +2,4 @@
 
 mod health;
 mod inspection;
-mod timeline;
+pub mod timeline;

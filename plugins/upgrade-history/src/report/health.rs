@@ -62,6 +62,8 @@ pub enum PoolStatus {
 #[schemars(rename = "Node")]
 pub struct NodeReport {
     pub name: String,
+    /// `control-plane`, or else its first role other than `worker`, or else `worker`.
+    pub role: Option<String>,
     pub pool: Option<String>,
     pub ready: Option<bool>,
     pub cordoned: Option<bool>,
@@ -146,6 +148,7 @@ impl NodeReport {
     pub fn new(node: &NodeState, now: Moment) -> Self {
         Self {
             name: node.name.clone(),
+            role: node.node.map(|node| node.role().to_owned()),
             pool: node.pool.clone(),
             ready: node.is_ready(),
             cordoned: node.node.map(|_| node.is_cordoned()),

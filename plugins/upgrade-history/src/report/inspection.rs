@@ -38,6 +38,9 @@ pub struct Inspection {
     pub pools: Vec<PoolReport>,
     /// Every node that was read, and those that only a pool's or an operator's message names.
     pub nodes: Vec<NodeReport>,
+    /// The whole list of Nodes was read.
+    #[serde(skip)]
+    pub has_every_node: bool,
     /// The operators that are Degraded or not Available, worst first.
     pub unhealthy_operators: Vec<UnhealthyOperator>,
     /// The hosted cluster that the report is about, as `NAMESPACE/NAME`.
@@ -177,6 +180,7 @@ impl Inspection {
             progress: cluster.course.as_ref().map(Progress::new),
             pools: cluster.pools.iter().map(PoolReport::new).collect(),
             nodes: cluster.nodes.iter().map(|node| NodeReport::new(node, now)).collect(),
+            has_every_node: cluster.inputs.nodes.all().is_some(),
             unhealthy_operators: cluster
                 .unhealthy
                 .iter()

@@ -8,7 +8,6 @@ use super::flags::Flags;
 use super::{Exit, Plugin, parse};
 use crate::output::print_plain;
 use crate::roles;
-use crate::source::identity;
 use crate::write::WriteResult;
 
 /// Prints one JSON object of file name to Markdown.
@@ -32,9 +31,7 @@ pub(super) fn print_schemas<P: Plugin>() -> anyhow::Result<Exit> {
 pub(super) fn print_roles<P: Plugin>() -> anyhow::Result<Exit> {
     let (spec, mut files) = (P::SPEC, serde_json::Map::new());
     if !spec.checks.is_empty() {
-        let mut needs = spec.all_needs();
-        needs.add_all(identity::NEEDS);
-        let yaml = roles::yaml(spec.name, spec.about_roles, needs.grants());
+        let yaml = roles::yaml(spec.name, spec.about_roles, spec.grants());
         files.insert(format!("{}-read.yaml", spec.name), yaml.into());
     }
     print_plain(&serde_json::to_string(&files)?)?;

@@ -1,7 +1,10 @@
 //! One inspection on many clusters or dumps. A failure costs only its own row.
 
+mod draw;
 mod flags;
 mod report;
+mod row;
+mod shared;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -10,7 +13,7 @@ pub(crate) use flags::FleetFlags;
 use flags::Member;
 use futures::FutureExt;
 pub(crate) use report::Fleet;
-use report::Row;
+use row::Row;
 use triage_client::Bar;
 use triage_client::Error;
 use triage_client::cluster::Deadline;
@@ -64,7 +67,7 @@ pub(crate) fn run(
     drop(bar);
 
     let (report, exit) =
-        report::build(rows.into_inner().unwrap_or_else(PoisonError::into_inner), base);
+        report::build(rows.into_inner().unwrap_or_else(PoisonError::into_inner), base, output.spec);
     output.show(&report)?;
     Ok(exit)
 }

@@ -44,11 +44,22 @@ impl From<Severity> for Tone {
 pub struct Cell {
     pub(super) text: String,
     pub(super) tone: Tone,
+    pub(super) link: Option<String>,
 }
 
 impl Cell {
     pub fn new(text: impl AsRef<str>, tone: Tone) -> Self {
-        Self { text: printable(text.as_ref()).into_owned(), tone }
+        Self { text: printable(text.as_ref()).into_owned(), tone, link: None }
+    }
+
+    /// In HTML it leads to `place`, which is what follows `#` in the page's address.
+    pub fn link(text: impl AsRef<str>, place: impl Into<String>) -> Self {
+        Self { link: Some(place.into()), ..Self::from(text) }
+    }
+
+    /// For a part of a cell's text, which is safe already.
+    pub(super) fn of_safe(text: String, tone: Tone) -> Self {
+        Self { text, tone, link: None }
     }
 }
 

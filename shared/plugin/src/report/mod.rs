@@ -1,17 +1,19 @@
 //! The report: one value that every output format shows.
 
+mod cause;
 mod cell;
 mod exposition;
-pub mod markup;
+mod markup;
 mod metrics;
 mod page;
 mod render;
 mod table;
 
+pub use cause::Cause;
 pub use cell::{Cell, Tone};
 pub use exposition::Exposition;
 use jiff::Timestamp;
-pub use markup::Markup;
+pub use markup::{Look, Markup, Widget};
 pub use metrics::Metrics;
 pub use page::Page;
 use schemars::JsonSchema;
@@ -24,7 +26,7 @@ use crate::check::{self, Gap, Skipped};
 use crate::context::Context;
 use crate::spec::Spec;
 
-const API_VERSION: &str = "cluster-triage/v1";
+pub const API_VERSION: &str = "cluster-triage/v1";
 
 /// A plugin's own part of a report. Its fields stand at the top level of the JSON.
 pub trait Body: Serialize + JsonSchema + Sized {
@@ -34,6 +36,9 @@ pub trait Body: Serialize + JsonSchema + Sized {
     const JOINS_REPORTS: bool = false;
     /// [`Self::render`] draws the findings too.
     const DRAWS_FINDINGS: bool = Self::JOINS_REPORTS;
+
+    /// Lines that stand right under the summary.
+    fn render_under_summary(_report: &Report<Self>, _page: &mut Page) {}
 
     /// The rows that matter. They go between the summary and the findings.
     fn render(report: &Report<Self>, page: &mut Page);
@@ -57,6 +62,13 @@ pub trait Body: Serialize + JsonSchema + Sized {
     /// More cells for this cluster's row in a fleet, each with its header.
     fn fleet_columns(_report: &Report<Self>) -> Vec<(&'static str, Cell)> {
         Vec::new()
+    }
+
+    /// What a fleet compares between its clusters: each problem's cause, and the words for it.
+    fn causes(report: &Report<Self>) -> Vec<Cause> {
+        let faults =
+            report.findings.iter().filter(|it| !it.ignored && it.severity > Severity::Info);
+        faults.map(|finding| Cause::of(finding, finding.severity, &finding.message)).collect()
     }
 
     /// When a person must act. It sorts the clusters of a fleet that have not failed.
@@ -102,7 +114,7 @@ pub struct Report<B> {
     #[serde(skip)]
     pub(crate) doubt: Option<String>,
     #[serde(skip)]
-    clock: Clock,
+    pub clock: Clock,
 }
 
 impl<B: Body> Report<B> {

@@ -3,7 +3,7 @@
 use triage_health::{Commands, Finding, Next, NextKind, Severity, Step};
 use triage_text::{self as text, redact};
 
-use super::markup::{Markup, html_document};
+use super::markup::Markup;
 use super::{Body, Cell, Page, Report, Tone};
 
 /// A table shows this many findings of one code; the others are counted.
@@ -23,9 +23,9 @@ impl<B: Body> Report<B> {
         page
     }
 
-    /// One page that needs no other file.
-    pub fn html_document(&self) -> String {
-        html_document(&self.summary, self.draw(Page::in_markup(Markup::Html)).as_str())
+    /// The whole report as a file to send.
+    pub fn document(&self, markup: Markup) -> String {
+        self.draw(Page::in_markup(markup, &self.commands)).into_document(&self.summary)
     }
 
     /// All but the source.
@@ -33,6 +33,7 @@ impl<B: Body> Report<B> {
         let worst = self.findings.iter().map(|finding| finding.severity).max();
         let is_bad = worst == Some(Severity::Error) || !self.errors.is_empty();
         page.paragraph("", Cell::new(&self.summary, if is_bad { Tone::Bad } else { Tone::Strong }));
+        B::render_under_summary(self, page);
         page.gap();
         B::render(self, page);
         if !B::DRAWS_FINDINGS {
@@ -45,13 +46,13 @@ impl<B: Body> Report<B> {
 
     pub fn draw_source(&self, page: &mut Page) {
         page.gap();
-        let footer = format!(
-            "{}, as of {} ({})",
-            self.source,
-            text::time(self.as_of),
-            self.clock.describe()
-        );
-        page.paragraph(Cell::new("Source: ", Tone::Faint), Cell::new(footer, Tone::Faint));
+        let origin = Cell::new(self.origin(), Tone::Faint);
+        page.paragraph(Cell::new("Source: ", Tone::Faint), origin);
+    }
+
+    /// What was read, and when.
+    pub fn origin(&self) -> String {
+        format!("{}, as of {} ({})", self.source, text::time(self.as_of), self.clock.describe())
     }
 
     pub fn draw_findings(&self, page: &mut Page) {
@@ -70,7 +71,7 @@ impl<B: Body> Report<B> {
             shown.iter().for_each(|finding| render_finding(finding, &self.commands, page));
             if let Some(first) = folded.first() {
                 let objects: Vec<&str> = folded.iter().map(|finding| &*finding.object).collect();
-                let more = Page::folded(&format!("{} more", folded.len()));
+                let more = page.folded(&format!("{} more", folded.len()));
                 page.gap();
                 page.paragraph(label(first), format!("{more}: {}", text::some_of(&objects, 8)));
             }
@@ -95,7 +96,7 @@ impl<B: Body> Report<B> {
         }
     }
 
-    pub(crate) fn json(&self) -> serde_json::Result<String> {
+    pub fn json(&self) -> serde_json::Result<String> {
         let mut json = serde_json::to_string_pretty(self)?;
         json.push('\n');
         if let std::borrow::Cow::Owned(masked) = redact::text(&json) {

@@ -114,7 +114,7 @@ fn draw_row(row: &[Cell], widths: &[usize], page: &mut Page) {
             let text = lines.get(line).cloned().unwrap_or_default();
             let padding = " ".repeat(widths[column].saturating_sub(display_width(&text)) + SPACING);
             let tone = if text.is_empty() { Tone::Plain } else { row[column].tone };
-            pieces.extend([Cell { text, tone }, Cell { text: padding, tone: Tone::Plain }]);
+            pieces.extend([Cell::of_safe(text, tone), Cell::of_safe(padding, Tone::Plain)]);
         }
         page.line(pieces);
     }

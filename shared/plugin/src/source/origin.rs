@@ -1,6 +1,6 @@
 //! A cluster or a set of files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -27,6 +27,7 @@ pub struct Source {
 }
 
 /// The flags that choose a source.
+#[derive(Clone)]
 pub(crate) struct SourceFlags {
     pub inputs: Vec<PathBuf>,
     pub connection: ConnectionFlags,
@@ -59,7 +60,37 @@ impl Source {
         Self::new(self.plugin, flags, self.commands.clone())
     }
 
-    pub(crate) fn refuse_fleet(&self) -> Result<(), Error> {
+    /// Another input for the same plugin, judged at its own time.
+    pub fn of_file(&self, path: &Path) -> Self {
+        let (inputs, connection) = (vec![path.to_owned()], ConnectionFlags::default());
+        self.with_flags(SourceFlags { inputs, connection, now: None, save: None, is_fleet: false })
+    }
+
+    /// The same cluster with the context's own user, for a command whose `--user` means another.
+    pub fn without_user(&self) -> Self {
+        let mut flags = self.flags.clone();
+        flags.connection.user = None;
+        self.with_flags(flags)
+    }
+
+    /// The same connection, for a reading that asks again which cluster this is, and its version.
+    pub fn anew(&self) -> Self {
+        Self {
+            plugin: self.plugin,
+            flags: self.flags.clone(),
+            commands: self.commands.clone(),
+            cluster: OnceCell::new_with(self.cluster.get().cloned()),
+            identity: OnceLock::new(),
+            not_saved: OnceLock::new(),
+        }
+    }
+
+    /// Whether `--save` was given.
+    pub fn is_saved(&self) -> bool {
+        self.flags.save.is_some()
+    }
+
+    pub fn refuse_fleet(&self) -> Result<(), Error> {
         let why = "this command works on one cluster, so it cannot take --all-contexts, --contexts or --each";
         if self.flags.is_fleet { Err(Error::Usage(why.to_owned())) } else { Ok(()) }
     }

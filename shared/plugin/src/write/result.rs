@@ -79,7 +79,7 @@ fn render(outcomes: &[Outcome], next: &[Next], page: &mut Page) {
     }
     page.table(table);
     if folded > 0 {
-        page.line([Page::folded(&format!("and {folded} more done"))]);
+        page.line([page.folded(&format!("and {folded} more done"))]);
     }
     page.gap();
     next.iter().for_each(|next| page.next("next: ", next));

@@ -74,7 +74,7 @@ fn time_in(machine: &MachineReport, kind: MachineState) -> Cell {
     warning_if(spans.iter().any(|span| span.fault), words)
 }
 
-pub fn notes(timeline: &TimelineReport, shown: &[&MachineReport]) -> Option<String> {
+pub fn notes(timeline: &TimelineReport, shown: &[&MachineReport], page: &Page) -> Option<String> {
     let is_hidden = |node: &&MachineReport| shown.iter().all(|other| other.name != node.name);
     let (quiet, busy): (Vec<_>, Vec<_>) =
         timeline.nodes.iter().filter(is_hidden).partition(|node| node.spans.is_empty());
@@ -84,7 +84,7 @@ pub fn notes(timeline: &TimelineReport, shown: &[&MachineReport]) -> Option<Stri
             parts.push(format!("{} {what}", text::count(nodes.len(), "node")));
         }
     }
-    (!parts.is_empty()).then(|| Page::folded(&parts.join(" and ")) + ".")
+    (!parts.is_empty()).then(|| page.folded(&parts.join(" and ")) + ".")
 }
 
 pub fn draw_changes(timeline: &TimelineReport, node: &MachineReport, page: &mut Page) {

@@ -8,6 +8,7 @@ mod operators;
 mod story;
 
 use cells::{clipped, clock};
+pub use html::{Case, draw_timeline};
 use triage_plugin::{Body, Page, Report};
 use triage_text as text;
 
@@ -44,7 +45,7 @@ impl Body for TimelineReport {
         page.gap();
         let mut notes = operator_notes(timeline, &blank, page.is_wide());
         notes.extend(evidence_notes(timeline, page));
-        notes.extend(machines::notes(timeline, &nodes));
+        notes.extend(machines::notes(timeline, &nodes, page));
         for note in notes {
             page.paragraph("", note);
         }
@@ -61,7 +62,7 @@ impl Body for TimelineReport {
     }
 
     fn render_as(report: &Report<Self>, format: &str) -> Option<String> {
-        if format == "html" { html::page(report) } else { None }
+        (format == "html").then(|| html::page(report))
     }
 }
 
@@ -100,7 +101,7 @@ fn evidence_notes(timeline: &TimelineReport, page: &Page) -> Vec<String> {
     let (gaps, folded) = page.fold(&timeline.gaps, GAPS_SHOWN);
     let mut notes: Vec<_> = gaps.iter().map(|gap| gap_note(timeline, gap, page)).collect();
     if !folded.is_empty() {
-        notes.push(Page::folded(&text::count(folded.len(), "more gap")));
+        notes.push(page.folded(&text::count(folded.len(), "more gap")));
     }
     let tallies = [("events", &timeline.status_events), ("log lines", &timeline.status_log_lines)];
     for (what, counts) in tallies {

@@ -44,7 +44,7 @@ pub fn draw_table(timeline: &TimelineReport, shown: &[&OperatorReport], page: &m
     page.table(table);
     if rows.len() < shown.len() {
         let folded = text::count(shown.len() - rows.len(), "operator");
-        page.line([faint(Page::folded(&format!("{folded} with no finding")))]);
+        page.line([faint(page.folded(&format!("{folded} with no finding")))]);
     }
 }
 

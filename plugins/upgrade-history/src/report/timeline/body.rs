@@ -158,6 +158,17 @@ pub struct VersionReport {
 }
 
 impl TimelineReport {
+    /// Whether it has the operator, pool or node that a finding names as `TYPE/NAME`. The lane
+    /// `cluster` has the install and the updates.
+    pub fn has_lane(&self, object: &str) -> bool {
+        match object.split_once('/') {
+            Some(("clusteroperator", name)) => self.operators.iter().any(|own| own.name == name),
+            Some(("machineconfigpool", name)) => self.pools.iter().any(|own| own.name == name),
+            Some(("node", name)) => self.nodes.iter().any(|own| own.name == name),
+            _ => object == "cluster" && !self.periods.is_empty(),
+        }
+    }
+
     pub(super) fn new(timeline: Timeline) -> Self {
         let (from, to) = timeline.axis.unzip();
         let machine = |machine| MachineReport::new(machine, timeline.axis);

@@ -109,7 +109,7 @@ function drawChart() {
   if (clusterLane.bars.length) drawLane(clusterLane, marked, pixels);
   const shown = lanes.filter(isShown);
   shown.forEach((lane, index) => {
-    if (lane.group !== shown[index - 1]?.group) add(byId("lanes"), "h2", "group", lane.group);
+    if (lane.group !== shown[index - 1]?.group) add(byId("lanes"), "h3", "group", lane.group);
     drawLane(lane, marked, pixels);
   });
   if (!shown.length) add(byId("lanes"), "p", "faint", "Nothing matches. Press Reset to see all.");

@@ -24,7 +24,7 @@ function addPart(parent, line, message) {
 
 function explainBar(detail, lane, bar) {
   const at = view.at ?? bar.from;
-  add(detail, "h2", "", bar.title);
+  add(detail, "h3", "", bar.title);
   add(detail, "p", "", `${bar.line}.`);
   const counts = lane.counts?.findLast((it) => it.from <= at);
   if (counts) add(detail, "p", "", `At ${clock(counts.from)}: ${counts.words}.`);
@@ -39,7 +39,7 @@ function explainBar(detail, lane, bar) {
 }
 
 function listChanges(detail, lane) {
-  add(detail, "h2", "", `Changes of ${lane.name} from ${clock(view.from)} to ${clock(view.to)}`);
+  add(detail, "h3", "", `Changes of ${lane.name} from ${clock(view.from)} to ${clock(view.to)}`);
   const shown = lane.changes.filter((change) => view.from <= change.to && change.from <= view.to);
   const others = lane.changes.length - shown.length;
   if (!shown.length) add(detail, "p", "", lane.isBlank ? "No data." : "No change is recorded in this time.");

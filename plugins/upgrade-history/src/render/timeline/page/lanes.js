@@ -21,7 +21,7 @@ function spanBar(name, span, from, to) {
   const isWhole = span.from && (span.to || span.ongoing);
   const line = [`${start} ${end}`, isWhole && length((to - from) / 1000), during(span)].filter(Boolean).join(", ");
   const title = `${name}: ${STATES[span.kind]}${span.status === "Unknown" ? " (Unknown)" : ""}`;
-  return { kind: span.kind, from, to, title, line, lacksStart: !span.from, lacksEnd: !span.to && !span.ongoing };
+  return { kind: span.kind, from, to, title, line, isOngoing: span.ongoing, lacksStart: !span.from, lacksEnd: !span.to && !span.ongoing };
 }
 
 const timesOf = (change) => [...new Set([change.at, ...(change.alsoAt ?? []), change.lastAt])].map(millis);
@@ -102,7 +102,7 @@ function lane(kind, object, parts) {
   return { id, name: object.name, atRest: object.atRest, isFaulty: faulty.has(id), counts: [], ...parts };
 }
 
-const faulty = new Set(report.findings.map((finding) => finding.object));
+const faulty = new Set([...report.findings.map((finding) => finding.object), ...(outer?.incident ?? [])]);
 const began = (lane) => lane.bars[0]?.from ?? Number.MAX_VALUE;
 const operatorLanes = report.operators.map(operatorLane);
 const lanes = [
@@ -111,13 +111,17 @@ const lanes = [
   ...report.nodes.map((node) => machineLane("node", node)).sort((a, b) => a.group.localeCompare(b.group) || began(a) - began(b)),
   ...operatorLanes.filter((lane) => lane.isBlank),
 ];
+// The lanes of the incident stand first, in the order of its findings.
+const incidentLanes = (outer?.incident ?? []).flatMap((id) => lanes.filter((lane) => lane.id === id));
+incidentLanes.forEach((lane) => (lane.group = "The first problem"));
+lanes.splice(0, lanes.length, ...new Set([...incidentLanes, ...lanes]));
 
 const clusterLane = {
   id: "cluster", name: "cluster", changes: [],
   bars: report.periods.map((period) => {
     const [from, to] = [millis(period.from), millis(period.to) ?? whole.to];
     const line = `From ${clock(from)} ${period.to ? `to ${clock(to)}` : "until now"}, ${length((to - from) / 1000)}`;
-    return { kind: "period", from, to, title: `${period.install ? "Install of" : "Update to"} ${period.version}`, line };
+    return { kind: "period", from, to, isOngoing: !period.to, title: `${period.install ? "Install of" : "Update to"} ${period.version}`, line };
   }),
 };
 
@@ -129,6 +133,13 @@ const gapBars = report.gaps.map((gap) => {
 lanes.forEach((lane) => lane.bars.unshift(...gapBars));
 
 const laneOf = (id) => [clusterLane, ...lanes].find((lane) => lane.id === id);
+
+/** What is wrong in a lane now, oldest first. If nothing is, what else still goes on. */
+function ongoingBars(lane) {
+  const ongoing = lane?.bars.filter((bar) => bar.isOngoing).sort((a, b) => a.from - b.from) ?? [];
+  const bad = ongoing.filter((bar) => ["unavailable", "degraded", "not-ready"].includes(bar.kind));
+  return bad.length ? bad : ongoing;
+}
 
 /** The bars that a finding is about. Each early version has a finding of its own. */
 function barsOf(finding) {

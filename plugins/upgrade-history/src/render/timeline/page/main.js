@@ -7,7 +7,7 @@ function draw() {
   chart.style.minHeight = `${chart.offsetHeight}px`;
   drawChart();
   chart.style.minHeight = "";
-  if (focused) [...chart.querySelectorAll("[data-key]")].find((it) => it.dataset.key === focused)?.focus({ preventScroll: true });
+  restoreFocus(focused);
   byId("filter").value = view.filter;
   byId("only-findings").checked = view.only;
   document.querySelectorAll(".finding").forEach((card, index) => card.classList.toggle("chosen", index === view.finding));
@@ -44,7 +44,9 @@ function showFinding(index) {
 
 function listFindings() {
   const list = byId("findings");
-  add(list, "h2", "", report.findings.length ? "Findings" : "No findings");
+  // A case page has its own verdict. That the timeline adds nothing to it is no all-clear.
+  if (report.findings.length) add(list, "h3", "", outer ? "What happened" : "Findings");
+  else if (!outer) add(list, "h3", "", "No findings");
   report.findings.forEach((finding, index) => {
     const card = add(list, "div", "finding");
     add(card, "button", "", `${finding.code}: ${finding.object.slice(finding.object.indexOf("/") + 1)}`);
@@ -89,26 +91,19 @@ function dragToZoom(down) {
   };
 }
 
-function restore() {
-  loadView();
-  draw();
-  reveal();
-}
-
-byId("summary").textContent = visible(report.summary);
-byId("source").textContent = visible(`${report.source}, as of ${report.asOf}`);
 byId("filter").oninput = (event) => update({ filter: event.target.value });
 byId("only-findings").onchange = (event) => update({ only: event.target.checked });
 byId("zoom-in").onclick = () => move(0, 0.5);
 byId("zoom-out").onclick = () => move(0, 2);
 byId("earlier").onclick = () => move(-0.4, 1);
 byId("later").onclick = () => move(0.4, 1);
+byId("whole").onclick = () => update(limits);
 byId("reset").onclick = () => update(freshView());
 byId("lanes").onpointerdown = dragToZoom;
+byId("lanes").onkeydown = moveFocus;
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") choose({});
+  if (event.key === "Escape" && (view.lane !== null || view.finding !== null)) choose({});
 });
-window.onhashchange = restore;
 // A phone also resizes when its address bar hides. Only a new width changes the axis.
 let drawnWidth = innerWidth;
 window.onresize = () => {
@@ -117,4 +112,7 @@ window.onresize = () => {
 };
 drawLegend();
 listFindings();
-restore();
+widgets.push({
+  restore: () => (loadView(), draw()),
+  reveal: () => (!outer || readAddress().place === outer.place) && reveal(),
+});

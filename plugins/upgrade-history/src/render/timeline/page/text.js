@@ -1,7 +1,6 @@
-"use strict";
 // Cluster text reaches the page only through `textContent` and `title`.
-const byId = (id) => document.getElementById(id);
-const report = JSON.parse(byId("report").textContent);
+// `outer` is set if the timeline is a part of a case page.
+const { report, case: outer } = JSON.parse(byId("data").textContent);
 
 /** Shows the characters that would hide or reorder text as escapes. */
 function visible(text) {
@@ -37,6 +36,9 @@ function length(seconds) {
 
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/** Long text without its middle. The cause is often at the end. */
-const clip = (text, most) => (text.length > most ? `${text.slice(0, most / 2)} … ${text.slice(-most / 2)}` : text);
+/** Long text without the words in its middle. The cause is often at the end. */
+function clip(text, most) {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most / 2).replace(/\s+\S*$/, "")} … ${text.slice(-most / 2).replace(/^\S*\s+/, "")}`;
+}
 

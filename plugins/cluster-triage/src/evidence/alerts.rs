@@ -1,14 +1,12 @@
-//! The alerts, and when each operator last changed.
+//! The critical alerts.
 
 use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use triage_client::{Answer, Document, Text, TextKind, Weight};
 use triage_health::alert;
-use triage_health::graph::kinds::Conditions;
-use triage_health::object::{Meta, or_default};
 
 /// The labels that say what an alert is about.
 const OBJECT_LABELS: [&str; 9] = [
@@ -23,19 +21,6 @@ const OBJECT_LABELS: [&str; 9] = [
     "poddisruptionbudget",
 ];
 
-pub struct Evidence {
-    pub alerts: Answer<Text<Document>>,
-    pub operators: Vec<Operator>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Operator {
-    pub metadata: Meta,
-    #[serde(deserialize_with = "or_default")]
-    pub status: Conditions,
-}
-
 /// What the lists of alerts say.
 pub struct Alerts {
     /// Sorted. `None` if no list can be read.
@@ -44,10 +29,10 @@ pub struct Alerts {
     pub gap: Option<String>,
 }
 
-impl Evidence {
-    pub fn read_alerts(&self) -> Alerts {
+impl Alerts {
+    pub fn read(files: &Answer<Text<Document>>, is_openshift: bool) -> Self {
         let (mut lists, mut damaged) = (Vec::new(), Vec::new());
-        for file in self.alerts.known() {
+        for file in files.known() {
             match critical_alerts(&file.content.0) {
                 Some(list) => lists.push(list),
                 None => damaged.push(&file.origin.name),
@@ -55,10 +40,10 @@ impl Evidence {
         }
         let gap = match damaged.first() {
             Some(name) => Some(format!("{name} is no whole list of alerts")),
-            None if self.operators.is_empty() => None,
-            None => self.alerts.gap(),
+            None if !is_openshift => None,
+            None => files.gap(),
         };
-        Alerts { critical: (!lists.is_empty()).then(|| each_once(lists.concat())), gap }
+        Self { critical: (!lists.is_empty()).then(|| each_once(lists.concat())), gap }
     }
 }
 
