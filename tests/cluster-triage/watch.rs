@@ -36,14 +36,19 @@ fn a_break_and_a_repair_are_told_once_across_a_restart_and_since_agrees() {
     let run = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(["--now", NOW]);
     let json = run.args(["-o", "json"]);
     json.args(["--save", "before.tar.gz"]).run().assert_code(0);
-    let lists = || proxy.count(|it| it.path() == "/api/v1/nodes" && !it.target.contains("watch="));
+    let watched = ["/nodes", "/clusteroperators", "/clusterversions/version"];
+    let lists = || {
+        proxy.count(|it| {
+            it.query("watch").is_none() && watched.iter().any(|end| it.path().ends_with(end))
+        })
+    };
     let mut watch = json.arg("--watch").spawn();
     await_change(&mut watch, "start");
 
     let lists_at_start = lists();
     set_available(&plane, "False");
     await_change(&mut watch, "new");
-    assert_eq!(lists(), lists_at_start, "the Nodes were listed again");
+    assert_eq!(lists(), lists_at_start, "a watched object was read again");
     let broken = json.args(["--since", "before.tar.gz"]).run();
     assert_eq!(changes(broken.assert_code(3)), json!([["new"], [], []]));
     fs::write(run.dir().join("broken.json"), &broken.stdout).unwrap();

@@ -44,10 +44,14 @@ pub fn grants(namespaces: &Namespaces) -> Vec<Grant> {
     kept
 }
 
-/// `--watch` watches what is read. A right to named objects needs no binding in their namespace.
+/// `--watch` lists and watches what is read. A right to named objects needs no binding in their
+/// namespace.
 fn widened(mut grant: Grant) -> Grant {
-    if !grant.resource.contains('/') && !grant.verbs.contains(&"watch") {
-        grant.verbs.push("watch");
+    for verb in ["list", "watch"] {
+        let is_named_or_listed = !grant.names.is_empty() || grant.verbs.contains(&"list");
+        if is_named_or_listed && !grant.resource.contains('/') && !grant.verbs.contains(&verb) {
+            grant.verbs.push(verb);
+        }
     }
     if !grant.names.is_empty() {
         grant.namespace = None;

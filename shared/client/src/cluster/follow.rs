@@ -17,7 +17,10 @@ use crate::evidence::ObjectNeed;
 use crate::evidence::collected::Header;
 use crate::{Query, kind};
 
-const WATCH_SECONDS: u64 = 300;
+const WATCH_SECONDS: u64 = 1800;
+/// The server sends a bookmark each minute, but not for Events. After this long with nothing, the
+/// watch goes on over a new connection.
+const SILENT_SECONDS: u64 = 300;
 /// A list that may not be watched is read this often.
 const WITHOUT_THE_RIGHT: Duration = Duration::from_mins(1);
 /// A list whose watch keeps failing is read no more often than this.
@@ -28,7 +31,7 @@ pub struct Follower {
     held: Arc<Held>,
     need: ObjectNeed,
     copy: Arc<Mutex<Copy>>,
-    /// Where to go on. A single object has none at first, so the server sends it once more.
+    /// Where to go on. A single object has none at first.
     version: String,
     /// Only for a long list of Nodes.
     heartbeats: Option<Heartbeats>,
@@ -75,8 +78,11 @@ impl Follower {
         }
     }
 
-    /// Until the server ends the watch.
+    /// Until the server ends the watch, or it falls silent.
     async fn watch(&mut self) -> Result<(), Failure> {
+        if self.version.is_empty() {
+            self.list_by_name().await?;
+        }
         let query = &self.need.query;
         let url = self.cluster.watch_url(query, &self.version, WATCH_SECONDS).await?;
         let mut request = get_request(&url)?;
@@ -86,10 +92,23 @@ impl Follower {
                 .headers_mut()
                 .insert(header::ACCEPT, HeaderValue::from_static(heartbeat::AS_ROWS));
         }
-        let mut notices = Notices::open(self.cluster.http(), request, WATCH_SECONDS).await?;
-        while let Some(line) = notices.next_line().await? {
-            self.take(&Notice::parse(&line)?).await?;
+        let mut notices = Notices::open(self.cluster.http(), request, SILENT_SECONDS).await?;
+        loop {
+            match notices.next_line().await {
+                Ok(Some(line)) => self.take(&Notice::parse(&line)?).await?,
+                Ok(None) | Err(Failure::Silent(_)) => return Ok(()),
+                Err(failure) => return Err(failure),
+            }
         }
+    }
+
+    /// Only a list gives a version to watch from. Kubernetes 1.34 on an older etcd refuses a watch
+    /// without one.
+    async fn list_by_name(&mut self) -> Result<(), Failure> {
+        let listing = self.cluster.list(&[&self.need], true).await?.remove(0);
+        self.version.clone_from(&listing.resource_version);
+        lock(&self.copy).objects = Ok(listing.into_jsons()?);
+        self.held.changed.notify_one();
         Ok(())
     }
 

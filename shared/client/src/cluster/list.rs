@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use tokio::task::JoinHandle;
 use triage_text::{redact, url_component};
 
+use super::held::Key;
 use super::{Cluster, Failure};
 use crate::Unusable;
 use crate::evidence::ObjectNeed;
@@ -68,6 +69,15 @@ impl Listing {
             objects.iter().for_each(|json| listing.add(need, json, false));
         }
         listings
+    }
+
+    /// By namespace and name. It must have been read with its JSON kept.
+    pub fn into_jsons(self) -> Result<BTreeMap<Key, Arc<str>>, Failure> {
+        if let Some(cause) = self.malformed {
+            return Err(Failure::Unusable(cause));
+        }
+        let with_key = |entry: Entry| Some(((entry.namespace, entry.name), entry.json?.into()));
+        Ok(self.entries.into_iter().filter_map(with_key).collect())
     }
 
     fn add(&mut self, need: &ObjectNeed, json: &str, keep_json: bool) {

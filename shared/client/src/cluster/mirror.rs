@@ -2,7 +2,6 @@
 //!
 //! The readers do not know of it. They ask as always, and are answered from what is held.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -94,16 +93,10 @@ impl Cluster {
             return known;
         }
         let need = ObjectNeed::new::<IgnoredAny>(query.unfiltered());
-        let (objects, version) = match self.fetch(&[&need], true).await.map(|mut all| all.remove(0))
+        let (version, objects) = match self.fetch(&[&need], true).await.map(|mut all| all.remove(0))
         {
-            Ok(listing) => {
-                listing.malformed.map_or(Ok(()), |cause| Err(Failure::Unusable(cause)))?;
-                let jsons = listing.entries.into_iter().filter_map(|entry| {
-                    Some(((entry.namespace, entry.name), Arc::from(entry.json?)))
-                });
-                (Ok(BTreeMap::from_iter(jsons)), listing.resource_version)
-            }
-            Err(refusal @ Failure::Status { code: 403 | 404, .. }) => (Err(refusal), String::new()),
+            Ok(listing) => (listing.resource_version.clone(), Ok(listing.into_jsons()?)),
+            Err(refusal @ Failure::Status { code: 403 | 404, .. }) => (String::new(), Err(refusal)),
             Err(failure) => return Err(failure),
         };
         // A Lease changes every few seconds, so its watch would cost far more than its list.

@@ -49,7 +49,7 @@ pub struct Notices {
 }
 
 impl Notices {
-    /// The server ends the watch after `seconds`, so a much longer silence is a dead connection.
+    /// A silence of much more than `seconds` is a failure.
     pub async fn open(http: &Http, request: Request<Bytes>, seconds: u64) -> Result<Self, Failure> {
         let silence = Some(Duration::from_secs(seconds + 15));
         let timeouts = Timeouts { silence, ..Timeouts::default() };
