@@ -13,6 +13,9 @@ pub struct MissingRights<'a> {
 }
 
 impl<'a> MissingRights<'a> {
+    /// In place of each of many reasons, for a check that was skipped.
+    pub const IN_SHORT: &'static str = "rights are missing";
+
     /// Whether this is one of the reasons that the message stands for.
     pub fn explains(reason: &str) -> bool {
         Denial::parse(reason).is_some_and(|denial| denial.is_of_a_reader())
@@ -21,8 +24,15 @@ impl<'a> MissingRights<'a> {
     pub fn among(reasons: &'a [String]) -> Option<Self> {
         let denials = reasons.iter().filter_map(|reason| Denial::parse(reason));
         let denials = Vec::from_iter(denials.filter(Denial::is_of_a_reader));
-        let actions = denials.iter().map(|denial| denial.action).collect();
+        let mut actions = Vec::from_iter(denials.iter().map(|denial| denial.action));
+        // A whole list says more of what is missing than one object does.
+        actions.sort_by_key(|action| !action.starts_with("list "));
         Some(Self { user: denials.first()?.user, actions })
+    }
+
+    /// Whether its message leaves some out.
+    pub fn are_many(&self) -> bool {
+        self.actions.len() > ACTIONS_SHOWN
     }
 
     /// `forbidden: user ann may not list nodes, list pods and 20 more`.

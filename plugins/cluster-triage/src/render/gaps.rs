@@ -27,17 +27,7 @@ pub fn draw_checks(report: &Report<Triage>, page: &mut Page) {
             page.item("", "Does not apply: ", format!("{} ({why})", outline.part.name()));
         }
     }
-    let lacks_rights = MissingRights::among(&report.errors).is_some();
-    let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
-    for skipped in &report.skipped {
-        let is_of_rights = lacks_rights && skipped.reason.contains("forbidden: ");
-        let reason = if is_of_rights { "rights are missing" } else { &skipped.reason };
-        match by_reason.iter_mut().find(|(known, _)| *known == reason) {
-            Some((_, checks)) => checks.push(&skipped.check),
-            None => by_reason.push((reason, vec![&skipped.check])),
-        }
-    }
-    for (reason, checks) in by_reason {
+    for (reason, checks) in report.skipped_by_reason() {
         let lead = Cell::new("Not checked: ", Tone::Warning);
         page.item("", lead, format!("{} ({})", names(&checks), page.clip(reason, TEXT_SHOWN)));
     }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-const LEAD: &str = "forbidden: ";
 const UNKNOWN_USER: &str = "this user";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,8 +12,10 @@ pub struct Denial<'a> {
 }
 
 impl<'a> Denial<'a> {
+    pub const LEAD: &'static str = "forbidden: ";
+
     pub fn parse(reason: &'a str) -> Option<Self> {
-        let (who, action) = reason.strip_prefix(LEAD)?.rsplit_once(" may not ")?;
+        let (who, action) = reason.strip_prefix(Self::LEAD)?.rsplit_once(" may not ")?;
         Some(Self { user: who.strip_prefix("user "), action })
     }
 
@@ -29,9 +30,7 @@ impl<'a> Denial<'a> {
 
 impl fmt::Display for Denial<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.user {
-            Some(name) => write!(f, "{LEAD}user {name} may not {}", self.action),
-            None => write!(f, "{LEAD}{UNKNOWN_USER} may not {}", self.action),
-        }
+        let who = self.user.map_or(UNKNOWN_USER.to_owned(), |name| format!("user {name}"));
+        write!(f, "{}{who} may not {}", Self::LEAD, self.action)
     }
 }

@@ -1,10 +1,13 @@
 //! A report as a page, as JSON and as YAML.
 
+use triage_client::Denial;
 use triage_health::{Commands, Finding, Next, NextKind, Severity, Step};
 use triage_text::{self as text, redact};
 
 use super::markup::Markup;
 use super::{Body, Cell, Page, Report, Tone};
+use crate::check::Skipped;
+use crate::missing_rights::MissingRights;
 
 /// A table shows this many findings of one code; the others are counted.
 const FINDINGS_PER_CODE: usize = 5;
@@ -78,17 +81,25 @@ impl<B: Body> Report<B> {
         }
     }
 
-    /// Checks that were skipped for one reason share a line.
-    fn render_skipped(&self, page: &mut Page) {
+    /// Each reason with its checks. Many missing rights are one reason.
+    pub fn skipped_by_reason(&self) -> Vec<(&str, Vec<&str>)> {
+        let lacks_many = MissingRights::among(&self.errors).is_some_and(|rights| rights.are_many());
         let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
-        for skipped in &self.skipped {
-            match by_reason.iter_mut().find(|(reason, _)| *reason == skipped.reason) {
-                Some((_, checks)) => checks.push(&skipped.check),
-                None => by_reason.push((&skipped.reason, vec![&skipped.check])),
+        for Skipped { check, reason, .. } in &self.skipped {
+            let is_of_rights = lacks_many && reason.contains(Denial::LEAD);
+            let reason = if is_of_rights { MissingRights::IN_SHORT } else { reason };
+            match by_reason.iter_mut().find(|(known, _)| *known == reason) {
+                Some((_, checks)) if checks.contains(&check.as_str()) => {}
+                Some((_, checks)) => checks.push(check),
+                None => by_reason.push((reason, vec![check])),
             }
         }
+        by_reason
+    }
+
+    fn render_skipped(&self, page: &mut Page) {
         page.gap();
-        for (reason, checks) in by_reason {
+        for (reason, checks) in self.skipped_by_reason() {
             page.paragraph(
                 Cell::new("skipped ", Tone::Warning),
                 format!("{}: {reason}", checks.join(", ")),
