@@ -16,8 +16,16 @@ use crate::needs::{
     REPLICA_SETS, ROUTES, SERVICES, SLICES, STATEFUL_SETS, TAINTS, VALIDATING, VERSION,
 };
 
-pub static CHECKS: Checks<Traced> =
-    Checks(&[&WORKLOADS, &OPERATOR_STATUS, &WEBHOOKS, &APIS, &NODE_STATUS, &EVENT_LIST, &LOG_ENDS]);
+pub static CHECKS: Checks<Traced> = Checks(&[
+    &WORKLOADS,
+    &OPERATOR_STATUS,
+    &HOSTED,
+    &WEBHOOKS,
+    &APIS,
+    &NODE_STATUS,
+    &EVENT_LIST,
+    &LOG_ENDS,
+]);
 
 static WORKLOADS: Check<Traced> = Check {
     name: "workloads",
@@ -53,8 +61,16 @@ static OPERATOR_STATUS: Check<Traced> = Check {
                 context.cluster.id.is_some() || traced.heads.iter().any(is_of_openshift);
             traced.scope.has_platform() && is_openshift
         }),
-        Needed::When(&[&VERSION, &ADD_ONS, &HOSTED_CLUSTERS], |_, _| false),
+        Needed::When(&[&VERSION, &ADD_ONS], |_, _| false),
     ],
+    ..Check::EMPTY
+};
+
+static HOSTED: Check<Traced> = Check {
+    name: "hosted-clusters",
+    summary: "Each HostedCluster is Available, and not Degraded",
+    blind_spots: Some(&[&triage_health::hosted::HOSTED_CLUSTER_UNHEALTHY]),
+    needs: &[Needed::When(&[&HOSTED_CLUSTERS], |traced, _| traced.lacks.hosted_clusters)],
     ..Check::EMPTY
 };
 

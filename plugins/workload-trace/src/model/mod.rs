@@ -37,6 +37,8 @@ pub struct Traced {
 pub struct Lacks {
     pub events: bool,
     pub logs: bool,
+    /// A workload is a part of a hosted control plane.
+    pub hosted_clusters: bool,
     /// Heads, and their Routes' Services, that the input shows too little of.
     pub unjudged: Vec<Ref>,
     /// The same of the Services behind webhooks that fail closed.
@@ -64,9 +66,11 @@ impl Traced {
                 && desired == Some(0)
         };
         let nodes = if scope.has_platform() { graph.nodes() } else { &[] };
+        let links = chains.iter().flat_map(|(_, chain)| &chain.links);
+        let reached = BTreeSet::from_iter(heads.all.iter().chain(links.map(|link| &link.object)));
         let is_left_out = |owner: &&Ref| {
             let is_short = graph.known_workload(owner).is_some_and(|own| own.is_short(&owner.kind));
-            is_short && owner.kind != Kind::Job && heads.all.binary_search(owner).is_err()
+            is_short && owner.kind != Kind::Job && !reached.contains(owner)
         };
         let others = graph.owners().filter(is_left_out);
         let not_traced = if *scope == Scope::Platform { others.count() } else { 0 };
@@ -77,6 +81,7 @@ impl Traced {
         let lacks = Lacks {
             events: wanted.lists.iter().any(|want| want.list == List::Events),
             logs: !wanted.logs.is_empty(),
+            hosted_clusters: scope.has_platform() && has_hosted_control_plane(graph),
             unjudged: unjudged(with_services_of_routes(graph, &heads.all)),
             backends: if scope.has_platform() {
                 unjudged(backends_of_webhooks(graph))
@@ -104,6 +109,13 @@ impl Traced {
     pub fn count(&self, is_meant: impl Fn(&Kind) -> bool) -> usize {
         self.heads.iter().filter(|head| is_meant(&head.kind)).count()
     }
+}
+
+fn has_hosted_control_plane(graph: &Graph) -> bool {
+    let deployments = graph.all_workloads(&Kind::Deployment).into_iter();
+    deployments
+        .filter_map(|own| own.metadata.owner())
+        .any(|owner| owner.kind.word() == "hostedcontrolplane")
 }
 
 fn with_services_of_routes(graph: &Graph, heads: &[Ref]) -> Vec<Ref> {
