@@ -25,8 +25,8 @@ impl<'a> MissingRights<'a> {
         let denials = reasons.iter().filter_map(|reason| Denial::parse(reason));
         let denials = Vec::from_iter(denials.filter(Denial::is_of_a_reader));
         let mut actions = Vec::from_iter(denials.iter().map(|denial| denial.action));
-        // A whole list says more of what is missing than one object does.
-        actions.sort_by_key(|action| !action.starts_with("list "));
+        // The first is the main evidence. Of the others, a whole list says more than one object.
+        actions.get_mut(1..)?.sort_by_key(|action| !action.starts_with("list "));
         Some(Self { user: denials.first()?.user, actions })
     }
 
@@ -35,9 +35,14 @@ impl<'a> MissingRights<'a> {
         self.actions.len() > ACTIONS_SHOWN
     }
 
-    /// `forbidden: user ann may not list nodes, list pods and 20 more`.
+    /// `forbidden: user ann may not list nodes, and may not list pods, list jobs and 20 more`.
     pub fn reason(&self) -> String {
-        Denial { user: self.user, action: &text::some_of(&self.actions, ACTIONS_SHOWN) }.to_string()
+        let mut action = self.actions[0].to_owned();
+        if self.actions.len() > 1 {
+            action +=
+                &format!(", and may not {}", text::some_of(&self.actions[1..], ACTIONS_SHOWN - 1));
+        }
+        Denial { user: self.user, action: &action }.to_string()
     }
 
     /// What an admin of the cluster runs. Nobody should grant rights to those who are not logged in.
