@@ -10,6 +10,7 @@ mod live;
 mod measure;
 mod saved;
 mod update;
+mod watch;
 mod workloads;
 mod yaml;
 
@@ -53,6 +54,7 @@ enum Part {
     Log,
     EtcdLog,
     StartUp,
+    Watch,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -79,6 +81,7 @@ fn main() -> anyhow::Result<()> {
             Part::Yaml => yaml::list(&bench, args.scale)?,
             Part::Log => saved::log(&bench, args.scale)?,
             Part::EtcdLog => etcd_log::slow(&bench, args.scale)?,
+            Part::Watch => watch::hour(&args.binaries, args.scale)?,
             Part::StartUp => {
                 let (ours, peer) =
                     bench.in_turn("kubectl-csr-audit --help", "kubectl version --client", 21)?;
