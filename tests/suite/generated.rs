@@ -75,7 +75,13 @@ fn assert_real_output(path: &str) -> Vec<String> {
 
 #[test]
 fn the_docs_show_real_output() {
-    for page in ["README.md", "docs/cluster-triage.md", "docs/fleet.md", "docs/timeline.md"] {
+    for page in [
+        "README.md",
+        "docs/changes.md",
+        "docs/cluster-triage.md",
+        "docs/fleet.md",
+        "docs/timeline.md",
+    ] {
         assert!(!assert_real_output(page).is_empty(), "{page}");
     }
     for name in PLUGINS {
