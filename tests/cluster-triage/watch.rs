@@ -161,6 +161,41 @@ fn of_many_nodes_a_change_is_read_and_a_heartbeat_is_not() {
 }
 
 #[test]
+fn more_watches_than_one_connection_takes_all_start_and_share_a_few() {
+    const NAMESPACES: usize = 150;
+    let Some(plane) = ControlPlane::options().without_openshift().start() else { return };
+    for number in 0..NAMESPACES {
+        let metadata = json!({"name": format!("openshift-part-{number}")});
+        plane.api().create(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}));
+    }
+    let mark = plane.mark();
+    let run = Plugin::new(BIN).kubeconfig(plane.kubeconfig()).arg("--request-timeout=0");
+    let mut watch = run.arg("--watch").spawn();
+    watch.wait_for("start: ");
+    eventually("the pods of each namespace are watched", || {
+        let requests = plane.requests_by(AGENT, mark).into_iter();
+        let watches = requests.filter(|it| it.verb == "watch" && it.code == 200);
+        watches.filter(|it| it.namespace.starts_with("openshift-part-")).count() == NAMESPACES
+    });
+    let sockets = watch.sockets();
+    assert!(sockets < 15, "{sockets} sockets");
+}
+
+#[test]
+fn a_list_whose_watch_never_starts_is_read_again() {
+    let Some(plane) = healthy_cluster() else { return };
+    let proxy = without_kubelets(&plane.admin());
+    proxy.always(harness::Fault::Stall, |it| {
+        it.path().ends_with("/clusteroperators") && it.query("watch").is_some()
+    });
+    let run = Plugin::new(BIN).kubeconfig(proxy.kubeconfig()).args(["--now", NOW]);
+    let mut watch = run.args(["--watch", "--request-timeout=10s"]).spawn();
+    watch.wait_for("start: ");
+    set_available(&plane, "False");
+    watch.wait_for("new: operator ingress");
+}
+
+#[test]
 fn a_real_pod_that_fails_is_quoted_from_its_log_and_then_resolved() {
     ControlPlane::options().without_openshift().with_pods(|plane| {
         let (_worker, api) = (Worker::start(plane, "worker-0"), plane.api());

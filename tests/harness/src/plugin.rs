@@ -160,6 +160,13 @@ impl Running {
         resident.trim_end_matches("kB").trim().parse::<f64>().expect("a number") / 1000.0
     }
 
+    /// How many sockets it has open now.
+    pub fn sockets(&mut self) -> usize {
+        let files = std::fs::read_dir(format!("/proc/{}/fd", self.process.child().id()));
+        let targets = files.expect("it runs").flatten().flat_map(|file| file.path().read_link());
+        targets.filter(|target| target.to_string_lossy().starts_with("socket:")).count()
+    }
+
     /// Waits until either stream contains `text`.
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) {

@@ -11,6 +11,7 @@ use super::heartbeat::{self, Heartbeats, Rows};
 use super::held::{Copy, Held, Key, lock};
 use super::list::parse;
 use super::notice::{Notice, NoticeType, Notices};
+use super::pool::{Lane, Protocol};
 use super::request::get_request;
 use super::{Cluster, Failure};
 use crate::evidence::ObjectNeed;
@@ -18,8 +19,7 @@ use crate::evidence::collected::Header;
 use crate::{Query, kind};
 
 const WATCH_SECONDS: u64 = 1800;
-/// The server sends a bookmark each minute, but not for Events. After this long with nothing, the
-/// watch goes on over a new connection.
+/// Not every server sends bookmarks. After this long with nothing, the watch is made anew.
 const SILENT_SECONDS: u64 = 300;
 /// A list that may not be watched is read this often.
 const WITHOUT_THE_RIGHT: Duration = Duration::from_mins(1);
@@ -55,11 +55,11 @@ impl Follower {
         Self { cluster, held, need, copy, version, heartbeats }
     }
 
-    pub async fn run(mut self) {
+    pub async fn run(mut self, lane: Lane) {
         let started = Instant::now();
         let failure = loop {
             let opened = Instant::now();
-            match self.watch().await {
+            match self.watch(lane).await {
                 Ok(()) if opened.elapsed() >= AFTER_A_FAULT => {}
                 Ok(()) => break Failure::Broken("the watch ended at once".to_owned()),
                 Err(failure) => break failure,
@@ -71,7 +71,7 @@ impl Follower {
             self.held.unwatched.get_or_init(missing);
         }
         let mut copy = lock(&self.copy);
-        copy.is_followed = false;
+        copy.lane = None;
         copy.expires = started + if is_forbidden { WITHOUT_THE_RIGHT } else { AFTER_A_FAULT };
         if !is_forbidden {
             self.held.changed.notify_one();
@@ -79,7 +79,7 @@ impl Follower {
     }
 
     /// Until the server ends the watch, or it falls silent.
-    async fn watch(&mut self) -> Result<(), Failure> {
+    async fn watch(&mut self, lane: Lane) -> Result<(), Failure> {
         if self.version.is_empty() {
             self.list_by_name().await?;
         }
@@ -92,7 +92,9 @@ impl Follower {
                 .headers_mut()
                 .insert(header::ACCEPT, HeaderValue::from_static(heartbeat::AS_ROWS));
         }
-        let mut notices = Notices::open(self.cluster.http(), request, SILENT_SECONDS).await?;
+        let http = self.cluster.http();
+        let mut notices =
+            Notices::open(http, request, Protocol::Watches(lane), SILENT_SECONDS).await?;
         loop {
             match notices.next_line().await {
                 Ok(Some(line)) => self.take(&Notice::parse(&line)?).await?,

@@ -10,12 +10,16 @@ use tokio::task::AbortHandle;
 use tokio::time::Instant;
 
 use super::failure::Failure;
+use super::pool::Lane;
 use crate::Missing;
 
 /// What is not watched is read again after this long. A Lease counts as stale only after 5 minutes.
 pub const POLL: Duration = Duration::from_mins(3);
 /// What no reading has asked for in this time is dropped.
 const UNUSED: Duration = Duration::from_mins(2);
+/// An API server takes 100 requests at once on one connection. A further one would wait.
+const WATCHES_IN_A_LANE: usize = 80;
+const LANES: usize = 5;
 
 /// An object's namespace and name.
 pub type Key = (Option<String>, String);
@@ -25,8 +29,8 @@ pub struct Copy {
     /// The JSON of each. A Secret has only its certificates. A refusal is held too.
     pub objects: Result<BTreeMap<Key, Arc<str>>, Failure>,
     pub expires: Instant,
-    /// A watch keeps it current.
-    pub is_followed: bool,
+    /// That of the watch which keeps it current, if one does.
+    pub lane: Option<Lane>,
 }
 
 struct List {
@@ -87,8 +91,13 @@ impl Held {
         lock(&self.lists).insert(url, List { copy, follower, used: Instant::now() });
     }
 
-    pub fn followed(&self) -> usize {
-        lock(&self.lists).values().filter(|list| lock(&list.copy).is_followed).count()
+    /// The first that has room for one more watch. With none, a list is polled.
+    pub fn free_lane(&self) -> Option<Lane> {
+        let mut watches = [0; LANES];
+        for Lane(at) in lock(&self.lists).values().filter_map(|list| lock(&list.copy).lane) {
+            watches[at] += 1;
+        }
+        watches.iter().position(|&count| count < WATCHES_IN_A_LANE).map(Lane)
     }
 
     pub fn reply<T: Clone + 'static>(&self, key: &str) -> Known<T> {
@@ -114,7 +123,7 @@ impl Held {
     }
 
     pub fn expire_polled(&self) {
-        lock(&self.lists).retain(|_, list| lock(&list.copy).is_followed);
+        lock(&self.lists).retain(|_, list| lock(&list.copy).lane.is_some());
         lock(&self.replies).values_mut().for_each(|reply| reply.expires = Instant::now());
     }
 

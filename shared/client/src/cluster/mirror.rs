@@ -18,8 +18,6 @@ use crate::{Missing, PodLog, Query, kind};
 
 /// Even a watched list is read again after this long, in case its watch has missed something.
 const LIFE: Duration = Duration::from_hours(1);
-/// Each watch has a connection of its own. Lists beyond these are polled.
-const MOST_WATCHES: usize = 400;
 
 pub struct Mirror {
     cluster: Cluster,
@@ -100,14 +98,14 @@ impl Cluster {
             Err(failure) => return Err(failure),
         };
         // A Lease changes every few seconds, so its watch would cost far more than its list.
-        let is_followed =
-            objects.is_ok() && *query.kind != kind::LEASE && held.followed() < MOST_WATCHES;
-        let expires = Instant::now() + if is_followed { LIFE } else { POLL };
-        let copy = Arc::new(Mutex::new(Copy { objects, expires, is_followed }));
+        let is_worth_a_watch = objects.is_ok() && *query.kind != kind::LEASE;
+        let lane = if is_worth_a_watch { held.free_lane() } else { None };
+        let expires = Instant::now() + if lane.is_some() { LIFE } else { POLL };
+        let copy = Arc::new(Mutex::new(Copy { objects, expires, lane }));
         let jsons = lock(&copy).jsons();
-        let follower = is_followed.then(|| {
+        let follower = lane.map(|lane| {
             let follower = Follower::new(self.clone(), held.clone(), need, copy.clone(), version);
-            tokio::spawn(follower.run()).abort_handle()
+            tokio::spawn(follower.run(lane)).abort_handle()
         });
         held.keep_list(url, copy, follower);
         jsons

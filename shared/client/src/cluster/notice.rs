@@ -49,14 +49,20 @@ pub struct Notices {
 }
 
 impl Notices {
-    /// A silence of much more than `seconds` is a failure.
-    pub async fn open(http: &Http, request: Request<Bytes>, seconds: u64) -> Result<Self, Failure> {
-        let silence = Some(Duration::from_secs(seconds + 15));
-        let timeouts = Timeouts { silence, ..Timeouts::default() };
-        Ok(Self {
-            reply: http.open(request, Protocol::Http1, timeouts).await?,
-            pending: Vec::new(),
-        })
+    /// The reply must start as soon as that of any read. After that, a silence of much more than
+    /// `seconds` is a failure.
+    pub async fn open(
+        http: &Http,
+        request: Request<Bytes>,
+        protocol: Protocol,
+        seconds: u64,
+    ) -> Result<Self, Failure> {
+        let silence = Duration::from_secs(seconds + 15);
+        let start = http.timeouts.silence.map_or(silence, |limit| limit.min(silence));
+        let timeouts = Timeouts { silence: Some(start), ..Timeouts::default() };
+        let mut reply = http.open(request, protocol, timeouts).await?;
+        reply.allow_silence(silence);
+        Ok(Self { reply, pending: Vec::new() })
     }
 
     /// `None` when the server has ended the watch.

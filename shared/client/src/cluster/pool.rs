@@ -37,12 +37,27 @@ const FIRST_CONNECTION: Duration = Duration::from_secs(2);
 pub(super) type Body = UnsyncBoxBody<Bytes, Failure>;
 type Service = BoxCloneSyncService<Request<Full<Bytes>>, Response<Body>, Failure>;
 
+/// The number of a connection that watches share.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Lane(pub usize);
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Protocol {
     /// Requests share a connection, so forty lists cost one TLS handshake.
     Http2IfOffered,
+    /// The same, but only among the watches of this lane. So no read waits behind them.
+    Watches(Lane),
     /// A request has a connection to itself, so that nothing else breaks or stalls with it.
     Http1,
+}
+
+impl Protocol {
+    pub fn lane(self) -> Option<Lane> {
+        match self {
+            Self::Watches(lane) => Some(lane),
+            Self::Http2IfOffered | Self::Http1 => None,
+        }
+    }
 }
 
 pub(super) struct Pool {
@@ -59,10 +74,11 @@ impl Pool {
         server: &Server,
         headers: &ExtraHeadersLayer,
         certificate: Option<&Arc<CertifiedKey>>,
+        lane: Option<Lane>,
     ) -> Self {
         let service = |protocol| service(server, headers, certificate, protocol);
         Self {
-            http2: service(Protocol::Http2IfOffered),
+            http2: service(lane.map_or(Protocol::Http2IfOffered, Protocol::Watches)),
             http1: service(Protocol::Http1),
             has_dialed: Mutex::new(false),
             certificate: certificate.cloned(),
@@ -106,8 +122,12 @@ fn service(
     certificate: Option<&Arc<CertifiedKey>>,
     protocol: Protocol,
 ) -> Service {
+    // A watch may be quiet for long, so only a ping shows that its connection is dead.
+    let pings = protocol.lane().map(|_| KEEPALIVE);
     let client = Client::builder(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
+        .timer(TokioTimer::new())
+        .http2_keep_alive_interval(pings)
         .http2_initial_stream_window_size(STREAM_WINDOW)
         .http2_initial_connection_window_size(CONNECTION_WINDOW)
         .build::<_, Full<Bytes>>(connector(server, certificate, protocol));
@@ -148,7 +168,9 @@ fn connector(
         None => Dialer::new(tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from)),
     };
     match protocol {
-        Protocol::Http2IfOffered => with_tls().enable_http2().wrap_connector(dialer),
+        Protocol::Http2IfOffered | Protocol::Watches(_) => {
+            with_tls().enable_http2().wrap_connector(dialer)
+        }
         Protocol::Http1 => with_tls().wrap_connector(dialer),
     }
 }

@@ -131,6 +131,11 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
+    /// From now on, only a silence of this length is a failure.
+    pub(super) fn allow_silence(&mut self, length: Duration) {
+        self.timer = Timer::start(Timeouts { silence: Some(length), ..Timeouts::default() });
+    }
+
     pub async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
         loop {
             let frame = self.timer.run(async { self.body.frame().await.transpose() }).await;

@@ -1,5 +1,6 @@
 //! Sending a request to one server with the user's current credentials.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use bytes::Bytes;
@@ -12,7 +13,7 @@ use kube::config::AuthInfo;
 use super::Failure;
 use super::log::Log;
 use super::login::{Credential, Login};
-use super::pool::{Body, Pool, Protocol};
+use super::pool::{Body, Lane, Pool, Protocol};
 use super::server::Server;
 use super::timeouts::{Timeouts, Timer};
 
@@ -28,7 +29,8 @@ pub(super) struct Transport {
     kind: ServerKind,
     pub login: Arc<Login>,
     headers: ExtraHeadersLayer,
-    pool: Mutex<Option<Arc<Pool>>>,
+    /// One for each lane of watches, and one for all other requests.
+    pools: Mutex<HashMap<Option<Lane>, Arc<Pool>>>,
 }
 
 /// The headers of every request: who we are, and whom `user` impersonates.
@@ -61,7 +63,7 @@ impl Transport {
         if !server.is_plain() {
             server.witness.trust.prepare().await;
         }
-        Self { server, kind, login, headers, pool: Mutex::default() }
+        Self { server, kind, login, headers, pools: Mutex::default() }
     }
 
     pub fn label(&self) -> String {
@@ -100,7 +102,7 @@ impl Transport {
         if let Some(value) = &credential.authorization {
             request.headers_mut().insert(AUTHORIZATION, value.clone());
         }
-        let pool = self.pool_for(credential);
+        let pool = self.pool_for(credential, protocol.lane());
         let timer = Timer::start(timeouts);
         let sent = timer.run(pool.send(request, protocol)).await;
         let outcome = match &sent {
@@ -125,17 +127,19 @@ impl Transport {
     }
 
     /// A new client certificate needs new connections.
-    fn pool_for(&self, credential: &Credential) -> Arc<Pool> {
+    fn pool_for(&self, credential: &Credential, lane: Option<Lane>) -> Arc<Pool> {
         let certificate = match self.kind {
             ServerKind::ApiServer => credential.certificate.as_ref(),
             ServerKind::Other => None,
         };
-        let mut kept = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(pool) = &*kept
+        let mut kept = self.pools.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(pool) = kept.get(&lane)
             && pool.is_made_with(certificate)
         {
             return pool.clone();
         }
-        kept.insert(Arc::new(Pool::new(&self.server, &self.headers, certificate))).clone()
+        let pool = Arc::new(Pool::new(&self.server, &self.headers, certificate, lane));
+        kept.insert(lane, pool.clone());
+        pool
     }
 }

@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 
 use super::list::parse;
 use super::notice::{Notice, NoticeType, Notices};
+use super::pool::Protocol;
 use super::request::get_request;
 use super::{Cluster, Failure};
 use crate::evidence::ObjectNeed;
@@ -176,7 +177,8 @@ impl<T: Send + 'static> Watch<T> {
         let seconds = if self.lost.is_some() { TRIAL_SECONDS } else { WATCH_SECONDS };
         let request =
             get_request(&self.cluster.watch_url(&self.need.query, version, seconds).await?)?;
-        let mut notices = Notices::open(self.cluster.http(), request, WATCH_SECONDS).await?;
+        let mut notices =
+            Notices::open(self.cluster.http(), request, Protocol::Http1, WATCH_SECONDS).await?;
         while let Some(line) = notices.next_line().await? {
             if let Err(failure) = self.take(&line).await {
                 // After a notice that cannot be used, only a new list is sure to be whole.
