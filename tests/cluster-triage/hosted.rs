@@ -145,6 +145,27 @@ fn only_a_fault_that_has_lasted_is_a_problem() {
 }
 
 #[test]
+fn what_holds_an_update_is_one_problem_with_its_own_fault_and_no_other() {
+    let (run, invalid) = (Plugin::new(BIN), "ValidReleaseImage=False too old");
+    let degraded = "Degraded=True no etcd";
+    for (pause, conditions, problems) in [
+        (None, &["Available=True", invalid][..], 1),
+        (None, &["Available=True", invalid, degraded], 2),
+        (Some("true"), &["Available=True", degraded], 2),
+    ] {
+        let mut object = hosted_cluster(LONG_AGO, "2025-06-01T11:00:00Z", conditions);
+        let installed = json!({"version": "4.19.9", "state": "Completed", "startedTime": LONG_AGO, "completionTime": LONG_AGO});
+        object["spec"]["pausedUntil"] = json!(pause);
+        object["status"]["version"] =
+            json!({"history": [installed], "availableUpdates": [{"version": "4.20.1"}]});
+        let run = run.stdin(object.to_string());
+        let output = run.args(["-f", "-", "--now", NOW, "--to", "4.20.1", "-o", "json"]).run();
+        output.assert_stdout("hosted-cluster-held").assert_stdout("hosted-cluster-unhealthy");
+        assert_eq!(output.json()["problems"].as_array().unwrap().len(), problems, "{output}");
+    }
+}
+
+#[test]
 fn on_a_cluster_and_from_its_archive() {
     let Some(plane) = ControlPlane::options().without_openshift().start() else { return };
     plane.api().define(

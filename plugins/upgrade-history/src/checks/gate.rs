@@ -55,12 +55,19 @@ fn hosted_cluster_held(cluster: &Cluster, commands: &Commands) -> Option<Finding
     };
     let headline = format!("hosted cluster {} {state}", hosted.cluster.metadata.name);
     let message = format!("{} HyperShift would not start the update.", words::sentence(&headline));
+    // What holds an update need not be the cause of the cluster's other faults.
+    let is_holding = |fault: &Condition| conditions.iter().any(|own| own.kind == fault.kind);
+    let subject = if pause.is_none() && hosted.faults().all(is_holding) {
+        words::hosted_subject(hosted)
+    } else {
+        Subject::Operator("hypershift".to_owned())
+    };
     let finding =
         Finding::new(&catalogue::HOSTED_CLUSTER_HELD, words::version_object(Some(hosted)), message)
             .evidence(pause.map(|pause| format!("spec.pausedUntil is {}", pause.0)))
             .evidence(conditions.into_iter().map(Condition::quote))
             .suggest(advice::describe_version(Some(hosted), commands))
-            .about(Subject::Operator("hypershift".to_owned()), headline);
+            .about(subject, headline);
     Some(finding)
 }
 

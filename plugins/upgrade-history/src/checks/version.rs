@@ -122,6 +122,6 @@ fn hosted(cluster: &Cluster, context: &Context) -> Option<Finding> {
     let finding = Finding::new(&HOSTED_CLUSTER_UNHEALTHY, object, words::sentence(&headline))
         .evidence(faults.into_iter().map(Condition::quote))
         .suggest(advice::describe_version(cluster.hosted, &context.commands))
-        .about(Subject::Object(format!("hostedcluster/{}", hosted.id())), headline);
+        .about(words::hosted_subject(hosted), headline);
     Some(if is_down { finding } else { finding.at_most(Severity::Warning) })
 }

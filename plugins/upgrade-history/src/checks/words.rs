@@ -1,6 +1,7 @@
 //! The words for the model's types, which findings, reports and pages share.
 
 use jiff::{SignedDuration, Timestamp};
+use triage_health::Subject;
 use triage_text as text;
 
 use crate::evidence::parse::{Precondition, Stage};
@@ -38,6 +39,11 @@ pub fn operator_object(operator: &str) -> String {
 /// The ClusterVersion, or what stands for it on a management cluster.
 pub fn version_object(hosted: Option<&Hosted>) -> String {
     hosted.map_or(VERSION_OBJECT.to_owned(), |hosted| format!("{}/{}", hosted.kind(), hosted.id()))
+}
+
+/// workload-trace has the same subject for it, whichever of its two kinds was read.
+pub fn hosted_subject(hosted: &Hosted) -> Subject {
+    Subject::Object(format!("hostedcluster/{}", hosted.id()))
 }
 
 pub fn pool_object(pool: &PoolState) -> String {
