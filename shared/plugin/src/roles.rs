@@ -16,25 +16,13 @@ struct Role {
 /// they give away Secrets or exec.
 pub(crate) fn yaml(plugin: &str, about: &str, grants: Vec<Grant>) -> String {
     let mut roles: BTreeMap<Role, Vec<Grant>> = BTreeMap::new();
-    for grant in without_covered(grants) {
+    for grant in Grant::without_covered(grants) {
         let role = Role { is_admin: grant.is_admin(), namespace: grant.namespace.clone() };
         add_rule(roles.entry(role).or_default(), grant);
     }
     let documents = roles.iter().map(|(role, rules)| document(plugin, role, rules));
     let header = comment("", &format!("Generated from the code: see docs/testing.md.\n\n{about}"));
     header + &Vec::from_iter(documents).join("---\n")
-}
-
-fn without_covered(grants: Vec<Grant>) -> Vec<Grant> {
-    let mut kept: Vec<Grant> = Vec::new();
-    for grant in grants {
-        if grant.why.is_none() && kept.iter().any(|wider| wider.covers(&grant)) {
-            continue;
-        }
-        kept.retain(|narrower| !grant.covers(narrower));
-        kept.push(grant);
-    }
-    kept
 }
 
 /// Rules that differ only in their names become one.

@@ -33,15 +33,11 @@ impl Namespaces {
 /// Each right once. One for a namespace that does not exist is left out.
 pub fn grants(namespaces: &Namespaces) -> Vec<Grant> {
     let all = Part::ALL.into_iter().flat_map(|part| part.spec().grants());
-    let mut kept: Vec<Grant> = Vec::new();
-    for grant in all.filter(|grant| !grant.is_admin()).map(widened) {
-        let can_be_bound = grant.namespace.as_ref().is_none_or(|name| namespaces.has(name));
-        if can_be_bound && !kept.iter().any(|wider| wider.covers(&grant)) {
-            kept.retain(|narrower| !grant.covers(narrower));
-            kept.push(grant);
-        }
-    }
-    kept
+    let of_a_reader = all.filter(|grant| !grant.is_admin()).map(widened);
+    let can_be_bound =
+        |grant: &Grant| grant.namespace.as_ref().is_none_or(|name| namespaces.has(name));
+    let without_reason = |grant| Grant { why: None, ..grant };
+    Grant::without_covered(of_a_reader.filter(can_be_bound).map(without_reason))
 }
 
 /// `--watch` lists and watches what is read. A right to named objects needs no binding in their

@@ -58,8 +58,21 @@ impl Grant {
         matches!(self.resource.as_str(), "secrets" | "pods/exec")
     }
 
+    /// Leaves out each that another covers. One that states its reason stays after a wider one.
+    pub fn without_covered(grants: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut kept: Vec<Self> = Vec::new();
+        for grant in grants {
+            if grant.why.is_none() && kept.iter().any(|wider| wider.covers(&grant)) {
+                continue;
+            }
+            kept.retain(|narrower| !grant.covers(narrower));
+            kept.push(grant);
+        }
+        kept
+    }
+
     /// Whether it allows all that the other does.
-    pub fn covers(&self, other: &Self) -> bool {
+    fn covers(&self, other: &Self) -> bool {
         let has_names =
             !other.names.is_empty() && other.names.iter().all(|name| self.names.contains(name));
         (self.group, &self.resource) == (other.group, &other.resource)
