@@ -42,6 +42,15 @@ fn node_status(number: usize) -> Value {
     json!({"images": images, "nodeInfo": {"machineID": id(0), "systemUUID": id(1), "bootID": id(2)}})
 }
 
+/// With the fields that a kubelet gives it.
+fn lease(node: &Value) -> Value {
+    let (name, uid) = (&node["metadata"]["name"], &node["metadata"]["uid"]);
+    let owner = json!({"apiVersion": "v1", "kind": "Node", "name": name, "uid": uid});
+    json!({"apiVersion": "coordination.k8s.io/v1", "kind": "Lease",
+        "metadata": {"name": name, "namespace": "kube-node-lease", "ownerReferences": [owner]},
+        "spec": {"holderIdentity": name, "leaseDurationSeconds": 40}})
+}
+
 fn deployment(number: usize) -> Value {
     let namespace = match number {
         0..PLATFORM_NAMESPACES => format!("openshift-part-{number}"),
@@ -67,10 +76,7 @@ pub fn create(api: &Api) {
     in_parallel(NODES, |number| {
         let [node, _] = node_and_machine(number).map(|object| api.create(&object));
         api.patch_status(&node, &json!({"status": node_status(number)}));
-        let metadata = json!({"name": node_name(number), "namespace": "kube-node-lease"});
-        api.create(
-            &json!({"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": metadata}),
-        );
+        api.create(&lease(&node));
     });
     in_parallel(DEPLOYMENTS, |number| drop(api.create(&deployment(number))));
     in_parallel(NODES, |number| renew_lease(api, number));

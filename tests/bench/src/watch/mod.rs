@@ -1,6 +1,6 @@
 //! An hour of `--watch` on 500 nodes, beside a run each minute.
 //!
-//! The bytes are counted for ten minutes at the real pace, and scaled to the hour. Then the writes
+//! The bytes are counted for eleven minutes at the real pace, and scaled to the hour. Then the writes
 //! of a whole hour are made as fast as the server takes them, to see whether memory grows.
 
 mod cluster;
@@ -19,9 +19,10 @@ use harness::{Api, ControlPlane, Plugin, Running};
 
 use crate::live::in_parallel;
 
-const MINUTES: usize = 10;
+/// A quiet watch is made anew after a little over 5 minutes. Eleven minutes have that twice.
+const MINUTES: usize = 11;
 /// An operator breaks and is repaired once in this many minutes.
-const FAULT_EVERY: usize = 10;
+const FAULT_EVERY: usize = MINUTES;
 
 pub fn hour(binaries: &Path, scale: usize) -> Result<()> {
     let plane =
