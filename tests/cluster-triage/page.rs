@@ -1,8 +1,5 @@
 //! The case page and the fleet page, in a real headless browser.
 
-use std::io::Read;
-
-use base64::Engine;
 use harness::{Chromium, Output, Plugin};
 use serde_json::{Value, json};
 
@@ -173,13 +170,7 @@ fn the_keyboard_reaches_any_part_in_a_few_keys() {
 
 /// How many pieces of text a print has.
 fn printed_texts(page: &mut Chromium) -> usize {
-    let pdf = text(page.call("Page.printToPDF", json!({}))["data"].take());
-    let pdf = base64::engine::general_purpose::STANDARD.decode(pdf).unwrap();
-    let mut drawn = Vec::new();
-    for start in (0..pdf.len()).filter(|at| pdf[..*at].ends_with(b" stream\n")) {
-        let _ = flate2::read::ZlibDecoder::new(&pdf[start..]).read_to_end(&mut drawn);
-    }
-    String::from_utf8_lossy(&drawn).matches("\nET\n").count()
+    page.print().matches("\nET\n").count()
 }
 
 #[test]

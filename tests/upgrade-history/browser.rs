@@ -1,9 +1,7 @@
 //! The HTML page, in a real headless browser.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use base64::Engine;
 use harness::{Chromium, Plugin};
 use serde_json::{Value, json};
 
@@ -185,15 +183,8 @@ fn a_phone_can_read_scroll_and_choose() {
 #[test]
 fn a_print_has_the_bars() {
     let Some(mut page) = open(&demo()) else { return };
-    // As a browser prints by default: without backgrounds.
-    let pdf = text(page.call("Page.printToPDF", json!({"printBackground": false}))["data"].take());
-    let pdf = base64::engine::general_purpose::STANDARD.decode(pdf).unwrap();
-    let mut drawn = Vec::new();
-    for start in (0..pdf.len()).filter(|at| pdf[..*at].ends_with(b" stream\n")) {
-        let _ = flate2::read::ZlibDecoder::new(&pdf[start..]).read_to_end(&mut drawn);
-    }
     // The fill colours of Progressing, not Available and Degraded: in the legend, and in a lane.
-    let drawn = String::from_utf8_lossy(&drawn);
+    let drawn = page.print();
     for colour in [".4314 .651 .8667 rg", ".7882 .1882 .1725 rg", ".9059 .6039 .0706 rg"] {
         assert!(drawn.matches(colour).count() >= 2, "{colour}");
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use triage_client::{Error, Progress};
 
-use crate::{Body, Exit, Gate, Markup, Metrics, MissingRights, Page, Report, Spec};
+use crate::{Body, Exit, Gate, Metrics, MissingRights, Page, Report, Spec};
 
 /// Standard output, and the flags that shape it and the exit code.
 pub struct Output {
@@ -62,14 +62,14 @@ impl Output {
                 Ok(own.unwrap_or_default() + &metrics.exposition())
             }
             (Some(own), _) => Ok(own),
-            (None, "markdown") => Ok(report.document(Markup::Markdown)),
+            (None, "markdown") => Ok(report.markdown()),
             (None, _) => Err(Error::Usage(format!("this command has no {format} output"))),
         }
     }
 
     /// Prints a page on standard output.
     pub fn print(&self, page: &Page) -> Result<(), Error> {
-        emit(anstream::AutoStream::new(std::io::stdout().lock(), self.colour()), page.as_str())
+        self.print_more(page.as_str()).map(drop)
     }
 
     /// For a command that prints until it is stopped. False once nobody reads its output.

@@ -53,6 +53,17 @@ pub fn printable_json(json: &str) -> Cow<'_, str> {
     Cow::Owned(out)
 }
 
+/// JSON text as it may be printed: masked, and then made printable.
+pub fn safe_json(mut json: String) -> String {
+    if let Cow::Owned(masked) = redact::text(&json) {
+        json = masked;
+    }
+    if let Cow::Owned(escaped) = printable_json(&json) {
+        json = escaped;
+    }
+    json
+}
+
 /// One word of a shell command, quoted if the shell would otherwise read anything into it.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:=@,+%".contains(c);

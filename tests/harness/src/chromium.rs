@@ -1,10 +1,12 @@
 //! Drives a headless Chromium over its DevTools pipe, with real mouse, touch and key input.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use base64::prelude::*;
+use flate2::read::ZlibDecoder;
 use serde_json::{Value, json};
 
 use crate::{Plugin, programs};
@@ -89,6 +91,17 @@ impl Chromium {
             json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": is_phone});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
         self.call("Emulation.setTouchEmulationEnabled", json!({"enabled": is_phone}));
+    }
+
+    /// The drawing commands of a print, made as a browser does by default: without backgrounds.
+    pub fn print(&mut self) -> String {
+        let reply = self.call("Page.printToPDF", json!({"printBackground": false}));
+        let pdf = BASE64_STANDARD.decode(reply["data"].as_str().expect("a PDF")).expect("base64");
+        let mut drawn = Vec::new();
+        for start in (0..pdf.len()).filter(|at| pdf[..*at].ends_with(b" stream\n")) {
+            let _ = ZlibDecoder::new(&pdf[start..]).read_to_end(&mut drawn);
+        }
+        String::from_utf8_lossy(&drawn).into_owned()
     }
 
     /// Loads a file of [`Self::dir`] anew. `name` may end in a fragment.

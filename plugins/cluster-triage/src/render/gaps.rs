@@ -4,12 +4,12 @@ use triage_health::Severity;
 use triage_plugin::{Cell, MissingRights, Page, Report, Tone};
 use triage_text as text;
 
+use super::problems::TEXT_SHOWN;
 use crate::evidence::Alert;
 use crate::model::Outline;
 use crate::report::Triage;
 
 const ALERTS_SHOWN: usize = 5;
-const TEXT_SHOWN: usize = 320;
 
 pub fn draw_what_does_not_count(report: &Report<Triage>, page: &mut Page) {
     draw_alerts(report, page);

@@ -13,7 +13,7 @@ const SYMPTOMS_SHOWN: usize = 8;
 const FIXES_SHOWN: usize = 5;
 /// Lines of the cause's evidence, and the characters of each.
 const EVIDENCE_SHOWN: usize = 3;
-const TEXT_SHOWN: usize = 320;
+pub const TEXT_SHOWN: usize = 320;
 
 pub fn draw_all(report: &Report<Triage>, page: &mut Page) {
     let (shown, folded) = page.fold(&report.body.problems, PROBLEMS_SHOWN);

@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use triage_plugin::{Cell, Page, Report};
-use triage_text::{self as text, redact};
+use triage_text as text;
 
 use super::overview;
 use crate::model::watchlist::{Event, Line};
@@ -32,7 +32,7 @@ pub fn json(line: &Line) -> serde_json::Result<String> {
         kind: KIND,
         line,
     })?;
-    Ok(format!("{}\n", text::printable_json(&redact::text(&json))))
+    Ok(text::safe_json(json) + "\n")
 }
 
 /// It is never wrapped, so that one change is one line.

@@ -84,17 +84,16 @@ fn last_workloads(problem: &Problem) -> Vec<&Link> {
 /// A clause that says how an object is.
 fn state(link: &Link) -> String {
     let (name, state) = (link.object.full_name(), &link.state);
+    let by_conditions = |noun: &str| match state.split_once(" for ") {
+        Some((word @ ("Degraded" | "degraded"), age)) => {
+            format!("{noun} {name} has been {word} for {age}")
+        }
+        Some((_, age)) => format!("{noun} {name} has not been Available for {age}"),
+        None => format!("{noun} {name} is {state}"),
+    };
     match link.object.kind {
-        Kind::Operator => match state.split_once(" for ") {
-            Some(("Degraded", age)) => format!("operator {name} has been Degraded for {age}"),
-            Some((_, age)) => format!("operator {name} has not been Available for {age}"),
-            None => format!("operator {name} is {state}"),
-        },
-        Kind::HostedCluster => match state.split_once(" for ") {
-            Some(("degraded", age)) => format!("hosted cluster {name} has been degraded for {age}"),
-            Some((_, age)) => format!("hosted cluster {name} has not been Available for {age}"),
-            None => format!("hosted cluster {name} is {state}"),
-        },
+        Kind::Operator => by_conditions("operator"),
+        Kind::HostedCluster => by_conditions("hosted cluster"),
         Kind::Webhook => format!("the webhook {name} {state}"),
         Kind::ApiService => format!("the APIService {name} is not Available"),
         Kind::Namespace => format!("namespace {name} stays Terminating"),

@@ -73,7 +73,6 @@ pub fn is_of_platform(graph: &Graph, object: &Ref) -> bool {
         |class: &str| class.starts_with("system-") || class == "openshift-user-critical";
     match object.kind {
         Kind::Namespace => Namespace::is_of_the_platform(&object.name),
-        Kind::HostedCluster => true,
         _ if !object.kind.is_namespaced() || Namespace::is_of_the_platform(&object.namespace) => {
             true
         }

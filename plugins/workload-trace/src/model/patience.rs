@@ -87,7 +87,7 @@ fn of_operator(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> 
 /// A control plane is down by design while it is installed or deleted.
 fn of_hosted_cluster(graph: &Graph, chain: &Chain, scope: &Scope) -> Option<Severity> {
     let head = chain.head();
-    let cluster = graph.hosted_clusters().iter().find(|own| own.metadata.is(&head.object))?;
+    let cluster = graph.hosted_cluster(&head.object)?;
     let Meta { creation_timestamp: created, deletion_timestamp: deleted, .. } = cluster.metadata;
     let is_older =
         |at, minutes| graph.read_from.may_be_older(at, SignedDuration::from_mins(minutes));

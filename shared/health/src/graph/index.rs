@@ -294,6 +294,10 @@ impl<'a> Graph<'a> {
         &self.objects.hosted_clusters
     }
 
+    pub fn hosted_cluster(&self, name: &Ref) -> Option<&'a HostedCluster> {
+        self.hosted_clusters().iter().copied().find(|own| own.metadata.is(name))
+    }
+
     /// Whether what is not here does not exist. A dump may lack whole namespaces.
     pub fn has_every_namespace(&self) -> bool {
         self.objects.has_every_namespace

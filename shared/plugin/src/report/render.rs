@@ -2,7 +2,7 @@
 
 use triage_client::Denial;
 use triage_health::{Commands, Finding, Next, NextKind, Severity, Step};
-use triage_text::{self as text, redact};
+use triage_text as text;
 
 use super::markup::Markup;
 use super::{Body, Cell, Page, Report, Tone};
@@ -27,8 +27,8 @@ impl<B: Body> Report<B> {
     }
 
     /// The whole report as a file to send.
-    pub fn document(&self, markup: Markup) -> String {
-        self.draw(Page::in_markup(markup, &self.commands)).into_document(&self.summary)
+    pub(crate) fn markdown(&self) -> String {
+        self.draw(Page::in_markup(Markup::Markdown, &self.commands)).into_document(&self.summary)
     }
 
     /// All but the source.
@@ -108,15 +108,7 @@ impl<B: Body> Report<B> {
     }
 
     pub fn json(&self) -> serde_json::Result<String> {
-        let mut json = serde_json::to_string_pretty(self)?;
-        json.push('\n');
-        if let std::borrow::Cow::Owned(masked) = redact::text(&json) {
-            json = masked;
-        }
-        if let std::borrow::Cow::Owned(escaped) = text::printable_json(&json) {
-            json = escaped;
-        }
-        Ok(json)
+        Ok(text::safe_json(serde_json::to_string_pretty(self)? + "\n"))
     }
 
     pub(crate) fn yaml(&self) -> anyhow::Result<String> {

@@ -13,7 +13,7 @@ const FOUNDATION: [(Kind, &str); 2] =
     [(Kind::StatefulSet, "etcd"), (Kind::Deployment, "kube-apiserver")];
 
 pub fn step(graph: &Graph, name: &Ref) -> Option<Step> {
-    let cluster = graph.hosted_clusters().iter().find(|own| own.metadata.is(name))?;
+    let cluster = graph.hosted_cluster(name)?;
     // Unknown is usual for a part that the cluster does not have, such as workers.
     let is_known = |own: &&Condition| own.status != Status::Unknown || own.kind == "Available";
     let mut faults = Vec::from_iter(
